@@ -3,8 +3,9 @@
 import os
 import stat
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from .git import run_git
@@ -15,6 +16,8 @@ from .visibility import follow_links, is_skipped_file, is_skipped_folder
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 40  # kernels stamp files from a clock that moves every 1 to 16 ms
 _COARSE_TICK = 2 * _SECOND  # FAT, and file systems that keep whole seconds
+SAVE_SECONDS = 0.5  # the longest that an editor is taken to need between emptying a file and filling it
+_WORTH_WAITING_FOR = ".rs", ".toml", ".md"
 # A file may have become a link or a pipe since the walk.
 _READ_FLAGS = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -41,6 +44,9 @@ class DiskTree:
     def read(self, path: str) -> bytes:
         try:
             with open(os.open(self._prefix + self._files[path][0], _READ_FLAGS), "rb") as file:
+                if (content := file.read()) or not self.size(path):
+                    return content or b""
+                _once_saved(partial(os.fstat, file.fileno()))
                 return file.read() or b""
         except (KeyError, OSError):
             return b""
@@ -69,6 +75,8 @@ class DiskTree:
                     continue
                 with suppress(OSError):  # tracked, and deleted since
                     status = os.lstat(self._prefix + path)
+                    if not status.st_size and path.endswith(_WORTH_WAITING_FOR):
+                        status = _once_saved(partial(os.lstat, self._prefix + path))
                     if stat.S_ISREG(status.st_mode):
                         files[path] = path, status
                     elif stat.S_ISLNK(status.st_mode):
@@ -102,3 +110,13 @@ class DiskTree:
         import hashlib
 
         return f"{stamp}:{hashlib.sha256(self.read(path)).hexdigest()[:16]}"
+
+
+def _once_saved(look: Callable[[], os.stat_result]) -> os.stat_result:
+    """A save in place empties the file first. Read just then, all that it declares would seem deleted."""
+    status = look()
+    deadline = status.st_mtime + SAVE_SECONDS
+    while not status.st_size and status.st_mtime <= time.time() < deadline:
+        time.sleep(0.005)
+        status = look()
+    return status

@@ -67,7 +67,9 @@ def agent(project, lessons):
             saved = []
             for lesson in lessons:
                 about = {"title": lesson, "what": f"Mind {lesson}.", "anchors": ["function:Bank.withdraw"]}
-                saved.append((await client.call_tool("mem_save", about)).structured_content["id"])
+                reply = await client.call_tool("mem_save", about)
+                assert not reply.is_error, reply.content
+                saved.append(reply.structured_content["id"])
                 assert not (await client.call_tool("list_contracts", {})).is_error
             return saved
 

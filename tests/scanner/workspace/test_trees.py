@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from soroban_memory.scanner.workspace import disk
 from soroban_memory.scanner.workspace.commit import CommitTree, UnknownRef
 from soroban_memory.scanner.workspace.disk import DiskTree
 from support.workspaces import commit_all, git, write_files
@@ -110,6 +111,26 @@ def test_an_edit_within_one_clock_tick_changes_the_stamp(project, monkeypatch):
     before = DiskTree(project.root).stamps
     write_files(project.root, {"a.rs": "two"})
     assert DiskTree(project.root).stamps != before
+
+
+@pytest.mark.parametrize("emptied", ["before the walk", "after the walk"])
+def test_a_file_caught_in_the_middle_of_a_save_is_waited_for(project, monkeypatch, emptied):
+    source, tree = project.root / "lib.rs", DiskTree(project.root)
+    source.write_text("fn old() {}")
+    if emptied == "after the walk":
+        assert "lib.rs" in tree.stamps
+    source.write_text("")
+    monkeypatch.setattr(disk, "SAVE_SECONDS", 600)
+    monkeypatch.setattr(time, "sleep", lambda _: source.write_text("fn new() {}"))
+    assert tree.read("lib.rs") == b"fn new() {}"
+
+
+@pytest.mark.parametrize("age", [60, -60])
+def test_a_file_that_is_simply_empty_is_not_waited_for(project, monkeypatch, age):
+    (project.root / "lib.rs").touch()
+    os.utime(project.root / "lib.rs", (time.time() - age,) * 2)
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("It waited."))
+    assert DiskTree(project.root).read("lib.rs") == b""
 
 
 def test_a_commit_is_read_for_a_project_in_a_subfolder(project):
