@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..scanner.model import Graph
+from ..scanner.packed import PackedGraph
 from ..scanner.parallel import map_in_parallel
 from ..scanner.workspace.tree import MemoryTree, SourceTree
 from ..store import cached
@@ -11,7 +12,6 @@ from ..store.config import Config
 from ..store.errors import Failure
 from ..store.files import locked, stamp
 from ..store.history import log
-from ..store.packed import PackedGraph
 from ..store.project import Project
 from ..store.queries.status import totals
 from ..store.vault import index, layout

@@ -105,7 +105,7 @@ def _key(project: Project, tree: DiskTree) -> str:
 
 
 def _snapshot(project: Project, stored: dict[str, Any], stale: str | None) -> "Snapshot":
-    from ..store.packed import PackedGraph
+    from ..scanner.packed import PackedGraph
     from ..store.snapshot import Snapshot
 
     return Snapshot(project, PackedGraph(stored["parts"]), stored["version"], stale)

@@ -1,16 +1,15 @@
-"""Runs the scanner, on another core if there is one, while this process imports what is needed afterwards."""
+"""Starts the scanner, so that this process can import what is needed afterwards while another core analyses."""
 
 import gc
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..scanner.model import Problem
-from ..scanner.parallel import in_background
+from ..scanner.model import Graph, Problem
+from ..scanner.packed import PackedGraph, Parts
 from ..scanner.workspace.disk import DiskTree
 from ..store import cached
 from ..store.config import Config
-from ..store.packed import PackedGraph, Parts, pack
 from ..store.project import Project
 from .stamps import code_stamp, digest
 
@@ -26,15 +25,14 @@ def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Gen
         if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, key)):
             yield lambda: PackedGraph(parts)
         else:
-            with in_background(lambda: _scan(project, tree, name, key, progress)) as result:
-                yield lambda: PackedGraph(result())
+            from ..scanner import scan
+            from ..scanner.cache import Cache
+
+            with scan.scanning(tree, name, Cache(_summaries(project)), progress) as finish:
+                yield lambda: _kept(project, tree, key, finish())
 
 
-def _scan(project: Project, tree: DiskTree, name: str, key: str, progress: Progress | None) -> Parts:
-    from ..scanner.cache import Cache
-    from ..scanner.scan import scan
-
-    graph = scan(tree, name, Cache(_summaries(project)), progress)
+def _kept(project: Project, tree: DiskTree, key: str, graph: Graph) -> PackedGraph:
     graph.problems += [_unreadable(path) for path in tree.unreadable() if path.endswith((".rs", "Cargo.toml"))]
     if graph.problems:
         from .last_good import is_broken, keep_last_good, last_written
@@ -42,10 +40,10 @@ def _scan(project: Project, tree: DiskTree, name: str, key: str, progress: Progr
         if is_broken(graph):
             before = _last_scanned(project)
             keep_last_good(graph, PackedGraph(before).whole() if before else last_written(project, tree.stamps))
-    parts = pack(graph)
-    cached.save(project, "scanned", (key, parts))
+    packed = PackedGraph.of(graph)
+    cached.save(project, "scanned", (key, packed.parts))
     cached.save(project, "scanned-key", key)
-    return parts
+    return packed
 
 
 def _last_scanned(project: Project, key: str | None = None) -> Parts | None:

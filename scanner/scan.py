@@ -1,18 +1,12 @@
 """A whole scan: source in, graph out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
 
 from .cache import Cache
-from .model import Graph, Node
-from .parallel import in_background
-from .prose.nodes import add_prose
-from .prose.prose import Prose
-from .rules.accepted import Acceptance, accept, faults, read_acceptances
-from .rules.catalog import rule_modules
-from .suites.nodes import add_tests
-from .suites.suite import Suite
+from .model import Graph, Node, Problem
+from .soroban.analysis import analysing
 from .workspace.cargo import Crate, read_crates
-from .workspace.crates import add_crates
 from .workspace.tree import SourceTree
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
@@ -20,33 +14,49 @@ Progress = Callable[[str, int, int], None]  # what is being done, how many are d
 
 def scan(tree: SourceTree, name: str, cache: Cache | None = None, progress: Progress | None = None) -> Graph:
     """The same tree gives the same graph. Bad input becomes `Graph.problems`, never an exception."""
-    cache = cache or Cache()
-    crates, problems = read_crates(tree, cache)
-    with in_background(lambda: _read_surroundings(tree, crates, cache)) as surroundings:
-        from .soroban.analysis import analyse
+    with scanning(tree, name, cache or Cache(), progress) as finish:
+        return finish()
 
-        graph = analyse(tree, crates, cache, progress)
-        prose, suites, acceptances = surroundings()
+
+@contextmanager
+def scanning(tree: SourceTree, name: str, cache: Cache, progress: Progress | None) -> Generator[Callable[[], Graph]]:
+    """Starts a scan, and gives a function to call once for its graph. The caller may do other work in between."""
+    crates, problems = read_crates(tree, cache)
+    with analysing(tree, crates, cache, progress) as analysed:
+        yield lambda: _finish(tree, name, cache, crates, problems, analysed)
+
+
+def _finish(
+    tree: SourceTree,
+    name: str,
+    cache: Cache,
+    crates: dict[str, Crate],
+    problems: list[Problem],
+    analysed: Callable[[], Graph],
+) -> Graph:
+    """All that needs no analysis comes first, imports included: that is still running on another core."""
+    from .prose.nodes import add_prose
+    from .prose.reading import read_prose
+    from .rules.accepted import accept, faults, read_acceptances
+    from .rules.catalog import rule_modules
+    from .suites.nodes import add_tests
+    from .suites.reading import read_suites
+    from .workspace.crates import add_crates
+
+    prose, suites = read_prose(tree, cache), read_suites(tree, crates, cache)
+    acceptances, testing_rules = read_acceptances(tree, cache), rule_modules("testing")
+    graph = analysed()
     graph.problems += problems
     project = graph.add(Node(f"project:{name}", "project", name))
     project.summary = crates[""].description if "" in crates else None  # until a README says more
     add_crates(graph, project, crates)
     add_prose(graph, project, prose, crates)
     add_tests(graph, suites, crates)
-    graph.findings += [finding for rule in rule_modules("testing") for finding in rule.check(graph)]
+    graph.findings += [finding for rule in testing_rules for finding in rule.check(graph)]
     accept(graph, graph.findings, acceptances)
     graph.problems += faults(acceptances)
     _put_in_order(graph)
     return graph
-
-
-def _read_surroundings(
-    tree: SourceTree, crates: dict[str, Crate], cache: Cache
-) -> tuple[Prose, list[Suite], list[Acceptance]]:
-    from .prose.reading import read_prose
-    from .suites.reading import read_suites
-
-    return read_prose(tree, cache), read_suites(tree, crates, cache), read_acceptances(tree, cache)
 
 
 def _put_in_order(graph: Graph) -> None:

@@ -1,6 +1,5 @@
 """Plain values in the user's cache directory. One that is missing or damaged reads as None."""
 
-import gc
 import marshal
 import sys
 import zlib
@@ -20,23 +19,13 @@ def load(project: Project, name: str) -> Any:
         raw = memoryview(_file(project, name).read_bytes())
     except OSError:
         return None
-    return unpack(raw[4:]) if len(raw) > 4 and bytes(raw[:4]) == _checksum(raw[4:]) else None
+    return marshal.loads(raw[4:]) if len(raw) > 4 and bytes(raw[:4]) == _checksum(raw[4:]) else None
 
 
 def save(project: Project, name: str, value: Any) -> None:
     raw = marshal.dumps(value)
     with suppress(Failure):  # a full or read-only cache costs time and nothing else
         write_atomically(_file(project, name), (_checksum(raw), raw), durable=False)
-
-
-def unpack(raw: bytes | memoryview) -> Any:
-    collecting = gc.isenabled()
-    gc.disable()  # or it walks the new objects over and over
-    try:
-        return marshal.loads(raw)
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _checksum(raw: bytes | memoryview) -> bytes:

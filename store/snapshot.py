@@ -11,8 +11,8 @@ from .history.git import GitState
 from .project import VAULT, Project
 
 if TYPE_CHECKING:
+    from ..scanner.packed import PackedGraph
     from .history.ledger import Ledger
-    from .packed import PackedGraph
     from .spellings import Spellings
     from .vault.catalog import Writing
 

@@ -15,7 +15,7 @@ from support.workspaces import workspace, write_files
 ROOT = Path(__file__).parents[1]
 MAY_IMPORT = {
     "scanner": ("scanner",),
-    "store": ("store", "scanner.model"),
+    "store": ("store", "scanner.model", "scanner.packed"),
     "widgets": ("widgets",),
     "app": ("app", "widgets", "store", "scanner"),
 }

@@ -2,10 +2,10 @@
 
 from ...scanner.chain.compare import compare
 from ...scanner.model import Finding, Graph, Node, Problem
+from ...scanner.packed import PackedGraph, Parts, pack
 from ...store import cached
 from ...store.config import Config
 from ...store.errors import Misuse
-from ...store.packed import PackedGraph, Parts, pack
 from ...store.project import Project
 from ..stamps import code_stamp
 

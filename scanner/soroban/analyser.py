@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from ..effects.machine import Machine
 from ..model import Graph, Routine
+from ..packed import pack
 from ..rules.judge import judge
 from ..rust.items import Function
 from ..rust.modules import LoadedCrate
@@ -22,7 +23,7 @@ from .graph.contracts import add_contract
 from .graph.declarations import declaration_nodes
 from .graph.functions import body_hash, referrals
 from .libraries.table import library_for
-from .results import Facts, Listed, Mark, Survey
+from .results import Claim, Facts, Listed, Marks, Referral, Survey
 from .sdk.host import SorobanHost
 
 # Following helpers nests deeply, but only in Python frames, which cost no C stack.
@@ -49,16 +50,17 @@ class Analyser:
             contracts.append(Listed(crate.folder, each.struct.name, traits, tuple(each.exports), test_only))
         problems = [problem for each in loaded.closure() if not each.is_library for problem in each.problems]
         files = self._marks(loaded, {problem.path for problem in problems})
-        return Survey(manifests, files, contracts, declaration_nodes(loaded, self._labels), problems)
+        nodes = {node.id: node for node in reversed(declaration_nodes(loaded, self._labels))}
+        return Survey(manifests, files, contracts, pack(Graph(nodes, problems=problems)))
 
-    def _marks(self, crate: LoadedCrate, read: Collection[str | None]) -> dict[str, Mark]:
+    def _marks(self, crate: LoadedCrate, read: Collection[str | None]) -> Marks:
         """Of a dependency's file that was not `read`, only what it declares can matter."""
-        marks: dict[str, Mark] = {}
+        marks: Marks = {}
         for each in (each for each in crate.closure() if not each.is_library):
             for path, stamp in each.files.items():
                 file = self._sources.summary(path) if stamp else None
                 is_read = path in read or path in crate.files
-                marks[path] = Mark(stamp, file.shape, file.content if is_read else None) if file else Mark(None)
+                marks[path] = (file.stamp, file.shape, file.content if is_read else None) if file else None
         return marks
 
     def _is_test_only(self, crate: Crate) -> bool:
@@ -70,23 +72,21 @@ class Analyser:
 
     def facts(self, crate: Crate, directory: Directory, context: str) -> Facts:
         loaded, machine, test_only = self.program.load(crate), self.machine(crate), self._is_test_only(crate)
-        found = Facts(context, {}, graph := Graph(), [], [])
+        graph, claims, passed_on = Graph(), list[Claim](), list[Referral]()
         routines: dict[Function, Routine] = {}
         for declared in declared_contracts(loaded):
             contract = Contract(declared, crate.folder, machine, directory)
             gates = Gates(contract)
             add_contract(graph, contract, gates, loaded, test_only)
-            found.claims += [] if test_only else judge(contract, gates)
+            claims += [] if test_only else judge(contract, gates)
             for entry in contract.entries:
-                found.referrals += referrals(entry)
+                passed_on += referrals(entry)
                 _note_routines(routines, entry.calls, entry.node.id)
         graph.routines, graph.problems = list(routines.values()), machine.problems
         graph.calls_resolved, graph.calls_unresolved = len(machine.resolved), len(machine.not_resolved)
         imports = [edge.provenance[0]["file"] for edge in graph.edges if edge.kind == "imports"]
-        found.files = self._marks(
-            loaded, {*machine.files_read, *imports, *(each.path for each in graph.nodes.values())}
-        )
-        return found
+        files = self._marks(loaded, {*machine.files_read, *imports, *(each.path for each in graph.nodes.values())})
+        return Facts(context, files, pack(graph), claims, passed_on)
 
 
 def _note_routines(routines: dict[Function, Routine], calls: dict[Function, set[Function]], entry: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..model import Finding, Graph, Routine
-from .results import Claim, Facts, Referral, Survey
+from .results import Claim, Facts, Referral
 from .wording import who_must_sign
 
 
@@ -16,16 +16,12 @@ class Peer(NamedTuple):
     is_gated: bool = False  # an address that it stores must sign, which may be the calling contract
 
 
-def link(surveys: list[Survey], facts: list[Facts]) -> Graph:
+def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
     graph = Graph()
-    for survey in surveys:
-        graph.merge(Graph({node.id: node for node in reversed(survey.nodes)}, problems=survey.problems))
-    for each in facts:
-        graph.merge(each.graph)
-    claims, referrals = (
-        [one for each in facts for one in each.claims],
-        [one for each in facts for one in each.referrals],
-    )
+    for each in graphs:
+        graph.merge(each)
+    claims = [one for each in facts for one in each.claims]
+    referrals = [one for each in facts for one in each.referrals]
     peers = _peers(graph, {each.callee for each in [*claims, *referrals]})
     graph.findings += _upheld(claims, peers)
     _refer(graph, referrals, peers)

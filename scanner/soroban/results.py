@@ -1,9 +1,14 @@
 """What is kept of each crate between scans. Reading these needs no parser."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..model import Finding, Graph, Json, Node, Problem
+from ..cache import Cache
+from ..model import Finding, Json
+from ..packed import Parts
+
+# How much of a file a result rests on: its stamp, the digest of its shape, and that of its code if that matters too.
+Mark = tuple[str, str, str | None]
+Marks = dict[str, Mark | None]  # None for a file that was looked for in vain
 
 
 class Listed(NamedTuple):
@@ -12,14 +17,6 @@ class Listed(NamedTuple):
     traits: tuple[str, ...]  # qualified
     functions: tuple[str, ...]
     test_only: bool
-
-
-class Mark(NamedTuple):
-    """How much of a file a result rests on: all of it, or only what it declares."""
-
-    stamp: str | None  # None if the file was looked for in vain
-    shape: str = ""
-    content: str | None = None
 
 
 class Claim(NamedTuple):
@@ -39,23 +36,32 @@ class Referral(NamedTuple):
     authority: Json
 
 
-@dataclass
-class Survey:
+class Survey(NamedTuple):
     """What a crate declares."""
 
     context: str  # a digest of every manifest in the project
-    files: dict[str, Mark]
+    files: Marks
     contracts: list[Listed]
-    nodes: list[Node]
-    problems: list[Problem]
+    graph: Parts
 
 
-@dataclass
-class Facts:
+class Facts(NamedTuple):
     """What a crate's contracts do, whatever the functions of other contracts may do."""
 
     context: str  # a digest of the manifests and of the list of contracts
-    files: dict[str, Mark]
-    graph: Graph
+    files: Marks
+    graph: Parts
     claims: list[Claim]
     referrals: list[Referral]
+
+
+class Results(NamedTuple):
+    """By the crate's folder."""
+
+    surveys: dict[str, Survey]
+    facts: dict[str, Facts]
+
+    @staticmethod
+    def kept_in(cache: Cache, folders: list[str]) -> "Results":
+        surveys = {folder: found for folder in folders if (found := cache.get(f"survey {folder}"))}
+        return Results(surveys, {folder: found for folder in surveys if (found := cache.get(f"facts {folder}"))})

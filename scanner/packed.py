@@ -1,12 +1,12 @@
 """A graph as bytes, in parts, so that a reader unpacks only those that it uses."""
 
+import gc
 import marshal
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from ..scanner.model import Edge, Finding, Graph, Node, Problem, Routine
-from .cached import unpack
+from .model import Edge, Finding, Graph, Node, Problem, Routine
 
 Parts = dict[str, bytes]
 
@@ -28,35 +28,53 @@ def pack(graph: Graph) -> Parts:
     return {name: marshal.dumps(rows(graph)) for name, rows in _ROWS.items()}
 
 
+def _unpack(raw: bytes) -> Any:
+    collecting = gc.isenabled()
+    gc.disable()  # or it walks the new objects over and over
+    try:
+        return marshal.loads(raw)
+    finally:
+        if collecting:
+            gc.enable()
+
+
 class PackedGraph:
     def __init__(self, parts: Parts) -> None:
-        self._parts = parts
+        self.parts = parts
+
+    @staticmethod
+    def of(graph: Graph) -> "PackedGraph":
+        """Packed as `graph` is now. It goes on sharing that graph's objects, so nothing is unpacked."""
+        packed = PackedGraph(pack(graph))
+        packed.nodes, packed.edges, packed.routines = graph.nodes, graph.edges, graph.routines
+        packed.findings, packed.problems = graph.findings, graph.problems
+        return packed
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
-        return {fields[0]: Node(*fields) for fields in unpack(self._parts["nodes"])}
+        return {fields[0]: Node(*fields) for fields in _unpack(self.parts["nodes"])}
 
     @cached_property
     def edges(self) -> list[Edge]:
-        return [Edge(*fields) for fields in unpack(self._parts["edges"])]
+        return [Edge(*fields) for fields in _unpack(self.parts["edges"])]
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [Finding.from_json(raw) for raw in unpack(self._parts["findings"])]
+        return [Finding.from_json(raw) for raw in _unpack(self.parts["findings"])]
 
     @cached_property
     def problems(self) -> list[Problem]:
-        return [Problem(**raw) for raw in unpack(self._parts["problems"])]
+        return [Problem(**raw) for raw in _unpack(self.parts["problems"])]
 
     @cached_property
     def routines(self) -> list[Routine]:
-        return [Routine(*fields) for fields in unpack(self._parts["routines"])]
+        return [Routine(*fields) for fields in _unpack(self.parts["routines"])]
 
     def whole(self) -> Graph:
-        resolved, unresolved = unpack(self._parts["calls"])
+        resolved, unresolved = _unpack(self.parts["calls"])
         return Graph(self.nodes, [*self.edges], self.findings, self.problems, [*self.routines], resolved, unresolved)
 
     def repack(self, graph: Graph) -> Parts:
         """`whole()` after some changes. An edge or a routine must have been replaced, never changed in place."""
         same = {"edges": graph.edges == self.edges, "routines": graph.routines == self.routines}
-        return {name: self._parts[name] if same.get(name) else marshal.dumps(_ROWS[name](graph)) for name in _ROWS}
+        return {name: self.parts[name] if same.get(name) else marshal.dumps(_ROWS[name](graph)) for name in _ROWS}
