@@ -74,14 +74,14 @@ def rescan(
         done = _already_written(project, tree)
         if done and not (online and done["totals"]["deployments"]):
             return Outcome(project, False, 0, done["totals"], done["problems"], done["standing"])
-        from ..store.vault import layout
         from .scanning import scanning
 
-        layout.create(project)
-        key = _key(project, tree)
         with scanning(project, tree, progress) as scanned:
+            from ..store.vault import layout
             from .build import build_and_write
 
+            layout.create(project)
+            key = _key(project, tree)
             done = build_and_write(project, tree, key, scanned, online=online, networks=networks, progress=progress)
         return Outcome(project, True, done["written"], done["totals"], done["problems"], done["messages"])
 

@@ -19,20 +19,20 @@ Scanned = Callable[[], PackedGraph]  # waits for the graph as it left the scanne
 
 @contextmanager
 def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Scanned]:
-    name = Config.load(project).name
-    key = digest([code_stamp("scanner"), name, *tree.stamps, *tree.stamps.values()])
+    key = digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values()])
     with _collector_paused():
-        if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, key)):
+        if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, (key, _name(project)))):
             yield lambda: PackedGraph(parts)
         else:
             from ..scanner import scan
             from ..scanner.cache import Cache
 
-            with scan.scanning(tree, name, Cache(_summaries(project)), progress) as finish:
-                yield lambda: _kept(project, tree, key, finish())
+            with scan.scanning(tree, Cache(_summaries(project)), progress) as finish:
+                yield lambda: _kept(project, tree, key, finish)
 
 
-def _kept(project: Project, tree: DiskTree, key: str, graph: Graph) -> PackedGraph:
+def _kept(project: Project, tree: DiskTree, key: str, finish: Callable[[str], Graph]) -> PackedGraph:
+    graph = finish(name := _name(project))
     graph.problems += [_unreadable(path) for path in tree.unreadable() if path.endswith((".rs", "Cargo.toml"))]
     if graph.problems:
         from .last_good import is_broken, keep_last_good, last_written
@@ -41,14 +41,18 @@ def _kept(project: Project, tree: DiskTree, key: str, graph: Graph) -> PackedGra
             before = _last_scanned(project)
             keep_last_good(graph, PackedGraph(before).whole() if before else last_written(project, tree.stamps))
     packed = PackedGraph.of(graph)
-    cached.save(project, "scanned", (key, packed.parts))
+    cached.save(project, "scanned", ((key, name), packed.parts))
     cached.save(project, "scanned-key", key)
     return packed
 
 
-def _last_scanned(project: Project, key: str | None = None) -> Parts | None:
+def _last_scanned(project: Project, key: tuple[str, str] | None = None) -> Parts | None:
     last_key, parts = cached.load(project, "scanned") or (None, None)
     return parts if key in (None, last_key) else None
+
+
+def _name(project: Project) -> str:
+    return Config.load(project).name
 
 
 def _unreadable(path: str) -> Problem:

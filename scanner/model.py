@@ -25,8 +25,9 @@ def source(file: str, line: int | None = None) -> Json:
 
 def code_hash(rust: str) -> str:
     """A hash that comments and formatting do not change: rustfmt also adds and drops braces after `=>` and `|x|`."""
-    code = "".join(filter(None, re.split(r"""(?s)("(?:\\.|[^"\\])*"|'\\?"')|//[^\n]*|/\*.*?\*/""", rust)))
-    pieces, opened = re.split(r"(\{|;?\})", "".join(code.split())), list[int]()
+    strings_and_comments = r"""(?s)"(?:[^"\\]++|\\.)*+"|'\\?"'|//[^\n]*|/\*.*?\*/"""
+    code = re.sub(strings_and_comments, lambda found: "" if found[0][0] == "/" else found[0], rust)
+    pieces, opened = re.split(r"(\{|\}|;\})", "".join(code.split())), list[int]()
     for at in range(1, len(pieces), 2):
         if pieces[at] == "{":
             opened.append(at)

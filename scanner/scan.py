@@ -14,16 +14,16 @@ Progress = Callable[[str, int, int], None]  # what is being done, how many are d
 
 def scan(tree: SourceTree, name: str, cache: Cache | None = None, progress: Progress | None = None) -> Graph:
     """The same tree gives the same graph. Bad input becomes `Graph.problems`, never an exception."""
-    with scanning(tree, name, cache or Cache(), progress) as finish:
-        return finish()
+    with scanning(tree, cache or Cache(), progress) as finish:
+        return finish(name)
 
 
 @contextmanager
-def scanning(tree: SourceTree, name: str, cache: Cache, progress: Progress | None) -> Generator[Callable[[], Graph]]:
-    """Starts a scan, and gives a function to call once for its graph. The caller may do other work in between."""
+def scanning(tree: SourceTree, cache: Cache, progress: Progress | None) -> Generator[Callable[[str], Graph]]:
+    """Starts a scan, and gives a function to call once, with the project's name, for its graph."""
     crates, problems = read_crates(tree, cache)
     with analysing(tree, crates, cache, progress) as analysed:
-        yield lambda: _finish(tree, name, cache, crates, problems, analysed)
+        yield lambda name: _finish(tree, name, cache, crates, problems, analysed)
 
 
 def _finish(

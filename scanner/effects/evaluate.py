@@ -25,6 +25,14 @@ def evaluate(frame: Frame, expression: ir.Expression) -> Value:
     return _EVALUATORS[type(expression)](frame, expression)
 
 
+def _each(frame: Frame, nodes: list[ir.Expression]) -> list[Value]:
+    values: list[Value] = []
+    for node in nodes:
+        known = frame.locals[node.slot] if type(node) is ir.Local else None  # as most operands are
+        values.append(known or _EVALUATORS[type(node)](frame, node))
+    return values
+
+
 def _literal(frame: Frame, node: ir.Literal) -> Value:
     return frame.universe.unknown if node.value is None else frame.universe.constant(node.value, node.type)
 
@@ -35,7 +43,7 @@ def _local(frame: Frame, node: ir.Local) -> Value:
 
 def _call(frame: Frame, node: ir.Call) -> Value:
     callee = _EVALUATORS[type(node.callee)](frame, node.callee)
-    given = [_EVALUATORS[type(each)](frame, each) for each in node.arguments]
+    given = _each(frame, node.arguments)
     result = apply(frame, callee, arguments := given.copy(), node.line)
     if arguments != given:
         _write_back(frame, node.arguments, given, arguments)
@@ -43,7 +51,7 @@ def _call(frame: Frame, node: ir.Call) -> Value:
 
 
 def _method_call(frame: Frame, node: ir.MethodCall) -> Value:
-    given = [_EVALUATORS[type(each)](frame, each) for each in node.arguments]
+    given = _each(frame, node.arguments)
     if node.name == "clone":  # a tenth of all calls
         return given[0]
     result = call_method(frame, node, arguments := given.copy())
@@ -116,7 +124,7 @@ def _construct(frame: Frame, node: ir.Construct) -> Value:
 
 
 def _let(frame: Frame, node: ir.Let) -> Value:
-    value = evaluate(frame, node.value)
+    value = _EVALUATORS[type(node.value)](frame, node.value)
     bind(frame, node.pattern, frame.machine.declared(frame, value, frame.type(node.type)) if node.type else value)
     return frame.universe.unit
 
@@ -142,7 +150,7 @@ def _means_yes(frame: Frame, value: Value) -> bool:
 def _block(frame: Frame, node: ir.Block) -> Value:
     for statement in node.statements:
         _EVALUATORS[type(statement)](frame, statement)
-    return evaluate(frame, node.tail)
+    return _EVALUATORS[type(node.tail)](frame, node.tail)
 
 
 def _if(frame: Frame, node: ir.If) -> Value:
@@ -210,7 +218,7 @@ def _loosen(frame: Frame, value: Value) -> Value:
         return universe.record(
             value.type, {name: _loosen(frame, each) for name, each in value.fields.items()}, value.base
         )
-    if any(isinstance(each, Constant | Tagged) for each, _ in alternatives(value)):
+    if any(isinstance(each, (Constant, Tagged)) for each, _ in alternatives(value)):
         is_key = isinstance(value, Tagged) and isinstance(value.tag, Variant)
         return (
             universe.any_of([value, universe.blur([value], value.type)])
@@ -239,15 +247,15 @@ def _lambda(frame: Frame, node: ir.Lambda) -> Value:
 
 
 def _macro(frame: Frame, node: ir.Macro) -> Value:
-    return frame.machine.host.macro(frame, node.path, [evaluate(frame, each) for each in node.arguments], node.line)
+    return frame.machine.host.macro(frame, node.path, _each(frame, node.arguments), node.line)
 
 
 def _operation(frame: Frame, node: ir.Operation) -> Value:
-    return operate(frame, node.operator, [evaluate(frame, each) for each in node.operands], node.line)
+    return operate(frame, node.operator, _each(frame, node.operands), node.line)
 
 
 def _field(frame: Frame, node: ir.Field) -> Value:
-    whole = evaluate(frame, node.base)
+    whole = _EVALUATORS[type(node.base)](frame, node.base)
     if type(node.position) is int and isinstance(whole, Items) and whole.exact and node.position < len(whole.elements):
         return whole.elements[node.position]
     return frame.universe.part(whole, node.name)

@@ -16,7 +16,7 @@ from ..rust.types import Generics, Type, substitute
 from .effects import Effect, Raise
 from .facts import ABSENT, EVERYTHING, GATED, SIGNS
 from .universe import Universe
-from .values import Tagged, Value, alternatives
+from .values import Either, Tagged, Value
 
 if TYPE_CHECKING:
     from .machine import Machine
@@ -83,7 +83,7 @@ class Frame:
     def record(self, what: Effect | Summary, line: int) -> None:
         step = Step(what, line, not self._succeeded and not self.loops)
         self.summary.steps.append(step)
-        if what.acts if isinstance(what, Summary) else not isinstance(what, Raise):
+        if what.acts if type(what) is Summary else type(what) is not Raise:
             self.summary.acts = True
             self.on_path.append(step)
 
@@ -137,13 +137,7 @@ class Frame:
             for step in path.steps:
                 step.known |= path.facts
             self.on_path += path.steps
-        columns = zip(*[path.locals for path in paths], strict=True)
-        self.locals = [
-            column[0]
-            if column.count(column[0]) == len(paths)
-            else self.universe.either([(value, mask) for value, mask in zip(column, own, strict=True) if value])
-            for column in columns
-        ]
+        self.locals = self.universe.columns([path.locals for path in paths], own)
         return self.universe.either([(path.value, mask) for path, mask in zip(paths, own, strict=True)])
 
     def common_facts(self, paths: list[Path]) -> tuple[int, list[int]]:
@@ -168,8 +162,10 @@ def with_gate(facts: int, universe: Universe) -> int:
 
 def facts_of_success(value: Value) -> int:
     """What holds if `value` is not an `Err`; everything, if it always is."""
+    if type(value) is not Either:
+        return EVERYTHING if type(value) is Tagged and value.tag == "Err" else 0
     facts = EVERYTHING
-    for option, mask in alternatives(value):
+    for option, mask in value.alternatives:
         if type(option) is not Tagged or option.tag != "Err":
             facts &= mask
     return facts

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Protocol
 
@@ -30,6 +29,7 @@ MAX_SPLIT = 16
 LONG_CALCULATION = 400  # characters
 # A function that keeps meeting new arguments under one entry point loses first their numbers, then their shapes.
 RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 24, 150
+_PLAIN = values.Derived, values.Argument  # they learn nothing from being declared with the type that they have
 
 
 class Host(Protocol):
@@ -56,7 +56,7 @@ class Machine:
         self.not_resolved: set[tuple[ir.Body, int, object]] = set()
         self.files_read: set[str] = set()  # those whose functions' text the results rest on
         self.names: dict[object, Value] = {}  # what each path in a body stands for
-        self._refused: dict[Function, ir.Body] = {}  # not shared, so that each crate that meets one reports it
+        self._bodies: dict[Function, ir.Body] = {}
         self._summaries: dict[object, Summary] = {}
         self._constants: dict[object, Value] = {}
         self._runs: Counter[Function] = Counter()
@@ -64,17 +64,17 @@ class Machine:
         self._finished = self._finished_before_entry = 0
 
     def body(self, function: Function) -> ir.Body:
+        return self._bodies.get(function) or self._bodies.setdefault(function, self._lowered(function))
+
+    def _lowered(self, function: Function) -> ir.Body:
         self.files_read.add(function.origin.path)
-        bodies = function.module.crate.bodies
-        if function not in bodies and function not in self._refused:
-            try:
-                bodies[function] = lower_function(function)
-            except (TooLarge, RecursionError):
-                self.problems.append(too_deep(function.origin.path, function.origin.line))
-                code = ir.Macro(("", function.name), [], function.origin.line)
-                scope = Scope(function.module, function.origin, [])
-                self._refused[function] = scope.body([], None, None, [], code, [])
-        return bodies.get(function) or self._refused[function]
+        shared = function.module.crate.bodies
+        try:
+            return shared.get(function) or shared.setdefault(function, lower_function(function))
+        except (TooLarge, RecursionError):  # not shared, so that each crate that meets it reports it
+            self.problems.append(too_deep(function.origin.path, function.origin.line))
+            code = ir.Macro(("", function.name), [], function.origin.line)
+            return Scope(function.module, function.origin, []).body([], None, None, [], code, [])
 
     def run_entry(self, function: Function, generics: Generics) -> tuple[Summary, list[Value]]:
         """Run a function on symbolic arguments, and return those too."""
@@ -204,17 +204,20 @@ class Machine:
     ) -> Summary:
         summary, universe = frame.summary, self.universe
         for parameter, value in zip(parameters, arguments, strict=False):
-            bind(frame, parameter.pattern, self.declared(frame, value, frame.type(parameter.type)))
-        with suppress(Diverged):
+            if value.type != parameter.type or type(value) not in _PLAIN:
+                value = self.declared(frame, value, frame.type(parameter.type))
+            bind(frame, parameter.pattern, value)
+        try:
             if summary.function and summary.body.attributes:
                 self.host.attributes(frame, arguments)
             frame.exit(evaluate(frame, code))
+        except Diverged:
+            pass
         if exits := frame.exits:
             summary.facts, own = frame.common_facts(exits)
             value = universe.either([(path.value, mask) for path, mask in zip(exits, own, strict=True)])
             summary.value = value if captured is not None else universe.typed(value, frame.type(summary.body.returns))
-            borrowed = [each.pattern.slot for each in parameters if each.mutable and isinstance(each.pattern, ir.Bind)]
-            for slot in [slot for slot in borrowed if slot is not None] + (captured or []):
+            for slot in _borrowed(parameters) + (captured or []):
                 summary.changed[slot] = universe.any_of([value for path in exits if (value := path.locals[slot])])
         self._finished += 1
         summary.order = self._finished
@@ -286,6 +289,14 @@ class Machine:
         frame.record(Unseen(name), line)
         frame.facts |= facts.UNSEEN
         return universe.derived(universe.blur(arguments).taint | universe.unseen)
+
+
+def _borrowed(parameters: list[ir.Parameter]) -> list[int]:
+    slots: list[int] = []
+    for each in parameters:
+        if each.mutable and type(each.pattern) is ir.Bind and each.pattern.slot is not None:
+            slots.append(each.pattern.slot)
+    return slots
 
 
 def _first_of_several_variants(arguments: list[Value]) -> tuple[int, Either] | None:

@@ -1,5 +1,7 @@
 """The methods of `Option` and `Result`, and the `?` operator."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 from ..rust.items import Variant

@@ -1,5 +1,7 @@
 """The methods of numbers and booleans, and conversions that keep a value what it is."""
 
+from __future__ import annotations
+
 from ..rust.items import Item
 from ..rust.types import NUMBERS
 from .frame import Frame

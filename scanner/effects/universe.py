@@ -1,5 +1,7 @@
 """Makes values, each once, and hands out the bits that stand for facts about them."""
 
+from __future__ import annotations
+
 import collections.abc
 from typing import Any, TypeVar
 
@@ -21,7 +23,6 @@ from .values import (
     Tagged,
     ThisContract,
     Value,
-    alternatives,
     is_a,
     is_given,
     leaves,
@@ -38,6 +39,7 @@ V = TypeVar("V", bound=Value)
 class Universe:
     def __init__(self) -> None:
         self._made: dict[tuple[object, ...], Any] = {}
+        self._parts: dict[tuple[Value, str, Type | None], Value] = {}
         self._next_bit = facts.FIRST_FREE_BIT
         self._subjects: dict[Value, int] = {}
         self._member_types: dict[Struct | Variant, dict[str, Type | None]] = {}
@@ -56,8 +58,7 @@ class Universe:
         return 1 << self._next_bit - count
 
     def make(self, kind: collections.abc.Callable[..., V], *parts: object) -> V:
-        key = kind, *parts
-        made = self._made.get(key)
+        made = self._made.get(key := (kind, parts))
         if made is None:
             made = self._made[key] = kind(*parts)
         return made
@@ -99,7 +100,7 @@ class Universe:
     def items(self, elements: collections.abc.Iterable[Value], *, exact: bool = False) -> Value:
         return self._bounded(self.make(Items, tuple(elements if exact else dict.fromkeys(elements)), exact))
 
-    def _source(self, key: "collections.abc.Hashable", build: collections.abc.Callable[[int], V]) -> tuple[V, int]:
+    def _source(self, key: collections.abc.Hashable, build: collections.abc.Callable[[int], V]) -> tuple[V, int]:
         if (key,) not in self._made:
             bit = self._bits(facts.SOURCE_BITS)
             self.sources[bit] = build(bit)
@@ -162,9 +163,12 @@ class Universe:
             return first
         groups: dict[object, list[Alternative]] = {}
         for option, outer in options:
-            for value, inner in alternatives(option):
-                groups.setdefault(_shape(value), []).append((value, outer | inner))
-        merged = [self._merge(group) if group[1:] else group[0] for group in groups.values()]
+            if type(option) is not Either:
+                groups.setdefault(option.shape or option, []).append((option, outer))
+                continue
+            for value, inner in option.alternatives:
+                groups.setdefault(value.shape or value, []).append((value, outer | inner))
+        merged = [self._merge(group) if len(group) > 1 else group[0] for group in groups.values()]
         if len(merged) == 1:
             return merged[0][0]
         values = [value for value, _ in merged]
@@ -181,21 +185,27 @@ class Universe:
         for _, mask in group:
             shared &= mask
         values = [value for value, _ in group]
-        if all(value is first for value in values) or isinstance(first, Constant):
+        if values.count(first) == len(values) or type(first) is Constant:
             return first, shared
-
-        def inner(pick: collections.abc.Callable[[Any], Value]) -> Value:
-            return self.either([(pick(value), mask & ~shared) for value, mask in group])
-
-        if isinstance(first, Tagged):
-            payload = [inner(lambda value, at=at: value.payload[at]) for at in range(len(first.payload))]
-            return self.tagged(first.tag, *payload), shared
-        if isinstance(first, Record):
-            fields = {name: inner(lambda value, name=name: value.fields[name]) for name in first.fields}
-            return self.record(first.type, fields, first.base), shared
+        if type(first) is Tagged or type(first) is Record:
+            own = [mask & ~shared for _, mask in group]
+            parts = self.columns([value.parts() for value in values], own)
+            if type(first) is Tagged:
+                return self.tagged(first.tag, *parts), shared
+            return self.record(first.type, dict(zip(first.fields, parts, strict=False)), first.base), shared
         if isinstance(first, Items):
             return self.items([self.any_of([element for value in values for element in value.parts()])]), shared
         return self.blur(values, next((value.type for value in values if value.type), None)), shared
+
+    def columns(self, rows: list[Any], masks: list[int]) -> list[Any]:
+        """Joins lists of one length, place by place. `masks` holds the facts of each row. None is no value."""
+        count = len(rows)
+        return [
+            column[0]
+            if column.count(column[0]) == count
+            else self.either([(value, mask) for value, mask in zip(column, masks, strict=True) if value])
+            for column in zip(*rows, strict=True)
+        ]
 
     def any_of(self, values: collections.abc.Sequence[Value]) -> Value:
         return self.either([(value, 0) for value in values]) if values else self.unknown
@@ -208,10 +218,16 @@ class Universe:
         return self._member_types[holder]
 
     def part(self, whole: Value, name: str) -> Value:
-        if isinstance(whole, Record):
-            if name == "[]":
-                return self.any_of(list(whole.parts()))
+        if type(whole) is Record and name != "[]":
             return whole.fields.get(name) or (self.part(whole.base, name) if whole.base else self.unknown)
+        found = self._parts.get(key := (whole, name, whole.type))
+        if found is None:
+            found = self._parts[key] = self._part(whole, name)
+        return found
+
+    def _part(self, whole: Value, name: str) -> Value:
+        if isinstance(whole, Record):
+            return self.any_of(list(whole.parts()))
         if isinstance(whole, Either):
             return self.either([(self.part(value, name), mask) for value, mask in whole.alternatives])
         if isinstance(whole, Items):
@@ -219,7 +235,7 @@ class Universe:
         if (address := getattr(whole, "address", None)) and name == "address" and not isinstance(whole, Reply):
             return address
         declared = self._part_type(whole.type, name)
-        if isinstance(whole, Derived | Constant) or whole.depth >= MAX_DEPTH:
+        if isinstance(whole, (Derived, Constant)) or whole.depth >= MAX_DEPTH:
             return self.blur([whole], declared)
         part = self.make(Part, whole, name)
         part.type = declared or part.type
@@ -256,7 +272,7 @@ class Universe:
             if value.type and (value.type.head != declared.head or not declared.arguments):
                 return value
             return self.make(Derived, value.taint, declared, value.lowered, value.raised, value.negated)
-        if isinstance(value, Stored | Part | Reply):
+        if isinstance(value, (Stored, Part, Reply)):
             value.type = declared
             if isinstance(value, Stored) and value.last_read and value.last_read.type is None:
                 value.last_read.type = declared
@@ -275,26 +291,17 @@ class Universe:
         return value
 
 
-def _shape(value: Value) -> object:
-    if isinstance(value, Tagged):
-        return value.tag, len(value.payload)
-    if isinstance(value, Record):
-        return value.type and value.type.head, value.base, *value.fields
-    if isinstance(value, Constant):
-        return value.value, type(value.value)
-    return type(value) if isinstance(value, Derived | Items) else value
-
-
 def _too_loose(values: list[Value]) -> bool:
     """Amounts are never told apart, nor are many values of any kind but variants."""
-    plain = [value for value in values if not isinstance(value, Tagged)]
-    if len(plain) > MAX_ALTERNATIVES:
+    kinds = list(map(type, values))
+    variants = kinds.count(Tagged)
+    if len(values) - variants > MAX_ALTERNATIVES:
         return True
-    if all(isinstance(value, Constant) for value in plain) or len(plain) < len(values):
+    if variants or kinds.count(Constant) == len(values):
         return False
     return any(
-        (value.type and value.type.head in NUMBERS) or (isinstance(value, Constant) and type(value.value) is int)
-        for value in plain
+        (value.type and value.type.head in NUMBERS) or (type(value) is Constant and type(value.value) is int)
+        for value in values
     )
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Value:
     """`taint` holds the sources that it depends on; `lowered` and `raised`, those that it takes from or adds to."""
 
-    __slots__ = ("depth", "lowered", "raised", "taint", "type")
+    __slots__ = ("depth", "lowered", "raised", "shape", "taint", "type")
 
     def __init__(self, type: Type | None, taint: int = 0, made_of: Iterable[Value] = ()) -> None:
         lowered = raised = depth = 0
@@ -27,6 +27,7 @@ class Value:
             if part.depth >= depth:
                 depth = part.depth + 1
         self.type, self.taint, self.lowered, self.raised, self.depth = type, taint, lowered, raised, depth
+        self.shape: object = None  # where paths join, values of one shape merge
 
     def parts(self) -> Iterable[Value]:
         return ()
@@ -40,7 +41,7 @@ class Constant(Value):
 
     def __init__(self, value: int | str, type: Type | None) -> None:
         super().__init__(type)
-        self.value = value
+        self.value, self.shape = value, (value, value.__class__)
 
 
 class Derived(Value):
@@ -50,7 +51,7 @@ class Derived(Value):
 
     def __init__(self, taint: int, type: Type | None, lowered: int, raised: int, negated: bool) -> None:
         self.type, self.taint, self.lowered, self.raised, self.depth = type, taint, lowered, raised, 0
-        self.negated = negated
+        self.negated, self.shape = negated, self.__class__
 
 
 class Defaulted(Derived):
@@ -118,7 +119,7 @@ class Tagged(Value):
             super().__init__(Type("Option" if tag in ("Some", "None") else "Result", inner), 0, payload)
         else:
             super().__init__(Type(tag.enum), 0, payload)
-        self.tag, self.payload = tag, payload
+        self.tag, self.payload, self.shape = tag, payload, (tag, len(payload))
 
     def parts(self) -> Iterable[Value]:
         return self.payload
@@ -132,6 +133,7 @@ class Record(Value):
     def __init__(self, type: Type | None, fields: tuple[tuple[str, Value], ...], base: Value | None) -> None:
         self.fields, self.base = dict(fields), base
         super().__init__(type, 0, self.parts())
+        self.shape = type and type.head, base, *self.fields
 
     def parts(self) -> Iterable[Value]:
         return [*self.fields.values(), self.base] if self.base else self.fields.values()
@@ -144,7 +146,7 @@ class Items(Value):
 
     def __init__(self, elements: tuple[Value, ...], exact: bool) -> None:
         super().__init__(Type("Vec", (elements[0].type,) if elements else ()), 0, elements)
-        self.elements, self.exact = elements, exact
+        self.elements, self.exact, self.shape = elements, exact, Items
 
     def parts(self) -> Iterable[Value]:
         return self.elements
@@ -153,16 +155,19 @@ class Items(Value):
 class Either(Value):
     """One of several values. Conditions, options and results carry their facts this way until they are tested."""
 
-    __slots__ = ("alternatives",)
+    __slots__ = ("_values", "alternatives")
 
     def __init__(self, alternatives: tuple[Alternative, ...]) -> None:
-        self.alternatives = alternatives
-        types = [value.type for value, _ in alternatives if value.type]
-        super().__init__(next((each for each in types if each.arguments), types[0] if types else None), 0, self.parts())
+        self.alternatives, self._values = alternatives, [value for value, _ in alternatives]
+        fullest: Type | None = None
+        for value in self._values:
+            if value.type and (not fullest or (value.type.arguments and not fullest.arguments)):
+                fullest = value.type
+        super().__init__(fullest, 0, self._values)
         self.depth -= 1
 
     def parts(self) -> Iterable[Value]:
-        return [value for value, _ in self.alternatives]
+        return self._values
 
 
 class Client(Value):

@@ -51,7 +51,7 @@ class TypeRef(NamedTuple):
     trait: Path = ()  # and its `Trait`
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Item:
     name: str
     origin: Origin
@@ -72,7 +72,7 @@ class Item:
         return f"{self.module.qualified}::{self.name}"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Function(Item):
     source: str
     has_body: bool
@@ -89,13 +89,13 @@ class Function(Item):
         return f"{self.module.qualified}::{owner}{self.name}"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Constant(Item):
     source: str | None  # the value; a trait may leave it open
     type: TypeRef
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Alias(Item):
     type: TypeRef | None
     generics: list[str]
@@ -108,13 +108,13 @@ class Member(NamedTuple):
     attributes: Sequence[Attribute] = ()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Struct(Item):
     members: list[Member]
     generics: list[str]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Variant(Item):
     members: list[Member]
     code: str | None
@@ -141,18 +141,18 @@ class Variant(Item):
         return numbered
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Enum(Item):
     variants: list[Variant]
     generics: list[str]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Trait(Item):
     items: list[Item]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Impl(Item):
     """Its name is that of the type."""
 
@@ -162,30 +162,30 @@ class Impl(Item):
     items: list[Item]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class ModuleItem(Item):
     items: list[Item] | None  # None when they are in another file
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Import(Item):
     """Its name is the one that it binds, or `*`."""
 
     path: Path
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class MacroDefinition(Item):
     source: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class MacroCall(Item):
     path: Path
     source: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Generated(Item):
     """A type that a procedural macro makes from `source`, such as a contract's client."""
 

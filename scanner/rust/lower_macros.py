@@ -1,5 +1,7 @@
 """Lowers macro calls in bodies: the project's own by expanding them, others by parsing their arguments."""
 
+from __future__ import annotations
+
 from tree_sitter import Node
 
 from . import ir

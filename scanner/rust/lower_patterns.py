@@ -1,5 +1,7 @@
 """Lowers patterns, declaring the locals that they bind."""
 
+from __future__ import annotations
+
 from tree_sitter import Node
 
 from . import ir

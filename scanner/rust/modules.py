@@ -22,7 +22,7 @@ STANDARD_CRATES = ("core", "std", "alloc")
 _MOST_NESTED_GLOBS = 2  # how deep the path of one glob may rest on the names that another brings
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class LoadedCrate:
     manifest: Crate
     features: frozenset[str]
@@ -67,7 +67,7 @@ class LoadedCrate:
         return [item for item in dict.fromkeys([*self.items, *members]) if isinstance(item, Function) and item.has_body]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Module:
     name: str
     crate: LoadedCrate

@@ -1,7 +1,7 @@
 """Whose authority an entry point needs, and which of its effects that authority covers."""
 
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ..effects import facts
 from ..effects.effects import Access, Compare, Invoke, Sign, Unseen, Verify
@@ -11,8 +11,7 @@ from .contract import Contract, Entry
 from .keys import Key
 
 
-@dataclass(frozen=True)
-class Authority:
+class Authority(NamedTuple):
     kind: str  # docs/graph.md lists the kinds
     who: str
     key: Key | None

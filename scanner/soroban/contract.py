@@ -129,7 +129,9 @@ class Contract:
         self.node = Node(f"contract:{self.label}", "contract", self.name, *declared.struct.origin[:2])
         self.key_nodes: dict[Key, Node] = {}
         self._keys: dict[Stored, Key] = {}
-        self.entries = [Entry(self, export) for export in declared.exports.values()]
+        # One entry point teaches the next the types of stored values, so the order of the source must not decide.
+        run = {name: Entry(self, declared.exports[name]) for name in sorted(declared.exports)}
+        self.entries = [run[name] for name in declared.exports]
 
     def key(self, entry: Stored) -> Key:
         if entry not in self._keys:

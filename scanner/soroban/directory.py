@@ -26,7 +26,7 @@ def item_id(kind: str, item: Item, labels: dict[str, str]) -> str:
     return f"{kind}:{labels.get(crate.manifest.folder, crate.manifest.name)}.{name}"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Directory:
     contracts: list[Listed]
     labels: dict[str, str]

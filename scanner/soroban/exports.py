@@ -1,6 +1,7 @@
 """Which structs are contracts, and which functions they export."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..rust.items import Foreign, Function, Impl, Struct, Trait
 from ..rust.modules import LoadedCrate
@@ -10,8 +11,7 @@ from .libraries.defaults import with_default_body
 from .libraries.derives import derives, is_known
 
 
-@dataclass(frozen=True)
-class Export:
+class Export(NamedTuple):
     function: Function
     impl: Impl
 
@@ -27,7 +27,7 @@ class Export:
         return next(declared, self.function.doc)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Declared:
     struct: Struct
     exports: dict[str, Export] = field(default_factory=dict[str, Export])
@@ -56,7 +56,7 @@ def declared_contracts(crate: LoadedCrate) -> list[Declared]:
             for call in crate.unexpanded
             if contract.struct.name in call.source.replace(",", " ").split()
         ]
-    return list(contracts.values())
+    return sorted(contracts.values(), key=lambda contract: contract.struct.qualified)
 
 
 def _add_impl(contract: Declared, impl: Impl) -> None:

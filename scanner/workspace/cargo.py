@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import tomllib
 from dataclasses import dataclass, field
 
 from ..cache import Cache
@@ -82,6 +81,8 @@ def crate_of(path: str, crates: dict[str, Crate]) -> Crate | None:
 
 def _parse(content: str) -> Table | str:
     """The manifest, or what is wrong with it."""
+    import tomllib
+
     try:
         manifest: Table = tomllib.loads(content)
     except (ValueError, RecursionError) as error:

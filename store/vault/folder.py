@@ -1,6 +1,7 @@
 """Changes to the files under notes/. A person may save any of them at any moment, and takes no lock."""
 
 import os
+import stat
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -67,10 +68,10 @@ class NotesFolder:
 
     def read(self, path: str) -> bytes | None:
         self._make_folder(path.rpartition("/")[0])
-        file = self.top / path
-        if file.is_symlink() or (not file.is_file() and file.exists()):
-            raise Skipped("is a link or a folder, where a note should be")
+        file = f"{self.top}/{path}"
         try:
+            if not stat.S_ISREG(os.lstat(file).st_mode):
+                raise Skipped("is a link or a folder, where a note should be")
             return _settled(file)
         except FileNotFoundError:
             return None
@@ -85,14 +86,15 @@ class NotesFolder:
             text = compose(note)
             if text == old:
                 return note, before
-            with drafted(file, encode(text, line_end), durable=bool(note.human)) as draft:
+            content = encode(text, line_end)
+            with drafted(file, content, durable=bool(note.human)) as draft:
                 if self.read(path) != raw:
                     continue
                 swap(draft, file, self._spare(path, raw or b""))
             self.written += 1
             after = stamp(file)
             # A stamp must not vouch for a save that came right behind ours.
-            return note, after if self.read(path) == encode(text, line_end) else ""
+            return note, after if self.read(path) == content else ""
         raise Skipped("is being changed all the time")
 
     def remove(self, path: str, expected: bytes) -> bool:
@@ -123,8 +125,10 @@ class NotesFolder:
         self._checked.add(folder)
 
 
-def _settled(file: Path) -> bytes:
+def _settled(file: str | Path) -> bytes:
     """Most editors save by emptying the file and then writing it."""
-    while not (content := file.read_bytes()) and abs(time.time() - file.stat().st_mtime) < SAVE_SECONDS:
+    while True:
+        with open(file, "rb", buffering=0) as opened:
+            if (content := opened.readall()) or abs(time.time() - os.stat(file).st_mtime) >= SAVE_SECONDS:
+                return content
         time.sleep(0.01)
-    return content

@@ -27,14 +27,16 @@ def harm(stranger: Stranger) -> Harm | None:
         is_chosen = any(each and stranger.chooses(each) for each in (movement.amount, movement.recipient))
         if owner and spends_allowance and is_chosen and not stranger.consents(seen, owner):
             return _debit(stranger, seen, [owner], "tokens")
-    debits = [(write, owners) for write in stranger.writes for owners in _debited(stranger, write)]
+    raised = [each.effect for each in stranger.writes if each.effect.raises]
+    debits = [(write, owners) for write in stranger.writes for owners in _debited(stranger, write, raised)]
+    lowered = {owner for _, owners in debits for owner in owners}
     for write, owners in sorted(debits, key=lambda each: -len(each[1])):  # a user's share of a pool, before its total
-        if _is_taken(stranger, write, owners):
+        if _is_taken(stranger, write, owners, lowered):
             return _debit(stranger, write, owners, f"`{stranger.entry.key(write).short}`")
     return None
 
 
-def _debited(stranger: Stranger, write: Seen[Access]) -> Iterator[list[Value]]:
+def _debited(stranger: Stranger, write: Seen[Access], raised: list[Access]) -> Iterator[list[Value]]:
     """The addresses in the key of an entry, or of a map's row, that is lowered at the caller's word."""
     stored = write.effect.entry
     rows = [seen.effect for seen in stranger.entry.of(Row) if seen.effect.table.taint & stored.taint]
@@ -42,28 +44,29 @@ def _debited(stranger: Stranger, write: Seen[Access]) -> Iterator[list[Value]]:
     for owners, value in [(stranger.owners(stored), write.effect.value), *changed]:
         if owners and value and value.lowered & stored.taint and stranger.chooses(value):
             yield owners
-    if stranger.owners(stored) and _goes_to_another(stranger, write):
+    if stranger.owners(stored) and _goes_to_another(stranger, write, raised):
         yield stranger.owners(stored)
 
 
-def _goes_to_another(stranger: Stranger, write: Seen[Access]) -> bool:
+def _goes_to_another(stranger: Stranger, write: Seen[Access], raised: list[Access]) -> bool:
     """The entry is lowered or emptied, and the same key goes up for another given address."""
     stored, value, key = write.effect.entry, write.effect.value, stranger.entry.key(write)
-    raised = [each.effect for each in stranger.writes if each.effect.raises and stranger.entry.key(each) == key]
-    others = [each for each in raised if stranger.owners(each.entry) not in ([], stranger.owners(stored))]
     is_emptied = value is None or not value.taint
+    if not (write.effect.lowers or is_emptied):
+        return False
+    namesakes = (each for each in raised if stranger.contract.key(each.entry) == key)
+    others = [each for each in namesakes if stranger.owners(each.entry) not in ([], stranger.owners(stored))]
     takes_it_all = any(each.value and each.value.taint & stored.taint for each in others)
-    return bool(others) and (write.effect.lowers or (is_emptied and takes_it_all))
+    return bool(others) and (write.effect.lowers or takes_it_all)
 
 
-def _is_taken(stranger: Stranger, write: Seen[Access], owners: list[Value]) -> bool:
+def _is_taken(stranger: Stranger, write: Seen[Access], owners: list[Value], lowered: set[Value]) -> bool:
     if any(stranger.consents(write, each) or stranger.is_allowed_by(write, each) for each in owners):
         return False
     if all(stranger.is_called(each) for each in owners):
         return False  # a total for one asset, not someone's balance
     if stranger.actors(write) and (stranger.is_paid(write) or stranger.asks_others(write)):
         return False  # a liquidation, or a repayment for someone else
-    lowered = [owner for each in stranger.writes for owners in _debited(stranger, each) for owner in owners]
     return not any(who in lowered for who in stranger.actors(write))
 
 

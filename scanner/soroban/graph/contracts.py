@@ -1,7 +1,9 @@
 """Everything that one contract adds to the graph."""
 
 from ...effects.effects import Emit, Raise, Unseen, Upgrade
+from ...effects.trace import Seen
 from ...model import Edge, Graph, Node, source, without_none
+from ...rust.items import Enum
 from ...rust.modules import LoadedCrate
 from ..authority import Gates
 from ..contract import Contract, Entry
@@ -71,12 +73,14 @@ def _add_events_and_errors(graph: Graph, entry: Entry) -> None:
                 [source(*seen.site)],
             )
             edges.to(graph.add(event).id, "emits", seen)
+    by_enum: dict[Enum, list[Seen[Raise]]] = {}
     for seen in entry.all(Raise):
-        enum = seen.effect.variant.enum
+        by_enum.setdefault(seen.effect.variant.enum, []).append(seen)
+    for enum, raised in by_enum.items():
         if kind_of(enum) == "error":
             if enum.module.crate.is_library:
                 graph.add(declaration_node(enum, labels))
-            edge = edges.to(item_id("error", enum, labels), "raises", seen)
-            raised = {*edge.data.get("variants", ()), seen.effect.variant.name}
-            edge.data["variants"] = [variant.name for variant in enum.variants if variant.name in raised]
-            edge.note = ", ".join(f"`{name}`" for name in edge.data["variants"])
+            edge = edges.to(item_id("error", enum, labels), "raises", min(raised, key=lambda seen: len(seen.chain)))
+            names = {seen.effect.variant.name for seen in raised}
+            edge.data["variants"] = [variant.name for variant in enum.variants if variant.name in names]
+            edge.note = ", ".join([f"`{name}`" for name in edge.data["variants"]])

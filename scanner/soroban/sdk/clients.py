@@ -1,5 +1,7 @@
 """Calls to other contracts, and the movements of tokens among them."""
 
+from __future__ import annotations
+
 from ...effects import facts
 from ...effects.effects import Invoke, Movement
 from ...effects.frame import Frame

@@ -1,5 +1,7 @@
 """The three tiers of contract storage."""
 
+from __future__ import annotations
+
 from ...effects import facts
 from ...effects.effects import Access, Extend
 from ...effects.frame import Frame

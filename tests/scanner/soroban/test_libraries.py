@@ -2,6 +2,7 @@
 
 import pytest
 
+from soroban_memory.scanner import parallel
 from soroban_memory.scanner.rust.syntax import parse
 from soroban_memory.scanner.soroban.libraries import table
 from support.facts import PARAMETERS, authority, cases, does, effects, exported, scan_body, scan_crate
@@ -229,7 +230,8 @@ def test_source_in_the_project_beats_the_sketch():
     )
 
 
-def test_only_the_sketches_of_dependencies_are_read():
+def test_only_the_sketches_of_dependencies_are_read(monkeypatch):
+    monkeypatch.setattr(parallel, "cores", lambda: 1)
     table._sketch.cache_clear()
     does("", dependencies='stellar-access = "0.7"\nserde = "1"')
     assert table._sketch.cache_info().currsize == 1

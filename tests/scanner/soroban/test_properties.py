@@ -203,3 +203,17 @@ def test_layout_changes_no_fact_hash_or_finding_id(change, seed):
     changed = FILES | {path: change(FILES[path], pick) for path in RUST}
     assert changed != FILES
     assert facts(scanned(changed)) == facts(scanned(FILES))
+
+
+def test_which_entry_point_comes_first_changes_no_stored_type():
+    functions = [
+        "pub fn nullifiers(e: Env) -> Vec<BytesN<32>> { e.storage().instance().get(&1).unwrap_or(Vec::new(&e)) }",
+        "pub fn state(e: Env) -> State { e.storage().instance().get(&2).unwrap_or(State { count: 0 }) }",
+        "pub fn count(e: Env) -> u32 { let state = Self::state(e.clone()); state.count }",
+    ]
+    head = "//- c/src/lib.rs\n#[contracttype] pub struct State { pub count: u32 }\n#[contract] pub struct C;\n"
+    one, other = (
+        facts(scanned(workspace(f"{head}#[contractimpl] impl C {{ {' '.join(order)} }}")))
+        for order in (functions, reversed(functions))
+    )
+    assert one == other

@@ -113,6 +113,10 @@ def test_an_edit_within_one_clock_tick_changes_the_stamp(project, monkeypatch):
     assert DiskTree(project.root).stamps != before
 
 
+def clock(sleep):
+    return SimpleNamespace(time=time.time, time_ns=time.time_ns, sleep=sleep)
+
+
 @pytest.mark.parametrize("emptied", ["before the walk", "after the walk"])
 def test_a_file_caught_in_the_middle_of_a_save_is_waited_for(project, monkeypatch, emptied):
     source, tree = project.root / "lib.rs", DiskTree(project.root)
@@ -121,7 +125,7 @@ def test_a_file_caught_in_the_middle_of_a_save_is_waited_for(project, monkeypatc
         assert "lib.rs" in tree.stamps
     source.write_text("")
     monkeypatch.setattr(disk, "SAVE_SECONDS", 600)
-    monkeypatch.setattr(time, "sleep", lambda _: source.write_text("fn new() {}"))
+    monkeypatch.setattr(disk, "time", clock(sleep=lambda _: source.write_text("fn new() {}")))
     assert tree.read("lib.rs") == b"fn new() {}"
 
 
@@ -129,7 +133,7 @@ def test_a_file_caught_in_the_middle_of_a_save_is_waited_for(project, monkeypatc
 def test_a_file_that_is_simply_empty_is_not_waited_for(project, monkeypatch, age):
     (project.root / "lib.rs").touch()
     os.utime(project.root / "lib.rs", (time.time() - age,) * 2)
-    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("It waited."))
+    monkeypatch.setattr(disk, "time", clock(sleep=lambda _: pytest.fail("It waited.")))
     assert DiskTree(project.root).read("lib.rs") == b""
 
 
