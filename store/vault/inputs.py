@@ -5,11 +5,11 @@ import hashlib
 from ..encoding import compact
 from ..snapshot import Snapshot
 from .index import Lines
-from .render import FAR_SIGHTED, linked_ids
+from .render import linked_ids
 
 
 def note_inputs(snapshot: Snapshot, lines: Lines, sections: list[dict[str, str]], release: str) -> dict[str, str]:
-    """By node id. A note that draws on more than its node's neighbours has none."""
+    """By node id. The project's note draws on everything, and has none."""
     paths = snapshot.wikilinks
     links = {node.id: f"{paths[node.id]}|{node.title}".encode(errors="replace") for node in snapshot.nodes.values()}
     parts = {node_id: [release.encode(), line] for node_id, line in lines.nodes.items()}
@@ -21,11 +21,26 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: list[dict[str, str]]
         parts.get(finding.node_id or "", []).append(compact(finding.to_json()))
     for node_id, text in (each for section in sections for each in section.items()):
         parts.get(node_id, []).append(text.encode(errors="replace"))
-    return {
+    own = {
         node.id: _digest(parts[node.id] + [links.get(each, b"") for each in linked_ids(node)])
         for node in snapshot.nodes.values()
-        if node.kind not in FAR_SIGHTED
+        if node.kind != "project"
     }
+    return own | _of_contracts(snapshot, own)
+
+
+def _of_contracts(snapshot: Snapshot, own: dict[str, str]) -> dict[str, str]:
+    """A contract's note also shows its functions, their keys, and which of the calls that they make move value."""
+    calls = (edge for edge in snapshot.edges if edge.kind == "calls")
+    moves = [[edge.source, edge.target, edge.data.get("methods"), bool(edge.data.get("flows"))] for edge in calls]
+    everywhere = _digest([compact([moves, [node.id for node in snapshot.of_kind("function")]])])
+    found: dict[str, str] = {}
+    for contract in snapshot.of_kind("contract"):
+        functions = [edge.target for edge in snapshot.outgoing(contract.id, "defines")]
+        touched = dict.fromkeys([edge.target for each in functions for edge in snapshot.outgoing(each)])
+        shown = [contract.id, *functions, *(each for each in touched if each.startswith("storage:"))]
+        found[contract.id] = _digest([everywhere.encode(), *[own.get(each, "").encode() for each in shown]])
+    return found
 
 
 def _digest(parts: list[bytes]) -> str:

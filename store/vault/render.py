@@ -1,4 +1,7 @@
-"""A node's auto block: what it is, what is wrong with it, what it connects to, and where each fact comes from."""
+"""A node's auto block: what it is, what is wrong with it, what it connects to, and where each fact comes from.
+
+Whatever is drawn on here must enter the note's digest in `inputs.py`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -13,7 +16,6 @@ from ..text import plural
 from .markdown import code, link, prose, table
 
 MAX_LINKS = 200  # under one heading
-FAR_SIGHTED = ("project", "contract")  # all other notes show only their node, its findings, edges and `linked_ids`
 
 _ORDER = {(kind, side): (side, at) for at, kind in enumerate(LABELS) for side in (0, 1)}
 _LISTED = {"decision": "Decisions", "task": "Open tasks", "doc": "Docs", "script": "Scripts"}  # in the project's note

@@ -13,6 +13,7 @@ from soroban_memory.store.vault.catalog import Entry
 from soroban_memory.store.vault.note import CLOSE, INVITATION, OPEN, Note, compose, decode, encode, parse
 from soroban_memory.store.vault.paths import note_paths
 from support.vaults import PAY, add_text, contents, dead_links, note, payroll, write_vault
+from support.workspaces import scan_text
 
 WORDS = "Ask finance first: naïve retries paid twice."
 PIECES = [OPEN, CLOSE, "---", "```", "<<<<<<< HEAD", "=======", ">>>>>>> b", "## Notes", "id: x", "", "\t", "\r"]
@@ -393,3 +394,20 @@ def test_paths_are_the_typescript_tools():
         "module:aux/lib.rs": "modules/_aux/lib.rs",
     }
     assert note_paths(expected) == expected
+
+
+def test_a_contract_note_follows_what_the_contracts_that_it_calls_move(project):
+    source = """
+        //- c/src/lib.rs
+        mod back;
+        use back::BackClient;
+        #[contract] pub struct Front;
+        #[contractimpl] impl Front { pub fn pay(e: Env, at: Address) { BackClient::new(&e, &at).send(&at); } }
+        //- c/src/back.rs
+        #[contract] pub struct Back;
+        #[contractimpl] impl Back { pub fn send(e: Env, to: Address) { PAYMENT } }
+    """
+    payment = "soroban_sdk::token::Client::new(&e, &to).transfer(&e.current_contract_address(), &to, &1);"
+    for code in ("", payment, ""):
+        write_vault(project, scan_text(source.replace("PAYMENT", code)))
+        assert ("through Back.send" in note(project, "contracts/front.md").read_text()) == bool(code)
