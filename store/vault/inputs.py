@@ -16,7 +16,8 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: list[dict[str, str]]
     for edge, line in zip(snapshot.edges, lines.edges, strict=True):
         if edge.source in parts and edge.target in parts:
             parts[edge.source] += line, links[edge.target]
-            parts[edge.target] += line, links[edge.source]
+            remark = f"{edge.kind} {edge.note or edge.data.get('variants')}"  # its lines are shown only at its source
+            parts[edge.target] += remark.encode(errors="replace"), links[edge.source]
     for finding in snapshot.findings:
         parts.get(finding.node_id or "", []).append(compact(finding.to_json()))
     for node_id, text in (each for section in sections for each in section.items()):
@@ -34,13 +35,11 @@ def _of_contracts(snapshot: Snapshot, own: dict[str, str]) -> dict[str, str]:
     calls = (edge for edge in snapshot.edges if edge.kind == "calls")
     moves = [[edge.source, edge.target, edge.data.get("methods"), bool(edge.data.get("flows"))] for edge in calls]
     everywhere = _digest([compact([moves, [node.id for node in snapshot.of_kind("function")]])])
-    found: dict[str, str] = {}
-    for contract in snapshot.of_kind("contract"):
-        functions = [edge.target for edge in snapshot.outgoing(contract.id, "defines")]
-        touched = dict.fromkeys([edge.target for each in functions for edge in snapshot.outgoing(each)])
-        shown = [contract.id, *functions, *(each for each in touched if each.startswith("storage:"))]
-        found[contract.id] = _digest([everywhere.encode(), *[own.get(each, "").encode() for each in shown]])
-    return found
+    parts = {contract.id: [everywhere, own[contract.id]] for contract in snapshot.of_kind("contract")}
+    for node in snapshot.nodes.values():
+        if node.kind in ("function", "storage"):
+            parts.get(node.data.get("contract", ""), []).append(own[node.id])
+    return {contract_id: _digest([" ".join(each).encode()]) for contract_id, each in parts.items()}
 
 
 def _digest(parts: list[bytes]) -> str:
