@@ -7,6 +7,7 @@ from ..rust.items import Constant, Enum, Foreign, Function, Item, Struct, Trait,
 from ..rust.types import PARAMETER, Associated, Type, foreign_name
 from .collections import collection_method
 from .frame import Frame
+from .implicit import iterated, will_drop
 from .options import option_method, returned_error
 from .scalars import scalar_method
 from .values import Callable, Closure, Either, Items, Value
@@ -104,7 +105,9 @@ def apply(frame: Frame, callee: Value, arguments: list[Value], line: int) -> Val
         )
     if isinstance(target, Type):
         if not generics:
-            return machine.build(target, {str(at): each for at, each in enumerate(arguments)}, None)
+            made = machine.build(target, {str(at): each for at, each in enumerate(arguments)}, None)
+            will_drop(frame, made, line)
+            return made
         name = next(iter(generics))
         found = _pick(frame, target, name, arguments)
         return (
@@ -172,6 +175,8 @@ def call_method(frame: Frame, node: ir.MethodCall, arguments: list[Value]) -> Va
         return frame.fork([(mask, partial(call_method, frame, node, [each, *arguments[1:]])) for each, mask in options])
     if defined_here and receiver.type and (found := _pick(frame, receiver.type, name, arguments)):
         return _call_member(frame, found, receiver.type, given, arguments, node.line)
+    if _is_struct(receiver) and (listed := iterated(frame, receiver, node.line)) is not receiver:
+        return call_method(frame, node, [listed, *arguments[1:]])
     result = (
         machine.host.method(frame, name, arguments, given, node.line)
         or option_method(frame, name, arguments, node.line)

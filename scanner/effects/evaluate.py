@@ -11,10 +11,12 @@ from . import facts
 from .calls import apply, call_method, value_of
 from .effects import Dropped
 from .frame import Arm, Diverged, Frame, Path
+from .implicit import into_iterator, overloaded, will_drop
+from .loosening import loosened
 from .operators import as_condition, operate, outcomes
 from .options import propagate
 from .patterns import bind, match, shared_facts
-from .values import Alternative, Closure, Constant, Either, Items, Record, Tagged, Value, alternatives
+from .values import Alternative, Closure, Constant, Either, Items, Tagged, Value, alternatives
 from .values import Callable as Uncalled
 
 # A loop that asks each element of a list to sign is taken to have run.
@@ -120,7 +122,9 @@ def _construct(frame: Frame, node: ir.Construct) -> Value:
             kind.target, *(fields.get(member.name, universe.unknown) for member in kind.target.members)
         )
     built = kind.target if isinstance(kind, Uncalled) else kind.type
-    return frame.machine.build(built, fields, base)
+    made = frame.machine.build(built, fields, base)
+    will_drop(frame, made, node.line)
+    return made
 
 
 def _let(frame: Frame, node: ir.Let) -> Value:
@@ -182,11 +186,11 @@ def _arms(
 def _loop(frame: Frame, node: ir.Loop) -> Value:
     """The body runs once, on values loose enough to stand for every round."""
     universe = frame.universe
-    items = evaluate(frame, node.over[1]) if node.over else None
+    items = into_iterator(frame, evaluate(frame, node.over[1]), node.line) if node.over else None
     before, start = Path(universe.unit, frame.facts, frame.locals, []), len(frame.on_path)
     frame.locals = frame.locals.copy()
-    loosened = {slot: _loosen(frame, old) for slot in node.assigned if (old := frame.locals[slot])}
-    for slot, value in loosened.items():
+    loose = {slot: loosened(universe, old) for slot in node.assigned if (old := frame.locals[slot])}
+    for slot, value in loose.items():
         frame.locals[slot] = value
     if node.over and items:
         bind(frame, node.over[0], universe.part(items, "[]"))
@@ -200,7 +204,7 @@ def _loop(frame: Frame, node: ir.Loop) -> Value:
     frame.loops.pop()
     del frame.on_path[start:]
     for path in paths:
-        for slot, value in loosened.items():
+        for slot, value in loose.items():
             path.locals[slot] = before.locals[slot] if path.locals[slot] is value else path.locals[slot]
     if items and not (isinstance(items, Items) and items.exact and items.elements and paths):
         kept = frame.common_facts(paths)[0] & (_KEPT_FROM_LOOPS | universe.element_facts) if paths else 0
@@ -210,22 +214,6 @@ def _loop(frame: Frame, node: ir.Loop) -> Value:
     result = frame.join(paths)
     frame.on_path[start:] = dict.fromkeys(frame.on_path[start:])
     return result
-
-
-def _loosen(frame: Frame, value: Value) -> Value:
-    universe = frame.universe
-    if isinstance(value, Record) and value.fields:
-        return universe.record(
-            value.type, {name: _loosen(frame, each) for name, each in value.fields.items()}, value.base
-        )
-    if any(isinstance(each, (Constant, Tagged)) for each, _ in alternatives(value)):
-        is_key = isinstance(value, Tagged) and isinstance(value.tag, Variant)
-        return (
-            universe.any_of([value, universe.blur([value], value.type)])
-            if is_key
-            else universe.blur([value], value.type)
-        )
-    return universe.items(value.elements) if isinstance(value, Items) else value
 
 
 def _leave(frame: Frame, node: ir.Leave) -> Value:
@@ -241,7 +229,7 @@ def _return(frame: Frame, node: ir.Return) -> Value:
 def _lambda(frame: Frame, node: ir.Lambda) -> Value:
     for slot in node.assigned:  # it may run many times
         if isinstance(old := frame.locals[slot], Constant) and not isinstance(old.value, str):
-            frame.locals[slot] = _loosen(frame, old)
+            frame.locals[slot] = loosened(frame.universe, old)
     captured = tuple(frame.locals[slot] or frame.universe.unknown for slot in node.captured)
     return Closure(node, captured, frame.summary.body, frame.generics)
 
@@ -251,7 +239,8 @@ def _macro(frame: Frame, node: ir.Macro) -> Value:
 
 
 def _operation(frame: Frame, node: ir.Operation) -> Value:
-    return operate(frame, node.operator, _each(frame, node.operands), node.line)
+    symbol, operands, line = node.operator, _each(frame, node.operands), node.line
+    return overloaded(frame, symbol, operands, line, assigns=node.assigns) or operate(frame, symbol, operands, line)
 
 
 def _field(frame: Frame, node: ir.Field) -> Value:

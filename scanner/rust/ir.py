@@ -82,6 +82,7 @@ class Operation(Expression):
     operator: str  # unary minus is "neg"
     operands: list[Expression]
     line: int
+    assigns: bool = False  # as `+=` does
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -98,6 +99,7 @@ class Construct(Expression):
     fields: list[tuple[str, Expression]]
     base: Expression | None = None
     is_list: bool = False
+    line: int = 0  # of a struct literal
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -151,6 +153,7 @@ class Loop(Expression):
     body: Expression
     assigned: set[int]
     over: tuple[Pattern, Expression] | None = None
+    line: int = 0
 
 
 @dataclass(slots=True, eq=False, repr=False)

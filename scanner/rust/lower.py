@@ -221,7 +221,7 @@ def _binary(scope: Scope, node: Node) -> ir.Expression:
 def _assignment(scope: Scope, node: Node) -> ir.Expression:
     place, value = _field(scope, node, "left"), _field(scope, node, "right")
     if operator := text_of(node.child_by_field_name("operator")):
-        value = ir.Operation(operator[:-1], [place, value], scope.line(node))
+        value = ir.Operation(operator[:-1], [place, value], scope.line(node), assigns=True)
     scope.may_assign(place)
     return ir.Assign(place, value)
 
@@ -239,7 +239,7 @@ def _sequence(scope: Scope, node: Node) -> ir.Expression:
 
 
 def _struct(scope: Scope, node: Node) -> ir.Expression:
-    built = ir.Construct(scope.path(type_of(node.child_by_field_name("name")), "type"), [])
+    built = ir.Construct(scope.path(type_of(node.child_by_field_name("name")), "type"), [], line=scope.line(node))
     for each in parts(node.child_by_field_name("body")):
         if each.type == "base_field_initializer":
             built.base = _inner(scope, each)
@@ -295,7 +295,8 @@ def _loop(scope: Scope, node: Node) -> ir.Expression:
     over = (lower_pattern(scope, child("pattern"), lower), items) if node.type == "for_expression" else None
     condition = _field(scope, node, "condition")
     body = _field(scope, node, "body")
-    lowered = ir.Loop(ir.If(condition, body, ir.Leave(UNIT, 0)) if child("condition") else body, scope.assigned, over)
+    each_round = ir.If(condition, body, ir.Leave(UNIT, 0)) if child("condition") else body
+    lowered = ir.Loop(each_round, scope.assigned, over, scope.line(node))
     scope.labels.pop()
     scope.locals, scope.assigned = outer, assigned | scope.assigned
     return lowered
