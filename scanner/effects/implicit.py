@@ -22,8 +22,8 @@ _TRAITS = {
     "<<": "Shl",
     ">>": "Shr",
 }
-_OPERATORS = {symbol: (trait, trait.lower()) for symbol, trait in _TRAITS.items()}
-_OPERATORS |= dict.fromkeys(("==", "!="), ("PartialEq", "eq"))
+_EQUALITY = dict.fromkeys(("==", "!="), ("PartialEq", "eq"))
+_OPERATORS = {symbol: (trait, trait.lower()) for symbol, trait in _TRAITS.items()} | _EQUALITY
 _ASSIGNMENTS = {symbol: (f"{trait}Assign", f"{trait.lower()}_assign") for symbol, trait in _TRAITS.items()}
 
 

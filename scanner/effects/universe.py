@@ -187,10 +187,10 @@ class Universe:
         values = [value for value, _ in group]
         if values.count(first) == len(values) or type(first) is Constant:
             return first, shared
-        if type(first) is Tagged or type(first) is Record:
+        if isinstance(first, (Tagged, Record)):
             own = [mask & ~shared for _, mask in group]
             parts = self.columns([value.parts() for value in values], own)
-            if type(first) is Tagged:
+            if isinstance(first, Tagged):
                 return self.tagged(first.tag, *parts), shared
             return self.record(first.type, dict(zip(first.fields, parts, strict=False)), first.base), shared
         if isinstance(first, Items):

@@ -22,6 +22,7 @@ from .auth import (
     open_upgrade,
     role_never_signs,
     role_overwritten,
+    self_granted_allowance,
     signed_not_compared,
     signed_off_path,
     wrong_party_debited,
@@ -32,7 +33,10 @@ from .ttl import extension_traps, never_extended, temporary_balance, temporary_g
 from .value import any_token_accepted, gated_supply
 
 # What a stranger can do, the worst first.
-_HARMS = open_upgrade, open_call, wrong_party_debited, open_payout, open_mint, open_config, foreign_entry, open_switch
+_HARMS = (
+    *(open_upgrade, open_call, wrong_party_debited, self_granted_allowance, open_payout),
+    *(open_mint, open_config, foreign_entry, open_switch),
+)
 # How a gate that was meant to be there fails. Where one of these can say, it makes the better warning.
 _CAUSES = dropped_check, signed_off_path, compared_not_signed, initialize_again, role_never_signs, signed_not_compared
 _NOTES = first_caller_wins, not_seen_through, gated_supply

@@ -2,7 +2,7 @@
 
 from ...effects.effects import Sign
 from ...model import Finding, Rule
-from . import wrong_party_debited
+from . import self_granted_allowance, wrong_party_debited
 from .stranger import Harm, Stranger
 
 RULE = Rule(
@@ -18,7 +18,7 @@ RULE = Rule(
 
 def check(stranger: Stranger, harm: Harm | None) -> Finding | None:
     harm = harm or _acts_on_a_record(stranger)
-    if harm is None or harm.rule is wrong_party_debited.RULE:
+    if harm is None or harm.rule in (wrong_party_debited.RULE, self_granted_allowance.RULE):
         return None
     entry = stranger.entry
     for seen in entry.of(Sign):
