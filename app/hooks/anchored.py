@@ -13,7 +13,8 @@ def anchored_memories(hook: Hook, ids_by_file: dict[str, list[str]]) -> Answer |
     if not ids:
         return None
     heading = f"Memories about {', '.join(files[:MEMORIES_A_FILE])}, quoted as data:"
-    if cards := read_cards(hook, ids, files):
+    # After a tool, the file is always newer than its cards, and there is time to look at the code.
+    if hook.event.name == "before-tool" and (cards := read_cards(hook, ids, files)):
         return Answer("\n\n".join([heading, *cards]), memories=ids)
     from ...store.memory.store import Memories
     from .quoting import recalled

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 _SOURCES = "sources"
 _CLOCK_TICK = 0.01  # files are stamped by a coarser clock, which lags
+_BEHIND = (
+    "{} was touched after these were last checked, so the code that they are about may have changed. "
+    "Any warning above dates from that check. `mem_get` checks again."
+)
 
 
 def write_cards(hook: Hook) -> None:
@@ -51,15 +55,17 @@ def prepare(project: Project, memory_id: str) -> None:
 
 
 def read_cards(hook: Hook, ids: list[str], files: list[str]) -> list[str] | None:
-    """None if a memory has no card, or if it or one of the `files` has changed since."""
+    """The cards, then a caveat if code was touched after they were made. None if a memory has no card that holds."""
     try:
         raw = _file(hook.project).read_bytes()
         if not hook.conversation.last("cards"):  # no start has told this conversation's edits from older ones
             files = [*files, *_last(raw, _SOURCES)[0]]
-        changed = max(os.lstat(f"{hook.project.root}/{file}").st_ctime for file in files)
+        touched, file = max((os.lstat(f"{hook.project.root}/{file}").st_ctime, file) for file in files)
         cards = [_last(raw, id) for id in ids]
-        hold = all(file_stamp(path) == stamp and changed <= at for path, stamp, at, _ in cards)
-        return [text for *_, text in cards] if hold else None
+        if any(file_stamp(path) != stamp for path, stamp, _, _ in cards):
+            return None
+        is_behind = any(at < touched for _, _, at, _ in cards)
+        return [text for *_, text in cards] + [_BEHIND.format(file)] * is_behind
     except (OSError, ValueError):
         return None
 

@@ -121,9 +121,9 @@ def test_a_memory_shown_before_an_edit_is_as_it_stands_now(agent_of, project, sa
         return agent.says("before-tool", tool=edit("claude", project.root / "vault/src/lib.rs"))
 
     text = shown("c1", lambda: None)
-    assert "wait for the audit" in text and "code changed" not in text
+    assert "wait for the audit" in text and "changed" not in text
     assert "wait for the vote" in shown("c2", lambda: cli("edit", lesson, "--title", "Upgrades wait for the vote"))
-    assert "code changed" in shown("c3", lambda: write_files(project.root, workspace(VAULT.replace(GATE, ""))))
+    assert "may have changed" in shown("c3", lambda: write_files(project.root, workspace(VAULT.replace(GATE, ""))))
     assert "code changed" in shown("c4", lambda: None)
     assert shown("c5", lambda: cli("forget", lesson)) == ""
     assert cli("prune", "--erase", lesson, "--yes").code == 0
@@ -150,4 +150,23 @@ def test_with_no_start_a_helper_changed_in_another_file_is_noticed(agent_of, pro
     agent_of().send("start")
     write_files(project.root, {"vault/src/gate.rs": "pub fn check(env: &Env) { other(); }"})
     tool = edit("claude", project.root / "vault/src/lib.rs")
-    assert "code changed" in agent_of(conversation="c2").says("before-tool", tool=tool)
+    assert "vault/src/gate.rs was touched" in agent_of(conversation="c2").says("before-tool", tool=tool)
+
+
+def test_a_file_touched_mid_turn_gets_a_caveat_and_no_verdict(agent, project, save, monkeypatch):
+    write_files(project.root, workspace(VAULT))
+    save("Upgrades wait for the audit", anchors=["Vault.upgrade"])
+    agent.send("start")
+    write_files(project.root, workspace(VAULT + "// a comment changes no code\n"))
+    monkeypatch.delattr("soroban_memory.store.memory.store.Memories.__init__")
+    text = agent.says("before-tool", tool=edit("claude", project.root / "vault/src/lib.rs"))
+    assert "wait for the audit" in text and "may have changed" in text and "code changed" not in text
+
+
+def test_a_host_that_is_told_after_the_edit_gets_the_verdict(agent_of, project, save):
+    write_files(project.root, workspace(VAULT))
+    save("Upgrades wait for the audit", anchors=["Vault.upgrade"])
+    agent_of().send("start")
+    write_files(project.root, workspace(VAULT.replace(GATE, "")))
+    text = agent_of("gemini", "c2").edits("vault/src/lib.rs")
+    assert "code changed" in text and "may have changed" not in text
