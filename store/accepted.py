@@ -10,6 +10,7 @@ from ..scanner.model import Finding, Json
 from .errors import Misuse, NotFound, Refused
 from .files import inside, locked, read_text, write_atomically
 from .project import VAULT, Project
+from .text import legible, printable
 
 FOLDER = f"{VAULT}/accepted"
 MAX_BYTES = 64 * 1024
@@ -18,6 +19,9 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n.*?(?:^---[ \t]*$|\Z)", re.DOTALL |
 
 def accept(project: Project, finding: Finding, reason: str) -> Path:
     """Record why `finding` is no fault here. It stays listed, and no longer fails `check`."""
+    from .scrub.text import scrub_for_sharing  # not at the top: every scan loads this module
+
+    reason = scrub_for_sharing(printable(legible(reason)), project.root).text
     if not reason.strip():
         raise Misuse("Accepting a finding needs a reason: say why it is no fault here.")
     if len(reason.encode()) > MAX_BYTES // 2:
@@ -29,6 +33,8 @@ def accept(project: Project, finding: Finding, reason: str) -> Path:
     with locked(project):
         if earlier := finding.accepted or _read(project, finding.id):
             raise Refused(f"{finding.id} is accepted already. To change the reason, edit {earlier['path']}.")
+        if path.is_file() and path.stat().st_size > MAX_BYTES:
+            raise Refused(f"{path} is over {MAX_BYTES // 1024} KiB, so it accepts nothing. Shorten it.")
         write_atomically(path, f"---\n{front}---\n\n{reason.strip()}\n")
     return path
 

@@ -3,6 +3,7 @@ import pytest
 from soroban_memory.scanner.model import Node, Rule
 from soroban_memory.store.accepted import accept, mark_accepted, withdraw
 from soroban_memory.store.errors import Misuse, NotFound, Refused
+from support.memories import strkey
 
 RULE = Rule("open-setter", "auth", "warn", "Open setter", "Anyone can call it.", "Gate it.")
 
@@ -33,6 +34,17 @@ def test_a_reason_is_required_and_never_overwritten(project, finding):
     with pytest.raises(Refused):
         accept(project, finding, "second")
     assert reason(project, finding) == "first"
+
+
+def test_a_reason_too_long_to_read_is_not_overwritten(project, finding):
+    accept(project, finding, "first").write_text("essay " * 20_000)
+    with pytest.raises(Refused, match="Shorten"):
+        accept(project, finding, "second")
+
+
+def test_a_reason_is_made_fit_for_a_tracked_file(project, finding):
+    accept(project, finding, f"Approuv\udce9: {strkey('S')} in {project.root}/keys.rs")
+    assert reason(project, finding) == "Approuvé: [REDACTED_STELLAR_SEED] in keys.rs"
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")])
