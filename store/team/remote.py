@@ -27,7 +27,10 @@ _DEPTH = 5
 _TIP = f"refs/pool/{BRANCH}"
 _SETTINGS = ("-c", "protocol.ext.allow=never", "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false")
 # Set inside git hooks, where they would point every call at the hook's repository.
-_INHERITED = ("DIR", "WORK_TREE", "INDEX_FILE", "PREFIX", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE")
+_INHERITED = {
+    f"GIT_{name}"
+    for name in ("DIR", "WORK_TREE", "INDEX_FILE", "PREFIX", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE")
+}
 _GIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
 
 PoolPath = tuple[str, ...]
@@ -132,7 +135,7 @@ class Remote:
         return pygit2.Repository(str(self._copy), RepositoryOpenFlag.NO_SEARCH)
 
     def _git(self, *words: str, detached: bool = False) -> str:
-        environment = {name: value for name, value in os.environ.items() if name.removeprefix("GIT_") not in _INHERITED}
+        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
         try:
             done = subprocess.run(
                 ["git", f"--git-dir={self._copy}", *_SETTINGS, *words],

@@ -54,6 +54,14 @@ def test_a_pool_that_refuses_the_push_gets_it_next_time(alpha, pool):
     assert [each["id"] for each in alpha.sync()["sent"]] == [memory_id]
 
 
+def test_git_gets_the_users_own_variables(alpha, pool, monkeypatch):
+    hook = pool / "hooks/pre-receive"
+    hook.write_text('#!/bin/sh\ntest "$NAMESPACE" = ours\n')
+    hook.chmod(0o755)
+    monkeypatch.setenv("NAMESPACE", "ours")
+    assert alpha.sync(alpha.share(), "--pool", pool)["sent"]
+
+
 def test_the_users_git_settings_apply_and_a_token_is_never_shown(alpha, pool, home, tmp_path, monkeypatch):
     url = "https://someone:hunter2hunter2@pool.invalid/"
     monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
