@@ -50,7 +50,12 @@ def import_backup(memories: Memories, path: Path, actor: Actor) -> Json:
             here = next((copy for copy in memories.copies(entry.id) if not copy.shared), None)
             ours = [each.data["words"] for each in memories.events(entry.id) if each.type in WORD_EVENTS]
             if here is None:
-                files[memories.places.folders["personal"] / f"{entry.id}.md"] = render(entry)
+                try:
+                    home = memories.places.vacant_file("personal", entry.id)
+                    if files.setdefault(home, render(entry)) != render(entry):
+                        problems.append(f"{entry.id} has two texts in the backup. Only the first was imported")
+                except Refused as refusal:
+                    problems.append(str(refusal).rstrip("."))
             elif entry.words not in (here.words, *ours) and here.words in theirs.get(entry.id, ()):
                 files[Path(here.path)] = render(entry)
             elif entry.words not in (here.words, *ours):

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from ..errors import Misuse, Refused
 from ..scrub.text import MARKER, Scrubbed, scrub
-from ..text import printable
+from ..text import legible, printable
 from .markdown import split_tags, without_colours
 from .model import KINDS, LIMITS, Entry
 
@@ -65,4 +65,4 @@ def checked(entry: E) -> tuple[E, Counter[str]]:
 
 
 def _plain(text: str) -> str:
-    return printable(without_colours(re.sub(r"\r\n?", "\n", text))).strip()
+    return printable(without_colours(re.sub(r"\r\n?", "\n", legible(text)))).strip()

@@ -38,7 +38,7 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
     memory.state = "forgotten" if memory.tombstone else "retired" if memory.retirement else "active"
     if memory.pinned and memory.state == "active":
         memory.state = "promoted"
-    _version(memory, events, [copy for copy in other_copies if copy.shared])
+    _version(memory, events, [copy for copy in other_copies if copy.shared == memory.shared])
     return memory
 
 

@@ -1,7 +1,6 @@
 """Citing, vouching, retiring and forgetting. Each adds one event, and none deletes anything."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from ..errors import Misuse, NotFound, Refused
 from . import anchors
@@ -86,7 +85,7 @@ def restore(memories: Memories, memory_id: str, actor: Actor) -> Memory:
     first, last = versions[0], versions[-1].data
     entry = Entry(**last["words"], id=memory_id, author=first.by, created=first.at, anchors=list(last.get("marks", ())))
     with memories.writing():
-        memories.commit({Path(memories.places.folders["personal"], f"{memory_id}.md"): render(entry)})
+        memories.commit({memories.places.vacant_file("personal", memory_id): render(entry)})
         return memories.get(memory_id)
 
 

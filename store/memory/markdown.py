@@ -71,6 +71,8 @@ def _parse(text: str) -> Parsed:
     elif unclosed := re.match(r"\s*---[ \t]*\n((?:\w+:.*\n)+)", text):
         problems.append("its front matter is never closed. Add a `---` line after it")
         fields, text = _front_matter(unclosed[1], problems), text[unclosed.end() :]
+    if unusable := [f"{name}: {json.dumps(fields[name], ensure_ascii=False)}" for name in _unusable(fields)]:
+        fields[_COMMENTS] = [*_texts(fields.get(_COMMENTS, [])), *unusable]
     version = _text(fields.pop("format", ""))
     if version.isdecimal() and int(version[:9]) > FORMAT:
         raise ValueError("a newer stellar-memory wrote it, so upgrade")
@@ -81,7 +83,8 @@ def _parse(text: str) -> Parsed:
     entry = Entry(title or headline(what or learned), what, learned)
     entry.guard = Guard(*(_texts(fields.pop(name, [])) for name in vars(entry.guard)))
     entry.tags = split_tags(_texts(fields.pop("tags", [])))
-    entry.anchors = [each.strip() for listed in _texts(fields.pop("anchors", [])) for each in listed.split(", ")]
+    anchors = fields.pop("anchors", [])  # an item of a list is whole: a node's id or a path may hold a comma
+    entry.anchors = _texts(anchors.split(", ") if isinstance(anchors, str) else anchors)
     for name in _TEXTS:
         setattr(entry, name, _text(fields.pop(name, "")))
     if ID.fullmatch(_text(fields.get("id", ""))):
@@ -93,6 +96,15 @@ def _parse(text: str) -> Parsed:
         problems.append(f"its kind is unknown, so the default is used. Choose one of {', '.join(KINDS)}")
     entry.extra = fields
     return Parsed(entry, problems)
+
+
+def _unusable(fields: Json) -> list[str]:
+    """Our fields that hold what we cannot use, such as `id: ADR-17`. They become comments, so an edit keeps them."""
+    fits = {name: bool(_text(fields.get(name))) for name in ("title", *_TEXTS)}
+    fits["id"] = bool(ID.fullmatch(_text(fields.get("id"))))
+    fits["format"] = _text(fields.get("format")).isdecimal()
+    fits["kind"] = kind_named(_text(fields.get("kind"))) in KINDS
+    return [name for name, is_fit in fits.items() if fields.get(name) and not is_fit]
 
 
 def without_colours(text: str) -> str:

@@ -1,23 +1,26 @@
 """What was believed at an earlier time, and the versions that a memory went through."""
 
 import json
-import re
+from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import Misuse, NotFound
 from .events import WORD_EVENTS, Event
 from .fold import fold
-from .model import Json, Memory, timestamp
+from .model import Json, Memory
 from .store import Memories
 
 
 def moment(text: str) -> str:
     """A date means its end. With no zone, times are UTC."""
-    from datetime import UTC, datetime
+    from datetime import UTC, date, datetime, time
 
     try:
-        when = datetime.fromisoformat(f"{text}T23:59:59.999999" if re.fullmatch(r"\d{4}-\d\d-\d\d", text) else text)
-        return timestamp(when.replace(tzinfo=when.tzinfo or UTC).timestamp())
+        when = datetime.fromisoformat(text)
+        with suppress(ValueError):
+            when = datetime.combine(date.fromisoformat(text), time.max)
+        when = when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC)
+        return when.isoformat(timespec="microseconds").replace("+00:00", "Z")
     except (ValueError, OverflowError) as error:
         raise Misuse(f"`{text}` is not a date. Write it as 2026-03-31 or 2026-03-31T14:00.") from error
 

@@ -1,10 +1,12 @@
 """Where memories and events are kept, and how one file there is read."""
 
 import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from ..errors import Refused
 from ..files import read_text
 from ..project import Project
 from .cleaning import scrubbed
@@ -14,6 +16,7 @@ from .model import Memory, digest
 from .rivals import sides
 
 MAX_FILE_BYTES = 256 * 1024
+_EMPTY = "it is empty, so it is not a memory yet"
 
 Place = Literal["rules", "shared", "personal", "events"]
 PRECEDENCE: tuple[Place, ...] = ("rules", "shared", "personal")  # of the files that carry one id
@@ -33,6 +36,13 @@ class Places:
     def of(self, path: Path) -> Place:
         return next(place for place, folder in self.folders.items() if path.is_relative_to(folder))
 
+    def vacant_file(self, place: Place, memory_id: str) -> Path:
+        """For a memory that has no file here. One that we could not read may still hold someone's words."""
+        path = self.folders[place] / f"{memory_id}.md"
+        if os.path.lexists(path) and read(str(path), place, self.folders[place]).problem != _EMPTY:
+            raise Refused(f"{path} is in the way, and was not read as {memory_id}. Mend it, or move it away.")
+        return path
+
     def event_file(self, event: Event) -> Path:
         return self.folders["events"] / f"{event.id}.json"
 
@@ -41,6 +51,11 @@ class Places:
 class Reading:
     content: Memory | Event | None = None
     problem: str | None = None
+
+
+def rule_ending(memory_id: str) -> str:
+    """A rule's file name ends in a piece of its id, so that two branches never give two rules one file."""
+    return memory_id[4:10]
 
 
 def is_listed(place: Place, name: str) -> bool:
@@ -69,9 +84,8 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
     parsed = parse(text)
     memory, _ = scrubbed(Memory(**vars(parsed.entry), path=path, shared=place != "personal", pinned=place == "rules"))
     if not memory.title and not parsed.sides:
-        return Reading(problem="it is empty, so it is not a memory yet")
-    original = os.path.join(root, f"{memory.id}.md")
-    if not memory.id or (path != original and os.path.exists(original)):  # none, or copied from another as a start
+        return Reading(problem=_EMPTY)
+    if not memory.id or _is_copy(memory, root):
         memory.id = f"nod_{digest([place, Path(path).relative_to(root).as_posix()])}"
     memory.kind = memory.kind or ("user_rule" if memory.pinned else "fact")
     memory.what = memory.what or memory.title
@@ -80,3 +94,14 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
     memory.conflict = sides([scrubbed(version)[0] for version in versions])
     memory.anchors = list(dict.fromkeys(name for each in (memory, *versions) for name in each.anchors))
     return Reading(memory, "; ".join(parsed.problems) or None)
+
+
+def _is_copy(memory: Memory, root: Path) -> bool:
+    """Made as a start for another: the file that we named for its id is there, and this is not it."""
+    original = os.path.join(root, f"{memory.id}.md")
+    if memory.path == original or os.path.exists(original):
+        return memory.path != original
+    if not memory.pinned:
+        return False
+    is_ours = re.compile(rf"(?:.*-)?{rule_ending(memory.id)}(?:-[0-9a-f]{{6}})?\.md").fullmatch
+    return not is_ours(os.path.basename(memory.path)) and any(map(is_ours, os.listdir(root)))

@@ -24,17 +24,18 @@ def latest(versions: list[Event]) -> list[Json]:
 
 
 def competing(memory: Memory, twins: list[Memory], versions: list[Event]) -> list[Json]:
-    """`twins` are the other tracked files with its id: a rule's text is in memories/ too."""
+    """`twins` are the other files with its id in its store: a rule's text is in memories/ too."""
     newest = latest(versions)
     marked = [side for copy in (memory, *twins) for side in copy.conflict]
     # Words that are none of the rivals were merged by someone, which settles it.
     edited = newest if len(newest) > 1 and (marked or memory.words in newest) else []
     told = [event.data[name] for event in versions for name in ("words", "replaced") if name in event.data]
     for twin in (each for each in twins if not each.unmerged):
-        is_news = (
-            twin.words != memory.words and memory.words in told and (twin.words in newest or twin.words not in told)
-        )
-        if is_news or (twin.pinned and twin.guard != memory.guard):
+        if memory.words in told:
+            is_news = twin.words in newest or twin.words not in told
+        else:  # an edit by hand outdates a rule's text in memories/, but not a file beside it
+            is_news = twin.pinned == memory.pinned
+        if (is_news and twin.words != memory.words) or (twin.pinned and twin.guard != memory.guard):
             marked += sides([memory, twin] if twin.pinned else [memory], twin.words)
     return distinct([each for each in edited if each not in map(words_of, marked)] + marked)
 

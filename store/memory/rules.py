@@ -11,6 +11,7 @@ from . import saving, sharing
 from .authority import require
 from .markdown import headline, render
 from .model import PROMOTION_STREAK, Actor, Entry, Guard, Memory
+from .places import rule_ending
 from .store import Memories
 
 
@@ -71,10 +72,11 @@ def unpin(memories: Memories, name: str, actor: Actor, reason: str = "") -> Memo
         require(actor, "unpin", memory)
         if not memory.pinned:
             raise Refused(f"{memory.id} is not a rule. `rule list` shows those that are.")
+        sharing.require_one_version(memory)
         tracked = [copy for copy in memories.copies(memory.id) if copy.shared]
         home = next((copy.path for copy in tracked if not copy.pinned), None)
         files: dict[Path, str | None] = {Path(copy.path): None for copy in tracked if copy.pinned}
-        files[Path(home or memories.places.folders["shared"] / f"{memory.id}.md")] = render(memory)
+        files[Path(home) if home else memories.places.vacant_file("shared", memory.id)] = render(memory)
         event = memories.new_event(memory.id, "unpinned", actor, True, **sharing.told(memories, True, reason=reason))
         memories.commit(files, [event])
         return memories.get(memory.id)
@@ -85,8 +87,7 @@ def _pin(memories: Memories, memory: Memory, actor: Actor, guard: Guard) -> Memo
         memories.commit(*sharing.tracked_copy(memories, memory, actor))
         memory = memories.get(memory.id)
     words = "-".join(re.findall(r"[a-z0-9]+", memory.title.lower()))
-    # With a piece of the id, so that two branches never give two rules one file.
-    name = f"{words if len(words) <= 60 else words[:60].rpartition('-')[0]}-{memory.id[4:10]}".lstrip("-")
+    name = f"{words if len(words) <= 60 else words[:60].rpartition('-')[0]}-{rule_ending(memory.id)}".lstrip("-")
     folder = memories.places.folders["rules"]
     if os.path.lexists(folder / f"{name}.md"):
         name += f"-{os.urandom(3).hex()}"
@@ -104,5 +105,15 @@ def checked_guard(memories: Memories, guard: Guard) -> Guard:
             raise Refused(
                 f"A pattern holds a secret ({', '.join(secrets)}), and rules are tracked. Use `*` in its place."
             )
-    root = f"{memories.project.root}{os.sep}"
-    return replace(guard, deny_paths=[path.removeprefix(root).removeprefix("./") for path in guard.deny_paths])
+    root = memories.project.root
+    paths, scope = ([_from_root(each, root) for each in globs] for globs in (guard.deny_paths, guard.applies_to))
+    return replace(guard, deny_paths=paths, applies_to=scope)
+
+
+def _from_root(glob: str, root: Path) -> str:
+    """`./Cargo.toml` keeps its dot: a bare name would match in every folder."""
+    start = re.match(rf"(?:{re.escape(str(root))}|\.)(?:[/\\]|$)", glob)
+    if not start:
+        return glob
+    rest = glob[start.end() :]
+    return "**" if not rest else rest if "/" in rest.rstrip("/") else f"./{rest}"

@@ -120,11 +120,14 @@ def edit(memories: Memories, memory_id: str, actor: Actor, **changes: Any) -> Me
             "marks": _given(marks),
             "scrubbed": scrubbed,
         }
-        events = [memories.new_event(old.id, "edited", actor, old.shared, **_given(data))]
-        for side in old.conflict:  # one written by hand is in no event yet
-            events.append(memories.new_event(old.id, "observed", actor, words=words_of(side), tracked=old.shared))
+        events = [  # a side that was written by hand is in no event yet
+            memories.new_event(old.id, "observed", actor, words=words_of(side), tracked=old.shared)
+            for side in old.conflict
+        ]
+        edited = memories.new_event(old.id, "edited", actor, old.shared, **_given(data))
+        edited.lamport += bool(events)  # after them, or one of them could pass for the last version
         paths = [Path(copy.path) for copy in memories.copies(old.id) if copy.shared == old.shared]
-        memories.commit(dict.fromkeys(paths, render(new)), events)
+        memories.commit(dict.fromkeys(paths, render(new)), [*events, edited])
         return memories.get(old.id)
 
 

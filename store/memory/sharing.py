@@ -44,6 +44,10 @@ def require_settled(memory: Memory) -> None:
     if memory.state in ("retired", "forgotten"):
         undo = "reaffirm" if memory.state == "retired" else "restore"
         raise Refused(f"{memory.id} is {memory.state}. Bring it back first: `stellar-memory {undo} {memory.id}`.")
+    require_one_version(memory)
+
+
+def require_one_version(memory: Memory) -> None:
     if memory.conflict:
         raise Refused(f"{memory.id} has competing versions. Settle it first: `edit {memory.id} --keep N`.")
 
@@ -64,4 +68,4 @@ def tracked_copy(memories: Memories, memory: Memory, actor: Actor) -> tuple[dict
     events = [memories.new_event(memory.id, "saved", actor, True, words=copy.words, marks=marks)]
     if memory.confirmed:
         events.append(memories.new_event(memory.id, "confirmed", actor, True))
-    return {memories.places.folders["shared"] / f"{memory.id}.md": render(copy)}, events
+    return {memories.places.vacant_file("shared", memory.id): render(copy)}, events

@@ -5,6 +5,7 @@ import re
 import struct
 import zlib
 from functools import lru_cache
+from itertools import pairwise
 
 from ..search.words import STOP_WORDS, words
 
@@ -71,11 +72,26 @@ def _particulars(text: str) -> tuple[int, list[str]]:
 
 def _disagree(one: str, other: str) -> bool:
     """Each denies what the other affirms ("A, not B" and "B, not A"), or names code that the other does not."""
+    if _is_reversed(one, other):
+        return True
     mine, theirs = (set(_DENIED.findall(text.casefold())) for text in (one, other))
     if (mine - theirs) & word_set(other) and (theirs - mine) & word_set(one):
         return True
     mine, theirs = ({name.casefold() for name in _IDENTIFIER.findall(text)} for text in (one, other))
     return bool(mine - word_set(other) and theirs - word_set(one))
+
+
+def _is_reversed(one: str, other: str) -> bool:
+    """Two words have changed places: "A before B" and "B before A", but not "A and B" and "B and A"."""
+    mine, theirs = (re.findall(r"\w+", text.casefold()) for text in (one, other))
+    if len(mine) != len(theirs):
+        return False
+    moved = [at for at, word in enumerate(mine) if word != theirs[at]]
+    return any(
+        (mine[first], mine[second]) == (theirs[second], theirs[first])
+        and not set(mine[first + 1 : second]) <= {"and", "or", "the"}
+        for first, second in pairwise(moved)
+    )
 
 
 def _negations(text: str) -> int:

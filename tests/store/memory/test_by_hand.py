@@ -1,4 +1,6 @@
+import itertools
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +10,7 @@ from soroban_memory.store.memory import mirror
 from soroban_memory.store.memory.markdown import parse, render
 from soroban_memory.store.memory.model import Entry
 from soroban_memory.store.text import printable
-from support.memories import WHAT, by_hand, files_holding, found, get, listed, save, strkey
+from support.memories import TITLE, WHAT, by_hand, files_holding, found, get, listed, save, strkey
 from support.workspaces import commit_all, git
 
 CLEAN = (
@@ -109,6 +111,82 @@ def test_a_file_copied_as_a_start_is_a_memory_of_its_own(cli, project):
     file = project.personal / f"memories/{memory_id}.md"
     file.with_name("copy.md").write_text(file.read_text().replace("ombudsman", "notary"))
     assert found(cli, "ombudsman") == [memory_id] != found(cli, "notary") != []
+
+
+def rule_file(cli, project, *flags):
+    rule = cli("rule", "add", "Leave audited code alone", *flags, "--json").json
+    return rule["id"], next((project.vault / "rules").iterdir())
+
+
+@pytest.mark.parametrize("name", ["a.md", "z.md", "{} copy.md"])
+def test_a_rule_copied_as_a_start_is_a_rule_of_its_own(cli, project, name):
+    rule_id, file = rule_file(cli, project)
+    file.with_name(name.format(file.stem)).write_text(file.read_text().replace("audited", "generated"))
+    rules = {each["title"]: each["id"] for each in cli("rule", "list", "--json").json["rules"]}
+    assert rules["Leave audited code alone"] == rule_id != rules["Leave generated code alone"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--shared",)])
+@pytest.mark.parametrize("name", ["a.md", "z.md"])
+def test_two_renamed_files_with_one_id_compete_and_neither_is_lost(cli, project, flags, name):
+    memory_id = save(cli, TITLE, WHAT, *flags)
+    file = Path(get(cli, memory_id)["path"])
+    file.with_name(name).write_text(file.read_text().replace("ombudsman", "notary"))
+    file.rename(file.with_name("m.md"))
+    assert cli("edit", memory_id, "--tags", "refunds").code == 5
+    assert cli("edit", memory_id, "--what", "Ask a judge.").code == 0
+    history = cli("get", memory_id, "--history").out
+    assert "notary" in history and "ombudsman" in history
+
+
+def test_a_rule_in_conflict_is_settled_before_it_is_lifted(cli, project):
+    rule_id, file = rule_file(cli, project)
+    file.write_text(file.read_text() + "<<<<<<< ours\nUp.\n=======\nDown.\n>>>>>>> theirs\n")
+    reply = cli("rule", "unpin", rule_id)
+    assert (reply.code, "--keep" in reply.err, "Down." in file.read_text()) == (5, True, True)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_side_that_was_not_kept_never_passes_for_the_last_version(cli, project, monkeypatch, step):
+    numbers = itertools.count(500, step)  # events that tie go by their ids
+    monkeypatch.setattr("soroban_memory.store.memory.store.new_id", lambda prefix: f"{prefix}_{next(numbers)}")
+    memory_id = save(cli)
+    file = project.personal / f"memories/{memory_id}.md"
+    file.write_text(file.read_text().replace(WHAT, "<<<<<<< ours\nUp.\n=======\nDown.\n>>>>>>> theirs"))
+    assert cli("edit", memory_id, "--what", "Sideways.").code == 0
+    assert get(cli, memory_id, "--as-of", "2999-01-01")["what"] == "Sideways."
+
+
+@pytest.mark.parametrize("command", ["restore", "import", "share", "unpin"])
+def test_a_file_that_could_not_be_read_is_never_overwritten(cli, project, tmp_path, command):
+    memory_id = rule_file(cli, project)[0] if command == "unpin" else save(cli)
+    cli("backup", tmp_path / "backup")
+    file = (project.vault if command in ("share", "unpin") else project.personal) / f"memories/{memory_id}.md"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(long := "fees " * 60_000)
+    words = {"import": ["import", tmp_path / "backup"], "unpin": ["rule", "unpin", memory_id]}
+    reply = cli(*words.get(command, [command, memory_id]))
+    assert (file.read_text() == long, "is in the way" in reply.out + reply.err) == (True, True)
+
+
+def test_an_emptied_file_is_restored(cli, project):
+    memory_id = save(cli)
+    (project.personal / f"memories/{memory_id}.md").write_text("\n")
+    assert (cli("restore", memory_id).code, get(cli, memory_id)["what"]) == (0, WHAT)
+
+
+def test_an_edit_keeps_what_our_own_fields_could_not_hold(cli, project):
+    file = by_hand(project, "---\nid: ADR-17\nkind: hunch\nauthor: [Ada, Bob]\nformat: prose\n---\nFees round up.")
+    for tag in ("fees", "rounding"):
+        assert cli("edit", only(cli)["id"], "--tags", tag).code == 0
+    assert [file.read_text().count(each) for each in ("ADR-17", "hunch", "Ada", "Bob", "prose")] == [1] * 5
+
+
+def test_an_anchor_may_hold_a_comma(cli, project):
+    (project.root / "fees, old.md").write_text("Fees")
+    memory_id = save(cli, TITLE, WHAT, "--anchor", "fees, old.md")
+    assert get(cli, memory_id)["anchors"] == [{"target": "fees, old.md", "state": "current"}]
+    assert parse("---\nanchors: a.rs, b.rs\n---\nText").entry.anchors == ["a.rs", "b.rs"]
 
 
 def test_names_that_differ_only_in_case_are_two_memories(cli, project):

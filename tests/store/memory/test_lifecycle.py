@@ -6,6 +6,7 @@ import pytest
 
 from soroban_memory.store.errors import Refused
 from soroban_memory.store.memory import lifecycle, removal, rules, saving, sharing
+from soroban_memory.store.memory.globs import path_matches
 from soroban_memory.store.memory.model import Actor, Entry, timestamp
 from soroban_memory.store.memory.store import Memories
 from support.memories import TITLE, WHAT, files_holding, found, get, listed, save
@@ -70,6 +71,15 @@ def test_a_rule_written_outright_is_lifted_by_its_file_name(cli):
     assert cli("rule", "unpin", rule["slug"]).code == 0
     assert cli("rule", "list", "--json").json["rules"] == []
     assert cli("rule", "unpin", rule["id"]).code == 5
+
+
+@pytest.mark.parametrize("start", ["./", "{}/"])
+@pytest.mark.parametrize(("path", "is_deep"), [("Cargo.toml", False), ("", True)])
+def test_a_guard_given_from_the_root_means_that_place_in_every_clone(cli, project, start, path, is_deep):
+    typed = start.format(project.root) + path
+    rule = cli("rule", "add", "Hands off", "--deny-path", typed, "--applies-to", typed, "--json").json
+    for glob in (*rule["deny_paths"], *rule["applies_to"]):
+        assert (path_matches(glob, "Cargo.toml"), path_matches(glob, "pool/Cargo.toml")) == (True, is_deep)
 
 
 def test_a_rule_does_not_share_a_personal_memory_that_resembles_it(cli, project):
@@ -180,6 +190,11 @@ def test_as_of_answers_what_was_believed_then(cli, monkeypatch, most_indexed):
     assert [each["id"] for each in listed(cli, *then)] == [same, retired, edited]
     assert (cli("get", later, *then).code, listed(cli, "--as-of", "2001-01-01")) == (3, [])
     assert cli("list", "--as-of", "last week").code == 2
+
+
+def test_a_date_means_its_end_however_it_is_written(cli):
+    day = get(cli, save(cli))["created"][:10]
+    assert [len(listed(cli, "--as-of", each)) for each in (day, day.replace("-", ""), "0999-01-01")] == [1, 1, 0]
 
 
 @pytest.mark.parametrize("actor", [Actor("agent", "codex"), Actor("check")])

@@ -89,11 +89,21 @@ def test_a_duplicate_names_the_memory_that_exists(cli, again):
         ("it waits two days.", "it waits three days."),
         ("it pays 30 after 60 days.", "it pays 60 after 30 days."),
         ("use persistent, not temporary.", "use temporary, not persistent."),
+        ("deploy payroll before registry.", "deploy registry before payroll."),
         ("call set_salary first.", "call set_treasury first."),
     ],
 )
 def test_lessons_that_differ_in_what_matters_are_both_kept(cli, one, other):
     assert save(cli, "Payroll", LONG + one) != save(cli, "Payroll", LONG + other)
+
+
+def test_a_list_in_another_order_is_a_duplicate(cli):
+    save(cli, "Payroll", LONG + "watch payroll and registry.")
+    assert cli("save", "--title", "Payroll", "--what", LONG + "watch registry and payroll.").code == 5
+
+
+def test_letters_typed_in_a_legacy_code_page_are_kept(cli):
+    assert get(cli, save(cli, "Caf\udce9 fees"))["title"] == "Café fees"
 
 
 def test_the_same_title_never_overwrites_and_anyway_keeps_a_near_duplicate(cli):
