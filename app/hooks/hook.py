@@ -35,10 +35,17 @@ class Hook:
         return self.conversation.claim(event.fingerprint, event.wired_as, repeats=repeats)
 
     def changed_files(self) -> list[str]:
-        return list(dict.fromkeys(name for path in self.event.tool.paths for name in self.names_of(path)))
+        """Less what a shell line names through a variable or a placeholder, which may be anywhere."""
+        tool = self.event.tool
+        names = dict.fromkeys(name for path in tool.paths for name in self.names_of(path))
+        return [
+            name
+            for name in names
+            if not (tool.command and ("$" in name or "{}" in name)) or os.path.lexists(self.project.root / name)
+        ]
 
     def names_of(self, path: str) -> list[str]:
-        """A path from the project's root, as written and as its links lead. None if it is outside."""
+        """A path from the project's root, as written and as its links lead. Empty if it is outside."""
         root = os.path.join(self.project.root, "")
         forms = (os.path.join(form, "") for form in dict.fromkeys([path, os.path.realpath(path)]))
         return [form[len(root) : -1].replace(os.sep, "/") for form in forms if form.startswith(root)]

@@ -6,13 +6,13 @@ from .tool_call import ToolCall
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .shell import Command
+    from .command import Command
 
 _RUNNERS = (
     r"cargo (\+\S+ )?(test|t|nextest (run|r))|(python[\d.]* -m )?pytest|vitest|jest|mocha|(go|deno) test"
     r"|(npm|pnpm|yarn|bun) (run )?(t|test\S*)|(make|just) (.* )?test\S*"
 )
-_RUNS_NONE = {"--no-run", "--list", "--help", "-h", "--version", "--collect-only", "--dry-run"}
+_RUNS_NONE = {"--no-run", "--list", "--help", "-h", "--version", "--collect-only", "--co", "--dry-run"}
 _FAILED = (
     r"(?m)^test result: FAILED|^error: (test (run )?failed|could not compile|\d+ targets? failed)|^error\[E\d+\]"
     r"|\b[1-9]\d* (failed|failing)\b|^(--- )?FAIL\b|^make(\[\d+\])?: \*\*\*|\b[1-9]\d* errors? in \d"
@@ -48,4 +48,7 @@ def _spelt(command: "Command") -> str:
 def _is_test(command: "Command") -> bool:
     words = _spelt(command)
     might_be = any(hint in words for hint in ("test", "cargo", "jest", "mocha", " t"))  # spares compiling the pattern
-    return might_be and not _RUNS_NONE & set(command.arguments) and bool(re.match(f"({_RUNNERS})( |$)", words))
+    runs_none = _RUNS_NONE & set(command.arguments) or (
+        command.program in ("make", "just") and "-n" in command.arguments
+    )
+    return might_be and not runs_none and bool(re.match(f"({_RUNNERS})( |$)", words))

@@ -8,7 +8,7 @@ from .hook import Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .shell import Command
+    from .command import Command
 
 # Besides what the store reserves: these silence a warning or switch the guards off.
 _ALSO_RESERVED = ("accept", "uninstall")
@@ -38,7 +38,7 @@ def our_arguments(command: "Command") -> list[str]:
     elif command.program != "stellar-memory":
         return []
     named = [at + 1 for at, word in enumerate(words) if word in ("-C", "--cwd")]
-    return [word for at, word in enumerate(words) if at not in named and not word.startswith(("-C", "--cwd"))]
+    return [word for at, word in enumerate(words) if at not in named and not word.startswith(("-C", "--cwd", "--json"))]
 
 
 def _reserved(words: list[str]) -> str | None:

@@ -1,61 +1,24 @@
-"""Reads a shell line for the commands in it and the files that they change. It cannot see inside a script."""
+"""Reads a shell line for the commands in it. It cannot see inside a script."""
 
-import os
 import re
 
-_HEREDOC = r"(?<!<)<<-?[ \t]*['\"\\]?(\w+)['\"]?([^\n]*)\n?(.*?)(?:^[ \t]*\1[ \t]*$|\Z)"
-_TOKEN = r"""#[^\n]*|\d*(?:&>>?|[<>]&|>[>|]?|<+)|[;&|()`\n]|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()`<>'"\\]+)+"""
+from .command import Command, program_of
+
+# With no closing line it is taken for a shift, or for text in quotes.
+_HEREDOC = r"(?<!<)<<-?[ \t]*['\"\\]?([\w.-]++)['\"]?([^\n]*+)\n(.*?)^[ \t]*\1[ \t\r]*(?=$|\))"
+_TOKEN = (
+    r"#[^\n]*|\d*(?:&>>?|[<>]&|>[>|]?|<+)|\(\([^()\n]*\)\)|[;&|()`\n]"
+    r"""|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()`<>'"\\]+)+"""
+)
 _QUOTED = r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)"""
 _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell"}
 _KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "!", "{"}
 _WRAPPERS = {"sudo", "doas", "env", "time", "nice", "nohup", "timeout", "xargs", "command", "exec", "watch", "stdbuf"}
 _RUNNERS = {"uv", "uvx", "pipx", "poetry", "npx", "pnpm", "yarn", "bunx"}
-_CHANGES_EVERY_OPERAND = {"rm", "rmdir", "unlink", "shred", "tee", "touch", "truncate", "rustfmt"}
-_CHANGES_LAST_OPERAND = {"cp", "mv", "ln", "install", "rsync"}
+_RUNNING_VERBS = {"run", "tool", "dlx", "workspace"}
+_PACKAGE_VERBS = {"add", "remove", "install", "rm", "unlink", "ln", "patch"}  # a runner's own, and no programs
 _MAX_SCRIPTS = 64  # within one line
-
-
-class Command:
-    def __init__(self, words: list[str], folder: str, redirects: list[tuple[str, str]]) -> None:
-        self.words = words
-        self.folder = folder
-        self.redirects = redirects
-        self.program = os.path.basename(words[0]).removesuffix(".exe") if words else ""
-        self.arguments = words[1:]
-        while self.program == "git" and self.arguments[:1] in (["-C"], ["-c"]) and len(self.arguments) > 1:
-            self.folder = os.path.join(self.folder, self.arguments[1] if self.arguments[0] == "-C" else "")
-            self.arguments = self.arguments[2:]
-
-    @property
-    def spellings(self) -> set[str]:
-        return {" ".join(self.words), " ".join([self.program, *self.arguments])}
-
-    @property
-    def applies_patch(self) -> bool:
-        return self.program in ("patch", "apply_patch") or (self.program, *self.arguments[:1]) == ("git", "apply")
-
-    def path(self, word: str) -> str:
-        word = word.replace("${PWD}", self.folder).replace("$PWD", self.folder)
-        return os.path.join(self.folder, os.path.expanduser(word))
-
-    def changed_paths(self) -> list[str]:
-        program, arguments = self.program, self.arguments
-        if program == "git" and arguments[:1] in (["rm"], ["mv"]):
-            program, *arguments = arguments
-        operands = [word for word in arguments if not word.startswith("-")]
-        words = [target for operator, target in self.redirects if ">" in operator and not operator.endswith("&")]
-        if program in _CHANGES_EVERY_OPERAND and "--check" not in arguments:
-            words += operands
-        elif program in _CHANGES_LAST_OPERAND and len(operands) > 1:
-            *sources, target = operands
-            into = os.path.isdir(self.path(target))
-            words += [os.path.join(target, os.path.basename(source)) for source in sources] if into else [target]
-            words += sources if program == "mv" else []
-        elif program in ("sed", "perl") and any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in arguments):
-            words += [word for word in operands if any(map(os.path.isfile, _expanded(self.path(word))))]
-        elif program == "dd":
-            words += [word[3:] for word in operands if word.startswith("of=")]
-        return [path for word in words if word for path in _expanded(self.path(word))]
+_MAX_WRAPPING_WORDS = 32
 
 
 def commands(line: str, folder: str) -> list[Command]:
@@ -72,11 +35,17 @@ def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Comman
     redirects: list[tuple[str, str]] = []
     operator = ""
     outer_folders: list[str] = []
+    pushed_folders: list[str] = []
+    last_folder = folder
     for token in [*re.findall(_TOKEN, _without_heredocs(line).replace("\\\n", " "), re.DOTALL), "\n"]:
         if token in ";&|()`\n":
-            found += _unwrapped(words, folder, redirects, seen)
-            if words[:1] in (["cd"], ["pushd"]) and len(words) > 1:
-                folder = found[-1].path(words[-1])
+            found += _unwrapped(words, folder, [] if words[-1:] == ["]]"] else redirects, seen)  # `>` compares there
+            if words == ["popd"] and pushed_folders:
+                last_folder, folder = folder, pushed_folders.pop()
+            elif words[:1] in (["cd"], ["pushd"]):
+                pushed_folders += [folder] * (words[0] == "pushd")
+                target = words[-1] if words[1:] else "~"
+                last_folder, folder = folder, last_folder if target == "-" else found[-1].path(target)
             if token == "(":
                 outer_folders.append(folder)
             elif token == ")" and outer_folders:
@@ -100,10 +69,12 @@ def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Comman
 def _unwrapped(
     words: list[str], folder: str, redirects: list[tuple[str, str]], seen: set[tuple[str, str]]
 ) -> list[Command]:
-    found = [Command(words, folder, redirects)] if words or redirects else []
-    if found and (found[0].program in _WRAPPERS | _RUNNERS or "-exec" in words):
-        # A wrapper's own options are unknown, so any later word may start the command.
-        found += [Command(words[at:], folder, []) for at in range(1, min(len(words), 12))]
+    if not words:
+        return [Command(words, folder, redirects)] if redirects else []
+    # These come first, since the line's exit code is that of `find`.
+    executed = [words[at + 1 :] for at, word in enumerate(words[:-1]) if word in ("-exec", "-execdir")][:_MAX_SCRIPTS]
+    found = [Command(each[at:], folder, []) for each in executed for at in _starts(each)]
+    found += [Command(words[at:], folder, [] if at else redirects) for at in _starts(words)]
     for command in list(found):
         flagged = any(word.startswith("-") and ("c" in word.lower()) for word in command.arguments)
         if command.program == "eval":
@@ -112,6 +83,28 @@ def _unwrapped(
             script = next((word for word in command.arguments if " " in word), command.arguments[-1])
             found += _commands(script, folder, seen)
     return found
+
+
+def _starts(words: list[str]) -> list[int]:
+    """Where a command may start. A wrapper's options are unknown, so a word after one may be its value."""
+    starts: list[int] = []
+    in_runner = False
+    for at, word in enumerate(words[:_MAX_WRAPPING_WORDS]):
+        if at and (word.startswith("-") or "=" in word or word in _KEYWORDS):
+            continue
+        if in_runner and word in _PACKAGE_VERBS:
+            break
+        starts.append(at)
+        if at and (word[:1].isdigit() or word.startswith("$")):  # such as the seconds of `timeout`
+            continue
+        program, may_be_value = program_of(word), at and (words[at - 1].startswith("-") or words[at - 1] == "workspace")
+        if program in _WRAPPERS | _RUNNERS or (at and word in _RUNNING_VERBS):
+            in_runner = program in _RUNNERS
+        elif not may_be_value:
+            break
+        if words[at : at + 2] in (["command", "-v"], ["command", "-V"]):  # only looks the program up
+            break
+    return starts
 
 
 def _without_heredocs(line: str) -> str:
@@ -129,11 +122,3 @@ def _unquoted(token: str) -> str:
         return found[1] or found[3] or (found[2] or "").replace('\\"', '"')
 
     return re.sub(_QUOTED, plain, token, flags=re.DOTALL) if {"'", '"', "\\"} & set(token) else token
-
-
-def _expanded(path: str) -> list[str]:
-    if not {"*", "?", "["} & set(path):
-        return [path]
-    import glob
-
-    return glob.glob(path) or [path]

@@ -7,7 +7,7 @@ from .fields import Fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .shell import Command
+    from .command import Command
 
 _EDITING = ("write", "edit", "create", "replace", "patch", "delete", "remove", "move", "rename", "insert", "append")
 _PATHS = ("file_path", "path", "notebook_path", "target_file", "absolute_path", "relative_path", "dir_path", "file")

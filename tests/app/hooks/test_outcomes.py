@@ -2,6 +2,8 @@ import pytest
 
 from soroban_memory.app.hooks import outcomes
 from soroban_memory.app.hooks.event import Event
+from soroban_memory.app.hooks.hook import Hook
+from support.workspaces import write_files
 
 OK = "test result: ok. 3 passed; 0 failed; 0 ignored"
 
@@ -30,9 +32,35 @@ def result(line, output="", *, vouched=False, background=False, **response):
         ("make test || true", "", {"exit_code": 0}, "unknown"),
         ("npm run test:unit", "", {"exit_code": 1}, "failed"),
         ("uv run pytest -q", "5 passed in 0.1s", {}, "passed"),
+        ("uv run --with x pytest -q", "", {"vouched": True}, "passed"),
+        ("pnpm --filter web exec vitest", "3 passed", {}, "passed"),
+        ("yarn workspace web jest", "3 passed", {}, "passed"),
+        ("find . -name 'test_*' -exec pytest {} ';'", "", {"vouched": True}, "unknown"),
+        ("uv pip install pytest", "", {"vouched": True}, None),
+        ("pnpm -w add -D vitest", "", {"vouched": True}, None),
+        ("command -v pytest", "", {"vouched": True}, None),
+        ("make -n test", "", {"vouched": True}, None),
+        ("pytest --co", "", {"vouched": True}, None),
         ("cargo test --no-run", "", {}, None),
         ("echo cargo test; test -f x; cargo tree", OK, {}, None),
     ],
 )
 def test_a_result_needs_evidence(line, output, more, expected):
     assert result(line, output, **more) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "files"),
+    [
+        ("rustfmt --edition 2021 a.rs; truncate -s 0 log", ["a.rs", "log"]),
+        ("sudo apt install curl git; rsync -a src host:/srv", []),
+        ("echo x > $TMPDIR/out; ls | xargs -I {} rm {}", []),
+        ("touch 'routes/$id.tsx'", ["routes/$id.tsx"]),
+    ],
+)
+def test_only_files_are_noted_as_edited(project, line, files):
+    write_files(project.root, {"routes/$id.tsx": ""})
+    event = Event(
+        "claude", "after-tool", {"cwd": str(project.root), "tool_name": "Bash", "tool_input": {"command": line}}
+    )
+    assert Hook(event, project).changed_files() == files
