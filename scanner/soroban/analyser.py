@@ -38,6 +38,7 @@ class Analyser:
         self.program = Program(crates, sources, generate, library_for)
         self._for_tests = {each.folder for crate in crates.values() for each in crate.dev_dependencies}
         self._for_product = {each.folder for crate in crates.values() for each in crate.dependencies}
+        self._done: list[Contract] = []
 
     def machine(self, crate: Crate) -> Machine:
         return Machine(self.program.load(crate), SorobanHost())
@@ -71,11 +72,13 @@ class Analyser:
         return only_for_tests and (not crate.is_cdylib or "mock" in crate.name)
 
     def facts(self, crate: Crate, directory: Directory, context: str) -> Facts:
+        self._release()
         loaded, machine, test_only = self.program.load(crate), self.machine(crate), self._is_test_only(crate)
         graph, claims, passed_on = Graph(), list[Claim](), list[Referral]()
         routines: dict[Function, Routine] = {}
         for declared in declared_contracts(loaded):
             contract = Contract(declared, crate.folder, machine, directory)
+            self._done.append(contract)
             gates = Gates(contract)
             add_contract(graph, contract, gates, loaded, test_only)
             claims += [] if test_only else judge(contract, gates)
@@ -87,6 +90,14 @@ class Analyser:
         imports = [edge.provenance[0]["file"] for edge in graph.edges if edge.kind == "imports"]
         files = self._marks(loaded, {*machine.files_read, *imports, *(each.path for each in graph.nodes.values())})
         return Facts(context, files, pack(graph), claims, passed_on)
+
+    def _release(self) -> None:
+        """Frees the last crate's analysis for the next to use, which is much cheaper than collecting its cycles."""
+        while self._done:
+            contract = self._done.pop()
+            if (crate := contract.declared.struct.module.crate).manifest.folder not in self._for_product:
+                crate.bodies.clear()
+            vars(contract).clear()
 
 
 def _note_routines(routines: dict[Function, Routine], calls: dict[Function, set[Function]], entry: str) -> None:
