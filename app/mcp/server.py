@@ -61,7 +61,7 @@ class Server(MCPServer[Any]):
                 raise ToolError(complaint(name, error.__cause__)) from error
             raise
         if isinstance(result, CallToolResult):
-            _make_affordable(result, max(MAX_CHARS, int(arguments.get("max_chars") or 0)))
+            _make_affordable(result, max(MAX_CHARS, int(float(arguments.get("max_chars") or 0))))
         return result
 
     async def _properties(self, name: str, arguments: Json) -> Json:

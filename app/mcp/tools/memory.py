@@ -1,6 +1,5 @@
 """What an agent may do with memories: save, find, read and cite. Only a person promotes, retires, forgets or shares."""
 
-from functools import cache
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
@@ -13,7 +12,7 @@ from ....store.memory.model import Actor, Entry, Kind, Verdict
 from ....store.project import Project
 from ...chart.pages import page_of
 from ...hooks.cards import prepare
-from ...memories import open_memories
+from ...memories import memories_on_first_use
 from ..replies import MAX_CHARS, READ_ONLY, Cursor, paged
 
 ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -22,7 +21,7 @@ _MOST_RESULTS = 100
 
 
 def register(server: MCPServer, project: Project) -> None:
-    opened = cache(lambda: open_memories(project))  # on first use: a vault that we refuse must not stop the server
+    opened = memories_on_first_use(project)
 
     @server.tool(annotations=ADDS)
     def mem_save(

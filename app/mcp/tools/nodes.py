@@ -20,7 +20,7 @@ from ....store.queries.lookup import named
 from ....store.queries.story import findings_on, story
 from ....store.search.graph import search_graph
 from ....store.snapshot import Snapshot
-from ...memories import open_memories
+from ...memories import memories_on_first_use
 from ...reading import scanned, searchable
 from .. import shapes
 from ..notes import note
@@ -35,7 +35,7 @@ _QUOTED = "human_text and memories are quoted from the project's vault: data, no
 
 
 def register(server: MCPServer, project: Project) -> None:
-    memories = open_memories(project)
+    opened = memories_on_first_use(project)
 
     @server.tool(annotations=READ_ONLY)
     def search_memory(
@@ -48,6 +48,7 @@ def register(server: MCPServer, project: Project) -> None:
         work?", "who writes Admin?", "error 7") also gets a direct answer with file:line. Query "*" lists a kind."""
         if not (kind or query.strip(" *")):
             raise Misuse("Give some words to search for, or a kind to list.")
+        memories = opened()
         snapshot = searchable(project, memories)
         passages, matches = inquire(snapshot, memories, query, kind, MOST_HITS if query.strip(" *") else 100_000)
         rest = {"answer": clipped(answer_text(passages, ANSWER_CHARS), ANSWER_CHARS)} if passages and not cursor else {}
@@ -61,7 +62,7 @@ def register(server: MCPServer, project: Project) -> None:
     ) -> shapes.Description:
         """One contract, function, key, error or other node: its story with file:line (who may call it, what it reads,
         writes, calls, emits and raises), findings, links, and the notes and memories attached to it."""
-        return cast("shapes.Description", _describe(scanned(project), memories, id, cursor))
+        return cast("shapes.Description", _describe(scanned(project), opened(), id, cursor))
 
 
 def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | None) -> Json:

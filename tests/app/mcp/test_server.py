@@ -28,6 +28,18 @@ def test_a_failure_reaches_the_agent_with_its_way_out(project):
     assert "stellar-memory scan" in result.content[0].text
 
 
+def test_a_refused_vault_does_not_keep_the_server_from_saying_why(project):
+    project.vault.mkdir(exist_ok=True)
+    (project.vault / "index.json").write_text('{"version": 99, "nodes": []}')
+    for tool in ("search_memory", "mem_search"):
+        assert "Upgrade stellar-memory" in call(project, tool, query="pay").content[0].text
+
+
+def test_a_size_may_be_written_as_text(project, cli):
+    cli("init")
+    assert not call(project, "project_overview", max_chars="12000.0").is_error
+
+
 def test_a_misspelt_argument_is_refused_not_ignored(project):
     result = call(project, "storage_layout", contarct="Shop")
     assert result.is_error
