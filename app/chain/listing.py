@@ -74,9 +74,10 @@ def _contract(survey: Survey, name: str) -> str:
 def _wasm(survey: Survey, given: str) -> str:
     """From the project's root, or else from the current folder."""
     root = survey.project.root
-    path = (root / given if os.path.exists(root / given) else root / os.path.abspath(given)).resolve()
+    path = root / given if os.path.exists(root / given) else root / os.path.abspath(given)
     if not os.path.exists(path):
         raise NotFound(f"{given} does not exist. Build it first, or leave --wasm out.")
+    path = path.resolve()  # only now: a loop of links would raise
     if not survey.places.holds(path):
         raise Misuse(f"{given} lies outside the project, and the list is shared with every clone. Copy it inside.")
     try:

@@ -26,13 +26,21 @@ def command_module(name: str) -> "ModuleType":
 
 
 def command_parser(name: str) -> "ArgumentParser":
-    from .parser import Parser
+    from .parser import Parser, add_cwd
 
     module = command_module(name)
     parser = Parser(prog=f"stellar-memory {name}", description=module.__doc__)
-    parser.add_argument("-C", "--cwd", metavar="DIR", help="the project's folder")
+    add_cwd(parser)
     module.configure(parser)
     return parser
+
+
+def run_command(name: str, words: list[str]) -> int:
+    from .parser import make_legible
+
+    args = command_parser(name).parse_args(words)
+    make_legible(args)
+    return command_module(name).run(args) or 0
 
 
 def overview() -> str:
@@ -64,10 +72,10 @@ def main(argv: list[str] | None = None) -> int:
         return 0
     except Exception as error:
         from ...store.errors import Failure
-        from .output import report_failure
+        from .output import as_failure, report_failure
 
         if isinstance(error, OSError):
-            error = Failure(f"{error}. Check the path, its permissions and the free space.")
+            error = as_failure(error)
         if not isinstance(error, Failure):
             raise
         report_failure(error, as_json="--json" in words)
@@ -98,7 +106,7 @@ def _run(words: list[str]) -> int:
         from .parser import unknown_command
 
         raise unknown_command(name, command_names())
-    return command_module(name).run(command_parser(name).parse_args(rest)) or 0
+    return run_command(name, rest)
 
 
 def _split(words: list[str]) -> tuple[str, list[str]]:

@@ -19,5 +19,9 @@ def tell(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
+def as_failure(error: OSError) -> Failure:
+    return Failure(f"{error}. Check the path, its permissions and the free space.")
+
+
 def report_failure(failure: Failure, *, as_json: bool) -> None:
     tell(json.dumps(failure.to_json()) if as_json else f"error: {failure}")

@@ -9,6 +9,7 @@ from ...store.memory import recall, removal
 from ...store.memory.authority import person
 from ...store.memory.store import Memories
 from ...store.project import Project
+from ..scrubbed import listed
 from . import checks
 from .result import Result
 
@@ -16,7 +17,7 @@ from .result import Result
 def mend(project: Project, *, rebuild: bool, rescrub: bool) -> Iterator[Result]:
     if rescrub:
         counts = removal.rescrub(Memories(project), person(project.root))
-        found = ", ".join(f"{kind} ({number})" for kind, number in counts.items())
+        found = listed(counts)
         message = f"Removed {found}. Change any that was ever pushed." if found else "Found nothing more to remove."
         yield Result("rescrub", "ok", message, {"counts": counts})
     if rebuild:

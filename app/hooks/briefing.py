@@ -7,10 +7,11 @@ from ...scanner.model import Finding
 from ...store.memory import rules
 from ...store.memory.model import Memory
 from ...store.memory.store import Memories
+from ...store.text import shortened
 from . import new_warnings
 from .hook import Answer
 from .injected import framed
-from .quoting import quoted, shortened
+from .quoting import quoted
 
 BUDGET = 6000
 CHART_SIZE = 480

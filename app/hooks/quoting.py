@@ -5,15 +5,12 @@ from dataclasses import replace
 from ...store.memory import present
 from ...store.memory.model import Memory
 from ...store.memory.store import Memories
+from ...store.text import shortened
 from ..memories import open_memories
 from .hook import Answer, Hook
 
 CUT_SHORT = "\n(cut short: `mem_get` has the rest)"
 LONGEST_RECALL = 900
-
-
-def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: max(limit - 1, 0)].rstrip() + "…"
 
 
 def quoted(memories: Memories, memory: Memory, limit: int) -> str:

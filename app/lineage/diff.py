@@ -16,19 +16,20 @@ from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ..chain.baseline import graph_at
 from ..rescan import current
+from .refs import sides
 
 
 def diff(project: Project, ref: str = "HEAD") -> Change:
     """From where the two sides parted, as a pull request is: what `ref` gained since then is not this change."""
-    start, is_range, end = ref.replace("...", "..").partition("..")
+    start, end = sides(ref)
     try:
         old, new = (CommitTree(project.root, name or "HEAD") for name in (start, end))
         parted = (run_git(project.root, "merge-base", old.commit, new.commit) or b"").decode().strip()
         old = CommitTree(project.root, parted) if parted not in ("", old.commit) else old
-        files = _changed(old, new if is_range else DiskTree(project.root))
+        files = _changed(old, new if end else DiskTree(project.root))
     except UnknownRef as error:
         raise Misuse(str(error)) from error
-    after = _at(project, new.commit) if is_range else current(project)
+    after = _at(project, new.commit) if end else current(project)
     return Change(old.commit, _at(project, old.commit), after, files)
 
 

@@ -8,10 +8,8 @@ from ...store.project import Project
 from ..memories import open_memories
 from .commits import commits_behind
 
-DEFAULT_LIMIT = 20
 
-
-def history(project: Project, name: str, limit: int = DEFAULT_LIMIT) -> History:
+def history(project: Project, name: str, limit: int = 20) -> History:
     memories = open_memories(project)
     with memories.reading():
         view = memories.view

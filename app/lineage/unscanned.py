@@ -5,18 +5,19 @@ import pygit2
 from ...scanner.workspace.visibility import is_skipped_file, is_skipped_folder
 from ...store.errors import Failure
 from ...store.project import Project
+from .refs import sides
 
 
 def unscanned_changes(project: Project, base: str, ref: str) -> dict[str, bool]:
     """Their names only, each with whether `base` had it. Files that git ignores are in no diff."""
     top = project.git_root or project.root
     prefix = "".join(f"{part}/" for part in project.root.relative_to(top).parts)
-    _, is_range, end = ref.replace("...", "..").partition("..")
+    _, end = sides(ref)
     try:
         repository = pygit2.Repository(str(top))
         old, new = (repository.revparse_single(name or "HEAD").peel(pygit2.Tree) for name in (base, end))
         committed = (file.path for delta in old.diff_to_tree(new).deltas for file in (delta.old_file, delta.new_file))
-        paths = {*committed, *(() if is_range else repository.status())}
+        paths = {*committed, *(() if end else repository.status())}
     except (pygit2.GitError, KeyError, ValueError, OSError) as error:
         raise Failure(f"Git's index could not be read ({error}). See whether `git status` works.") from error
     ours = {path.removeprefix(prefix): path in old for path in sorted(paths) if path.startswith(prefix)}

@@ -4,9 +4,11 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from ....store.errors import Misuse
+from ..consent import add_yes, consent_to_share
+from ..memory_options import add_guard, given_guard
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
-from ..remembering import add_guard, add_yes, consent_to_share, given_guard, opened, report, you
+from ..remembering import opened, report, you
 
 if TYPE_CHECKING:
     from ....store.team.adoption import Offer
@@ -25,11 +27,12 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from dataclasses import replace
 
+    from ....store.memory import sharing
     from ....store.team import adoption
     from ...verifying import gaps_in_scope
 
     memories, given = opened(args), given_guard(args)
-    if not args.id:
+    if args.id is None:
         if args.decline or given:
             raise Misuse("Name the offer. `stellar-memory adopt` lists them.")
         waiting = adoption.offers(memories)
@@ -42,7 +45,7 @@ def run(args: Namespace) -> None:
     memory = memories.get(args.id)
     offer = adoption.offer_for(memories, memory)
     if memory.advice and not memory.shared:
-        consent_to_share(args, memories, memory)
+        consent_to_share(args, sharing.preview(memories, memory.id))
     offered = offer.guard if offer else memory.guard
     guard = given and replace(offered, **{name: values for name, values in vars(given).items() if values})
     memory = adoption.adopt(memories, memory.id, you(memories), guard)

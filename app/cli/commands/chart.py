@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from ....store.project import Project
 from ..output import show, show_json
 from ..parser import add_json_flag
+from ..paths import from_root
 
 GROUP = "Look"
 
@@ -22,8 +23,10 @@ def run(args: Namespace) -> None:
     from ...chart.pages import page_of
 
     project = Project.find(args.cwd)
-    is_near = not args.cwd and not os.path.exists(project.root / args.path) and os.path.exists(args.path)
-    drawn = chart(CodeMap(project), os.path.abspath(args.path) if is_near else args.path)
+    path = args.path if args.path == "." else from_root(args, args.path)  # "." is the whole project
+    if not args.cwd and not os.path.exists(project.root / path) and os.path.exists(path):  # a bare folder's name
+        path = os.path.abspath(path)
+    drawn = chart(CodeMap(project), path)
     if args.json:
         show_json(drawn.to_json())
     else:

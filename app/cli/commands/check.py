@@ -10,7 +10,7 @@ from ....scanner.model import CATEGORIES
 from ....store.errors import Failure
 from ....store.project import Project
 from ..outline import show_outline
-from ..output import report_failure, show_json, tell
+from ..output import as_failure, report_failure, show_json, tell
 
 GROUP = "Scan"
 
@@ -38,7 +38,7 @@ def run(args: Namespace) -> int:
     except Failure as failure:
         report = Report(obstacle=failure)
     except OSError as error:  # exit 1 would read as "findings"
-        report = Report(obstacle=Failure(f"{error}. Check the path, its permissions and the free space."))
+        report = Report(obstacle=as_failure(error))
     if args.format == "json":
         show_json(report.to_json())
     elif args.format == "sarif":

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ....store.text import plural
-from ..remembering import add_id, opened, report, you
+from ..memory_options import add_id
+from ..remembering import opened, report, you
 
 GROUP = "Remember"
 
@@ -22,7 +23,7 @@ def run(args: Namespace) -> None:
 
     memories = opened(args)
     verdict = "untrue" if args.untrue else "unhelpful" if args.unhelpful else "useful"
-    actor = authority.agent(args.agent) if args.agent else you(memories)
+    actor = you(memories) if args.agent is None else authority.agent(args.agent)
     memory = lifecycle.cite(memories, args.id, actor, verdict, args.note)
     streak = f"{plural(memory.streak, 'good citation')} in a row" + ("; it can be promoted" * memory.promotable)
     report(args, memory, "cited", f"Cited {memory.id} as {verdict}: {streak}.")

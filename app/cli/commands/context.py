@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from ..output import show, show_json
-from ..parser import add_json_flag
+from ..parser import add_json_flag, count
 from ..paths import from_root
-from ..remembering import count, opened, tell_problems
+from ..remembering import opened, tell_problems
 
 GROUP = "Remember"
 

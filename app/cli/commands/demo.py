@@ -25,7 +25,7 @@ def run(args: Namespace) -> int | None:
     from ....store.project import Project
     from ...demo import copy_demo
     from ...rescan import rescan
-    from ..main import command_module, command_parser
+    from ..main import run_command
 
     if args.folder:
         folder = Project.find(args.cwd or ".").root / args.folder
@@ -35,6 +35,6 @@ def run(args: Namespace) -> int | None:
     rescan(Project(folder))
     name = "tui" if sys.stdin.isatty() and sys.stdout.isatty() and not args.json else "resume"
     words = ["--cwd", str(folder), *(["--json"] if args.json else [])]
-    code = command_module(name).run(command_parser(name).parse_args(words))
+    code = run_command(name, words)
     tell(f"\nThe demo is in {folder}. Try:\n  stellar-memory -C {shlex.quote(str(folder))} explain how does pay work")
     return code

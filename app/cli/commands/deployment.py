@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ....store.project import Project
 from ..output import show, show_json
+from ..parser import add_cwd, add_json_flag
 
 if TYPE_CHECKING:
     from ....scanner.model import Json
@@ -28,10 +29,10 @@ def configure(parser: ArgumentParser) -> None:
     remove = actions.add_parser("remove", help="take a deployment off the list")
     remove.add_argument("contract_id", metavar="CONTRACT_ID")
     remove.add_argument("-n", "--network", metavar="NAME", help="needed if the id is listed on several")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_json_flag(parser)
     for action in (add, listing, remove):
         action.add_argument("--json", action="store_true", default=SUPPRESS, help="print JSON")
-        action.add_argument("-C", "--cwd", metavar="DIR", default=SUPPRESS, help="the project's folder")
+        add_cwd(action, inherited=True)
 
 
 def run(args: Namespace) -> None:

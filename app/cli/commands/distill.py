@@ -1,13 +1,14 @@
 """Propose facts from episodes that agree, and rules from procedures that worked."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from ....store.errors import Misuse, Refused
+from ....store.errors import Misuse
+from ..consent import add_yes, require_consent, should_ask
+from ..memory_options import add_guard, given_guard
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
-from ..remembering import add_guard, add_yes, agreed, given_guard, opened, report, you
+from ..remembering import opened, report, you
 
 if TYPE_CHECKING:
     from ....store.memory.store import Memories
@@ -48,10 +49,9 @@ def _accept(args: Namespace, memories: "Memories") -> None:
     from ....store.team import distill
 
     proposal = distill.find(memories, args.accept)
-    if (args.shared or proposal.kind == "rule") and sys.stdin.isatty() and not args.yes:
+    if (args.shared or proposal.kind == "rule") and should_ask(args):
         tell(f"{_quoted(proposal)}\n{WARNING}")
-        if not agreed("Accept it?"):
-            raise Refused("Nothing was saved.")
+        require_consent("Accept it?", "Nothing was saved.")
     memory = distill.accept(memories, proposal.id, you(memories), given_guard(args), shared=args.shared)
     undo = f"`rule unpin {memory.id}` lifts it." if memory.pinned else f"`forget {memory.id}` withdraws it."
     report(args, memory, "accepted", f"Wrote {memory.vault_path or memory.id}. {undo}", path=memory.path)

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Misuse
-from ..remembering import add_fields, add_id, count, given_fields, opened, report, you
+from ..memory_options import add_fields, add_id, given_fields
+from ..parser import count
+from ..remembering import opened, report, you
 
 GROUP = "Remember"
 

@@ -7,11 +7,11 @@ Needs no model: "how does pay work?", "who can upgrade this, and what does it wr
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from ....store.errors import Failure, Misuse
+from ....store.errors import Failure
 from ....store.project import Project
 from ..outline import show_outline
 from ..output import show, show_json, tell
-from ..parser import add_json_flag
+from ..parser import add_json_flag, count
 
 if TYPE_CHECKING:
     from ....store.queries.answers import Passage
@@ -27,7 +27,7 @@ SEE_ALSO = 5  # hits under a direct answer
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", metavar="WORDS", help="a question, a name or an id")
     parser.add_argument("--kind", help="only this kind (function, storage, task, note, ...); with no words, all of it")
-    parser.add_argument("--limit", type=int, metavar="N", help=f"how many hits (default {DEFAULT_HITS})")
+    parser.add_argument("--limit", type=count, metavar="N", help=f"how many hits (default {DEFAULT_HITS})")
     parser.add_argument("--ai", action="store_true", help="send a scrubbed digest to Claude, and print what it infers")
     add_json_flag(parser)
 
@@ -39,8 +39,6 @@ def run(args: Namespace) -> None:
     from ...memories import open_memories
     from ...reading import searchable
 
-    if args.limit is not None and args.limit < 1:
-        raise Misuse("--limit takes a number from 1 up.")
     project, question = Project.find(args.cwd), " ".join(args.words).strip()
     memories = open_memories(project)
     snapshot = searchable(project, memories)

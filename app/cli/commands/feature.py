@@ -1,12 +1,12 @@
 """Name a business process and the code that implements it, or list those that are named."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 
 from ....store.errors import NotFound
 from ....store.project import Project
 from ....store.text import plural
 from ..output import show, show_json, tell
-from ..parser import add_json_flag
+from ..parser import add_cwd, add_json_flag
 from ..paths import glob_from_root
 
 GROUP = "Curate"
@@ -21,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add.add_argument("--what", default="", metavar="TEXT", help="what it does for the business")
     listing = actions.add_parser("list", help="list the features", description="list the features")
     for own, handler in ((add, _add), (listing, _list)):
-        own.add_argument("-C", "--cwd", metavar="DIR", default=SUPPRESS, help="the project's folder")
+        add_cwd(own, inherited=True)
         own.set_defaults(handler=handler)
         add_json_flag(own)
 

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from ..memory_options import add_as_of, add_id
 from ..output import show, show_json
-from ..remembering import add_as_of, add_id, opened
+from ..remembering import opened
 
 GROUP = "Remember"
 _DETAILS = (
@@ -20,6 +21,7 @@ _DETAILS = (
     "undo",
     "path",
 )
+_IN_HEADING = ("type", "at", "by")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -52,7 +54,9 @@ def _lines(fields: dict[str, Any]) -> Iterator[str]:
     for number, words in enumerate(fields.get("versions", ()), 1):
         yield f"\nCompeting version {number} (`edit {fields['id']} --keep {number}`):\n{_words(words, '  ')}"
     for event in fields.get("history", ()):
-        said = [f"{name}: {value}" for name, value in event.items() if isinstance(value, str)][3:]
+        said = [
+            f"{name}: {value}" for name, value in event.items() if name not in _IN_HEADING and isinstance(value, str)
+        ]
         yield "; ".join([f"\n{event['at'][:19]} {event['type']} by {event['by']}", *said])
         if "words" in event:
             yield _words(event["words"], "  ")

@@ -8,10 +8,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ....store.errors import Failure, Misuse
+from ....store.errors import Failure
 from ....store.project import Project
 from ....store.text import printable
 from ..output import show, tell
+from ..parser import count
 
 if TYPE_CHECKING:
     from ....scanner.model import Node
@@ -26,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
     parser.add_argument("-o", "--out", metavar="FILE", help="write to FILE, relative to the project")
     parser.add_argument("--focus", metavar="ID", help="only this node (an id, a name or words) and its neighbours")
-    parser.add_argument("--depth", type=int, default=1, metavar="N", help="how many links from the focus (default 1)")
+    parser.add_argument("--depth", type=count, default=1, metavar="N", help="how many links from the focus (default 1)")
 
 
 def run(args: Namespace) -> None:
@@ -36,8 +37,6 @@ def run(args: Namespace) -> None:
     form = args.format.lower()
     if form not in FORMATS:  # not an error: scripts written for the earlier tool rely on the fallback
         tell(f"There is no format {args.format}, so this is the tree. Choose from {', '.join(FORMATS)}.")
-    if args.depth < 1:
-        raise Misuse("--depth takes a number from 1 up.")
     if form == "html" and args.focus:
         raise Failure("The html page shows the whole graph. Leave out --focus, or choose another format.")
     project = Project.find(args.cwd)

@@ -2,7 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..remembering import add_guard, add_id, add_yes, consent_to_share, given_guard, opened, report, you
+from ..consent import add_yes, consent_to_share
+from ..memory_options import add_guard, add_id, given_guard
+from ..remembering import opened, report, you
 
 GROUP = "Curate"
 
@@ -14,12 +16,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ....store.memory import rules
+    from ....store.memory import rules, sharing
 
     memories = opened(args)
     memory = memories.get(args.id)
     rules.require_promotable(memory)
     if not memory.shared:
-        consent_to_share(args, memories, memory)
+        consent_to_share(args, sharing.preview(memories, memory.id))
     rule = rules.promote(memories, memory.id, you(memories), given_guard(args))
     report(args, rule, "promoted", f"Wrote {rule.vault_path}. `rule unpin {rule.id}` undoes it.", path=rule.path)

@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Refused
 from ....store.text import plural
+from ..consent import add_yes, require_consent
 from ..output import show, show_json
 from ..parser import add_json_flag
-from ..remembering import add_yes, agreed, opened, you
+from ..remembering import opened, you
 
 GROUP = "Upkeep"
 
@@ -21,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from ....store.memory import present, upkeep
 
-    if args.erase:
+    if args.erase is not None:
         _erase(args)
         return
     clusters = upkeep.duplicate_clusters(opened(args))
@@ -45,8 +46,8 @@ def _erase(args: Namespace) -> None:
     named = f'{memory.id} "{memory.title}"' if memory else args.erase
     if not args.yes and not sys.stdin.isatty():
         raise Refused(f"Erasing {named} cannot be undone. Confirm it with --yes.")
-    if not args.yes and not agreed(f"Erase {named} and all its history? This cannot be undone."):
-        raise Refused("Nothing was erased.")
+    if not args.yes:
+        require_consent(f"Erase {named} and all its history? This cannot be undone.", "Nothing was erased.")
     done = removal.erase(memories, memory.id if memory else args.erase, you(memories))
     elsewhere = " It was shared: git's history and other clones still hold it, and notes name it until a `scan`."
     show_json(done) if args.json else show(f"Erased {done['id']}.{elsewhere * done['tracked']}")

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..remembering import add_id, opened, report, you
+from ..memory_options import add_id
+from ..remembering import opened, report, you
 
 GROUP = "Curate"
 

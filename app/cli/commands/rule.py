@@ -1,11 +1,12 @@
 """Write, list, verify and lift the rules that agents are always given."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+from ..memory_options import add_guard, given_guard
 from ..output import show, show_json, tell
-from ..parser import add_json_flag
-from ..remembering import add_guard, given_guard, opened, report, tell_problems, you
+from ..parser import add_cwd, add_json_flag
+from ..remembering import opened, report, tell_problems, you
 
 GROUP = "Curate"
 
@@ -15,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
     def action(name: str, handler: Callable[[Namespace], int | None], meaning: str) -> ArgumentParser:
         own = actions.add_parser(name, help=meaning, description=meaning)
-        own.add_argument("-C", "--cwd", metavar="DIR", default=SUPPRESS, help="the project's folder")
+        add_cwd(own, inherited=True)
         own.set_defaults(handler=handler)
         add_json_flag(own)
         return own

@@ -4,9 +4,11 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Misuse, Refused
+from ...scrubbed import listed
+from ..memory_options import add_fields, given_fields
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
-from ..remembering import add_fields, given_fields, opened, you
+from ..remembering import opened, you
 
 GROUP = "Remember"
 
@@ -38,6 +40,6 @@ def run(args: Namespace) -> None:
     if not args.json:
         show(f"Saved {saved.id}" + (f", anchored to {', '.join(saved.anchors)}." if saved.anchors else "."))
         if saved.scrubbed:
-            tell(f"Scrubbed: {', '.join(f'{kind} ({number})' for kind, number in saved.scrubbed.items())}.")
+            tell(f"Scrubbed: {listed(saved.scrubbed)}.")
         if args.shared:
             tell(sharing.WARNING)

@@ -1,11 +1,13 @@
 """Print a text without its secrets. Exits 1 under --check if it holds any."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ....store.errors import NotFound
 from ....store.text import printable
+from ...scrubbed import listed
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
 
@@ -22,11 +24,11 @@ def run(args: Namespace) -> int:
     from ....scanner.workspace.tree import decode
     from ....store.scrub.text import scrub
 
-    if args.file != "-" and not Path(args.file).is_file():
+    if args.file != "-" and (os.path.isdir(args.file) or not os.path.exists(args.file)):  # a pipe will do
         raise NotFound(f"There is no file {args.file}.")
     raw = sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
     text, counts = scrub(printable(decode(raw)))
-    found = ", ".join(f"{kind} ({number})" for kind, number in counts.items())
+    found = listed(counts)
     if args.json:
         show_json({"total": counts.total(), "counts": counts} | ({} if args.check else {"text": text}))
     else:

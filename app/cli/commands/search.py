@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..memory_options import add_as_of, add_kind
 from ..output import show, show_json
-from ..parser import add_json_flag
-from ..remembering import add_as_of, add_kind, count, opened, tell_problems
+from ..parser import add_json_flag, count
+from ..remembering import opened, tell_problems
 
 GROUP = "Remember"
 

@@ -2,24 +2,21 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....store.errors import Misuse
 from ....store.project import Project
 from ..output import show, show_json
-from ..parser import add_json_flag
+from ..parser import add_json_flag, count
 
 GROUP = "Agents"
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--limit", type=int, default=20, metavar="N", help="how many to list (default 20)")
+    parser.add_argument("--limit", type=count, default=20, metavar="N", help="how many to list (default 20)")
     add_json_flag(parser)
 
 
 def run(args: Namespace) -> None:
     from ...hooks.summaries import listed
 
-    if args.limit < 1:
-        raise Misuse("--limit must be at least 1.")
     sessions, total = listed(Project.find(args.cwd), args.limit)
     if args.json:
         show_json({"sessions": sessions, "total": total})

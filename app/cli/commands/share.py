@@ -1,12 +1,12 @@
 """Copy a personal memory, or a run's record, into the tracked vault."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from ....store.errors import Refused
-from ..output import show, show_json, tell
-from ..remembering import add_id, add_yes, agreed, consent_to_share, opened, report, you
+from ..consent import add_yes, consent_to_share
+from ..memory_options import add_id
+from ..output import show, show_json
+from ..remembering import opened, report, you
 
 if TYPE_CHECKING:
     from ....store.memory.store import Memories
@@ -28,7 +28,7 @@ def run(args: Namespace) -> None:
         return
     memory = memories.get(args.id)
     sharing.require_shareable(memory)
-    consent_to_share(args, memories, memory)
+    consent_to_share(args, sharing.preview(memories, memory.id))
     memory = sharing.share(memories, memory.id, you(memories))
     copy = {"path": memory.path, "copy": sharing.preview(memories, memory.id), "warning": sharing.WARNING}
     report(args, memory, "shared", f"Wrote {memory.vault_path}. Commit the vault to pass it on.", **copy)
@@ -40,11 +40,7 @@ def _share_run(args: Namespace, memories: "Memories") -> None:
 
     runs = Runs(memories.project)
     copy = runs.public_text(runs.get(args.id))
-    asks = sys.stdin.isatty() and not args.yes
-    if asks or not args.json:
-        tell(f"{copy}\n{WARNING}")
-    if asks and not agreed("Share it?"):
-        raise Refused("Nothing was shared.")
+    consent_to_share(args, copy)
     run = runs.share(args.id, you(memories))
     sentence = f"Wrote runs/{run.file_name}. Commit the vault to pass it on."
     told = {"id": run.id, "status": "shared", "message": sentence, "copy": copy, "warning": WARNING}

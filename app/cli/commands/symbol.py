@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from ....store.project import Project
 from ..output import show, show_json
 from ..parser import add_json_flag
+from ..paths import from_root
 
 GROUP = "Look"
 
@@ -24,10 +25,10 @@ def run(args: Namespace) -> None:
     from ...chart.packages import surface
     from ...chart.symbols import choices, report
 
-    code = CodeMap(Project.find(args.cwd))
+    code, name = CodeMap(Project.find(args.cwd)), from_root(args, args.name)
     if args.package:
-        answer = surface(code, args.name)
-    elif len(found := find_definitions(code, args.name)) == 1:
+        answer = surface(code, name)
+    elif len(found := find_definitions(code, name)) == 1:
         answer = report(code, found[0], args.depth, args.direction, not args.no_source)
     elif args.json:
         return show_json({"candidates": [each.to_json() for each in found]})

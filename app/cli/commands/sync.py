@@ -1,14 +1,14 @@
 """Exchange chosen memories, rules and runs with a pool: a git repository that several projects use."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from ....store.errors import Failure, Misuse, Refused
+from ....store.errors import Failure, Misuse
 from ....store.text import plural
+from ..consent import add_yes, require_consent, should_ask
 from ..output import report_failure, show, show_json, tell
 from ..parser import add_json_flag
-from ..remembering import add_yes, agreed, opened, tell_problems, you
+from ..remembering import opened, tell_problems, you
 
 if TYPE_CHECKING:
     from ....store.memory.store import Memories
@@ -37,12 +37,12 @@ def run(args: Namespace) -> int:
     from ....store.team import adoption, pools, sending, sync
 
     memories = opened(args)
-    if args.leave:
+    if args.leave is not None:
         return _leave(args, memories)
     namespace = pools.namespace(memories.project)
     choice = sending.choose(memories, namespace, args.ids, rules=args.rules, shared=args.shared, runs=args.runs)
     wanted = _pools(args, memories, choice)
-    if not args.dry_run and not args.yes and sys.stdin.isatty():
+    if not args.dry_run and should_ask(args):
         _ask(choice, wanted[0])
     summaries: list[Summary] = []
     for pool in wanted:
@@ -95,8 +95,8 @@ def _ask(choice: "Choice", pool: "Pool") -> None:
 
     if new := [*(memory for memory in choice.memories if pool.name not in memory.published), *choice.runs]:
         tell("\n".join(f"{each.id}  {each.title}" for each in new))
-        if not agreed(f"Publish to {without_credentials(pool.url)}? Others will read it, and it cannot be recalled."):
-            raise Refused("Nothing was published.")
+        question = f"Publish to {without_credentials(pool.url)}? Others will read it, and it cannot be recalled."
+        require_consent(question, "Nothing was published.")
 
 
 def _show(summary: "Summary", dry_run: bool) -> None:

@@ -35,8 +35,8 @@ def run(args: Namespace) -> int | None:
 def _resume(project: Project) -> int | None:
     from ....store.vault import layout
     from ...rescan import rescan
-    from ..main import command_module, command_parser
+    from ..main import run_command
 
     if not layout.exists(project):
         rescan(project)
-    return command_module("resume").run(command_parser("resume").parse_args(["--cwd", str(project.root)]))
+    return run_command("resume", ["--cwd", str(project.root)])

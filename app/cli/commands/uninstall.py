@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ....store.project import Project
-from ...install.command import add_options, carry_out
+from ..installing import add_options, carry_out
 
 GROUP = "Agents"
 

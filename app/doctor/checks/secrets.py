@@ -1,11 +1,11 @@
 """Counts what was scrubbed, and looks for what was not."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from ....store.memory import removal
 from ....store.memory.store import Memories
 from ....store.project import Project
+from ...scrubbed import listed
 from ..result import Result
 
 
@@ -13,11 +13,7 @@ def check(project: Project) -> Iterator[Result]:
     memories = Memories(project)
     counts = removal.scrubbed_so_far(memories)
     yield Result(
-        "scrubbed", "ok", _listed(counts) or "Nothing in today's memories", {"total": counts.total(), "counts": counts}
+        "scrubbed", "ok", listed(counts) or "Nothing in today's memories", {"total": counts.total(), "counts": counts}
     )
     for path, found in removal.unscrubbed(memories).items():
-        yield Result("secrets", "fail", f"{path} holds {_listed(found)}. `doctor --rescrub` removes it.")
-
-
-def _listed(counts: Counter[str]) -> str:
-    return ", ".join(f"{kind} ({number})" for kind, number in sorted(counts.items()))
+        yield Result("secrets", "fail", f"{path} holds {listed(found)}. `doctor --rescrub` removes it.")

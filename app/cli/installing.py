@@ -1,15 +1,15 @@
 """What `install` and `uninstall` share: their options, and carrying out a plan."""
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
-from ..cli.output import show, show_json, tell
-from ..cli.parser import add_json_flag
 from ..hooks.dialects import DIALECTS
+from .output import show, show_json, tell
+from .parser import add_json_flag
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hosts import Host
-    from .plan import Plan
+    from ..install.hosts import Host
+    from ..install.plan import Plan
 
 
 def add_options(parser: ArgumentParser, *, all_means: str) -> None:

@@ -1,0 +1,7 @@
+"""What a REF on the command line compares."""
+
+
+def sides(ref: str) -> tuple[str, str | None]:
+    """The two commits of `A..B` or `A...B`. A lone ref has no second: that side is the work tree."""
+    start, is_range, end = ref.replace("...", "..").partition("..")
+    return start or "HEAD", (end or "HEAD") if is_range else None
