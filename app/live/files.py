@@ -33,6 +33,9 @@ class FileWatch:
         self._folders: set[tuple[Path, int]] = set()
         self._stop, self._thread = threading.Event(), threading.Thread()
         self._heads = [project.git_dir / name for name in _HEADS] if project.git_dir else []
+        top = project.git_common_dir or project.root
+        way_down = (folder for folder in project.personal.parents if top in folder.parents)
+        self._stores = {project.vault, project.personal, *way_down}
 
     def follow(self) -> bool:
         """Watch the folders that there are now. True if they are others than before: a change may have been missed."""
@@ -61,12 +64,13 @@ class FileWatch:
         project = self._project
         if path.name.endswith(_EDITOR_FILES) or path.name.startswith((".#", "stellar-memory-")):
             return None
+        if path in self._stores:  # the first memory makes its store, which nothing could watch until then
+            return "memories" if change == Change.added else None
         if path.is_relative_to(project.personal):
-            top = path.relative_to(project.personal).parts[:1]
-            return "memories" if top and top[0].startswith(_MEMORY_FOLDERS) else None
+            return "memories" if path.relative_to(project.personal).parts[0].startswith(_MEMORY_FOLDERS) else None
         if project.git_dir and path.is_relative_to(project.git_dir):
             return "sources" if path in self._heads else None
-        if not path.is_relative_to(project.root) or path == project.vault:
+        if not path.is_relative_to(project.root):
             return None
         if path.is_relative_to(project.vault):
             top = path.relative_to(project.vault).parts[0]
@@ -79,8 +83,8 @@ class FileWatch:
     def _wanted(self) -> list[Path]:
         project = self._project
         occupied = {folder for path in self._visible for folder in path.parents}
-        wanted = [project.personal, project.vault, *(project.root / build for build in _BUILDS)]
-        wanted += [head.parent for head in self._heads]
+        wanted = [*self._stores, *(project.root / build for build in _BUILDS)]
+        wanted += [path.parent for path in (*self._stores, *self._heads)]
         for top, folders, files in os.walk(project.root):
             wanted.append(Path(top))
             ignored = files and Path(top) not in occupied

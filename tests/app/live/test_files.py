@@ -1,4 +1,5 @@
 import queue
+from contextlib import closing
 
 import pytest
 from watchfiles import Change
@@ -6,10 +7,11 @@ from watchfiles import Change
 from soroban_memory.app.live import agenda
 from soroban_memory.app.live.files import FileWatch
 from soroban_memory.app.rescan import rescan
+from soroban_memory.store.project import Project
 from support.memories import save
 from support.till import SOURCE
-from support.tui import PATIENCE
-from support.workspaces import workspace, write_files
+from support.tui import PATIENCE, write_memory
+from support.workspaces import git, workspace, write_files
 
 
 @pytest.fixture
@@ -81,3 +83,16 @@ def test_saves_close_together_make_one_scan_once_they_pause(monkeypatch):
     plans.note_save()
     assert plans.take() == {"prepare"}
     assert plans.take() == {"scan"} and clock[0] < 0.5 + agenda.LONGEST_WAIT + 0.3, "saves that never pause"
+
+
+@pytest.mark.parametrize("in_git, folder", [(False, "."), (True, "."), (True, "a/part")])
+def test_the_first_memory_is_reported_though_it_has_to_make_its_store(tmp_path, in_git, folder):
+    project = Project(tmp_path / "top" / folder)
+    write_files(project.root, {"README.md": "No contracts.\n"})
+    if in_git:
+        git(tmp_path / "top", "init", "-q")
+    reported = queue.Queue()
+    with closing(FileWatch(project, reported.put, pytest.fail)) as watch:
+        watch.follow()
+        write_memory(project, "first", "First", "The first lesson.")
+        assert reported.get(timeout=PATIENCE) == "memories"
