@@ -72,7 +72,7 @@ class MemoryApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self.keyboard.put(event)
-        else:
+        elif not isinstance(event, events.AppBlur):  # it would take the focus from a field, and lose what is pasted
             await super().on_event(event)
 
     @on(Driver.SignalResume)

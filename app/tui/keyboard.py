@@ -121,8 +121,10 @@ class Keyboard:
 
         self._app.run_worker(show())
 
-    async def perform(self, entry: Action) -> None:
-        """From within another action, such as a menu, so a refusal has a notice to itself."""
+    async def perform(self, entry: Action, subject: str) -> None:
+        """From a menu or the palette, so a refusal has a notice to itself. `subject` is what that was opened on."""
+        if entry.group in ("Memories", "Findings") and subject not in ("", self._app.browser.subject):
+            raise Refused("The cursor has moved to another row meanwhile. Nothing was done.")
         if obstacle := entry.obstacle(self._app):
             raise Refused(obstacle)
         if (work := entry.run(self._app)) is not None:
@@ -170,8 +172,9 @@ class Keyboard:
     async def _choose(self, choices: dict[str, Action]) -> None:
         from .menus import menu_of
 
+        subject = self._app.browser.subject
         if chosen := await self.ask(menu_of(self._app, choices)):
-            await self.perform(self._app.keymap.actions[chosen])
+            await self.perform(self._app.keymap.actions[chosen], subject)
 
     async def _to_dialog(
         self, dialog: Dialog[Any], event: events.Event | str, forward: Callable[[events.Event], Awaitable[None]]

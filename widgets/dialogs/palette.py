@@ -20,7 +20,6 @@ class Palette(Dialog[str]):
         self._input.cursor_blink = False
         self._list = RowList("results").add_class("-active")
         self._asked: str | None = None
-        self.searching = False
         self._chosen = False
 
     def compose(self) -> ComposeResult:
@@ -33,7 +32,7 @@ class Palette(Dialog[str]):
 
     def on_input_changed(self) -> None:
         if self._input.value != self._asked:
-            self._asked, self.searching, self._chosen = self._input.value, True, False
+            self._asked, self._chosen = self._input.value, False
             self._list.show([], empty="Searching…")
             self.run_worker(self._fill(self._input.value), exclusive=True)
 
@@ -42,7 +41,7 @@ class Palette(Dialog[str]):
         async for rows in self._search(words):
             self._show(rows, "Searching…")
         self._show(self._list.rows, "Nothing matches. Try fewer or other words.")
-        self.searching, self.border_subtitle = False, None
+        self.border_subtitle = None
         if self._chosen:
             self.on_row_list_clicked()
 

@@ -8,7 +8,8 @@ from ..blocks import Block
 from ..page import PageView
 from .dialog import Answer, Dialog
 
-_STEPS = {"j": 1, "down": 1, "k": -1, "up": -1, "pagedown": 15, "space": 15, "pageup": -15, "G": 10**6, "g": -(10**6)}
+_MOVES = {"j down": 1, "k up": -1, "pagedown ctrl+d space": 15, "pageup ctrl+u": -15, "G end": 9999, "g home": -9999}
+_STEPS = {key: lines for keys, lines in _MOVES.items() for key in keys.split()}
 
 
 class Reader(Dialog[Answer]):
@@ -21,9 +22,10 @@ class Reader(Dialog[Answer]):
         yield self._page
 
     def begin(self) -> None:
-        self.on_resize()
+        self._fit()
+        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._fit())  # a shorter screen too
 
-    def on_resize(self) -> None:
+    def _fit(self) -> None:
         """As tall as its text, if the screen allows."""
         size = self.screen.size
         needed, room = self._page.height_at(size.width - self.styles.gutter.width), size.height - 4

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from ....scanner.model import Finding
 from ....store import accepted
+from ....store.queries.wording import place
 from ....widgets.blocks import Paragraph
 from ....widgets.dialogs.field import Field, Values
 from .asking import confirm, fill_in
@@ -24,7 +25,10 @@ def _not_open(app: "MemoryApp") -> str | None:
 
 
 def _not_accepted(app: "MemoryApp") -> str | None:
-    return None if (finding := _finding(app)) and finding.accepted else "Select an accepted finding first."
+    if not ((finding := _finding(app)) and finding.accepted):
+        return "Select an accepted finding first."
+    where = place(finding.accepted.get("path"), finding.accepted.get("line"))
+    return None if where.startswith(f"{accepted.FOLDER}/") else f"Remove the comment at {where} to reopen it."
 
 
 @action("finding.accept", "Findings", "a", "Accept this finding, with a reason", _not_open)

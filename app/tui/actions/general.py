@@ -18,10 +18,10 @@ async def palette(app: "MemoryApp") -> None:
     from ....widgets.dialogs.palette import Palette
     from ..searching import ACTION, results
 
-    hint = "a name, words from a note or a memory, or an action"
+    hint, subject = "a name, words from a note or a memory, or an action", app.browser.subject
     chosen = await app.ask(Palette("Go to", hint, lambda words: results(app, words)))
     if chosen and chosen.startswith(ACTION):
-        await app.keyboard.perform(app.keymap.actions[chosen.removeprefix(ACTION)])
+        await app.keyboard.perform(app.keymap.actions[chosen.removeprefix(ACTION)], subject)
     elif chosen and not app.browser.go_to(chosen):
         app.say(f"{chosen} is no longer there.", WARN)
 

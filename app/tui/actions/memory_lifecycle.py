@@ -1,10 +1,13 @@
 """Curating memories. Each action stays with the memory that it was opened on, wherever the cursor goes."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ....store.errors import Refused
-from ....store.memory import lifecycle, rules, sharing
-from ....store.memory.model import Memory
+from ....store.memory import lifecycle, rules, saving, sharing
+from ....store.memory.markdown import headline
+from ....store.memory.model import Entry, Memory
 from ....widgets.blocks import Block, Fields, Heading, Paragraph
 from ....widgets.dialogs.field import Field, Values
 from ....widgets.ink import STRONG, WARN
@@ -116,8 +119,27 @@ async def promote(app: "MemoryApp") -> None:
 @action("memory.unpin", "Memories", "m u", "Unpin this rule", when(_pinned), rare=True)
 async def unpin(app: "MemoryApp") -> None:
     curator, memory = Curator(app), selected(app)
-    if await confirm(app, "Unpin", _effect(memory, "It stops being a rule, and stays a shared memory."), "unpin"):
-        await curator.do(lambda: rules.unpin(curator.store, memory.id, curator.person), "Unpinned.")
+    again = _pinning_again(curator, memory)
+    effect = "It stops being a rule, and stays a shared memory." + ("" if again else " This cannot be undone here.")
+    if await confirm(app, "Unpin", _effect(memory, effect), "unpin"):
+        undo = ("Pin the rule again, with its guard", again) if again else None
+        await curator.do(lambda: rules.unpin(curator.store, memory.id, curator.person), "Unpinned.", undo)
+
+
+def _pinning_again(curator: Curator, rule: Memory) -> Job | None:
+    """It is promoted if it has earned that, or else added again if that is sure to pin this very memory."""
+    if rule.state != "promoted" or rule.conflict:
+        return None
+    with suppress(Refused):
+        rules.require_promotable(replace(rule, state="active"))
+        return lambda: rules.promote(curator.store, rule.id, curator.person, rule.guard)
+    if (rule.title, rule.learned) != (headline(rule.what), ""):
+        return None
+    with curator.store.reading(sweep=False):
+        twin = saving.duplicate_of(curator.store, Entry(rule.title, rule.what))
+    if twin is None or twin.id != rule.id:
+        return None
+    return lambda: rules.add(curator.store, rule.what, curator.person, rule.guard)
 
 
 @action("memory.share", "Memories", "m s", "Share it with the team", when(sharing.require_shareable))

@@ -285,3 +285,13 @@ async def test_keys_wait_for_a_slow_action_and_ctrl_c_does_not(project, monkeypa
         tui.app.keyboard.put(events.Key("ctrl+c", None))
         await tui.until(lambda: not tui.app.is_running)
     release.set()
+
+
+async def test_help_fits_a_terminal_that_gets_shorter_and_scrolls_by_the_keys_that_it_lists(project):
+    async with driven(till_app(project)) as tui:
+        await tui.press("?")
+        await tui.pilot.resize_terminal(120, 20)
+        await tui.press()
+        assert "Pick a row" in tui.screen
+        await tui.press("end")
+        assert "Keys and the theme are set in" in tui.screen

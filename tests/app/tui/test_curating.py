@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 import pytest
+from textual import events
 
 from soroban_memory.app.live.memory_feed import all_memories
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.store.accepted import accepted_ids
-from soroban_memory.store.memory import lifecycle
+from soroban_memory.store.memory import lifecycle, rules, saving
 from soroban_memory.store.memory.authority import agent
-from soroban_memory.store.memory.model import Actor
+from soroban_memory.store.memory.model import Actor, Guard
 from soroban_memory.store.memory.store import Memories
-from support.tui import OPEN_SETTER, PAY, driven, till_app, write_memory
+from support.tui import LIB, OPEN_SETTER, PAY, driven, till_app, till_graph, write_memory
 
 pytestmark = pytest.mark.anyio
 GUARD = "nod_guard"
@@ -147,3 +150,63 @@ async def test_undo_outlives_a_restart_and_never_takes_back_another_persons_deci
         await tui.press(*"yu")
         assert "nothing to undo" in tui.screen
     assert (store.get(GUARD).state, store.get(theirs).state) == ("active", "retired")
+
+
+@pytest.mark.parametrize("opening, choice", [("m", ["!"]), (":as untrue", ["enter"])])
+async def test_a_choice_does_not_fall_on_the_memory_that_takes_the_cursor_meanwhile(project, store, opening, choice):
+    other = write_memory(project, "other", "Fees are paid by the shop", "The buyer holds no lumens.")
+    async with driven(till_app(project)) as tui:
+        tui.app.browser.go_to(GUARD)
+        await tui.press(*opening)
+        lifecycle.forget(store, GUARD, Actor("person"))
+        tui.app.apply(all_memories(project))
+        await tui.press(*choice)
+        assert "Nothing was done" in tui.screen
+    assert store.get(other).untrue == 0
+
+
+async def test_a_form_takes_text_that_is_dropped_on_a_window_without_focus(project):
+    async with driven(till_app(project)) as tui:
+        await tui.press(*"mn")
+        tui.app.post_message(events.AppBlur())
+        await tui.press()
+        tui.app.post_message(events.Paste("Retries are safe"))
+        await tui.press("enter")
+    assert [memory.title for memory in Memories(project).listed()] == ["Retries are safe"]
+
+
+@pytest.mark.parametrize("earned", [True, False])
+async def test_undo_pins_a_rule_again_with_its_guard(project, earned):
+    store, me, guard = Memories(project), Actor("person"), Guard(deny_paths=["audited/**"])
+    if earned:
+        id = write_memory(project, "audited", "Leave audited code alone", "An audit costs a month.")
+        for _ in range(11):
+            lifecycle.cite(store, id, agent())
+        rules.promote(store, id, me, guard)
+    else:
+        id = rules.add(store, "Leave audited code alone", me, guard).id
+    async with driven(till_app(project)) as tui:
+        await tui.press(*"4muy")
+        assert rules.in_force(store) == []
+        await tui.press(*"uy")
+    assert [(rule.id, rule.guard) for rule in rules.in_force(store)] == [(id, guard)] and store.count() == 1
+
+
+async def test_an_unpinning_that_cannot_be_undone_says_so(project):
+    store, me = Memories(project), Actor("person")
+    rule = rules.add(store, "Leave audited code alone", me)
+    saving.edit(store, rule.id, me, title="Hands off", learned="Ask the auditors before any change to the token.")
+    async with driven(till_app(project)) as tui:
+        await tui.press(*"4mu")
+        assert "cannot be undone" in tui.screen
+        await tui.press(*"yu")
+        assert "nothing to undo" in tui.screen
+
+
+async def test_a_finding_that_a_comment_accepts_points_to_the_comment(project):
+    graph = till_graph()
+    accepted = {"reason": "a test till", "path": LIB, "line": 20}
+    graph.findings[:] = [replace(graph.findings[0], accepted=accepted)]
+    async with driven(till_app(project, graph)) as tui:
+        await tui.press(*"3A")
+        assert f"Remove the comment at {LIB}:20" in tui.screen and tui.app.keyboard.dialog is None
