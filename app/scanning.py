@@ -1,6 +1,5 @@
 """Starts the scanner, so that this process can import what is needed afterwards while another core analyses."""
 
-import gc
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from ..scanner.model import Graph, Problem
 from ..scanner.packed import PackedGraph, Parts
 from ..scanner.workspace.disk import DiskTree
 from ..store import cached
+from ..store.collector import collector_paused
 from ..store.config import Config
 from ..store.project import Project
 from .stamps import code_stamp, digest
@@ -20,7 +20,7 @@ Scanned = Callable[[], PackedGraph]  # waits for the graph as it left the scanne
 @contextmanager
 def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Scanned]:
     key = digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values()])
-    with _collector_paused():
+    with collector_paused():
         if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, (key, _name(project)))):
             yield lambda: PackedGraph(parts)
         else:
@@ -68,15 +68,3 @@ def _summaries(project: Project) -> Path:
         for old in project.cache.glob("scanner-*"):
             shutil.rmtree(old, ignore_errors=True)
     return folder
-
-
-@contextmanager
-def _collector_paused() -> Generator[None]:
-    """A scan makes millions of objects and frees few, so collecting meanwhile is wasted time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()

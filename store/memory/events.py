@@ -12,6 +12,8 @@ from ..text import printable
 from .model import FORMAT, Json
 
 _NAME = re.compile(r"[0-9A-Za-z][0-9A-Za-z_-]{0,79}")
+_HEAD = (("id", str), ("subject", str), ("type", str), ("lamport", int), ("at", str), ("by", str))
+_SHAPED = frozenset(("parents", "marks", "words", "replaced"))
 _LARGEST_COUNTER = 2**53
 WORD_EVENTS = ("saved", "edited", "observed")  # these carry `words`; `observed` is a text found in a file
 
@@ -31,6 +33,9 @@ class Event:
         head = {"format": FORMAT, "id": self.id, "subject": self.subject, "type": self.type, "lamport": self.lamport}
         return {**head, "at": self.at, "by": self.by, "data": self.data}
 
+    def file_text(self) -> str:
+        return json.dumps(self.to_json(), indent=1) + "\n"
+
     def line(self) -> str:
         return json.dumps(self.to_json(), separators=(",", ":")) + "\n"
 
@@ -44,10 +49,10 @@ def parse_event(text: str | bytes, shared: bool = False) -> Event:
     fields = cast(Json, raw) if isinstance(raw, dict) else {}
     if isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
         raise ValueError("a newer stellar-memory wrote it, so upgrade")
-    for name, shape in {"id": str, "subject": str, "type": str, "lamport": int, "at": str, "by": str}.items():
+    for name, shape in _HEAD:
         if not isinstance(fields.get(name), shape):
             raise ValueError(f"it has no `{name}`")
-    if not all(_NAME.fullmatch(fields[name]) for name in ("id", "subject", "type")):
+    if not all(map(_NAME.fullmatch, (fields["id"], fields["subject"], fields["type"]))):
         raise ValueError("its id, subject or type is not a plain name")
     if not 0 < fields["lamport"] < _LARGEST_COUNTER:
         raise ValueError("its counter is out of range")
@@ -62,6 +67,8 @@ def parse_event(text: str | bytes, shared: bool = False) -> Event:
 def _is_whole(event: Event) -> bool:
     """Whether the data has the shapes that the fold relies on."""
     data = event.data
+    if _is_map(data) and _SHAPED.isdisjoint(data):  # as a citation is, and most events are citations
+        return event.type not in WORD_EVENTS
     if not _is_map(data) or not _is_texts(data.get("parents", [])):
         return False
     marks: Json = data.get("marks", {})

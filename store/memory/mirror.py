@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
+from ..collector import collector_paused
 from . import places, tables
 from .database import Database
 from .events import Event, parse_event
@@ -55,7 +56,7 @@ class Mirror:
             waiting.extend((path, place) for path in subfolders if path not in known)
         if not (files or folders or due or file_stamp(self._places.log) != (self.database.recall("log") or "")):
             return []
-        with self.database.transaction():
+        with self.database.transaction(), collector_paused():
             subjects = self._read_log()
             for path, place in files.items():
                 subjects |= self._read_file(path, place)

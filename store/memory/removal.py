@@ -1,6 +1,5 @@
 """The two operations that rewrite what is stored: erasing a memory, and scrubbing again."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from pathlib import Path
 from ..errors import NotFound
 from ..files import read_text, write_atomically
 from ..scrub.text import MARKER, scrub
-from . import meaning, recall
+from . import meaning, recall, upkeep
 from .authority import require
 from .cleaning import scrub_all
 from .events import WORD_EVENTS, Event, parse_event
@@ -57,7 +56,7 @@ def rescrub(memories: Memories, actor: Actor) -> Counter[str]:
     require(actor, "rescrub")
     counts = Counter[str]()
 
-    def cleaned(text: str, indent: int | None) -> str:
+    def cleaned(text: str, written: Callable[[Event], str]) -> str:
         try:
             event = parse_event(text)
         except ValueError:
@@ -66,7 +65,7 @@ def rescrub(memories: Memories, actor: Actor) -> Counter[str]:
         if data == event.data:
             return text
         event.data = data
-        return json.dumps(event.to_json(), indent=indent) + "\n"
+        return written(event)
 
     if not memories.places.log.exists() and not _files(memories, "1"):
         return counts  # taking the lock would make folders
@@ -74,10 +73,10 @@ def rescrub(memories: Memories, actor: Actor) -> Counter[str]:
         memories.refresh(sweep=True)
         files: dict[Path, str | None] = {path: scrub_all(read_text(path), counts) for path in unscrubbed(memories)}
         for path in _files(memories, "place = 'events'"):
-            if (text := cleaned(read_text(path), 1)) != read_text(path):
+            if (text := cleaned(read_text(path), Event.file_text)) != read_text(path):
                 files[path] = text
         memories.commit(files)
-        _rewrite_log(memories, lambda line: cleaned(line, None))
+        _rewrite_log(memories, lambda line: cleaned(line, Event.line))
         if counts:
             _drop_derived(memories)
     return counts
@@ -117,5 +116,6 @@ def _drop_derived(memories: Memories) -> None:
     project = memories.project
     for path in (project.cache / "cards.jsonl", *(project.personal / "hooks").glob("digest-*.json")):
         path.unlink(missing_ok=True)
+    upkeep.drop_outdated_indexes(memories)
     recall.word_index(memories).drop()
     memories.rebuild()

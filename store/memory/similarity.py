@@ -2,9 +2,8 @@
 
 import hashlib
 import re
-import struct
 import zlib
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 from ..search.words import STOP_WORDS, words
@@ -12,6 +11,8 @@ from ..search.words import STOP_WORDS, words
 DUPLICATE = 0.85  # Jaccard over words
 REWORDED = 0.5  # Jaccard over roots
 _BANDS, _ROWS = 16, 4
+_BAND_BYTES = 2 * _ROWS
+_SPARE_BITS = int.from_bytes(b"\x80\0" * _BANDS * _ROWS)
 SHARED_BANDS = 2  # a pair at 0.85 shares this many 9,998 times in 10,000
 _NEGATION = re.compile(r"\b(?:not|no|never|none|nothing|nobody|neither|nor|without|cannot|dont)\b|n['\u2019]t\b|!=")
 _DENIED = re.compile(rf"(?:{_NEGATION.pattern})\W+(?:(?:an?|the|in|on|to|be|use)\s+)*(\w+)")
@@ -53,16 +54,21 @@ def is_rewording(one: str, other: str) -> bool:
 
 def bands(text: str) -> list[int]:
     """MinHash keys. Near duplicates share some, so finding them reads no other memory."""
-    lowest = list(map(min, zip(*map(_hashes, word_set(text) or [""]), strict=True)))
+    lowest = reduce(_lesser, map(_hashes, word_set(text) or [""])).to_bytes(_BANDS * _BAND_BYTES)
     start = zlib.crc32(repr(_particulars(text)).encode())  # so that texts from one template do not all collide
-    rows = (struct.pack("<5H", band, *lowest[band * _ROWS : (band + 1) * _ROWS]) for band in range(_BANDS))
-    return [zlib.crc32(row, start) for row in rows]
+    return [zlib.crc32(lowest[at : at + _BAND_BYTES], start + at) for at in range(0, len(lowest), _BAND_BYTES)]
 
 
 @lru_cache(maxsize=10_000)
-def _hashes(word: str) -> tuple[int, ...]:
-    size = _BANDS * _ROWS
-    return struct.unpack(f"<{size}H", hashlib.shake_128(word.encode()).digest(2 * size))
+def _hashes(word: str) -> int:
+    """A hash of 15 bits for each row, side by side in one number, each under a spare bit."""
+    return int.from_bytes(hashlib.shake_128(word.encode()).digest(_BANDS * _BAND_BYTES)) & ~_SPARE_BITS
+
+
+def _lesser(one: int, other: int) -> int:
+    """Of every row at once. Subtracting borrows a row's spare bit just where `one` is the lesser."""
+    unborrowed = ((one | _SPARE_BITS) - other) & _SPARE_BITS
+    return one ^ ((one ^ other) & (unborrowed - (unborrowed >> 15)))
 
 
 def _particulars(text: str) -> tuple[int, list[str]]:

@@ -168,11 +168,7 @@ class Memories:
 
     def commit(self, files: dict[Path, str | None] | None = None, events: Sequence[Event] = ()) -> None:
         """Inside `writing`: writes the files, then the events, then removes the files given as None."""
-        files = (files or {}) | {
-            self.places.event_file(event): json.dumps(event.to_json(), indent=1) + "\n"
-            for event in events
-            if event.shared
-        }
+        files = (files or {}) | {self.places.event_file(event): event.file_text() for event in events if event.shared}
         for path in files:
             if self.places.of(path) != "personal" and not path.resolve().is_relative_to(self.project.root):
                 raise Refused(f"{path} is behind a link that leaves the project. Put the file or folder itself there.")

@@ -43,8 +43,7 @@ def compact(memories: Memories, dry_run: bool = False) -> Json:
     report = {"dry_run": dry_run, "bytes": before, "leftovers": [*map(str, leftovers)]}
     if dry_run:
         return report | {"reclaimable": unused + sum(map(_size, leftovers))}
-    for path in leftovers:
-        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+    _remove(leftovers)
     if memories.count():
         with memories.reading():
             recall.word_index(memories).optimize()
@@ -52,11 +51,25 @@ def compact(memories: Memories, dry_run: bool = False) -> Json:
     return report | {"reclaimed": max(before - _size(cache), 0)}
 
 
+def drop_outdated_indexes(memories: Memories) -> None:
+    _remove(_outdated_indexes(memories.project.cache))
+
+
+def _remove(paths: list[Path]) -> None:
+    for path in paths:
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
+
+
+def _outdated_indexes(cache: Path) -> list[Path]:
+    """In formats that this release does not read."""
+    old = [path for path in cache.glob("memories-*.sqlite*") if not path.name.startswith(tables.FILE_NAME)]
+    return old + [path for path in cache.glob("*.whoosh") if not path.stem.endswith(f"-{FORMAT}")]
+
+
 def _leftovers(memories: Memories) -> list[Path]:
-    """Indexes in formats that this release does not read, and drafts that a crash left."""
+    """Outdated indexes, and drafts that a crash left."""
     cache = memories.project.cache
-    old = [path for path in cache.glob("memories-*.sqlite") if path.name != tables.FILE_NAME]
-    old += [path for path in cache.glob("*.whoosh") if not path.stem.endswith(f"-{FORMAT}")]
+    old = _outdated_indexes(cache)
     folders = [folder for folder in (cache, *memories.places.folders.values()) if not folder.is_symlink()]
     drafts = [path for folder in folders for path in folder.glob(".[0-9]*-[0-9]*.tmp")]
     return sorted(old + [path for path in drafts if time.time() - path.lstat().st_mtime > _ABANDONED_SECONDS])

@@ -39,7 +39,7 @@ def _pattern(needs: str, pattern: str, keep_if: Callable[[str], object] = lambda
 
     def detect(text: str) -> Iterator[Span]:
         lowered = text.lower()
-        if any(hint in lowered for hint in hints):
+        if any(map(lowered.__contains__, hints)):
             for found in re.finditer(pattern, text):
                 part = "it" if "it" in found.re.groupindex else 0
                 if not keep_if(found[part]):

@@ -7,7 +7,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
 
 Span = tuple[int, int]
 
@@ -17,7 +16,7 @@ _SEED = re.compile(rf"(?=([Ss][A-Da-d][A-Za-z2-7]{{54}}|S[A-D](?:{_GAP}{{0,20}}+
 _SEED_VERSION = 18 << 3
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u3099\u309a])"  # the word lists keep accents apart from their letters
 _WORD = re.compile(f"{_LETTER}+")
-_SHORTEST_PHRASE = 12
+_LISTED_RUN = re.compile(rb"\x01{12,}")  # in a byte for each word, which says whether the list has it
 # Twelve words in a row, none of one or two ASCII letters or very long. Most text stops here.
 _MAYBE_PHRASE = re.compile(rf"(?:(?<![^\W\d_])(?![A-Za-z]{{1,2}}\b){_LETTER}{{1,14}}+[\W\d_]++){{11}}{_LETTER}")
 
@@ -33,13 +32,13 @@ def recovery_phrases(text: str) -> Iterator[Span]:
     """Twelve or more BIP-39 words in a row. The checksum is not asked for: a phrase with a slip in it still spends."""
     if not _MAYBE_PHRASE.search(text):
         return
-    words = [(unicodedata.normalize("NFKD", word[0].lower()), word.span()) for word in _WORD.finditer(text)]
-    distinct = {word for word, _ in words}
+    words = [unicodedata.normalize("NFKD", word.lower()) for word in _WORD.findall(text)]
+    distinct, spans = set(words), list[Span]()
     for vocabulary in (each for each in _vocabularies(text.isascii()) if len(each & distinct) > 1):
-        for listed, group in groupby(words, lambda word, vocabulary=vocabulary: word[0] in vocabulary):
-            run = list(group)
-            if listed and len(run) >= _SHORTEST_PHRASE and _could_be_drawn([word for word, _ in run]):
-                yield run[0][1][0], run[-1][1][1]
+        for run in _LISTED_RUN.finditer(bytes(map(vocabulary.__contains__, words))):
+            if _could_be_drawn(words[run.start() : run.end()]):
+                spans = spans or [word.span() for word in _WORD.finditer(text)]
+                yield spans[run.start()][0], spans[run.end() - 1][1]
 
 
 def _could_be_drawn(words: list[str]) -> bool:

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..collector import collector_paused
 from .words import terms
 
 _FIELD = "terms"
@@ -41,7 +42,7 @@ class FullText:
 
     def update(self, removed: Iterable[str], added: Iterable[Document]) -> None:
         numbers = [number for each in removed for number in self._searcher.document_numbers(id=each)]
-        with self._index.writer(limitmb=64) as writer:
+        with collector_paused(), self._index.writer(limitmb=64) as writer:
             writer.optimize = self._searcher.doc_count_all() - self._count + len(numbers) > _MOST_DELETED
             for number in numbers:
                 self.length -= self._searcher.stored_fields(number)["length"]

@@ -14,10 +14,9 @@ from ..memory.model import ID, Guard, Json, Memory
 from ..memory.rivals import latest
 from ..memory.similarity import bands, is_duplicate
 from ..text import printable
-from .pools import NAME
+from .pools import NAME, PoolPath
 from .travelling import DECISIONS, TYPES, VERSIONS, WITHDRAWALS, fit_to_travel
 
-PoolPath = tuple[str, ...]
 _RUN_FILE = re.compile(r"(run_[0-9a-f]{16})\.([0-9]{1,9})\.json")
 
 

@@ -12,6 +12,7 @@ from ..files import inside, locked, read_text, write_atomically
 from ..project import Project
 from ..text import printable
 
+PoolPath = tuple[str, ...]  # a file in a pool
 NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")
 _FILE = "pools.json"
 _ELSEWHERE = re.compile(r"[^/\\]{2,}:")  # as git tells: a colon before any slash, and not a drive's

@@ -17,7 +17,7 @@ from pygit2.enums import FileMode, RepositoryOpenFlag
 from ..errors import Failure
 from ..memory.model import digest
 from ..project import Project
-from .pools import Pool, without_credentials
+from .pools import Pool, PoolPath, without_credentials
 
 BRANCH = "stellar-memory"  # its own, so that any repository can serve, whatever else it holds
 MAX_FILE_BYTES = 256 * 1024
@@ -32,8 +32,6 @@ _INHERITED = {
     for name in ("DIR", "WORK_TREE", "INDEX_FILE", "PREFIX", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE")
 }
 _GIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
-
-PoolPath = tuple[str, ...]
 
 
 class PoolFailure(Failure):

@@ -12,10 +12,11 @@ from ..memory.model import Memory
 from ..memory.rivals import heads
 from ..memory.sharing import require_settled
 from ..memory.store import Memories
-from .contents import Held, Lessons, PoolPath, as_memory, event_path
+from .contents import Held, Lessons, as_memory, event_path
 from .exchange import Exchange, Moved, kind_of_news
+from .pools import PoolPath
 from .remote import MAX_FILE_BYTES
-from .travelling import DECISIONS, VERSIONS, description, file_text, fit_to_travel
+from .travelling import DECISIONS, VERSIONS, description, fit_to_travel
 
 
 @dataclass
@@ -119,7 +120,7 @@ class Sender:
         there = held.event_ids
         new = [fit_to_travel(event, self._memories.project.root) for event in ours if event.id not in there]
         self.to_record += drafts
-        self.files |= {event_path(held.namespace, event): file_text(event) for event in new}
+        self.files |= {event_path(held.namespace, event): event.file_text() for event in new}
         self.sent += [Moved(held.id, memory.title, kind_of_news(memory, new, not held.events))] if new else []
 
     def _stays_here(self, memory: Memory) -> bool:
@@ -141,7 +142,7 @@ class Sender:
             )
             tombstone = fit_to_travel(tombstone, self._memories.project.root)
             self.files |= {event_path(held.namespace, event): None for event in held.events}
-            self.files[event_path(held.namespace, tombstone)] = file_text(tombstone)
+            self.files[event_path(held.namespace, tombstone)] = tombstone.file_text()
             self.sent.append(Moved(held.id, "", "tombstone"))
 
     def _marks(self, memory: Memory, shared: list[Event]) -> list[Event]:

@@ -1,6 +1,5 @@
 """What an event may carry into a pool or out of one. Both directions pass through here, and all else is dropped."""
 
-import json
 import re
 from collections import Counter
 from dataclasses import replace
@@ -61,10 +60,6 @@ def fit_to_travel(event: Event, root: Path) -> Event:
         data = {name: line(old[name], MAX_REASON) for name in ("reason", "evidence", "successor") if name in old}
         data |= {"erased": True} if event.type == "forgotten" and old.get("erased") is True else {}
     return replace(event, at=_time(event.at), by=line(event.by, 80), data=data)
-
-
-def file_text(event: Event) -> str:
-    return json.dumps(event.to_json(), indent=1) + "\n"
 
 
 def _words(words: Json, root: Path) -> Json:

@@ -159,6 +159,7 @@ def test_erase_removes_every_version_from_every_file(cli, project, home, shared)
     assert found(cli, "ombudsman") == [memory_id]
     assert cli("prune", "--erase", memory_id).code == 5
     assert files_holding("ombudsman", project.root) and files_holding("ombudsman", home)
+    (project.cache / "memories-1.sqlite-wal").write_text("ombudsman, in the index of an older release")
     assert cli("prune", "--erase", memory_id, "--yes").code == 0
     assert files_holding("ombudsman", project.root, home) == files_holding("notary", project.root, home) == []
     assert cli("get", memory_id).code == cli("restore", memory_id).code == 3

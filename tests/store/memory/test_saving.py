@@ -1,9 +1,11 @@
 import json
+import random
 import re
 
 import pytest
 
 from soroban_memory.store.memory.model import KINDS
+from soroban_memory.store.memory.similarity import SHARED_BANDS, bands
 from support.memories import TITLE, WHAT, files_holding, found, get, listed, save, strkey
 from support.workspaces import git
 
@@ -95,6 +97,15 @@ def test_a_duplicate_names_the_memory_that_exists(cli, again):
 )
 def test_lessons_that_differ_in_what_matters_are_both_kept(cli, one, other):
     assert save(cli, "Payroll", LONG + one) != save(cli, "Payroll", LONG + other)
+
+
+def test_near_duplicates_share_bands_and_other_texts_do_not():
+    source = random.Random(1)
+    texts = [["".join(source.choices("bcdfgklm", k=8)) for _ in range(40)] for _ in range(200)]
+    keys = [set(bands(" ".join(words))) for words in texts]
+    assert len(set().union(*keys)) == sum(map(len, keys))
+    for words, own in zip(texts, keys, strict=True):
+        assert len(own.intersection(bands(" ".join(words[:34])))) >= SHARED_BANDS
 
 
 def test_a_list_in_another_order_is_a_duplicate(cli):
