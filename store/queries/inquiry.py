@@ -9,8 +9,7 @@ from ..errors import Misuse
 from ..memory import anchors, present, recall
 from ..memory.model import Memory
 from ..memory.store import Memories
-from ..project import VAULT
-from ..search.graph import search_graph
+from ..search.graph import note_id, search_graph
 from ..snapshot import Snapshot
 from .answers import Passage, answer
 from .facts import Fact, Section
@@ -18,7 +17,7 @@ from .wording import one_line
 
 KINDS = (
     *("project", "crate", "contract", "function", "storage", "type", "error", "event", "asset", "deployment"),
-    *("test", "module", "doc", "script", "task", "decision", "note", "memory"),
+    *("test", "module", "doc", "script", "task", "decision", "feature", "run", "note", "memory"),
 )
 MOST_MEMORIES = 3  # among the hits of every kind
 MOST_NAMESAKES = 2  # before every other hit has had its turn
@@ -102,11 +101,6 @@ def _of_memory(memories: Memories, memory: Memory) -> Match:
 def _origin(memories: Memories, memory: Memory) -> str:
     warning = present.warning(memory, anchors.states(memories, memory))
     return f"memory: {present.origin(memory)}" + (f"; {warning}" if warning else "")
-
-
-def note_id(path: str) -> str:
-    """As search names a hand-written note."""
-    return f"note:{path.removeprefix(VAULT + '/')}"
 
 
 def _with_lessons(snapshot: Snapshot, memories: Memories, passage: Passage) -> Passage:

@@ -12,7 +12,7 @@ from .links import Link, at_method, functions_of, links, links_from, links_to, t
 from .lookup import side_role
 from .storage import fields_held, keys_of, lifetime
 from .value import address_origin, movements, possibly, raisers, value_moved
-from .wording import full_label, key_name, label, one_line, signature, some, upgrade_phrase
+from .wording import full_label, holding, key_name, label, one_line, signature, some, upgrade_phrase
 
 Chapters = dict[str, list[Fact]]
 _CONTEXT = ("deployed as", "deployed by", "tested by", "documented in", "mentioned in", "part of", "modified by")
@@ -176,7 +176,7 @@ def _is_open(function: Node) -> bool:
 
 
 def _typed(key: Node) -> str:
-    return key.title + (f" holds {key.data['valueType']}" if key.data.get("valueType") else "")
+    return key.title + holding(key)
 
 
 def token_use(asset: Node, with_contract: bool = False) -> str:

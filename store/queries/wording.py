@@ -38,6 +38,11 @@ def bare_name(key: Node) -> str:
     return rest if rest and prefix.isidentifier() else key_name(key)
 
 
+def holding(key: Node) -> str:
+    """What follows a key's name, where its value's type is known."""
+    return f" holds {key.data['valueType']}" if key.data.get("valueType") else ""
+
+
 def signature(function: Node) -> str:
     """As a caller sees it, so without the `Env`."""
     params = [p for p in function.data.get("params", ()) if p["type"].lstrip("&").rpartition("::")[2] != "Env"]

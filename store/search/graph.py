@@ -68,13 +68,18 @@ def search_graph(
     return [hit._replace(excerpt=_excerpt(corpus.prose(hit.id), asked)) for hit in hits]
 
 
+def note_id(path: str) -> str:
+    """Of a hand-written note, which is no node."""
+    return f"note:{path.removeprefix(VAULT + '/')}"
+
+
 class _Corpus:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._nodes = snapshot, snapshot.nodes
         self._writings: dict[str, list[Writing]] = {}
         for writing in snapshot.writings():
             owner = writing.node_id if writing.node_id in self._nodes else None
-            self._writings.setdefault(owner or f"note:{writing.path.removeprefix(VAULT + '/')}", []).append(writing)
+            self._writings.setdefault(owner or note_id(writing.path), []).append(writing)
 
     def update(self, state: Any) -> Update | None:
         written = [(owner, each.stamp) for owner, writings in self._writings.items() for each in writings]

@@ -1,6 +1,7 @@
 """Text to read and scroll: help, and the effect of an action before it is confirmed."""
 
 from collections.abc import Sequence
+from typing import Any, cast
 
 from textual.app import ComposeResult
 
@@ -23,9 +24,10 @@ class Reader(Dialog[Answer]):
 
     def begin(self) -> None:
         self._fit()
-        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._fit())  # a shorter screen too
+        screen = cast(Any, self.screen)  # Textual leaves this signal's type open
+        screen.screen_layout_refresh_signal.subscribe(self, self._fit)  # a shorter screen too
 
-    def _fit(self) -> None:
+    def _fit(self, _: object = None) -> None:
         """As tall as its text, if the screen allows."""
         size = self.screen.size
         needed, room = self._page.height_at(size.width - self.styles.gutter.width), size.height - 4

@@ -13,7 +13,7 @@ from ..links import ends, functions_of, links_to, touched
 from ..lookup import own_contracts
 from ..storage import TIERS, is_extended, keys_of
 from ..story import findings_on, row_text, story, token_use
-from ..wording import bare_name, key_name, label, some, upgrade_phrase
+from ..wording import bare_name, holding, key_name, label, some, upgrade_phrase
 from .upgrades import upgrades
 
 Teller = Callable[[Snapshot, list[Node], str], list[Section]]
@@ -83,10 +83,9 @@ def _storage(snapshot: Snapshot, contracts: list[Node], question: str) -> list[S
 
     def fact(key: Node) -> Fact:
         owner = f"{label(snapshot.nodes[key.data['contract']])}: " if len(contracts) > 1 else ""
-        holds = f" holds {key.data['valueType']}" if key.data.get("valueType") else ""
         writers = some(writer.title for writer in ends(links_to(snapshot, key.id, "writes"))) or "no entry point"
         ttl = "TTL extended" if is_extended(snapshot, key) else "no TTL extension seen"
-        return at_node(f"{owner}{key_name(key)}{holds}; {ttl}; written by {writers}", key)
+        return at_node(f"{owner}{key_name(key)}{holding(key)}; {ttl}; written by {writers}", key)
 
     fates = {"temporary": "lost on expiry", "persistent": "archived on expiry", "instance": "archived with it"}
     tiers = [tier for tier in TIERS if tier in question.lower()] or reversed(TIERS)

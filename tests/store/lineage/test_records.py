@@ -67,3 +67,10 @@ def test_any_record_is_read_whole_or_refused(given_fields):
         run = parse_run(json.dumps({**RUN.to_json(), **given_fields}))
     if run:
         assert parse_run(render_run(run)).outcome == run.outcome and run.title
+
+
+@pytest.mark.parametrize("kind", ["feature", "run"])
+def test_a_kind_with_no_member_yet_is_no_misuse(cli, project, kind):
+    (project.root / "Cargo.toml").write_text("[workspace]\n")
+    assert cli("scan").code == 0
+    assert cli("explain", "--kind", kind, "--json").code == 0
