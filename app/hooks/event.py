@@ -20,7 +20,6 @@ class Event:
         self.conversation = payload.text("conversation_id", "session_id") or time.strftime(f"{self.host}-%Y-%m-%d")
         self.parent = payload.text("parent_session_id")
         self.model = payload.text("model")
-        self.transcript = payload.text("transcript_path")
         self.cost = payload.number("total_cost_usd") or Fields(payload.get("cost")).number("total_cost_usd")
         self.source = payload.text("source")  # at start: startup, resume, clear, compact or fork
 

@@ -16,6 +16,8 @@ from ..rescan import current
 from .server import Server
 from .site import Site
 
+WAKE_SECONDS = 0.25
+
 
 def serve(
     snapshot: Snapshot, *, port: int, watch: bool, personal: bool, open_browser: bool, started: Callable[[str], None]
@@ -36,10 +38,18 @@ def serve(
             started(server.url)
             if open_browser:
                 threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
-            asyncio.run(_follow(project, site) if watch else asyncio.Event().wait())
+            asyncio.run(_until_stopped(project, site, watch=watch))
         finally:
             site.close()
             server.shutdown()
+
+
+async def _until_stopped(project: Project, site: Site, *, watch: bool) -> None:
+    """It keeps waking: a signal that another thread takes, or that comes as the loop lies down, does not wake it."""
+    following = asyncio.create_task(_follow(project, site) if watch else asyncio.Event().wait())
+    while not following.done():
+        await asyncio.wait([following], timeout=WAKE_SECONDS)
+    following.result()
 
 
 async def _follow(project: Project, site: Site) -> None:

@@ -1,5 +1,7 @@
 import json
+import os
 import signal
+import sys
 import threading
 from contextlib import closing
 from http.client import HTTPConnection
@@ -112,3 +114,14 @@ def test_an_edit_is_served_and_one_signal_stops_it(project, cli, flags, stop):
         assert [name for name, _ in stream][-1] == "bye"
         assert (ui.wait(30), "Traceback" in ui.stderr.read()) == (0, False)
     assert (project.vault / "index.json").read_bytes() == index
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a signal be aimed at another process's thread")
+def test_a_signal_that_another_thread_takes_stops_it_too(project, cli):
+    write_files(project.root, workspace(CONTRACT))
+    cli("scan", "--offline")
+    with running_ui(project) as ui:
+        with ask(ui.url) as page:
+            page.read()
+        os.kill(min({*map(int, os.listdir(f"/proc/{ui.pid}/task"))} - {ui.pid}), signal.SIGINT)
+        assert ui.wait(20) == 0
