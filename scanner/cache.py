@@ -21,7 +21,8 @@ class Cache:
         if self._folder is None:
             return None
         try:
-            raw = memoryview(_file(self._folder, name).read_bytes())
+            with open(_file(self._folder, name), "rb", buffering=0) as file:
+                raw = memoryview(file.readall())
             return pickle.loads(raw[4:]) if bytes(raw[:4]) == _checksum(raw[4:]) else None
         except Exception:  # a pickle of another release can raise anything
             return None
@@ -29,13 +30,13 @@ class Cache:
     def put(self, name: str, value: object) -> None:
         if self._folder is None:
             return
-        target = _file(self._folder, name)
-        draft = target.with_suffix(f".{os.getpid()}")
+        target, raw = _file(self._folder, name), pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            raw = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-            draft.write_bytes(_checksum(raw) + raw)
-            draft.replace(target)
+            if not os.path.isdir(self._folder):
+                self._folder.mkdir(parents=True, exist_ok=True)
+            with open(draft := f"{target}.{os.getpid()}", "wb") as file:
+                file.write(_checksum(raw) + raw)
+            os.replace(draft, target)
 
 
 @lru_cache(maxsize=2)
@@ -48,5 +49,5 @@ def _checksum(raw: bytes | memoryview) -> bytes:
     return zlib.crc32(raw).to_bytes(4)
 
 
-def _file(folder: Path, name: str) -> Path:
-    return folder / hashlib.sha256(name.encode()).hexdigest()[:24]
+def _file(folder: Path, name: str) -> str:
+    return os.path.join(folder, hashlib.sha256(name.encode()).hexdigest()[:24])

@@ -11,8 +11,9 @@ from ..prose.comments import rust_code
 from .bodies import TYPE, Body, client_type, closing, read_body, split_commas
 
 _ITEM = re.compile(
-    r"#\[(?P<attribute>(?:\w+::)?(?:test|rstest|test_case|contract|contractclient))\b"
-    r"|\b(?P<keyword>fn|use|mod|impl|struct|type|trait|contractimport)\b[\s!]*(?P<name>\w*)"
+    r"(?=[#cfimstu])"  # the first letters of what follows, which halves the search
+    r"(?:#\[(?P<attribute>(?:\w+::)?(?:test|rstest|test_case|contract|contractclient))\b"
+    r"|\b(?P<keyword>fn|use|mod|impl|struct|type|trait|contractimport)\b[\s!]*(?P<name>\w*))"
 )
 _TEST = re.compile(r"#\[(?:\w+::)?(?:test|rstest|test_case)\b")
 _SETS_UP = re.compile(r"testutils|mock_all_auths|\.register")

@@ -43,7 +43,7 @@ class DiskTree:
 
     def read(self, path: str) -> bytes:
         try:
-            with open(os.open(self._prefix + self._files[path][0], _READ_FLAGS), "rb") as file:
+            with open(os.open(self._prefix + self._files[path][0], _READ_FLAGS), "rb", buffering=0) as file:
                 if (content := file.read()) or not self.size(path):
                     return content or b""
                 _once_saved(partial(os.fstat, file.fileno()))
