@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 from whoosh import index, query
@@ -137,7 +138,8 @@ def main(memory_count, event_count, folder):
     both("get command", lambda each: command(each, "get", one[each]), 5)
     for arguments in (["list"], ["context"], ["search", words(4)]):
         both(f"{arguments[0]} command", lambda each, arguments=arguments: command(each, *arguments), 5)
-    vector_search(memory_count)
+    if find_spec("numpy"):  # it comes with [semantic]
+        vector_search(memory_count)
 
 
 def vector_search(count):
