@@ -64,7 +64,9 @@ class Memories:
             if len(found) > 1:
                 raise Misuse(f"Several ids start with {start}. Give more of it.")
             if not found or not (memory := self.find(found[0].id)):
-                raise NotFound(f"There is no memory {memory_id}. `search` and `list` show ids.", id=memory_id)
+                causes = (f"{path}: {why}" for path, why in self.problems() if Path(path).stem == start)
+                advice = next(causes, "`search` and `list` show ids")
+                raise NotFound(f"There is no memory {memory_id}. {advice}.", id=memory_id)
             return memory
 
     def listed(

@@ -232,3 +232,11 @@ def test_any_text_comes_back_from_its_file(title, what, learned):
     entry = Entry(" ".join(f"T{title}".split()), what.strip() or "x", learned.strip(), id="nod_1")
     parsed = parse(render(entry))
     assert (parsed.entry, parsed.problems) == (entry, [])
+
+
+def test_asking_for_a_memory_whose_file_cannot_be_read_gives_the_cause(cli, project):
+    memory_id = save(cli)
+    file = project.personal / "memories" / f"{memory_id}.md"
+    file.write_bytes(file.read_bytes() + b"\0")
+    reply = cli("get", memory_id)
+    assert reply.code == 3 and f"{file}: it is not text" in reply.err
