@@ -11,15 +11,13 @@ from ..store.project import Project
 from ..store.snapshot import Snapshot
 from ..store.vault import index
 
-_BREAKING = ("syntax", "manifest")
-
 
 def is_broken(graph: Graph) -> bool:
-    return any(problem.kind in _BREAKING for problem in graph.problems)
+    return any(problem.is_unparsed for problem in graph.problems)
 
 
 def why_stale(graph: Graph) -> str | None:
-    paths = sorted({problem.path for problem in graph.problems if problem.kind in _BREAKING})
+    paths = sorted({problem.path for problem in graph.problems if problem.is_unparsed})
     if not paths or not any(node.data.get("stale") for node in graph.nodes.values()):
         return None
     named = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")

@@ -172,6 +172,11 @@ class Problem:
     message: str
     line: int | None = None
 
+    @property
+    def is_unparsed(self) -> bool:
+        """A source file or a manifest does not parse, so facts that rest on it are old or missing."""
+        return self.kind in ("syntax", "manifest")
+
     def to_json(self) -> Json:
         return without_none({"kind": self.kind, "path": self.path, "message": self.message, "line": self.line})
 

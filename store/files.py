@@ -11,6 +11,7 @@ from .project import VAULT, Project
 from .text import legible
 
 LOCK_SECONDS = 60
+DRAFTS = ".[0-9]*-[0-9]*.tmp"  # a glob of the files that `drafted` makes
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _GUARDED = (".git", "identity", "identities")
 

@@ -59,7 +59,7 @@ def graph_at(project: Project, ref: str) -> Graph:
         graph = scan(tree, name)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
-    if broken := [problem.path for problem in graph.problems if problem.kind in ("syntax", "manifest")]:
+    if broken := [problem.path for problem in graph.problems if problem.is_unparsed]:
         raise Misuse(f"{broken[0]} does not parse at `{ref}`, so that code is not known in full. Name another commit.")
     newest = [*kept.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
     cached.save(project, "baselines", dict(newest))

@@ -79,4 +79,4 @@ def _obstacle(graph: Graph, gate: Gate) -> Failure | None:
 
 def _hides_code(problem: Problem) -> bool:
     is_source = problem.path.endswith((".rs", "Cargo.toml"))
-    return problem.kind in ("syntax", "manifest") or (problem.kind == "limit" and is_source)
+    return problem.is_unparsed or (problem.kind == "limit" and is_source)

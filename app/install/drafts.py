@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...store.errors import Refused
-from ...store.files import inside, write_atomically
+from ...store.files import DRAFTS, inside, write_atomically
 from ...store.project import Project
 
 MAX_BYTES = 2 * 1024 * 1024
@@ -64,7 +64,7 @@ class Draft:
         return "\n".join(difflib.unified_diff(self.original.splitlines(), self.text.splitlines(), *names, lineterm=""))
 
     def save(self, *, executable: bool = False) -> None:
-        for leftover in self.path.parent.glob(".[0-9]*-[0-9]*.tmp"):  # of a killed run; it may hold the file's secrets
+        for leftover in self.path.parent.glob(DRAFTS):  # of a killed run; it may hold the file's secrets
             leftover.unlink(missing_ok=True)
         if self.action == "removed":
             self.path.unlink()

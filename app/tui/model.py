@@ -50,7 +50,7 @@ class Model:
         """Why the picture may not be that of the sources."""
         if self.failure or self.scanned is None:
             return self.failure
-        broken = next((problem for problem in self.snapshot.problems if problem.kind in ("syntax", "manifest")), None)
+        broken = next((problem for problem in self.snapshot.problems if problem.is_unparsed), None)
         return f"{broken.path} does not parse" if broken else self.snapshot.stale
 
     @property

@@ -9,7 +9,7 @@ from ..queries.links import ends, functions_of, links_from, links_to, touched
 from ..queries.lookup import caveats, own_contracts, side_role
 from ..queries.storage import is_extended, keys_of
 from ..queries.story import findings_on
-from ..queries.value import address_origin, possibly
+from ..queries.value import address_origin, possibly, unidentified_calls
 from ..queries.wording import NO_CONTRACT, key_name, label, place, signature, some, upgrade_phrase
 from ..snapshot import Snapshot
 from ..text import plural
@@ -101,11 +101,9 @@ def _contract(snapshot: Snapshot, contract: Node) -> Blocks:
         [prose(name), ", ".join(map(code, data.get("methods", ()))), prose(address_origin(data))]
         for name, data in called
     ]
-    unknown = (call for each in functions_of(snapshot, contract.id) for call in each.data.get("unknownCalls", ()))
-    by_origin: dict[str, list[str]] = {}
-    for call in unknown:
-        by_origin.setdefault(address_origin(call), []).append(code(call["method"]) if "method" in call else "any")
-    calls += [["unidentified", some(methods, 100), prose(origin)] for origin, methods in by_origin.items()]
+    for origin, unknown in unidentified_calls(functions_of(snapshot, contract.id)).items():
+        methods = (code(call["method"]) if "method" in call else "any" for call in unknown)
+        calls.append(["unidentified", some(methods, 100), prose(origin)])
     return [
         f"## Contract {prose(label(contract))}",
         f"{_at(contract)}, {prose(upgrade_phrase(contract))}.",

@@ -67,6 +67,10 @@ class Guard:
     def blocks(self) -> bool:
         return bool(self.deny_paths or self.deny_commands or self.forbid_findings)
 
+    def amended(self, given: "Guard") -> "Guard":
+        """With the parts that `given` has in place of its own."""
+        return Guard(**{name: values or getattr(self, name) for name, values in vars(given).items()})
+
 
 @dataclass
 class Entry:

@@ -6,6 +6,7 @@ import time
 from itertools import combinations
 from pathlib import Path
 
+from ..files import DRAFTS
 from ..search.cached_index import FORMAT
 from . import recall, tables
 from .model import Json, Memory
@@ -71,7 +72,7 @@ def _leftovers(memories: Memories) -> list[Path]:
     cache = memories.project.cache
     old = _outdated_indexes(cache)
     folders = [folder for folder in (cache, *memories.places.folders.values()) if not folder.is_symlink()]
-    drafts = [path for folder in folders for path in folder.glob(".[0-9]*-[0-9]*.tmp")]
+    drafts = [path for folder in folders for path in folder.glob(DRAFTS)]
     return sorted(old + [path for path in drafts if time.time() - path.lstat().st_mtime > _ABANDONED_SECONDS])
 
 

@@ -98,6 +98,13 @@ def at_method(call: Link, method: str) -> Link:
     return placed(call, *call.edge.data.get("sites", {}).get(method, (None, None)))
 
 
+def calls_to(snapshot: Snapshot, function: Node) -> list[Link]:
+    """From other contracts' entry points. The graph has them as edges to the function's contract."""
+    calls = links_to(snapshot, function.data.get("contract", ""), "calls")
+    calling = (c for c in calls if c.node.kind == "function" and function.title in c.edge.data.get("methods", ()))
+    return [at_method(call, function.title) for call in calling]
+
+
 def digraph(snapshot: Snapshot) -> "MultiDiGraph[str]":
     """For walks. Each edge has its `kind`."""
     import networkx

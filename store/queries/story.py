@@ -8,11 +8,11 @@ from .authority import AuthorityRow, asks_no_signature, authority_table, calls_m
 from .facts import Fact, Section, at_link, at_node, of_finding
 from .findings import ranked
 from .lineage import feature_chapters, link_label, run_chapters
-from .links import Link, at_method, functions_of, links, links_from, links_to, touched
+from .links import Link, calls_to, functions_of, links, links_from, links_to, touched
 from .lookup import side_role
 from .storage import fields_held, keys_of, lifetime
-from .value import address_origin, movements, possibly, raisers, value_moved
-from .wording import full_label, holding, key_name, label, one_line, signature, some, upgrade_phrase
+from .value import address_origin, movements, possibly, raisers, unidentified_calls, value_moved
+from .wording import full_label, holding, key_name, label, one_line, signature, some, upgrade_phrase, variant_text
 
 Chapters = dict[str, list[Fact]]
 _CONTEXT = ("deployed as", "deployed by", "tested by", "documented in", "mentioned in", "part of", "modified by")
@@ -77,7 +77,7 @@ def _function(snapshot: Snapshot, function: Node) -> Chapters:
         "Moves": [at_link(move, link) for move, link in value_moved(snapshot, function)],
         "Emits": _named(links_from(snapshot, function.id, "emits")),
         "Raises": [at_link(_raised(link), link) for link in links_from(snapshot, function.id, "raises")],
-        "Called by": [at_link(possibly(link) + label(link.node), link) for link in _callers(snapshot, function)],
+        "Called by": [at_link(possibly(link) + label(link.node), link) for link in calls_to(snapshot, function)],
         "Not seen through": [Fact(f"{some(unseen, 20)}: may also sign or touch storage")] if unseen else [],
     }
 
@@ -126,11 +126,8 @@ def _call(link: Link) -> Fact:
 
 def _unidentified(functions: list[Node]) -> list[Fact]:
     """One fact for each place that an address comes from."""
-    by_origin: dict[str, list[Json]] = {}
-    for call in (call for function in functions for call in function.data.get("unknownCalls", ())):
-        by_origin.setdefault(address_origin(call), []).append(call)
     facts: list[Fact] = []
-    for origin, calls in by_origin.items():
+    for origin, calls in unidentified_calls(functions).items():
         methods = some((call.get("method", "any method") for call in calls), 20)
         facts.append(Fact(f"An unidentified contract: {methods} ({origin})", None, *_at(calls[0])))
     return facts
@@ -140,12 +137,6 @@ def _raised(link: Link) -> str:
     codes = {variant["name"]: variant["code"] for variant in link.node.data.get("variants", ())}
     variants = [f"{name} = {codes[name]}" if name in codes else name for name in link.edge.data.get("variants", ())]
     return link.node.title + (f": {', '.join(variants)}" if variants else "")
-
-
-def _callers(snapshot: Snapshot, function: Node) -> list[Link]:
-    calls = links_to(snapshot, function.data.get("contract", ""), "calls")
-    calling = (c for c in calls if c.node.kind == "function" and function.title in c.edge.data.get("methods", ()))
-    return [at_method(call, function.title) for call in calling]
 
 
 def _contract(snapshot: Snapshot, contract: Node) -> Chapters:
@@ -230,14 +221,9 @@ def _type(snapshot: Snapshot, type_: Node) -> Chapters:
     users = [node for node in snapshot.nodes.values() if type_.id in node.data.get("types", {}).values()]
     return {
         **_plain(type_),
-        "Variants": [Fact(_variant(variant)) for variant in type_.data.get("variants", ())],
+        "Variants": [Fact(variant_text(variant)) for variant in type_.data.get("variants", ())],
         "Used by": [at_node(full_label(user), user) for user in users if user is not type_],
     }
-
-
-def _variant(variant: Json) -> str:
-    payload = f"({', '.join(variant['payload'])})" if variant.get("payload") else ""
-    return variant["name"] + payload + (f" = {variant['code']}" if "code" in variant else "")
 
 
 def _plain(node: Node) -> Chapters:

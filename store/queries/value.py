@@ -22,6 +22,14 @@ def address_origin(data: Json) -> str:
     return f"address {_ORIGINS.get(origin, f'from {origin}')}"
 
 
+def unidentified_calls(functions: list[Node]) -> dict[str, list[Json]]:
+    """Calls to contracts that the source does not identify, by where the address comes from."""
+    by_origin: dict[str, list[Json]] = {}
+    for call in (call for function in functions for call in function.data.get("unknownCalls", ())):
+        by_origin.setdefault(address_origin(call), []).append(call)
+    return by_origin
+
+
 def movements(asset: Node, call: Link) -> list[tuple[str, Link]]:
     """Such as "transfer out to `employee`, in Token at PayToken", each at its own line."""
     flows: list[Json] = call.edge.data.get("flows", [])

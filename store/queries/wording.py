@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ...scanner.model import Node
+from ...scanner.model import Json, Node
 from ..text import shortened
 
 NO_CONTRACT = "No Soroban contract was found in this folder."
@@ -48,6 +48,11 @@ def signature(function: Node) -> str:
     params = [p for p in function.data.get("params", ()) if p["type"].lstrip("&").rpartition("::")[2] != "Env"]
     returns = f" -> {function.data['returns']}" if function.data.get("returns") else ""
     return f"{function.title}({', '.join('{name}: {type}'.format(**param) for param in params)}){returns}"
+
+
+def variant_text(variant: Json) -> str:
+    payload = f"({', '.join(variant['payload'])})" if variant.get("payload") else ""
+    return variant["name"] + payload + (f" = {variant['code']}" if variant.get("code") is not None else "")
 
 
 def upgrade_phrase(contract: Node) -> str:

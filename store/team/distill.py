@@ -70,8 +70,7 @@ def accept(
     proposal = find(memories, proposal_id)
     if guard and proposal.kind == "fact":
         raise Misuse(f"{proposal.id} is a fact, and only a rule takes a guard.")
-    given = {name: values for name, values in vars(guard or Guard()).items() if values}
-    guard = rules.checked_guard(memories, replace(proposal.entry.guard, **given))
+    guard = rules.checked_guard(memories, proposal.entry.guard.amended(guard or Guard()))
     with memories.writing():
         entry = replace(find(memories, proposal.id).entry, guard=Guard())  # again: another may have accepted it
         saved = saving.save(memories, entry, actor, shared or proposal.kind == "rule", anyway=True)

@@ -55,7 +55,7 @@ def judge(rule: Memory, change: Change, findings: list[Finding], known_files: Co
     if unknown := sorted(categories.difference(CATEGORIES)):
         why = f"There is no category `{unknown[0]}`. In {rule.vault_path}, choose from {', '.join(CATEGORIES)}."
         return Outcome(rule, "unchecked", why, obstructed=True)
-    unread = [problem for problem in change.after.problems if problem.kind in ("syntax", "manifest")]
+    unread = [problem for problem in change.after.problems if problem.is_unparsed]
     if guard.forbid_findings and unread:  # its last good facts would hide a new finding
         return Outcome(rule, "unchecked", unread[0].message, obstructed=True)
     covered = [path for path in covered if not path.startswith(f"{VAULT}/")]

@@ -10,7 +10,7 @@ from functools import lru_cache
 from ...scanner.model import Edge, Finding, Json, Node
 from ..queries.authority import authority_table, who_may_call
 from ..queries.links import LABELS
-from ..queries.wording import signature, upgrade_phrase
+from ..queries.wording import signature, upgrade_phrase, variant_text
 from ..snapshot import Snapshot
 from ..text import plural
 from .markdown import code, link, prose, table
@@ -132,7 +132,7 @@ class Renderer:
 
     def _type(self, node: Node) -> list[str]:
         fields = [f"- {code(_field(each))}" for each in node.data.get("fields") or ()]
-        variants = [f"- {code(_variant(each))}" for each in node.data.get("variants") or ()]
+        variants = [f"- {code(variant_text(each))}" for each in node.data.get("variants") or ()]
         return _section("Fields", fields) + _section("Variants", variants) + _section("Uses", self._types(node))
 
     def _types(self, node: Node) -> list[str]:
@@ -220,11 +220,6 @@ def _finding(finding: Finding) -> str:
 
 def _field(field: Json | str) -> str:
     return field if isinstance(field, str) else f"{field.get('name')}: {field.get('type')}"
-
-
-def _variant(variant: Json) -> str:
-    payload = f"({', '.join(variant['payload'])})" if variant.get("payload") else ""
-    return variant["name"] + payload + (f" = {variant['code']}" if variant.get("code") is not None else "")
 
 
 def _plain_data(node: Node) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ...scanner.model import Graph, Node
 from ..config import Config
+from ..files import DRAFTS
 from ..project import VAULT, Project
 from ..snapshot import Snapshot
 from ..text import plural
@@ -39,7 +40,7 @@ def write_vault(project: Project, graph: Graph, sections: list[dict[str, str]], 
     snapshot, lines = Snapshot(project, graph), index.Lines.of(graph)
     notes = NodeNotes(snapshot, sections, note_inputs(snapshot, lines, sections, options.release))
     drafts = [notes.folder.top / name for name in notes.catalog.drafts]
-    for draft in [*drafts, *project.vault.glob(".[0-9]*-[0-9]*.tmp")]:  # left by a writer that was killed
+    for draft in [*drafts, *project.vault.glob(DRAFTS)]:  # left by a writer that was killed
         draft.unlink(missing_ok=True)
     with notes.folder:
         Strays(notes).settle()

@@ -25,7 +25,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from dataclasses import replace
 
     from ....store.memory import sharing
     from ....store.team import adoption
@@ -47,7 +46,7 @@ def run(args: Namespace) -> None:
     if memory.advice and not memory.shared:
         consent_to_share(args, sharing.preview(memories, memory.id))
     offered = offer.guard if offer else memory.guard
-    guard = given and replace(offered, **{name: values for name, values in vars(given).items() if values})
+    guard = given and offered.amended(given)
     memory = adoption.adopt(memories, memory.id, you(memories), guard)
     gaps = gaps_in_scope(memories.project, memory) if memory.pinned else []
     for gap in () if args.json else gaps:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ....scanner.model import Node
-from ....store.queries.links import Link, functions_of, links_from, links_to, site
+from ....store.queries.links import Link, calls_to, functions_of, links_from, site
 from ....widgets.blocks import Block, Heading
 from ....widgets.ink import PLAIN, QUIET
 from ....widgets.neighbourhood import Neighbourhood, Spoke
@@ -33,10 +33,7 @@ def neighbourhood(model: Model, node: Node, linked: list[Link]) -> list[Block]:
         own = (link for part in functions_of(model.snapshot, node.id) for link in links_from(model.snapshot, part.id))
         linked = [link for link in linked if link.node.kind != "function"] + list(own)
     elif node.kind == "function":
-        calls = links_to(model.snapshot, node.data.get("contract", ""), "calls")
-        linked = linked + [
-            call for call in calls if call.node.kind == "function" and node.title in call.edge.data.get("methods", ())
-        ]
+        linked = linked + calls_to(model.snapshot, node)
     ends: dict[bool, dict[str, dict[str, Node]]] = {True: defaultdict(dict), False: defaultdict(dict)}
     for link in linked:
         if link.edge.kind not in _BACKGROUND:
