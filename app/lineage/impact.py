@@ -10,11 +10,13 @@ from ...store.project import Project
 from ..memories import open_memories
 from ..upgrades import broken_since
 from .diff import diff
+from .refs import sides
 
 
 def impact_of(project: Project, ref: str = "HEAD") -> Impact:
     change = diff(project, ref)
-    if ".." in ref:
+    _, end = sides(ref)
+    if end:
         breakages = mark_accepted(project, compare(change.before.graph, change.after.graph, change.base[:8]))
     else:
         breakages = broken_since(change.after, change.base[:12])[1]

@@ -73,7 +73,8 @@ def rescrub(memories: Memories, actor: Actor) -> Counter[str]:
         memories.refresh(sweep=True)
         files: dict[Path, str | None] = {path: scrub_all(read_text(path), counts) for path in unscrubbed(memories)}
         for path in _files(memories, "place = 'events'"):
-            if (text := cleaned(read_text(path), Event.file_text)) != read_text(path):
+            stored = read_text(path)
+            if (text := cleaned(stored, Event.file_text)) != stored:
                 files[path] = text
         memories.commit(files)
         _rewrite_log(memories, lambda line: cleaned(line, Event.line))

@@ -43,8 +43,9 @@ def write(project: Project, graph: Graph, config: Config, lines: Lines | None = 
 
 def _text(about: Json, nodes: list[bytes], edges: list[bytes]) -> Iterator[bytes]:
     """Line by line: a large index is too much to hold twice."""
-    project = json.dumps(about, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
-    yield from (b'{"version": %d,\n' % VERSION, b'"project": %b,\n' % project)
+    from ..encoding import compact
+
+    yield from (b'{"version": %d,\n' % VERSION, b'"project": %b,\n' % compact(about))
     for opening, items, closing in ((b'"nodes": [\n', nodes, b"],\n"), (b'"edges": [\n', edges, b"]}\n")):
         yield opening
         yield from (item + b",\n" for item in items[:-1])

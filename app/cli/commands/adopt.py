@@ -25,7 +25,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-
     from ....store.memory import sharing
     from ....store.team import adoption
     from ...verifying import gaps_in_scope
