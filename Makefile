@@ -49,7 +49,7 @@ browser: .venv/.developed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e .
 	@# pip compiles a wheel's modules but not these, and under PYTHONDONTWRITEBYTECODE every command would do it again.
-	$(BIN)/python -m compileall -q app scanner store widgets
+	$(BIN)/python -m compileall -q app base scanner store widgets
 	touch $@
 
 .venv/.developed: .venv/.installed

@@ -1,0 +1,1 @@
+"""Plumbing that every layer may import. It imports none of them."""
