@@ -32,9 +32,9 @@ def unchanged(watched: Watched) -> bool:
 
 @cache
 def code_stamp(folder: str) -> str:
-    """Of one folder of our own source: another release finds other facts."""
+    """Of one folder of our own source, and of the plumbing under it: another release finds other facts."""
     found: list[str] = []
-    pending = [os.path.join(os.path.dirname(os.path.dirname(__file__)), folder)]
+    pending = [os.path.join(os.path.dirname(os.path.dirname(__file__)), name) for name in (folder, "base")]
     while pending:
         with os.scandir(pending.pop()) as entries:
             for entry in entries:

@@ -14,10 +14,10 @@ from support.workspaces import workspace, write_files
 
 ROOT = Path(__file__).parents[1]
 MAY_IMPORT = {
-    "scanner": ("scanner",),
-    "store": ("store", "scanner.model", "scanner.packed"),
-    "widgets": ("widgets",),
-    "app": ("app", "widgets", "store", "scanner"),
+    "scanner": ("scanner", "base"),
+    "store": ("store", "scanner.model", "scanner.packed", "base"),
+    "widgets": ("widgets", "base"),
+    "app": ("app", "widgets", "store", "scanner", "base"),
 }
 HEAVY = {"textual", "rich", "mcp", "networkx", "stellar_sdk"}
 SCANNING = {"tree_sitter", "pygit2", "yaml", "whoosh"}
