@@ -1,0 +1,30 @@
+"""All access to git. The `git` program does the work, so every kind of repository that it opens works here.
+
+A repository is untrusted: no command that its configuration names is run. A failure raises `GitError`.
+"""
+
+from .layout import branch, common_dir, git_dir, head, is_shallow
+from .objects import Entry, Objects
+from .program import GitError, call, run, top_level
+from .queries import changed_between, committed, config, merge_base, resolve, tracked_files, uncommitted
+
+__all__ = [
+    "Entry",
+    "GitError",
+    "Objects",
+    "branch",
+    "call",
+    "changed_between",
+    "committed",
+    "common_dir",
+    "config",
+    "git_dir",
+    "head",
+    "is_shallow",
+    "merge_base",
+    "resolve",
+    "run",
+    "top_level",
+    "tracked_files",
+    "uncommitted",
+]

@@ -1,0 +1,90 @@
+"""Questions about commits, the index and the work tree. Paths are from `folder`, and only those under it."""
+
+import os
+from pathlib import Path
+
+from .program import GitError, call, run, top_level
+
+_NO = 1  # git's exit code for a plain no; a failure has another
+
+
+def resolve(folder: Path, ref: str) -> str | None:
+    """The id of the commit that `ref` names; None if there is none."""
+    if not ref or ref.startswith(("-", "^")) or "\0" in ref:
+        return None
+    # In two steps, since `:/words` would take a suffix for more words.
+    named = _answer(folder, "rev-parse", "--verify", "--quiet", ref)
+    return named and _answer(folder, "rev-parse", "--verify", "--quiet", f"{named}^{{commit}}")
+
+
+def merge_base(folder: Path, one: str, other: str) -> str | None:
+    """Where two commits parted; None if this clone has no history that they share."""
+    return _answer(folder, "merge-base", "--", one, other)
+
+
+def config(folder: Path, name: str) -> str | None:
+    """A setting, which outside a repository is the user's own."""
+    try:
+        return os.fsdecode(call(["-C", str(folder), "config", "--get", name])).strip()
+    except GitError as error:
+        if error.code != _NO:
+            raise
+        return None
+
+
+def tracked_files(folder: Path) -> list[str]:
+    """All in the index, on disk or not. A submodule is one name."""
+    return list(dict.fromkeys(_names(run(folder, "ls-files", "-z", "--cached"))))
+
+
+def committed(folder: Path, path: str) -> bytes | None:
+    """A file as HEAD has it; None if HEAD has none, or git cannot say."""
+    try:
+        return run(folder, "cat-file", "blob", f"HEAD:./{path}")
+    except GitError:
+        return None
+
+
+def changed_between(folder: Path, old: str, new: str) -> dict[str, bool]:
+    """The files that differ between two commits, given by id, each with whether `old` had it."""
+    words = "diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=none", "--relative"
+    fields = _names(run(folder, *words, old, new, "--"))
+    return {path: letter != "A" for letter, path in zip(fields[::2], fields[1::2], strict=True)}
+
+
+def uncommitted(folder: Path) -> dict[str, bool]:
+    """What `git status` lists, each with whether HEAD has it. A nested repository is one name, ending in a slash."""
+    # Looking inside a submodule would run the filters that it names.
+    words = "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"
+    rows = _names(run(folder, *_without_filters(folder), *words, "--", "."))
+    prefix = "".join(f"{part}/" for part in folder.resolve().relative_to(top_level(folder) or folder).parts)
+    found: dict[str, bool] = {}
+    for row in rows:
+        if fields := {"?": 1, "1": 8, "u": 10}.get(row[0]):  # untracked, changed, unmerged
+            *about, path = row.split(" ", fields)
+            in_head = row[0] != "?" and about[3 if row[0] == "1" else 4] != "000000"
+            if path := path.removeprefix(prefix):
+                found[path] = found.get(path, False) or in_head
+    return found
+
+
+def _without_filters(folder: Path) -> list[str]:
+    keys = (_answer(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or "").split("\0")
+    filters = sorted({key.rpartition(".")[0] for key in keys if key})
+    if odd := [name for name in filters if "=" in name]:  # `-c` would cut the name there
+        raise GitError(f"the setting {odd[0]} cannot be turned off: rename it")
+    settings = (f"{name}.{each}" for name in filters for each in ("clean=", "process=", "required=false"))
+    return [word for setting in settings for word in ("-c", setting)]
+
+
+def _answer(folder: Path, *words: str) -> str | None:
+    try:
+        return os.fsdecode(run(folder, *words)).strip()
+    except GitError as error:
+        if error.code != _NO:
+            raise
+        return None
+
+
+def _names(output: bytes) -> list[str]:
+    return [name for name in os.fsdecode(output).split("\0") if name]
