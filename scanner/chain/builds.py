@@ -2,12 +2,13 @@
 
 import os
 import posixpath
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+
+import tomli
 
 from ..cache import Cache
 from ..model import Graph, Json, Node, Problem
@@ -122,7 +123,7 @@ class Builds:
 
     def _library_name(self, manifest: str) -> str | None:
         try:
-            return table(tomllib.loads(read_text(self._places.root / manifest)), "lib").get("name")
+            return table(tomli.loads(read_text(self._places.root / manifest)), "lib").get("name")
         except (OSError, ValueError):
             return None
 

@@ -1,10 +1,11 @@
 """Networks by name and passphrase, and the RPC server to ask about each."""
 
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
+
+import tomli
 
 from ..model import Json, Problem
 from .places import SCAFFOLD_FILE, Places, read_text, setting, table
@@ -88,7 +89,7 @@ class Networks:
 
     def _toml(self, path: Path) -> Json:
         try:
-            return tomllib.loads(read_text(path))
+            return tomli.loads(read_text(path))
         except (OSError, ValueError, RecursionError):  # the error is not quoted: it may quote a key
             name = self._places.name(path)
             self._problems.append(Problem("config", name, f"{name} cannot be read as TOML. Mend it and scan again."))

@@ -2,12 +2,13 @@
 
 import os
 import posixpath
-import tomllib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import cast
+
+import tomli
 
 from ..model import Json
 from ..workspace.tree import MAX_FILE_BYTES, decode
@@ -115,6 +116,6 @@ def table(holder: object, key: str) -> Json:
 
 def _cargo_config(path: Path) -> Json:
     try:
-        return tomllib.loads(read_text(path))
+        return tomli.loads(read_text(path))
     except (OSError, ValueError, RecursionError):
         return {}  # cargo refuses it too, so nothing was built with it

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from ..cache import Cache
 from ..model import Problem
-from .files import PerFile, too_large
+from .manifests import join, manifest_in, read_manifests
 from .toml import Table, table, text, texts
-from .tree import MAX_FILE_BYTES, SourceTree, decode
+from .tree import SourceTree
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Crate:
 
     @property
     def manifest(self) -> str:
-        return posixpath.join(self.folder, "Cargo.toml")
+        return manifest_in(self.folder)
 
     @property
     def sdk_version(self) -> str | None:
@@ -47,25 +47,8 @@ class Crate:
 
 
 def read_crates(tree: SourceTree, cache: Cache | None = None) -> tuple[dict[str, Crate], list[Problem]]:
-    """Every crate by its folder, workspace member or not. A broken manifest stands as it was last committed."""
-    parsed = PerFile(tree, cache or Cache(), "manifests", lambda _, content: _parse(content))
-    manifests: dict[str, Table] = {}
-    problems: list[Problem] = []
-    for path in tree.stamps:
-        if path != "Cargo.toml" and not path.endswith("/Cargo.toml"):
-            continue
-        if tree.size(path) > MAX_FILE_BYTES:
-            problems.append(too_large(path))
-            continue
-        manifest = parsed[path]
-        if isinstance(manifest, str):
-            line = re.search(r"at line (\d+)", manifest)
-            message = f"{path} {manifest}. Mend it and scan again."
-            problems.append(Problem("manifest", path, message, int(line[1]) if line else None))
-            manifest = _parse(decode(tree.committed(path) or b""))
-        if not isinstance(manifest, str):
-            manifests[posixpath.dirname(path)] = manifest
-    parsed.save()
+    """Every crate by its folder, workspace member or not."""
+    manifests, problems = read_manifests(tree, cache or Cache())
     crates = {folder: _crate(folder, manifests, tree) for folder, raw in manifests.items() if "package" in raw}
     return crates, problems
 
@@ -79,28 +62,11 @@ def crate_of(path: str, crates: dict[str, Crate]) -> Crate | None:
     return None
 
 
-def _parse(content: str) -> Table | str:
-    """The manifest, or what is wrong with it."""
-    import tomllib
-
-    try:
-        manifest: Table = tomllib.loads(content)
-    except (ValueError, RecursionError) as error:
-        return f"is not valid TOML ({error})"
-    if "package" in manifest and not text(table(manifest, "package").get("name")):
-        return "has a [package] with no name"
-    if "package" not in manifest and "workspace" not in manifest:
-        return "has neither a [package] nor a [workspace]"
-    sections = ("workspace", "lib", "features", "dependencies", "dev-dependencies", "target", "patch")
-    wrong = next((name for name in sections if not isinstance(manifest.get(name, {}), dict)), None)
-    return f"has a `{wrong}` that is not a table" if wrong else manifest
-
-
 def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
     raw = manifests[folder]
     home = _workspace_folder(folder, manifests)
     library = table(raw, "lib")
-    root_file = _join(folder, text(library.get("path")) or "src/lib.rs")
+    root_file = join(folder, text(library.get("path")) or "src/lib.rs")
 
     def package(key: str) -> str | None:
         own = table(raw, "package").get(key)
@@ -140,7 +106,7 @@ def _dependency(name: str, spec: Table, folder: str, home: str, manifests: dict[
     package, path = text(spec.get("package")) or name, text(spec.get("path"))
     if path is None:
         folder, path = home, _patched_path(package, spec, manifests[home])
-    target = _join(folder, path) if path is not None else None
+    target = join(folder, path) if path is not None else None
     if target is not None and "package" not in manifests.get(target, {}):
         target = None
     keeps_name = target is not None and "package" not in spec and "name" in table(manifests[target], "lib")
@@ -191,8 +157,8 @@ def _on_wasm(target: str) -> bool:
 def _workspace_folder(folder: str, manifests: dict[str, Table]) -> str:
     """The folder of the crate's workspace; its own if it has none."""
     named = text(table(manifests[folder], "package").get("workspace"))
-    if named is not None and _join(folder, named) in manifests:
-        return _join(folder, named)
+    if named is not None and join(folder, named) in manifests:
+        return join(folder, named)
     home = folder
     while home and "workspace" not in manifests.get(home, {}):
         home = posixpath.dirname(home)
@@ -210,8 +176,3 @@ def _either(section: Table, key: str) -> object:
 
 def _as_table(spec: object) -> Table:
     return {"version": spec} if isinstance(spec, str) else table(spec)
-
-
-def _join(folder: str, path: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
-    return "" if joined == "." else joined

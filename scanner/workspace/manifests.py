@@ -1,0 +1,148 @@
+"""Reads every `Cargo.toml`, and tells those that a build needs from templates and other strays."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from fnmatch import fnmatchcase
+
+from ..cache import Cache
+from ..model import Problem
+from .files import PerFile, read_source, too_large
+from .toml import Table, table, text, texts
+from .tree import MAX_FILE_BYTES, SourceTree, decode
+
+Manifests = dict[str, Table]  # by folder, "" at the root
+
+_PLACEHOLDER = re.compile(r"\{\{.*\}\}|\{%.*%\}|<%.*%>|\$\{\w+\}")
+_DEPENDENCY_TABLES = "dependencies", "dev-dependencies", "dev_dependencies", "build-dependencies", "build_dependencies"
+
+
+def read_manifests(tree: SourceTree, cache: Cache) -> tuple[Manifests, list[Problem]]:
+    """A broken manifest stands as it was last committed."""
+    parsed = PerFile(tree, cache, "manifests", lambda _, content: _parse(content))
+    manifests: Manifests = {}
+    faults: dict[str, str] = {}
+    problems: list[Problem] = []
+    for path in _named(tree, "Cargo.toml"):
+        if tree.size(path) > MAX_FILE_BYTES:
+            problems.append(too_large(path))
+            continue
+        manifest = parsed[path]
+        if isinstance(manifest, str):
+            faults[posixpath.dirname(path)] = manifest
+            manifest = _parse(decode(tree.committed(path) or b""))
+        if not isinstance(manifest, str):
+            manifests[posixpath.dirname(path)] = manifest
+    parsed.save()
+    templates = _templates(tree, manifests, faults)
+    manifests = {folder: raw for folder, raw in manifests.items() if folder not in templates}
+    faults = {folder: fault for folder, fault in faults.items() if folder not in templates}
+    return manifests, problems + list(_broken(tree, manifests, faults))
+
+
+def manifest_in(folder: str) -> str:
+    return posixpath.join(folder, "Cargo.toml")
+
+
+def join(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
+    return "" if joined == "." else joined
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
+def is_member(folder: str, home: str, raw: Table) -> bool:
+    """Whether the workspace in `home` lists `folder`. As in Cargo, `exclude` yields only to a name spelt in full."""
+    members, excluded = (
+        [join(home, each) for each in texts(table(raw, "workspace").get(key))] for key in ("members", "exclude")
+    )
+    if folder in members:
+        return True
+    steps = folder.split("/")
+    matched = any(_matches(steps, each.split("/")) for each in members)
+    return matched and not any(is_inside(folder, each) for each in excluded)
+
+
+def path_dependencies(folder: str, raw: Table) -> Iterator[str]:
+    """The folders that a manifest's own `path = …` entries lead to."""
+    sections = [raw, *map(table, table(raw, "target").values())]
+    groups = [table(section, kind) for section in sections for kind in _DEPENDENCY_TABLES]
+    for group in (*groups, table(raw, "workspace", "dependencies"), *map(table, table(raw, "patch").values())):
+        yield from (join(folder, path) for spec in group.values() if (path := text(table(spec).get("path"))))
+
+
+def _matches(steps: list[str], pattern: list[str]) -> bool:
+    if pattern[:1] == ["**"]:
+        return any(_matches(steps[at:], pattern[1:]) for at in range(len(steps) + 1))
+    if not steps or not pattern:
+        return steps == pattern
+    return fnmatchcase(steps[0], pattern[0]) and _matches(steps[1:], pattern[1:])
+
+
+def _named(tree: SourceTree, name: str) -> list[str]:
+    return [path for path in tree.stamps if path == name or path.endswith(f"/{name}")]
+
+
+def _parse(content: str) -> Table | str:
+    """The manifest, or what is wrong with it."""
+    import tomli  # Cargo reads TOML 1.1, which tomllib does not before Python 3.15
+
+    try:
+        manifest: Table = tomli.loads(content)
+    except (ValueError, RecursionError) as error:
+        return f"is not valid TOML ({error})"
+    name = text(table(manifest, "package").get("name"))
+    if "package" in manifest and not name:
+        return "has a [package] with no name"
+    if name and not re.fullmatch(r"[\w:-]+", name):
+        return "has a package name that Cargo refuses"
+    if "package" not in manifest and "workspace" not in manifest:
+        return "has neither a [package] nor a [workspace]"
+    sections = ("workspace", "lib", "features", "dependencies", "dev-dependencies", "target", "patch")
+    wrong = next((name for name in sections if not isinstance(manifest.get(name, {}), dict)), None)
+    return f"has a `{wrong}` that is not a table" if wrong else manifest
+
+
+def _is_needed(folder: str, manifests: Manifests) -> bool:
+    """Whether Cargo reads the manifest in `folder` to build one of the others."""
+    others = ((home, raw) for home, raw in manifests.items() if home != folder)
+    return any(is_member(folder, home, raw) or folder in path_dependencies(home, raw) for home, raw in others)
+
+
+def _templates(tree: SourceTree, manifests: Manifests, broken: Collection[str]) -> set[str]:
+    """Folders that are not code until a generator has filled them in, and that no real crate needs."""
+    marked = [posixpath.dirname(path) for path in _named(tree, "cargo-generate.toml")]
+    marked += [
+        folder
+        for folder in broken
+        if folder not in manifests and _PLACEHOLDER.search(read_source(tree, manifest_in(folder)))
+    ]
+    found = {folder for folder in (*manifests, *broken) if any(each and is_inside(folder, each) for each in marked)}
+    while needed := {
+        folder
+        for folder in found
+        if _is_needed(folder, {home: raw for home, raw in manifests.items() if home not in found})
+    }:
+        found -= needed
+    return found
+
+
+def _broken(tree: SourceTree, manifests: Manifests, faults: dict[str, str]) -> Iterator[Problem]:
+    for folder, fault in faults.items():
+        path, found = manifest_in(folder), re.search(r"at line (\d+)", fault)
+        line = int(found[1]) if found else None
+        if not folder or _is_needed(folder, manifests) or _is_a_workspace(folder, tree, manifests):
+            yield Problem("manifest", path, f"{path} {fault}. Mend it and scan again.", line)
+        else:
+            outcome = "read as last committed" if folder in manifests else "passed over"
+            yield Problem("config", path, f"{path} {fault}. No workspace needs it, so it was {outcome}.", line)
+
+
+def _is_a_workspace(folder: str, tree: SourceTree, manifests: Manifests) -> bool:
+    """Whether a broken manifest heads contracts of its own: it has members, or stands alone under no other."""
+    is_enclosed = any(home != folder and is_inside(folder, home) for home in manifests)
+    has_members = any(home != folder and is_inside(home, folder) for home in manifests)
+    sources = (path for path in tree.stamps if path.endswith(".rs") and is_inside(path, folder))
+    return (has_members or not is_enclosed) and any("#[contract" in read_source(tree, path) for path in sources)
