@@ -141,6 +141,11 @@ class Finding:
         return Finding(*told, raw.get("nodeId"), raw.get("path"), raw.get("line"), evidence, raw.get("accepted"))
 
 
+def finding_id(rule: str, node_id: str | None, about: str) -> str:
+    digest = hashlib.sha256(f"{node_id}\0{about}".encode()).hexdigest()[:8]
+    return f"{rule}-{digest}"
+
+
 @dataclass(frozen=True, slots=True)
 class Rule:
     """What a finding means and how to mend it, whatever it is found on."""
@@ -158,9 +163,8 @@ class Rule:
         node_id, path, line = (node.id, node.path, node.line) if node else (None, None, None)
         if steps and not path:
             path, line = steps[0].path, steps[0].line
-        digest = hashlib.sha256(f"{node_id}\0{about}".encode()).hexdigest()[:8]
         told = self.id, self.severity, self.category, message, self.fix
-        return Finding(f"{self.id}-{digest}", *told, node_id, path, line, steps)
+        return Finding(finding_id(self.id, node_id, about), *told, node_id, path, line, steps)
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,7 @@ def _finish(
     from .prose.nodes import add_prose
     from .prose.reading import read_prose
     from .rules.accepted import accept, faults, read_acceptances
+    from .rules.auth import unseen_code
     from .rules.catalog import rule_modules
     from .suites.nodes import add_tests
     from .suites.reading import read_suites
@@ -52,7 +53,7 @@ def _finish(
     add_crates(graph, project, crates)
     add_prose(graph, project, prose, crates)
     add_tests(graph, suites, crates)
-    graph.findings += [finding for rule in testing_rules for finding in rule.check(graph)]
+    graph.findings += [finding for rule in [*testing_rules, unseen_code] for finding in rule.check(graph)]
     accept(graph, graph.findings, acceptances)
     graph.problems += faults(acceptances)
     _put_in_order(graph)

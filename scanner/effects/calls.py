@@ -186,7 +186,7 @@ def call_method(frame: Frame, node: ir.MethodCall, arguments: list[Value]) -> Va
     is_lost = receiver.taint & frame.universe.unseen or (defined_here and not _is_foreign(receiver))
     if result is None and (is_lost or machine.host.may_act(name, arguments)):
         return machine.unresolved(
-            frame, f".{name}()", arguments, node.line, acts=name in machine.impls.methods_with_env
+            frame, f".{name}()", arguments, node.line, acts=name in machine.impls.methods_with_env, owner=receiver.type
         )
     machine.resolved.add((frame.summary.body, node.line, name))
     return result or _unknown_method(frame, arguments, node.line)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..rust.items import Struct, Variant
+from ..rust.items import Path, Struct, Variant
 from ..rust.types import Type
 from .values import Stored, Value
 
@@ -128,3 +128,4 @@ class Unseen(Effect):
     """Code whose source is absent, and which could sign or touch storage."""
 
     name: str
+    owner: Path | Type | None = None  # the path or the type that it was looked for in

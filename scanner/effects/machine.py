@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ..model import Problem
 from ..rust import ir
-from ..rust.items import Constant, Function, Item, Struct, Variant
+from ..rust.items import Constant, Function, Item, Path, Struct, Variant
 from ..rust.lower import lower_function, lower_value
 from ..rust.macros import TooLarge
 from ..rust.modules import LoadedCrate
@@ -101,7 +101,9 @@ class Machine:
         if split := _first_of_several_variants(arguments):
             return self._call_for_each_variant(frame, function, generics, arguments, line, *split)
         too_much = len(self._running) > MAX_CALL_DEPTH or self._finished - self._finished_before_entry > MAX_RUNS
-        if not function.has_body or too_much:
+        if not function.has_body:
+            return self.unresolved(frame, function.name, arguments, line, acts=True, owner=generics.get("Self"))
+        if too_much:
             return self.unresolved(frame, function.name, arguments, line, acts=True)
         self.resolved.add((frame.summary.body, line, function))
         body = self.body(function)
@@ -279,14 +281,22 @@ class Machine:
         function, target = found[0]
         return self.call(frame, function, {"Self": target}, [value], line)
 
-    def unresolved(self, frame: Frame, name: str, arguments: list[Value], line: int, acts: bool = False) -> Value:
+    def unresolved(
+        self,
+        frame: Frame,
+        name: str,
+        arguments: list[Value],
+        line: int,
+        acts: bool = False,
+        owner: Path | Type | None = None,
+    ) -> Value:
         """A call that cannot be followed. It can sign or touch storage only through an `Env` or an address."""
         universe = self.universe
         self.not_resolved.add((frame.summary.body, line, name))
         handles = any(is_a(leaf, "Env", "Address") for each in arguments for leaf in leaves(each))
         if not (acts or handles or any(each.taint & universe.unseen for each in arguments[:1])):
             return universe.blur(arguments)
-        frame.record(Unseen(name), line)
+        frame.record(Unseen(name, owner), line)
         frame.facts |= facts.UNSEEN
         return universe.derived(universe.blur(arguments).taint | universe.unseen)
 

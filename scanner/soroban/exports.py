@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..rust.items import Foreign, Function, Impl, Struct, Trait
 from ..rust.modules import LoadedCrate
 from ..rust.types import members_of, resolve_type, trait_of
-from .libraries.attributes import is_openzeppelin, macro_crate
+from .libraries.attributes import UNKNOWN_CRATE, is_openzeppelin, macro_crate
 from .libraries.defaults import with_default_body
 from .libraries.derives import derives, is_known
 
@@ -32,7 +32,11 @@ class Declared:
     struct: Struct
     exports: dict[str, Export] = field(default_factory=dict[str, Export])
     traits: list[Impl] = field(default_factory=list[Impl])
-    unseen: list[str] = field(default_factory=list[str])  # what may export functions that we cannot list
+    # What may export functions that we cannot list, each with its crate or, if that is unknown, with itself.
+    unseen: dict[str, str] = field(default_factory=dict[str, str])
+
+    def add_unseen(self, what: str, crate: str | None) -> None:
+        self.unseen[what] = crate if crate and crate != UNKNOWN_CRATE else what
 
 
 def declared_contracts(crate: LoadedCrate) -> list[Declared]:
@@ -43,19 +47,16 @@ def declared_contracts(crate: LoadedCrate) -> list[Declared]:
         if subject and isinstance(subject.head, Struct):
             _add_impl(contracts.setdefault(subject.head, Declared(subject.head)), impl)
     for contract in contracts.values():
-        contract.unseen += [
-            f"#[derive({name})]" for name, source in derives(contract.struct) if not is_known(name, source)
-        ]
-        contract.unseen += [
-            f"#[{each.path[-1]}]"
-            for each in contract.struct.attributes
-            if each.path[-1] != "contract" and macro_crate(contract.struct.module, each.path)
-        ]
-        contract.unseen += [
-            f"{call.name}!"
-            for call in crate.unexpanded
-            if contract.struct.name in call.source.replace(",", " ").split()
-        ]
+        struct = contract.struct
+        for name, source in derives(struct):
+            if not is_known(name, source):
+                contract.add_unseen(f"#[derive({name})]", source)
+        for each in struct.attributes:
+            if each.path[-1] != "contract" and (source := macro_crate(struct.module, each.path)):
+                contract.add_unseen(f"#[{each.path[-1]}]", source)
+        for call in crate.unexpanded:
+            if struct.name in call.source.replace(",", " ").split():
+                contract.add_unseen(f"{call.name}!", macro_crate(call.module, call.path))
     return sorted(contracts.values(), key=lambda contract: contract.struct.qualified)
 
 
@@ -70,10 +71,13 @@ def _add_impl(contract: Declared, impl: Impl) -> None:
         is_complete = is_complete and all(each.has_body for each in functions)
     if impl.trait:
         contract.traits.append(impl)
-        contract.unseen += [] if is_complete else [f"the default functions of {impl.trait.path[-1]}"]
+        if not is_complete:
+            found = impl.module.resolve(impl.trait.path, "type")
+            source = found.path[0] if isinstance(found, Foreign) else None
+            contract.add_unseen(f"the default functions of {impl.trait.path[-1]}", source)
     exporter = impl.attribute("contractimpl")
     if exporter and (crate := macro_crate(impl.module, exporter.path)) and crate in impl.module.crate.externs:
-        contract.unseen = list(dict.fromkeys([*contract.unseen, f"{crate}'s #[contractimpl]"]))
+        contract.add_unseen(f"{crate}'s #[contractimpl]", crate)
     for function in functions:
         if function.has_body and (function.public or impl.trait):
             contract.exports.setdefault(function.name, Export(function, impl))

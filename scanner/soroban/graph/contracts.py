@@ -48,7 +48,8 @@ def _describe_contract(node: Node, contract: Contract, crate: LoadedCrate, test_
         "extendsInstance": None in contract.extenders,
         "sdkVersion": crate.manifest.sdk_version,
         "testOnly": test_only or None,
-        "unseenExports": declared.unseen or None,
+        "unseenExports": list(declared.unseen) or None,
+        "hiddenBy": sorted(set(declared.unseen.values())) or None,
         "notSeenThrough": unseen or None,
     }
     node.data = without_none(details) | {"upgradeable": True if upgraders else None if unseen else False}

@@ -13,6 +13,7 @@ from ..contract import Entry
 from ..results import Referral
 from ..wording import who_must_sign
 from .declarations import type_ids
+from .hidden import hidden_by
 
 _NAME = re.compile(r"\bfn(?:\s|//.*|/\*(?s:.*?)\*/)+(?:r#)?\w+")
 _REMEMBERED = 8192  # the watcher lives for days
@@ -53,6 +54,7 @@ def describe_function(entry: Entry, gates: Gates) -> None:
             "upgrades": bool(entry.of(Upgrade)) or None,
             "deploys": bool(entry.of(Deploy)) or None,
             "notSeenThrough": sorted({seen.effect.name for seen in entry.all(Unseen)}) or None,
+            "hiddenBy": hidden_by(entry) or None,
             "inherited": inherited.name if inherited else None,
             "endLine": entry.site.line if in_library else function.end_line,
             "bodyHash": body_hash(function),

@@ -13,6 +13,7 @@ from ...rust.modules import STANDARD_CRATES, Module
 from ...rust.types import Type
 from .table import is_pure
 
+UNKNOWN_CRATE = "an absent crate"
 _OWNABLE = ("stellar_access::ownable", "stellar_ownable")  # each module had a crate of its own before 0.4
 _ROLES = ("stellar_access::access_control", "stellar_access_control")
 _PAUSABLE = ("stellar_contract_utils::pausable", "stellar_pausable")
@@ -40,7 +41,7 @@ def macro_crate(module: Module, path: tuple[str, ...]) -> str | None:
         return None
     if path[-1] in _GUARDS and not crate:  # by `#[macro_use]`
         crate = next(filter(is_openzeppelin, module.crate.externs), None)
-    return crate or "an absent crate"
+    return crate or UNKNOWN_CRATE
 
 
 def is_openzeppelin(crate: str | None) -> bool:
@@ -54,7 +55,7 @@ def run_attributes(frame: Frame, arguments: list[Value]) -> None:
         if crate is None:
             continue
         if not (is_openzeppelin(crate) and attribute.path[-1] in _GUARDS and _run_guard(frame, attribute, arguments)):
-            frame.record(Unseen(f"#[{attribute.path[-1]}]"), body.origin.line)
+            frame.record(Unseen(f"#[{attribute.path[-1]}]", (crate,)), body.origin.line)
             frame.facts |= facts.UNSEEN
 
 

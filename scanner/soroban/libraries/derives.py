@@ -21,11 +21,11 @@ pub fn migrate(e: &Env, migration_data: Self::MigrationData, operator: Address) 
 _FUNCTIONS = {"Upgradeable": _UPGRADE, "UpgradeableMigratable": _UPGRADE + _MIGRATE}
 
 
-def derives(contract: Struct) -> list[tuple[str, str]]:
-    """The derives on a contract that are not the compiler's, each with its crate."""
-    lists = [each.arguments for each in contract.attributes if each.path == ("derive",)]
+def derives(item: Item) -> list[tuple[str, str]]:
+    """The derives on an item that are not the compiler's, each with its crate."""
+    lists = [each.arguments for each in item.attributes if each.path == ("derive",)]
     paths = [path_from(name) for listed in lists for name in listed.split(",") if name.strip()]
-    return [(path[-1], crate) for path in paths if (crate := macro_crate(contract.module, path))]
+    return [(path[-1], crate) for path in paths if (crate := macro_crate(item.module, path))]
 
 
 def is_known(derive: str, crate: str) -> bool:

@@ -67,7 +67,7 @@ class SorobanHost:
             return universe.blur(arguments, Type("Map"))
         if _is_harmless(path[0]) or (path[0] and is_standard(name)):
             return universe.blur(arguments)
-        return frame.machine.unresolved(frame, f"{name}!", arguments, line, acts=not arguments)
+        return frame.machine.unresolved(frame, f"{name}!", arguments, line, acts=not arguments, owner=path[:1])
 
     def function(self, frame: Frame, path: tuple[str, ...], arguments: list[Value], line: int) -> Value:
         if len(path[1:]) == 1 and path[0][:1].isupper() and path[-1][:1].islower() and not _is_known_type(path[0]):
@@ -84,7 +84,7 @@ class SorobanHost:
             return type_lists(frame, arguments[0].type, arguments[1].type, line)
         if _is_harmless(path[0]) or path == ("drop",) or path[-1][:1].isupper():
             return frame.universe.blur(arguments)
-        return frame.machine.unresolved(frame, "::".join(path).lstrip(":"), arguments, line)
+        return frame.machine.unresolved(frame, "::".join(path).lstrip(":"), arguments, line, owner=path)
 
     def associated(self, frame: Frame, subject: Type, name: str, arguments: list[Value], line: int) -> Value:
         universe, head = frame.universe, subject.head
@@ -97,9 +97,9 @@ class SorobanHost:
         if name == "default" or not isinstance(head, str):
             if name in ("default", "clone", "from", "from_val"):
                 return universe.blur(given, None if head == "Default" else subject)
-            return frame.machine.unresolved(frame, f"{subject.name}::{name}", arguments, line)
+            return frame.machine.unresolved(frame, f"{subject.name}::{name}", arguments, line, owner=subject)
         if "::" in head and not is_pure(head.partition("::")[0]) and not name[:1].isupper():
-            return frame.machine.unresolved(frame, f"{head}::{name}", arguments, line)
+            return frame.machine.unresolved(frame, f"{head}::{name}", arguments, line, owner=subject)
         if head == "Vec" and name == "new":
             return universe.items([universe.derived(0, subject.argument(0))] if subject.arguments else [])
         if name in _CONVERSIONS and len(given) == 1:

@@ -1,0 +1,45 @@
+"""Names the crate or macro that hides code from the scan, so that a person can vouch for it once."""
+
+from ...effects.effects import Unseen
+from ...rust.items import Foreign, Item, MacroCall, Path
+from ...rust.modules import LoadedCrate, Module
+from ...rust.types import Type
+from ..contract import Entry
+from ..libraries.attributes import UNKNOWN_CRATE, macro_crate
+from ..libraries.derives import derives
+
+
+def hidden_by(entry: Entry) -> list[str]:
+    crates = entry.contract.declared.struct.module.crate.closure()
+    unseen = [seen.effect for seen in entry.all(Unseen)]
+    sources = {effect.name: _sources(effect.owner, crates) for effect in unseen}
+    named = {source for each in sources.values() for source in each}
+    # A method of unknown origin is most often called on what other hidden code returned.
+    nameless = {name for name, each in sources.items() if not each and not (named and name.startswith("."))}
+    return sorted(named | nameless)
+
+
+def _sources(owner: Path | Type | None, crates: list[LoadedCrate]) -> list[str]:
+    if isinstance(owner, Type):
+        return _sources(tuple(owner.head.split("::")), crates) if isinstance(owner.head, str) else _macros(owner.head)
+    if not owner:
+        return []
+    if any(Foreign(owner[:1]) in crate.externs.values() for crate in crates):
+        return [owner[0]]
+    crate = next((crate for crate in crates if crate.rust_name == owner[0]), None)
+    if crate is None:
+        return []
+    if crate.is_library or not owner[1:]:
+        return [owner[0]]
+    # The project's own module lacks the name, so one of the macros in it must define it.
+    module, _ = crate.root.resolve_prefix(("crate", *owner[1:]), "value")
+    if not isinstance(module, Module):
+        return []
+    return [source for item in [*crate.items, *crate.unexpanded] if item.module is module for source in _macros(item)]
+
+
+def _macros(item: Item) -> list[str]:
+    """The crates of the procedural macros that may add code to `item`."""
+    paths = [item.path] if isinstance(item, MacroCall) else [each.path for each in item.attributes]
+    found = [*((path[-1], macro_crate(item.module, path)) for path in paths), *derives(item)]
+    return [name if crate == UNKNOWN_CRATE else crate for name, crate in found if crate]
