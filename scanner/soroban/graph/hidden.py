@@ -42,4 +42,5 @@ def _macros(item: Item) -> list[str]:
     """The crates of the procedural macros that may add code to `item`."""
     paths = [item.path] if isinstance(item, MacroCall) else [each.path for each in item.attributes]
     found = [*((path[-1], macro_crate(item.module, path)) for path in paths), *derives(item)]
-    return [name if crate == UNKNOWN_CRATE else crate for name, crate in found if crate]
+    known = [crate for _, crate in found if crate and crate != UNKNOWN_CRATE]
+    return known or [name for name, crate in found if crate]  # beside a derive, an unknown attribute is its option
