@@ -3,15 +3,14 @@
 import shutil
 from pathlib import Path
 
-from ..store.errors import Refused
+from ..base import git
+from ..store.errors import Failure, Refused
 
 SOURCE = Path(__file__).parent.parent / "demo"  # the same in a checkout and in an installed wheel
 _BUILT = ("target", "test_snapshots", "Cargo.lock")
 
 
 def copy_demo(folder: Path) -> None:
-    import pygit2
-
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refused(f"{folder} is not an empty folder. Name a new one, or open that one with `stellar-memory -C`.")
     left_out = shutil.ignore_patterns(*_BUILT, ".*", "__pycache__")
@@ -22,8 +21,15 @@ def copy_demo(folder: Path) -> None:
             (folder / relative).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, folder / relative)
     (folder / ".gitignore").write_text("".join(f"{name}\n" for name in _BUILT), "utf-8")
-    repository = pygit2.init_repository(str(folder), initial_head="main")
-    repository.index.add_all()
-    repository.index.write()
-    author = pygit2.Signature("stellar-memory", "demo@example.invalid")
-    repository.create_commit("HEAD", author, author, "Pay salaries from a treasury", repository.index.write_tree(), [])
+    if shutil.which("git"):
+        _commit(folder)
+
+
+def _commit(folder: Path) -> None:
+    author = "-c", "user.name=stellar-memory", "-c", "user.email=demo@example.invalid"
+    try:
+        git.call(["init", "-q", "--initial-branch=main", "--", str(folder)])
+        git.run(folder, "add", "--all", "--force")
+        git.run(folder, *author, "commit", "-q", "--no-gpg-sign", "-m", "Pay salaries from a treasury")
+    except git.GitError as error:
+        raise Failure(f"The demo is in {folder}, but git could not commit it: {error}.") from error

@@ -4,17 +4,20 @@ import math
 import os
 from pathlib import Path
 
-from ...store.errors import Misuse
+from ...base import git
+from ...store.errors import Failure
 from ...store.history.git import GitState
 from ...store.lineage.run import Run, Violation, run_id
 from ...store.memory import rules
 from ...store.memory.store import Memories
+from ...store.project import Project
 from ...store.text import printable
 from . import recording
 from .hook import Hook
 
 MOST_TOLD = 5
 _OPENING = "The work in this conversation breaks rules of this project:"
+_UNCHECKED = "This conversation's work could not be held against the project's rules. {} Tell the person."
 _CLOSING = "Put that right. If a change is not yours, or a rule seems wrong, leave it and tell the person."
 
 
@@ -39,8 +42,9 @@ def verify(hook: Hook, run: Run | None, *, may_tell: bool) -> str:
     met = {each for line in conversation.records("warnings")[:1] if line["at"] < first_edit for each in line["ids"]}
     try:
         found = verify_run(hook.project, run, is_its_file, met)
-    except Misuse:  # no git, or no commit to compare with
-        return ""
+    except Failure as failure:
+        is_news = guarded and may_tell and _has_commits(hook.project) and not conversation.last("unverified")
+        return printable(_UNCHECKED.format(failure)) if is_news and conversation.add("unverified") else ""
     broken = [outcome for outcome in found if outcome.verdict == "violated"]
     if unseen := sorted({file for outcome in broken for file in outcome.files} - set(run.files)):
         conversation.add("edited", files=unseen)
@@ -56,6 +60,14 @@ def verify(hook: Hook, run: Run | None, *, may_tell: bool) -> str:
         return ""
     lines = [f'- {each.rule.id} "{each.rule.title}": {"; ".join(each.evidence[:MOST_TOLD])}' for each in new]
     return printable("\n".join([_OPENING, *lines, _CLOSING]))
+
+
+def _has_commits(project: Project) -> bool:
+    """Without one there is nothing to compare with. A repository that git cannot read may have some."""
+    try:
+        return project.git_root is not None and git.resolve(project.root, "HEAD") is not None
+    except git.GitError:
+        return True
 
 
 def _keys(rule: str, files: list[str]) -> list[str]:

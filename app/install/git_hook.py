@@ -1,9 +1,10 @@
 """Git as a host: an offline rescan after each commit."""
 
+import os
 import shlex
-import subprocess
 from pathlib import Path
 
+from ...base import git
 from ...store.errors import Failure, Refused
 from ...store.project import Project
 from .blocks import ScriptBlock
@@ -36,7 +37,7 @@ def git_host(project: Project) -> Host:
 
 def _hooks_folder(root: Path) -> Path:
     try:
-        asked = subprocess.run(["git", "rev-parse", "--git-path", "hooks"], cwd=root, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise Failure("Git could not say where its hooks are. Check that `git status` works here.") from error
-    return root / asked.stdout.decode().rstrip("\r\n")
+        asked = git.call(["-C", str(root), "rev-parse", "--git-path", "hooks"])  # `run` would turn them off
+    except git.GitError as error:
+        raise Failure(f"Git could not say where its hooks are: {error}. Check that `git status` works here.") from error
+    return root / os.fsdecode(asked).rstrip("\r\n")

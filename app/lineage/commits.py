@@ -3,12 +3,13 @@
 import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...scanner.workspace.git import run_git
+from ...base import git
 from ...scanner.workspace.tree import decode
 from ...store.files import inside, read_text
 from ...store.lineage.history import Commit
@@ -34,8 +35,11 @@ class _Query(NamedTuple):
 
 def commits_behind(project: Project, view: CodeView, subject: Subject, limit: int) -> tuple[list[Commit], list[str]]:
     """Newest first, and why there may be more."""
-    if view.snapshot.git.head is None:
-        return [], ["There are no commits to read here."]
+    try:
+        if project.git_root is None or git.resolve(project.root, "HEAD") is None:
+            return [], ["There are no commits to read here."]
+    except git.GitError as error:
+        return [], [f"Git could not give the commits: {error}."]
     queries = _queries(view, subject)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         logs = list(pool.map(partial(_log, project, limit + 1), queries))
@@ -51,7 +55,7 @@ def commits_behind(project: Project, view: CodeView, subject: Subject, limit: in
     notes = [f"Git could not give the history of {some(unread)}."] if unread else []
     if len(found) > limit:
         notes.append("There are older commits. Raise the limit to see them.")
-    elif project.git_common_dir and (project.git_common_dir / "shallow").exists():
+    elif git.is_shallow(project.root):
         notes.append("This clone is shallow, so its oldest commit seems to add everything.")
     return [found[name] for name in _newest_first(project, times)[:limit]], notes
 
@@ -71,20 +75,23 @@ def _queries(view: CodeView, subject: Subject) -> list[_Query]:
 
 
 def _log(project: Project, limit: int, query: _Query) -> str | None:
-    output = run_git(project.root, *_LOG, f"-{limit}", *query.words)
-    if output is None and query.words[-1].startswith("-L") and query.words[1:]:
-        # Git aborts where several ranges of a file come to overlap further back.
-        logs = [_log(project, limit, query._replace(words=[word])) for word in query.words]
-        return None if None in logs else "\n".join(filter(None, logs))
-    return None if output is None else output.decode(errors="replace")
+    try:
+        return git.run(project.root, *_LOG, f"-{limit}", *query.words).decode(errors="replace")
+    except git.GitError:
+        if not (query.words[-1].startswith("-L") and query.words[1:]):
+            return None
+    # Git aborts where several ranges of a file come to overlap further back.
+    logs = [_log(project, limit, query._replace(words=[word])) for word in query.words]
+    return None if None in logs else "\n".join(filter(None, logs))
 
 
 def _newest_first(project: Project, times: dict[str, int]) -> list[str]:
     """A rebase gives many commits one time, so git is asked for their order."""
-    listed = (
-        run_git(project.root, "rev-list", "--date-order", f"--max-age={min(times.values())}", "HEAD") if times else b""
-    )
-    order = {name: at for at, name in enumerate((listed or b"").decode().split())}
+    order: dict[str, int] = {}
+    if times:
+        with suppress(git.GitError):
+            listed = git.run(project.root, "rev-list", "--date-order", f"--max-age={min(times.values())}", "HEAD", "--")
+            order = {name: at for at, name in enumerate(listed.decode().split())}
     return sorted(times, key=lambda name: (-times[name], order.get(name, 0)))
 
 
@@ -120,7 +127,7 @@ def _item_end(lines: list[str]) -> int:
 
 def _at_head(root: Path, file: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """Where those lines were before any uncommitted edit, joined where they touch."""
-    was = decode(run_git(root, "cat-file", "blob", f"HEAD:./{file}") or b"").removesuffix("\n").split("\n")
+    was = decode(git.committed(root, file) or b"").removesuffix("\n").split("\n")
     now = read_text(inside(root, file)).removesuffix("\n").split("\n")
     kept = [(0, 0, len(now))] if was == now else SequenceMatcher(None, now, was, False).get_matching_blocks()
     joined: list[tuple[int, int]] = []

@@ -3,10 +3,10 @@
 import hashlib
 from dataclasses import replace
 
+from ...base import git
 from ...scanner.model import Graph
-from ...scanner.workspace.commit import CommitTree, UnknownRef
+from ...scanner.workspace.commit import CommitTree, UnknownRef, commit_of
 from ...scanner.workspace.disk import DiskTree
-from ...scanner.workspace.git import run_git
 from ...scanner.workspace.tree import SourceTree, decode
 from ...store.errors import Misuse
 from ...store.lineage.change import Change
@@ -16,20 +16,21 @@ from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ..chain.baseline import graph_at
 from ..rescan import current
-from .refs import sides
+from .refs import git_failure, sides
 
 
 def diff(project: Project, ref: str = "HEAD") -> Change:
     """From where the two sides parted, as a pull request is: what `ref` gained since then is not this change."""
     start, end = sides(ref)
     try:
-        old, new = (CommitTree(project.root, name or "HEAD") for name in (start, end))
-        parted = (run_git(project.root, "merge-base", old.commit, new.commit) or b"").decode().strip()
-        old = CommitTree(project.root, parted) if parted not in ("", old.commit) else old
-        files = _changed(old, new if end else DiskTree(project.root))
+        first, last = (commit_of(project.root, name or "HEAD") for name in (start, end))
+        old = CommitTree(project.root, git.merge_base(project.root, first, last) or first)
+        files = _changed(old, CommitTree(project.root, last)) if end else _changed_on_disk(project, old, last)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
-    after = _at(project, new.commit) if end else current(project)
+    except git.GitError as error:
+        raise git_failure(error) from error
+    after = _at(project, last) if end else current(project)
     return Change(old.commit, _at(project, old.commit), after, files)
 
 
@@ -41,6 +42,14 @@ def _at(project: Project, commit: str) -> Snapshot:
     return Snapshot(project, graph)
 
 
+def _changed_on_disk(project: Project, old: CommitTree, head: str) -> list[str]:
+    """What a sparse checkout leaves out is not deleted: it is as `head` has it."""
+    files = set(_changed(old, DiskTree(project.root)))
+    if absent := git.left_out(project.root):
+        files = (files - absent) | absent.intersection(git.changed_between(project.root, old.commit, head))
+    return sorted(files)
+
+
 def _changed(old: CommitTree, new: SourceTree) -> list[str]:
     """`git diff` would run the filters that a repository names."""
     both = old.stamps.keys() & new.stamps.keys()
@@ -49,9 +58,11 @@ def _changed(old: CommitTree, new: SourceTree) -> list[str]:
 
 
 def _differs(old: CommitTree, new: SourceTree, path: str) -> bool:
-    was, now = old.read(path), new.read(path)
-    if was == now or isinstance(new, CommitTree):
-        return was != now
+    if isinstance(new, CommitTree):
+        return True  # the stamps of two commits are their files' ids
+    if git.is_blob_of(old.stamps[path], now := new.read(path)):
+        return False
+    was = old.read(path)
     if was.startswith(b"version https://git-lfs"):
         return hashlib.sha256(now).hexdigest().encode() not in was
     return b"\0" in was or decode(was) != decode(now)  # a checkout may change line ends

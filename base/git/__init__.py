@@ -3,10 +3,10 @@
 A repository is untrusted: no command that its configuration names is run. A failure raises `GitError`.
 """
 
-from .layout import branch, common_dir, git_dir, head, is_shallow
-from .objects import Entry, Objects
+from .layout import branch, common_dir, git_dir, head, is_linked_worktree, is_shallow, is_submodule
+from .objects import Entry, Objects, is_blob_of
 from .program import GitError, call, run, top_level
-from .queries import changed_between, committed, config, merge_base, resolve, tracked_files, uncommitted
+from .queries import changed_between, committed, config, left_out, merge_base, resolve, tracked_files, uncommitted
 
 __all__ = [
     "Entry",
@@ -20,7 +20,11 @@ __all__ = [
     "config",
     "git_dir",
     "head",
+    "is_blob_of",
+    "is_linked_worktree",
     "is_shallow",
+    "is_submodule",
+    "left_out",
     "merge_base",
     "resolve",
     "run",

@@ -25,6 +25,18 @@ def common_dir(folder: Path) -> Path | None:
     return own and _checked(own / _read(own / "commondir"))
 
 
+def is_linked_worktree(folder: Path) -> bool:
+    return git_dir(folder) != common_dir(folder)
+
+
+def is_submodule(folder: Path) -> bool:
+    """By .gitmodules, not by the index: `git add -A` records any nested repository there."""
+    if (top := top_level(folder.parent)) is None:
+        return False
+    listed = re.findall(r'(?im)^\s*path\s*=\s*"?(.*?)/?"?\s*$', _read(top / ".gitmodules"))
+    return folder in (top / path for path in listed)
+
+
 def is_shallow(folder: Path) -> bool:
     common = common_dir(folder)
     return common is not None and (common / "shallow").exists()

@@ -40,6 +40,7 @@ class Objects:
     def __init__(self, folder: Path, *, bare: bool = False) -> None:
         self._options, self._variables = ([f"--git-dir={folder}"], LOCAL_ONLY) if bare else confined(folder)
         self._process: Popen[bytes] | None = None
+        self._owner = os.getpid()
         self._lock = threading.RLock()
 
     def entries(self, tree: str) -> list[Entry]:
@@ -61,7 +62,9 @@ class Objects:
     def read(self, name: str, limit: int | None = None) -> bytes:
         """Its content, or the first `limit` bytes of it."""
         with self._lock:
-            process = self._process = self._process or self._start()
+            if self._process is None or self._owner != os.getpid():  # a forked worker must not share the pipes
+                self._process, self._owner = self._start(), os.getpid()
+            process = self._process
             assert process.stdin and process.stdout
             is_whole = False
             try:
@@ -96,6 +99,14 @@ class Objects:
             raise not_started(error) from error
         self._stop = weakref.finalize(self, _stop, process, os.getpid())
         return process
+
+
+def is_blob_of(blob: str, content: bytes) -> bool:
+    """Whether `blob` is the id of a file with this content."""
+    import hashlib
+
+    algorithm = "sha1" if len(blob) == 40 else "sha256"
+    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest() == blob
 
 
 def _stop(process: "Popen[bytes]", owner: int) -> None:

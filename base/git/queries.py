@@ -37,6 +37,12 @@ def tracked_files(folder: Path) -> list[str]:
     return list(dict.fromkeys(_names(run(folder, "ls-files", "-z", "--cached"))))
 
 
+def left_out(folder: Path) -> set[str]:
+    """The tracked files that a sparse checkout keeps off the disk."""
+    marked = (row[2:] for row in _names(run(folder, "ls-files", "-z", "-t")) if row[0] == "S")
+    return {path for path in marked if not os.path.lexists(folder / path)}
+
+
 def committed(folder: Path, path: str) -> bytes | None:
     """A file as HEAD has it; None if HEAD has none, or git cannot say."""
     try:
@@ -46,9 +52,9 @@ def committed(folder: Path, path: str) -> bytes | None:
 
 
 def changed_between(folder: Path, old: str, new: str) -> dict[str, bool]:
-    """The files that differ between two commits, given by id, each with whether `old` had it."""
+    """The files that differ between two commits, each with whether `old` had it."""
     words = "diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=none", "--relative"
-    fields = _names(run(folder, *words, old, new, "--"))
+    fields = _names(run(folder, *words, "--end-of-options", old, new, "--"))
     return {path: letter != "A" for letter, path in zip(fields[::2], fields[1::2], strict=True)}
 
 

@@ -1,18 +1,38 @@
 """A project's files as a commit holds them. The work tree and the index are not touched."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-import pygit2
-from pygit2.enums import FileMode, RepositoryOpenFlag
-
-from .git import work_tree
+from ...base import git
+from .nested import own_checkouts
 from .visibility import follow_links, is_skipped_file, is_skipped_folder
 
-_GIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+
+class _Blob(NamedTuple):
+    objects: git.Objects
+    id: str
+
+    def read(self) -> bytes:
+        return self.objects.read(self.id)
 
 
 class UnknownRef(ValueError):
     """The message names the cause and the way out."""
+
+
+def commit_of(root: Path, ref: str) -> str:
+    """The id of the commit that `ref` names."""
+    if (top := git.top_level(root)) is None:
+        raise UnknownRef(f"{root} is not in a git repository, so there is no `{ref}` to read.")
+    try:
+        commit = git.resolve(top, ref)
+    except git.GitError as error:
+        raise UnknownRef(f"Git could not read `{ref}` in {top}: {error}. See whether `git log` works.") from error
+    if commit is None:
+        advice = "Check its spelling; in a shallow clone, fetch it first."
+        raise UnknownRef(f"Could not read the commit `{ref}` in {top}. {advice}")
+    return commit
 
 
 class CommitTree:
@@ -20,73 +40,62 @@ class CommitTree:
 
     def __init__(self, root: Path, ref: str) -> None:
         root = Path(root).resolve()
-        top = work_tree(root)
-        if top is None:
-            raise UnknownRef(f"{root} is not in a git repository, so there is no `{ref}` to read.")
+        self.commit = commit_of(root, ref)
         try:
-            commit = _open(top).revparse_single(ref).peel(pygit2.Commit)
-        except _GIT_ERRORS as error:
-            advice = "Check its spelling; in a shallow clone, fetch it first."
-            raise UnknownRef(f"Could not read the commit `{ref}` in {top}. {advice}") from error
-        self.commit = str(commit.id)
-        try:
-            self._blobs = _blobs(root, _subtree(commit.tree, root.relative_to(top)))
-        except _GIT_ERRORS as error:
+            self._blobs = _blobs(root, self.commit)
+        except git.GitError as error:
             raise UnknownRef(f"Part of `{ref}` is missing from this clone. Fetch it without a filter.") from error
-        self.stamps = {path: str(self._blobs[path].id) for path in sorted(self._blobs)}
+        self.stamps = {path: self._blobs[path].id for path in sorted(self._blobs)}
 
     def size(self, path: str) -> int:
         return len(self.read(path))
 
     def read(self, path: str) -> bytes:
         try:
-            return self._blobs[path].data if path in self._blobs else b""
-        except _GIT_ERRORS as error:
+            return self._blobs[path].read() if path in self._blobs else b""
+        except git.GitError as error:
             raise UnknownRef(f"{path} at {self.commit[:8]} is not in this clone. Fetch it without a filter.") from error
 
     def committed(self, path: str) -> bytes | None:
         return None
 
 
-def _open(folder: Path) -> pygit2.Repository:
-    return pygit2.Repository(str(folder), RepositoryOpenFlag.NO_SEARCH)
-
-
-def _subtree(tree: pygit2.Tree, folder: Path) -> pygit2.Tree | None:
-    try:
-        found = tree[folder.as_posix()] if folder.parts else tree
-    except KeyError:
-        return None
-    return found if isinstance(found, pygit2.Tree) else None
-
-
-def _blobs(root: Path, top: pygit2.Tree | None) -> dict[str, pygit2.Blob]:
-    blobs: dict[str, pygit2.Blob] = {}
+def _blobs(root: Path, commit: str) -> dict[str, _Blob]:
+    blobs: dict[str, _Blob] = {}
     links: dict[str, str] = {}
-    pending = [("", top)]
+    checkouts: dict[str, str] = {}  # each with its recorded commit
+    top = git.top_level(root) or root
+    objects = git.Objects(top)
+    pending = [("", objects, _entries_at(objects, commit, root.relative_to(top)))]
     while pending:
-        folder, tree = pending.pop()
-        for entry in tree or ():
-            path = folder + (entry.raw_name or b"").decode("utf-8", "surrogateescape")
+        folder, objects, entries = pending.pop()
+        for entry in () if folder and _is_skipped(folder, entries) else entries:
+            path = folder + entry.name
             if is_skipped_file(path) or path.rpartition("/")[2] in (".", ".."):
                 continue
-            if not isinstance(entry, pygit2.Blob):
-                inner = entry if isinstance(entry, pygit2.Tree) else _submodule(root / path, entry.id)
-                if inner is not None and not _is_skipped(path, inner):
-                    pending.append((f"{path}/", inner))
-            elif entry.filemode == FileMode.LINK:
-                links[path] = entry.data.decode("utf-8", "replace")
-            else:
-                blobs[path] = entry
+            if entry.is_file:
+                blobs[path] = _Blob(objects, entry.id)
+            elif entry.is_link:
+                links[path] = objects.read(entry.id).decode("utf-8", "replace")
+            elif entry.is_folder:
+                pending.append((f"{path}/", objects, objects.entries(entry.id)))
+            elif git.top_level(root / path) == root / path:
+                checkouts[path] = entry.id
+        if not pending:
+            for path in own_checkouts(root, checkouts, blobs, lambda path: blobs[path].read()):
+                with suppress(git.GitError):
+                    inner = git.Objects(root / path)
+                    pending.append((f"{path}/", inner, inner.entries(checkouts.pop(path))))
     return blobs | {link: blobs[target] for link, target in follow_links(links, blobs).items()}
 
 
-def _is_skipped(folder: str, tree: pygit2.Tree) -> bool:
-    return is_skipped_folder(folder, lambda path: path.removeprefix(f"{folder}/") in tree)
+def _is_skipped(folder: str, entries: list[git.Entry]) -> bool:
+    return is_skipped_folder(folder[:-1], lambda path: any(folder + entry.name == path for entry in entries))
 
 
-def _submodule(folder: Path, commit: pygit2.Oid) -> pygit2.Tree | None:
-    try:
-        return _open(folder)[commit].peel(pygit2.Tree) if folder.resolve() == folder else None
-    except _GIT_ERRORS:
-        return None
+def _entries_at(objects: git.Objects, commit: str, folder: Path) -> list[git.Entry]:
+    entries = objects.entries(commit)
+    for name in folder.parts:
+        found = next((entry for entry in entries if entry.name == name and entry.is_folder), None)
+        entries = objects.entries(found.id) if found else []
+    return entries

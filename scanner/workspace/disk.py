@@ -8,8 +8,9 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from .git import run_git
+from ...base import git
 from .listing import list_names
+from .nested import own_checkouts
 from .tree import MAX_FILE_BYTES
 from .visibility import follow_links, is_skipped_file, is_skipped_folder
 
@@ -60,13 +61,14 @@ class DiskTree:
         if path not in self._files:
             return None
         file = self.root / self._files[path][0]
-        return run_git(file.parent, "cat-file", "blob", f"HEAD:./{file.name}")
+        return git.committed(file.parent, file.name)
 
     @cached_property
     def _files(self) -> dict[str, tuple[str, os.stat_result]]:
         """Each path with the regular file that it stands for."""
         files: dict[str, tuple[str, os.stat_result]] = {}
         links: dict[str, str] = {}
+        checkouts: set[str] = set()
         pending = [""]
         while pending:
             folder = pending.pop()
@@ -82,8 +84,16 @@ class DiskTree:
                     elif stat.S_ISLNK(status.st_mode):
                         links[path] = os.readlink(self._prefix + path).replace(os.sep, "/")
                     elif f"{path}/" != folder and self._may_enter(path) and self._exists(f"{path}/.git"):
-                        pending.append(f"{path}/")
+                        checkouts.add(path)
+            if not pending:
+                pending = [f"{path}/" for path in own_checkouts(self.root, checkouts, files, self._read_regular)]
+                checkouts.difference_update(path[:-1] for path in pending)
         return files | {link: files[target] for link, target in follow_links(links, files).items()}
+
+    def _read_regular(self, path: str) -> bytes:
+        with suppress(OSError), open(os.open(self._prefix + path, _READ_FLAGS), "rb") as file:
+            return file.read(MAX_FILE_BYTES)
+        return b""
 
     def _may_enter(self, folder: str) -> bool:
         """Git's index can name a path whose folder is now a link, or one that climbs out."""

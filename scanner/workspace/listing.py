@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .git import run_git
+from ...base import git
 from .tree import MAX_FILE_BYTES, decode
 from .visibility import SKIPPED_FOLDERS
 
@@ -18,11 +18,14 @@ Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each .gitignore with its fo
 def list_names(root: Path, folder: str, may_enter: Callable[[str], bool]) -> list[str]:
     """Paths from `root` of all under `folder` ("" or ending in a slash). A nested repository is one name."""
     excluded = [f"--exclude={name}/" for name in sorted(SKIPPED_FOLDERS)]
-    listing = run_git(root / folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *excluded)
+    try:
+        listing = git.run(root / folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *excluded)
+    except git.GitError:
+        listing = None
     names = [folder + name.rstrip("/") for name in os.fsdecode(listing or b"").split("\0") if name not in ("", "./")]
     if names or (listing is not None and (folder or os.path.exists(root / ".git"))):
         return names
-    # No repository, or one further up that ignores the whole project, as a home folder's often does.
+    # No repository that git can read, or one further up that ignores the whole project, as a home folder's may.
     return list(_walk(root, folder, may_enter))
 
 

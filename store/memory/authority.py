@@ -1,7 +1,10 @@
 """Who may decide. An agent that misread a memory must not be able to erase the evidence that it did."""
 
 import os
+from contextlib import suppress
+from pathlib import Path
 
+from ...base import git
 from ..errors import Refused
 from .model import Actor, Memory
 
@@ -28,11 +31,6 @@ def agent(name: str = "") -> Actor:
 def person(root: str | os.PathLike[str] = ".") -> Actor:
     """Whoever is at the keyboard, by the name that their commits carry."""
     name = os.environ.get("GIT_AUTHOR_NAME")
-    if not name:
-        import subprocess
-
-        try:
-            name = subprocess.run(["git", "config", "user.name"], cwd=root, capture_output=True).stdout.decode()
-        except (OSError, UnicodeDecodeError):
-            name = ""
-    return Actor("person", name.strip()[:60])
+    with suppress(git.GitError):
+        name = name or git.config(Path(root), "user.name")
+    return Actor("person", os.fsencode(name or "").decode(errors="replace").strip()[:60])

@@ -5,15 +5,14 @@ Only `git` itself talks to the pool, so the user's credentials work as they do e
 
 import os
 import shutil
-import subprocess
 from collections.abc import Generator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cache
 from typing import NamedTuple
 
 import filelock
-import pygit2
-from pygit2.enums import FileMode, RepositoryOpenFlag
 
+from ...base import git
 from ..errors import Failure
 from ..memory.model import digest
 from ..project import Project
@@ -26,12 +25,8 @@ TIMEOUT_SECONDS = 300
 _DEPTH = 5
 _TIP = f"refs/pool/{BRANCH}"
 _SETTINGS = ("-c", "protocol.ext.allow=never", "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false")
-# Set inside git hooks, where they would point every call at the hook's repository.
-_INHERITED = {
-    f"GIT_{name}"
-    for name in ("DIR", "WORK_TREE", "INDEX_FILE", "PREFIX", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE")
-}
-_GIT_ERRORS = (pygit2.GitError, KeyError, ValueError, OSError)
+_NEXT = "refs/pool/next"
+_UNTRANSLATED = {"LANGUAGE": "en"}  # one complaint is told by its words
 
 
 class PoolFailure(Failure):
@@ -42,10 +37,6 @@ class Listing(NamedTuple):
     tip: str | None  # None in a new pool
     files: dict[PoolPath, bytes]
     unread: dict[PoolPath, str]  # each with the cause
-
-
-class _GitFailed(Exception):
-    """With git's own words."""
 
 
 class Remote:
@@ -67,27 +58,26 @@ class Remote:
         try:
             try:
                 return self._fetched()
-            except (_GitFailed, *_GIT_ERRORS):
-                # If the pool answers, the fault is in our copy.
-                self._git(f"--git-dir={os.devnull}", "ls-remote", "--", self.pool.url, BRANCH)
-                shutil.rmtree(self._copy, ignore_errors=True)
+            except git.GitError:
+                # If the pool answers, the fault is in our copy: it is damaged, or names objects by another hash.
+                listed = self._git(f"--git-dir={os.devnull}", "ls-remote", "--", self.pool.url)
+                self._start_copy("sha256" if len(listed.partition("\t")[0]) == 64 else "sha1")
                 return self._fetched()
-        except (_GitFailed, *_GIT_ERRORS) as error:
+        except (git.GitError, OSError) as error:
             raise self.failure("read", str(error)) from error
 
     def push(self, tip: str | None, changes: Mapping[PoolPath, str | None], message: str) -> str | None:
         """One commit on top of `tip`; a file given as None is removed. Returns git's complaint, if it was refused."""
         try:
-            repository = self._open()
-            tree = _changed(repository, repository[tip].peel(pygit2.Tree) if tip else None, changes)
-            words = "commit-tree", *(("-p", tip) if tip else ()), "-m", message, str(tree)
             try:
-                commit = self._git(*words)
-            except _GitFailed:  # git knows no name for this user
-                commit = self._git("-c", "user.name=stellar-memory", "-c", "user.email=", *words)
-            # A kill that reached the receiving git would leave its lock in the pool. No prompt needs the terminal.
-            self._git("push", "-q", "--", self.pool.url, f"{commit}:refs/heads/{BRANCH}", detached=self.pool.is_local)
-        except (_GitFailed, *_GIT_ERRORS) as error:
+                self._push(tip, changes, message)
+            except git.GitError as error:
+                if tip or "hash algorithm" not in str(error):
+                    raise
+                # A pool with nothing in it tells its hash only now.
+                self._start_copy("sha256" if self._git("rev-parse", "--show-object-format") == "sha1" else "sha1")
+                self._push(tip, changes, message)
+        except git.GitError as error:
             return str(error)
         return None
 
@@ -98,76 +88,65 @@ class Remote:
         )
         return PoolFailure(without_credentials(message), pool=self.pool.name)
 
+    def _start_copy(self, object_format: str) -> None:
+        shutil.rmtree(self._copy, ignore_errors=True)
+        self._git("init", "-q", "--bare", "--template=", f"--object-format={object_format}")
+
     def _fetched(self) -> Listing:
         if not self._copy.exists():
-            self._git("init", "-q", "--bare", "--template=", "--object-format=sha1")
+            self._start_copy("sha1")
         # A pattern, unlike a name, may match nothing: a new pool has no branch.
         self._git("fetch", "-q", "--prune", "--no-tags", "--", self.pool.url, f"+refs/heads/{BRANCH}*:{_TIP}*")
-        repository = self._open()
-        if (reference := repository.references.get(_TIP)) is None:
+        if not (tip := self._git("for-each-ref", "--format=%(objectname)", _TIP)):
             return Listing(None, {}, {})
-        commit = reference.peel(pygit2.Commit)
-        return self._listed(repository, commit)
+        with closing(git.Objects(self._copy, bare=True)) as objects:
+            return self._listed(objects, tip)
 
-    def _listed(self, repository: pygit2.Repository, commit: pygit2.Commit) -> Listing:
-        listing = Listing(str(commit.id), {}, {})
-        waiting: list[tuple[PoolPath, pygit2.Tree]] = [((), commit.tree)]
-        blobs: dict[pygit2.Oid, bytes] = {}  # one blob may stand at many paths
+    def _listed(self, objects: git.Objects, tip: str) -> Listing:
+        listing = Listing(tip, {}, {})
+        waiting: list[tuple[PoolPath, str]] = [((), tip)]
+        entries_of, read = cache(objects.entries), cache(objects.read)  # one object may stand at many paths
         entries = 0
         for folder, tree in waiting:
-            if (entries := entries + len(tree)) > MAX_ENTRIES:
+            if (entries := entries + len(entries_of(tree))) > MAX_ENTRIES:
                 raise self.failure("read", f"it lists more than {MAX_ENTRIES:,} files")
-            for entry in tree:
-                path = (*folder, (entry.raw_name or b"").decode(errors="replace"))
-                if isinstance(entry, pygit2.Tree) and len(path) < _DEPTH:
-                    waiting.append((path, entry))
-                elif entry.filemode not in (FileMode.BLOB, FileMode.BLOB_EXECUTABLE):
+            for entry in entries_of(tree):
+                path = (*folder, entry.name.encode(errors="surrogateescape").decode(errors="replace"))
+                if entry.is_folder and len(path) < _DEPTH:
+                    waiting.append((path, entry.id))
+                elif not entry.is_file:
                     listing.unread[path] = "it is a link, or not a file"
-                elif repository.odb.read_header(entry.id)[1] > MAX_FILE_BYTES:
+                elif len(content := read(entry.id, MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
                     listing.unread[path] = f"it is over {MAX_FILE_BYTES // 1024} KiB"
                 else:
-                    listing.files[path] = blobs.get(entry.id) or blobs.setdefault(entry.id, entry.read_raw())
+                    listing.files[path] = content
         return listing
 
-    def _open(self) -> pygit2.Repository:
-        return pygit2.Repository(str(self._copy), RepositoryOpenFlag.NO_SEARCH)
-
-    def _git(self, *words: str, detached: bool = False) -> str:
-        environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    def _push(self, tip: str | None, changes: Mapping[PoolPath, str | None], message: str) -> None:
+        self._git("-c", "core.ignoreCase=false", "fast-import", "--quiet", "--force", stdin=_script(tip, changes))
+        words = "commit-tree", *(("-p", tip) if tip else ()), "-m", message, f"{_NEXT}^{{tree}}"
         try:
-            done = subprocess.run(
-                ["git", f"--git-dir={self._copy}", *_SETTINGS, *words],
-                cwd=self._copy.parent,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=TIMEOUT_SECONDS,
-                start_new_session=detached,
-            )
-        except FileNotFoundError as error:
-            raise self.failure("reach", "git is not installed") from error
-        except subprocess.TimeoutExpired as error:
-            raise self.failure("reach", f"it gave no answer in {TIMEOUT_SECONDS} seconds") from error
-        if done.returncode:
-            lines = [" ".join(line.split()) for line in done.stderr.decode(errors="replace").splitlines()]
-            said = [line.removeprefix("fatal: ").rstrip(".") for line in lines if line and not line.startswith("hint:")]
-            raise _GitFailed("; ".join(said[:2])[:500] or "git failed")
-        return done.stdout.decode(errors="replace").strip()
+            commit = self._git(*words)
+        except git.GitError:  # git knows no name for this user
+            commit = self._git("-c", "user.name=stellar-memory", "-c", "user.email=", *words)
+        # A kill that reached the receiving git would leave its lock in the pool. No prompt needs the terminal.
+        self._git("push", "-q", "--", self.pool.url, f"{commit}:refs/heads/{BRANCH}", detached=self.pool.is_local)
+
+    def _git(self, *words: str, stdin: bytes = b"", detached: bool = False) -> str:
+        command = ["-C", str(self._copy.parent), f"--git-dir={self._copy}", *_SETTINGS, *words]
+        try:
+            output = git.call(command, _UNTRANSLATED, stdin=stdin, timeout=TIMEOUT_SECONDS, detached=detached)
+        except git.GitError as error:
+            if error.code is None:
+                raise self.failure("reach", str(error)) from error
+            raise
+        return output.decode(errors="replace").strip()
 
 
-def _changed(
-    repository: pygit2.Repository, tree: pygit2.Tree | None, changes: Mapping[PoolPath, str | None]
-) -> pygit2.Oid:
-    builder = repository.TreeBuilder() if tree is None else repository.TreeBuilder(tree)
-    below: dict[str, dict[PoolPath, str | None]] = {}
-    for (name, *rest), text in changes.items():
-        if rest:
-            below.setdefault(name, {})[tuple(rest)] = text
-        elif text is None:
-            builder.remove(name)
-        else:
-            builder.insert(name, repository.create_blob(text.encode()), FileMode.BLOB)
-    for name, inner in below.items():
-        was = tree[name] if tree is not None and name in tree else None
-        builder.insert(name, _changed(repository, was if isinstance(was, pygit2.Tree) else None, inner), FileMode.TREE)
-    return builder.write()
+def _script(tip: str | None, changes: Mapping[PoolPath, str | None]) -> bytes:
+    """For `git fast-import`, which writes any number of files in one process. Only the commit's tree is used."""
+    lines = [f"commit {_NEXT}", "committer <> 0 +0000", "data 0", *([f"from {tip}"] if tip else [])]
+    for path, text in changes.items():
+        name = '"' + "".join(f"\\{byte:03o}" for byte in "/".join(path).encode()) + '"'
+        lines += [f"D {name}"] if text is None else [f"M 100644 inline {name}", f"data {len(text.encode())}", text]
+    return "".join(f"{line}\n" for line in lines).encode()

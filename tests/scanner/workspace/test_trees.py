@@ -80,6 +80,7 @@ def test_a_submodule_is_read_on_disk_and_at_its_recorded_commit(project):
     write_files(project.root, {"lib/a.rs": "old"})
     git(project.root / "lib", "init", "-q")
     commit_all(project.root / "lib")
+    git(project.root, "submodule", "add", "-q", "./lib", "lib")
     commit_all(project.root)
     write_files(project.root, {"lib/a.rs": "new"})
     commit_all(project.root / "lib")
