@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Space = Literal["type", "value", "macro"]
 Name = tuple[Space, str]
 STANDARD_CRATES = ("core", "std", "alloc")
-_MOST_NESTED_GLOBS = 2  # how deep the path of one glob may rest on the names that another brings
+_MOST_NESTED_GLOBS = 16  # how deep the path of one glob may rest on the names that another brings
 
 
 @dataclass(eq=False, repr=False)
@@ -80,7 +80,7 @@ class Module:
     globs: list[Import] = field(default_factory=list[Import])
     types: dict[bytes, Type | None] = field(default_factory=dict[bytes, "Type | None"])  # by how bodies write them
     _found: dict[Name, Definition | None] = field(default_factory=dict[Name, "Definition | None"])
-    _sources: list[tuple[Import, Definition]] | None = None
+    _targets: Targets = field(default_factory=dict[tuple[Import, Space], "Definition | None"])
 
     @property
     def qualified(self) -> str:
@@ -95,15 +95,15 @@ class Module:
         found, rest = self.resolve_prefix(path, space)
         return None if rest else found
 
-    def resolve_prefix(self, path: Path, space: Space, seen: Seen = ()) -> tuple[Definition | None, Path]:
+    def resolve_prefix(self, path: Path, space: Space, search: Search | None = None) -> tuple[Definition | None, Path]:
         """What the longest known start of `path` means, and the rest: a type's associated items are not names."""
         if path[0] == "" and path[1:]:
             found, rest = self._extern(path[1]), path[2:]
         else:
-            found, rest = self._first(path[0], "type" if path[1:] else space, seen), path[1:]
+            found, rest = self._first(path[0], "type" if path[1:] else space, search), path[1:]
         while rest and found is not None:
             if isinstance(found, Module):
-                inner = found._child(rest[0], "type" if rest[1:] else space, seen)
+                inner = found._child(rest[0], "type" if rest[1:] else space, search)
             else:
                 inner = Foreign((*found.path, rest[0])) if isinstance(found, Foreign) else _variant(found, rest[0])
             if inner is None:
@@ -111,7 +111,7 @@ class Module:
             found, rest = inner, rest[1:]
         return found, rest
 
-    def _first(self, name: str, space: Space, seen: Seen) -> Definition | None:
+    def _first(self, name: str, space: Space, search: Search | None) -> Definition | None:
         if name == "crate":
             return self.crate.root
         if name in ("self", "super"):
@@ -120,16 +120,16 @@ class Module:
                 home = home.parent
             return home if name == "self" else home.parent
         is_declared = (space, name) in self.names or name in self.imports
-        if seen and space == "type" and not is_declared and not self.is_block and (extern := self._extern(name)):
+        if search and space == "type" and not is_declared and not self.is_block and (extern := self._extern(name)):
             return extern  # in a `use`, a glob may not hide a crate
         scopes: list[Module] = [self]
         while scopes[-1].is_block and (outer := scopes[-1].parent):
             scopes.append(outer)
         for scope in scopes:
-            if found := scope.member(name, space, seen):
+            if found := scope.member(name, space, search):
                 return found
         extern = self._extern(name) if space == "type" else None
-        return extern or guess_source(name, [each for scope in scopes for each in scope._foreign_globs(seen)])
+        return extern or guess_source(name, [each for scope in scopes for each in scope._foreign_globs(search)])
 
     def _extern(self, name: str) -> Definition | None:
         found = self.crate.externs.get(name)
@@ -139,32 +139,47 @@ class Module:
             return found.root
         return found or (Foreign((name,)) if name in STANDARD_CRATES else None)
 
-    def member(self, name: str, space: Space, seen: Seen = ()) -> Definition | None:
+    def member(self, name: str, space: Space, search: Search | None = None) -> Definition | None:
         key = space, name
         if key in self._found:
             return self._found[key]
-        if (self, space, name) in seen:
-            return None
-        inner: Seen = (*seen, (self, space, name))
-        found = self._declared(name, space, inner, self) or self._through_globs(name, space, inner)
-        if self.crate.complete and (found or not seen):  # a miss inside a cycle of imports proves nothing
+        found = self._declared(name, space, search, self) or self._through_globs(name, space, search)
+        if self.crate.complete and not search:  # inside a cycle of imports, the answer may be a partial one
             self._found[key] = found
         return found
 
-    def _declared(self, name: str, space: Space, seen: Seen, viewer: Module) -> Definition | None:
+    def _declared(self, name: str, space: Space, search: Search | None, viewer: Module) -> Definition | None:
         """What this module itself defines or imports by name, if `viewer` may see it."""
         if found := self.names.get((space, name)):
             return found if viewer._sees(found.declaration if isinstance(found, Module) else found) else None
         for each in self.imports.get(name, ()):
-            if viewer._sees(each) and (found := self._target(each, space, seen)):
+            if viewer._sees(each) and (found := self._target(each, space, search)):
                 return found
         return None
 
-    def _target(self, imported: Import, space: Space, seen: Seen) -> Definition | None:
-        found, rest = self.resolve_prefix(imported.path, space, seen)
-        if rest and isinstance(found, Module) and found.is_open:
-            return Foreign((*found.qualified.split("::"), *rest))
-        return None if rest else found
+    def _target(self, imported: Import, space: Space, outer: Search | None) -> Definition | None:
+        """Every cycle passes through an import, so following each once in a search keeps the work polynomial."""
+        key = imported, space
+        if key in self._targets:
+            return self._targets[key]
+        search, is_glob = outer or Search(), imported.name == "*"
+        if key in search.found or key in search.missed or (is_glob and search.open_globs > _MOST_NESTED_GLOBS):
+            return search.found.get(key)
+        missed_before = len(search.missed)
+        search.missed[key] = None
+        search.open_globs += is_glob
+        found, rest = self.resolve_prefix(imported.path, space, search)
+        search.open_globs -= is_glob
+        if rest:
+            unlisted = found.qualified.split("::") if isinstance(found, Module) and found.is_open else None
+            found = Foreign((*unlisted, *rest)) if unlisted else None
+        if found:
+            search.found[key] = found
+            while len(search.missed) > missed_before:  # those may have failed only for want of this one
+                search.missed.popitem()
+        if self.crate.complete and not outer:
+            self._targets[key] = found
+        return found
 
     def _sees(self, item: Item | Foreign | None) -> bool:
         if not isinstance(item, Item) or item.public or isinstance(item, Generated | MacroDefinition):
@@ -174,45 +189,35 @@ class Module:
             inside = inside.parent
         return inside is not None and item.module.crate is self.crate
 
-    def _through_globs(self, name: str, space: Space, seen: Seen) -> Definition | None:
-        for source in self._reached_by_globs(seen):
+    def _through_globs(self, name: str, space: Space, search: Search | None) -> Definition | None:
+        for source in self._reached_by_globs(search):
             found = None
-            if isinstance(source, Module) and (source, space, name) not in seen:
-                found = source._declared(name, space, (*seen, (source, space, name)), self)
+            if isinstance(source, Module):
+                found = source._declared(name, space, search, self)
             elif isinstance(source, Enum):
                 found = _variant(source, name)
             if found:
                 return found
         return None
 
-    def _reached_by_globs(self, seen: Seen) -> Iterator[Definition]:
+    def _reached_by_globs(self, search: Search | None) -> Iterator[Definition]:
         """Nearest first, and each once, however the globs of modules lead to one another."""
-        reached: list[Definition] = [self]
-        for holder in reached:
-            for glob, source in holder._glob_sources(seen) if isinstance(holder, Module) else ():
-                if source not in reached and self._sees(glob):
-                    reached.append(source)
+        holders: list[Module] = [self]
+        reached: set[Definition] = {self}
+        for holder in holders:
+            for glob in filter(self._sees, holder.globs):
+                if (source := holder._target(glob, "type", search)) and source not in reached:
+                    reached.add(source)
+                    holders += [source] if isinstance(source, Module) else []
                     yield source
 
-    def _glob_sources(self, seen: Seen) -> list[tuple[Import, Definition]]:
-        if self._sources is not None:
-            return self._sources
-        open_globs = [module for module, _, name in seen if name == "*"]
-        if not self.globs or self in open_globs or len(open_globs) > _MOST_NESTED_GLOBS:
-            return []
-        inner: Seen = (*(each for each in seen if each[2] == "*"), (self, "type", "*"))
-        found = [(glob, source) for glob in self.globs if (source := self._target(glob, "type", inner))]
-        if self.crate.complete and not open_globs:
-            self._sources = found
-        return found
+    def _foreign_globs(self, search: Search | None) -> list[Foreign]:
+        return [source for source in self._reached_by_globs(search) if isinstance(source, Foreign)]
 
-    def _foreign_globs(self, seen: Seen) -> list[Foreign]:
-        return [source for source in self._reached_by_globs(seen) if isinstance(source, Foreign)]
-
-    def _child(self, name: str, space: Space, seen: Seen) -> Definition | None:
+    def _child(self, name: str, space: Space, search: Search | None) -> Definition | None:
         if name == "super":
             return self.parent
-        return self.member(name, space, seen) or guess_source(name, self._foreign_globs(seen))
+        return self.member(name, space, search) or guess_source(name, self._foreign_globs(search))
 
     def macro(self, path: Path) -> MacroDefinition | None:
         """A `macro_rules!` of the project: by its path, else by the textual scope that such macros also have."""
@@ -232,7 +237,16 @@ class Module:
 
 
 Definition = Item | Module | Foreign
-Seen = tuple[tuple[Module, Space, str], ...]
+Targets = dict[tuple[Import, Space], Definition | None]
+
+
+@dataclass(slots=True)
+class Search:
+    """The imports that have been followed in order to resolve one."""
+
+    found: Targets = field(default_factory=Targets)
+    missed: Targets = field(default_factory=Targets)  # in order, with those that are still being followed
+    open_globs: int = 0
 
 
 def _variant(holder: Item, name: str) -> Item | None:

@@ -129,11 +129,19 @@ def test_many_branches_in_a_row_cost_linear_work(count):
 
 
 def test_modules_that_all_glob_one_another_cost_polynomial_work(count):
-    lookups = count((Module, "_glob_sources"))
+    lookups = count((Module, "resolve_prefix"))
     globs = "".join(f"pub use crate::m{at}::*;" for at in range(14))
     items = "".join(f"mod m{at} {{ {globs} use nowhere::*; }}" for at in range(14))
     assert does("m0::missing(n); put(&e, Key::A)", items) == {"writes Key::A"}
     assert len(lookups) < 14**4
+
+
+def test_imports_that_lead_nowhere_through_globs_cost_polynomial_work(count):
+    lookups = count((Module, "resolve_prefix"))
+    hubs = "".join(f"pub mod hub{at} {{ pub use crate::*; }}" for at in range(30))
+    items = "".join(f"pub use m{at}::*; mod m{at} {{ pub use crate::hub{at}::missing; }}" for at in range(30))
+    assert does("missing(n); put(&e, Key::A)", hubs + items) == {"writes Key::A"}
+    assert len(lookups) < 30**3
 
 
 def test_a_file_for_tests_alone_is_not_parsed():

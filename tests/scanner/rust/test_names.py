@@ -13,6 +13,10 @@ MODULES = {
     "renamed import": ("run(&e)", f"use a::go as run; mod a {{ pub {GO} {A} pub fn run(e: &Env) {B} }}"),
     "self in a list": ("x::go(&e)", f"use a::{{self as x}}; mod a {{ pub {GO} {A} }} {GO} {B}"),
     "re-export": ("b::go(&e)", f"mod a {{ pub {GO} {A} }} mod b {{ pub use crate::a::*; }} {GO} {B}"),
+    "a glob of a module that a glob brings": (
+        "go(&e)",
+        f"use b::*; use a::*; mod a {{ pub mod b {{ pub {GO} {A} }} }}",
+    ),
     "item beats glob": ("go(&e)", f"use b::*; mod b {{ pub {GO} {B} }} {GO} {A}"),
     "import beats glob": ("go(&e)", f"use b::*; use a::go; mod b {{ pub {GO} {B} }} mod a {{ pub {GO} {A} }}"),
     "a glob skips what is private": ("go(&e)", f"use b::*; use a::*; mod b {{ {GO} {B} }} mod a {{ pub {GO} {A} }}"),
