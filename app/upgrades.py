@@ -8,11 +8,16 @@ from ..store.queries.findings import open_warnings
 from ..store.snapshot import Snapshot
 
 
-def broken_since(snapshot: Snapshot, ref: str) -> tuple[Graph, list[Finding]]:
-    """The graph at `ref`, and what an upgrade from it would break, with acceptances of both kinds marked."""
-    from .chain.baseline import against
+def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple[Graph, list[Finding]]:
+    """The graph at `ref`, and what an upgrade from it would break, with acceptances of both kinds marked.
 
-    before, findings = against(snapshot.project, snapshot.graph, ref)
+    Messages call it `name`.
+    """
+    from ..scanner.chain.compare import compare
+    from .chain.baseline import graph_at
+
+    before = graph_at(snapshot.project, ref)
+    findings = compare(before, snapshot.graph, name or ref)
     if findings:
         from ..scanner.cache import Cache
         from ..scanner.rules.accepted import accept, read_acceptances

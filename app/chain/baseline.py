@@ -1,7 +1,7 @@
 """The code that an upgrade starts from: a git ref, or the commit that a deployment was built from."""
 
 from ...scanner.chain.compare import compare
-from ...scanner.model import Finding, Graph, Node, Problem
+from ...scanner.model import Graph, Node, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
 from ...store import cached
 from ...store.config import Config
@@ -11,12 +11,6 @@ from ..stamps import code_stamp
 
 KEPT_GRAPHS = 6
 _DEPLOYED_RULES = {"abi-error-renumbered": "abi-deployed-errors", "abi-function-changed": "abi-deployed-functions"}
-
-
-def against(project: Project, graph: Graph, ref: str) -> tuple[Graph, list[Finding]]:
-    """The graph at `ref`, and what an upgrade from it to `graph` would break."""
-    old = graph_at(project, ref)
-    return old, compare(old, graph, ref)
 
 
 def add_baseline_findings(project: Project, graph: Graph, deployments: list[Node]) -> None:
@@ -34,6 +28,8 @@ def add_baseline_findings(project: Project, graph: Graph, deployments: list[Node
             titles = ", ".join(node.title for node in deployed.values())
             graph.problems.append(Problem("config", ".git", f"The upgrade of {titles} was not checked. {error}"))
             continue
+        for node in deployed.values():
+            node.data["upgradeChecked"] = True
         networks = ", ".join(sorted({node.data["network"] for node in deployed.values()}))
         for finding in compare(old, graph, f"{commit[:8]} (deployed on {networks})", deployed):
             if finding.id not in known and (_DEPLOYED_RULES.get(finding.rule), finding.node_id) not in told:

@@ -26,11 +26,11 @@ jobs:
       security-events: write
     env:
       BASE: ${{ github.event.pull_request.base.sha }}
-      FAIL_ON: auth,ttl,value,abi,upgrade
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # --against reads the base commit
+          submodules: recursive
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:
@@ -40,12 +40,12 @@ jobs:
       - name: Fail on what this pull request adds (offline)
         run: |
           stellar-memory --cwd "$PROJECT" scan --offline --quiet
-          stellar-memory --cwd "$PROJECT" check --fail-on "$FAIL_ON" --against "$BASE"
+          stellar-memory --cwd "$PROJECT" check --against "$BASE"
       - name: Write the findings as SARIF, and a summary
         if: ${{ !cancelled() }}
         continue-on-error: true
         run: |
-          stellar-memory --cwd "$PROJECT" check --fail-on "$FAIL_ON" --against "$BASE" --format sarif > "$RUNNER_TEMP/findings.sarif" || true
+          stellar-memory --cwd "$PROJECT" check --against "$BASE" --format sarif > "$RUNNER_TEMP/findings.sarif" || true
           stellar-memory --cwd "$PROJECT" resume | sed 's/^/    /' >> "$GITHUB_STEP_SUMMARY"
       - name: Show the findings beside the code
         if: ${{ !cancelled() }}
@@ -62,6 +62,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          fetch-depth: 0 # an upgrade is compared with the commit that is deployed
+          submodules: recursive
           persist-credentials: false
       - uses: actions/setup-python@v5
         with:

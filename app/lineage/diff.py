@@ -16,7 +16,7 @@ from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ..chain.baseline import graph_at
 from ..rescan import current
-from .refs import git_failure, sides
+from .refs import git_failure, merge_base, sides
 
 
 def diff(project: Project, ref: str = "HEAD") -> Change:
@@ -24,7 +24,7 @@ def diff(project: Project, ref: str = "HEAD") -> Change:
     start, end = sides(ref)
     try:
         first, last = (commit_of(project.root, name or "HEAD") for name in (start, end))
-        old = CommitTree(project.root, git.merge_base(project.root, first, last) or first)
+        old = CommitTree(project.root, merge_base(project.root, first, end))
         files = _changed(old, CommitTree(project.root, last)) if end else _changed_on_disk(project, old, last)
     except UnknownRef as error:
         raise Misuse(str(error)) from error

@@ -17,9 +17,9 @@ def resolve(folder: Path, ref: str) -> str | None:
     return named and _answer(folder, "rev-parse", "--verify", "--quiet", f"{named}^{{commit}}")
 
 
-def merge_base(folder: Path, one: str, other: str) -> str | None:
-    """Where two commits parted; None if this clone has no history that they share."""
-    return _answer(folder, "merge-base", "--", one, other)
+def merge_base(folder: Path, one: str, *others: str) -> str | None:
+    """Where a commit parted from another, or from a merge of others; None if this clone has no history they share."""
+    return _answer(folder, "merge-base", "--", one, *others)
 
 
 def config(folder: Path, name: str) -> str | None:

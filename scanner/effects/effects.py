@@ -129,3 +129,4 @@ class Unseen(Effect):
 
     name: str
     owner: Path | Type | None = None  # the path or the type that it was looked for in
+    follows: bool = False  # it is called on what other unseen code returned

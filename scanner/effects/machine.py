@@ -294,9 +294,10 @@ class Machine:
         universe = self.universe
         self.not_resolved.add((frame.summary.body, line, name))
         handles = any(is_a(leaf, "Env", "Address") for each in arguments for leaf in leaves(each))
-        if not (acts or handles or any(each.taint & universe.unseen for each in arguments[:1])):
+        follows = any(each.taint & universe.unseen for each in arguments[:1])
+        if not (acts or handles or follows):
             return universe.blur(arguments)
-        frame.record(Unseen(name, owner), line)
+        frame.record(Unseen(name, owner, follows), line)
         frame.facts |= facts.UNSEEN
         return universe.derived(universe.blur(arguments).taint | universe.unseen)
 

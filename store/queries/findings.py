@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ...scanner.model import CATEGORIES, Finding
 from ..errors import Misuse
 
-DEFAULT_FAIL_ON = ("drift", "auth")
 _URGENCY = ("auth", "value", "upgrade", "ttl", "abi", "drift", "tests")
 
 
@@ -40,7 +39,7 @@ class UnknownCategory(Misuse):
 class Gate:
     categories: tuple[str, ...]
     notes_fail: bool
-    drift_named: bool  # only then must something have been compared with the chain
+    named: frozenset[str]  # spelt out: `drift` and `upgrade` then need something to compare with
 
     @staticmethod
     def parse(fail_on: str, *, notes_fail: bool = False) -> "Gate":
@@ -49,7 +48,7 @@ class Gate:
         if invalid := [name for name in names if name not in valid]:
             message = f"--fail-on has no category {', '.join(invalid)}. Choose from {', '.join(valid)}."
             raise UnknownCategory(message, invalid=invalid, valid=valid)
-        return Gate(CATEGORIES if "all" in names else tuple(names) or DEFAULT_FAIL_ON, notes_fail, "drift" in names)
+        return Gate(tuple(names) if names and "all" not in names else CATEGORIES, notes_fail, frozenset(names))
 
     def fails(self, finding: Finding) -> bool:
         counts = finding.severity == "warn" or self.notes_fail

@@ -1,11 +1,12 @@
 """Accept a finding, with the reason why it is no fault here.
 
 The acceptance is a file in .stellar-memory/accepted/, meant for git. The finding stays listed and no longer fails
-`check`. With no ID, lists what is accepted.
+`check`. ID may also name a crate or macro that `check` says hides code. With no ID, lists what is accepted.
 """
 
 from argparse import ArgumentParser, Namespace
 
+from ....scanner.coverage import unseen_finding_id
 from ....scanner.model import Finding
 from ....store.errors import Misuse, NotFound
 from ....store.project import Project
@@ -16,7 +17,7 @@ GROUP = "Scan"
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("id", nargs="?", metavar="ID", help="the finding's id, as `check` prints it")
+    parser.add_argument("id", nargs="?", metavar="ID", help="a finding's id, or a crate or macro, as `check` prints it")
     parser.add_argument("--reason", default="", metavar="WHY", help="why it is no fault here (required)")
     parser.add_argument("--undo", action="store_true", help="withdraw the acceptance")
     parser.add_argument("--against", metavar="REF", help="for a finding that only `check --against REF` shows")
@@ -31,19 +32,24 @@ def run(args: Namespace) -> None:
         if args.reason or args.undo:
             raise Misuse("Name the finding by its id. `stellar-memory check --all` lists them.")
         return _list(project, _findings(project, args.against), as_json=args.json)
+    # The note about a crate or macro goes by that name too. Cargo spells with `-` what Rust spells with `_`.
+    ids = [unseen_finding_id(args.id), unseen_finding_id(args.id.replace("-", "_")), args.id]
     if args.undo:
-        reason = accepted.withdraw(project, args.id)
-        outcome = {"id": args.id, "status": "withdrawn", "reason": reason}
+        recorded = accepted.accepted_ids(project)
+        finding_id = next((each for each in ids if each in recorded), args.id)
+        reason = accepted.withdraw(project, finding_id)
+        outcome = {"id": finding_id, "status": "withdrawn", "reason": reason}
         said = f"{args.id} is open again. The reason was: {reason}"
     else:
-        finding = _findings(project, args.against).get(args.id)
+        findings = _findings(project, args.against)
+        finding = next((findings[each] for each in ids if each in findings), None)
         if finding is None:
             raise NotFound(
                 f"There is no finding {args.id}. `stellar-memory check --all` lists them; "
                 "if it came from `check --against REF`, pass the same --against here."
             )
         path = accepted.accept(project, finding, args.reason).relative_to(project.root).as_posix()
-        outcome = {"id": args.id, "status": "accepted", "path": path}
+        outcome = {"id": finding.id, "status": "accepted", "path": path}
         said = f"Accepted: {finding.message}\nCommit {path} so that CI sees it."
     return show_json(outcome) if args.json else show(said)
 

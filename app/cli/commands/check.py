@@ -1,7 +1,8 @@
 """Fail when the code has findings: the gate for CI.
 
-Offline. Exits 0 when clean, 1 on findings, and 2 when it could not check: a mistyped category, a file that does not
-parse, no contract, or `drift` named with nothing to compare.
+Offline. Exits 0 when clean, 1 on any warning, and 2 when it could not check: a mistyped category, code that is absent
+or does not parse, no contract, over a quarter of the entry points not judged, or `drift` or `upgrade` named with
+nothing to compare.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -16,10 +17,14 @@ GROUP = "Scan"
 
 
 def configure(parser: ArgumentParser) -> None:
-    categories = f"comma-separated: {', '.join(CATEGORIES)} or all (default drift,auth)"
+    categories = f"comma-separated: {', '.join(CATEGORIES)} or all (the default)"
     parser.add_argument("--fail-on", action="append", default=[], metavar="LIST", help=categories)
     parser.add_argument("--all", action="store_true", help="notes fail too, not only warnings")
-    parser.add_argument("--against", metavar="REF", help="fail only on what is new since REF; check upgrading from it")
+    parser.add_argument(
+        "--against",
+        metavar="REF",
+        help="fail only on what is new since this branch left REF; check upgrading from there",
+    )
     parser.add_argument("--format", choices=["text", "json", "sarif"], default="text", help="default text")
     parser.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
 

@@ -11,12 +11,9 @@ from ..libraries.derives import derives
 
 def hidden_by(entry: Entry) -> list[str]:
     crates = entry.contract.declared.struct.module.crate.closure()
-    unseen = [seen.effect for seen in entry.all(Unseen)]
-    sources = {effect.name: _sources(effect.owner, crates) for effect in unseen}
-    named = {source for each in sources.values() for source in each}
-    # A method of unknown origin is most often called on what other hidden code returned.
-    nameless = {name for name, each in sources.items() if not each and not (named and name.startswith("."))}
-    return sorted(named | nameless)
+    calls = {(seen.effect.name, seen.effect.owner, seen.effect.follows) for seen in entry.all(Unseen)}
+    named = {each for name, owner, follows in calls for each in _sources(owner, crates) or ([] if follows else [name])}
+    return sorted(named or {name for name, _, _ in calls})
 
 
 def _sources(owner: Path | Type | None, crates: list[LoadedCrate]) -> list[str]:

@@ -1,7 +1,8 @@
 import pytest
 
+from soroban_memory.scanner.model import CATEGORIES
 from support.shop import FEE_GATE, SHOP, edit, open_shop, place_of
-from support.workspaces import commit_all, git
+from support.workspaces import commit_all, git, workspace, write_files
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def test_every_finding_is_listed_whatever_fails(open_fee, cli):
     assert listed("--fail-on", "value") == (True, everything)
     assert listed("--fail-on", "tests") == (True, everything)
     assert listed("--fail-on", "tests", "--all") == (False, everything)
-    assert cli("check", "--json", "--fail-on", "").json["failed_on"] == ["drift", "auth"]
+    assert cli("check", "--json", "--fail-on", "").json["failed_on"] == list(CATEGORIES)
 
 
 def obstacle(cli, *flags):
@@ -45,6 +46,7 @@ def obstacle(cli, *flags):
 def test_what_cannot_be_checked_never_passes(shop, cli):
     assert obstacle(cli, "--fail-on", "all,auht") == "unknown_category"
     assert obstacle(cli, "--fail-on", "drift") == "nothing_compared"
+    assert obstacle(cli, "--fail-on", "auth,upgrade") == "nothing_compared"
     assert obstacle(cli, "--against", "no-such-ref") == "misuse"
     assert obstacle(cli, "--against", "") == "misuse"
     edit(shop, "pub fn fee(env: Env) -> u32 {", "pub fn fee(env: Env) -> u32 { {{")
@@ -65,10 +67,54 @@ def test_against_fails_only_on_what_is_new(open_fee, project, cli):
     assert old.code == 0
     assert open_fee in [finding["id"] for finding in old.json["other"]]
     edit(project, "LastRefund", "Refunded")
-    new = cli("check", "--json", "--fail-on", "all", "--against", "HEAD").json
+    new = cli("check", "--json", "--against", "HEAD").json
     assert [finding["category"] for finding in new["failing"]] == ["upgrade"]
     assert cli("accept", new["failing"][0]["id"], "--reason", "Never deployed", "--against", "HEAD").code == 0
     assert cli("check", "--fail-on", "all", "--against", "HEAD").code == 0
+
+
+def test_an_upgrade_needs_an_older_version_of_the_same_contracts(project, cli):
+    (project.root / "README.md").write_text("Nothing yet.\n")
+    commit_all(project.root)
+    git(project.root, "tag", "empty")
+    open_shop(project, cli)
+    assert obstacle(cli, "--fail-on", "upgrade", "--against", "empty") == "nothing_compared"
+    assert "No upgrade was checked" in cli("check", "--against", "empty").out
+    compared = cli("check", "--fail-on", "upgrade", "--against", "HEAD")
+    assert compared.code == 0
+    assert "No upgrade" not in compared.out
+
+
+@pytest.fixture
+def parted(open_fee, project):
+    """A branch with a harmless edit. Since it left, the trunk has gated the fee and renamed a key."""
+    commit_all(project.root)
+    git(project.root, "branch", "topic")
+    git(project.root, "checkout", "-qb", "trunk")
+    write_files(project.root, workspace(SHOP.replace("LastRefund", "Refunded")))
+    commit_all(project.root)
+    git(project.root, "checkout", "-q", "topic")
+    (project.root / "README.md").write_text("A shop.\n")
+    commit_all(project.root)
+
+
+def test_a_branch_is_not_blamed_for_what_the_trunk_did_since(parted, project, cli):
+    report = cli("check", "--json", "--against", "trunk").json
+    assert (report["ok"], report["base"]) == (True, git(project.root, "rev-parse", "HEAD~1").strip())
+    edit(project, "LastRefund", "Refunded")
+    [broken] = cli("check", "--json", "--against", "trunk").json["failing"]
+    assert broken["category"] == "upgrade"
+
+
+def test_an_upgrade_from_a_tag_starts_from_all_of_that_release(parted, project, cli):
+    git(project.root, "tag", "v1", "trunk")
+    failing = cli("check", "--json", "--against", "v1").json["failing"]
+    assert "upgrade" in [finding["category"] for finding in failing]
+
+
+def test_a_branch_is_not_blamed_while_it_merges_the_trunk(parted, project, cli):
+    git(project.root, "merge", "--no-commit", "--no-ff", "trunk")
+    assert cli("check", "--against", "trunk").code == 0
 
 
 def test_an_accepted_finding_stays_listed_and_can_be_reopened(open_fee, cli):

@@ -16,6 +16,8 @@ def test_findings_block_offline_and_drift_never_blocks(project):
     assert "continue-on-error" not in jobs["findings"]
     assert "scan --offline" in scripts["findings"]
     assert "--against" in scripts["findings"]
+    assert "--fail-on" not in scripts["findings"]
+    assert [job["steps"][0]["with"]["submodules"] for job in jobs.values()] == ["recursive", "recursive"]
     for script in scripts.values():
         assert re.findall(r"pip install (\S{9})", script) == ['"${SOURCE']
         for name, rest in re.findall(r'stellar-memory --cwd "\$PROJECT" (\w+)([^|>\n]*)', script):
