@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: browser docs screenshot demo installs sarif test lint oracle mcp-client
+.PHONY: browser docs screenshot demo installs sarif test lint ruff format types oracle mcp-client
 
 demo: .venv/.installed
 	@$(BIN)/stellar-memory demo
@@ -15,9 +15,15 @@ docs: .venv/.developed
 screenshot: .venv/.installed
 	$(BIN)/python docs/screenshot.py
 
-lint: .venv/.developed
+lint: ruff format types
+
+ruff: .venv/.developed
 	$(BIN)/ruff check .
+
+format: .venv/.developed
 	$(BIN)/ruff format --check .
+
+types: .venv/.developed
 	$(BIN)/pyright
 
 # Needs Rust 1.91 or later. The first run compiles the Soroban host, which takes a few minutes.

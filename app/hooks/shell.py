@@ -1,4 +1,7 @@
-"""Reads a shell line for the commands in it. It cannot see inside a script."""
+"""Reads a shell line for the commands in it. It cannot see inside a script.
+
+tree-sitter-bash 0.25 is no substitute: it loses the commands after `cat <<EOF;`, so a guard would let them through.
+"""
 
 import re
 
@@ -43,7 +46,8 @@ def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Comman
             if words == ["popd"] and pushed_folders:
                 last_folder, folder = folder, pushed_folders.pop()
             elif words[:1] in (["cd"], ["pushd"]):
-                pushed_folders += [folder] * (words[0] == "pushd")
+                if words[0] == "pushd":
+                    pushed_folders.append(folder)
                 target = words[-1] if words[1:] else "~"
                 last_folder, folder = folder, last_folder if target == "-" else found[-1].path(target)
             if token == "(":
