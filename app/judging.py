@@ -5,6 +5,7 @@ from dataclasses import replace
 from difflib import unified_diff
 from typing import Any
 
+from ..base.secrets.redact import redact_file
 from ..scanner.workspace.commit import CommitTree
 from ..scanner.workspace.disk import DiskTree
 from ..scanner.workspace.tree import SourceTree, decode
@@ -59,5 +60,5 @@ def _patch(old: SourceTree, new: SourceTree, path: str) -> str:
     was, now = old.read(path), new.read(path)
     if b"\0" in was + now:
         return ""
-    lines = (decode(each).splitlines() for each in (was, now))
+    lines = (redact_file(path, decode(each)).splitlines() for each in (was, now))
     return "".join(f"{line}\n" for line in unified_diff(next(lines), next(lines), path, path, lineterm=""))

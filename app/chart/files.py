@@ -6,17 +6,15 @@ import posixpath
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from ...base.secrets.redact import redact_file
 from ...scanner.workspace.tree import MAX_FILE_BYTES, SourceTree, decode
 from ...store.errors import Misuse, NotFound, Refused
 from ...store.files import inside
 from ...store.project import Project
-from ...store.scrub.detectors import DETECTORS
 from .pages import PAGE_CHARS
 
 MAX_LINES = 500
 MAX_LINE_CHARS = 1_000
-# These detectors judge by context, and would blank out ordinary code.
-_TOO_EAGER = ("secret_assignment", "random_assignment", "email", "phone", "private_ip")
 
 
 def project_path(project: Project, path: str) -> str:
@@ -53,20 +51,7 @@ def read_lines(project: Project, tree: SourceTree, path: str) -> list[str]:
     raw = tree.read(path)
     if b"\0" in raw and not raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise Refused(f"{path} is binary, so it is not read. Name a text file.")
-    return _without_keys(decode(raw)).removesuffix("\n").split("\n") if raw else []
-
-
-def _without_keys(text: str) -> str:
-    """A key pasted into a script stays there. Lines keep their numbers."""
-    for kind, detect in DETECTORS.items():
-        if kind not in _TOO_EAGER:
-            pieces: list[str] = []
-            done = 0
-            for start, end in sorted(detect(text)):
-                pieces += text[done:start], f"[REDACTED_{kind.upper()}]", "\n" * text.count("\n", max(start, done), end)
-                done = max(done, end)
-            text = "".join([*pieces, text[done:]])
-    return text
+    return redact_file(path, decode(raw)).removesuffix("\n").split("\n") if raw else []
 
 
 def numbered(lines: list[str], start: int, end: int, max_chars: int = PAGE_CHARS) -> list[str]:

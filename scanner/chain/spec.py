@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ...base.secrets.redact import redact
 from ..model import Json, without_none
 from .xdr import decode_stream
 
@@ -74,7 +75,7 @@ def _function(function: "SCSpecFunctionV0") -> Json:
     returns = next((_spell(each) for each in function.outputs), None)
     listed = ", ".join(f"{each['name']}: {each['type']}" for each in params)
     signature = f"fn {name}({listed})" + (f" -> {returns}" if returns else "")
-    doc = text(function.doc.strip().partition(b"\n\n")[0]) or None
+    doc = redact(text(function.doc.strip().partition(b"\n\n")[0])) or None
     return without_none({"name": name, "params": params, "returns": returns, "signature": signature, "doc": doc})
 
 

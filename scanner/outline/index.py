@@ -1,5 +1,6 @@
 """The outlines of a whole tree. Only files that changed since the last call are read."""
 
+from ...base.secrets.redact import redact_file
 from ..cache import Cache
 from ..parallel import map_in_parallel
 from ..workspace.tree import MAX_FILE_BYTES, SourceTree, decode
@@ -44,4 +45,4 @@ def _read(tree: SourceTree, path: str, language: Language) -> Outline:
         return Outline(language.name, 0, note="not outlined: binary")
     if len(text) > MINIFIED_LINE_LENGTH * (lines + 10):
         return Outline(language.name, lines, note="not outlined: minified")
-    return outline(text, language)
+    return outline(redact_file(path, text), language)

@@ -7,6 +7,8 @@ from functools import lru_cache
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
 
+from ...base.secrets.redact import redact_file
+
 _LANGUAGE = Language(tree_sitter_rust.language())
 _per_thread = threading.local()
 _INLINE_TESTS = re.compile(
@@ -24,14 +26,17 @@ def parse(text: str) -> Node:
 
 
 def parse_product(text: str) -> Node:
-    """Parse a file without its inline test modules, which are often most of it. Lines keep their numbers."""
+    """Parse a file without its inline test modules, which are often most of it, and without its secrets.
+
+    Lines keep their numbers.
+    """
     if _ONLY_FOR_TESTS.match(text):
         return parse("")
     if "#[cfg(test)]" in text:
-        root = parse(_INLINE_TESTS.sub(lambda found: "\n" * found[0].count("\n"), text))
+        root = parse(redact_file(".rs", _INLINE_TESTS.sub(lambda found: "\n" * found[0].count("\n"), text)))
         if not root.has_error:
             return root
-    return parse(text)
+    return parse(redact_file(".rs", text))
 
 
 def first_error_line(node: Node) -> int:

@@ -1,12 +1,14 @@
 """Which of a project's files a scan may see, whether they come from disk or from a commit."""
 
 import posixpath
+import re
 from collections.abc import Callable, Collection, Mapping
 
 SKIPPED_FOLDERS = frozenset({".git", ".stellar-memory", "node_modules", ".venv", "__pycache__", ".ssh", ".gnupg"})
 _CLI_HOMES = frozenset({".stellar", ".soroban", "stellar", "soroban"})
 _SECRET_STARTS = (".env", "id_rsa", "id_ed25519", "id_ecdsa")
 _SECRET_ENDS = (".env", ".pem", ".key", ".p12", ".pfx", ".secret", ".netrc", ".npmrc", ".pypirc", ".git-credentials")
+_SEED = re.compile("S(?<![A-Z2-7]S)[A-D][A-Z2-7]{54}")  # a path becomes a node's id and a note's name
 
 
 def is_skipped_folder(folder: str, exists: Callable[[str], bool]) -> bool:
@@ -24,7 +26,7 @@ def is_skipped_file(path: str) -> bool:
     *above, name = path.lower().rsplit("/", 2)
     if name.endswith(".toml") and len(above) == 2 and above[1] == "identity" and name != "cargo.toml":
         return True
-    if name.startswith(_SECRET_STARTS) or name.endswith(_SECRET_ENDS):
+    if name.startswith(_SECRET_STARTS) or name.endswith(_SECRET_ENDS) or _SEED.search(path):
         return True
     if not above and name.startswith("stellar-memory-") and name.endswith((".md", ".json", ".html", ".svg", ".txt")):
         return True

@@ -5,7 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from .detectors import DETECTORS, LOCAL_DETECTORS, Detector
+from ...base.secrets.detectors import find
+from ...base.secrets.sample import Detector
+from .detectors import DETECTORS, LOCAL_DETECTORS
 
 MARKER = re.compile(r"\[REDACTED_([A-Z_]+)\]")
 
@@ -26,15 +28,13 @@ def scrub_for_sharing(text: str, root: Path) -> Scrubbed:
 
 
 def _without(text: str, detectors: dict[str, Detector]) -> Scrubbed:
-    spans = [(*span, kind) for kind, detect in detectors.items() for span in detect(text)]
     pieces: list[str] = []
     counts = Counter[str]()
     done = 0
-    for start, end, kind in sorted(spans, key=lambda span: span[0]):
-        if start >= done:
-            pieces += text[done:start], f"[REDACTED_{kind.upper()}]"
-            counts[kind] += 1
-        done = max(done, end)
+    for found in find(text, detectors):
+        pieces += text[done : found.start], found.marker
+        counts[found.kind] += 1
+        done = found.end
     if not counts:
         return Scrubbed(text, counts)
     rest = _without("".join([*pieces, text[done:]]), detectors)  # a removal can lay bare what was glued to it

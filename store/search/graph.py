@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from ...base.secrets.redact import redact
 from ...scanner.model import Graph, Node
 from ..errors import Failure
 from ..files import inside, read_text, stamp
@@ -111,7 +112,7 @@ class _Corpus:
             texts.append(node.summary or "")
         if node and node.path and node.kind in _PROSE_KINDS:
             with suppress(OSError, Failure):
-                texts.append(read_text(inside(self._snapshot.project.root, node.path)))
+                texts.append(redact(read_text(inside(self._snapshot.project.root, node.path))))
         return "\n".join(texts)[:_MAX_TEXT]
 
     @property

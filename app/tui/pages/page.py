@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from ....base.secrets.redact import redact_file
 from ....scanner.model import Node
 from ....scanner.workspace.tree import MAX_FILE_BYTES, decode
 from ....scanner.workspace.visibility import is_skipped_file
@@ -44,7 +45,7 @@ def source(model: Model, path: str, first: int, last: int, marked: Collection[in
         file = inside(model.project.root, path)
         if is_skipped_file(file.resolve().as_posix()) or not file.is_file() or file.stat().st_size > MAX_FILE_BYTES:
             return [Paragraph(f"{path} is gone, or is not a file to show.", QUIET)]
-        text = decode(file.read_bytes())
+        text = redact_file(path, decode(file.read_bytes()))
     except (Failure, OSError, ValueError):
         return [Paragraph(f"{path} cannot be read.", QUIET)]
     if "\0" in text:

@@ -68,9 +68,9 @@ def test_refusals_name_their_cause(project, path, cause):
 def test_a_key_in_a_script_is_redacted_and_lines_keep_their_numbers(project, cli):
     seed = Keypair.random().secret
     pem = "\n".join(["-----BEGIN " + "PRIVATE KEY-----", "QUJD" * 16, "-----END " + "PRIVATE KEY-----"])
-    source = f'PEM = """{pem}"""\ndef fund(key="{seed}"):\n    token = "USDC9x8y7z6w5v"\n'
+    source = f'PEM = """{pem}"""\ndef fund(key="{seed}"):\n    token = pair.token_b\n'
     write_files(project.root, {"fund.py": source})
     text = get_file(project, "fund.py")
-    assert '4\tdef fund(key="[REDACTED_STELLAR_SEED]"):\n5\t    token = "USDC9x8y7z6w5v"' in text
+    assert '4\tdef fund(key="[REDACTED_STELLAR_SEED]"):\n5\t    token = pair.token_b' in text
     for shown in (text, cli("chart").out, cli("symbol", "fund", "--json").out):
         assert seed not in shown and "QUJD" not in shown

@@ -1,0 +1,1 @@
+"""Finds secrets in text, and takes them out of source files as they are read."""

@@ -1,0 +1,66 @@
+"""A project's text without its secrets. It is redacted as it is read, before anything is cut short, hashed or named."""
+
+import re
+from collections.abc import Iterator
+
+from .detectors import Found, find
+
+# Comments and literals, each with its inside as the last group. A secret is cut from there, so the file still parses.
+_SYNTAX = {
+    "rs": r"""(?s)//[/!]?([^\n]*)|/\*[*!]?(.*?)\*/|r(?<![^\Wbc]r)(\#*)"(.*?)"\3|"((?:[^"\\]++|\\.)*+)"|'\\?["/]'""",
+    "toml": r"""(?s)\#([^\n]*)|"{3}(.*?)"{3}|'{3}(.*?)'{3}|"((?:[^"\\\n]++|\\.)*+)"|'([^'\n]*)'""",
+}
+Edit = tuple[int, int, str]
+
+
+def redact(text: str) -> str:
+    """Each secret becomes a marker that names its kind. Lines keep their numbers."""
+    return _edited(text, [(each.start, each.end, each.marker) for each in find(text)])
+
+
+def redact_name(name: str) -> str:
+    """An id, spelt as `redact_file` spells the literal that it came from."""
+    return _edited(name, [(start, end, _distinct(name[start:end], kind)) for start, end, kind in find(name)])
+
+
+def redact_file(path: str, text: str) -> str:
+    syntax = _SYNTAX.get(path.rpartition(".")[2].lower())
+    if syntax is None:
+        return redact(text)
+    secrets = find(text)
+    return _edited(text, sorted(_edits_in_code(text, secrets, syntax))) if secrets else text
+
+
+def _edits_in_code(text: str, secrets: list[Found], syntax: str) -> Iterator[Edit]:
+    tokens = [token for token in re.finditer(syntax, text) if token.lastindex]
+    for secret in secrets:
+        touched = [token for token in tokens if token.start() < secret.end and secret.start < token.end()]
+        for token in touched:
+            first, last = token.span(token.lastindex or 0)
+            start, end = max(first, secret.start), min(last, secret.end)
+            if start >= end:
+                continue
+            if token[0][0] in "/#":
+                yield start, end, secret.marker if token is touched[0] else ""
+            else:
+                yield start, end, _distinct(text[start:end], secret.kind)
+        word = text[secret.start : secret.end]
+        if not touched and secret.kind == "stellar_seed" and word.isalnum():  # anything else here is an expression
+            yield secret.start, secret.end, _distinct(word, secret.kind)[1:-1]
+
+
+def _distinct(secret: str, kind: str) -> str:
+    """Two literals must stay two storage keys. A short secret gets too few digits to test a guess against."""
+    import hashlib
+
+    digest = hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+    return f"[REDACTED_{kind.upper()}_{digest[: min(max(len(secret) // 4, 2), 8)]}]"
+
+
+def _edited(text: str, edits: list[Edit]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for start, end, marker in edits:
+        pieces += text[done:start], marker, "\n" * text.count("\n", start, end)
+        done = end
+    return "".join([*pieces, text[done:]])

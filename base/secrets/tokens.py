@@ -1,0 +1,45 @@
+"""Tokens that their issuer marks with a prefix, so that they are known wherever they stand."""
+
+import re
+from collections.abc import Iterator
+
+from .sample import Detector, Sample, Span
+from .values import is_placeholder
+
+_WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\n)|(?<=%[23][0-9A-F]))"  # also after an escape
+
+
+def _token(prefixes: str, rest: str) -> Detector:
+    """A prefix is looked for among the long words only, which are a small part of any text."""
+    starts = prefixes.split()
+    regex = f"{_WORD_START}(?:{'|'.join(map(re.escape, starts))})(?:{rest})"
+
+    def detect(sample: Sample) -> Iterator[Span]:
+        if any(map(sample.long_words.__contains__, starts)):
+            for found in re.finditer(regex, sample.text):
+                if not is_placeholder(found[0]) and not re.fullmatch("[a-z_-]+", found[0]):
+                    yield found.span()
+
+    return detect
+
+
+TOKENS: dict[str, Detector] = {
+    "jwt": _token("eyJ", r"[\w-]{8,4000}+\.[\w-]{8,}\.[\w-]*"),
+    "aws_key": _token("AKIA ASIA ABIA ACCA", "[A-Z0-9]{16}(?![A-Z0-9])"),
+    "github_token": _token("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"[A-Za-z0-9]{30,}(?!\w)|\w{22,}"),
+    "gitlab_token": _token("glpat- gldt- glrt- glptt- glcbt-", r"[\w-]{20,}(?:\.[\w-]+)*"),
+    "google_key": _token("AIza GOCSPX-", r"[\w-]{20,}"),
+    "npm_token": _token("npm_", "[A-Za-z0-9]{36,}"),
+    "stripe_key": _token("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[A-Za-z0-9]{16,}"),
+    "slack_token": _token("xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-", "[A-Za-z0-9-]{10,}"),
+    "anthropic_key": _token("sk-ant-", r"[\w-]{20,}"),
+    "openai_key": _token("sk-", r"(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{20,}"),
+    "wallet_key": _token("xprv tprv yprv zprv suiprivkey1 edsk AGE-SECRET-KEY-1", "[A-Za-z0-9]{50,}"),
+    # Hugging Face, DigitalOcean, Docker Hub, PyPI, Grafana, Shopify, Linear, Supabase, Sentry,
+    # Netlify, Postman, Pulumi and Databricks.
+    "api_token": _token(
+        "hf_ dop_v1_ doo_v1_ dckr_pat_ pypi-AgE glsa_ glc_ shpat_ shpss_ lin_api_ sbp_ sb_secret_ sntrys_ sntryu_ nfp_ "
+        "PMAK- pul- dapi",
+        r"(?=[\w-]*[A-Za-z0-9]{16})[\w-]{27,}",
+    ),
+}
