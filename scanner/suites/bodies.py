@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 TYPE = r"\w+(?:::\w+)*"
 _CLIENT = re.compile(r"\b(?:\w+::)*\w*Client\b")
 # Matched on reversed code, since a pattern that starts with one literal character is many times faster.
-_REVERSED_CALL = re.compile(r"\((\w[\w:]*+)(?:(\.)\s*+(?:\][^\[\]]*\[)?(\w*+)(\.?))?")
+_REVERSED_CALL = re.compile(r"\((\w[\w:]*+)(?:(\.)\s*+(?:\][^\[\]]*\[)?(\w*+)(?:(\.)\s*+(\w*+\.?))?)?")
 # Values of the SDK's own types are neither clients nor fixtures.
 _SDK_TYPES = frozenset({"Env", "Address", "Vec", "Map", "String", "Symbol", "Bytes", "BytesN"})
 _LET = re.compile(r"let\s+(?:mut\s+)?(?:(\w+)|\(([^()=;]*)\))\s*(?::([^=;]*))?=\s*&?([\w:.]*)(?:\[[^\[\]]*\])?\s*(.)")
@@ -28,6 +28,12 @@ class Origin(NamedTuple):
     kind: Literal["type", "result", "field"]
     path: str
     part: int = 0
+    holder: str = ""  # the type of the fixture that has the field, where that can be told
+
+    @property
+    def type_name(self) -> str:
+        """A result is taken to be of the type whose function gave it."""
+        return {"type": self.path, "result": self.path.rpartition("::")[0], "field": ""}[self.kind]
 
 
 Variables = dict[str, Origin | None]  # None for one of unknown origin
@@ -36,7 +42,7 @@ Variables = dict[str, Origin | None]  # None for one of unknown origin
 class Body(NamedTuple):
     name: str
     line: int
-    module: str
+    scope: int  # which of its file's namespaces its names are looked up in
     returns: tuple[str | None, ...]  # the client type in each part of the result
     registers: dict[str, int]  # path, line
     calls: tuple[str, ...]
@@ -46,7 +52,7 @@ class Body(NamedTuple):
     expects_denial: bool
 
 
-def read_body(name: str, line: int, signature: str, code: str, own_type: str, module: str) -> Body:
+def read_body(name: str, line: int, signature: str, code: str, own_type: str, scope: int) -> Body:
     parameters, _, result = signature.partition("->")
     code = code.replace("Self::", f"{own_type}::") if own_type else code
     first_line = line + signature.count("\n")
@@ -62,7 +68,7 @@ def read_body(name: str, line: int, signature: str, code: str, own_type: str, mo
     return Body(
         name,
         line,
-        module,
+        scope,
         tuple(map(client_type, split_commas(result[1:-1]) if result.startswith("(") else [result])),
         {found[1]: first_line + code.count("\n", 0, found.start()) for found in _REGISTER.finditer(code)},
         tuple(calls),
@@ -129,21 +135,28 @@ def _bindings(let: re.Match[str], variables: Variables) -> list[tuple[str, Origi
     elif follows == "(" and "." not in value:
         origin = None if value.partition(":")[0] in _SDK_TYPES else Origin("result", value)
     elif follows == ";" and name:
-        origin = Origin("field", value.rpartition(".")[2]) if "." in value else variables.get(value)
+        holder, _, last = value.rpartition(".")
+        origin = _field(last, variables.get(holder)) if holder else variables.get(value)
     if name:
         return [(name, origin)] if name != "_" else []
     parts = enumerate(each.strip().removeprefix("mut ") for each in names.split(","))
     return [(each, origin._replace(part=part) if origin else None) for part, each in parts if each != "_"]
 
 
+def _field(name: str, holder: Origin | None) -> Origin:
+    return Origin("field", name, holder=holder.type_name if holder else "")
+
+
 def _calls(code: str, variables: Variables) -> Iterator[tuple[Origin | None, str]]:
     """Each method with its receiver, and each plain call with None."""
-    for last, is_method, receiver, is_field in dict.fromkeys(_REVERSED_CALL.findall(code[::-1])):
+    for last, is_method, receiver, is_field, holder in dict.fromkeys(_REVERSED_CALL.findall(code[::-1])):
         called = last[::-1]
         if receiver and called != "clone":
             name = receiver[::-1]
             # A name that no `let` binds plainly comes from a pattern, as in `let Setup { vault, .. }`.
-            origin = Origin("field", name) if is_field else variables.get(name, Origin("field", name))
+            origin = (
+                _field(name, variables.get(holder[::-1])) if is_field else variables.get(name, Origin("field", name))
+            )
             if origin and origin.path not in _SDK_TYPES:
                 methods = _chained(code, name, called) if called in _AUTH_SETTERS else (called,)
                 yield from ((origin, method) for method in methods)

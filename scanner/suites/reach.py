@@ -7,11 +7,10 @@ from ..workspace.cargo import Crate, crate_of
 from ..workspace.files import PerFile
 from ..workspace.tree import SourceTree
 from .bodies import Body, Origin
-from .names import Names
+from .crates import CratesUnderTest, Located
 from .suite import Item, Place
 from .summary import Summary
 
-Located = tuple[str, Body]
 Call = tuple[Item, str]  # a client, and its method
 
 
@@ -27,7 +26,7 @@ class Exercise:
 class Reach:
     def __init__(self, tree: SourceTree, crates: dict[str, Crate], summaries: PerFile[Summary]) -> None:
         self._crates, self._summaries = crates, summaries
-        self._names = Names(tree, crates, summaries)
+        self._names = CratesUnderTest(tree, crates, summaries)
         self._callees: dict[int, list[Located]] = {}
         self._calls: dict[tuple[int, frozenset[str]], dict[Call, Place]] = {}
         self._fields: dict[tuple[str, str, frozenset[str]], Item | None] = {}
@@ -39,7 +38,7 @@ class Reach:
             found.checks_auth |= body.checks_auth
             found.expects_denial |= body.expects_denial
             for name, line in body.registers.items():
-                if item := self._names.find(path, name):
+                if item := self._names.subject(path, body.scope, name):
                     found.registered.setdefault(item, (path, line))
         files = frozenset(path for path, _ in bodies)
         for path, body in reversed(bodies):  # so that the test's own line wins
@@ -52,22 +51,14 @@ class Reach:
         bodies, seen = [(file, test)], {id(test)}
         for path, body in bodies:
             if id(body) not in self._callees:
-                methods = (f"{_type_name(origin)}::{name}" for origin, name in body.methods if _is_fixture(origin))
-                helpers = (self._helper(path, name, body) for name in (*body.calls, *methods))
+                methods = (f"{origin.type_name}::{name}" for origin, name in body.methods if _is_fixture(origin))
+                helpers = (self._names.helper(path, body.scope, name) for name in (*body.calls, *methods))
                 self._callees[id(body)] = [helper for helper in helpers if helper]
             for callee in self._callees[id(body)]:
                 if id(callee[1]) not in seen:
                     seen.add(id(callee[1]))
                     bodies.append(callee)
         return bodies
-
-    def _helper(self, file: str, path: str, caller: Body) -> Located | None:
-        item = self._names.find(file, path)
-        if item is None or item.kind != "helper":
-            return None
-        bodies = self._summaries[item.file].helpers[item.name]
-        near = bodies if len(bodies) == 1 else [body for body in bodies if body.module == caller.module]
-        return (item.file, near[0]) if len(near) == 1 else None
 
     def _called(self, file: str, body: Body, files: frozenset[str]) -> Iterator[tuple[Call, Place]]:
         for (origin, method), line in body.methods.items():
@@ -76,27 +67,24 @@ class Reach:
 
     def _client(self, file: str, body: Body, origin: Origin, files: frozenset[str]) -> Item | None:
         if origin.kind == "field":
-            return self._field(file, origin.path, files)
-        if origin.kind == "result" and (helper := self._helper(file, origin.path, body)):
+            held = self._names.field(file, body.scope, origin.holder, origin.path) if origin.holder else None
+            return held or self._field(file, origin.path, files)
+        if origin.kind == "result" and (helper := self._names.helper(file, body.scope, origin.path)):
             returned = helper[1].returns[origin.part] if origin.part < len(helper[1].returns) else None
-            return self._names.find(helper[0], returned) if returned else None
-        name = _type_name(origin)
-        return self._names.find(file, name) if name.endswith("Client") else None
+            return self._names.subject(helper[0], helper[1].scope, returned) if returned else None
+        name = origin.type_name
+        return self._names.subject(file, body.scope, name) if name.endswith("Client") else None
 
     def _field(self, file: str, name: str, files: frozenset[str]) -> Item | None:
-        """A fixture's field of a client type, among the files that the test runs; its own crate's come first."""
+        """A client field of an unknown fixture, among the files that the test runs; its own crate's come first."""
         if (file, name, files) not in self._fields:
             holders = sorted(path for path in files if name in self._summaries[path].fields)
             own = [path for path in holders if crate_of(path, self._crates) is crate_of(file, self._crates)]
             types = [(path, each) for path in own or holders for each in sorted(self._summaries[path].fields[name])]
-            items = {self._names.find(path, each) for path, each in types}
+            items = {self._names.subject(path, *each) for path, each in types}
             self._fields[file, name, files] = items.pop() if len(items) == 1 else None
         return self._fields[file, name, files]
 
 
-def _type_name(origin: Origin) -> str:
-    return origin.path.rpartition("::")[0] if origin.kind == "result" else origin.path
-
-
 def _is_fixture(origin: Origin) -> bool:
-    return origin.kind != "field" and _type_name(origin) != "" and not _type_name(origin).endswith("Client")
+    return origin.type_name != "" and not origin.type_name.endswith("Client")

@@ -3,12 +3,13 @@
 from typing import Literal, NamedTuple
 
 Place = tuple[str, int]
+Kind = Literal["contract", "wasm", "trait"]
 
 
 class Item(NamedTuple):
     """`contract` stands for a contract or its client, `wasm` for an import's bytes or client."""
 
-    kind: Literal["contract", "wasm", "trait", "helper"]
+    kind: Kind
     file: str
     name: str
 

@@ -6,18 +6,21 @@ Patterns stand in for a parse, because tests are most of a repository and little
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..prose.comments import rust_code
 from .bodies import TYPE, Body, client_type, closing, read_body, split_commas
+from .suite import Kind
 
 _ITEM = re.compile(
-    r"(?=[#cfimstu])"  # the first letters of what follows, which halves the search
-    r"(?:#\[(?P<attribute>(?:\w+::)?(?:test|rstest|test_case|contract|contractclient))\b"
-    r"|\b(?P<keyword>fn|use|mod|impl|struct|type|trait|contractimport)\b[\s!]*(?P<name>\w*))"
+    r"(?=[#cefimstu])"  # the first letters of what follows, which halves the search
+    r"(?:#\[(?P<attribute>(?:\w+::)?(?:test|rstest|test_case|contract|contractclient|path))\b"
+    r"|\b(?P<keyword>fn|use|mod|impl|struct|enum|type|trait|contractimport)\b[\s!]*(?P<name>\w*))"
 )
 _TEST = re.compile(r"#\[(?:\w+::)?(?:test|rstest|test_case)\b")
 _SETS_UP = re.compile(r"testutils|mock_all_auths|\.register")
-_IMPL_TYPE = re.compile(r"(\w+)\s*(?:<[^{}]*>)?\s*(?:where\b[^{}]*)?$")
+_PUBLIC = re.compile(r"\bpub\s*(?:\([^()]*\)\s*)?(?:(?:const|async|unsafe)\s+)*$")
+_IMPL_TYPE = re.compile(rf"({TYPE})\s*(?:<[^{{}}]*>)?\s*(?:where\b[^{{}}]*)?$")
 _FIELD = re.compile(r"(\w+)\s*:(?!:)(.*)", re.S)
 _END = re.compile(r"[{;]")
 _CLOSE = re.compile(r"[)}]")
@@ -26,18 +29,51 @@ _MAX_HEADER = 20_000  # characters of a signature or a `use`
 _MAX_NESTING = 16
 
 
+class Submodule(NamedTuple):
+    name: str
+    public: bool
+    scope: int | None  # None when its items are in another file
+    path: str | None = None  # from `#[path]`
+
+
+class Type(NamedTuple):
+    name: str
+    public: bool
+    kind: Kind | None = None  # None for a type that is only a fixture, or hides another of its name
+    subject: str = ""  # the contract, the trait or the Wasm file that it stands for
+    fields: tuple[tuple[str, str], ...] = ()  # those of a client's type, each with it
+
+
+@dataclass(slots=True)
+class Namespace:
+    """What a module or a function's body declares. Any kind of `pub` counts as public."""
+
+    imports: list[tuple[str, str, bool]] = field(default_factory=list[tuple[str, str, bool]])  # name or `*`, path, pub
+    modules: list[Submodule] = field(default_factory=list[Submodule])
+    blocks: list[int] = field(default_factory=list[int])
+    types: list[Type] = field(default_factory=list[Type])
+    helpers: list[tuple[str, bool, Body]] = field(default_factory=list[tuple[str, bool, Body]])  # `impl` type, pub
+
+
 @dataclass(slots=True)
 class Summary:
     """It holds no set, so that equal summaries have one `repr` in every process."""
 
-    imports: dict[str, list[str]] = field(default_factory=dict[str, list[str]])  # aliases too; globs under "*"
-    modules: list[str] = field(default_factory=list[str])  # inline ones, whose items count as the file's
-    wasm: dict[str, str] = field(default_factory=dict[str, str])  # `contractimport!` by its module, or ""
-    contracts: list[str] = field(default_factory=list[str])
-    trait_clients: dict[str, str] = field(default_factory=dict[str, str])
-    fields: dict[str, list[str]] = field(default_factory=dict[str, list[str]])  # of a client's type
-    helpers: dict[str, list[Body]] = field(default_factory=dict[str, list[Body]])  # by `name` or `Type::name`
+    namespaces: list[Namespace] = field(default_factory=lambda: [Namespace()])  # by scope; the file's own is first
+    fields: dict[str, list[tuple[int, str]]] = field(default_factory=dict[str, list[tuple[int, str]]])  # client types
     tests: list[Body] = field(default_factory=list[Body])
+
+    def new_scope(self) -> int:
+        self.namespaces.append(Namespace())
+        return len(self.namespaces) - 1
+
+
+class _Open(NamedTuple):
+    """A pair of braces around the place that is being read."""
+
+    scope: int
+    end: int
+    owner: str | None = None  # the type of an `impl`; empty in a trait
 
 
 def has_tests(_path: str, text: str) -> bool:
@@ -47,7 +83,7 @@ def has_tests(_path: str, text: str) -> bool:
 def summarise(path: str, text: str) -> Summary:
     code, summary = rust_code(text), Summary()
     bodies_from = _test_code_start(path, code)
-    scopes: list[tuple[str, str, int]] = []  # keyword, name, end
+    around = [_Open(0, len(code))]
     attributes: dict[str, int] = {}
     line, counted, position = 1, 0, 0
     while item := _ITEM.search(code, position):
@@ -55,58 +91,75 @@ def summarise(path: str, text: str) -> Summary:
         if not keyword:
             attributes[item["attribute"].rpartition(":")[2]] = at
             continue
-        while scopes and scopes[-1][2] < at:
-            scopes.pop()
-        around, owner = scopes[-1][:2] if scopes else ("", "")
-        module = owner if around == "mod" else ""
+        while around[-1].end < at:
+            around.pop()
+        scope, _, owner = around[-1]
+        here, public = summary.namespaces[scope], _PUBLIC.search(code, max(at - 60, 0), at) is not None
         stop = {"fn": _BODY, "contractimport": _CLOSE}.get(keyword, _END).search(code, at, at + _MAX_HEADER)
-        if stop is None or len(scopes) > _MAX_NESTING:
+        if stop is None or len(around) > _MAX_NESTING:
             position += _MAX_HEADER
             continue
         opens = stop.start() if stop[0] == "{" else None
         if keyword == "use":
             tree = code[at + 3 : at + _MAX_HEADER].partition(";")[0]
             position = max(position, at + len(tree))
-            for alias, imported in _imports(tree):
-                summary.imports.setdefault(alias, []).append(imported)
-        elif keyword == "type" and (target := re.compile(rf"[^=;]*=\s*({TYPE})").match(code, item.end())):
-            summary.imports.setdefault(name, []).append(f"{module}::{target[1]}" if module else target[1])
+            here.imports += [(alias, imported, public) for alias, imported in _imports(tree)]
+        elif keyword == "type":
+            if owner is None and (target := re.compile(rf"[^=;]*=\s*({TYPE})").match(code, item.end())):
+                here.imports.append((name, target[1], public))
         elif keyword == "contractimport":
             if file := re.compile(r'[^)]*?file\s*=\s*"([^"]+)"').match(text, at):
-                summary.wasm.setdefault(module, file[1])
-        elif keyword == "trait" and "contractclient" in attributes:
-            if client := re.compile(r'[^\]]*?\bname\s*=\s*"(\w+)"').match(text, attributes["contractclient"]):
-                summary.trait_clients[client[1]] = name
-        elif keyword == "struct":
-            if "contract" in attributes:
-                summary.contracts.append(name)
+                here.types += [Type(each, True, "wasm", file[1]) for each in ("Client", "WASM")]
+        elif keyword == "struct" and "contract" in attributes:
+            here.types += [Type(name, public, "contract", name), Type(f"{name}Client", True, "contract", name)]
+        elif keyword in ("struct", "enum"):
             declaration = code[opens : opens + _MAX_HEADER] if opens else "{}"
             end = closing(declaration, 0)
             position = opens + end if opens else position
-            for part in split_commas(declaration[1:end]):
-                if (declared := _FIELD.search(part)) and (client := client_type(declared[2])):
-                    summary.fields.setdefault(declared[1], []).append(client)
-        elif opens and keyword == "mod":
-            summary.modules.append(name)
-            scopes.append((keyword, name, closing(code, opens)))
-        elif opens and keyword == "impl" and (not scopes or around == "mod") and at >= bodies_from:
-            implemented = _IMPL_TYPE.search(re.sub(r"^impl\s*<[^<>]*>", "", code[at:opens]))
-            scopes.append((keyword, implemented[1] if implemented else "", closing(code, opens)))
+            fields = tuple(_client_fields(declaration[1:end]) if keyword == "struct" else ())
+            here.types.append(Type(name, public, fields=fields))
+            for field_name, client in fields:
+                summary.fields.setdefault(field_name, []).append((scope, client))
+        elif keyword == "mod":
+            inner = summary.new_scope() if opens else None
+            here.modules.append(Submodule(name, public, inner, _quoted(text, attributes.get("path"), "path")))
+            around += [_Open(inner, closing(code, opens))] if inner and opens else []
+        elif opens and keyword in ("impl", "trait"):
+            if client := _quoted(text, attributes.get("contractclient"), "name"):
+                here.types.append(Type(client, True, "trait", name))
+            implemented = keyword == "impl" and _IMPL_TYPE.search(re.sub(r"^impl\s*<[^<>]*>", "", code[at:opens]))
+            around.append(_Open(scope, end := closing(code, opens), implemented[1] if implemented else ""))
+            position = end if end < bodies_from else opens
+        elif keyword == "fn" and not opens:
+            position = stop.end() if name else position
         elif opens and keyword == "fn" and name:
-            end, own_type = closing(code, opens), owner if around == "impl" else ""
-            block = code[opens:end]
+            end, inner = closing(code, opens), scope
+            block, position = code[opens:end], end
             if at >= bodies_from:
+                if any(word in block for word in ("use ", "fn ", "type ", "contractimport")):
+                    inner, position = summary.new_scope(), opens
+                    here.blocks.append(inner)
+                    around.append(_Open(inner, end))
                 line, counted = line + code.count("\n", counted, at), at
-                body = read_body(name, line, code[item.end() : opens], block, own_type, module)
+                body = read_body(name, line, code[item.end() : opens], block, owner or "", inner)
                 if attributes.keys() & {"test", "rstest", "test_case"}:
                     summary.tests.append(body)
-                else:
-                    summary.helpers.setdefault(f"{own_type}::{name}" if own_type else name, []).append(body)
-            scopes.append((keyword, name, end))
-            if not any(word in block for word in ("use ", "fn ", "contractimport")):
-                position = end
+                elif owner != "":
+                    here.helpers.append((owner or "", public, body))
         attributes = {}
     return summary
+
+
+def _client_fields(declaration: str) -> Iterator[tuple[str, str]]:
+    for part in split_commas(declaration) if "Client" in declaration else ():
+        if (declared := _FIELD.search(part)) and (client := client_type(declared[2])):
+            yield declared[1], client
+
+
+def _quoted(text: str, attribute: int | None, key: str) -> str | None:
+    """The string that the attribute at that place gives for `key`."""
+    found = None if attribute is None else re.compile(rf'[^\]]*?\b{key}\s*=\s*"([^"]+)"').match(text, attribute)
+    return found[1] if found else None
 
 
 def _test_code_start(path: str, code: str) -> int:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from soroban_memory.scanner.rust.modules import Module
 from support.workspaces import scan_text
 
 VAULT = """
@@ -120,3 +121,60 @@ def test_a_gate_that_is_checked_or_never_passed_gets_none(calls):
 )
 def test_tangled_or_broken_test_code_is_survived(items):
     assert exercised(with_test("x::create(); let c = a::VaultClient::new(); c.lock(", items)) == set()
+
+
+CALL = "let c = Mine::new(&e, &id); c.total();"
+
+
+@pytest.mark.parametrize(
+    ("items", "body"),
+    [
+        ("", f"use crate::VaultClient as Mine; {CALL}"),
+        ("use soroban_sdk::token::Client as Mine;", f"use crate::VaultClient as Mine; {CALL}"),
+        ("use inner::*; use outer::*; mod outer { pub mod inner { pub use crate::VaultClient as Mine; } }", CALL),
+        ('#[path = "other.rs"] mod far; use far::Mine;', CALL),
+        ("type Mine<'a> = super::VaultClient<'a>;", CALL),
+        (
+            "struct A { it: soroban_sdk::token::Client } struct B { it: crate::VaultClient }",
+            "let b = B::new(); b.it.total(); let a = A::new(); a.it.lock();",
+        ),
+        (
+            "struct A; mod far { impl super::A { pub fn go(c: crate::VaultClient) { c.total(); } } }",
+            "A::go(c);",
+        ),
+    ],
+)
+def test_a_name_in_a_test_means_what_rustc_takes_it_to(items, body):
+    test = f"{items}\n#[test]\nfn it_works() {{ {body} }}\n//- vault/src/other.rs\npub use crate::VaultClient as Mine;"
+    graph = scan_text(f"{VAULT}{SET_UP}//- vault/src/test.rs\n{test}".replace("Mine", "MyClient"))
+    assert exercised(graph) == {"Vault", "Vault.total"}
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        "use crate::*; struct VaultClient;",
+        "mod apart { use crate::VaultClient; }",
+        "mod apart { use crate::VaultClient; } use apart::*;",
+        "fn other() { use crate::VaultClient; }",
+    ],
+)
+def test_a_client_that_is_not_in_scope_is_not_exercised(items):
+    assert exercised(with_test("let c = VaultClient::new(&e, &id); c.total();", items)) == set()
+
+
+def test_an_integration_test_shares_a_module_with_others():
+    common = "pub fn make() -> vault::VaultClient { todo!() }"
+    test = "mod common;\n#[test]\nfn it_works() {{ let c = common::make(); c.{}(); }}\n"
+    files = f"//- vault/tests/a.rs\n{test.format('lock')}//- vault/tests/b.rs\n{test.format('total')}"
+    graph = scan_text(f"{VAULT}{files}//- vault/tests/common/mod.rs\n{common}")
+    assert exercised(graph) == {"Vault", "Vault.lock", "Vault.total"}
+
+
+def test_glob_re_exports_cost_linear_work(monkeypatch):
+    lookups, real = [], Module.resolve_prefix
+    monkeypatch.setattr(Module, "resolve_prefix", lambda *given: lookups.append(1) or real(*given))
+    items = "".join(f"pub use m{at}::*; mod m{at} {{ pub use super::*; use super::m0::*; }}\n" for at in range(60))
+    body = "let c = VaultClient::new(&e, &id); assert_eq!(Some(c.total(u32::max(1, 2))), Ok(0)); drop(c);"
+    assert exercised(with_test(body, f"{items} pub use crate::*;")) == {"Vault", "Vault.total"}
+    assert len(lookups) < 60 * 10
