@@ -37,12 +37,13 @@ class Config:
 
     @property
     def name(self) -> str:
-        """Until one is pinned: the one in the TypeScript tool's index, or else the folder's."""
+        """Until one is pinned: the one in the TypeScript tool's index, or else the repository's."""
         if pinned := self.get("project.name", "").strip():
             return pinned
         from .vault.index import project_settings
+        from .vault.project_name import repository_name
 
-        return project_settings(self._project)[0] or self._project.root.name or "project"
+        return project_settings(self._project)[0] or repository_name(self._project)
 
     @property
     def networks(self) -> list[str]:

@@ -29,7 +29,6 @@ class Entry(NamedTuple):
     human: str = ""
     rendered: str = ""  # a digest of the generated parts, if they are known to be as a scan wrote them
     inputs: str = ""  # and one of all that they were rendered from
-    last_block: str = ""  # a digest of the auto block that a scan last left here, whatever has happened since
 
     @staticmethod
     def of(note: Note, stamp: str, rendered: str = "") -> "Entry":
@@ -70,7 +69,7 @@ class Catalog:
                 catalog.entries[path] = Entry(*known[path])
             else:
                 fresh = True
-                catalog._read(path, stamp, Entry(*known[path]).last_block if path in known else "")
+                catalog._read(path, stamp)
         if fresh:
             catalog.save()
         return catalog
@@ -89,14 +88,12 @@ class Catalog:
                 found.append(Writing(f"{VAULT}/notes/{path}", title, entry.human, node_id, stale, entry.stamp))
         return found
 
-    def _read(self, path: str, stamp: str, last_block: str) -> None:
+    def _read(self, path: str, stamp: str) -> None:
         file = self.project.vault / "notes" / path
         try:
             if file.stat().st_size > MAX_NOTE_BYTES:
                 self.unreadable[path] = f"is larger than {MAX_NOTE_BYTES // 2**20} MiB"
             else:
-                self.entries[path] = Entry.of(parse(decode(file.read_bytes())[0]), stamp)._replace(
-                    last_block=last_block
-                )
+                self.entries[path] = Entry.of(parse(decode(file.read_bytes())[0]), stamp)
         except OSError as error:
             self.unreadable[path] = f"cannot be read ({error.strerror})"

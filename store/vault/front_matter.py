@@ -17,18 +17,22 @@ _json_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def split(text: str) -> Fields:
-    """A line that is no part of a key's value, such as a comment, is an entry of its own."""
+    """A line that is no part of a key's value, such as a comment, or that repeats a key, is an entry of its own."""
     fields: Fields = {}
     key = None
     for line in text.split("\n"):
         if key is not None and (not line.strip() or line[0] in " \t]}" or line.startswith("- ")):
             fields[key] += f"\n{line}"
         elif line.strip():
-            key = found[1] if (found := _KEY.match(line)) else line
-            if fields.get(key, line) != line and key not in OWNED:
+            key = key_of(line) or line
+            if fields.get(key, line) != line:
                 key = line
             fields[key] = line
     return fields
+
+
+def key_of(entry: str) -> str | None:
+    return found[1] if (found := _KEY.match(entry)) else None
 
 
 def scalar(fields: Fields, key: str) -> str | None:

@@ -34,7 +34,7 @@ def write(project: Project, graph: Graph, config: Config, lines: Lines | None = 
         with path.open("rb") as old:
             if all(was.replace(b"\r\n", b"\n") == line for was, line in zip_longest(old, _text(*parts), fillvalue=b"")):
                 return False
-        if stored_version(project) != VERSION:
+        if stored_version(project) in (None, 1):
             # It may hold what exists nowhere else: the TypeScript tool kept deployments only here.
             write_atomically(project.personal / "replaced-index.json", path.read_bytes())
     write_atomically(path, _text(*parts), durable=False)

@@ -10,7 +10,7 @@ README = """\
 stellar-memory keeps what this project's code does, and what people learned about it, in this
 folder. Commit it. Open this folder as a vault in Obsidian, or read it as plain Markdown.
 
-- In a note, write anywhere outside the `stellar-memory:auto` block. Your text is kept through every scan.
+- In a note, write below the `stellar-memory:auto` block. A scan keeps your text, and moves there any that is inside it.
 - Add notes of your own anywhere under `notes/`. They are searched, and agents see them.
 - `index.json` and the auto blocks are generated. After a merge conflict in either, run `stellar-memory scan`.
 - `config.toml` holds the team's settings.

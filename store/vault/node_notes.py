@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from ...scanner.model import Node
 from ..files import inside, write_atomically
-from ..history.ledger import Ledger
 from ..project import VAULT
 from ..snapshot import Snapshot
-from ..text import now
-from . import front_matter
+from . import front_matter, index
 from .catalog import Catalog, Entry
+from .checksums import with_checksums
 from .folder import NotesFolder, Skipped
-from .note import CLOSE, OPEN, Note, compose, date_line, encode
+from .note import CLOSE, OPEN, Note, compose, encode
 from .paths import digest
 from .render import Renderer
+from .typed import Typed
 
 MAX_FIELD = 10_000  # characters of a value in the front matter
 
@@ -33,12 +33,13 @@ class NodeNotes:
     """The notes during one scan."""
 
     def __init__(self, snapshot: Snapshot, sections: list[dict[str, str]], inputs: dict[str, str]) -> None:
-        self.snapshot, self.project, self.now = snapshot, snapshot.project, now()
+        self.snapshot, self.project = snapshot, snapshot.project
         self.paths = {node_id: f"{path}.md" for node_id, path in snapshot.wikilinks.items()}
         self.catalog = Catalog.load(self.project)
         self.entries = self.catalog.entries
         self.folder = NotesFolder(self.project.vault / "notes")
         self.messages: list[str] = []
+        self.rearranged: dict[str, None] = {}  # the notes whose generated parts held typed text
         self.skipped = dict(self.catalog.unreadable)
         self._sections, self._inputs, self._renderer = sections, inputs, Renderer(snapshot)
 
@@ -46,19 +47,12 @@ class NodeNotes:
         entry = self.entries.get(self.paths[node.id])
         return entry is None or entry.inputs != self._inputs.get(node.id)
 
-    @cached_property
-    def _first_seen(self) -> dict[str, str]:
-        """A reader may have met a node before any scan wrote its note."""
-        return {node_id: mark.first_seen for node_id, mark in Ledger.load(self.project).marks.items()}
-
     def create(self, node: Node) -> Entry | None:
         """None if something is in the way. It changes nothing in this object, so another process may run it."""
-        date = self._first_seen.get(node.id, self.now)
         head, auto, rendered = self._generated(node)
-        text = compose(head, auto, Note({"first_seen": date_line("first_seen", date)}), node.kind)
-        stamp = self.folder.create(self.paths[node.id], text)
-        vouched = {"rendered": rendered, "inputs": self._inputs.get(node.id, ""), "last_block": digest(auto)}
-        return Entry(stamp, True, node.id, node.title, node.path, date)._replace(**vouched) if stamp else None
+        stamp = self.folder.create(self.paths[node.id], compose(head, auto, Note(), node.kind))
+        vouched = {"rendered": rendered, "inputs": self._inputs.get(node.id, "")}
+        return Entry(stamp, True, node.id, node.title, node.path)._replace(**vouched) if stamp else None
 
     def write(self, node: Node, former: Note | None = None) -> None:
         """`former` is the node's note from another path, whose human parts come along."""
@@ -72,18 +66,16 @@ class NodeNotes:
             return
 
         def merged(note: Note) -> str:
-            if entry and entry.last_block not in ("", digest(note.auto)):
-                self._keep_edited_block(path, note.auto, auto, certain=entry.last_block == digest(auto))
-            if not note.generated:
+            if note.generated:
+                self._keep_typed(note, path, f"{head}\n{auto}")
+            else:
                 note.adopt()
-            elif note.damaged:
+            if note.damaged:
                 self._mend(note, path, auto)
             if note.scalar("id") not in (None, node.id):
                 note.remember_id()
             if former:
                 note.absorb(former)
-            if "first_seen" not in note.fields:
-                note.fields["first_seen"] = date_line("first_seen", self._first_seen.get(node.id, self.now))
             return compose(head, auto, note, node.kind)
 
         note, stamp = self.folder.update(path, merged)
@@ -95,19 +87,27 @@ class NodeNotes:
             stale=False,
             moved_to=None,
             inputs=inputs,
-            last_block=digest(auto),
         )
 
-    def _keep_edited_block(self, path: str, old: str, new: str, *, certain: bool) -> None:
-        """Someone wrote inside the block. If its facts have changed too, that may well have been a teammate's scan."""
-        if set(old.split("\n")) - {"", *new.split("\n")} and "\n<<<<<<<" not in f"\n{old}":
-            copy = inside(self.project.personal, f"replaced-blocks/{path}")
-            write_atomically(copy, encode(f"{old}\n"))
-            if certain:
-                self.messages.append(
-                    f"The auto block of {VAULT}/notes/{path} had been edited, and is written anew. What it held is in"
-                    f" {copy}. Write below the block, and your text stays."
-                )
+    def keep_typed(self, note: Note, path: str, node: Node | None) -> None:
+        """Move what a person typed in its generated parts into their own text. `node` is what it will describe."""
+        self._keep_typed(note, path, "\n".join(self._generated(node)[:2]) if node else note.fields.get("id", ""))
+
+    @cached_property
+    def indexed(self) -> dict[str, Node]:
+        """The nodes of the last written scan."""
+        return index.stored_graph(self.project).nodes
+
+    def _keep_typed(self, note: Note, path: str, fresh: str) -> None:
+        typed = Typed(note, fresh, lambda node_id: self.indexed.get(node_id))
+        for text in typed.texts:
+            note.add_text(text)
+        if typed.texts:
+            self.rearranged[path] = None
+        if typed.doubtful:
+            blocks = "".join(f"{side.auto}\n" for side in (note, note.other_side) if side)
+            copy = f"replaced-blocks/{path[:-3]}-{digest(blocks)}.md"
+            write_atomically(inside(self.project.personal, copy), encode(blocks))
 
     def _mend(self, note: Note, path: str, auto: str) -> None:
         """Only text that is certainly ours is dropped."""
@@ -126,6 +126,7 @@ class NodeNotes:
         described = {"id": node.id, "kind": node.kind, "title": node.title, "path": node.path, "summary": node.summary}
         head = "\n".join([front_matter.line(key, value[:MAX_FIELD]) for key, value in described.items() if value])
         auto = self._renderer.render(node, [_defused(found[node.id]) for found in self._sections if found.get(node.id)])
+        auto = with_checksums(head, auto)
         return _Generated(head, auto, hashlib.sha256((head + auto).encode(errors="replace")).hexdigest()[:16])
 
     @contextmanager

@@ -5,19 +5,25 @@ from dataclasses import dataclass, field
 
 from ..files import UTF16_MARKS
 from . import front_matter
-from .front_matter import OWNED, Fields
+from .checksums import FOOTER
+from .front_matter import OWNED, Fields, key_of
 
 OPEN = "<!-- stellar-memory:auto -->"
 CLOSE = "<!-- /stellar-memory:auto -->"
 INVITATION = "## Notes\n\n<!-- Anything you write below is yours. stellar-memory will never overwrite it. -->"
 TAG = "stellar-memory"
+KINDS = (
+    *("project", "crate", "contract", "function", "storage", "type", "error", "event", "asset", "module", "test"),
+    *("doc", "decision", "script", "task", "deployment", "feature"),
+)
 MAX_FRONT_MATTER = 100_000  # characters; more is kept as text
 
+_OUR_TAGS = {TAG, *(f"kind/{kind}" for kind in KINDS)}
 _INVITATION = re.compile(r"(?:^## Notes\s*)?^<!-- Anything you write below[^\n>]*-->[ \t\r]*", re.MULTILINE)
 _LANDMARK = re.compile(rf"^(?:({OPEN})|({CLOSE}))[ \t\r]*$|^ {{0,3}}(```+|~~~+)(.*)$", re.MULTILINE)
 _FRONT = re.compile(r"\s*---[ \t\r]*\n(.*?)^(?:---|\.\.\.)[ \t\r]*$", re.DOTALL | re.MULTILINE)
 _BLOCK_START = re.compile(r"\s*(?:# |Moved to |> \[!|<{7}|\Z)")  # anything else between two markers is a person's
-_CONFLICT = re.compile(r"^(<{7}|\|{7}|={7}|>{7})(?: .*|\r)?$", re.MULTILINE)
+CONFLICT = re.compile(r"^(<{7}|\|{7}|={7}|>{7})(?: .*|\r)?$", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -27,6 +33,7 @@ class Note:
     auto: str = ""  # what stood between the markers
     generated: bool = False  # by a scan, as against written by hand
     damaged: bool = False  # a scan wrote it, but its block can no longer be told from the rest
+    other_side: "Note | None" = None  # of a merge conflict; its text and keys are in this one already
 
     @property
     def human(self) -> str:
@@ -34,7 +41,7 @@ class Note:
 
     @property
     def own_tags(self) -> list[str]:
-        return [tag for tag in front_matter.strings(self.fields, "tags") if tag != TAG and not tag.startswith("kind/")]
+        return [tag for tag in front_matter.strings(self.fields, "tags") if tag not in _OUR_TAGS]
 
     def scalar(self, key: str) -> str | None:
         return front_matter.scalar(self.fields, key)
@@ -54,7 +61,7 @@ class Note:
 
     def adopt(self) -> None:
         """A node now claims this hand-written file. The person's own `title` or `summary` moves into the text."""
-        for key in [key for key in self.fields if key in OWNED and key != "tags"]:
+        for key in [key for key, lines in self.fields.items() if key_of(lines) in OWNED and key != "tags"]:
             self.add_text(f"```yaml\n{self.fields.pop(key)}\n```")
 
     def remember_id(self) -> None:
@@ -94,8 +101,8 @@ def encode(text: str, line_end: str = "\n") -> bytes:
 def compose(head: str, auto: str, note: Note, kind: str) -> str:
     """`head` is the front matter that describes the node; the dates and all that people added come from `note`."""
     kept = [note.fields[key] for key in ("first_seen", "former_ids") if key in note.fields]
-    tags = front_matter.list_lines("tags", [TAG, f"kind/{kind}", *note.own_tags])
-    front = "\n".join([head, *kept, tags, *[lines for key, lines in note.fields.items() if key not in OWNED]])
+    tags = front_matter.list_lines("tags", list(dict.fromkeys([TAG, f"kind/{kind}", *note.own_tags])))
+    front = "\n".join([head, *kept, tags, *[lines for lines in note.fields.values() if key_of(lines) not in OWNED]])
     return f"---\n{front}\n---\n\n{OPEN}\n{auto}\n{CLOSE}\n\n{note.outside or INVITATION}\n"
 
 
@@ -106,6 +113,7 @@ def parse(text: str) -> Note:
         if sides:
             note, other = _parse(sides[0])[0], _parse(sides[1])[0]
             note.absorb(other)
+            note.other_side = other
     return note
 
 
@@ -151,7 +159,8 @@ def _block(text: str, start: int) -> tuple[int, int] | None:
         elif opened:
             inner = text[opened.end() : found.start()]
             # If our closing marker is gone, this one is quoted in a person's text.
-            if _BLOCK_START.match(inner) and not re.search(r"(?m)^(## Notes\r?$|<!-- Anything you write below)", inner):
+            is_ours = _BLOCK_START.match(inner) or FOOTER.search(inner) or "\n**Source:** `" in inner
+            if is_ours and not re.search(r"(?m)^(## Notes\r?$|<!-- Anything you write below)", inner):
                 return opened.start(), found.end()
             opened = None
     return None
@@ -159,9 +168,9 @@ def _block(text: str, start: int) -> tuple[int, int] | None:
 
 def _conflicts_are_whole(text: str, block: tuple[int, int] | None) -> bool:
     """Each conflict lies within the auto block, which is about to be replaced, or below it, for a person to settle."""
-    if block is None or _CONFLICT.search(text, 0, block[0]):
+    if block is None or CONFLICT.search(text, 0, block[0]):
         return False
-    signs = [found[1][0] for found in _CONFLICT.finditer(text, *block)]
+    signs = [found[1][0] for found in CONFLICT.finditer(text, *block)]
     return signs.count("<") == signs.count(">")
 
 
@@ -172,7 +181,7 @@ def _sides(text: str) -> tuple[str, str] | None:
     follows = {"": "<", "<": "|=", "|": "=", "=": ">"}
     state, conflicts = "", 0
     for line in text.split("\n"):
-        if _CONFLICT.fullmatch(line) and line[0] in follows[state]:
+        if CONFLICT.fullmatch(line) and line[0] in follows[state]:
             state, conflicts = line[0].replace(">", ""), conflicts + 1
             continue
         if state in ("", "<"):

@@ -5,7 +5,6 @@ Whatever is drawn on here must enter the note's digest in `inputs.py`.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import lru_cache
 
 from ...scanner.model import Edge, Finding, Json, Node
 from ..queries.authority import authority_table, who_may_call
@@ -46,7 +45,7 @@ class Renderer:
         if node.summary:
             parts.append(prose(node.summary).replace("#", "\\#", node.summary.startswith("#")))
         if node.path:
-            parts.append(f"**Source:** {_place(node.path, node.line)}")
+            parts.append(f"**Source:** {code(node.path)}")
         parts += self._layouts.get(node.kind, _plain_data)(node)
         findings = self._snapshot.findings_of(node.id)
         if node.kind == "project":
@@ -101,7 +100,7 @@ class Renderer:
         for check in data.get("authority") or ():
             key = f", kept in {self._links[check['key']]}" if check.get("key") in self._links else ""
             when = "" if check.get("always", True) else ", on some paths only"
-            place = f" at {_place(check['path'], check.get('line'))}" if check.get("path") else ""
+            place = f" at {code(check['path'])}" if check.get("path") else ""
             checks.append(f"- {code(str(check.get('who')))} ({check.get('kind')}){key}{when}{place}")
         facts = [
             *["- Replaces the contract's code."] * bool(data.get("upgrades")),
@@ -109,7 +108,7 @@ class Renderer:
             *[f"- Its body comes from {code(str(data.get('inherited')))}."] * bool(data.get("inherited")),
             *[
                 f"- Calls {code(call.get('method') or 'a function')} on a contract that the source does not identify"
-                f" at {_place(call['path'], call.get('line'))}"
+                f" at {code(call['path'])}"
                 for call in data.get("unknownCalls", ())
             ],
             *[f"- Not seen through: {code(name)}" for name in data.get("notSeenThrough", ())],
@@ -187,11 +186,6 @@ def _section(title: str, lines: list[str], between: str = "\n") -> list[str]:
     return [f"## {title}\n\n{between.join(lines)}"] if lines else []
 
 
-@lru_cache(maxsize=8192)
-def _place(path: str, line: int | None) -> str:
-    return code(f"{path}:{line}" if line else path)
-
-
 def _remark(edge: Edge) -> str:
     variants = edge.data.get("variants")
     if variants and not edge.note:
@@ -200,18 +194,18 @@ def _remark(edge: Edge) -> str:
 
 
 def _evidence(edge: Edge) -> str:
-    """The line that acts, and the line of the entry point that leads there."""
+    """The file that acts, and that of the entry point that leads there."""
     if not edge.provenance or edge.kind in ("defines", "depends_on") or "file" not in edge.provenance[-1]:
         return ""
     first, last = edge.provenance[0], edge.provenance[-1]
-    through = f", from {_place(first['file'], first.get('line'))}" if first != last and "file" in first else ""
-    return f" ({_place(last['file'], last.get('line'))}{through})"
+    through = f", from {code(first['file'])}" if first != last and "file" in first else ""
+    return f" ({code(last['file'])}{through})"
 
 
 def _finding(finding: Finding) -> str:
     style = "note" if finding.accepted else "warning" if finding.severity == "warn" else "info"
     lines = [f"[!{style}] {prose(finding.message)}"]
-    lines += [f"{n}. {_place(step.path, step.line)} {prose(step.text)}" for n, step in enumerate(finding.evidence, 1)]
+    lines += [f"{n}. {code(step.path)} {prose(step.text)}" for n, step in enumerate(finding.evidence, 1)]
     lines += ["", f"**Fix:** {prose(finding.fix)}"]
     if finding.accepted:
         lines += ["", f"**Accepted:** {prose(str(finding.accepted.get('reason', '')))}"]
@@ -227,7 +221,7 @@ def _plain_data(node: Node) -> list[str]:
     lines: list[str] = []
     for name, value in node.data.items():
         values: list[object] = value if isinstance(value, list) else [value]  # pyright: ignore[reportUnknownVariableType]
-        if name in ("stale", "contract", "hash", "contentHash") or not values:
+        if name in ("stale", "contract", "hash") or not values:
             continue
         if all(isinstance(each, str | int) and len(str(each)) <= 200 for each in values):
             words = [("yes" if each else "no") if isinstance(each, bool) else code(str(each)) for each in values]

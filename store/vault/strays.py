@@ -5,11 +5,12 @@ from functools import cached_property
 
 from ...scanner.model import Node
 from ..project import VAULT
-from . import front_matter, index
+from . import front_matter
 from .catalog import Entry
+from .checksums import with_checksums
 from .markdown import code, link, prose
 from .node_notes import NodeNotes
-from .note import Note, compose, date_line, decode, parse
+from .note import Note, compose, decode, parse
 from .paths import digest
 
 
@@ -50,7 +51,7 @@ class Strays:
         """Since the last written index: a fresh clone has no history of its own."""
         from ..history.renames import find_renames
 
-        return find_renames(index.stored_graph(self._notes.project).nodes, self._snapshot.nodes)
+        return find_renames(self._notes.indexed, self._snapshot.nodes)
 
     def _set_aside(self, path: str) -> str:
         aside = path
@@ -67,6 +68,7 @@ class Strays:
             return
         raw = self._folder.read(path) or b""
         former = parse(decode(raw)[0])
+        self._notes.keep_typed(former, path, owner)
         if entry.id != owner.id:
             former.remember_id()
         self._notes.write(owner, former)
@@ -80,10 +82,12 @@ class Strays:
             return
 
         def signpost(note: Note) -> str:
+            self._notes.keep_typed(note, path, owner)
             if note.human == former.human:
                 note.outside = ""
             head = _kept_head(note, front_matter.line("moved_to", owner.id))
-            return compose(head, f"Moved to {link(self._paths[owner.id][:-3], owner.title)}.", note, owner.kind)
+            auto = f"Moved to {link(self._paths[owner.id][:-3], owner.title)}."
+            return compose(head, with_checksums(head, auto), note, owner.kind)
 
         note, stamp = self._folder.update(path, signpost)
         done = "" if note.human else self._paths[owner.id]
@@ -100,14 +104,14 @@ class Strays:
 
     def _mark_stale(self, path: str) -> None:
         def stale(note: Note) -> str:
-            since = note.scalar("stale_since") or self._notes.now[:10]
+            self._notes.keep_typed(note, path, None)
             node_id = note.scalar("id") or ""
             auto = (
-                f"# {prose(note.scalar('title') or node_id)}\n\n> [!warning] Stale since {prose(since)}\n"
+                f"# {prose(note.scalar('title') or node_id)}\n\n> [!warning] Stale\n"
                 f"> The project no longer has {code(node_id)}. This note is kept for what people wrote in it."
             )
-            head = _kept_head(note, "stale: true", date_line("stale_since", since))
-            return compose(head, auto, note, node_id.partition(":")[0])
+            head = _kept_head(note, "stale: true", *filter(None, [note.fields.get("stale_since")]))
+            return compose(head, with_checksums(head, auto), note, node_id.partition(":")[0])
 
         note, stamp = self._folder.update(path, stale)
         self._entries[path] = Entry.of(note, stamp, "stale")._replace(stale=True, moved_to=None)

@@ -7,7 +7,7 @@ from ..errors import Refused
 from ..files import inside, read_text
 from ..project import VAULT, Project
 
-VERSION = 2
+VERSION = 3
 INDEX = f"{VAULT}/index.json"
 
 

@@ -14,6 +14,7 @@ from .catalog import Entry
 from .inputs import note_inputs
 from .node_notes import NodeNotes
 from .strays import Strays
+from .tracked import without_lines
 
 Progress = Callable[[str, int, int], None]
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[tuple[Any, Any]]]  # each job with its result
@@ -37,6 +38,7 @@ class Options(NamedTuple):
 
 def write_vault(project: Project, graph: Graph, sections: list[dict[str, str]], options: Options) -> Report:
     """`sections` holds Markdown by node id, for the end of the auto blocks. The caller holds the lock."""
+    graph = without_lines(graph)
     snapshot, lines = Snapshot(project, graph), index.Lines.of(graph)
     notes = NodeNotes(snapshot, sections, note_inputs(snapshot, lines, sections, options.release))
     drafts = [notes.folder.top / name for name in notes.catalog.drafts]
@@ -77,8 +79,12 @@ def _report(notes: NodeNotes, other_files: int) -> Report:
         f"A save that crossed this scan is in {folder}/{path}. The next scan merges it."
         for path in notes.folder.rescued
     ]
+    moved = [
+        f"Text was typed in the generated part of {folder}/{path}. It is kept below the auto block."
+        for path in notes.rearranged
+    ]
     skipped = [f"{folder}/{path} {why}, so it was left as it is." for path, why in notes.skipped.items()]
     if len(skipped) > MOST_NAMED:
         skipped[MOST_NAMED:] = [f"So were {plural(len(skipped) - MOST_NAMED, 'more note')}."]
     stamps = {path: entry.stamp for path, entry in notes.entries.items()}
-    return Report(notes.folder.written + other_files, stamps, notes.messages + rescued, skipped)
+    return Report(notes.folder.written + other_files, stamps, moved + notes.messages + rescued, skipped)

@@ -153,7 +153,7 @@ def test_a_broken_file_loses_no_fact_and_no_finding(bank, cli, path, memory):
         reply = cli("scan", "--offline")
         assert (reply.code, path in reply.err) == (0, True)
         assert facts(current(bank)) == before
-    assert "stale_since" not in note(bank, WITHDRAW).read_text()
+    assert "stale: true" not in note(bank, WITHDRAW).read_text()
     (bank.root / path).write_text(whole)
     assert (facts(current(bank)), current(bank).stale) == (before, None)
 
@@ -186,7 +186,7 @@ def test_a_damaged_index_is_written_anew(bank, cli, damage):
 
 
 @pytest.mark.parametrize("words", [("scan", "--offline"), ("init", "--force"), ("status",)])
-@pytest.mark.parametrize("index", ['{"version": 3, "nodes": {}}', '\ufeff{"nodes": [], "version": 30}'])
+@pytest.mark.parametrize("index", ['{"version": 4, "nodes": {}}', '\ufeff{"nodes": [], "version": 30}'])
 def test_a_newer_vault_is_refused_untouched(project, cli, words, index):
     write_files(project.vault, {"index.json": index})
     reply = cli(*words)

@@ -42,7 +42,9 @@ pub fn book(env: &Env, amount: i128) {
 """
 
 
-def payroll(function="pay", contract="Payroll", tier="temporary", body="b1", reach="r1", line=10, extra=()):
+def payroll(
+    function="pay", contract="Payroll", tier="temporary", body="b1", reach="r1", line=10, extra=(), summary=None
+):
     """One contract whose one function writes one key."""
     path, owner = "payroll/src/lib.rs", f"contract:{contract}"
     facts = {"contract": owner, "params": [], "authority": [], "authSummary": "Anyone may call it."}
@@ -51,7 +53,7 @@ def payroll(function="pay", contract="Payroll", tier="temporary", body="b1", rea
     nodes = [
         Node("project:project", "project", "project"),
         Node(owner, "contract", contract, path, 3, data={"upgradeable": False}),
-        Node(f"function:{contract}.{function}", "function", function, path, line, data=facts),
+        Node(f"function:{contract}.{function}", "function", function, path, line, summary, facts),
         Node(f"storage:{contract}.{tier}.DataKey::Paid", "storage", f"DataKey::Paid ({tier})", path, 12, data=key),
         *extra,
     ]

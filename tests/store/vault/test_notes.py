@@ -16,6 +16,8 @@ from support.vaults import PAY, add_text, contents, dead_links, note, payroll, w
 from support.workspaces import scan_text
 
 WORDS = "Ask finance first: naïve retries paid twice."
+CHANGED = "Pays late"
+DATE = "first_seen: 2026-03-01T09:30:00.000Z"
 PIECES = [OPEN, CLOSE, "---", "```", "<<<<<<< HEAD", "=======", ">>>>>>> b", "## Notes", "id: x", "", "\t", "\r"]
 human_text = st.lists(st.sampled_from(PIECES) | st.text(max_size=20), max_size=12).map("\n".join)
 YAML = ["tags: [", "id: &a [*a]", "? ", "former_ids: {a: b}", "title: !!python/name:os.system", "first_seen:", '"']
@@ -25,6 +27,11 @@ quick = settings(max_examples=300, deadline=None, derandomize=True, database=Non
 
 def front(path):
     return yaml.safe_load(path.read_text().split("---\n")[1])
+
+
+def dated(text):
+    """As the older formats left a note."""
+    return text.replace("tags:", f"{DATE}\ntags:")
 
 
 def human(project, graph, node_id="function:Payroll.pay"):
@@ -87,7 +94,7 @@ def test_a_second_write_changes_nothing_even_with_no_cache(project):
 
 def test_only_notes_that_change_are_written(project):
     write_vault(project, payroll())
-    assert write_vault(project, payroll(line=11)).written == 2  # one note, and the index
+    assert write_vault(project, payroll(summary=CHANGED)).written == 2  # one note, and the index
 
 
 @pytest.mark.parametrize("part", range(7))
@@ -101,7 +108,7 @@ def test_an_incremental_write_equals_a_fresh_one(project, part):
         lambda: key.data.update(key="Other"),
         lambda: setattr(key, "title", "Other"),
         lambda: setattr(graph.edges[1], "note", "`remove`"),
-        lambda: graph.edges[1].provenance[0].update(line=50),
+        lambda: graph.edges[1].provenance.append({"file": "other.rs"}),
         lambda: graph.edges.pop(),
         lambda: graph.findings.append(finding),
     ][part]()
@@ -119,7 +126,7 @@ def test_a_contract_note_has_its_authority_table_and_a_finding_its_story(project
     contract = note(project, "contracts/payroll.md").read_text()
     assert "| [`pay`](../functions/payroll.pay.md) | Anyone may call it | [`DataKey::Paid`](" in contract
     assert "[[functions/payroll.pay|Payroll.pay]]: Anyone can pay." in contract
-    assert "> 1. `payroll/src/lib.rs:12` writes the key" in note(project).read_text()
+    assert "> 1. `payroll/src/lib.rs` writes the key" in note(project).read_text()
     assert dead_links(project) == []
 
 
@@ -141,12 +148,11 @@ def test_a_contract_note_has_its_authority_table_and_a_finding_its_story(project
 )
 def test_a_note_as_people_save_it_keeps_its_text_and_date(project, save):
     write_vault(project, payroll())
-    date = Snapshot(project, payroll()).first_seen("function:Payroll.pay")
-    note(project).write_bytes(save(note(project).read_text() + f"\n{WORDS}\n"))
-    write_vault(project, payroll(line=77))
+    note(project).write_bytes(save(dated(note(project).read_text()) + f"\n{WORDS}\n"))
+    write_vault(project, payroll(summary=CHANGED))
     text = decode(note(project).read_bytes())[0]
     assert human(project, payroll()) == WORDS
-    assert (text.count(OPEN), text.count("lib.rs:77"), text.count(f"first_seen: {date}")) == (1, 1, 1)
+    assert (text.count(OPEN), text.count(f"summary: {CHANGED}"), text.count(DATE)) == (1, 1, 1)
 
 
 @pytest.mark.parametrize("marker", [OPEN, CLOSE])
@@ -162,19 +168,9 @@ def test_a_lost_marker_is_put_back(project, marker):
 def test_a_quoted_marker_cannot_stand_in_for_a_lost_one(project):
     write_vault(project, payroll())
     note(project).write_text(note(project).read_text().replace(CLOSE, "") + f"\n{WORDS}\n{CLOSE}\n")
-    report = write_vault(project, payroll(line=77))
+    report = write_vault(project, payroll(summary=CHANGED))
     assert WORDS in note(project).read_text()
     assert "markers" in report.messages[0]
-
-
-def test_words_written_inside_the_block_are_kept_aside(project):
-    write_vault(project, payroll())
-    whole = note(project).read_text()
-    note(project).write_text(whole.replace("## Signature", f"{WORDS}\n\n## Signature"))
-    Snapshot(project, payroll()).writings()  # a reader in between
-    assert "replaced-blocks" in write_vault(project, payroll()).messages[0]
-    assert WORDS in (project.personal / "replaced-blocks" / PAY).read_text()
-    assert note(project).read_text() == whole
 
 
 @pytest.mark.parametrize("quote", [f"```\n{OPEN}\n# {WORDS}\n{CLOSE}\n```", f"{OPEN}\n{WORDS}\n{CLOSE}"])
@@ -191,7 +187,7 @@ def test_extra_front_matter_and_tags_stay(project, tags):
     mine = "reviewed: 0123  # by eye\nowners:\n  - ada\n\n  - bob"
     text = note(project).read_text().replace("tags:\n  - stellar-memory\n  - kind/function", f"{mine}\n{tags}")
     note(project).write_text(text)
-    write_vault(project, payroll(line=11))
+    write_vault(project, payroll(summary=CHANGED))
     assert mine in note(project).read_text()
     assert front(note(project))["tags"] == ["stellar-memory", "kind/function", "audit"]
 
@@ -284,10 +280,9 @@ def conflict(ours, theirs):
 def test_a_conflict_in_generated_parts_is_mended(project):
     write_vault(project, payroll())
     add_text(note(project), WORDS)
-    whole = note(project).read_text()
-    date = next(line for line in whole.split("\n") if line.startswith("first_seen"))
-    text = whole.replace(date, conflict("first_seen: 2999-01-01T00:00:00.000Z", date))
-    note(project).write_text(text.replace("## Signature", conflict("a", "b")))
+    whole = dated(note(project).read_text())
+    text = whole.replace(DATE, conflict("first_seen: 2999-01-01T00:00:00.000Z", DATE))
+    note(project).write_text(text.replace("## Signature", conflict("## Signature", "## Also")))
     write_vault(project, payroll())
     assert note(project).read_text() == whole
 
@@ -310,9 +305,9 @@ def test_a_save_in_the_middle_of_a_write_is_kept(project, monkeypatch):
         return drafted(path, *args, **named)
 
     monkeypatch.setattr(folder, "drafted", save_first)
-    write_vault(project, payroll(line=77))
+    write_vault(project, payroll(summary=CHANGED))
     assert human(project, payroll()) == WORDS
-    assert "lib.rs:77" in note(project).read_text()
+    assert CHANGED in note(project).read_text()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux swaps two files in one step")
@@ -325,7 +320,7 @@ def test_a_save_that_is_renamed_into_place_at_the_last_moment_is_kept(project, m
         swap.swap(draft, file, spare)
 
     monkeypatch.setattr(folder, "swap", save_first)
-    write_vault(project, payroll(line=77))
+    write_vault(project, payroll(summary=CHANGED))
     assert human(project, payroll()) == WORDS
 
 
@@ -337,13 +332,13 @@ def test_a_save_through_a_file_that_was_open_when_it_was_replaced_is_kept(projec
     with note(project).open("ab", buffering=0) as editor:
 
         def save(*_):
-            if "lib.rs:77" in note(project).read_text() and not editor.closed:
+            if CHANGED in note(project).read_text() and not editor.closed:
                 editor.write(f"\n{WORDS}\n".encode())
                 editor.close()
 
-        report = write_vault(project, payroll(line=77), progress=save)
+        report = write_vault(project, payroll(summary=CHANGED), progress=save)
     assert ("crossed" in report.messages[0], human(project, payroll())) == (True, WORDS)
-    write_vault(project, payroll(line=77))
+    write_vault(project, payroll(summary=CHANGED))
     assert WORDS in note(project).read_text()
     assert list(contents(project.vault / "notes/functions")) == ["payroll.pay.md"]
 
@@ -354,7 +349,7 @@ def test_a_note_that_an_editor_has_emptied_is_waited_for(project, monkeypatch):
     with note(project).open("wb", buffering=0) as editor:
         monkeypatch.setattr(folder, "SAVE_SECONDS", 60)
         monkeypatch.setattr(folder.time, "sleep", lambda _: editor.write(f"{whole}\n{WORDS}\n".encode()))
-        write_vault(project, payroll(line=77))
+        write_vault(project, payroll(summary=CHANGED))
     assert WORDS in note(project).read_text()
 
 

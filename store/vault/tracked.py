@@ -1,0 +1,56 @@
+"""The graph as tracked files hold it: without what a comment or a blank line would change.
+
+Readers never miss any of it, since their graph comes from the sources.
+"""
+
+from dataclasses import replace
+from typing import Any, cast
+
+from ...scanner.model import Edge, Graph, Json, Node
+
+_LEFT_OUT = frozenset(("line", "endLine", "sites", "contentHash"))
+
+
+def without_lines(graph: Graph) -> Graph:
+    """A copy. Findings stay as they are: only notes show them, and by file alone."""
+    nodes = {
+        node.id: Node(
+            node.id, node.kind, node.title, node.path, None, node.summary, _data(node.data), _trail(node.provenance)
+        )
+        for node in graph.nodes.values()
+    }
+    edges = [
+        Edge(edge.source, edge.target, edge.kind, edge.note, _data(edge.data), _trail(edge.provenance))
+        for edge in graph.edges
+    ]
+    return replace(graph, nodes=nodes, edges=edges)
+
+
+def _data(data: Json) -> Json:
+    return {
+        name: _records(value) if isinstance(value, list) else value
+        for name, value in data.items()
+        if name not in _LEFT_OUT
+    }
+
+
+def _records(items: Any) -> list[Any]:
+    """Those that only their lines told apart become one."""
+    kept: list[Any] = []
+    for item in items:
+        if not isinstance(item, dict):
+            kept.append(item)
+        elif (bare := _data(cast(Json, item))) == item or bare not in kept:
+            kept.append(bare)
+    return kept
+
+
+def _trail(steps: list[Json]) -> list[Json]:
+    """The files that it passes through."""
+    kept: list[Json] = []
+    for step in steps:
+        bare = step.copy()
+        bare.pop("line", None)
+        if not kept or kept[-1] != bare:
+            kept.append(bare)
+    return kept
