@@ -9,7 +9,6 @@ from pathlib import Path
 from soroban_memory.app.cli.main import GROUPS, command_module, command_names, command_parser
 from soroban_memory.app.mcp.server import build_server
 from soroban_memory.app.tui.keymap import Keymap
-from soroban_memory.app.tui.reference import markdown_table
 from soroban_memory.scanner.model import CATEGORIES
 from soroban_memory.scanner.rules.catalog import all_rules
 from soroban_memory.store.project import Project
@@ -102,7 +101,7 @@ def rules():
 def keys():
     yield "# Keys"
     yield f"{GENERATED} `m r` is `m` and then `r`. [The TUI](../tui.md#settings) says how to change a key by its id."
-    yield markdown_table(Keymap())
+    yield Keymap().markdown_table()
 
 
 PAGES = {"cli.md": cli, "keys.md": keys, "mcp.md": mcp, "rules.md": rules}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from soroban_memory.app.demo import copy_demo
 from soroban_memory.app.memories import open_memories
-from soroban_memory.app.tui.launch import live_app
-from soroban_memory.app.tui.screenshot import as_svg
+from soroban_memory.app.tui.actions.export import as_svg
+from soroban_memory.app.tui.app import live_app
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.store.memory import saving
 from soroban_memory.store.memory.authority import agent

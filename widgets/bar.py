@@ -9,13 +9,17 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from .ink import Line, spread, strip_of
+from .ink import KEY, PLAIN, Line, spread, strip_of
 
 
 class Item(NamedTuple):
     line: Line
     id: str | None = None  # sent when the item is clicked
     rank: int = 0  # where the line is too short, the highest ranks are left out first; 0 never is
+
+
+def key_hint(key: str, word: str, id: str | None = None, rank: int = 0) -> Item:
+    return Item(((f" {key} ", KEY), (f"{word} ", PLAIN)), id, rank)
 
 
 class Bar(Widget):

@@ -1,90 +1,82 @@
-"""The application: joins the watcher, the model, the panes and the keyboard."""
+"""The application: sends keys to the actions, and the watcher's updates to the screen."""
 
-import asyncio
+# ruff: noqa: RUF012  (Textual reads BINDINGS from the class)
+
+import gc
 import os
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import TypeVar
+from collections.abc import Awaitable
 
 from textual import events, on
-from textual.app import App, ComposeResult
 from textual.driver import Driver
 
+from ...scanner.model import Graph
+from ...store.errors import Failure
+from ...store.project import Project
 from ...store.snapshot import Snapshot
-from ...widgets.bar import Bar, Item
+from ...store.vault.version import check_usable
+from ...widgets.bar import Bar
 from ...widgets.blocks import Paragraph
-from ...widgets.dialogs.dialog import Answer, Dialog
-from ...widgets.ink import GOOD, Span
+from ...widgets.dialogs import Notice, key_name
+from ...widgets.ink import WARN
 from ..live.updates import Told, Update
 from ..live.watcher import Watcher
-from . import bars
-from .actions.table import Undo
-from .browser import Browser
-from .keyboard import Keyboard
-from .model import Model
+from ..rescan import last
+from .actions.export import ExportActions
+from .actions.findings import FindingActions
+from .actions.general import GeneralActions
+from .actions.memories import MemoryActions
+from .actions.navigation import NavigationActions
+from .actions.palette import PaletteActions
+from .actions.project import ProjectActions
+from .actions.team import TeamActions
+from .keymap import BINDINGS
 from .settings import Settings
 from .themes import DARK_PALETTE, LIGHT_PALETTE, THEMES
-from .views.catalog import VIEWS
 
-T = TypeVar("T")
+_ALT_DIGITS = dict(zip("¡™£¢∞§¶•ª", "123456789", strict=True))  # as Textual reports them
 
 
-class MemoryApp(App[None], inherit_bindings=False):
+class MemoryApp(
+    GeneralActions,
+    NavigationActions,
+    PaletteActions,
+    MemoryActions,
+    TeamActions,
+    FindingActions,
+    ProjectActions,
+    ExportActions,
+):
+    TITLE = "stellar-memory"
     CSS_PATH = "app.tcss"
+    BINDINGS = [*BINDINGS.values()]
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
 
     def __init__(self, snapshot: Snapshot, settings: Settings, watcher: Watcher | None = None) -> None:
-        plain = bool(os.environ.get("NO_COLOR"))
-        super().__init__(ansi_color=plain or None)
-        self.title = "stellar-memory"
+        no_color = bool(os.environ.get("NO_COLOR"))
+        super().__init__(snapshot, settings.keymap, watcher, ansi_color=no_color or None)
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = DARK_PALETTE, LIGHT_PALETTE
         for theme in THEMES.values():
             self.register_theme(theme)
-        self.theme = "terminal" if plain else settings.theme  # any other would be drawn in greys
-        self.keymap, self.watcher = settings.keymap, watcher
-        self.model = Model(snapshot, self.keymap)
-        self.browser, self.keyboard = Browser(self.model), Keyboard(self)
-        self.undos: list[Undo] = []
-        self._bars = {name: Bar(name) for name in ("header", "tabs", "trail", "hints")}
-        self._counts: dict[str, int | None] = dict.fromkeys(VIEWS)
-        self._message: Span = ("", "")
-
-    def compose(self) -> ComposeResult:
-        header, tabs, trail, hints = self._bars.values()
-        yield from (header, tabs, self.browser, trail, hints)
+        self.theme = "terminal" if no_color else settings.theme  # any other would be drawn in greys
 
     def on_mount(self) -> None:
-        self._counts = self._counted()
-        self.show_bars()
-        self.run_worker(self.keyboard.listen(super().on_event))
+        if overrides := self.keymap.overrides():
+            self.set_keymap(overrides)
+        self.run_worker(self.typeahead.deliver(self._handle_input))
 
     def on_ready(self) -> None:
-        if self.watcher:  # only now, so that the child's start does not slow the first paint
+        if self.watcher:  # only now, so that starting its process does not delay the first paint
             self.run_worker(self._follow(self.watcher))
 
     async def on_unmount(self) -> None:
         if self.watcher:
             await self.watcher.stop()
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self.keyboard.put(event)
-        elif not isinstance(event, events.AppBlur):  # it would take the focus from a field, and lose what is pasted
-            await super().on_event(event)
-
     @on(Driver.SignalResume)
     def _repaint(self) -> None:
         self.refresh(layout=True)
-
-    def on_browser_moved(self) -> None:
-        self.show_bars()
-
-    def on_bar_clicked(self, message: Bar.Clicked) -> None:
-        key = message.id.removeprefix("key:").replace("esc", "escape")
-        self.keyboard.put(events.Key(key, None) if message.id.startswith("key:") else message.id)
 
     async def _follow(self, watcher: Watcher) -> None:
         watcher.request("look")
@@ -93,49 +85,83 @@ class MemoryApp(App[None], inherit_bindings=False):
 
     def apply(self, update: Update) -> None:
         if isinstance(update, Told):
-            self.keyboard.notify("Reading the chain", [Paragraph(line) for line in update.lines])
+            self.show_notice("Reading the chain", update.lines)
         if self.model.apply(update):
             self.reload()
         self.show_bars()
 
-    def reload(self) -> None:
-        """After any change to the model."""
-        self._counts = self._counted()
-        self.browser.reload()
-
-    def _counted(self) -> dict[str, int | None]:
-        return {view.id: view.count(self.model) for view in VIEWS.values()}
-
-    def say(self, text: str, style: str = GOOD) -> None:
-        """In place of the trail, until the next key."""
-        if text or self._message[0]:
-            self._message = text, style
-            self.show_bars()
-
-    def show_bars(self) -> None:
-        header, tabs, trail, hints = self._bars.values()
-        text, style = self._message
-        header.show(*bars.header(self.model))
-        tabs.show(*bars.tabs(self.keymap, self.browser.view.id, self._counts, wide=not self.browser.is_narrow))
-        trail.show(*(([Item(((f" {text}", style),))], []) if text else bars.trail(self.model, self.browser)))
-        if dialog := self.keyboard.dialog:
-            hints.show([bars.hint(key, word, f"key:{key.split()[0]}") for key, word in dialog.hints])
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.AppBlur):
+            return  # it would take the focus from a field, and text dropped on the window would be lost
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif isinstance(event, events.Key) and event.key == "ctrl+c" and self.typeahead.busy and not self.dialog:
+            self.exit()  # without waiting for a slow action
         else:
-            hints.show(*bars.hints(self.keymap, self.browser))
+            self.typeahead.put(event)
 
-    async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
-        return await self.keyboard.ask(dialog)
+    def on_bar_clicked(self, message: Bar.Clicked) -> None:
+        if message.id.startswith("key:"):
+            self.simulate_key(message.id.removeprefix("key:").replace("esc", "escape"))
+        else:
+            self.typeahead.put(message.id)
 
-    async def offload(self, job: Callable[[], T]) -> T:
-        """Runs `job` in a thread that quitting does not wait for."""
-        future = Future[T]()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self.dialog and not self.why_unavailable(action)
 
-        def run() -> None:
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(job())
-                except Exception as error:
-                    future.set_exception(error)
+    def on_key(self, event: events.Key) -> None:
+        """A key that ran no action: it starts a sequence, or its action is unavailable."""
+        if self.dialog:
+            return
+        if choices := self.keymap.menu(key_name(event)):
+            self.typeahead.start(self._report_failure(self.open_menu(choices)))
+        elif id := self.keymap.id_for(key_name(event)):
+            self._explain(id)
 
-        threading.Thread(target=run, daemon=True).start()
-        return await asyncio.wrap_future(future)
+    async def _handle_input(self, event: events.Key | events.Paste | str) -> None:
+        if not self.dialog:
+            self.say("")
+        if isinstance(event, str):
+            await self._report_failure(self._run_clicked(event))
+            return
+        if isinstance(event, events.Key) and (second := self._key_after_escape(event)):
+            self.typeahead.put_next(events.Key(second, second))
+            event = events.Key("escape", None)
+        await self._report_failure(super().on_event(event))
+
+    async def _report_failure(self, action: Awaitable[None]) -> None:
+        try:
+            await action
+        except (Failure, OSError) as failure:
+            await self.ask(Notice("Not done", [Paragraph(str(failure))]))
+
+    async def _run_clicked(self, id: str) -> None:
+        if not await self.run_action(BINDINGS[id].action):
+            self._explain(id)
+
+    def _explain(self, id: str) -> None:
+        self.say(self.why_unavailable(BINDINGS[id].action) or "", WARN)
+
+    def _key_after_escape(self, event: events.Key) -> str | None:
+        """A terminal sends escape and a key close behind it as alt+key. In a form it may be a real alt key."""
+        key = key_name(event)
+        if (self.dialog and self.dialog.has_draft) or self.keymap.id_for(key) or self.keymap.menu(key):
+            return None
+        if key.startswith("alt+"):
+            return event.character
+        return None if self.focused else _ALT_DIGITS.get(key)
+
+
+def live_app(project: Project, settings: Settings) -> MemoryApp:
+    """Opens on the graph as it was last stored. The watcher then scans, so nothing delays the first paint."""
+    check_usable(project)
+    return MemoryApp(last(project) or Snapshot(project, Graph()), settings, Watcher(project))
+
+
+def launch(project: Project, settings: Settings) -> int:
+    app = live_app(project, settings)
+    # With the default thresholds, the garbage collector's passes over the graph would take most of a key's time.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
+    app.run(mouse=settings.mouse)
+    return app.return_code or 0

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ...store.queries.findings import ranked
-from ...widgets.bar import Item
+from ...widgets.bar import Item, key_hint
 from ...widgets.ink import BAD, GOOD, HEADING, KEY, PLAIN, QUIET, STRONG, Line
 from ..live.cards import CONFLICT, PROMOTABLE, UNDECIDED
 from .browser import Browser
@@ -92,7 +92,7 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
         for id, word, rank in chosen:
             for keys in keymap.keys(id)[:1]:
                 first = keys.split()[0]
-                yield hint(first, word, f"key:{first}", rank) if id in _MENUS else hint(keys, word, id, rank)
+                yield key_hint(first, word, f"key:{first}", rank) if id in _MENUS else key_hint(keys, word, id, rank)
 
     return [*items(wanted)], [*items([("help.show", "help", 0), ("app.quit", "quit", 0)])]
 
@@ -108,7 +108,3 @@ def _for_subject(model: Model, subject: str) -> list[tuple[str, str]]:
     if model.proposal(subject) or (card and card.flag in UNDECIDED):
         return [("memory.accept", "accept"), ("memory.decline", "decline")]
     return []
-
-
-def hint(key: str, word: str, id: str | None = None, rank: int = 0) -> Item:
-    return Item(((f" {key} ", KEY), (f"{word} ", PLAIN)), id, rank)

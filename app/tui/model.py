@@ -1,6 +1,6 @@
 """Everything that the screen shows, and how each update from the watcher changes it."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -15,7 +15,6 @@ from ..live.cards import UNDECIDED, Card, card_of
 from ..live.pinned import PinnedMemories
 from ..live.updates import Failed, MemoriesChanged, Reviewed, Scanned, Scanning, Settled, Update
 from .delta import Delta, counted_edges
-from .keymap import Keymap
 from .names import Names
 
 if TYPE_CHECKING:
@@ -25,8 +24,9 @@ INACTIVE = ("retired", "forgotten")
 
 
 class Model:
-    def __init__(self, snapshot: Snapshot, keymap: Keymap) -> None:
-        self.project, self.snapshot, self.key = snapshot.project, snapshot, keymap.key
+    def __init__(self, snapshot: Snapshot, key: Callable[[str], str]) -> None:
+        self.project, self.snapshot = snapshot.project, snapshot
+        self.key = key  # from a binding's id to its key, for texts that name one
         self.names, self.edge_count = Names(snapshot), len(counted_edges(snapshot))
         self.scanning: Scanning | None = Scanning()
         self.scanned: Scanned | None = None

@@ -1,7 +1,6 @@
-"""The screen as a file: of the running TUI, or of one opened with no terminal."""
+"""The opening screen as SVG or text, drawn with no terminal."""
 
 import asyncio
-import re
 from collections.abc import Callable
 
 from ...store.lineage.nodes import without_personal_runs
@@ -9,21 +8,11 @@ from ...store.project import Project
 from ..live.memory_feed import all_memories
 from ..live.updates import Scanned
 from ..rescan import current
+from .actions.export import as_svg, as_text
 from .app import MemoryApp
 from .settings import Settings
 
 SIZE = 120, 36
-
-
-def as_svg(app: MemoryApp) -> str:
-    """With no web font, so that it refers to no server, and with its spaces kept in every viewer."""
-    svg = re.sub(r"\s*@font-face \{.*?\}", "", app.export_screenshot(simplify=True), flags=re.DOTALL)
-    return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
-
-
-def as_text(app: MemoryApp) -> str:
-    strips = app.screen._compositor.render_strips()  # pyright: ignore[reportPrivateUsage]
-    return "".join(f"{strip.text.rstrip()}\n" for strip in strips)
 
 
 def screen_svg(project: Project, *, personal: bool = False) -> str:

@@ -5,11 +5,12 @@ import time
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual.binding import Binding
 
 from soroban_memory.app.live.memory_feed import all_memories, review
 from soroban_memory.app.live.updates import Scanned
+from soroban_memory.app.tui.actions.export import as_text
 from soroban_memory.app.tui.app import MemoryApp
-from soroban_memory.app.tui.screenshot import as_text
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.scanner.model import Edge, Evidence, Finding, Graph, Node, source
 from soroban_memory.store.snapshot import Snapshot
@@ -161,6 +162,12 @@ def scanned(snapshot=None):
     return Scanned(snapshot, "14:02:11", 0.3, "main@3f2a91c")
 
 
+def textual_name(key):
+    """`slash` for `/`, as Textual reports it from a terminal."""
+    key = {" ": "space", ",": "comma"}.get(key, key)
+    return next(iter(Binding.make_bindings([(key, "")]))).key
+
+
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
@@ -169,11 +176,9 @@ class Driver:
         """All at once, as over a slow link."""
         for key in keys:
             character = key.removeprefix("alt+")
-            self.app.post_message(
-                events.Key("space" if key == " " else key, character if len(character) == 1 else None)
-            )
+            self.app.post_message(events.Key(textual_name(key), character if len(character) == 1 else None))
         await self.pilot.pause()
-        await asyncio.wait_for(self.app.keyboard.idle(), PATIENCE)
+        await self.until(lambda: self.app.typeahead.idle)
         await self.pilot.pause()
 
     @property
@@ -191,7 +196,7 @@ class Driver:
         deadline = time.monotonic() + PATIENCE
         while not holds():
             assert time.monotonic() < deadline, f"it never came:\n{self.screen}"
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(0.02)
 
 
 @asynccontextmanager

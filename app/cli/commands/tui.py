@@ -22,13 +22,12 @@ def run(args: Namespace) -> int | None:
         return _resume(project)
     from dataclasses import replace
 
-    from ...tui.launch import launch
-    from ...tui.reference import markdown_table
+    from ...tui.app import launch
     from ...tui.settings import load_settings
 
     settings = load_settings()
     if args.keys:
-        return print(markdown_table(settings.keymap))
+        return print(settings.keymap.markdown_table())
     return launch(project, replace(settings, theme=args.theme or settings.theme))
 
 

@@ -1,1 +1,1 @@
-"""Everything that a key can do. A module here is found on disk; `table.action` enters each function."""
+"""What the keys do. Each module has a class of `action_` methods, which `MemoryApp` inherits."""

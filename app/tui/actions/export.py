@@ -1,64 +1,52 @@
-"""The screen as SVG or text, and the project as Markdown, JSON or HTML."""
+"""Exports the screen as SVG or text, and the project as Markdown, JSON or HTML."""
 
+import html
+import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from rich.cells import set_cell_size
+from textual.app import App
 
 from ....store.files import write_atomically
 from ....widgets.blocks import Paragraph
-from .asking import confirm
-from .table import action
+from ..app_base import BaseApp
 
-if TYPE_CHECKING:
-    from ..app import MemoryApp
+_SVG_TEXT = re.compile(r' x="([\d.]+)" y="[\d.]+" textLength="([\d.]+)" clip-path="[^"]*-line-(\d+)\)">([^<]+)</text>')
 
 
-@action("export.svg", "Export", "x s", "Export this screen as SVG")
-async def screen_as_svg(app: "MemoryApp") -> None:
-    from ..screenshot import as_svg
+class ExportActions(BaseApp):
+    async def action_export_screen(self, format: str) -> None:
+        await self.screen.wait_for_refresh()  # keys typed just before may not be drawn yet
+        content = as_svg(self) if format == "svg" else as_text(self)
+        await self._export(format, lambda path: write_atomically(path, content))
 
-    await _export_screen(app, "svg", as_svg)
+    async def action_export_project(self, format: str) -> None:
+        from ...exporting import write  # slow to import
 
+        model = self.model
+        await self._export(format, lambda path: write(model.project, format, path, snapshot=model.snapshot))
 
-@action("export.text", "Export", "x t", "Export this screen as text")
-async def screen_as_text(app: "MemoryApp") -> None:
-    from ..screenshot import as_text
+    async def _export(self, format: str, write: Callable[[Path], object]) -> None:
+        from ...exporting import default_path  # slow to import
 
-    await _export_screen(app, "text", as_text)
-
-
-@action("export.markdown", "Export", "x m", "Export the project as a Markdown report")
-async def project_as_markdown(app: "MemoryApp") -> None:
-    await _export_project(app, "markdown")
-
-
-@action("export.json", "Export", "x j", "Export the project as JSON")
-async def project_as_json(app: "MemoryApp") -> None:
-    await _export_project(app, "json")
+        path = default_path(self.model.project, format)
+        if not path.exists() or await self.confirm("Export", [Paragraph(f"{path} is there already.")], "replace it"):
+            await self.offload(lambda: write(path))
+            self.say(f"Wrote {path.name} in {path.parent}")
 
 
-@action("export.html", "Export", "x h", "Export the project as one HTML page")
-async def project_as_html(app: "MemoryApp") -> None:
-    await _export_project(app, "html")
+def as_svg(app: App[None]) -> str:
+    """Without the web font, so that it refers to no server, and with its spaces kept in every viewer."""
+    svg = re.sub(r"\s*@font-face \{.*?\}", "", app.export_screenshot(simplify=True), flags=re.DOTALL)
+    return svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
 
 
-async def _export_screen(app: "MemoryApp", format: str, draw: Callable[["MemoryApp"], str]) -> None:
-    await app.screen.wait_for_refresh()  # the menu has to be gone
-    picture = draw(app)
-    await _export(app, format, lambda path: write_atomically(path, picture))
-
-
-async def _export_project(app: "MemoryApp", format: str) -> None:
-    from ...exporting import write
-
-    model = app.model
-    await _export(app, format, lambda path: write(model.project, format, path, snapshot=model.snapshot))
-
-
-async def _export(app: "MemoryApp", format: str, write: Callable[[Path], object]) -> None:
-    from ...exporting import default_path
-
-    path = default_path(app.model.project, format)
-    if not path.exists() or await confirm(app, "Export", [Paragraph(f"{path} is there already.")], "replace it"):
-        await app.offload(lambda: write(path))
-        app.say(f"Wrote {path.name} in {path.parent}")
+def as_text(app: App[None]) -> str:
+    """Textual exports a screen only as SVG, so the text is read back from that."""
+    lines = [""] * app.size.height
+    for x, width, row, escaped in _SVG_TEXT.findall(app.export_screenshot(simplify=True)):
+        text = html.unescape(escaped).replace("\N{NO-BREAK SPACE}", " ")
+        column = round(float(x) * len(text) / float(width))
+        lines[int(row)] = set_cell_size(lines[int(row)], column) + text
+    return "".join(f"{line.rstrip()}\n" for line in lines)

@@ -1,61 +1,49 @@
-"""The palette, help, themes, undo and quitting."""
+"""Help, themes and undo."""
 
-from typing import TYPE_CHECKING
+from itertools import groupby
 
-from ....widgets.blocks import Paragraph
-from ....widgets.ink import WARN
-from ..curating import Curator
+from ....widgets.blocks import Block, Fields, Heading, Paragraph
+from ....widgets.dialogs import Notice
+from ....widgets.ink import KEY, PLAIN, QUIET, WARN
+from ..app_base import BaseApp
+from ..keymap import BINDINGS, GROUP_OF, Keymap
+from ..settings import settings_path
 from ..themes import THEMES
-from .asking import confirm
-from .table import action
+from .memories import Curator
 
-if TYPE_CHECKING:
-    from ..app import MemoryApp
+KEYS_WIDTH = 23
 
 
-@action("go.palette", "General", ":, ctrl+p", "Search nodes, notes, memories and actions")
-async def palette(app: "MemoryApp") -> None:
-    from ....widgets.dialogs.palette import Palette
-    from ..searching import ACTION, results
+class GeneralActions(BaseApp):
+    async def action_undo(self) -> None:
+        last = self.undos[-1] if self.undos else await self.offload(Curator(self).last_decision)
+        if last is None:
+            self.say("There is nothing to undo.", WARN)
+        elif await self.confirm("Undo", [Paragraph(last.effect)], "undo"):
+            del self.undos[-1:]
+            await last.run()
 
-    hint, subject = "a name, words from a note or a memory, or an action", app.browser.subject
-    chosen = await app.ask(Palette("Go to", hint, lambda words: results(app, words)))
-    if chosen and chosen.startswith(ACTION):
-        await app.keyboard.perform(app.keymap.actions[chosen.removeprefix(ACTION)], subject)
-    elif chosen and not app.browser.go_to(chosen):
-        app.say(f"{chosen} is no longer there.", WARN)
+    def action_next_theme(self) -> None:
+        names = list(THEMES)
+        self.theme = names[(names.index(self.theme) + 1) % len(names)]
+        where = f"{self.keymap.key('help.show')} shows where."
+        self.say(f'To keep this theme, put theme = "{self.theme}" in tui.toml. {where}')
 
-
-@action("app.undo", "General", "u", "Undo your last change to a memory or a finding")
-async def undo(app: "MemoryApp") -> None:
-    last = app.undos[-1] if app.undos else await app.offload(Curator(app).last_decision)
-    if last is None:
-        app.say("There is nothing to undo.", WARN)
-    elif await confirm(app, "Undo", [Paragraph(last.effect)], "undo"):
-        del app.undos[-1:]
-        await last.run()
+    async def action_help(self) -> None:
+        await self.ask(Notice("Keys", _help(self.keymap)))
 
 
-@action("app.theme", "General", "t", "Next theme: dark, light, the terminal's own")
-def theme(app: "MemoryApp") -> None:
-    names = list(THEMES)
-    app.theme = names[(names.index(app.theme) + 1) % len(names)]
-    app.say(f'To keep this theme, put theme = "{app.theme}" in tui.toml. {app.keymap.key("help.show")} shows where.')
-
-
-@action("help.show", "General", "?", "Help")
-async def show_help(app: "MemoryApp") -> None:
-    from ....widgets.dialogs.reader import Notice
-    from ..reference import help_blocks
-
-    await app.ask(Notice("Keys", help_blocks(app.keymap)))
-
-
-@action("app.suspend", "General", "ctrl+z", "Suspend to the shell")
-def suspend(app: "MemoryApp") -> None:
-    app.action_suspend_process()
-
-
-@action("app.quit", "General", "q, ctrl+c", "Quit")
-def leave(app: "MemoryApp") -> None:
-    app.exit()
+def _help(keymap: Keymap) -> list[Block]:
+    key = keymap.key
+    blocks: list[Block] = [
+        Paragraph(
+            f"Pick a row, and the detail tells its story. {key('link.follow')} moves to its links and follows one, "
+            f"{key('back.go')} goes back, and {key('go.palette')} finds anything. Save a file and the screen follows."
+        )
+    ]
+    for group, ids in groupby(BINDINGS, GROUP_OF.__getitem__):
+        rows = [(", ".join(keymap.keys(id)) or "(palette)", BINDINGS[id].description) for id in ids]
+        entries = tuple(((keys.ljust(KEYS_WIDTH), KEY), (((text, PLAIN),),)) for keys, text in rows)
+        blocks += [Heading(group), Fields(entries)]
+    settings = f"Keys and the theme are set in {settings_path()}. `stellar-memory tui --keys` lists the actions' ids."
+    return [*blocks, Heading("Settings"), Paragraph(settings, QUIET)]

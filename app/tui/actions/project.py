@@ -1,66 +1,62 @@
-"""Scanning, the chain, the editor and the clipboard."""
+"""Scanning, reading the chain, opening the editor and copying."""
 
-from typing import TYPE_CHECKING
-
+from ....store.errors import Failure, Refused
 from ....store.queries.wording import place
-from .table import action
-
-if TYPE_CHECKING:
-    from ..app import MemoryApp
-
-
-def _no_file(app: "MemoryApp") -> str | None:
-    return None if app.browser.shown.path else "There is no file behind this row."
+from ....store.text import printable
+from ....widgets.ink import BAD
+from ..app_base import BaseApp, requires
+from ..external import copy_to_system_clipboard, open_in_editor
 
 
-def _no_deployment(app: "MemoryApp") -> str | None:
-    known = app.model.snapshot.of_kind("deployment")
-    return None if known else "No deployment is known. Add one with `stellar-memory deployment add`."
+def _has_file(app: BaseApp) -> None:
+    if not app.browser.shown.path:
+        raise Refused("There is no file behind this row.")
 
 
-@action("open.editor", "Project", "e", "Open in $EDITOR at the line", _no_file)
-def edit(app: "MemoryApp") -> None:
-    from ..editor import open_in_editor
-
-    open_in_editor(app, str(app.browser.shown.path), app.browser.shown.line)
+def _has_selection(app: BaseApp) -> None:
+    if not app.browser.subject:
+        raise Refused("Nothing is selected.")
 
 
-@action("copy.place", "Project", "y", "Copy file:line", _no_file)
-async def copy_place(app: "MemoryApp") -> None:
-    await _copy(app, place(app.browser.shown.path, app.browser.shown.line))
+def _has_deployment(app: BaseApp) -> None:
+    if not app.model.snapshot.of_kind("deployment"):
+        raise Refused("No deployment is known. Add one with `stellar-memory deployment add`.")
 
 
-@action("copy.id", "Project", "Y", "Copy the id", lambda app: None if app.browser.subject else "Nothing is selected.")
-async def copy_id(app: "MemoryApp") -> None:
-    await _copy(app, app.browser.subject.removeprefix("change:").removeprefix("finding:").removeprefix("fixed:"))
+class ProjectActions(BaseApp):
+    @requires(_has_file)
+    def action_open_editor(self) -> None:
+        try:
+            open_in_editor(self, self.model.project, str(self.browser.shown.path), self.browser.shown.line)
+        except Failure as failure:
+            self.say(str(failure), BAD)
 
+    @requires(_has_file)
+    async def action_copy_place(self) -> None:
+        await self._copy(place(self.browser.shown.path, self.browser.shown.line))
 
-async def _copy(app: "MemoryApp", text: str) -> None:
-    from ....store.text import printable
-    from ..clipboard import copy_natively
+    @requires(_has_selection)
+    async def action_copy_id(self) -> None:
+        await self._copy(self.browser.subject.removeprefix("change:").removeprefix("finding:").removeprefix("fixed:"))
 
-    text = printable(text).replace("\t", " ")
-    app.copy_to_clipboard(text)  # OSC 52: the terminal does it, so it works over SSH
-    await app.offload(lambda: copy_natively(text))
-    app.say(f"Copied {text}")
+    async def _copy(self, text: str) -> None:
+        text = printable(text).replace("\t", " ")
+        self.copy_to_clipboard(text)  # OSC 52: the terminal does it, so it works over SSH
+        await self.offload(lambda: copy_to_system_clipboard(text))
+        self.say(f"Copied {text}")
 
+    def action_scan(self) -> None:
+        if self.watcher:
+            self.watcher.request("scan")
 
-@action("scan.again", "Project", "r", "Scan again now")
-def scan(app: "MemoryApp") -> None:
-    if app.watcher:
-        app.watcher.request("scan")
+    @requires(_has_deployment)
+    def action_read_chain(self) -> None:
+        if self.watcher:
+            self.watcher.request("chain")
 
-
-@action("scan.chain", "Project", "D", "Read the chain and compare the deployments", _no_deployment)
-def read_chain(app: "MemoryApp") -> None:
-    if app.watcher:
-        app.watcher.request("chain")
-
-
-@action("scan.baseline", "Project", "b", "Mark the changes as seen")
-def baseline(app: "MemoryApp") -> None:
-    app.model.reset_baseline()
-    if app.watcher:
-        app.watcher.request("seen")
-    app.reload()
-    app.say("Changes are counted from now.")
+    def action_reset_baseline(self) -> None:
+        self.model.reset_baseline()
+        if self.watcher:
+            self.watcher.request("seen")
+        self.reload()
+        self.say("Changes are counted from now.")

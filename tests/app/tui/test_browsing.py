@@ -68,7 +68,7 @@ async def test_keys_typed_ahead_for_a_dialog_never_run_actions(project):
 async def test_escape_with_a_key_close_behind_it_counts_as_both_but_never_closes_a_form(project):
     async with driven(till_app(project)) as tui:
         await tui.press(*"/set", "alt+j")
-        assert (tui.app.browser.filter, tui.app.keyboard.dialog) == ("", None)
+        assert (tui.app.browser.filter, tui.app.dialog) == ("", None)
         await tui.press("£", "a", *"typed", "alt+q")
         assert tui.app.is_running and "typed" in tui.screen
 
@@ -273,16 +273,16 @@ async def test_keys_wait_for_a_slow_action_and_ctrl_c_does_not(project, monkeypa
     monkeypatch.setattr(exporting, "write", lambda *_, **__: release.wait())
     async with driven(till_app(project)) as tui:
         for key in "xm3":
-            tui.app.keyboard.put(events.Key(key, key))
+            tui.app.post_message(events.Key(key, key))
         await tui.pilot.pause(0.2)
         assert tui.app.browser.view.id == "contracts"
         release.set()
         await tui.sees("[3 Findings")
         release.clear()
         for key in "xm":
-            tui.app.keyboard.put(events.Key(key, key))
-        await tui.until(lambda: tui.app.keyboard.last_key == "m" and not tui.app.keyboard.dialog)
-        tui.app.keyboard.put(events.Key("ctrl+c", None))
+            tui.app.post_message(events.Key(key, key))
+        await tui.until(lambda: tui.app.typeahead.last_key == "m" and not tui.app.dialog)
+        tui.app.post_message(events.Key("ctrl+c", None))
         await tui.until(lambda: not tui.app.is_running)
     release.set()
 

@@ -209,4 +209,4 @@ async def test_a_finding_that_a_comment_accepts_points_to_the_comment(project):
     graph.findings[:] = [replace(graph.findings[0], accepted=accepted)]
     async with driven(till_app(project, graph)) as tui:
         await tui.press(*"3A")
-        assert f"Remove the comment at {LIB}:20" in tui.screen and tui.app.keyboard.dialog is None
+        assert f"Remove the comment at {LIB}:20" in tui.screen and tui.app.dialog is None

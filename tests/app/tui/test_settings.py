@@ -1,8 +1,9 @@
 import pytest
 
-from soroban_memory.app.tui.actions.table import all_actions
-from soroban_memory.app.tui.editor import editor_command
-from soroban_memory.app.tui.keymap import Keymap
+from soroban_memory.app.tui.app import MemoryApp
+from soroban_memory.app.tui.app_base import PRECONDITIONS
+from soroban_memory.app.tui.external import editor_command
+from soroban_memory.app.tui.keymap import BINDINGS, Keymap
 from soroban_memory.app.tui.settings import load_settings, settings_path
 from soroban_memory.store.errors import Misuse
 
@@ -13,17 +14,23 @@ def settings_from(text, encoding="utf-8"):
     return load_settings()
 
 
+def test_every_binding_and_every_precondition_names_an_action():
+    actions = {binding.action.partition("(")[0] for binding in BINDINGS.values()}
+    assert [name for name in actions if not hasattr(MemoryApp, f"action_{name}")] == []
+    assert set(PRECONDITIONS) <= actions
+
+
 def test_no_default_key_is_taken_twice():
     keymap = Keymap()
-    assert {id: len(keymap.keys(id)) for id in keymap.actions} == {id: len(a.keys) for id, a in all_actions().items()}
+    assert keymap.overrides() == {}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_key_given_to_another_action_leaves_its_old_one(encoding):
     settings = settings_from('theme = "light"\r\n[keys]\r\nmemory.retire = "r"\r\n"app.quit" = ["Z Z"]\r\n', encoding)
     keymap = settings.keymap
-    assert (settings.theme, keymap.action_for("r").id, keymap.keys("scan.again")) == ("light", "memory.retire", [])
-    assert keymap.action_for("q") is None and keymap.menu("Z")["Z"].id == "app.quit"
+    assert (settings.theme, keymap.id_for("r"), keymap.keys("scan.again")) == ("light", "memory.retire", [])
+    assert keymap.id_for("q") is None and keymap.menu("Z")["Z"] == "app.quit"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,64 @@
+"""Moving the cursor, and moving among panes, views and links."""
+
+from ....widgets.dialogs import Filter
+from ....widgets.ink import QUIET
+from ..app_base import BaseApp
+
+
+class NavigationActions(BaseApp):
+    def action_move(self, direction: int) -> None:
+        self.browser.step(direction * (1 + self.typeahead.take_repeats()))
+
+    def action_move_page(self, direction: int) -> None:
+        self.browser.step(direction * max(self.browser.pane.size.height - 1, 1))
+
+    def action_move_to_end(self, direction: int) -> None:
+        self.browser.step(direction * 10**9)
+
+    def action_scroll_detail(self, lines: int) -> None:
+        self.browser.detail.step(lines)
+
+    def action_fold(self) -> None:
+        if self.browser.pane is self.browser.list:
+            self.browser.fold(shut=True)
+        else:
+            self.browser.activate(self.browser.list)
+
+    def action_unfold(self) -> None:
+        if self.browser.pane is self.browser.list and not self.browser.fold(shut=False):
+            self.browser.activate(self.browser.detail)
+
+    def action_cycle_pane(self, step: int) -> None:
+        self.browser.cycle(step)
+
+    def action_zoom(self) -> None:
+        self.browser.zoomed = not self.browser.zoomed
+        self.browser.activate(self.browser.pane)
+
+    def action_follow(self) -> None:
+        self.browser.follow()
+
+    def action_go_back(self) -> None:
+        if not self.browser.retrace(forward=False):
+            self.say("There is nothing to go back to.", QUIET)
+
+    def action_go_forward(self) -> None:
+        if not self.browser.retrace(forward=True):
+            self.say("There is nothing to go forward to.", QUIET)
+
+    def action_escape(self) -> None:
+        browser = self.browser
+        if browser.pane is not browser.list:
+            browser.activate(browser.list)
+        elif browser.filter:
+            browser.narrow("")
+        else:
+            browser.retrace(forward=False)
+
+    async def action_filter(self) -> None:
+        browser = self.browser
+        browser.activate(browser.list)
+        browser.narrow(await self.ask(Filter(browser.filter, browser.narrow, browser.step)) or "")
+
+    def action_show_view(self, view_id: str) -> None:
+        self.browser.open_view(view_id)
