@@ -1,9 +1,11 @@
 """`cfg` as it stands in a release build for Wasm."""
 
-from collections.abc import Set
+import re
+from collections.abc import Iterable, Iterator, Set
 
 from .items import Attribute
 from .summarise import attribute_from
+from .syntax import without_comments
 from .tokens import Group, Token, spell, split, tokenize
 
 _TARGET = {
@@ -14,6 +16,8 @@ _TARGET = {
     "target_os": "none",
     "panic": "abort",
 }
+_CFG = re.compile(r"\bcfg(?:_attr|\s*!)?\s*\(")
+_PUNCTUATION = re.compile(r"[(),]")
 
 
 def active_attributes(attributes: list[Attribute], features: Set[str]) -> list[Attribute] | None:
@@ -52,6 +56,50 @@ def cfg_if_branch(source: str, features: Set[str]) -> str:
                 return spell(token.tokens)
             holds = True
     return ""
+
+
+def attribute_conditions(attributes: Iterable[Attribute]) -> list[str]:
+    """Those that name a feature."""
+    marks = [each for each in attributes if each.path in (("cfg",), ("cfg_attr",))]
+    if not any("feature" in each.arguments for each in marks):
+        return []
+    needed = [each.arguments for each in marks if each.path == ("cfg",)]
+    further = conditions_in(" ".join(f"cfg_attr({each.arguments})]" for each in marks if each.path != ("cfg",)))
+    return [f"all({', '.join(needed)})"] * bool(needed) + further
+
+
+def conditions_in(source: str, *, has_else: bool = False) -> list[str]:
+    """The conditions on features anywhere in some code. One that code may hang on either way also comes negated."""
+    if "feature" not in source:
+        return []
+    source, found = without_comments(source), list[str]()
+    for start in _CFG.finditer(source):
+        condition = _first_argument(source, start.end())
+        if "feature" in condition:
+            found += [condition, f"not({condition})"] if has_else or "!" in start[0] else [condition]
+    return found
+
+
+def _first_argument(source: str, start: int) -> str:
+    depth = 0
+    for mark in _PUNCTUATION.finditer(source, start):
+        if depth == 0 and mark[0] in ",)":
+            return " ".join(source[start : mark.start()].split())
+        depth += {"(": 1, ")": -1}.get(mark[0], 0)
+    return ""
+
+
+def features_named(condition: str) -> Iterator[tuple[str, bool]]:
+    """Each with whether the condition asks for it to be off."""
+    waiting = [(tokenize(condition), False)]
+    for tokens, is_negated in waiting:
+        match tokens:
+            case [str(operator), Group(_, inner)]:
+                waiting += [(each, is_negated != (operator == "not")) for each in split(inner)]
+            case ["feature", "=", str(value)]:
+                yield value.strip('"'), is_negated
+            case _:
+                pass
 
 
 def _holds(tokens: list[Token], features: Set[str]) -> bool:

@@ -1,9 +1,10 @@
 """Builds a crate's module tree: follows `mod`, applies `cfg` and expands the macros that make items."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-from .cfg import active_attributes, cfg_if_branch
+from .cfg import active_attributes, attribute_conditions, cfg_if_branch, conditions_in
 from .items import (
     Attribute,
     Constant,
@@ -20,7 +21,7 @@ from .items import (
     Trait,
 )
 from .macros import MAX_CRATE_CHARACTERS, MAX_DEPTH, Budget, TooLarge, expand, paste
-from .modules import LoadedCrate, Module
+from .modules import Conditional, LoadedCrate, Module
 from .sources import Sources, missing_module, too_deep
 from .summarise import summarise
 from .syntax import parse
@@ -38,6 +39,16 @@ def expansion(call: MacroCall, module: Module, budget: Budget) -> str | None:
     return cfg_if_branch(call.source, module.crate.features) if call.name == "cfg_if" else None
 
 
+def _defined_twice(crate: LoadedCrate) -> set[str]:
+    named = [item for item in crate.items if isinstance(item, Function | Constant | Struct | Enum | Trait)]
+    names = [f"{type(item).__name__} {item.qualified}" for item in named if item.name != "_"]
+    for impl in crate.impls:
+        # A contract's functions share one space, whichever trait they come from.
+        space = impl.module.qualified, impl.type, None if impl.attribute("contractimpl") else impl.trait
+        names += [f"{space} {item.name}" for item in impl.items]
+    return {name for name, uses in Counter(names).items() if uses > 1}
+
+
 class Collector:
     def __init__(self, crate: LoadedCrate, sources: Sources | None = None, generate: Generator | None = None) -> None:
         self._crate, self._sources, self._generate = crate, sources, generate
@@ -51,6 +62,7 @@ class Collector:
         if root_file:
             self._add_file(crate.root, [root_file])
         self._expand_macros()
+        crate.defined_twice = _defined_twice(crate) if crate.conditionals else set()
         for item in list(crate.items):
             self.add(item.module, self._generate(item) if self._generate else [])
         crate.complete = True
@@ -58,6 +70,8 @@ class Collector:
     def add(self, module: Module, items: list[Item], owner: Impl | Trait | None = None) -> None:
         for item in items:
             attributes = active_attributes(item.attributes, self._crate.features)
+            if self._sources and not self._crate.is_library:
+                self._note_conditions(item, is_compiled=attributes is not None)
             if attributes is None:
                 continue
             item.attributes, item.module = attributes, module
@@ -69,6 +83,17 @@ class Collector:
                 owner.items.append(item)
                 if isinstance(item, Function):
                     item.owner = owner
+
+    def _note_conditions(self, item: Item, *, is_compiled: bool) -> None:
+        if isinstance(item, MacroCall) and item.name == "compile_error":
+            return
+        found = [attribute_conditions(item.attributes)] if item.attributes else []
+        if is_compiled and isinstance(item, Function | Constant | MacroCall | MacroDefinition):
+            found.append(conditions_in(item.source or "", has_else="cfg_if" in item.name + (item.source or "")))
+        elif is_compiled and isinstance(item, Struct | Enum):
+            parts = item.members if isinstance(item, Struct) else item.variants
+            found += [attribute_conditions(each.attributes) for each in parts if each.attributes]
+        self._crate.conditionals += [Conditional(item.origin, item.name, tuple(each)) for each in found if each]
 
     def _declare(self, module: Module, item: Item) -> None:
         if not module.is_block and not isinstance(item, Import | ModuleItem):

@@ -74,7 +74,27 @@ def _field(scope: Scope, node: Node, name: str) -> ir.Expression:
 
 
 def _each(scope: Scope, node: Node | None) -> list[ir.Expression]:
-    return [lower(scope, child) for child in parts(node) if child.type != "attribute_item"]
+    return [lower(scope, child) for child in _compiled(scope, node)]
+
+
+def _compiled(scope: Scope, node: Node | None) -> list[Node]:
+    """The arguments, elements or parameters in a list, less those that a `cfg` before them takes out."""
+    found: list[Node] = []
+    attributes: list[Attribute] = []
+    for child in parts(node):
+        if child.type == "attribute_item":
+            attributes.append(attribute_of(child))
+            continue
+        if not attributes or active_attributes(attributes, scope.module.crate.features) is not None:
+            found.append(child)
+        attributes = []
+    return found
+
+
+def _is_compiled(scope: Scope, node: Node) -> bool:
+    """A match arm or a field's value holds its own attributes."""
+    attributes = [attribute_of(each) for each in node.children if each.type == "attribute_item"]
+    return not attributes or active_attributes(attributes, scope.module.crate.features) is not None
 
 
 def _inner(scope: Scope, node: Node) -> ir.Expression:
@@ -84,7 +104,7 @@ def _inner(scope: Scope, node: Node) -> ir.Expression:
 
 def _parameters(scope: Scope, node: Node | None) -> list[ir.Parameter]:
     found: list[ir.Parameter] = []
-    for each in parts(node):
+    for each in _compiled(scope, node):
         if each.type == "self_parameter":
             mutable = "mut" in text_of(each) and "&" in text_of(each)
             found.append(
@@ -99,7 +119,7 @@ def _parameters(scope: Scope, node: Node | None) -> list[ir.Parameter]:
             found.append(
                 ir.Parameter(lower_pattern(scope, pattern, lower), scope.type(declared), name, written, mutable)
             )
-        elif each.type != "attribute_item":
+        else:
             found.append(ir.Parameter(lower_pattern(scope, each, lower), None))
     return found
 
@@ -116,25 +136,19 @@ def _maybe_labelled_block(scope: Scope, node: Node) -> ir.Expression:
 
 
 def _block(scope: Scope, node: Node) -> ir.Expression:
-    children = parts(node)
+    children = _compiled(scope, node)
     outer = scope.locals, scope.module
     scope.locals = dict(scope.locals)
     if any(child.type in ITEM_KINDS for child in children):
         scope.module = Module("{block}", scope.module.crate, scope.module, scope.module.folder, is_block=True)
         Collector(scope.module.crate).add(scope.module, summarise(node, scope.origin, macro_calls=False))
     statements: list[ir.Expression] = []
-    attributes: list[Attribute] = []
     has_tail = False
     for child in children:
         kind = child.type
-        if kind == "attribute_item":
-            attributes.append(attribute_of(child))
-            continue
-        compiled = not attributes or active_attributes(attributes, scope.module.crate.features) is not None
-        attributes = []
         if kind == "empty_statement":
             has_tail = False
-        elif compiled and kind not in ITEM_KINDS and kind != "label":
+        elif kind not in ITEM_KINDS and kind != "label":
             has_tail = kind != "let_declaration" and (kind != "expression_statement" or child.child_count == 1)
             statement = lower(scope, child.children[0] if kind == "expression_statement" else child)
             dropped = not has_tail and isinstance(statement, ir.Call | ir.MethodCall | ir.Operation)
@@ -241,6 +255,8 @@ def _sequence(scope: Scope, node: Node) -> ir.Expression:
 def _struct(scope: Scope, node: Node) -> ir.Expression:
     built = ir.Construct(scope.path(type_of(node.child_by_field_name("name")), "type"), [], line=scope.line(node))
     for each in parts(node.child_by_field_name("body")):
+        if not _is_compiled(scope, each):
+            continue
         if each.type == "base_field_initializer":
             built.base = _inner(scope, each)
         elif each.type == "shorthand_field_initializer":
@@ -275,8 +291,7 @@ def _match(scope: Scope, node: Node) -> ir.Expression:
     lowered, outer = ir.Match(_field(scope, node, "value"), []), scope.locals
     for arm in parts(node.child_by_field_name("body")):
         head = arm.child_by_field_name("pattern")
-        attributes = [attribute_of(each) for each in arm.children if each.type == "attribute_item"]
-        if head is None or active_attributes(attributes, scope.module.crate.features) is None:
+        if head is None or not _is_compiled(scope, arm):
             continue
         scope.locals = dict(outer)
         pattern = lower_pattern(scope, head.children[0], lower)

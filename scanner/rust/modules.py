@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..model import Problem
 from ..workspace.cargo import Crate
 from .foreign import guess_source
-from .items import Enum, Foreign, Function, Generated, Impl, Import, Item, MacroCall, MacroDefinition, Path
+from .items import Enum, Foreign, Function, Generated, Impl, Import, Item, MacroCall, MacroDefinition, Origin, Path
 
 if TYPE_CHECKING:
     from .ir import Body
@@ -20,6 +20,14 @@ Space = Literal["type", "value", "macro"]
 Name = tuple[Space, str]
 STANDARD_CRATES = ("core", "std", "alloc")
 _MOST_NESTED_GLOBS = 16  # how deep the path of one glob may rest on the names that another brings
+
+
+class Conditional(NamedTuple):
+    """An item that Cargo features decide on, or whose text they do."""
+
+    origin: Origin
+    name: str
+    conditions: tuple[str, ...]
 
 
 @dataclass(eq=False, repr=False)
@@ -36,6 +44,8 @@ class LoadedCrate:
     files: dict[str, str | None] = field(default_factory=dict[str, str | None])  # stamps; None if looked for in vain
     problems: list[Problem] = field(default_factory=list[Problem])
     bodies: dict[Function, Body] = field(default_factory=dict[Function, "Body"])  # those lowered so far
+    conditionals: list[Conditional] = field(default_factory=list[Conditional])
+    defined_twice: set[str] = field(default_factory=set[str])  # as when two features exclude each other
     complete: bool = False
 
     @property

@@ -1,8 +1,9 @@
-"""Loads crates as Cargo would build them: with their dependencies, under unified default features."""
+"""Loads crates as Cargo would build them: with their dependencies, under unified features."""
 
 from collections.abc import Callable
 
 from ..workspace.cargo import Crate, Dependency
+from ..workspace.features import DEFAULT, Build, Enabled, enabled_features
 from .collect import Collector, Generator
 from .items import Foreign
 from .modules import LoadedCrate
@@ -18,29 +19,11 @@ class Program:
         self._loaded: dict[object, LoadedCrate] = {}
         self._depended_on = {each.folder for crate in crates.values() for each in crate.dependencies}
 
-    def load(self, crate: Crate) -> LoadedCrate:
-        features: dict[str, set[str]] = {}
-        self._enable(crate, ["default"], features)
-        return self._load(crate, self._sources, features, {})
-
-    def _enable(self, crate: Crate, wanted: list[str], features: dict[str, set[str]]) -> None:
-        first_visit = crate.folder not in features
-        enabled = features.setdefault(crate.folder, set())
-        passed_on: dict[str, list[str]] = {}
-        for feature in wanted:
-            if "/" in feature:
-                dependency, _, inner = feature.partition("/")
-                passed_on.setdefault(dependency.rstrip("?").replace("-", "_"), []).append(inner)
-            elif feature not in enabled:
-                enabled.add(feature)
-                wanted += crate.features.get(feature, ())
-        for each in crate.dependencies:
-            if each.folder in self._crates and (first_visit or each.name in passed_on):
-                asked = [*each.features, *passed_on.get(each.name, ()), *(["default"] if each.default_features else [])]
-                self._enable(self._crates[each.folder], asked, features)
+    def load(self, crate: Crate, build: Build = DEFAULT) -> LoadedCrate:
+        return self._load(crate, self._sources, enabled_features(crate, self._crates, build), {})
 
     def _load(
-        self, crate: Crate, sources: Sources, features: dict[str, set[str]], done: dict[str, LoadedCrate | None]
+        self, crate: Crate, sources: Sources, features: Enabled, done: dict[str, LoadedCrate | None]
     ) -> LoadedCrate:
         done[crate.folder] = None  # so that a cycle of dependencies ends
         externs: dict[str, LoadedCrate | Foreign] = {}
@@ -61,12 +44,13 @@ class Program:
     def _collected(self, crate: LoadedCrate, sources: Sources) -> LoadedCrate:
         """A dependency that has not changed since this process last loaded it keeps its lowered functions."""
         folder, kept = crate.manifest.folder, self._sources.cache.in_memory
-        earlier: LoadedCrate | None = kept.get(f"crate {folder}")
+        name = f"crate {folder} {sorted(crate.features)}"
+        earlier: LoadedCrate | None = kept.get(name)
         if earlier and _is_the_same(earlier, crate, sources):
             return earlier
         Collector(crate, sources, self._generate).collect_crate()
         if (crate.is_library or folder in self._depended_on) and not crate.problems:
-            kept[f"crate {folder}"] = crate
+            kept[name] = crate
         return crate
 
     def _source_of(self, dependency: Dependency) -> tuple[Crate, Sources] | None:

@@ -2,18 +2,20 @@
 
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from ..effects.machine import Machine
 from ..model import Graph, Routine
 from ..packed import pack
 from ..rules.judge import judge
+from ..rust.builds import changes, find_builds
 from ..rust.items import Function
 from ..rust.modules import LoadedCrate
 from ..rust.program import Program
 from ..rust.sources import Sources
 from ..rust.types import trait_of
 from ..workspace.cargo import Crate
+from ..workspace.features import DEFAULT, Build
 from .authority import Gates
 from .contract import Contract
 from .directory import Directory, crate_labels
@@ -23,8 +25,9 @@ from .graph.contracts import add_contract
 from .graph.declarations import declaration_nodes
 from .graph.functions import body_hash, referrals
 from .libraries.table import library_for
-from .results import Claim, Facts, Listed, Marks, Referral, Survey
+from .results import Facts, Listed, Marks, Survey
 from .sdk.host import SorobanHost
+from .variants import Variant, join
 
 # Following helpers nests deeply, but only in Python frames, which cost no C stack.
 RECURSION_LIMIT = 8_000
@@ -34,25 +37,44 @@ _TEST_FOLDER = re.compile(r"(^|/)(mocks?|fixtures?|tests?|test[-_]?(data|utils?|
 class Analyser:
     def __init__(self, sources: Sources, crates: dict[str, Crate]) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
-        self._sources, self._labels = sources, crate_labels(crates)
+        self._sources, self._crates, self._labels = sources, crates, crate_labels(crates)
         self.program = Program(crates, sources, generate, library_for)
         self._for_tests = {each.folder for crate in crates.values() for each in crate.dev_dependencies}
         self._for_product = {each.folder for crate in crates.values() for each in crate.dependencies}
         self._done: list[Contract] = []
 
-    def machine(self, crate: Crate) -> Machine:
-        return Machine(self.program.load(crate), SorobanHost())
+    def machine(self, crate: Crate, build: Build = DEFAULT) -> Machine:
+        return Machine(self.program.load(crate, build), SorobanHost())
 
     def survey(self, crate: Crate, manifests: str) -> Survey:
-        loaded, test_only = self.program.load(crate), self._is_test_only(crate)
-        contracts: list[Listed] = []
-        for each in declared_contracts(loaded):
-            traits = tuple(trait.qualified for trait in map(trait_of, each.traits) if trait)
-            contracts.append(Listed(crate.folder, each.struct.name, traits, tuple(each.exports), test_only))
+        builds = find_builds(crate, self._crates, self.program)
+        variants = [self._variant(crate, each, self._declarations(crate, each)) for each in builds.compiled]
+        graph = join(variants).graph
+        graph.problems += builds.problems
+        broken = {problem.path for problem in graph.problems}
+        files = _all_marks(self._marks(loaded, broken) for loaded in builds.read)
+        return Survey(manifests, files, self._listed(crate, builds.compiled), pack(graph), builds.compiled)
+
+    def _variant(self, crate: Crate, build: Build, graph: Graph) -> Variant:
+        return Variant(build.names, changes(crate, self._crates, build) if build.names else frozenset(), graph, [], [])
+
+    def _declarations(self, crate: Crate, build: Build) -> Graph:
+        loaded = self.program.load(crate, build)
         problems = [problem for each in loaded.closure() if not each.is_library for problem in each.problems]
-        files = self._marks(loaded, {problem.path for problem in problems})
-        nodes = {node.id: node for node in reversed(declaration_nodes(loaded, self._labels))}
-        return Survey(manifests, files, contracts, pack(Graph(nodes, problems=problems)))
+        return Graph({node.id: node for node in reversed(declaration_nodes(loaded, self._labels))}, problems=problems)
+
+    def _listed(self, crate: Crate, builds: list[Build]) -> list[Listed]:
+        """Each contract once, with what it has in any build."""
+        listed: dict[str, Listed] = {}
+        for build in builds:
+            for each in declared_contracts(self.program.load(crate, build)):
+                name, traits = each.struct.name, [trait.qualified for trait in map(trait_of, each.traits) if trait]
+                known = listed.get(name) or Listed(crate.folder, name, (), (), self._is_test_only(crate), any(build))
+                listed[name] = known._replace(
+                    traits=tuple(dict.fromkeys([*known.traits, *traits])),
+                    functions=tuple(dict.fromkeys([*known.functions, *each.exports])),
+                )
+        return list(listed.values())
 
     def _marks(self, crate: LoadedCrate, read: Collection[str | None]) -> Marks:
         """Of a dependency's file that was not `read`, only what it declares can matter."""
@@ -71,25 +93,31 @@ class Analyser:
         only_for_tests = crate.folder in self._for_tests and crate.folder not in self._for_product
         return only_for_tests and (not crate.is_cdylib or "mock" in crate.name)
 
-    def facts(self, crate: Crate, directory: Directory, context: str) -> Facts:
+    def facts(self, crate: Crate, builds: list[Build], directory: Directory, context: str) -> Facts:
+        followed = [self._follow(crate, build, directory) for build in builds]
+        whole = join([variant for variant, _ in followed])
+        files = _all_marks(marks for _, marks in followed)
+        return Facts(context, files, pack(whole.graph), whole.claims, whole.referrals)
+
+    def _follow(self, crate: Crate, build: Build, directory: Directory) -> tuple[Variant, Marks]:
         self._release()
-        loaded, machine, test_only = self.program.load(crate), self.machine(crate), self._is_test_only(crate)
-        graph, claims, passed_on = Graph(), list[Claim](), list[Referral]()
+        loaded, machine = self.program.load(crate, build), self.machine(crate, build)
+        variant, test_only = self._variant(crate, build, graph := Graph()), self._is_test_only(crate)
         routines: dict[Function, Routine] = {}
         for declared in declared_contracts(loaded):
             contract = Contract(declared, crate.folder, machine, directory)
             self._done.append(contract)
             gates = Gates(contract)
             add_contract(graph, contract, gates, loaded, test_only)
-            claims += [] if test_only else judge(contract, gates)
+            variant.claims.extend([] if test_only else judge(contract, gates))
             for entry in contract.entries:
-                passed_on += referrals(entry)
+                variant.referrals.extend(referrals(entry))
                 _note_routines(routines, entry.calls, entry.node.id)
         graph.routines, graph.problems = list(routines.values()), machine.problems
         graph.calls_resolved, graph.calls_unresolved = len(machine.resolved), len(machine.not_resolved)
         imports = [edge.provenance[0]["file"] for edge in graph.edges if edge.kind == "imports"]
         files = self._marks(loaded, {*machine.files_read, *imports, *(each.path for each in graph.nodes.values())})
-        return Facts(context, files, pack(graph), claims, passed_on)
+        return variant, files
 
     def _release(self) -> None:
         """Frees the last crate's analysis for the next to use, which is much cheaper than collecting its cycles."""
@@ -98,6 +126,14 @@ class Analyser:
             if (crate := contract.declared.struct.module.crate).manifest.folder not in self._for_product:
                 crate.bodies.clear()
             vars(contract).clear()
+
+
+def _all_marks(builds: Iterable[Marks]) -> Marks:
+    """A file's code matters if it does to any build."""
+    joined: Marks = {}
+    for marks in builds:
+        joined |= {path: mark for path, mark in marks.items() if path not in joined or (mark and mark[2])}
+    return joined
 
 
 def _note_routines(routines: dict[Function, Routine], calls: dict[Function, set[Function]], entry: str) -> None:

@@ -36,8 +36,17 @@ class Directory:
     def _uses(self) -> Counter[str]:
         return Counter(name for _, name in {(each.folder, each.name) for each in self.contracts})
 
+    @cached_property
+    def _by_default(self) -> dict[str, set[str]]:
+        folders: dict[str, set[str]] = {}
+        for each in (each for each in self.contracts if not each.optional):
+            folders.setdefault(each.name, set()).add(each.folder)
+        return folders
+
     def label(self, folder: str, name: str) -> str:
-        return f"{self.labels[folder]}.{name}" if self._uses[name] > 1 else name
+        """A namesake that only a feature builds takes nobody's id."""
+        is_plain = self._uses[name] <= 1 or self._by_default.get(name) == {folder}
+        return name if is_plain else f"{self.labels[folder]}.{name}"
 
     def targets(self, client: Type | None, method: str | None) -> list[Node]:
         """The contracts that a client may talk to. Those from outside the project come as external nodes."""
@@ -51,6 +60,7 @@ class Directory:
             found = [each for each in self.contracts if (each.folder, each.name) == place]
         elif isinstance(source, Trait):
             found = [each for each in self.contracts if source.qualified in each.traits and not each.test_only]
+            found = [each for each in found if not each.optional] or found
         else:
             found = []
         return self._nodes(found) or [self._external(_interface_name(client), source)]

@@ -51,7 +51,7 @@ def refresh(
     directory, context = Directory(listed, crate_labels(crates), wasm_names), _digest((listed, manifests))
 
     def compute(folder: str) -> Facts:
-        found = analyser().facts(crates[folder], directory, context)
+        found = analyser().facts(crates[folder], surveys[folder].builds, directory, context)
         cache.put(f"facts {folder}", found)
         return found
 

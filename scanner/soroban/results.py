@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..cache import Cache
 from ..model import Finding, Json
 from ..packed import Parts
+from ..workspace.features import Build
 
 # How much of a file a result rests on: its stamp, the digest of its shape, and that of its code if that matters too.
 Mark = tuple[str, str, str | None]
@@ -17,6 +18,7 @@ class Listed(NamedTuple):
     traits: tuple[str, ...]  # qualified
     functions: tuple[str, ...]
     test_only: bool
+    optional: bool  # the default build does not hold it
 
 
 class Claim(NamedTuple):
@@ -43,6 +45,7 @@ class Survey(NamedTuple):
     files: Marks
     contracts: list[Listed]
     graph: Parts
+    builds: list[Build]
 
 
 class Facts(NamedTuple):
