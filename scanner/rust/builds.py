@@ -4,6 +4,7 @@ There are too many combinations of features to try. So each condition in the sou
 build that meets it, which also reaches conditions nested in others. One last build has every feature that can be added.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from ..model import Problem
 from ..workspace.cargo import Crate
 from ..workspace.features import DEFAULT, Build, enabled_features, switches
 from .cfg import condition_holds, features_named
+from .items import Constant, Enum, Function, Struct, Trait
 from .modules import Conditional, LoadedCrate
 from .program import Program
 
@@ -121,7 +123,18 @@ class _Search:
 
 
 def _clashes(crate: LoadedCrate) -> set[str]:
-    return {name for each in crate.closure() for name in each.defined_twice}
+    """What is defined twice, as when two features exclude each other."""
+    return {name for each in crate.closure() if each.conditionals for name in _defined_twice(each)}
+
+
+def _defined_twice(crate: LoadedCrate) -> set[str]:
+    named = [item for item in crate.items if isinstance(item, Function | Constant | Struct | Enum | Trait)]
+    names = [f"{type(item).__name__} {item.qualified}" for item in named if item.name != "_"]
+    for impl in crate.impls:
+        # A contract's functions share one space, whichever trait they come from.
+        space = impl.module.qualified, impl.type, None if impl.attribute("contractimpl") else impl.trait
+        names += [f"{space} {item.name}" for item in impl.items]
+    return {name for name, uses in Counter(names).items() if uses > 1}
 
 
 def _faults(crate: LoadedCrate) -> set[str]:

@@ -68,11 +68,12 @@ def attribute_conditions(attributes: Iterable[Attribute]) -> list[str]:
     return [f"all({', '.join(needed)})"] * bool(needed) + further
 
 
-def conditions_in(source: str, *, has_else: bool = False) -> list[str]:
+def conditions_in(source: str, *, is_cfg_if: bool = False) -> list[str]:
     """The conditions on features anywhere in some code. One that code may hang on either way also comes negated."""
     if "feature" not in source:
         return []
     source, found = without_comments(source), list[str]()
+    has_else = is_cfg_if or "cfg_if" in source
     for start in _CFG.finditer(source):
         condition = _first_argument(source, start.end())
         if "feature" in condition:

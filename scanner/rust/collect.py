@@ -1,7 +1,6 @@
 """Builds a crate's module tree: follows `mod`, applies `cfg` and expands the macros that make items."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from .cfg import active_attributes, attribute_conditions, cfg_if_branch, conditions_in
@@ -39,16 +38,6 @@ def expansion(call: MacroCall, module: Module, budget: Budget) -> str | None:
     return cfg_if_branch(call.source, module.crate.features) if call.name == "cfg_if" else None
 
 
-def _defined_twice(crate: LoadedCrate) -> set[str]:
-    named = [item for item in crate.items if isinstance(item, Function | Constant | Struct | Enum | Trait)]
-    names = [f"{type(item).__name__} {item.qualified}" for item in named if item.name != "_"]
-    for impl in crate.impls:
-        # A contract's functions share one space, whichever trait they come from.
-        space = impl.module.qualified, impl.type, None if impl.attribute("contractimpl") else impl.trait
-        names += [f"{space} {item.name}" for item in impl.items]
-    return {name for name, uses in Counter(names).items() if uses > 1}
-
-
 class Collector:
     def __init__(self, crate: LoadedCrate, sources: Sources | None = None, generate: Generator | None = None) -> None:
         self._crate, self._sources, self._generate = crate, sources, generate
@@ -62,7 +51,6 @@ class Collector:
         if root_file:
             self._add_file(crate.root, [root_file])
         self._expand_macros()
-        crate.defined_twice = _defined_twice(crate) if crate.conditionals else set()
         for item in list(crate.items):
             self.add(item.module, self._generate(item) if self._generate else [])
         crate.complete = True
@@ -89,7 +77,7 @@ class Collector:
             return
         found = [attribute_conditions(item.attributes)] if item.attributes else []
         if is_compiled and isinstance(item, Function | Constant | MacroCall | MacroDefinition):
-            found.append(conditions_in(item.source or "", has_else="cfg_if" in item.name + (item.source or "")))
+            found.append(conditions_in(item.source or "", is_cfg_if=item.name == "cfg_if"))
         elif is_compiled and isinstance(item, Struct | Enum):
             parts = item.members if isinstance(item, Struct) else item.variants
             found += [attribute_conditions(each.attributes) for each in parts if each.attributes]

@@ -45,7 +45,6 @@ class LoadedCrate:
     problems: list[Problem] = field(default_factory=list[Problem])
     bodies: dict[Function, Body] = field(default_factory=dict[Function, "Body"])  # those lowered so far
     conditionals: list[Conditional] = field(default_factory=list[Conditional])
-    defined_twice: set[str] = field(default_factory=set[str])  # as when two features exclude each other
     complete: bool = False
 
     @property
