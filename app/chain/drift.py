@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...scanner.chain.addresses import confirm_calls, show_addresses
 from ...scanner.chain.nodes import judged_node
+from ...scanner.chain.projection import as_deployed
 from ...scanner.chain.verdict import judge
 from ...scanner.chain.versions import Index, Version
 from ...scanner.model import Graph, Json, Node
@@ -39,6 +40,7 @@ def judge_deployments(survey: Survey) -> None:
         source = Version(index, contract) if contract and not contract.data.get("external") else None
         show_addresses(node, source, seen.get("addresses", []), neighbours[node.data["network"]])
         if source and "interface" in seen:
+            source = as_deployed(source, seen["interface"])
             _mark_errors(graph, source, node, seen["interface"])
             for rule in (deployed_errors, deployed_functions):
                 graph.findings += rule.check_deployed(source, node, seen["interface"])
@@ -48,7 +50,7 @@ def judge_deployments(survey: Survey) -> None:
 
 
 def _mark_errors(graph: Graph, source: Version, deployment: Node, interface: Json) -> None:
-    for error, told in deployed_errors.mismatches(source, interface):
-        if graph.nodes[error.id].data.get("deployedCheck") != "differs":
+    for built, told in deployed_errors.mismatches(source, interface):
+        if (error := graph.nodes[built.id]).data.get("deployedCheck") != "differs":
             facts = {"deployedCheck": "differs", "deployedMismatch": f"{deployment.title}: {told}"}
             graph.nodes[error.id] = replace(error, data=error.data | (facts if told else {"deployedCheck": "matches"}))

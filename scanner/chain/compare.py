@@ -2,13 +2,28 @@
 
 from collections.abc import Collection
 
+from ...base.features import Label
+from ..labelled import labelled_finding
 from ..model import Finding, Graph
 from ..rules.catalog import rule_modules
+from .projection import as_built, named_builds
 from .versions import upgrades
 
 
 def compare(old: Graph, new: Graph, baseline: str, contracts: Collection[str] | None = None) -> list[Finding]:
     """`baseline` names the old code in messages. `contracts` holds the ids to look at; None is all."""
+    builds = named_builds([*old.nodes.values(), *new.nodes.values()])
+    if not builds:
+        return _breaks(old, new, baseline, contracts)
+    found: dict[str, tuple[Finding, Label]] = {}
+    for build in [list[str](), *builds]:
+        for finding in _breaks(as_built(old, build), as_built(new, build), baseline, contracts):
+            label = found.setdefault(f"{finding.id} {finding.severity}", (finding, []))[1]
+            label += [] if any(set(simpler) <= set(build) for simpler in label) else [build]
+    return [labelled_finding(finding, label if label[0] else []) for finding, label in found.values()]
+
+
+def _breaks(old: Graph, new: Graph, baseline: str, contracts: Collection[str] | None) -> list[Finding]:
     checks = [rule.check for folder in ("upgrade", "abi") for rule in rule_modules(folder) if hasattr(rule, "check")]
     found: dict[str, Finding] = {}
     for upgrade in upgrades(old, new, baseline):

@@ -10,6 +10,7 @@ from ..cache import Cache
 from ..model import Problem
 from ..parallel import map_in_parallel
 from ..workspace.tree import MAX_FILE_BYTES, SourceTree, decode
+from .cfg import conditions_in
 from .items import Function, Impl, Item, ModuleItem, Origin, Trait
 from .summarise import summarise
 from .syntax import first_error_line, parse_product, text_of
@@ -20,7 +21,7 @@ _BLANK_LINES = re.compile(r"\n\n+")
 class FileSummary(NamedTuple):
     stamp: str
     content: str  # a digest of its code, which inline tests do not enter
-    shape: str  # the same without functions' text and line numbers: all that resolving names can depend on
+    shape: str  # the same without functions' text and line numbers: all that names and builds can depend on
     items: bytes  # pickled, since each crate that includes the file needs a copy of its own
     problem: Problem | None = None
     is_good: bool = True  # the items come from text that parsed
@@ -91,6 +92,7 @@ def _shape(text: str, items: list[Item]) -> str:
         start = text.find(function.source, end)
         if start >= 0:
             pieces += text[end:start], f"{function.name} {function.public} {function.has_body} {function.takes_self}"
+            pieces += conditions_in(function.source)
             end = start + len(function.source)
     return _BLANK_LINES.sub("\n", "".join(pieces) + text[end:])
 

@@ -11,7 +11,16 @@ from ..rust.builds import Changes
 from .results import Claim, Referral
 
 # What a caller of a function would notice, and what hides it.
-_OF_FUNCTIONS = ("params", "returns", "requiresAuth", "authSummary", "upgrades", "deploys", "notSeenThrough", "hiddenBy")
+_OF_FUNCTIONS = (
+    "params",
+    "returns",
+    "requiresAuth",
+    "authSummary",
+    "upgrades",
+    "deploys",
+    "notSeenThrough",
+    "hiddenBy",
+)
 _COMPARED = {
     "function": _OF_FUNCTIONS,
     "contract": ("unseenExports", "hiddenBy"),
@@ -42,7 +51,7 @@ def join(variants: list[Variant]) -> Variant:
                 graph.add(_labelled_node(node, variants))
         graph.problems += variant.graph.problems
         graph.routines += variant.graph.routines
-    graph.edges = list(_edges(variants))
+    graph.edges = list(_edges(variants, graph.nodes))
     fullest = max((each.graph for each in variants), key=lambda each: each.calls_resolved)
     graph.calls_resolved, graph.calls_unresolved = fullest.calls_resolved, fullest.calls_unresolved
     for contract in graph.of_kind("contract"):
@@ -85,15 +94,17 @@ def _difference(node: Node, other: Node) -> Json:
     return found
 
 
-def _edges(variants: list[Variant]) -> Iterator[Edge]:
-    """A call that uses other methods in another build is another edge."""
+def _edges(variants: list[Variant], nodes: dict[str, Node]) -> Iterator[Edge]:
+    """A call that uses other methods in another build is another edge. It does not repeat its source's label."""
     found: dict[tuple[str, str, str, str | None], tuple[Edge, list[Variant]]] = {}
     for variant in variants:
         for edge in variant.graph.edges:
             holding = found.setdefault((edge.source, edge.target, edge.kind, edge.note), (edge, []))[1]
             holding += [] if holding and holding[-1] is variant else [variant]
     for edge, holding in found.values():
-        yield replace(edge, data=edge.data | label_fields(_label(holding, variants)))
+        label = _label(holding, variants)
+        is_told = edge.kind == "defines" or label == label_of(nodes[edge.source].data)
+        yield edge if is_told else replace(edge, data=edge.data | label_fields(label))
 
 
 def _note_upgrades(contract: Node, graph: Graph) -> None:

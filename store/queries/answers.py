@@ -10,6 +10,7 @@ from .asking.mentions import Mentions, mentions
 from .asking.namesakes import namesakes
 from .asking.topics import UPGRADES, WRITES, Topic, topics_of
 from .asking.words import words
+from .builds import may_be_upgraded, may_upgrade
 from .facts import Fact, Section, at_node, section_lines
 from .lookup import own_contracts
 from .story import story
@@ -70,7 +71,7 @@ def _about_a_function(named: Mentions, question: str) -> bool:
     """Upgrading is an effect: a function need not be called `upgrade` to do it, nor do it because it is."""
     if any(len(words(part.title)) > 1 and part.kind == "function" for part in named.parts):
         return True
-    upgraders = [part for part in named.parts if part.data.get("upgrades")]
+    upgraders = [part for part in named.parts if may_upgrade(part)]
     return 0 < len(upgraders) <= MOST_IN_FULL and not re.search(r"(?i)\b(who|which|can)\b", question)
 
 
@@ -85,7 +86,7 @@ def _of_topics(snapshot: Snapshot, named: Mentions, topics: list[Topic], questio
     for topic in topics if contracts else ():
         passages.append(_wide(topic.title + scope, topic.tell(snapshot, contracts, question)))
         if topic is UPGRADES and not named.contracts:  # "and what does it write?" asks of those that can be upgraded
-            contracts = [contract for contract in contracts if contract.data.get("upgradeable")] or contracts
+            contracts = [each for each in contracts if may_be_upgraded(each)] or contracts
     return passages
 
 

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from ...base.features import label_of
 from ...scanner.model import Node
 from ..snapshot import Snapshot
+from .builds import differences, only_built, other_callers, when_built
 from .links import ends, functions_of, links_from, links_to
 from .value import possibly, value_moved
-from .wording import label
+from .wording import key_name, label, some
 
 CONSTRUCTOR = "__constructor"
 
@@ -29,7 +31,7 @@ def authority_table(snapshot: Snapshot, contract_id: str) -> list[AuthorityRow]:
 
 
 def authority_row(snapshot: Snapshot, function: Node) -> AuthorityRow:
-    writes = ends(links_from(snapshot, function.id, "writes"))
+    writes = ends(link for link in links_from(snapshot, function.id, "writes") if not label_of(link.edge.data))
     value = [move for move, _ in value_moved(snapshot, function)]
     upgrades = bool(function.data.get("upgrades"))
     return AuthorityRow(function, who_may_call(function), writes, list(dict.fromkeys(value)), upgrades)
@@ -37,8 +39,17 @@ def authority_row(snapshot: Snapshot, function: Node) -> AuthorityRow:
 
 def who_may_call(function: Node) -> str:
     if summary := function.data.get("authSummary"):
-        return summary.rstrip(".")
+        return ". ".join(filter(None, [summary.rstrip("."), only_built(function), *other_callers(function)]))
     return "Unknown: its source is not here"
+
+
+def in_other_builds(snapshot: Snapshot, function: Node) -> list[str]:
+    """What a row of the table leaves out, since it describes one build."""
+    written: dict[str, list[str]] = {}
+    for link in links_from(snapshot, function.id, "writes"):
+        if label_of(link.edge.data):
+            written.setdefault(when_built(link.edge.data), []).append(key_name(link.node))
+    return differences(function) + [f"{when}: it writes {some(keys)}" for when, keys in written.items()]
 
 
 def asks_no_signature(function: Node) -> bool:
@@ -50,7 +61,9 @@ def asks_no_signature(function: Node) -> bool:
 def calls_made(snapshot: Snapshot, function: Node) -> list[str]:
     """To other contracts, as `Treasury.withdraw`."""
     calls = [link for link in links_from(snapshot, function.id, "calls") if link.node.kind == "contract"]
-    known = [f"{possibly(c)}{label(c.node)}.{method}" for c in calls for method in c.edge.data.get("methods", ())]
+    known = [
+        c.told(f"{possibly(c)}{label(c.node)}.{method}") for c in calls for method in c.edge.data.get("methods", ())
+    ]
     unknown = [call.get("method", "any method") for call in function.data.get("unknownCalls", ())]
     return list(dict.fromkeys(known + [f"{method} of an unidentified contract" for method in unknown]))
 

@@ -4,7 +4,7 @@ import re
 
 from ...scanner.model import Json, Node, without_none
 from ..snapshot import Snapshot
-from .authority import authority_row, calls_made
+from .authority import authority_row, calls_made, in_other_builds
 from .wording import key_name, label, place
 
 
@@ -18,6 +18,8 @@ def contract_row(snapshot: Snapshot, contract: Node) -> Json:
         "source": place(contract.path, contract.line) or None,
         "external": data.get("external"),
         "test_only": data.get("testOnly"),
+        "features": data.get("features"),
+        "optional_upgrades": data.get("optionalUpgrades"),
         "upgrade_functions": data.get("upgradeFns") or None,
         "calls": [label(callee) for callee in snapshot.targets(contract.id, "calls")],
         "called_by": [label(caller) for caller in callers],
@@ -44,6 +46,8 @@ def function_row(snapshot: Snapshot, function: Node) -> Json:
         "calls": calls_made(snapshot, function),
         "upgrades": row.upgrades,
         "not_seen_through": data.get("notSeenThrough"),
+        "features": data.get("features"),
+        "in_other_builds": in_other_builds(snapshot, function),
     }
     return {
         "name": function.title,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from ...base.features import label_of, label_words
 from ...scanner.model import Edge, Graph, Node, source
 from ..snapshot import Snapshot
 
@@ -43,6 +44,11 @@ class Link:
     @property
     def label(self) -> str:
         return LABELS.get(self.edge.kind, (self.edge.kind,) * 2)[not self.outgoing]
+
+    def told(self, text: str) -> str:
+        """With the Cargo features that the link, or the function that it comes from, needs. They are said once."""
+        needed = label_of(self.edge.data) or ([] if self.outgoing else label_of(self.node.data))
+        return text if not needed or label_words(needed) in text else f"{text} ({label_words(needed)})"
 
 
 def links_from(snapshot: Snapshot, node_id: str, *kinds: str) -> list[Link]:

@@ -4,7 +4,17 @@ from collections.abc import Callable
 
 from ...scanner.model import Finding, Json, Node
 from ..snapshot import Snapshot
-from .authority import AuthorityRow, asks_no_signature, authority_table, calls_made, gated_by, setters, who_may_call
+from .authority import (
+    AuthorityRow,
+    asks_no_signature,
+    authority_table,
+    calls_made,
+    gated_by,
+    in_other_builds,
+    setters,
+    who_may_call,
+)
+from .builds import differences, only_built
 from .facts import Fact, Section, at_link, at_node, of_finding
 from .findings import ranked
 from .lineage import feature_chapters, link_label, run_chapters
@@ -51,12 +61,13 @@ def row_text(snapshot: Snapshot, row: AuthorityRow) -> str:
     effects += [f"Writes {some(map(key_name, row.writes))}"] if row.writes else []
     effects += [f"Moves value: {'; '.join(row.value)}"] if row.value else []
     effects += [f"Calls {some(calls, 4)}"] if (calls := calls_made(snapshot, row.function)) else []
-    return ". ".join([row.who, *effects])
+    return ". ".join([row.who, *effects, *in_other_builds(snapshot, row.function)])
 
 
 def _caveats(node: Node) -> list[Fact]:
     stale = "Its file does not parse now: these are its last good facts."
-    return [Fact(stale)] if node.data.get("stale") else []
+    builds = [Fact(f"{told}.") for told in (only_built(node), *differences(node)) if told]
+    return ([Fact(stale)] if node.data.get("stale") else []) + builds
 
 
 def _function(snapshot: Snapshot, function: Node) -> Chapters:
@@ -163,7 +174,10 @@ def _contract(snapshot: Snapshot, contract: Node) -> Chapters:
 
 
 def _is_open(function: Node) -> bool:
-    return asks_no_signature(function) and not {"deploys", "unknownCalls"} & function.data.keys()
+    return (
+        asks_no_signature(function)
+        and not {"deploys", "unknownCalls", "features", "underFeatures"} & function.data.keys()
+    )
 
 
 def _typed(key: Node) -> str:

@@ -43,7 +43,7 @@ def value_moved(snapshot: Snapshot, function: Node) -> list[tuple[str, Link]]:
         movers = [callee for callee in _callees(snapshot, call) if _moves(snapshot, callee)]
         moves += movements(call.node, call)
         moves += [(f"{possibly(call)}through {label(callee)}", at_method(call, callee.title)) for callee in movers]
-    return moves
+    return [(link.told(move), link) for move, link in moves]
 
 
 def possibly(call: Link) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...base.features import label_of, label_words
 from ...scanner.model import Json, Node
 from ..text import shortened
 
@@ -57,8 +58,11 @@ def variant_text(variant: Json) -> str:
 
 def upgrade_phrase(contract: Node) -> str:
     upgradeable = contract.data.get("upgradeable")
-    if upgradeable:
-        return f"upgradeable through {some(contract.data.get('upgradeFns') or ['an entry point'])}"
+    optional = {each["function"]: label_of(each) for each in contract.data.get("optionalUpgrades", ())}
+    if upgradeable or optional:
+        ways = [name for name in contract.data.get("upgradeFns") or () if name not in optional]
+        ways += [f"{name} when built {label_words(needed)}" for name, needed in optional.items()]
+        return f"upgradeable through {some(ways or ['an entry point'])}"
     return "not upgradeable" if upgradeable is False else "upgradeability unknown"
 
 

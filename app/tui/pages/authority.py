@@ -7,8 +7,10 @@ from ....store.queries.authority import (
     authority_row,
     authority_table,
     calls_made,
+    in_other_builds,
     setters,
 )
+from ....store.queries.builds import may_upgrade
 from ....store.queries.links import functions_of
 from ....store.queries.wording import some
 from ....widgets.blocks import Block, Fields, Heading, Paragraph
@@ -17,7 +19,7 @@ from ..model import Model
 
 
 def who_can_upgrade(model: Model, node: Node) -> list[Block]:
-    upgrading = [function for function in functions_of(model.snapshot, node.id) if function.data.get("upgrades")]
+    upgrading = [function for function in functions_of(model.snapshot, node.id) if may_upgrade(function)]
     entries = tuple(_upgrade(model, authority_row(model.snapshot, function)) for function in upgrading)
     return [Heading("Who can upgrade it"), Fields(entries)] if entries else []
 
@@ -47,7 +49,8 @@ def _upgrade(model: Model, row: AuthorityRow) -> tuple[Span, tuple[Line, ...]]:
 
 def _only_answers(model: Model, row: AuthorityRow) -> bool:
     acts = row.changes or row.function.data.get("deploys") or calls_made(model.snapshot, row.function)
-    return asks_no_signature(row.function) and not acts
+    depends_on_the_build = {"features", "underFeatures"} & row.function.data.keys()
+    return asks_no_signature(row.function) and not acts and not depends_on_the_build
 
 
 def _entry(model: Model, row: AuthorityRow) -> tuple[Span, tuple[Line, ...]]:
@@ -58,4 +61,5 @@ def _entry(model: Model, row: AuthorityRow) -> tuple[Span, tuple[Line, ...]]:
     lines += [(("writes ", QUIET), (written, ACCENT))] if written else []
     lines += [(("calls ", QUIET), (called, PLAIN))] if called else []
     lines += [(("moves ", WARN), *prose(move)) for move in row.value]
+    lines += map(prose, in_other_builds(model.snapshot, row.function))
     return (row.function.title, STRONG), tuple(lines)

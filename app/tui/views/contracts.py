@@ -23,13 +23,23 @@ def _rows(model: Model) -> list[Row]:
     warnings, rows = warnings_by_node(model), list[Row]()
     for contract in find_contracts(model.snapshot, None):
         role = side_role(contract)
-        about = (role, PLAIN) if role else ("upgradeable" if contract.data.get("upgradeable") else "", NOTE)
-        name, aside = model.names.of(contract), (*marks(warnings[contract.id], contract), about)
+        about = (role, PLAIN) if role else (_upgrades(contract), NOTE)
+        name, aside = model.names.of(contract), (*marks(warnings[contract.id], contract), *_features(contract), about)
         rows.append(Row(contract.id, ((name, QUIET if role else STRONG),), aside, words=short_id(contract.id)))
         for function in functions_of(model.snapshot, contract.id):
-            aside = (*marks(warnings[function.id], function), _caller(model, function))
+            aside = (*marks(warnings[function.id], function), *_features(function), _caller(model, function))
             rows.append(Row(function.id, ((function.title, PLAIN),), aside, contract.id))
     return rows
+
+
+def _upgrades(contract: Node) -> str:
+    if contract.data.get("upgradeable"):
+        return "upgradeable"
+    return "upgradeable by feature" if contract.data.get("optionalUpgrades") else ""
+
+
+def _features(node: Node) -> list[Span]:
+    return [(f"[{some(features, 2)}]", QUIET)] if (features := node.data.get("features")) else []
 
 
 def _caller(model: Model, function: Node) -> Span:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ....scanner.model import Node
 from ...snapshot import Snapshot
 from ..authority import AuthorityRow, asks_no_signature, authority_table
+from ..builds import may_be_open
 from ..facts import Fact, Section, at_node, of_finding
 from ..findings import ranked
 from ..links import ends, functions_of, links_to, touched
@@ -45,7 +46,7 @@ def _or_else(title: str, facts: list[Fact], nothing: str) -> Section:
 
 def _open(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
     rows = _rows(snapshot, contracts)
-    unsigned = [row for row in rows if asks_no_signature(row.function)]
+    unsigned = [row for row in rows if asks_no_signature(row.function) or may_be_open(row.function)]
     unknown = [row for row in rows if row.function.data.get("notSeenThrough") and not row.function.data["requiresAuth"]]
     quiet = some((label(row.function) for row in unsigned if not row.changes), 40)
     return [

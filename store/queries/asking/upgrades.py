@@ -2,7 +2,8 @@
 
 from ....scanner.model import Node
 from ...snapshot import Snapshot
-from ..authority import CONSTRUCTOR, AuthorityRow, authority_table, calls_made, setters, who_may_call
+from ..authority import CONSTRUCTOR, AuthorityRow, authority_table, calls_made, in_other_builds, setters, who_may_call
+from ..builds import may_upgrade
 from ..facts import Fact, Section, at_node
 from ..links import ends, links_from
 from ..wording import bare_name, key_name, label, some
@@ -11,10 +12,12 @@ MOST_IN_FULL = 3
 
 
 def upgrades(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
-    rows = [row for contract in contracts for row in authority_table(snapshot, contract.id) if row.upgrades]
+    table = (row for contract in contracts for row in authority_table(snapshot, contract.id))
+    rows = [row for row in table if may_upgrade(row.function)]
     sections = [Section(label(row.function), _upgrade(snapshot, row, len(rows) <= MOST_IN_FULL)) for row in rows]
     fixed = [label(contract) for contract in contracts if contract.data.get("upgradeable") is False]
-    unknown = [_unknown(contract) for contract in contracts if contract.data.get("upgradeable") is None]
+    unsure = [contract for contract in contracts if contract.data.get("upgradeable") is None]
+    unknown = [_unknown(contract) for contract in unsure if not contract.data.get("optionalUpgrades")]
     if len(fixed) == len(contracts):
         return [Section("Nobody", [Fact(f"No entry point replaces the code of {some(fixed, 12)}.")])]
     if not rows:
@@ -34,6 +37,7 @@ def _upgrade(snapshot: Snapshot, row: AuthorityRow, in_full: bool) -> list[Fact]
     function = row.function
     writes = some((key.title for key in row.writes), 20) or "no storage key"
     facts = [at_node(f"Who: {row.who}", function), Fact(f"Writes {writes}")]
+    facts += map(Fact, in_other_builds(snapshot, function))
     facts += [Fact(f"Calls {some(calls)}")] if (calls := calls_made(snapshot, function)) else []
     facts += [Fact(f"Not seen through: {some(unseen)}")] if (unseen := function.data.get("notSeenThrough")) else []
     gates = {check.get("key") for check in function.data.get("authority", ())}
