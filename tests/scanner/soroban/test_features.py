@@ -74,7 +74,10 @@ CHECK_REMOVED = {
     "match arm": (f"match true {{ #[cfg({A})] _ => (), #[cfg(not({A}))] _ => {SIGN} }};", ""),
     "element": (f"let _ = [#[cfg(not({A}))] {SIGN}];", ""),
     "field": (f"let _ = S {{ #[cfg(not({A}))] x: {SIGN} }};", f"struct S {{ #[cfg(not({A}))] x: () }}"),
-    "macro": ("check!(e);", f"macro_rules! check {{ ($e:ident) => {{ #[cfg(not({A}))] admin(&$e).require_auth(); }} }}"),
+    "macro": (
+        "check!(e);",
+        f"macro_rules! check {{ ($e:ident) => {{ #[cfg(not({A}))] admin(&$e).require_auth(); }} }}",
+    ),
 }
 
 
@@ -124,7 +127,8 @@ LAX = '#[cfg(not(feature = "lax"))]'
 
 
 @pytest.mark.parametrize(
-    ("enables", "told"), [('"kit/lax"', [WITH_A]), ('"kit?/lax"', [WITH_A]), ("", []), ('"kit/lax", "kit/testutils"', [])]
+    ("enables", "told"),
+    [('"kit/lax"', [WITH_A]), ('"kit?/lax"', [WITH_A]), ("", []), ('"kit/lax", "kit/testutils"', [])],
 )
 def test_a_feature_of_a_dependency_counts_when_the_contract_passes_it_on(enables, told):
     code = upgrade_after("kit::check(admin(&e));", LIBRARY.replace("GATE", LAX))
@@ -250,7 +254,11 @@ COMPARED = {
     "gone from a feature": (f"#[cfg({A})] pub fn f() {{}}", "", [f"{WITH_A}: `C.f` was exported"]),
     "taken out by a feature": ("pub fn f() {}", f"#[cfg(not({A}))] pub fn f() {{}}", [f"{WITH_A}: `C.f` was exported"]),
     "changed by a feature": ("pub fn f() {}", f"pub fn f(#[cfg({A})] n: u32) {{}}", [f"{WITH_A}: `C.f` has changed"]),
-    "gone from every build": (f"pub fn f() {{}} #[cfg({A})] pub fn g() {{}}", f"#[cfg({A})] pub fn g() {{}}", ["`C.f`"]),
+    "gone from every build": (
+        f"pub fn f() {{}} #[cfg({A})] pub fn g() {{}}",
+        f"#[cfg({A})] pub fn g() {{}}",
+        ["`C.f`"],
+    ),
 }
 
 
