@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from . import personal
 from .errors import Failure, Refused
 from .project import VAULT, Project
 from .text import legible
@@ -107,21 +108,20 @@ def locked(project: Project) -> Generator[None]:
         return
     check_usable(project)
     try:
-        project.personal.mkdir(parents=True, exist_ok=True)
+        personal.create(project)
     except OSError as error:
         raise write_failure(project.personal, error) from error
-    with _exclusive(inside(project.personal, "lock")):
-        if project.personal.parent == project.vault and not (project.personal / ".gitignore").exists():
-            write_atomically(project.personal / ".gitignore", "*\n")  # for the day that `git init` is run
+    with exclusive(inside(project.personal, personal.LOCK)):
         _holders.add(holder)
         try:
             yield
         finally:
             _holders.remove(holder)
+        personal.leave_trail(project)
 
 
 @contextmanager
-def _exclusive(path: Path) -> Generator[None]:
+def exclusive(path: Path) -> Generator[None]:
     """SQLite's lock on an empty file: it works on every platform, dies with its process, and imports quickly."""
     import sqlite3
 

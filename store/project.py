@@ -1,7 +1,8 @@
-"""Where a project's three stores live: the tracked vault, personal data and the cache. Creates none of them."""
+"""Where a project's three stores live: the tracked vault, personal data and the cache. Only `open` touches them."""
 
 import os
 import sys
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -21,9 +22,33 @@ class Project:
         if cwd is not None:
             if not os.path.isdir(cwd):
                 raise Misuse(f"{cwd} is not a folder. Give --cwd the project's folder.")
-            return Project(Path(cwd))
+            return Project.open(Path(cwd))
         here = Path.cwd()
-        return Project(_nearest(here, VAULT) or _nearest(here, ".git") or here)
+        return Project.open(_nearest(here, VAULT) or _nearest(here, ".git") or here)
+
+    @staticmethod
+    def open(root: Path) -> "Project":
+        """With its personal data fetched from wherever a move, or the time before git, left it."""
+        from . import personal
+
+        project = Project(root)
+        private = project.vault / "private"
+        has_private = os.path.isdir(private) and private.resolve() == private
+        personal.restrict(project.caches, create=True)
+        if project.stores is None:
+            if has_private:
+                with suppress(OSError):
+                    personal.create(project)
+            return project
+        personal.restrict(project.stores)
+        others = [each for each in personal.stores_under(project.stores) if each != project.personal]
+        if has_private or others or personal.has_left(project):
+            from . import moves
+
+            if has_private:
+                moves.take_private(project)
+            project.personal = moves.follow(project, others)
+        return project
 
     @cached_property
     def git_root(self) -> Path | None:
@@ -54,27 +79,35 @@ class Project:
             return None
 
     @cached_property
+    def stores(self) -> Path | None:
+        """Holds the personal data of every project in the repository. Another user of one clone gets their own."""
+        if self.git_common_dir is None:
+            return None
+        folder = self.git_common_dir / "stellar-memory"
+        if sys.platform != "win32" and os.path.exists(folder) and not os.access(folder, os.X_OK):
+            return folder.with_name(f"stellar-memory-{os.getuid()}")
+        return folder
+
+    @cached_property
     def personal(self) -> Path:
         """Placed to survive `git clean -fdx`, serve every worktree and never arrive with a clone."""
-        private = self.vault / "private"
-        if self.git_root is None or self.git_common_dir is None:
-            return private
-        folder = self.git_common_dir / "stellar-memory" / self.root.relative_to(self.git_root)
-        if private.is_dir():
-            from .vault.private import move_private
+        if self.git_root is None or self.stores is None:
+            return self.vault / "private"
+        return self.stores / self.root.relative_to(self.git_root)
 
-            move_private(self, self.git_root, folder)
+    @cached_property
+    def caches(self) -> Path:
+        """Never in the repository, where CI often keeps its caches: a commit could plant a pickle there."""
+        folder, top, home = _user_cache(), self.git_root or self.root, Path(os.path.expanduser("~"))
+        if Path(os.path.realpath(folder)).is_relative_to(top) and top != home.resolve():
+            return home / ".cache" / "stellar-memory"
         return folder
 
     @cached_property
     def cache(self) -> Path:
-        """Never in the repository, where CI often keeps its caches: a commit could plant a pickle there."""
         import hashlib
 
-        folder, top, home = _user_cache(), self.git_root or self.root, Path(os.path.expanduser("~"))
-        if Path(os.path.realpath(folder)).is_relative_to(top) and top != home.resolve():
-            folder = home / ".cache" / "stellar-memory"
-        return folder / hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
+        return self.caches / hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
 
 
 def _user_cache() -> Path:

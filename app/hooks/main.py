@@ -126,7 +126,7 @@ def _project_around(place: str) -> Project | None:
     here = Path(os.path.abspath(place.replace("\0", "")))
     for folder in (here, *here.parents):
         if os.path.isdir(folder / VAULT):
-            return Project(folder)
-        if os.path.exists(folder / ".git") and (project := Project(folder)).personal.is_dir():
-            return project
+            return Project.open(folder)
+        if os.path.exists(folder / ".git") and Project(folder).personal.is_dir():
+            return Project.open(folder)
     return None

@@ -141,7 +141,7 @@ def main(root: str, *flags: str) -> None:
             worker.agenda.add(line.strip())
         os._exit(0)  # every write is atomic, so there is nothing to wait for
 
-    worker = Worker(Project(Path(root)), send, picture_only="--picture-only" in flags)
+    worker = Worker(Project.open(Path(root)), send, picture_only="--picture-only" in flags)
     threading.Thread(target=listen, daemon=True).start()
     worker.run()
 

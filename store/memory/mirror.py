@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from ..collector import collector_paused
+from ..personal import is_store
 from . import places, tables
 from .database import Database
 from .events import Event, parse_event
@@ -39,6 +40,10 @@ class Mirror:
         self.database.follow_file()
         files = dict(written)
         known = {os.fsdecode(path): rest for path, *rest in self.database.rows("SELECT * FROM folders")}
+        own = os.path.join(self._places.folders["personal"], "")
+        if any(place == "personal" and not (path + os.sep).startswith(own) for path, (place, _) in known.items()):
+            self.database.start_over(None)  # it mirrors a store that this folder no longer uses
+            return self.catch_up(sweep=sweep)
         folders = {os.path.dirname(path): (place, file_stamp(os.path.dirname(path))) for path, place in files.items()}
         count, swept = self.database.recall("files") or 0, self.database.recall("swept") or 0
         due = count > SMALL_STORE and sweep is None and not 0 <= time.time() - swept < count / FILES_A_SECOND
@@ -80,7 +85,9 @@ class Mirror:
             with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
                 for entry in (each for each in entries if not each.name.startswith(".")):
                     if entry.is_dir(follow_symlinks=False):
-                        subfolders.append(entry.path)
+                        # The store of a project in a folder called `memories` lies in that of the root.
+                        if place != "personal" or not (is_store(folder) or is_store(entry.path)):
+                            subfolders.append(entry.path)
                     elif places.is_listed(place, entry.name):
                         now[os.fsencode(entry.path)] = file_stamp(entry.path)
         own = os.fsencode(folder)
