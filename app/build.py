@@ -7,6 +7,7 @@ from ..scanner.model import Graph
 from ..scanner.packed import PackedGraph
 from ..scanner.parallel import map_in_parallel
 from ..scanner.workspace.tree import MemoryTree, SourceTree
+from ..scanner.workspace.untracked import untracked_files
 from ..store import cached
 from ..store.config import Config
 from ..store.errors import Failure
@@ -20,6 +21,7 @@ from .last_good import why_stale
 from .layers import Scan, layers, run_layers
 from .scanning import Progress, Scanned
 from .stamps import code_stamp, digest
+from .withholding import without_untracked_prose
 
 Stored = dict[str, Any]
 
@@ -60,8 +62,10 @@ def build_and_write(
         log.record(project, scan.graph)
         # What only the notes show must not make readers build the graph again.
         for_graph, scan.watched = scan.watched, {}
+        untracked = untracked_files(project.root, tree.stamps)
+        shareable = without_untracked_prose(scan.graph, tree, untracked)
         options = Options(scan.progress, code_stamp("store"), map_in_parallel)
-        notes = write_vault(project, scan.graph, run_layers("note_sections", scan), options)
+        notes = write_vault(project, shareable, run_layers("note_sections", scan), options)
         scan.watch(project.vault / "index.json", project.vault / "README.md")
         for_vault, scan.watched = scan.watched, for_graph
     run_layers("local", scan)
@@ -70,6 +74,7 @@ def build_and_write(
         "key": key,
         "watched": scan.watched | for_vault,
         "notes": notes.stamps,
+        "untracked": untracked,
         "totals": totals(scan.graph),
         "problems": [problem.to_json() for problem in scan.graph.problems],
         "standing": notes.skipped,

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import cast
 
-from ..scanner.model import Graph, Json
+from ..base.secrets.redact import redact_data
+from ..scanner.model import Edge, Graph, Json, Node
 from ..store.project import Project
 from ..store.snapshot import Snapshot
 from ..store.vault import index
@@ -32,6 +33,9 @@ def last_written(project: Project, files: Collection[str]) -> Graph:
         return Graph()
     graph = index.stored_graph(project)
     try:
+        nodes = [Node.from_json(each) for each in redact_data([node.to_json() for node in graph.nodes.values()])]
+        edges = [Edge.from_json(each) for each in redact_data([edge.to_json() for edge in graph.edges])]
+        graph = Graph({node.id: node for node in nodes}, edges)
         renderer = Renderer(Snapshot(project, graph))
         for node in graph.nodes.values():
             renderer.render(node, [])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..scanner.workspace.disk import DiskTree
+from ..scanner.workspace.untracked import untracked_files
 from ..store import cached
 from ..store.files import stamp
 from ..store.project import Project
@@ -94,7 +95,8 @@ def vault_is_current(project: Project) -> bool:
 def _already_written(project: Project, tree: DiskTree) -> dict[str, Any] | None:
     done = cached.load(project, "written")
     if done and done["key"] == _key(project, tree) and unchanged(done["watched"]):
-        return done if done["notes"] == list_notes(project) else None
+        same_notes = done["notes"] == list_notes(project)
+        return done if same_notes and done["untracked"] == untracked_files(project.root, tree.stamps) else None
     return None
 
 

@@ -11,12 +11,13 @@ from ...store.memory.store import Memories
 from ...store.project import Project
 from ..scrubbed import listed
 from . import checks
+from .leaks import remove_leaks
 from .result import Result
 
 
 def mend(project: Project, *, rebuild: bool, rescrub: bool) -> Iterator[Result]:
     if rescrub:
-        counts = removal.rescrub(Memories(project), person(project.root))
+        counts = removal.rescrub(Memories(project), person(project.root)) + remove_leaks(project)
         found = listed(counts)
         message = f"Removed {found}. Change any that was ever pushed." if found else "Found nothing more to remove."
         yield Result("rescrub", "ok", message, {"counts": counts})

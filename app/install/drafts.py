@@ -6,6 +6,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from ...base.secrets.redact import redact
 from ...store.errors import Refused
 from ...store.files import DRAFTS, inside, write_atomically
 from ...store.project import Project
@@ -61,7 +62,8 @@ class Draft:
 
     def diff(self) -> str:
         names = self.name if self.existed else "/dev/null", self.name if self.exists else "/dev/null"
-        return "\n".join(difflib.unified_diff(self.original.splitlines(), self.text.splitlines(), *names, lineterm=""))
+        was, now = (redact(text).splitlines() for text in (self.original, self.text))  # settings hold API keys
+        return "\n".join(difflib.unified_diff(was, now, *names, lineterm=""))
 
     def save(self, *, executable: bool = False) -> None:
         for leftover in self.path.parent.glob(DRAFTS):  # of a killed run; it may hold the file's secrets

@@ -12,8 +12,8 @@ _NAMED = re.compile(
     r"""(?:secret|pass|pwd|token|credential|seed|key)[\w-]{0,40}+["'`*\]]{0,3}+(?:\ \([\w\ ]{1,30}\))?+
     (?:
         (?P<set> (?::\ ?(?:&(?:'static\ )?str|string)\b)? [ \t]*+ (?::=|=>|\?=|[:=](?![:=])) (?:\*\*(?=\ ))?
-            (?:[ \t]*+\n[ \t]*+(?=["'`]))? )
-        | (?P<said> (?:\ (?:for|of|on|to)(?:\ [\w.-]++){1,3}?)? \ (?:is|was)(?:\ now|\ set\ to|\ still)?:?(?=\s)\n? )
+            (?P<below> [ \t]*+ \n (?:\s*+```\w*\n)? [\s/#*>!]*+ )? )
+        | (?P<said> (?:\ (?:for|of|on|to)(?:\ [\w.-]++){1,3}?)? \ (?:is|was)(?:\ now|\ set\ to|\ still)?:?(?=\s) (?:\n[ \t/#*>!]*+)? )
         | \ \| | (?=\ )
     )
     [ \t]*+ (?P<quote>\\?["'`])? (?P<it>(?!\w++://)[^\s"'`,;()<>\[\]{}\\|]{6,}+) (?![(<\[{])""",
@@ -28,7 +28,7 @@ _SECRET = re.compile(
 )
 _PUBLIC = re.compile(
     r"\b(?:hash|wasm|id|address|addr|public|pub|pubkey|publishable|paging|page|next|cursor|network|file|path|name"
-    r"|fingerprint|checksum|commit)\b|\b(?:storage|ledger|cache|data|idempotency|verif\w+|foreign|sort) key"
+    r"|fingerprint|checksum|commit|redacted)\b|\b(?:storage|ledger|cache|data|idempotency|verif\w+|foreign|sort) key"
 )
 # What a sentence says of a password, when it does not tell it.
 _DESCRIPTION = re.compile(
@@ -66,6 +66,8 @@ def _named(sample: Sample) -> list[Named]:
         start, at = found.start("it"), found.start() + 3  # the value may itself be a name: `--token api_key=…`
         value = re.split(r"&(?:amp;)?\w+=", text[start : found.end()])[0].rstrip(".:")
         generated = is_generated(value)
+        if found["below"] and not (found["quote"] or is_hex(value) or is_noise(value)):
+            continue  # a setting left empty, and then the next one
         if not generated and not found[0].startswith(("pass", "pwd", "secret")):
             continue
         before = _NAME.search(text[max(found.start() - 40, 0) : found.start()])

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any, cast
 
 from .detectors import Found, find
 
+MARKER = re.compile(r"\[REDACTED_([A-Z_]+?)(?:_[0-9a-f]{2,8})?\]")
 # Comments and literals, each with its inside as the last group. A secret is cut from there, so the file still parses.
 _SYNTAX = {
     "rs": r"""(?s)//[/!]?([^\n]*)|/\*[*!]?(.*?)\*/|r(?<![^\Wbc]r)(\#*)"(.*?)"\3|"((?:[^"\\]++|\\.)*+)"|'\\?["/]'""",
     "toml": r"""(?s)\#([^\n]*)|"{3}(.*?)"{3}|'{3}(.*?)'{3}|"((?:[^"\\\n]++|\\.)*+)"|'([^'\n]*)'""",
 }
+_SHORTEST = 12  # no text that is known to hold a secret has fewer characters
 Edit = tuple[int, int, str]
 
 
@@ -21,6 +24,22 @@ def redact(text: str) -> str:
 def redact_name(name: str) -> str:
     """An id, spelt as `redact_file` spells the literal that it came from."""
     return _edited(name, [(start, end, _distinct(name[start:end], kind)) for start, end, kind in find(name)])
+
+
+def redact_data(data: Any) -> Any:
+    """Every text in JSON data, keys included."""
+    done: dict[str, str] = {}
+
+    def redacted(value: Any) -> Any:
+        if isinstance(value, str):
+            if value not in done:
+                done[value] = redact_name(value) if len(value) >= _SHORTEST else value
+            return done[value]
+        if isinstance(value, dict):
+            return {redacted(name): redacted(each) for name, each in cast(dict[str, Any], value).items()}
+        return list(map(redacted, cast(list[Any], value))) if isinstance(value, list) else value
+
+    return redacted(data)
 
 
 def redact_file(path: str, text: str) -> str:

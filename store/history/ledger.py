@@ -95,12 +95,16 @@ def read(project: Project, name: str) -> Json:
         sound = raw["version"] == VERSION and all(isinstance(raw[key], _SHAPES[key]) for key in raw.keys() & _SHAPES)
         sound = sound and all(isinstance(scan["at"], str) for scan in raw.get("scans", ()))
         sound = sound and all(Change(*each) for each in raw.get("changes", ()))
+        if sound and not raw.get("redacted"):  # from a release whose graph could hold secrets
+            from ...base.secrets.redact import redact_data
+
+            raw = redact_data(raw)
         return cast(Json, raw) if sound else {}
     except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return {}
 
 
 def write(project: Project, fields: Json, *names: str) -> None:
-    content = json.dumps({"version": VERSION, **fields}, separators=(",", ":"))
+    content = json.dumps({"version": VERSION, "redacted": True, **fields}, separators=(",", ":"))
     for name in names:
         write_atomically(folder(project) / f"{name}.json", content, durable=False)

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
+from ...base.secrets.redact import MARKER
 from ..errors import Misuse, Refused
-from ..scrub.text import MARKER, Scrubbed, scrub
+from ..scrub.text import Scrubbed, scrub
 from ..text import legible, printable
 from .markdown import split_tags, without_colours
 from .model import KINDS, LIMITS, Entry

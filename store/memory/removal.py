@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from ...base.secrets.redact import MARKER
 from ..errors import NotFound
 from ..files import read_text, write_atomically
-from ..scrub.text import MARKER, scrub
+from ..scrub.text import scrub
 from . import meaning, recall, upkeep
 from .authority import require
 from .cleaning import scrub_all

@@ -9,8 +9,6 @@ from ...base.secrets.detectors import find
 from ...base.secrets.sample import Detector
 from .detectors import DETECTORS, LOCAL_DETECTORS
 
-MARKER = re.compile(r"\[REDACTED_([A-Z_]+)\]")
-
 
 class Scrubbed(NamedTuple):
     text: str

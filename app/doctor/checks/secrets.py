@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from ....base.secrets.redact import redact
 from ....store.memory import removal
 from ....store.memory.store import Memories
 from ....store.project import Project
 from ...scrubbed import listed
+from ..leaks import leaks
 from ..result import Result
 
 
@@ -15,5 +17,5 @@ def check(project: Project) -> Iterator[Result]:
     yield Result(
         "scrubbed", "ok", listed(counts) or "Nothing in today's memories", {"total": counts.total(), "counts": counts}
     )
-    for path, found in removal.unscrubbed(memories).items():
-        yield Result("secrets", "fail", f"{path} holds {listed(found)}. `doctor --rescrub` removes it.")
+    for path, found in (removal.unscrubbed(memories) | leaks(project)).items():
+        yield Result("secrets", "fail", f"{redact(str(path))} holds {listed(found)}. `doctor --rescrub` removes it.")

@@ -1,0 +1,51 @@
+"""The files of a project that git does not track. Their words are their author's own, and stay out of the vault."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from ...base import git
+
+
+def untracked_files(root: Path, files: Collection[str]) -> list[str]:
+    """Those among `files`. None where git has no part in the project, as the vault is then not tracked either."""
+    if git.top_level(root) is None:
+        return []
+    untracked = _not_in_index(root, files)
+    if len(untracked) < len(files):
+        return untracked
+    if _is_ignored(root):
+        return []
+    # Before the first `git add`, these are sure to go in with the vault.
+    return [path for path in files if not _is_core(path.rpartition("/")[2].lower())]
+
+
+def _not_in_index(root: Path, files: Collection[str]) -> list[str]:
+    try:
+        tracked = set(git.tracked_files(root))
+    except git.GitError:
+        return list(files)
+    untracked: list[str] = []
+    inner: dict[str, list[str]] = {}  # by submodule, or by link to a folder
+    for path in files:
+        if path not in tracked:
+            folder = path
+            while folder and folder not in tracked:
+                folder = folder.rpartition("/")[0]
+            (inner.setdefault(folder, []) if folder else untracked).append(path)
+    for folder, paths in inner.items():
+        names = [path.removeprefix(f"{folder}/") for path in paths]
+        untracked += [f"{folder}/{name}" for name in _not_in_index(Path(os.path.realpath(root / folder)), names)]
+    return untracked
+
+
+def _is_ignored(root: Path) -> bool:
+    """By a repository further up, as a home folder's may."""
+    try:
+        return root != git.top_level(root) and bool(git.run(root, "check-ignore", "."))
+    except git.GitError:
+        return False
+
+
+def _is_core(name: str) -> bool:
+    return name.endswith(".rs") or name.startswith("readme.") or name == "cargo.toml"
