@@ -64,7 +64,7 @@ def build_and_write(
         for_graph, scan.watched = scan.watched, {}
         untracked = untracked_files(project.root, tree.stamps)
         shareable = without_untracked_prose(scan.graph, tree, untracked)
-        options = Options(scan.progress, code_stamp("store"), map_in_parallel)
+        options = Options(scan.progress, code_stamp("store"), map_in_parallel, set(untracked))
         notes = write_vault(project, shareable, run_layers("note_sections", scan), options)
         scan.watch(project.vault / "index.json", project.vault / "README.md")
         for_vault, scan.watched = scan.watched, for_graph

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ...base.secrets.redact import redact
 from .. import cached
 from ..project import VAULT, Project
 from ..text import legible, printable
@@ -13,7 +14,7 @@ from .listing import list_notes
 from .note import Note, decode, parse
 
 MAX_NOTE_BYTES = 8 * 1024 * 1024
-_CACHE = "notes"
+_CACHE = "note-catalog"
 
 
 class Entry(NamedTuple):
@@ -26,7 +27,7 @@ class Entry(NamedTuple):
     former_ids: tuple[str, ...] = ()
     stale: bool = False
     moved_to: str | None = None
-    human: str = ""
+    human: str = ""  # as it is shown: without secrets
     rendered: str = ""  # a digest of the generated parts, if they are known to be as a scan wrote them
     inputs: str = ""  # and one of all that they were rendered from
 
@@ -35,9 +36,8 @@ class Entry(NamedTuple):
         node_id, title, source, first_seen = map(note.scalar, ("id", "title", "path", "first_seen"))
         former = tuple(front_matter.strings(note.fields, "former_ids"))
         state = note.scalar("stale") == "true", note.scalar("moved_to")
-        return Entry(
-            stamp, note.generated, node_id, title, source, first_seen, former, *state, legible(note.human), rendered
-        )
+        human = note.human and redact(legible(note.human))
+        return Entry(stamp, note.generated, node_id, title, source, first_seen, former, *state, human, rendered)
 
 
 class Writing(NamedTuple):
@@ -85,7 +85,8 @@ class Catalog:
                 heading = re.match(r"\s*#+[^\S\n]+(.+)", printable(entry.human[:1000]))
                 title = entry.title or (heading[1].strip() if heading else path.rpartition("/")[2][:-3])
                 stale = entry.generated and node_id is None
-                found.append(Writing(f"{VAULT}/notes/{path}", title, entry.human, node_id, stale, entry.stamp))
+                shown = f"{VAULT}/notes/{redact(path)}", redact(title)
+                found.append(Writing(*shown, entry.human, node_id, stale, entry.stamp))
         return found
 
     def _read(self, path: str, stamp: str) -> None:

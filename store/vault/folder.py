@@ -105,6 +105,10 @@ class NotesFolder:
         self.written += 1
         return True
 
+    def rename(self, path: str, new: str) -> None:
+        self._make_folder(new.rpartition("/")[0])
+        (self.top / path).rename(self.top / new)
+
     def _spare(self, path: str, held: bytes) -> Path:
         spare = (self.top / path).with_name(f".{os.getpid()}-{len(self._spares)}.tmp")
         self._spares.append((path, spare, held))

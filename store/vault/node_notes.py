@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+from ...base.secrets.redact import redact
 from ...scanner.model import Node
 from ..files import inside, write_atomically
 from ..project import VAULT
@@ -101,13 +102,13 @@ class NodeNotes:
     def _keep_typed(self, note: Note, path: str, fresh: str) -> None:
         typed = Typed(note, fresh, lambda node_id: self.indexed.get(node_id))
         for text in typed.texts:
-            note.add_text(text)
+            note.add_text(redact(text))  # a line of an older format may pass for typed
         if typed.texts:
-            self.rearranged[path] = None
+            self.rearranged[redact(path)] = None
         if typed.doubtful:
             blocks = "".join(f"{side.auto}\n" for side in (note, note.other_side) if side)
-            copy = f"replaced-blocks/{path[:-3]}-{digest(blocks)}.md"
-            write_atomically(inside(self.project.personal, copy), encode(blocks))
+            copy = f"replaced-blocks/{redact(path[:-3])}-{digest(blocks)}.md"
+            write_atomically(inside(self.project.personal, copy), encode(redact(blocks)))
 
     def _mend(self, note: Note, path: str, auto: str) -> None:
         """Only text that is certainly ours is dropped."""

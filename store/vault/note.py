@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from ...base.secrets.redact import redact_name
 from ..files import UTF16_MARKS
 from . import front_matter
 from .checksums import FOOTER
@@ -38,6 +39,10 @@ class Note:
     @property
     def human(self) -> str:
         return _INVITATION.sub("", self.outside, count=1).strip("\r\n") if self.outside != INVITATION else ""
+
+    @property
+    def has_human_parts(self) -> bool:
+        return bool(self.human or self.own_tags or any(key_of(lines) not in OWNED for lines in self.fields.values()))
 
     @property
     def own_tags(self) -> list[str]:
@@ -100,6 +105,9 @@ def encode(text: str, line_end: str = "\n") -> bytes:
 
 def compose(head: str, auto: str, note: Note, kind: str) -> str:
     """`head` is the front matter that describes the node; the dates and all that people added come from `note`."""
+    former = front_matter.strings(note.fields, "former_ids")
+    if (redacted := list(map(redact_name, former))) != former:
+        note.fields["former_ids"] = front_matter.list_lines("former_ids", redacted)
     kept = [note.fields[key] for key in ("first_seen", "former_ids") if key in note.fields]
     tags = front_matter.list_lines("tags", list(dict.fromkeys([TAG, f"kind/{kind}", *note.own_tags])))
     front = "\n".join([head, *kept, tags, *[lines for lines in note.fields.values() if key_of(lines) not in OWNED]])

@@ -1,8 +1,11 @@
 """Generated notes that are not at the path of a node with their id: each follows its node, or is marked stale."""
 
+import os
 import re
+from collections.abc import Collection
 from functools import cached_property
 
+from ...base.secrets.redact import redact, redact_name
 from ...scanner.model import Node
 from ..project import VAULT
 from . import front_matter
@@ -11,11 +14,13 @@ from .checksums import with_checksums
 from .markdown import code, link, prose
 from .node_notes import NodeNotes
 from .note import Note, compose, decode, parse
-from .paths import digest
+from .paths import digest, note_paths
+from .withheld import PROSE_KINDS, names_secret, redacted_twin
 
 
 class Strays:
-    def __init__(self, notes: NodeNotes) -> None:
+    def __init__(self, notes: NodeNotes, untracked: Collection[str]) -> None:
+        self._untracked = untracked
         self._notes, self._snapshot, self._folder = notes, notes.snapshot, notes.folder
         self._entries, self._paths = notes.entries, notes.paths
 
@@ -38,13 +43,35 @@ class Strays:
             with self._notes.skipping(path):
                 if owner:
                     self._move(path, owner)
+                elif names_secret(self._entries[path]) or self._quotes_no_tracked_file(self._entries[path]):
+                    self._withdraw(path)
                 elif not self._entries[path].stale or not self._entries[path].rendered:
                     self._mark_stale(path)
 
     def _owner(self, entry: Entry) -> Node | None:
         node_id = entry.moved_to or entry.id or ""
         found = self._snapshot.owner_of_note(node_id, entry.source, entry.title)
-        return self._snapshot.nodes.get(found or ("" if entry.stale else self._renames.get(node_id, "")))
+        owner = self._snapshot.nodes.get(found or ("" if entry.stale else self._renames.get(node_id, "")))
+        return owner or (redacted_twin(entry, self._snapshot.nodes) if names_secret(entry) else None)
+
+    def _quotes_no_tracked_file(self, entry: Entry) -> bool:
+        if not entry.source or (entry.id or "").partition(":")[0] not in PROSE_KINDS:
+            return False
+        return entry.source in self._untracked or not os.path.lexists(self._notes.project.root / entry.source)
+
+    def _withdraw(self, path: str) -> None:
+        """Its title or id must go. So does the note, unless a person wrote in it or links to it."""
+        entry, raw = self._entries[path], self._folder.read(path) or b""
+        note = parse(decode(raw)[0])
+        self._notes.keep_typed(note, path, None)
+        node_id = redact_name(entry.id or "")
+        if not note.has_human_parts and (node_id != entry.id or not self._is_linked(path)):
+            if self._folder.remove(path, raw):
+                del self._entries[path]
+            return
+        self._mark_stale(path)
+        if node_id != entry.id:
+            self._rename(path, f"{note_paths([node_id])[node_id]}.md")
 
     @cached_property
     def _renames(self) -> dict[str, str]:
@@ -54,16 +81,20 @@ class Strays:
         return find_renames(self._notes.indexed, self._snapshot.nodes)
 
     def _set_aside(self, path: str) -> str:
-        aside = path
-        while (self._folder.top / aside).exists():
-            aside = f"{aside[:-3]}-{digest(self._entries[path].id or '')}.md"
-        (self._folder.top / path).rename(self._folder.top / aside)
-        self._entries[aside] = self._entries.pop(path)
-        return aside
+        return self._rename(path, path)
+
+    def _rename(self, path: str, new: str) -> str:
+        """To `new`, or to a longer name if that is taken."""
+        while os.path.lexists(self._folder.top / new):
+            new = f"{new[:-3]}-{digest(self._entries[path].id or '')}.md"
+        self._folder.rename(path, new)
+        self._entries[new] = self._entries.pop(path)
+        return new
 
     def _move(self, path: str, owner: Node) -> None:
         """The words reach the new note before they leave the old one."""
-        entry, linked = self._entries[path], self._is_linked(path)
+        entry = self._entries[path]
+        linked = self._is_linked(path) and redact_name(entry.id or "") == entry.id  # or its name would keep a secret
         if linked and entry.moved_to == owner.id and entry.rendered == self._paths[owner.id]:
             return
         raw = self._folder.read(path) or b""
@@ -74,7 +105,7 @@ class Strays:
         self._notes.write(owner, former)
         if former.human:
             self._notes.messages.append(
-                f"Your text in {VAULT}/notes/{path} is now in {VAULT}/notes/{self._paths[owner.id]}."
+                f"Your text in {VAULT}/notes/{redact(path)} is now in {VAULT}/notes/{self._paths[owner.id]}."
             )
         if not linked:
             if self._folder.remove(path, raw):
@@ -105,9 +136,11 @@ class Strays:
     def _mark_stale(self, path: str) -> None:
         def stale(note: Note) -> str:
             self._notes.keep_typed(note, path, None)
-            node_id = note.scalar("id") or ""
+            if note.scalar("path") in self._untracked and note.scalar("kind") in PROSE_KINDS:
+                note.fields.pop("title", None)
+            node_id = redact_name(note.scalar("id") or "")
             auto = (
-                f"# {prose(note.scalar('title') or node_id)}\n\n> [!warning] Stale\n"
+                f"# {prose(redact_name(note.scalar('title') or node_id))}\n\n> [!warning] Stale\n"
                 f"> The project no longer has {code(node_id)}. This note is kept for what people wrote in it."
             )
             head = _kept_head(note, "stale: true", *filter(None, [note.fields.get("stale_since")]))
@@ -118,4 +151,7 @@ class Strays:
 
 
 def _kept_head(note: Note, *lines: str) -> str:
+    for key in ("id", "title", "path"):
+        if (value := note.scalar(key)) and (redacted := redact_name(value)) != value:
+            note.fields[key] = front_matter.line(key, redacted)
     return "\n".join([*(note.fields[key] for key in ("id", "kind", "title", "path") if key in note.fields), *lines])

@@ -1,6 +1,6 @@
 """Brings the vault in line with the graph, touching only the files that change and never losing a person's words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...scanner.model import Graph, Node
@@ -34,6 +34,7 @@ class Options(NamedTuple):
     progress: Progress = lambda _what, _done, _total: None
     release: str = ""  # changes with our own code, and then every note is rendered again
     spread: Spread = lambda work, jobs: ((job, work(job)) for job in jobs)  # over the cores
+    untracked: Collection[str] = ()  # files whose words an earlier scan may have left in notes
 
 
 def write_vault(project: Project, graph: Graph, sections: list[dict[str, str]], options: Options) -> Report:
@@ -45,7 +46,7 @@ def write_vault(project: Project, graph: Graph, sections: list[dict[str, str]], 
     for draft in [*drafts, *project.vault.glob(DRAFTS)]:  # left by a writer that was killed
         draft.unlink(missing_ok=True)
     with notes.folder:
-        Strays(notes).settle()
+        Strays(notes, options.untracked).settle()
         created = _create_missing(notes, options)
         due = [node for node in graph.nodes.values() if node.id not in created and notes.is_due(node)]
         for done, node in enumerate(due, 1):
