@@ -13,13 +13,13 @@ from .summary import has_tests, summarise
 
 
 def read_suites(tree: SourceTree, crates: dict[str, Crate], cache: Cache) -> list[Suite]:
-    tested = PerFile(tree, cache, "has-tests", has_tests)
+    tested = PerFile(tree, cache, "has-tests", has_tests, names_only=True)
     files = {path: tested[path] for path in tree.stamps if path.endswith(".rs")}
     tested.save()
     layout = _digest((crates, files))
     if (kept := cache.get("suites")) and kept[0] == layout and all(_same(tree, *each) for each in kept[1]):
         return kept[2]
-    summaries = PerFile(tree, cache, "test-code", summarise)
+    summaries = PerFile(tree, cache, "test-code", summarise, names_only=True)
     reach = Reach(tree, crates, summaries)
     suites = [
         _suite(path, [(test, reach.exercise(path, test)) for test in summaries[path].tests])
