@@ -10,7 +10,7 @@ let catchingUp = Promise.resolve();
 async function catchUp(versions) {
   if (versions.drawing === data.versions.drawing && versions.details === data.versions.details) return;
   const drawn = data.versions.drawing;
-  load(new DOMParser().parseFromString(await (await fetch("/")).text(), "text/html"));
+  load(new DOMParser().parseFromString(await (await fetch(`/${location.search}`)).text(), "text/html"));
   if (data.versions.drawing !== drawn) return follow();
   drawHeader();
   drawSide();
@@ -22,7 +22,7 @@ function report(event) {
   catchingUp = catchingUp.then(() => catchUp(versions)).catch(() => status("OFFLINE"));
 }
 
-const events = new EventSource("/events");
+const events = new EventSource(`/events${location.search}`);
 for (const name of ["hello", "scanning", "scanned", "scan-failed", "reload"]) events.addEventListener(name, report);
 events.addEventListener("bye", () => (events.close(), status("STOPPED")));
 events.onerror = () => status("OFFLINE");

@@ -1,5 +1,7 @@
-"""Serves a site to this machine's browser, and to no other site's scripts."""
+"""Serves a site to whoever has its token: not to the machine's other users, nor to another site's scripts."""
 
+import hmac
+import secrets
 import sys
 from collections.abc import Callable
 from http import HTTPStatus
@@ -7,6 +9,7 @@ from http.server import BaseHTTPRequestHandler
 from queue import Empty
 from socketserver import ThreadingTCPServer
 from typing import Any, cast
+from urllib.parse import parse_qs
 
 from ...store.errors import Failure
 from .site import Site
@@ -33,9 +36,16 @@ class Server(ThreadingTCPServer):
         except OSError as error:
             raise Failure(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from error
         self.port = self.server_address[1]
-        self.url = f"http://{HOST}:{self.port}/"
+        self.token = secrets.token_urlsafe(32)  # in the address, since a cookie would go to every port
+        self.url = f"http://{HOST}:{self.port}/?token={self.token}"
+        self.tickets: set[str] = set()
         self.hosts = [f"{name}:{self.port}" for name in (HOST, "localhost")]
         self.hosts += [HOST, "localhost"] if self.port == 80 else []
+
+    def one_time_url(self) -> str:
+        """To start a browser with: other users can read a command line, but by then this is spent."""
+        self.tickets.add(ticket := secrets.token_urlsafe(32))
+        return f"http://{HOST}:{self.port}/?ticket={ticket}"
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), OSError):  # tabs close when they like
@@ -50,7 +60,12 @@ class _Handler(BaseHTTPRequestHandler):
         if not super().parse_request():
             return False
         if not self._is_ours():
-            self._reply(HTTPStatus.FORBIDDEN, f"Open {self._home.url} from the address bar.")
+            self._reply(HTTPStatus.FORBIDDEN, "Open the page from the address bar.")
+        elif self.command == "GET" and self._spends_ticket():
+            self._reply(HTTPStatus.SEE_OTHER, "", {"Location": self._home.url})
+        elif not self._has_token():
+            advice = "Open the whole address that `stellar-memory ui` printed, with its token."
+            self._reply(HTTPStatus.UNAUTHORIZED, advice, {"WWW-Authenticate": "Bearer"})
         elif self.command not in ("GET", "HEAD"):
             self._reply(HTTPStatus.METHOD_NOT_ALLOWED, "This page is read-only.", {"Allow": "GET, HEAD"})
         else:
@@ -71,7 +86,7 @@ class _Handler(BaseHTTPRequestHandler):
             if self.command == "GET":
                 self._stream()
         else:
-            self._reply(HTTPStatus.NOT_FOUND, f"The page is at {self._home.url}")
+            self._reply(HTTPStatus.NOT_FOUND, "The page is at /.")
 
     do_HEAD = do_GET
 
@@ -90,6 +105,20 @@ class _Handler(BaseHTTPRequestHandler):
             and self.headers.get("Origin") in (None, f"http://{host}")
             and self.headers.get("Sec-Fetch-Site") in (None, "none", "same-origin")
         )
+
+    def _has_token(self) -> bool:
+        given = self._parameter("token") or self.headers.get("Authorization", "").removeprefix("Bearer ")
+        return hmac.compare_digest(given.encode(errors="replace"), self._home.token.encode())
+
+    def _spends_ticket(self) -> bool:
+        try:
+            self._home.tickets.remove(self._parameter("ticket"))
+        except KeyError:
+            return False
+        return True
+
+    def _parameter(self, name: str) -> str:
+        return parse_qs(self.path.partition("?")[2]).get(name, [""])[0]
 
     def _stream(self) -> None:
         with self._home.site.events() as events:

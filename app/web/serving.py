@@ -37,7 +37,7 @@ def serve(
         try:
             started(server.url)
             if open_browser:
-                threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=(server.one_time_url(),), daemon=True).start()
             asyncio.run(_until_stopped(project, site, watch=watch))
         finally:
             site.close()

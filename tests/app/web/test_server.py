@@ -27,7 +27,8 @@ def server(project):
 
 def ask(url, path="/", method="GET", headers=None):
     connection = HTTPConnection(urlsplit(url).netloc, timeout=60)
-    connection.request(method, path, headers=headers or {})
+    query = urlsplit(url).query
+    connection.request(method, f"{path}{'&' if '?' in path else '?'}{query}", headers=headers or {})
     return closing(connection.getresponse())
 
 
@@ -67,6 +68,28 @@ def test_guards(server, method, path, headers, status):
     with ask(server.url, path, method, headers) as response:
         assert response.status == status
         assert (b"Payroll" in response.read()) == (status == 200 and method == "GET")
+
+
+@pytest.mark.parametrize("path", ["/", "/events", "/other"])
+@pytest.mark.parametrize("query", ["", "?token=", "?token=wrong", "?token=%C3%A9", "?ticket="])
+@pytest.mark.parametrize("headers", [{}, {"Sec-Fetch-Site": "cross-site"}])
+def test_without_the_token_nothing_is_told(server, path, query, headers):
+    with ask(server.url.partition("?")[0] + query, path, headers=headers) as response:
+        assert response.status == (403 if headers else 401)
+        told = response.read().decode() + str(response.headers)
+    assert "Payroll" not in told and server.token not in told
+
+
+def test_the_token_may_come_as_a_header(server):
+    with ask(server.url.partition("?")[0], headers={"Authorization": f"Bearer {server.token}"}) as response:
+        assert response.status == 200
+
+
+def test_the_address_on_the_browsers_command_line_works_once(server):
+    url = server.one_time_url()
+    assert server.token not in url
+    with ask(url) as first, ask(url) as second:
+        assert (first.status, first.headers["Location"], second.status) == (303, server.url, 401)
 
 
 def test_a_tab_reloads_only_when_the_drawing_changed(server, project):
