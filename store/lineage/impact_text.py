@@ -6,9 +6,10 @@ from ...scanner.model import Json
 from ..queries.facts import Fact, Section
 from ..queries.wording import short_id, some
 from ..text import plural
-from ..vault.markdown import code, prose
+from ..vault.markdown import code
 from .history import lesson_fact
 from .impact import Impact
+from .inert import inert
 
 MOST_NAMES = 12  # in one line
 _CUT_AFTER = {"Tests to run first": 8, "Memories": 10, "New findings": 25, "Files": 15}  # contracts are never cut
@@ -51,7 +52,7 @@ def markdown(impact: Impact) -> str:
     for section in sections(impact):
         shown = section.facts[: _CUT_AFTER.get(section.title)]
         lines += ["", f"### {section.title}", ""]
-        lines += [f"- {prose(fact.text)}" + (f" ({code(fact.place)})" if fact.place else "") for fact in shown]
+        lines += [f"- {inert(fact.text)}" + (f" ({code(fact.place)})" if fact.place else "") for fact in shown]
         lines += [f"- and {len(section.facts) - len(shown)} more"] if len(shown) < len(section.facts) else []
     return "\n".join(lines)
 
