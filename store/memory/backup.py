@@ -1,12 +1,17 @@
-"""Personal memories and their events in one file, to carry to another clone. One JSON value a line."""
+"""The personal store in one file, to carry to another clone. One JSON value a line."""
 
 import json
+import os
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import Failure, NotFound, Refused
 from ..files import read_text, write_atomically
+from ..text import plural
+from . import backup_files
 from .authority import require
 from .cleaning import scrub_all, scrubbed
 from .events import WORD_EVENTS, Event, parse_event
@@ -17,26 +22,74 @@ from .store import Memories
 _KIND = "stellar-memory-backup"
 
 
-def write_backup(memories: Memories, path: Path) -> Json:
-    if path.exists() and _KIND.encode() not in path.read_bytes()[:100]:
-        raise Refused(f"{path} exists and is not a backup. Name another file.")
+@dataclass
+class _Backup:
+    entries: list[Entry] = field(default_factory=list[Entry])
+    events: list[Event] = field(default_factory=list[Event])
+    files: dict[str, bytes] = field(default_factory=dict[str, bytes])
+    problems: list[str] = field(default_factory=list[str])
+
+
+def write_backup(memories: Memories, path: Path, *, force: bool = False) -> Json:
+    """An earlier backup is replaced only if this store has all that it holds."""
+    if os.path.lexists(path) and not path.is_file():
+        raise Refused(f"{path} is not a file. Name one.")
     with memories.reading(sweep=True):
+        if not force and path.exists() and path.stat().st_size:
+            _require_outdated(memories, path)
         query = "SELECT memory FROM files JOIN contents USING (path) WHERE place = 'personal' ORDER BY path"
         personal = [load(row) for row in memories.ask(lambda database: database.column(query))]
     events = _logged(memories.places.log)
-    counts = {"memories": len(personal), "events": len(events)}
+    files = backup_files.gather(memories.project.personal, {each.path for each in personal})
+    counts = {"memories": len(personal), "events": len(events), **_counted(files)}
     lines = [{"kind": _KIND, "format": FORMAT, **counts}, *({"memory": render(each)} for each in personal)]
-    write_atomically(path, "".join([*(json.dumps(line) + "\n" for line in lines), *events]), mode=0o600)
+    rest = ({"file": name, "text": raw.decode(errors="surrogateescape")} for name, raw in files.items())
+    write_atomically(path, "".join([*map(_line, lines), *events, *map(_line, rest)]), mode=0o600)
     unread = [
         f"{file}: {why}" for file, why in memories.problems() if Path(file).is_relative_to(memories.project.personal)
     ]
     return {"path": str(path), **counts, "problems": unread}
 
 
+def _require_outdated(memories: Memories, path: Path) -> None:
+    with path.open("rb") as file:
+        if _KIND.encode() not in file.read(200).replace(b"\0", b""):
+            raise Refused(f"{path} exists and is not a backup. Name another file, or replace it with --force.")
+    old = _read(path, memories.project.personal)
+    erased = {each.subject for each in memories.events_of_type("erased")}
+    query = "SELECT id FROM events UNION SELECT subject FROM events UNION SELECT subject FROM files"
+    known = set(memories.ask(lambda database: database.column(query)))
+    lacking = {
+        "memories": sum(each.id not in known for each in old.entries),
+        "events": sum(each.id not in known and each.subject not in erased for each in old.events),
+        **_counted(backup_files.lacking(memories.project.personal, old.files)),
+    }
+    if any(lacking.values()):
+        raise Refused(
+            f"{path} holds {in_words(lacking)} that this clone does not have, so it was not replaced. "
+            "`import` it first, name another file, or replace it with --force."
+        )
+
+
+def in_words(counts: Json) -> str:
+    memories, events = plural(counts["memories"], "memory", "memories"), plural(counts["events"], "event")
+    return f"{memories}, {events}, {plural(counts['runs'], 'run')} and {plural(counts['files'], 'other file')}"
+
+
+def _counted(names: Collection[str]) -> dict[str, int]:
+    runs = sum(map(backup_files.is_run, names))
+    return {"runs": runs, "files": len(names) - runs}
+
+
+def _line(value: Json) -> str:
+    return json.dumps(value) + "\n"
+
+
 def import_backup(memories: Memories, path: Path, actor: Actor) -> Json:
     """A set union, so twice is harmless. Words here are replaced only by a later version of themselves."""
     require(actor, "import")
-    entries, events, problems = _read(path)
+    backup = _read(path, memories.project.personal)
+    entries, events, problems = backup.entries, backup.events, backup.problems
     with memories.writing():
         erased = {each.subject for each in memories.events_of_type("erased")}
         known = set(memories.ask(lambda database: database.column("SELECT id FROM events")))
@@ -61,7 +114,9 @@ def import_backup(memories: Memories, path: Path, actor: Actor) -> Json:
             elif entry.words not in (here.words, *ours):
                 problems.append(f"{entry.id} was edited in both clones. `get {entry.id} --history` shows both texts")
         memories.commit(files, new)
-    return {"memories": len(files), "unchanged": len(entries) - len(files), "events": len(new), "problems": problems}
+        rest = _counted(backup_files.bring_back(memories.project.personal, backup.files))
+    counts = {"memories": len(files), "unchanged": len(entries) - len(files), "events": len(new)}
+    return {**counts, **rest, "problems": problems}
 
 
 def _logged(log: Path) -> list[str]:
@@ -73,32 +128,35 @@ def _logged(log: Path) -> list[str]:
     return lines
 
 
-def _read(path: Path) -> tuple[list[Entry], list[Event], list[str]]:
+def _read(path: Path, store: Path) -> _Backup:
     if not path.is_file():
         raise NotFound(f"There is no file {path}. Give one that `backup` wrote.")
     first, *lines = read_text(path).split("\n")
     try:
         header = json.loads(first)
         newer, promised = header["format"] > FORMAT, header["memories"] + header["events"]
+        promised += header.get("runs", 0) + header.get("files", 0)
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise Failure(f"{path} is not a backup. Give a file that `backup` wrote.") from error
     if newer:
         raise Refused(f"A newer stellar-memory wrote {path}. Upgrade, and import it again.")
-    entries: list[Entry] = []
-    events: list[Event] = []
-    problems: list[str] = []
+    backup = _Backup()
     for number, line in enumerate(lines, 2):
         try:
             if line.startswith('{"memory"'):
-                entries.append(_entry(line))
+                backup.entries.append(_entry(line))
+            elif line.startswith('{"file"'):
+                name, text = (str(json.loads(line).get(key, "")) for key in ("file", "text"))
+                backup_files.check_name(store, name)
+                backup.files[name] = text.encode(errors="surrogateescape")
             elif line.strip():
-                events.append(event := parse_event(line))
+                backup.events.append(event := parse_event(line))
                 event.data = scrub_all(event.data, Counter())
         except (ValueError, RecursionError) as error:
-            problems.append(f"line {number} was passed over: {error}")
-    if len(entries) + len(events) + len(problems) < promised:
-        problems.append("the backup is cut short. What it holds was imported")
-    return entries, events, problems
+            backup.problems.append(f"line {number} was passed over: {error}")
+    if sum(map(len, vars(backup).values())) < promised:
+        backup.problems.append("the backup is cut short. What it holds was imported")
+    return backup
 
 
 def _entry(line: str) -> Entry:

@@ -1,9 +1,8 @@
-"""Add the memories and events of a backup. Twice is harmless."""
+"""Add all that a backup holds. Twice is harmless."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ....store.text import plural
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
 from ..remembering import opened, you
@@ -24,7 +23,6 @@ def run(args: Namespace) -> None:
     if args.json:
         show_json(done)
         return
-    added = f"{plural(done['memories'], 'memory', 'memories')} and {plural(done['events'], 'event')}"
-    show(f"Imported {added}; {done['unchanged']} were here already.")
+    show(f"Imported {backup.in_words(done)}. Memories that were here already: {done['unchanged']}.")
     for problem in done["problems"]:
         tell(f"warning: {problem}.")
