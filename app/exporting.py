@@ -3,11 +3,12 @@
 import os
 from pathlib import Path
 
-from ..store.errors import Misuse
+from ..store.errors import Misuse, Refused
 from ..store.exports.contents import Contents
 from ..store.files import inside, write_atomically
 from ..store.project import Project
 from ..store.snapshot import Snapshot
+from .own_output import is_ours, keep_receipt
 from .rescan import current
 
 FORMATS = ("markdown", "json", "html")
@@ -40,18 +41,32 @@ def render(project: Project, format: str, *, personal: bool = False, snapshot: S
 
 
 def write(
-    project: Project, format: str, path: Path | None = None, *, personal: bool = False, snapshot: Snapshot | None = None
+    project: Project,
+    format: str,
+    path: Path | None = None,
+    *,
+    personal: bool = False,
+    snapshot: Snapshot | None = None,
+    force: bool = False,
 ) -> Path:
     text = render(project, format, personal=personal, snapshot=snapshot)
-    return save(project, path or default_path(project, format), text)
+    return save(project, path or default_path(project, format), text, personal=personal, force=force)
 
 
-def save(project: Project, path: Path, text: str) -> Path:
-    """A relative path starts at the project's root. Replaces the file."""
+def save(project: Project, path: Path, text: str, *, personal: bool = False, force: bool = False) -> Path:
+    """A relative path starts at the project's root. Replaces only an earlier export, unless forced."""
     target = Path(os.path.abspath(project.root / path))
     if target.is_relative_to(project.root):
         inside(project.root, target)  # a cloned link must not lead the write elsewhere
-    if target.is_dir():
-        raise Misuse(f"{target} is a folder. Give --out the name of a file.")
-    write_atomically(target, text, durable=False)
+    if target.exists() and not target.is_file():
+        raise Misuse(f"{target} is a {'folder' if target.is_dir() else 'device'}. Give --out the name of a file.")
+    if os.path.lexists(target) and not force and (target.is_symlink() or not is_ours(project, target)):
+        raise Refused(
+            f"{target} is not an earlier export, or was edited since, so it was left alone. "
+            "Name another file, or replace it with --force."
+        )
+    if personal and target.is_file() and not target.is_symlink():
+        target.chmod(0o600)
+    write_atomically(target, text, durable=False, mode=0o600 if personal else None)
+    keep_receipt(project, target, text)
     return target

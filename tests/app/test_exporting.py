@@ -113,3 +113,52 @@ def test_a_write_never_follows_a_link_out_of_the_project(till, cli, tmp_path):
         2,
     ]
     assert (tmp_path / "precious").read_text() == "kept"
+
+
+WRITERS = [
+    *(["export", "-f", form] for form in (*FORMATS, "svg", "text")),
+    *(["graph", "-f", form] for form in ("tree", "mermaid", "dot", "json", "html")),
+    ["graph", "--focus", "contract:Till"],
+]
+
+
+@pytest.mark.parametrize("words", WRITERS, ids=" ".join)
+def test_only_an_earlier_export_is_replaced(till, cli, words):
+    for name in ("till/src/lib.rs", ".git/config"):
+        before = (till.root / name).read_bytes()
+        reply = cli(*words, "-o", name)
+        assert (reply.code, (till.root / name).read_bytes()) == (5, before) and "--force" in reply.err
+    assert cli(*words, "-o", "out").code == cli(*words, "-o", "out").code == 0
+    (till.root / "out").rename(till.root / "from-another-clone")
+    assert cli(*words, "-o", "from-another-clone").code == 0
+
+
+def test_an_export_that_was_edited_is_kept_until_git_has_it_or_it_is_forced(till, cli):
+    report = till.root / "REVIEW.md"
+
+    def add_remark():
+        report.write_text(report.read_text("utf-8") + "My remark.\n", "utf-8")
+
+    cli("export", "-o", report)
+    add_remark()
+    assert cli("export", "-o", report).code == 5
+    commit_all(till.root)
+    assert cli("export", "-o", report).code == 0
+    add_remark()
+    add_remark()
+    assert cli("export", "-o", report).code == 5
+    assert cli("export", "-o", report, "--force").code == 0
+    assert "My remark" not in report.read_text("utf-8")
+
+
+def test_a_page_of_someone_elses_is_not_replaced_by_ui_once(till, cli):
+    write_files(till.root, {"stellar-memory-graph.html": "<p>Mine"})
+    assert (cli("ui", "--once").code, cli("ui", "--once", "--force").code) == (5, 0)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="modes")
+def test_an_export_with_personal_memories_is_closed_to_other_users(till, cli):
+    cli("export", "-o", "old.md")
+    for name in ("old.md", "new.md"):
+        cli("export", "--personal", "-o", name)
+        assert (till.root / name).stat().st_mode & 0o077 == 0

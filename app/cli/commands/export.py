@@ -16,6 +16,7 @@ _SUFFIXES = {".md": "markdown", ".json": "json", ".html": "html", ".svg": "svg",
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-f", "--format", choices=_SUFFIXES.values(), help="default: by --out's suffix, else markdown")
     parser.add_argument("-o", "--out", metavar="PATH", help="a file, from the project's root, or - for stdout")
+    parser.add_argument("--force", action="store_true", help="replace a file that is not an earlier export")
     parser.add_argument("--personal", action="store_true", help="include personal memories")
     add_json_flag(parser)
 
@@ -38,7 +39,8 @@ def run(args: Namespace) -> None:
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode())  # the same bytes whatever the platform's newline and encoding
         return
-    path = exporting.save(project, Path(args.out or exporting.default_path(project, format)), text)
+    path = Path(args.out or exporting.default_path(project, format))
+    path = exporting.save(project, path, text, personal=args.personal, force=args.force)
     if args.json:
         show_json({"format": format, "path": str(path)})
     else:

@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-f", "--format", default="tree", metavar="FORMAT", help=f"{', '.join(FORMATS)} (default tree)")
     parser.add_argument("--json", action="store_const", const="json", dest="format", help="the same as --format json")
     parser.add_argument("-o", "--out", metavar="FILE", help="write to FILE, relative to the project")
+    parser.add_argument("--force", action="store_true", help="replace a file that is not an earlier export")
     parser.add_argument("--focus", metavar="ID", help="only this node (an id, a name or words) and its neighbours")
     parser.add_argument("--depth", type=count, default=1, metavar="N", help="how many links from the focus (default 1)")
 
@@ -47,13 +48,13 @@ def run(args: Namespace) -> None:
     if form == "html":
         from ...exporting import write
 
-        return tell(f"Wrote {write(project, 'html', path, snapshot=snapshot)}")
+        return tell(f"Wrote {write(project, 'html', path, snapshot=snapshot, force=args.force)}")
     text = _render(snapshot, form, _focus(snapshot, args.focus) if args.focus else None, args.depth)
     if path is None:
         return show(text)
     from ...exporting import save
 
-    written = save(project, path, printable(text) + "\n")
+    written = save(project, path, printable(text) + "\n", force=args.force)
     return tell(f"Wrote {written}")
 
 

@@ -1,4 +1,7 @@
-"""Show the project's contracts, keys and findings in a browser."""
+"""Show the project's contracts, keys and findings in a browser.
+
+The address that it prints holds a token, without which nothing is served.
+"""
 
 from argparse import ArgumentParser, Namespace
 
@@ -14,6 +17,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--watch", action="store_true", help="rescan offline on every save, and keep the page current")
     parser.add_argument("--no-open", action="store_true", help="do not open a browser")
     parser.add_argument("--once", action="store_true", help="write stellar-memory-graph.html, and serve nothing")
+    parser.add_argument("--force", action="store_true", help="with --once, replace a file that is no export")
     parser.add_argument("--personal", action="store_true", help="include personal memories")
 
 
@@ -27,7 +31,7 @@ def run(args: Namespace) -> None:
     if args.once:
         from ...exporting import write
 
-        return tell(f"Wrote {write(project, 'html', personal=args.personal, snapshot=snapshot)}")
+        return tell(f"Wrote {write(project, 'html', personal=args.personal, snapshot=snapshot, force=args.force)}")
     from ...web.serving import serve
 
     def started(url: str) -> None:
