@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 
+from ...base.merge_copies import is_merge_copy
 from ...scanner.model import Json, Problem
 from ..errors import Refused
 from ..files import inside, locked, write_atomically
@@ -134,4 +135,5 @@ def _file_name(network: str, contract_id: str) -> str:
 
 
 def _json_files(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.json")) if os.path.isdir(folder) else []
+    paths = folder.glob("*.json") if os.path.isdir(folder) else ()
+    return sorted(path for path in paths if not is_merge_copy(path.name))

@@ -5,9 +5,11 @@ import os
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, cast
 
+from ...base.merge_copies import is_merge_copy
 from ...scanner.model import Node, Problem
 from ..errors import Failure, Misuse, Refused
 from ..files import inside, locked, read_text, write_atomically
@@ -48,7 +50,7 @@ def read_features(project: Project) -> tuple[list[Feature], list[Problem]]:
         return [], [Problem("config", FOLDER, f"{FOLDER} is a link, so it was not read. Put the folder itself there.")]
     features: dict[str, Feature] = {}
     problems: list[Problem] = []
-    for name in sorted(os.listdir(folder)) if folder.is_dir() else ():
+    for name in sorted(filterfalse(is_merge_copy, os.listdir(folder))) if folder.is_dir() else ():
         if name.lower().endswith((".md", ".markdown")) and name.lower() != "readme.md" and slug(Path(name).stem):
             file = f"{FOLDER}/{name}"
             try:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from ...base.merge_copies import is_merge_copy
 from ..errors import Misuse, NotFound
 from ..files import inside, locked, read_text, write_atomically
 from ..memory.authority import require
@@ -98,7 +99,7 @@ class Runs:
         found: dict[str, list[Path]] = {}
         for folder in (self.personal, self.tracked):
             for name in os.listdir(folder) if folder.is_dir() and not folder.is_symlink() else ():
-                if name.startswith("run_") and name.endswith(".json"):
+                if name.startswith("run_") and name.endswith(".json") and not is_merge_copy(name):
                     found.setdefault(name.partition(".")[0], []).append(folder / name)
         return found
 

@@ -1,9 +1,10 @@
 """What was believed at an earlier time, and the versions that a memory went through."""
 
 import json
-from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime, time
 
+from ...base.dates import iso, parse_date
 from ..errors import Misuse, NotFound
 from .events import WORD_EVENTS, Event
 from .fold import fold
@@ -13,16 +14,11 @@ from .store import Memories
 
 def moment(text: str) -> str:
     """A date means its end. With no zone, times are UTC."""
-    from datetime import UTC, date, datetime, time
-
     try:
-        when = datetime.fromisoformat(text)
-        with suppress(ValueError):
-            when = datetime.combine(date.fromisoformat(text), time.max)
-        when = when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC)
-        return when.isoformat(timespec="microseconds").replace("+00:00", "Z")
-    except (ValueError, OverflowError) as error:
-        raise Misuse(f"`{text}` is not a date. Write it as 2026-03-31 or 2026-03-31T14:00.") from error
+        when = parse_date(text)
+    except ValueError as error:
+        raise Misuse(f"{error}.") from error
+    return iso(when if isinstance(when, datetime) else datetime.combine(when, time.max, UTC))
 
 
 def one(memories: Memories, memory_id: str, when: str) -> Memory:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from ...base.merge_copies import is_merge_copy
 from ..errors import Refused
 from ..files import read_text
 from ..project import Project
@@ -60,7 +61,8 @@ def rule_ending(memory_id: str) -> str:
 
 def is_listed(place: Place, name: str) -> bool:
     lowered = name.lower()
-    return lowered.endswith(".json" if place == "events" else (".md", ".markdown")) and lowered != "readme.md"
+    suffixes = ".json" if place == "events" else (".md", ".markdown")
+    return lowered.endswith(suffixes) and lowered != "readme.md" and not is_merge_copy(name)
 
 
 def read(path: str, place: Place, root: Path) -> Reading:

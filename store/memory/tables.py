@@ -11,7 +11,7 @@ from .model import Memory, dump, load
 from .places import PRECEDENCE
 from .similarity import bands, roots
 
-FILE_NAME = "memories-6.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
+FILE_NAME = "memories-7.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, place TEXT, stamp TEXT);
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, folder BLOB, place TEXT, stamp TEXT, subject TEXT);

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 
+from ...base.merge_copies import is_merge_copy
 from ..files import stamp_of
 from ..project import Project
 
@@ -17,7 +18,7 @@ def list_notes(project: Project) -> dict[str, str]:
         with suppress(OSError), os.scandir(f"{top}/{folder}") as entries:
             for entry in entries:
                 name = entry.name
-                if name.endswith((".md", ".tmp")) and entry.is_file(follow_symlinks=False):
+                if name.endswith((".md", ".tmp")) and entry.is_file(follow_symlinks=False) and not is_merge_copy(name):
                     with suppress(FileNotFoundError):
                         found[folder + name] = stamp_of(entry.stat(follow_symlinks=False))
                 elif entry.is_dir(follow_symlinks=False) and (folder or name[0] != "."):  # not .obsidian or .trash
