@@ -5,9 +5,8 @@ import pytest
 
 from soroban_memory.store.project import Project
 from support.memories import listed, save
+from support.pages import CONTRACT
 from support.workspaces import commit_all, git, workspace, write_files
-
-CONTRACT = "#[contract] pub struct Till; #[contractimpl] impl Till { pub fn open(e: Env) {} }"
 
 
 @pytest.fixture

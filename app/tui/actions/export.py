@@ -25,7 +25,7 @@ class ExportActions(BaseApp):
         from ...exporting import write  # slow to import
 
         model = self.model
-        await self._export(format, lambda path: write(model.project, format, path, snapshot=model.snapshot))
+        await self._export(format, lambda path: write(model.project, format, path, snapshot=model.snapshot, force=True))
 
     async def _export(self, format: str, write: Callable[[Path], object]) -> None:
         from ...exporting import default_path  # slow to import

@@ -5,6 +5,7 @@ from markdown_it import MarkdownIt
 
 from soroban_memory.store.lineage.inert import inert
 from support.memories import save
+from support.pages import CONTRACT
 from support.workspaces import commit_all, workspace, write_files
 
 LIVE = [
@@ -34,11 +35,10 @@ def test_ordinary_text_reads_as_it_was():
 
 
 def test_the_comment_of_impact_is_inert(cli, project):
-    source = "#[contract] pub struct Till; #[contractimpl] impl Till { pub fn open(e: Env) { BODY } }"
-    write_files(project.root, workspace(source.replace("BODY", "")))
+    write_files(project.root, workspace(CONTRACT))
     cli("scan", "--offline")
     commit_all(project.root)
-    save(cli, "Ask @ada about #12", "She knows.", "--shared", "--anchor", "Till::open")
-    write_files(project.root, workspace(source.replace("BODY", "panic!()")) | {"@bob #13.txt": ""})
+    save(cli, "Ask @ada about #12", "She knows.", "--shared", "--anchor", "till/src/lib.rs")
+    write_files(project.root, workspace(CONTRACT.replace("// more", "pub fn open(e: Env) {}")) | {"@bob #13.txt": ""})
     comment = cli("impact").out
     assert "@ada" in comment and not live_parts(comment)

@@ -9,6 +9,7 @@ from soroban_memory.store.lineage.run import Run
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory.model import Actor
 from support.memories import by_hand, get, listed, save, strkey
+from support.pages import CONTRACT
 from support.vaults import contents
 from support.workspaces import workspace, write_files
 
@@ -49,11 +50,11 @@ def test_a_date_that_cannot_be_told_is_named_and_kept(cli, project, written, cau
 
 
 def test_what_a_merge_tool_leaves_is_neither_read_nor_touched(cli, project):
-    write_files(project.root, workspace("#[contract] pub struct Till; #[contractimpl] impl Till { pub fn open() {} }"))
+    write_files(project.root, workspace(CONTRACT))
     save(cli, "Fees round up", "Otherwise dust trades are free.", "--shared")
     cli("rule", "add", "Never push to main")
     cli("feature", "add", "Opening", "--path", "till/**")
-    cli("deployment", "add", strkey("C"), "--network", "testnet", "--contract", "Till")
+    DeploymentFiles(project).add({"network": "testnet", "contractId": strkey("C"), "contract": "Till"})
     Runs(project).save(Run(run := "run_" + "0" * 16))
     Runs(project).share(run, Actor("person"))
     cli("scan", "--offline")
