@@ -10,6 +10,7 @@ from typing import Any, Literal
 Json = dict[str, Any]
 Severity = Literal["warn", "info"]
 CATEGORIES = ("drift", "ttl", "auth", "abi", "value", "tests", "upgrade")
+PROSE_KINDS = ("doc", "decision", "script", "task")  # nothing but a file's words stands behind these
 
 
 def without_none(fields: Json) -> Json:
