@@ -5,10 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
-from ..scanner.model import Finding, Graph, Node
+from ..scanner.model import PROSE_KINDS, Finding, Graph, Node
 from ..scanner.workspace.files import read_source
 from ..scanner.workspace.tree import SourceTree
-from ..store.vault.withheld import PROSE_KINDS
 
 _OPENING_WORDS = 8
 

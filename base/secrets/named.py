@@ -8,8 +8,8 @@ from typing import NamedTuple
 from .sample import Sample, Span
 from .values import is_code, is_generated, is_hex, is_noise, is_placeholder
 
-_NAMED = re.compile(
-    r"""(?:secret|pass|pwd|token|credential|seed|key)[\w-]{0,40}+["'`*\]]{0,3}+(?:\ \([\w\ ]{1,30}\))?+
+# Patterns are compiled when first used: most commands that import this never need them.
+_NAMED = r"""(?x)(?:secret|pass|pwd|token|credential|seed|key)[\w-]{0,40}+["'`*\]]{0,3}+(?:\ \([\w\ ]{1,30}\))?+
     (?:
         (?P<set> (?::\ ?(?:&(?:'static\ )?str|string)\b)? [ \t]*+ (?::=|=>|\?=|[:=](?![:=])) (?:\*\*(?=\ ))?
             (?P<below> [ \t]*+ \n (?:\s*+```\w*\n)? [\s/#*>!]*+ )? )
@@ -17,23 +17,21 @@ _NAMED = re.compile(
             \ (?:is|was)(?:\ now|\ set\ to|\ still)?:?(?=\s) (?:\n[ \t/#*>!]*+)? )
         | \ \| | (?=\ )
     )
-    [ \t]*+ (?P<quote>\\?["'`])? (?P<it>(?!\w++://)[^\s"'`,;()<>\[\]{}\\|]{6,}+) (?![(<\[{])""",
-    re.VERBOSE,
-)
-_NAME = re.compile(r"(?:[\w-]+ )?[\w-]*$")
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PASSWORD = re.compile(r"(?:passw(?:or)?d|pwd|passphrase|(?:db|user|admin|smtp|redis|mail|auth) pass)$")
-_SECRET = re.compile(
+    [ \t]*+ (?P<quote>\\?["'`])? (?P<it>(?!\w++://)[^\s"'`,;()<>\[\]{}\\|]{6,}+) (?![(<\[{])"""
+_NAME = r"(?:[\w-]+ )?[\w-]*$"
+_WORDS = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
+_PASSWORD = r"(?:passw(?:or)?d|pwd|passphrase|(?:db|user|admin|smtp|redis|mail|auth) pass)$"
+_SECRET = (
     r"secret|passw|pwd|credential|seed\b|(?:api|access|priv|private|sign|signing|signer|auth|master|encryption"
     r"|deploy|deployer|admin|owner|wallet|operator|relayer|issuer|funder|license|account|hot|root) ?key"
 )
-_PUBLIC = re.compile(
+_PUBLIC = (
     r"\b(?:hash|wasm|id|address|addr|public|pub|pubkey|publishable|paging|page|next|cursor|network|file|path|name"
     r"|fingerprint|checksum|commit|redacted)\b|\b(?:storage|ledger|cache|data|idempotency|verif\w+|foreign|sort) key"
 )
 # What a sentence says of a password, when it does not tell it.
-_DESCRIPTION = re.compile(
-    r".*(?:ed|ing|ble|ive|[ae]nt|al|ly|ory|ary|ous|ect|own|ten|sen|ure|lid|ong|ere|ary|ull|ort|que|dom|ean|ate|ault)"
+_DESCRIPTION = (
+    r".*(?:ed|ing|ble|ive|[ae]nt|al|ly|ory|ary|ous|ect|own|ten|sen|ure|lid|ong|ere|ull|ort|que|dom|ean|ate|ault)"
 )
 
 
@@ -55,15 +53,15 @@ def noise_values(sample: Sample) -> Iterator[Span]:
     if any(len(word) >= 16 and is_noise(word) for word in sample.long_words.split()):
         for found in re.finditer(r"=(?<![=!<>]=)[ \t]*[\"']?([A-Za-z0-9+/_-]{32,}+=*)", sample.text):
             name = re.search(r"\w+(?=[ \t]*$)", sample.text[max(found.start() - 60, 0) : found.start()])
-            if name and is_noise(found[1]) and not _PUBLIC.search(_words(name[0])):
+            if name and is_noise(found[1]) and not re.search(_PUBLIC, _words(name[0])):
                 yield found.span(1)
 
 
 @lru_cache(1)
 def _named(sample: Sample) -> list[Named]:
     text, named = sample.text, list[Named]()
-    at = 0
-    while found := _NAMED.search(sample.lowered, at):
+    search, at = re.compile(_NAMED).search, 0
+    while found := search(sample.lowered, at):
         start, at = found.start("it"), found.start() + 3  # the value may itself be a name: `--token api_key=…`
         value = re.split(r"&(?:amp;)?\w+=", text[start : found.end()])[0].rstrip(".:")
         generated = is_generated(value)
@@ -71,25 +69,25 @@ def _named(sample: Sample) -> list[Named]:
             continue  # a setting left empty, and then the next one
         if not generated and not found[0].startswith(("pass", "pwd", "secret")):
             continue
-        before = _NAME.search(text[max(found.start() - 40, 0) : found.start()])
+        before = re.search(_NAME, text[max(found.start() - 40, 0) : found.start()])
         name = (before[0] if before else "") + re.split(r"[^\w-]", text[found.start() : start])[0]
-        if _PUBLIC.search(_words(name.rpartition(" ")[2])) or _is_public_phrase(name):
+        if re.search(_PUBLIC, _words(name.rpartition(" ")[2])) or _is_public_phrase(name):
             continue
         if generated and _is_secret(name, value, bound=found["set"] is not None or found["said"] is not None):
             named.append(Named((start, start + len(value)), False))
-        elif _PASSWORD.search(_words(name)) and _is_password(name, value, found):
+        elif re.search(_PASSWORD, _words(name)) and _is_password(name, value, found):
             named.append(Named((start, start + len(value)), True))
     return named
 
 
 def _words(name: str) -> str:
     """`DEPLOYER_KEY` and `deployerKey` are both "deployer key"."""
-    return " ".join(_WORDS.findall(name)).lower()
+    return " ".join(re.findall(_WORDS, name)).lower()
 
 
 def _is_public_phrase(name: str) -> bool:
     """The word before a name counts only where the name is a plain word: "public key", but not "path API_KEY=…"."""
-    return name.rpartition(" ")[2].lower() in ("key", "token", "passphrase") and bool(_PUBLIC.search(_words(name)))
+    return name.rpartition(" ")[2].lower() in ("key", "token", "passphrase") and bool(re.search(_PUBLIC, _words(name)))
 
 
 def _is_secret(name: str, value: str, *, bound: bool) -> bool:
@@ -100,7 +98,7 @@ def _is_secret(name: str, value: str, *, bound: bool) -> bool:
         return False
     if re.match("0x[0-9a-fA-F]{40}$|AAAA", value):  # an EVM address, or XDR
         return False
-    if _SECRET.search(own) or (own == "key" and _SECRET.search(_words(name))):
+    if re.search(_SECRET, own) or (own == "key" and re.search(_SECRET, _words(name))):
         return is_opaque or is_noise(value) or not re.search(r"\.|\w=|[a-z]{3}_[a-z]{3}", value)
     if own.endswith("token"):
         return (is_opaque or value.isalpha()) and (bound or is_option or not is_hex(value))
@@ -120,7 +118,7 @@ def _is_password(name: str, value: str, found: re.Match[str]) -> bool:
         return False
     if not re.fullmatch("[A-Za-z-]+", value):
         return bool(re.search("[A-Za-z]", value)) or is_literal or bool(found["said"])
-    if re.search("(?i)pass|secret|string|option", value) or _DESCRIPTION.fullmatch(value.lower()):
+    if re.search("(?i)pass|secret|string|option", value) or re.fullmatch(_DESCRIPTION, value.lower()):
         return False
     ends_sentence = after.strip() in ("", ".") or after[0] in ",\n"
     is_setting = found["set"] == "=" and name.rpartition(" ")[2].isupper()

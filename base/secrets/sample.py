@@ -1,13 +1,12 @@
 """A text, with the views of it that detectors share. A scan passes every source file by them, so they must be quick."""
 
 import re
-import string
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 Span = tuple[int, int]
 
-_WORD_MASK = bytes(ord("a" if chr(byte) in string.ascii_letters + string.digits + "_-" else " ") for byte in range(256))
+_WORD_MASK = bytes(ord("a" if chr(byte).isalnum() or chr(byte) in "_-" else " ") for byte in range(256))
 _LONG_WORD = re.compile(b"a" * 16 + b"a*")  # spelt out, `re` looks for it as a prefix: ten times as fast as a{16,}
 
 

@@ -13,7 +13,7 @@ from .sample import Sample, Span
 # A terminal wraps a seed, a web page pads it, and source code carries it over comment lines or joins it from literals.
 _GAP = r"""[\s\\\u200b-\u200d\u2060\ufeff/*#>!"'+,]"""
 _WHOLE_SEED = r"(?=([Ss][A-Da-d][A-Za-z2-7]{54}))"  # a lookahead, so that a seed glued to other text is tried too
-_WRAPPED_SEED = re.compile(rf"S(?=([A-D](?:{_GAP}{{0,40}}+[A-Z2-7]){{54}}))")
+_WRAPPED_SEED = rf"S(?=([A-D](?:{_GAP}{{0,40}}+[A-Z2-7]){{54}}))"
 # The last three characters are only a checksum, and a few more are soon guessed.
 _DAMAGED_SEED = r"(?<![A-Za-z0-9])S[A-D][A-Z0-9]{42,56}(?![A-Za-z0-9])"
 _SEED_VERSION = 18 << 3
@@ -23,7 +23,7 @@ _WORD = r"(?:[^\W\d_]|[\u0300-\u036f\u3099\u309a])+"  # the word lists keep acce
 # In this mask a letter is `a`, what may stand between a phrase's words is a space, and the signs of code are `!`.
 _MASK = bytes(ord("a" if chr(byte).isalpha() else "!" if chr(byte) in "_({}=&<;" else " ") for byte in range(256))
 _SEPARATORS = {byte: " " for byte in range(128) if not chr(byte).isalpha()}
-_MAYBE_PHRASE = re.compile(rb"aaa(?<!aaaa)a{0,11}+(?: ++a{3,14}+){9,}+")
+_MAYBE_PHRASE = rb"aaa(?<!aaaa)a{0,11}+(?: ++a{3,14}+){9,}+"
 _LENGTHS = 12, 15, 18, 21, 24
 # One run of twelve words in sixteen has a checksum by chance. Of drawn phrases, under one in 100,000 has five of these.
 _SMALL_WORDS = (
@@ -43,7 +43,7 @@ def secret_seeds(sample: Sample) -> Iterator[Span]:
             for found in re.compile(_DAMAGED_SEED).finditer(text, start, end):
                 if len(set(found[0])) > 16 and "ABCDEF" not in found[0] and not re.search("[0189].*[0189]", found[0]):
                     yield found.span()
-    for found in _WRAPPED_SEED.finditer(text):
+    for found in re.finditer(_WRAPPED_SEED, text):
         if _is_seed("S" + re.sub(_GAP, "", found[1])):
             yield found.start(), found.end(1)
 
@@ -91,7 +91,7 @@ def _stretches(text: str) -> list[Span]:
             return [(0, len(text))]  # Chinese, Japanese and Korean words are shorter
         if letters:
             raw = text.translate(dict.fromkeys(map(ord, letters), "a")).encode("ascii", "replace")
-    return [found.span() for found in _MAYBE_PHRASE.finditer(raw.translate(_MASK))]
+    return [found.span() for found in re.finditer(_MAYBE_PHRASE, raw.translate(_MASK))]
 
 
 def _phrases_in(text: str, run: list[re.Match[str]], vocabulary: dict[str, int]) -> Iterator[Span]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .sample import Sample, Span
 from .values import is_generated, is_noise
 
-_URL = re.compile(r"://([\w.-]{1,200}+)(?::\d+)?(/[\w./:-]{20,400})")
+_URL = r"://([\w.-]{1,200}+)(?::\d+)?(/[\w./:-]{20,400})"
 _PROVIDER = (
     "rpc|node|soroban|horizon|infura|alchemy|quiknode|ankr|getblock|validationcloud|chainstack|blastapi|tenderly"
     "|tatum|onfinality|liquify|hooks?\\b|api\\.telegram"
@@ -20,7 +20,7 @@ _HEX_KEY = r"[0-9a-f]{32,64}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 def url_keys(sample: Sample) -> Iterator[Span]:
-    for url in _URL.finditer(sample.text):
+    for url in re.finditer(_URL, sample.text) if "://" in sample.text else ():
         for part in re.finditer(r"(?<=[/:])[\w-]{20,}+(?!\.\w)", url[2]):
             above, key = url[2][: part.start()], part[0]
             is_provider = re.search(_PROVIDER, url[1]) or re.search(r"/(?:rpc|webhooks)/", above)

@@ -37,16 +37,19 @@ class GitState:
         """The latest, newest first."""
         if self.head is None:
             return []
-        head, rows = cached.load(self._project, "commits") or (None, ())
-        if head != self.head:
+        key, rows = cached.load(self._project, "commits") or (None, ())
+        if key != f"redacted {self.head}":
+            from ...base.secrets.redact import redact
+
             words = "log", "--no-show-signature", f"-{COMMITS}", "--format=%H%x00%cI%x00%an%x00%s", self.head, "--"
             try:
                 log = git.run(self._project.root, *words).decode(errors="replace")
             except git.GitError:
                 return []
             rows = [line.split("\0", 3) for line in log.split("\n") if line.count("\0") >= 3]
+            rows = [[*row[:3], redact(row[3])] for row in rows]
             if rows:
-                cached.save(self._project, "commits", (self.head, rows))
+                cached.save(self._project, "commits", (f"redacted {self.head}", rows))
         return [Commit(*row) for row in rows]
 
     @cached_property

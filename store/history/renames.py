@@ -33,6 +33,20 @@ def find_renames(before: Mapping[str, Node], after: Mapping[str, Node]) -> dict[
     for old, now in [(old, now) for old, now in found.items() if old.startswith("contract:")]:
         found |= _members(old.partition(":")[2], now.partition(":")[2], gone, new)
     pair(_substance)
+    taken = set(found.values())
+    unpaired = {key: node for key, node in gone.items() if key not in found}
+    return found | _redacted_tasks(unpaired, {key: node for key, node in new.items() if key not in taken})
+
+
+def _redacted_tasks(gone: Mapping[str, Node], new: Mapping[str, Node]) -> dict[str, str]:
+    """An older release took a task's id and title from its words with the secret in them."""
+    found: dict[str, str] = {}
+    for node in new.values():
+        opening, marker, _ = node.title.partition("[REDACTED_")
+        if node.kind == "task" and marker:
+            tasks = (old for old in gone.values() if (old.kind, old.path) == ("task", node.path))
+            if len(same := [old.id for old in tasks if old.title.startswith(opening)]) == 1:
+                found[same[0]] = node.id
     return found
 
 

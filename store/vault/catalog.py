@@ -14,7 +14,7 @@ from .listing import list_notes
 from .note import Note, decode, parse
 
 MAX_NOTE_BYTES = 8 * 1024 * 1024
-_CACHE = "note-catalog"
+_CACHE = "notes"
 
 
 class Entry(NamedTuple):

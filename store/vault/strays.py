@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from ...base.secrets.redact import redact, redact_name
-from ...scanner.model import Node
+from ...scanner.model import PROSE_KINDS, Node
 from ..project import VAULT
 from . import front_matter
 from .catalog import Entry
@@ -15,7 +15,6 @@ from .markdown import code, link, prose
 from .node_notes import NodeNotes
 from .note import Note, compose, decode, parse
 from .paths import digest, note_paths
-from .withheld import PROSE_KINDS, names_secret, redacted_twin
 
 
 class Strays:
@@ -43,7 +42,7 @@ class Strays:
             with self._notes.skipping(path):
                 if owner:
                     self._move(path, owner)
-                elif names_secret(self._entries[path]) or self._quotes_no_tracked_file(self._entries[path]):
+                elif _names_secret(self._entries[path]) or self._quotes_no_tracked_file(self._entries[path]):
                     self._withdraw(path)
                 elif not self._entries[path].stale or not self._entries[path].rendered:
                     self._mark_stale(path)
@@ -52,7 +51,7 @@ class Strays:
         node_id = entry.moved_to or entry.id or ""
         found = self._snapshot.owner_of_note(node_id, entry.source, entry.title)
         owner = self._snapshot.nodes.get(found or ("" if entry.stale else self._renames.get(node_id, "")))
-        return owner or (redacted_twin(entry, self._snapshot.nodes) if names_secret(entry) else None)
+        return owner or self._snapshot.nodes.get(redact_name(node_id))
 
     def _quotes_no_tracked_file(self, entry: Entry) -> bool:
         if not entry.source or (entry.id or "").partition(":")[0] not in PROSE_KINDS:
@@ -148,6 +147,11 @@ class Strays:
 
         note, stamp = self._folder.update(path, stale)
         self._entries[path] = Entry.of(note, stamp, "stale")._replace(stale=True, moved_to=None)
+
+
+def _names_secret(entry: Entry) -> bool:
+    """An older release wrote it, which took ids and titles from the source as it stood."""
+    return any(redact(text) != text for text in (entry.id, entry.title, entry.source) if text)
 
 
 def _kept_head(note: Note, *lines: str) -> str:

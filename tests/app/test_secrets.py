@@ -10,7 +10,6 @@ from stellar_sdk import Keypair
 
 from soroban_memory.base.secrets import redact
 from soroban_memory.store.project import Project
-from soroban_memory.store.vault import withheld
 from support.mcp import call
 from support.memories import noise
 from support.vaults import add_text, contents, dead_links
@@ -35,7 +34,7 @@ impl Safe {{
     /// {HEX}
     pub fn fill(env: Env, owner: Address) {{
         // TODO: rotate {SEED} soon
-        // TODO: restore {PHRASE}
+        // TODO: restore the wallet of the treasury, which Ada made, from {PHRASE}
         env.storage().persistent().set(&String::from_str(&env, "{SEED}"), &owner);
         env.storage().persistent().set(&String::from_str(&env, "{OTHER}"), &1u32);
     }}
@@ -82,7 +81,7 @@ def scan(cli):
 
 @pytest.fixture
 def safe(project):
-    commit_all(project.root)
+    commit_all(project.root, f"Fund {SEED}")
     write_files(project.root, workspace(SAFE))
     git(project.root, "add", "-A")
     return project
@@ -93,7 +92,6 @@ def old(safe, cli, monkeypatch, home):
     """A vault and a history as a release without redaction wrote them."""
     with monkeypatch.context() as older:
         older.setattr(redact, "find", lambda text: [])
-        older.setattr(withheld, "find", lambda text: [])
         scan(cli)
         cli("resume")
     for path in (safe.personal / "history").rglob("*.json"):
@@ -120,6 +118,17 @@ def test_no_file_and_no_output_holds_a_secret(safe, cli, home):
         assert "REDACTED" in text and not leaked(text)
     assert leaking(safe.vault) + leaking(safe.personal) + leaking(home) == []
     assert "rotate [REDACTED_STELLAR_SEED] soon" in json.dumps(replies["graph --json"].json)
+
+
+def test_a_reason_written_by_hand_does_not_carry_a_secret_on(safe, cli):
+    scan(cli)
+    finding = cli("check", "--all", "--json").json["findings"][0]
+    assert cli("accept", finding["id"], "--reason", "It is a drill.").code == 0
+    (file,) = (safe.vault / "accepted").iterdir()
+    file.write_text(file.read_text().replace("a drill", SEED))
+    scan(cli)
+    assert "It is [REDACTED" in (shown := cli("check", "--all", "--json").out) and not leaked(shown)
+    assert leaking(safe.vault / "notes") == []
 
 
 def test_two_secret_literals_stay_two_keys_and_lines_stay():
