@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
+from ..base.secrets.redact import redact
 from ..scanner.model import Finding, Json
 from .errors import Misuse, NotFound, Refused
 from .files import inside, locked, read_text, write_atomically
@@ -81,7 +82,7 @@ def _read(project: Project, finding_id: str) -> Json | None:
         path = _file(project, finding_id)
         if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_BYTES:
             return None
-        reason = _FRONT_MATTER.sub("", read_text(path)).strip()
+        reason = _FRONT_MATTER.sub("", redact(read_text(path))).strip()
     except (OSError, Misuse, Refused):
         return None
     return {"reason": reason, "path": f"{FOLDER}/{finding_id}.md"} if reason else None

@@ -122,8 +122,7 @@ def test_no_file_and_no_output_holds_a_secret(safe, cli, home):
 
 def test_a_reason_written_by_hand_does_not_carry_a_secret_on(safe, cli):
     scan(cli)
-    finding = cli("check", "--all", "--json").json["findings"][0]
-    assert cli("accept", finding["id"], "--reason", "It is a drill.").code == 0
+    assert cli("accept", scan_text(SAFE).findings[0].id, "--reason", "It is a drill.").code == 0
     (file,) = (safe.vault / "accepted").iterdir()
     file.write_text(file.read_text().replace("a drill", SEED))
     scan(cli)
