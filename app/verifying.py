@@ -7,18 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..scanner.model import Finding, Json
-from ..scanner.workspace.disk import DiskTree
 from ..store.errors import Failure
 from ..store.lineage.change import Change
 from ..store.lineage.run import Run
 from ..store.memory import rules
-from ..store.memory.model import Memory
+from ..store.memory.blind_spots import blind_spots
 from ..store.memory.store import Memories
 from ..store.project import VAULT, Project
 from ..store.team.outcomes import Demotion, demote, record
-from ..store.team.scope import Scope, gap_sentence
 from ..store.team.verdicts import VERDICTS, Outcome, judge
-from .rescan import current
+from .guarding import known_files
 
 
 @dataclass
@@ -96,15 +94,11 @@ def verify_run(project: Project, run: Run, is_its_file: Callable[[str], bool], k
     return found
 
 
-def gaps_in_scope(project: Project, rule: Memory) -> list[str]:
-    if not rule.guard.applies_to:
-        return []
-    return list(map(gap_sentence, Scope(rule.guard.applies_to, current(project)).gaps(DiskTree(project.root).stamps)))
-
-
 def _judged(memories: Memories, change: Change, findings: list[Finding]) -> list[Outcome]:
-    standing, files = [each for each in findings if not each.accepted], DiskTree(memories.project.root).stamps
-    return [judge(rule, change, standing, files) for rule in rules.in_force(memories)]
+    standing, files = [each for each in findings if not each.accepted], known_files(memories.project)
+    return [
+        judge(rule, change, standing, files, blind_spots(memories, rule, files)) for rule in rules.in_force(memories)
+    ]
 
 
 def _change(project: Project, ref: str) -> tuple[Change, list[str]]:

@@ -1,9 +1,12 @@
 """The options that several memory commands take, and reading them back."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from ...store.errors import Misuse
+from ...store.project import Project
 from .parser import add_json_flag
 from .paths import from_root, glob_from_root
 
@@ -62,8 +65,18 @@ def add_guard(parser: ArgumentParser) -> None:
 
 
 def given_guard(args: Namespace) -> "Guard | None":
+    from ...store.memory.blind_spots import mistakes
+    from ...store.memory.globs import alternatives, rooted
     from ...store.memory.model import Guard
+    from ..guarding import known_files
 
-    paths, scope = ([glob_from_root(args, each) for each in globs] for globs in (args.deny_path, args.applies_to))
+    project = Project.find(args.cwd)
+    root = project.root
+    denied = [
+        each for glob in args.deny_path for each in ([glob] if os.path.exists(root / glob) else alternatives(glob))
+    ]
+    paths, scope = ([rooted(glob_from_root(args, each), root) for each in globs] for globs in (denied, args.applies_to))
     guard = Guard(paths, args.deny_command, scope, args.forbid_finding)
+    if (paths or scope) and (wrong := mistakes(root, guard, known_files(project))):
+        raise Misuse(wrong[0].sentence)
     return None if guard == Guard() else guard

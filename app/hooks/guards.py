@@ -54,8 +54,10 @@ def _in_scope(hook: Hook, guard: "Json", names: list[str]) -> list[str]:
 
 def _names_under(hook: Hook, path: str) -> list[str]:
     """Moving or deleting a folder does so to all that is in it."""
-    names = hook.names_of(path)
+    elsewhere = hook.name_in_other_worktree(path)
+    names = [*hook.names_of(path), *filter(None, [elsewhere])]
     if names and os.path.isdir(path):
         for folder, _, files in islice(os.walk(path), _MAX_FOLDERS):
-            names += [f"{name}/{file}".lstrip("/") for name in hook.names_of(folder) for file in ["", *files]]
+            own = [*hook.names_of(folder), *filter(None, [elsewhere and hook.name_in_other_worktree(folder)])]
+            names += [f"{name}/{file}".lstrip("/") for name in own for file in ["", *files]]
     return names

@@ -1,7 +1,9 @@
 """What a step's handler is given, and what it gives back."""
 
 import os
+from pathlib import Path
 
+from ...base import git
 from ...store.project import Project
 from .conversation import Conversation
 from .dialects import DIALECTS
@@ -43,6 +45,10 @@ class Hook:
             for name in names
             if not (tool.command and ("$" in name or "{}" in name)) or os.path.lexists(self.project.root / name)
         ]
+
+    def name_in_other_worktree(self, path: str) -> str | None:
+        """Rules bind there too, as what is done there gets merged."""
+        return git.from_other_worktree(self.project.root, Path(path))
 
     def names_of(self, path: str) -> list[str]:
         """A path from the project's root, as written and as its links lead. Empty if it is outside."""

@@ -24,6 +24,8 @@ def needs_a_person(hook: Hook) -> str | None:
             return f"run `stellar-memory {reserved}`"
     folders = [*(hook.project.vault / name for name in _RESERVED_FOLDERS), hook.project.personal]
     for path in map(os.path.realpath, tool.paths):
+        if VAULT in path and (name := hook.name_in_other_worktree(path)):
+            path = str(hook.project.root / name)
         if path == str(hook.project.vault) or any(f"{path}{os.sep}".startswith(f"{f}{os.sep}") for f in folders):
             return f"change rules, features, accepted findings, runs or events ({path[max(path.find(VAULT), 0) :]})"
     return None

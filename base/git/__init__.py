@@ -4,9 +4,20 @@ A repository is untrusted: no command that its configuration names is run. A fai
 """
 
 from .layout import branch, common_dir, git_dir, head, is_linked_worktree, is_shallow, is_submodule
+from .moves import from_other_worktree, renames
 from .objects import Entry, Objects, is_blob_of
 from .program import GitError, call, run, top_level
-from .queries import changed_between, committed, config, left_out, merge_base, resolve, tracked_files, uncommitted
+from .queries import (
+    changed_between,
+    committed,
+    config,
+    is_ignored,
+    left_out,
+    merge_base,
+    resolve,
+    tracked_files,
+    uncommitted,
+)
 
 __all__ = [
     "Entry",
@@ -18,14 +29,17 @@ __all__ = [
     "committed",
     "common_dir",
     "config",
+    "from_other_worktree",
     "git_dir",
     "head",
     "is_blob_of",
+    "is_ignored",
     "is_linked_worktree",
     "is_shallow",
     "is_submodule",
     "left_out",
     "merge_base",
+    "renames",
     "resolve",
     "run",
     "top_level",

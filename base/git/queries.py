@@ -37,6 +37,10 @@ def tracked_files(folder: Path) -> list[str]:
     return list(dict.fromkeys(_names(run(folder, "ls-files", "-z", "--cached"))))
 
 
+def is_ignored(folder: Path, path: str) -> bool:
+    return _answer(folder, "check-ignore", "--quiet", "--", f"./{path}") is not None
+
+
 def left_out(folder: Path) -> set[str]:
     """The tracked files that a sparse checkout keeps off the disk."""
     marked = (row[2:] for row in _names(run(folder, "ls-files", "-z", "-t")) if row[0] == "S")

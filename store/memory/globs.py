@@ -3,11 +3,47 @@
 import fnmatch
 import os
 import re
+from pathlib import Path
 from typing import Any
+
+from ...base import git
+
+_MOST_ALTERNATIVES = 200
 
 
 def path_regex(glob: str) -> str:
     """As in .gitignore: a bare name matches at any depth, and a folder covers what is in it. Case is ignored."""
+    each = (f"(?:{_one_regex(one)})" for one in dict.fromkeys([glob, *alternatives(glob)]))
+    return "(?i)" + "|".join(each)
+
+
+def alternatives(glob: str) -> list[str]:
+    """`{a,b}/**` and `a/**,b/**` each stand for two globs. `[,]` is a comma."""
+    globs = [glob]
+    while len(globs) < _MOST_ALTERNATIVES and (found := re.search(r"\{([^{}]*,[^{}]*)\}", globs[0])):
+        globs = [each.replace(found[0], choice, 1) for each in globs for choice in found[1].split(",")]
+    listed = (part.strip() for each in globs for part in re.split(r",(?![^\[]*\])", each))
+    return list(dict.fromkeys(filter(None, listed))) or [glob]
+
+
+def plain_start(glob: str) -> str:
+    """The folders, or the whole path, before the first wildcard."""
+    return re.split(r"[^/]*[*?\[]", glob.replace("\\", "/"))[0].removeprefix("./").strip("/")
+
+
+def rooted(glob: str, root: Path) -> str:
+    """From the project's root, in whichever worktree it was typed.
+
+    `./Cargo.toml` keeps its dot: a bare name would match in every folder.
+    """
+    if not (rest := git.from_other_worktree(root, root / os.path.expanduser(glob))):
+        if not (start := re.match(rf"(?:{re.escape(str(root))}|\.)(?:[/\\]|$)", glob)):
+            return glob
+        rest = glob[start.end() :]
+    return "**" if not rest else rest if "/" in rest.rstrip("/") else f"./{rest}"
+
+
+def _one_regex(glob: str) -> str:
     from pathspec import GitIgnoreSpec
 
     line = os.path.expanduser(glob.strip()).replace("\\", "/")
@@ -18,7 +54,8 @@ def path_regex(glob: str) -> str:
         regex: re.Pattern[str] | None = pattern.regex
     except (ValueError, IndexError, re.error):
         regex = None
-    return "(?i)" + (regex.pattern if regex else f"^{re.escape(line)}$")
+    # A group's name can be used only once in a pattern.
+    return re.sub(r"\(\?P<\w+>", "(?:", regex.pattern) if regex else f"^{re.escape(line)}$"
 
 
 def command_regex(glob: str) -> str:

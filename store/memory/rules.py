@@ -9,6 +9,7 @@ from ..errors import Misuse, Refused
 from ..scrub.text import scrub
 from . import saving, sharing
 from .authority import require
+from .globs import rooted
 from .markdown import headline, render
 from .model import PROMOTION_STREAK, Actor, Entry, Guard, Memory
 from .places import rule_ending
@@ -106,14 +107,5 @@ def checked_guard(memories: Memories, guard: Guard) -> Guard:
                 f"A pattern holds a secret ({', '.join(secrets)}), and rules are tracked. Use `*` in its place."
             )
     root = memories.project.root
-    paths, scope = ([_from_root(each, root) for each in globs] for globs in (guard.deny_paths, guard.applies_to))
+    paths, scope = ([rooted(each, root) for each in globs] for globs in (guard.deny_paths, guard.applies_to))
     return replace(guard, deny_paths=paths, applies_to=scope)
-
-
-def _from_root(glob: str, root: Path) -> str:
-    """`./Cargo.toml` keeps its dot: a bare name would match in every folder."""
-    start = re.match(rf"(?:{re.escape(str(root))}|\.)(?:[/\\]|$)", glob)
-    if not start:
-        return glob
-    rest = glob[start.end() :]
-    return "**" if not rest else rest if "/" in rest.rstrip("/") else f"./{rest}"

@@ -75,7 +75,9 @@ def demote(memories: Memories) -> list[Demotion]:
 
 def _data(outcome: Outcome, before: Json, run: Run | None) -> Json | None:
     verdict, files = outcome.verdict, outcome.files
-    if before.get("verdict") == "violated" and not before.get("inferred") and verdict in ("kept", "not-applicable"):
+    is_blind = verdict == "unchecked" and outcome.rule.guard.deny_paths and not outcome.obstructed
+    is_clear = verdict in ("kept", "not-applicable") or is_blind
+    if before.get("verdict") == "violated" and not before.get("inferred") and is_clear:
         verdict, files = "kept", sorted({*files, *before.get("files", ())})  # it was taken back
     if verdict == "not-applicable" or (verdict == "unchecked" and not files):
         return None

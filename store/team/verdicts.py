@@ -1,13 +1,14 @@
 """Holds a change against one rule."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from ...scanner.model import CATEGORIES, Finding
 from ..lineage.change import Change, applies
-from ..memory.globs import path_matches
+from ..memory.blind_spots import BlindSpot, followed
+from ..memory.globs import alternatives, path_matches
 from ..memory.model import Json, Memory
 from ..project import VAULT
 from .scope import Scope, gap_sentence
@@ -32,12 +33,14 @@ class Outcome:
         return {"rule": self.rule.id, "title": self.rule.title, "verdict": self.verdict, **told}
 
 
-def judge(rule: Memory, change: Change, findings: list[Finding], known_files: Collection[str]) -> Outcome:
-    """`findings` are the new ones that the change is answerable for."""
-    guard = rule.guard
+def judge(
+    rule: Memory, change: Change, findings: list[Finding], known_files: Collection[str], blind: Sequence[BlindSpot] = ()
+) -> Outcome:
+    """`findings` are the new ones that the change is answerable for. `blind` are its globs that match nothing."""
+    guard = followed(rule.guard, blind)
     scope = Scope(guard.applies_to, change.after, change.before)
     gaps = scope.gaps([*known_files, *change.files])
-    note = " ".join(map(gap_sentence, gaps))
+    note = " ".join([*map(gap_sentence, gaps), *(spot.sentence for spot in blind)])
     if gaps and set(gaps) == set(guard.applies_to):
         return Outcome(rule, "unchecked", note)
     covered = [path for path in change.files if scope.covers_file(path)]
@@ -55,14 +58,19 @@ def judge(rule: Memory, change: Change, findings: list[Finding], known_files: Co
     if unknown := sorted(categories.difference(CATEGORIES)):
         why = f"There is no category `{unknown[0]}`. In {rule.vault_path}, choose from {', '.join(CATEGORIES)}."
         return Outcome(rule, "unchecked", why, obstructed=True)
+    if any(spot.is_mistake for spot in blind):
+        return Outcome(rule, "unchecked", note, obstructed=True)
     unread = [problem for problem in change.after.problems if problem.is_unparsed]
     if guard.forbid_findings and unread:  # its last good facts would hide a new finding
         return Outcome(rule, "unchecked", unread[0].message, obstructed=True)
     covered = [path for path in covered if not path.startswith(f"{VAULT}/")]
     if not covered or not touched:
         return Outcome(rule, "not-applicable", note or "The change touches nothing that it applies to.")
-    if guard.deny_paths or guard.forbid_findings:
+    seeing = {each for glob in guard.deny_paths for each in alternatives(glob)} - {spot.glob for spot in blind}
+    if seeing or guard.forbid_findings:
         return Outcome(rule, "kept", note, files=covered)
+    if guard.deny_paths:
+        return Outcome(rule, "unchecked", note)
     why = "It denies commands, which hooks block and a diff does not show." if guard.blocks else "It has no guard."
     return Outcome(rule, "unchecked", f"{why} {note}".strip(), files=covered)
 

@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
 
 def _add(args: Namespace) -> None:
     from ....store.memory import rules
-    from ...verifying import gaps_in_scope
+    from ...guarding import gaps_in_scope
 
     memories = opened(args)
     rule = rules.add(memories, args.text, you(memories), given_guard(args))
@@ -54,15 +54,23 @@ def _add(args: Namespace) -> None:
 
 def _list(args: Namespace) -> None:
     from ....store.memory import present, rules
+    from ...guarding import gaps_in_scope
 
     memories = opened(args)
     with memories.reading():
         found, problems = rules.in_force(memories), tell_problems(args, memories)
+        gaps = {rule.id: gaps_in_scope(memories.project, rule) for rule in found}
         if args.json:
-            rows = [present.full(memories, rule) | vars(rule.guard) | {"slug": rules.slug(rule)} for rule in found]
+            rows = [
+                present.full(memories, rule) | vars(rule.guard) | {"slug": rules.slug(rule), "warnings": gaps[rule.id]}
+                for rule in found
+            ]
             show_json({"schema_version": present.SCHEMA_VERSION, "rules": rows, "problems": problems})
         else:
             show("\n\n".join(present.quoted(memories, rule) for rule in found) or "No rules. `rule add` writes one.")
+            for rule in found:
+                for gap in gaps[rule.id]:
+                    tell(f"warning: {rule.id}: {gap}")
 
 
 def _unpin(args: Namespace) -> None:
