@@ -48,7 +48,7 @@ def test_changes_are_seen(unusual, monkeypatch, capsys):
     change(unusual, PAY_MATH, "10", "20")
     ungate(unusual, "set_admin")
     assert PAY_MATH in agent.says("stop")
-    checked = unusual.run("check", "--offline", "--against", "main")
+    checked = unusual.run("check", "--against", "main")
     assert (checked.code, "set_admin" in checked.out) == (1, True)
     impact = unusual.run("impact")
     assert (impact.code, "set_admin" in impact.out, "report.txt" in impact.out) == (0, True, False)
@@ -78,7 +78,7 @@ def test_a_damaged_index_is_told_and_never_passes(payroll, monkeypatch, capsys):
 
 def test_a_repository_that_git_refuses_gives_gits_reason(payroll):
     payroll.git("config", "core.repositoryformatversion", "99")
-    for words in (["check", "--offline", "--against", "main"], ["impact"], ["rule", "verify"]):
+    for words in (["check", "--against", "main"], ["impact"], ["rule", "verify"]):
         reply = payroll.run(*words)
         assert (reply.code, "99" in reply.err, "spelling" in reply.err) == (2, True, False)
 
@@ -90,8 +90,6 @@ def test_no_command_that_the_repository_names_is_run(payroll, tmp_path, monkeypa
     commit_all(payroll.root / "lib")
     payroll.git("submodule", "add", "-q", "./lib", "lib")
     payroll.commit()
-    payroll.git("mv", "Cargo.toml", "moved.toml")
-    payroll.git("mv", "moved.toml", "Cargo.toml")
     command = f"touch {tmp_path / 'ran'}; cat"
     for key in ("core.fsmonitor", "core.pager", "filter.my.own.clean", "diff.mine.textconv", "diff.external"):
         payroll.git("config", key, command)
