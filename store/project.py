@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from ..base import git
 from .errors import Misuse
 
 VAULT = ".stellar-memory"
@@ -24,7 +25,7 @@ class Project:
                 raise Misuse(f"{cwd} is not a folder. Give --cwd the project's folder.")
             return Project.open(Path(cwd))
         here = Path.cwd()
-        return Project.open(_nearest(here, VAULT) or _nearest(here, ".git") or here)
+        return Project.open(_nearest(here, VAULT) or git.top_level(here) or here)
 
     @staticmethod
     def open(root: Path) -> "Project":
@@ -52,31 +53,17 @@ class Project:
 
     @cached_property
     def git_root(self) -> Path | None:
-        return _nearest(self.root, ".git")
+        return git.top_level(self.root)
 
     @cached_property
     def git_dir(self) -> Path | None:
         """This worktree's own git directory."""
-        if self.git_root is None:
-            return None
-        folder = self.git_root / ".git"
-        try:
-            if folder.is_file():
-                folder = self.git_root / folder.read_text("utf-8").removeprefix("gitdir:").strip()
-            return folder.resolve() if (folder / "HEAD").is_file() else None
-        except (OSError, ValueError):
-            return None
+        return git.git_dir(self.root)
 
     @cached_property
     def git_common_dir(self) -> Path | None:
         """The git directory that every worktree shares."""
-        folder = self.git_dir
-        try:
-            if folder and (folder / "commondir").is_file():
-                folder = (folder / (folder / "commondir").read_text("utf-8").strip()).resolve()
-            return folder if folder and (folder / "HEAD").is_file() else None
-        except (OSError, ValueError):
-            return None
+        return git.common_dir(self.root)
 
     @cached_property
     def stores(self) -> Path | None:

@@ -20,7 +20,7 @@ MAY_IMPORT = {
     "app": ("app", "widgets", "store", "scanner", "base"),
 }
 HEAVY = {"textual", "rich", "mcp", "networkx", "stellar_sdk"}
-SCANNING = {"tree_sitter", "pygit2", "yaml", "whoosh"}
+SCANNING = {"tree_sitter", "yaml", "whoosh"}
 LOADED = """
 import sys
 from soroban_memory.app.cli.main import main

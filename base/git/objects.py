@@ -3,23 +3,21 @@
 import os
 import stat
 import threading
-import weakref
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from .program import LOCAL_ONLY, GitError, confined, environment, not_started
 
+TYPE_CHECKING = False  # hooks import this package, and have no time for `typing`
 if TYPE_CHECKING:
     from subprocess import Popen
 
 
-class Entry(NamedTuple):
+class Entry:
     """What is neither a file, a link nor a folder is a submodule."""
 
-    name: str
-    mode: int
-    id: str
+    def __init__(self, name: str, mode: int, id: str) -> None:
+        self.name, self.mode, self.id = name, mode, id
 
     @property
     def is_file(self) -> bool:
@@ -90,6 +88,7 @@ class Objects:
                 self._stop()
 
     def _start(self) -> "Popen[bytes]":
+        import weakref
         from subprocess import DEVNULL, PIPE, Popen
 
         command = ["git", "--no-pager", *self._options, "cat-file", "--batch"]

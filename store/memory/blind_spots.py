@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...base import git
-from .globs import alternatives, path_regex, plain_start
+from .globs import alternatives, guarded_files, plain_start
 from .model import Guard, Memory
 from .store import Memories
 
@@ -73,7 +73,7 @@ def tracked_files(root: Path) -> list[str]:
 
 
 def first_match(glob: str, files: Collection[str]) -> str | None:
-    return next(filter(re.compile(path_regex(glob)).search, files), None)
+    return next(guarded_files(glob, files), None)
 
 
 def _unmatched(root: Path, guard: Guard, files: Collection[str]) -> Iterator[BlindSpot]:
@@ -131,10 +131,10 @@ def _moves(root: Path, since: str) -> dict[str, str]:
 
 
 def _followed(glob: str, moves: dict[str, str], files: Collection[str]) -> tuple[str, ...]:
-    start, matches, present = plain_start(glob), re.compile(path_regex(glob)).search, set(files)
+    start, present = plain_start(glob), set(files)
     places: list[str] = []
-    for old, new in moves.items():
-        if matches(old) and new in present:
+    for old in guarded_files(glob, moves):
+        if (new := moves[old]) in present:
             rest = old[len(start) :]
             if start and f"{old}/".startswith(f"{start}/") and new.endswith(rest):  # its folder moved
                 new = new.removesuffix(rest) + glob.replace("\\", "/").partition(start)[2]

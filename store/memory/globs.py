@@ -3,10 +3,12 @@
 import fnmatch
 import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ...base import git
+from ..project import VAULT
 
 _MOST_ALTERNATIVES = 200
 
@@ -62,6 +64,12 @@ def command_regex(glob: str) -> str:
     """`*` is any text, and further arguments never let a command off."""
     words = " ".join(glob.split())
     return f"^(?:{fnmatch.translate(words)}|{fnmatch.translate(words + ' *')})"
+
+
+def guarded_files(glob: str, paths: Iterable[str]) -> Iterator[str]:
+    """A scan rewrites the vault's notes, and `*.md` is not about those."""
+    matches = re.compile(path_regex(glob)).search
+    return (path for path in paths if matches(path) and (VAULT in glob or not path.startswith(f"{VAULT}/")))
 
 
 def path_matches(glob: str, path: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from ...scanner.model import CATEGORIES, Finding
 from ..lineage.change import Change, applies
 from ..memory.blind_spots import BlindSpot, followed
-from ..memory.globs import alternatives, path_matches
+from ..memory.globs import alternatives, guarded_files
 from ..memory.model import Json, Memory
 from ..project import VAULT
 from .scope import Scope, gap_sentence
@@ -45,7 +45,7 @@ def judge(
         return Outcome(rule, "unchecked", note)
     covered = [path for path in change.files if scope.covers_file(path)]
     touched = not guard.applies_to or any(applies(target, change) for target in guard.applies_to)
-    denied = {path: glob for path in covered for glob in guard.deny_paths if touched and _denies(glob, path)}
+    denied = {path: glob for glob in guard.deny_paths if touched for path in guarded_files(glob, covered)}
     categories = {name for each in guard.forbid_findings for name in re.findall(r"\w+", each.lower())}  # as typed
     categories = set(CATEGORIES) if "all" in categories else categories
     forbidden = [each for each in findings if each.category in categories and scope.covers_finding(each)]
@@ -73,11 +73,6 @@ def judge(
         return Outcome(rule, "unchecked", note)
     why = "It denies commands, which hooks block and a diff does not show." if guard.blocks else "It has no guard."
     return Outcome(rule, "unchecked", f"{why} {note}".strip(), files=covered)
-
-
-def _denies(glob: str, path: str) -> bool:
-    """A scan rewrites the vault's notes, and `*.md` is not about those."""
-    return (VAULT in glob or not path.startswith(f"{VAULT}/")) and path_matches(glob, path)
 
 
 def _place(finding: Finding) -> str:

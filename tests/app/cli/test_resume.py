@@ -37,4 +37,4 @@ def test_it_imports_nothing_heavy(project, cli):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "soroban_memory.store.queries.briefing" in imported
-    assert not imported & {"textual", "mcp", "networkx", "stellar_sdk", "whoosh", "rich", "pygit2"}
+    assert not imported & {"textual", "mcp", "networkx", "stellar_sdk", "whoosh", "rich"}

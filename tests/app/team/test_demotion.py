@@ -30,6 +30,7 @@ def work(clone, outcomes, *flags):
 
 
 def test_a_distilled_rule_that_falls_below_the_floor_is_unpinned_with_the_reason(payroll):
+    write_files(payroll.root, {"tax.txt": "Ten percent."})
     rule = distilled(payroll, "--deny-path", "tax.txt")
     assert work(payroll, "...xxx") == []
     [demotion] = work(payroll, "x")
