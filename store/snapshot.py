@@ -110,8 +110,11 @@ class Snapshot:
         return note_paths(self.nodes)
 
     def first_seen(self, node_id: str) -> str | None:
+        """The date in its note, if an older format left one. Or else the earliest that git or this clone knows."""
         mark = self._ledger.marks.get(node_id)
-        return self._noted_first_seen.get(node_id) or (mark.first_seen if mark else None)
+        return self._noted_first_seen.get(node_id) or min(
+            filter(None, [mark and mark.first_seen, self._first_committed.get(node_id)]), default=None
+        )
 
     def last_changed(self, node_id: str) -> str | None:
         """When this clone last saw the node change."""
@@ -188,6 +191,20 @@ class Snapshot:
         shared = {old: entry.id for entry in noted if entry.id for old in entry.former_ids}
         renamed = self._ledger.renamed
         return {old: renamed.get(new, new) for old, new in shared.items()} | renamed
+
+    @cached_property
+    def _first_committed(self) -> dict[str, str]:
+        from .history.note_dates import first_committed
+        from .vault.paths import note_paths
+
+        if not (committed := first_committed(self.project)):
+            return {}
+        dates: dict[str, str] = {}
+        for node_id, path in (note_paths(self._former_ids) | self.wikilinks).items():
+            owner = node_id if node_id in self.nodes else self._former_ids[node_id]
+            if date := committed.get(f"{VAULT}/notes/{path}.md"):
+                dates[owner] = min(date, dates.get(owner, date))
+        return dates
 
     @cached_property
     def _noted_first_seen(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ GROUP = "Scan"
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--name", help="the project's name (default: its folder's)")
+    parser.add_argument("--name", help="the project's name (default: its repository's, or its folder's)")
     parser.add_argument("--force", action="store_true", help="empty an existing index; notes and memories stay")
     parser.add_argument("--with-agents", action="store_true", help="add Claude Code subagents and the MCP server")
     parser.add_argument("--with-ci", action="store_true", help="add a GitHub workflow that runs `check`")
