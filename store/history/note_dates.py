@@ -14,7 +14,7 @@ def first_committed(project: Project) -> dict[str, str]:
     head = git.head(project.root)
     if head is None:
         return {}
-    cached_at, dates = cached.load(project, _CACHE) or (None, {})
+    cached_at, dates = cached.load(project, _CACHE) or (None, dict[str, str]())
     if cached_at != head:
         try:
             dates = _from_log(project, head)
