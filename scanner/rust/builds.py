@@ -4,7 +4,6 @@ There are too many combinations of features to try. So each condition in the sou
 build that meets it, which also reaches conditions nested in others. One last build has every feature that can be added.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from ..model import Problem
 from ..workspace.cargo import Crate
 from ..workspace.features import DEFAULT, Build, enabled_features, switches
 from .cfg import condition_holds, features_named
-from .items import Constant, Enum, Function, Struct, Trait
+from .faults import misfits, refusals
 from .modules import Conditional, LoadedCrate
 from .program import Program
 
@@ -33,8 +32,10 @@ def find_builds(crate: Crate, crates: dict[str, Crate], program: Program) -> Bui
     if not any(each.conditionals for each in default.closure()) or not (options := switches(crate, crates)):
         return Builds([DEFAULT], [default], [])
     # A default build may refuse to compile until a feature is chosen. If none helps, we misread the refusal.
-    found = _Search(crate, crates, program, options, _clashes(default)).run()
-    return found if found.compiled else _Search(crate, crates, program, options, _faults(default)).run()
+    found = _Search(crate, crates, program, options, misfits(default)).run()
+    if found.compiled:
+        return found
+    return _Search(crate, crates, program, options, misfits(default) | refusals(default)).run()
 
 
 def changes(crate: Crate, crates: dict[str, Crate], build: Build) -> Changes:
@@ -57,7 +58,7 @@ class _Search:
     def run(self) -> Builds:
         waiting = [DEFAULT]
         for build in waiting:
-            if len(self._found.read) > MOST_BUILDS:
+            if len(self._found.compiled) > MOST_BUILDS:
                 self._found.problems.append(_too_many(self._crate))
                 break
             known = len(self._found.compiled)
@@ -73,15 +74,18 @@ class _Search:
         changed = changes(self._crate, self._crates, build)
         if changed not in self._compiles:
             self._found.read.append(loaded := self._program.load(self._crate, build))
-            self._compiles[changed] = _faults(loaded) <= self._excused
+            self._compiles[changed] = refusals(loaded) | misfits(loaded) <= self._excused
             self._found.compiled.extend([build] if self._compiles[changed] else [])
         return self._compiles[changed]
 
     def _mend(self, build: Build) -> None:
-        """A feature may exclude a default one, or need another."""
-        if not [option for option in self._options if option.off and self._try(build.plus(option))]:
-            for option in (option for option in self._options if option.on):
-                self._try(build.plus(option))
+        """A feature may exclude a default one, or need another. Failing that, only a refusal leaves it unjudged."""
+        for options in ([each for each in self._options if each.off], [each for each in self._options if each.on]):
+            if [option for option in options if self._try(build.plus(option))]:
+                return
+        if refusals(self._program.load(self._crate, build)) <= self._excused:
+            self._compiles[changes(self._crate, self._crates, build)] = True
+            self._found.compiled.append(build)
 
     def _neighbours(self, build: Build) -> Iterator[Build]:
         for loaded in self._program.load(self._crate, build).closure():
@@ -120,27 +124,6 @@ class _Search:
         for option in useful:
             fullest = fullest.plus(option) if self._try(fullest.plus(option)) else fullest
         del self._found.compiled[known:-1]
-
-
-def _clashes(crate: LoadedCrate) -> set[str]:
-    """What is defined twice, as when two features exclude each other."""
-    return {name for each in crate.closure() if each.conditionals for name in _defined_twice(each)}
-
-
-def _defined_twice(crate: LoadedCrate) -> set[str]:
-    named = [item for item in crate.items if isinstance(item, Function | Constant | Struct | Enum | Trait)]
-    names = [f"{type(item).__name__} {item.qualified}" for item in named if item.name != "_"]
-    for impl in crate.impls:
-        # A contract's functions share one space, whichever trait they come from.
-        space = impl.module.qualified, impl.type, None if impl.attribute("contractimpl") else impl.trait
-        names += [f"{space} {item.name}" for item in impl.items]
-    return {name for name, uses in Counter(names).items() if uses > 1}
-
-
-def _faults(crate: LoadedCrate) -> set[str]:
-    """Why the compiler would refuse this build."""
-    calls = (call for each in crate.closure() for call in each.unexpanded)
-    return _clashes(crate) | {call.source for call in calls if call.name == "compile_error"}
 
 
 def _too_many(crate: Crate) -> Problem:

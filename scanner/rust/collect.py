@@ -59,7 +59,7 @@ class Collector:
         for item in items:
             attributes = active_attributes(item.attributes, self._crate.features)
             if self._sources and not self._crate.is_library:
-                self._note_conditions(item, is_compiled=attributes is not None)
+                self._note_conditions(item, owner, is_compiled=attributes is not None)
             if attributes is None:
                 continue
             item.attributes, item.module = attributes, module
@@ -72,7 +72,7 @@ class Collector:
                 if isinstance(item, Function):
                     item.owner = owner
 
-    def _note_conditions(self, item: Item, *, is_compiled: bool) -> None:
+    def _note_conditions(self, item: Item, owner: Impl | Trait | None, *, is_compiled: bool) -> None:
         if isinstance(item, MacroCall) and item.name == "compile_error":
             return
         found = [attribute_conditions(item.attributes)] if item.attributes else []
@@ -81,6 +81,8 @@ class Collector:
         elif is_compiled and isinstance(item, Struct | Enum):
             parts = item.members if isinstance(item, Struct) else item.variants
             found += [attribute_conditions(each.attributes) for each in parts if each.attributes]
+        elif isinstance(item, Function) and owner is None and any(found):
+            self._crate.left_out.add(item.name)
         self._crate.conditionals += [Conditional(item.origin, item.name, tuple(each)) for each in found if each]
 
     def _declare(self, module: Module, item: Item) -> None:

@@ -45,6 +45,7 @@ class LoadedCrate:
     problems: list[Problem] = field(default_factory=list[Problem])
     bodies: dict[Function, Body] = field(default_factory=dict[Function, "Body"])  # those lowered so far
     conditionals: list[Conditional] = field(default_factory=list[Conditional])
+    left_out: set[str] = field(default_factory=set[str])  # free functions that other features would build
     complete: bool = False
 
     @property

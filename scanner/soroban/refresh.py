@@ -7,6 +7,7 @@ from functools import cache as once
 
 from ..cache import Cache
 from ..parallel import map_in_parallel
+from ..prose.releases import with_released_features
 from ..rust.sources import Sources
 from ..workspace.cargo import Crate
 from ..workspace.tree import SourceTree
@@ -25,6 +26,7 @@ def refresh(
     report: Callable[[str, int, int], None],
 ) -> Results:
     """Only the results that are new. They are kept for the next scan, too."""
+    crates = with_released_features(tree, crates)
     sources, manifests, fresh = Sources(tree, cache), _digest(list(crates.values())), Results({}, {})
 
     @once

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...scanner.model import Finding, Json, Node, without_none
 from .findings import standing
 from .links import Link, trail
-from .wording import place
+from .wording import labelled, place
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Section:
 
 
 def at_node(text: str, node: Node) -> Fact:
-    return Fact(text, node.id, node.path, node.line)
+    return Fact(labelled(text, node.data), node.id, node.path, node.line)
 
 
 def at_link(text: str, link: Link) -> Fact:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ...base.features import label_of, label_words
 from ...scanner.model import Edge, Graph, Node, source
 from ..snapshot import Snapshot
+from .wording import labelled
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
@@ -46,9 +46,8 @@ class Link:
         return LABELS.get(self.edge.kind, (self.edge.kind,) * 2)[not self.outgoing]
 
     def told(self, text: str) -> str:
-        """With the Cargo features that the link, or the function that it comes from, needs. They are said once."""
-        needed = label_of(self.edge.data) or ([] if self.outgoing else label_of(self.node.data))
-        return text if not needed or label_words(needed) in text else f"{text} ({label_words(needed)})"
+        """With the Cargo features that the link needs, or else the function that it comes from."""
+        return labelled(text, self.edge.data if self.outgoing or "features" in self.edge.data else self.node.data)
 
 
 def links_from(snapshot: Snapshot, node_id: str, *kinds: str) -> list[Link]:

@@ -56,6 +56,12 @@ def variant_text(variant: Json) -> str:
     return variant["name"] + payload + (f" = {variant['code']}" if variant.get("code") is not None else "")
 
 
+def labelled(text: str, data: Json) -> str:
+    """With the Cargo features that a node or an edge needs, unless it names them already."""
+    needed = label_of(data)
+    return text if not needed or label_words(needed) in text else f"{text} ({label_words(needed)})"
+
+
 def upgrade_phrase(contract: Node) -> str:
     upgradeable = contract.data.get("upgradeable")
     optional = {each["function"]: label_of(each) for each in contract.data.get("optionalUpgrades", ())}

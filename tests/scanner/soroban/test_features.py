@@ -174,6 +174,32 @@ def test_builds_that_do_not_compile_are_not_judged():
     assert warnings(graph) == label(graph) == []
 
 
+def test_a_feature_is_built_with_the_one_whose_helper_it_calls():
+    code = f"#[cfg({A})] " + upgrade_after("check(&e);", f"#[cfg({B})] fn check(e: &Env) {{ {SIGN} }}")
+    graph = scan_crate(code, FEATURES)
+    assert (label(graph), warnings(graph)) == ([["a", "b"]], [])
+    assert graph.nodes["function:C.upgrade"].data["requiresAuth"]
+
+
+def test_a_build_that_only_seems_not_to_compile_is_judged():
+    private = "#[contractimpl] impl C { fn upgrade() {} } trait U { fn upgrade(e: Env, code: BytesN<32>); }"
+    public = f"#[cfg({A})] #[contractimpl] impl U for C {{ {UPGRADE.removeprefix('pub')} }}"
+    assert warnings(scan_crate(private + public, FEATURES)) == [WITH_A]
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("stellar contract build --features a", [WITH_A]),
+        ('cargo build --release \\\n --features "b c/a"', [WITH_A]),
+        ("cargo build && cargo test --features a", []),
+    ],
+)
+def test_a_tested_feature_that_a_script_builds_is_released(command, told):
+    user = f'//- user/Cargo.toml\n[package]\nname = "user"\n{FOR_TESTS["of dev-dependencies"][2]}'
+    assert warnings(scan_crate(f"#[cfg({A})] {IMPL}\n{user}\n//- build.sh\n{command}", FEATURES)) == told
+
+
 def test_a_refusal_that_no_feature_lifts_hides_nothing():
     assert warnings(scan_crate(f'#[cfg(not(custom))] compile_error!("no"); #[cfg({A})] {IMPL}', FEATURES)) == [WITH_A]
 
