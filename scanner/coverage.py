@@ -21,7 +21,7 @@ class Coverage:
         """The crate or macro that hides most comes first."""
         grouped: dict[str, list[Node]] = {}
         for node in self.hidden:
-            for name in node.data["hiddenBy"]:
+            for name in _hidden_by(node):
                 grouped.setdefault(name, []).append(node)
         return dict(sorted(grouped.items(), key=lambda pair: (-len(pair[1]), pair[0])))
 
@@ -32,8 +32,14 @@ def coverage(graph: Graph) -> Coverage:
         n.id: n for n in graph.of_kind("contract") if not n.data.get("external") and not n.data.get("testOnly")
     }
     entry_points = [node for node in graph.of_kind("function") if node.data.get("contract") in contracts]
-    entry_points += [node for node in contracts.values() if node.data.get("hiddenBy")]
-    return Coverage(len(entry_points), [node for node in entry_points if node.data.get("hiddenBy")])
+    entry_points += [node for node in contracts.values() if _hidden_by(node)]
+    return Coverage(len(entry_points), [node for node in entry_points if _hidden_by(node)])
+
+
+def _hidden_by(node: Node) -> list[str]:
+    """In any build."""
+    builds = [node.data, *node.data.get("underFeatures", ())]
+    return list(dict.fromkeys(name for data in builds for name in data.get("hiddenBy") or ()))
 
 
 def unseen_finding_id(name: str) -> str:

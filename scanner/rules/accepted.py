@@ -97,8 +97,11 @@ def _covers(acceptance: Acceptance, finding: Finding, graph: Graph) -> bool:
         return False
     if node.kind == "storage":
         return _declares(acceptance, node, graph) or _uses(acceptance, node, graph)
-    first = node.line or 0
-    return acceptance.path == node.path and first <= acceptance.code_line <= node.data.get("endLine", first)
+    # A Cargo feature may give the function another body, and the comment is about the one that it stands at.
+    others = (each for each in node.data.get("underFeatures", ()) if "line" in each)
+    own = {"path": node.path, "line": node.line or 0, "endLine": node.data.get("endLine", node.line or 0)}
+    body = next((each for each in others if (each["path"], each["line"]) == (finding.path, finding.line)), own)
+    return acceptance.path == body["path"] and body["line"] <= acceptance.code_line <= body["endLine"]
 
 
 def _declares(acceptance: Acceptance, key: Node, graph: Graph) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...base.features import label_of, label_words
 from ...scanner.model import Finding, Json, Node
 from ..snapshot import Snapshot
 from .authority import (
@@ -34,6 +35,7 @@ def story(snapshot: Snapshot, node: Node) -> list[Section]:
     tell = _TELLERS.get(node.kind)
     for title, facts in (tell(snapshot, node) if tell else _plain(node)).items():
         chapters.setdefault(title, []).extend(facts)
+    chapters["About"] += _builds(node, chapters["About"])
     chapters["Findings"] = [of_finding(finding) for finding in ranked(findings_on(snapshot, node))]
     for link in links(snapshot, node.id):
         if not tell or link.label in _CONTEXT:
@@ -66,8 +68,13 @@ def row_text(snapshot: Snapshot, row: AuthorityRow) -> str:
 
 def _caveats(node: Node) -> list[Fact]:
     stale = "Its file does not parse now: these are its last good facts."
-    builds = [Fact(f"{told}.") for told in (only_built(node), *differences(node)) if told]
-    return ([Fact(stale)] if node.data.get("stale") else []) + builds
+    return [Fact(stale)] if node.data.get("stale") else []
+
+
+def _builds(node: Node, about: list[Fact]) -> list[Fact]:
+    needed = label_words(label_of(node.data))
+    told = [] if any(needed in fact.text for fact in about) else [only_built(node)]
+    return [Fact(f"{text}.") for text in told + differences(node) if text]
 
 
 def _function(snapshot: Snapshot, function: Node) -> Chapters:

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from ...base.features import label_of
 from ..encoding import compact
 from ..snapshot import Snapshot
 from .index import Lines
@@ -16,7 +17,8 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: list[dict[str, str]]
     for edge, line in zip(snapshot.edges, lines.edges, strict=True):
         if edge.source in parts and edge.target in parts:
             parts[edge.source] += line, links[edge.target]
-            remark = f"{edge.kind} {edge.note or edge.data.get('variants')}"  # its files are shown only at its source
+            # Its files are shown only at its source.
+            remark = f"{edge.kind} {edge.note or edge.data.get('variants')} {label_of(edge.data)}"
             parts[edge.target] += remark.encode(errors="replace"), links[edge.source]
     for finding in snapshot.findings:
         parts.get(finding.node_id or "", []).append(compact(finding.to_json()))

@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 from ...scanner.model import Edge, Finding, Json, Node
 from ..queries.authority import authority_table, who_may_call
+from ..queries.builds import differences, only_built
 from ..queries.links import LABELS
-from ..queries.wording import signature, upgrade_phrase, variant_text
+from ..queries.wording import labelled, signature, upgrade_phrase, variant_text
 from ..snapshot import Snapshot
 from ..text import plural
 from .markdown import code, link, prose, table
@@ -46,6 +47,7 @@ class Renderer:
             parts.append(prose(node.summary).replace("#", "\\#", node.summary.startswith("#")))
         if node.path:
             parts.append(f"**Source:** {code(node.path)}")
+        parts += [f"{prose(told)}." for told in (only_built(node), *differences(node)) if told]
         parts += self._layouts.get(node.kind, _plain_data)(node)
         findings = self._snapshot.findings_of(node.id)
         if node.kind == "project":
@@ -188,9 +190,10 @@ def _section(title: str, lines: list[str], between: str = "\n") -> list[str]:
 
 def _remark(edge: Edge) -> str:
     variants = edge.data.get("variants")
+    needed = f" {prose(labelled('', edge.data).strip())}" if "features" in edge.data else ""
     if variants and not edge.note:
-        return ": " + code(", ".join(variants))
-    return f": {prose(edge.note)}" if edge.note else ""
+        return ": " + code(", ".join(variants)) + needed
+    return (f": {prose(edge.note)}" if edge.note else "") + needed
 
 
 def _evidence(edge: Edge) -> str:

@@ -7,6 +7,7 @@ from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.chain.compare import compare
 from soroban_memory.scanner.chain.projection import as_deployed
 from soroban_memory.scanner.chain.versions import Index, Version
+from soroban_memory.scanner.coverage import coverage
 from soroban_memory.scanner.rust import builds
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.tree import MemoryTree
@@ -188,16 +189,17 @@ def test_a_build_that_only_seems_not_to_compile_is_judged():
 
 
 @pytest.mark.parametrize(
-    ("command", "told"),
+    ("command", "is_released"),
     [
-        ("stellar contract build --features a", [WITH_A]),
-        ('cargo build --release \\\n --features "b c/a"', [WITH_A]),
-        ("cargo build && cargo test --features a", []),
+        ("stellar contract build --features a", True),
+        ('cargo build --release \\\n --features "b c/a"', True),
+        ("cargo build && cargo test --features a", False),
     ],
 )
-def test_a_tested_feature_that_a_script_builds_is_released(command, told):
+def test_a_tested_feature_that_a_script_builds_is_released(command, is_released):
     user = f'//- user/Cargo.toml\n[package]\nname = "user"\n{FOR_TESTS["of dev-dependencies"][2]}'
-    assert warnings(scan_crate(f"#[cfg({A})] {IMPL}\n{user}\n//- build.sh\n{command}", FEATURES)) == told
+    graph = scan_crate(f"#[cfg({A})] {IMPL}\n{user}\n//- build.sh\n{command}", FEATURES)
+    assert ("function:C.upgrade" in graph.nodes) is is_released
 
 
 def test_a_refusal_that_no_feature_lifts_hides_nothing():
@@ -239,6 +241,13 @@ def test_an_effect_that_a_feature_adds_is_labelled():
     assert effects(graph) == {"writes Key::A", "writes Key::B"}
     assert written == {"A": [], "B": [["a"]]}
     assert label(graph, "storage:C.instance.Key::B") == [["a"]]
+
+
+def test_what_hides_code_in_one_build_leaves_the_function_unjudged():
+    graph = scan_crate(upgrade_after(f"{SIGN}; #[cfg({A})] guard::check(&e);"), f'guard = "1"\n{FEATURES}')
+    assert {name: [node.id for node in nodes] for name, nodes in coverage(graph).by_source.items()} == {
+        "guard": ["function:C.upgrade"]
+    }
 
 
 def test_too_many_builds_are_reported(monkeypatch):
