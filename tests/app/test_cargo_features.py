@@ -2,7 +2,6 @@
 
 import pytest
 
-from soroban_memory.app.tui.screenshot import screen_text
 from support.facts import PRELUDE
 from support.mcp import data
 from support.shop import edit, open_shop
@@ -83,9 +82,8 @@ def test_mcp(shop):
 @pytest.mark.anyio
 async def test_tui(project):
     async with driven(till_app(project, scan_text(SOURCE)), (200, 60)) as tui:
-        shown = screen_text(tui.app)
-    assert "[upgradable]" in shown
-    assert "Who can upgrade it" in shown
+        assert "[upgradable]" in tui.screen
+        assert "Who can upgrade it" in tui.screen
 
 
 def test_a_comment_accepts_a_fault_in_the_body_that_a_feature_builds(shop, cli):
