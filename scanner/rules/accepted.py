@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..cache import Cache
-from ..model import Finding, Graph, Node, Problem
+from ..model import Finding, Graph, Json, Node, Problem
 from ..prose.comments import RUST, comment_lines, rust_code
 from ..workspace.files import PerFile
 from ..workspace.tree import SourceTree
@@ -99,7 +99,7 @@ def _covers(acceptance: Acceptance, finding: Finding, graph: Graph) -> bool:
         return _declares(acceptance, node, graph) or _uses(acceptance, node, graph)
     # A Cargo feature may give the function another body, and the comment is about the one that it stands at.
     others = (each for each in node.data.get("underFeatures", ()) if "line" in each)
-    own = {"path": node.path, "line": node.line or 0, "endLine": node.data.get("endLine", node.line or 0)}
+    own: Json = {"path": node.path, "line": node.line or 0, "endLine": node.data.get("endLine", node.line or 0)}
     body = next((each for each in others if (each["path"], each["line"]) == (finding.path, finding.line)), own)
     return acceptance.path == body["path"] and body["line"] <= acceptance.code_line <= body["endLine"]
 
