@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from ...base import git
 from ...scanner.chain.builds import Build
 from ...scanner.model import Node
 from ...scanner.workspace.tree import decode
@@ -11,7 +12,6 @@ from .survey import Survey
 
 def record_builds(survey: Survey) -> None:
     """A build counts as HEAD's when it is newer than its sources, and they are as committed."""
-    git_dir = survey.project.git_common_dir
     known = survey.stored.built_commits()
     unplaced = [
         (contract, build)
@@ -20,12 +20,13 @@ def record_builds(survey: Survey) -> None:
         for build in survey.builds.of(contract)
         if build.wasm.hash not in known and _is_current(survey, contract, build)
     ]
-    if not unplaced or git_dir is None:
+    if not unplaced or survey.project.git_dir is None:
         return
 
     from ...scanner.workspace.commit import CommitTree, UnknownRef
 
-    survey.places.watch(git_dir / "logs" / "HEAD")  # committing changes no source file
+    for path in git.head_files(survey.project.root):  # committing changes no source file
+        survey.places.watch(path)
     with suppress(UnknownRef, OSError, Failure):  # no commit yet, or a read-only clone
         head = CommitTree(survey.project.root, "HEAD")
 

@@ -12,6 +12,7 @@ from typing import Literal
 
 from watchfiles import Change, watch
 
+from ...base import git
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.visibility import is_skipped_folder
 from ...store.project import Project
@@ -21,7 +22,6 @@ Concern = Literal["sources", "memories"]
 _SOURCES = (".rs", ".toml", ".md", ".wasm")
 _EDITOR_FILES = ("~", ".swp", ".swx", ".swo", ".tmp", ".bak", ".lock", "#", "___jb_tmp___", "___jb_old___", "4913")
 _MEMORY_FOLDERS = ("memories", "rules", "events", "runs")
-_HEADS = ("HEAD", "logs/HEAD")  # a switch of branch changes the first, and a commit the second
 _GENERATED = ("notes", "index.json", ".gitignore", ".gitattributes", ".obsidian", "README.md")
 _BUILDS = ("target/wasm32v1-none/release", "target/wasm32-unknown-unknown/release")
 
@@ -32,7 +32,7 @@ class FileWatch:
         self._visible: set[Path] = set()
         self._folders: set[tuple[Path, int]] = set()
         self._stop, self._thread = threading.Event(), threading.Thread()
-        self._heads = [project.git_dir / name for name in _HEADS] if project.git_dir else []
+        self._heads = git.head_files(project.root)
         top = project.git_common_dir or project.root
         way_down = (folder for folder in project.personal.parents if top in folder.parents)
         self._stores = {project.vault, project.personal, *way_down}
@@ -68,13 +68,15 @@ class FileWatch:
             return "memories" if change == Change.added else None
         if path.is_relative_to(project.personal):
             return "memories" if path.relative_to(project.personal).parts[0].startswith(_MEMORY_FOLDERS) else None
-        if project.git_dir and path.is_relative_to(project.git_dir):
+        if project.git_common_dir and path.is_relative_to(project.git_common_dir):
             return "sources" if path in self._heads else None
         if not path.is_relative_to(project.root):
             return None
         if path.is_relative_to(project.vault):
             top = path.relative_to(project.vault).parts[0]
             return "memories" if top in _MEMORY_FOLDERS else None if top in _GENERATED else "sources"
+        if path not in self._visible and git.from_other_worktree(project.root, path):
+            return None
         if path in self._visible or path.suffix in _SOURCES:
             return "sources"
         folder = path.parent.relative_to(project.root).as_posix()

@@ -3,7 +3,7 @@
 A repository is untrusted: no command that its configuration names is run. A failure raises `GitError`.
 """
 
-from .layout import branch, common_dir, git_dir, head, is_linked_worktree, is_shallow, is_submodule
+from .layout import branch, common_dir, git_dir, head, head_files, is_linked_worktree, is_shallow, is_submodule
 from .moves import from_other_worktree, renames
 from .objects import Entry, Objects, is_blob_of
 from .program import GitError, call, run, top_level
@@ -32,6 +32,7 @@ __all__ = [
     "from_other_worktree",
     "git_dir",
     "head",
+    "head_files",
     "is_blob_of",
     "is_ignored",
     "is_linked_worktree",

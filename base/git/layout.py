@@ -7,6 +7,7 @@ from pathlib import Path
 from .program import GitError, run, top_level
 
 _IN_REFTABLE = "ref: refs/heads/.invalid"
+_TABLES = "reftable/tables.list"
 
 
 def git_dir(folder: Path) -> Path | None:
@@ -23,6 +24,13 @@ def common_dir(folder: Path) -> Path | None:
     """The git directory that every worktree shares."""
     own = git_dir(folder)
     return own and _checked(own / _read(own / "commondir"))
+
+
+def head_files(folder: Path) -> list[Path]:
+    """One of these changes with each commit and each switch of branch."""
+    own = git_dir(folder)
+    places = [(own, "HEAD"), (own, "logs/HEAD"), (own, _TABLES), (common_dir(folder), _TABLES)]
+    return list(dict.fromkeys(place / name for place, name in places if place))
 
 
 def is_linked_worktree(folder: Path) -> bool:

@@ -21,9 +21,14 @@ def path_regex(glob: str) -> str:
 
 def alternatives(glob: str) -> list[str]:
     """`{a,b}/**` and `a/**,b/**` each stand for two globs. `[,]` is a comma."""
-    globs = [glob]
-    while len(globs) < _MOST_ALTERNATIVES and (found := re.search(r"\{([^{}]*,[^{}]*)\}", globs[0])):
-        globs = [each.replace(found[0], choice, 1) for each in globs for choice in found[1].split(",")]
+    globs: list[str] = []
+    pending: list[str] = [glob]
+    while pending and len(globs) < _MOST_ALTERNATIVES:
+        text = pending.pop()
+        if found := re.search(r"\{([^{}]*,[^{}]*)\}", text):
+            pending += [text.replace(found[0], choice, 1) for choice in reversed(found[1].split(","))]
+        else:
+            globs.append(text)
     listed = (part.strip() for each in globs for part in re.split(r",(?![^\[]*\])", each))
     return list(dict.fromkeys(filter(None, listed))) or [glob]
 

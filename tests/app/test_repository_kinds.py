@@ -3,7 +3,10 @@
 import subprocess
 
 import pytest
+from watchfiles import Change
 
+from soroban_memory.app.live.files import FileWatch
+from soroban_memory.store.project import Project
 from support.agents import Agent
 from support.payroll import LIB, PAY_MATH, change, open_payroll, ungate
 from support.team import Clone, commits_in
@@ -53,6 +56,22 @@ def test_changes_are_seen(unusual, monkeypatch, capsys):
     impact = unusual.run("impact")
     assert (impact.code, "set_admin" in impact.out, "report.txt" in impact.out) == (0, True, False)
     assert unusual("history", LIB)["commits"]
+
+
+def test_a_commit_in_any_worktree_calls_for_a_rescan(unusual):
+    unusual.git("worktree", "add", "-q", "inner")
+    for root in (unusual.root, unusual.root / "inner"):
+        watch = FileWatch(Project(root), print, print)
+        before = contents(unusual.root / ".git")
+        git(root, "commit", "-q", "--allow-empty", "-m", "Nothing")
+        changed = [path for path, content in contents(unusual.root / ".git").items() if before.get(path) != content]
+        assert "sources" in {watch.concern(Change.modified, path) for path in changed}
+    outer = FileWatch(unusual.project, print, print)
+    assert outer.concern(Change.modified, unusual.root / "inner/Cargo.toml") is None
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_the_git_hook_is_installed_and_a_pool_is_shared(unusual, tmp_path, cli):
@@ -110,6 +129,7 @@ def test_no_command_that_the_repository_names_is_run(payroll, tmp_path, monkeypa
 @pytest.mark.parametrize("how", [("worktree", "add", "-q"), ("clone", "-q", ".")])
 def test_a_second_checkout_inside_the_project_changes_nothing(payroll, how, is_added):
     write_files(payroll.root, {"README.md": "# Payroll\n", "web/app.ts": "export function pay() {}\n"})
+    payroll.commit()
     payroll("scan", "--offline")
     payroll.commit()
     payroll.git(*how, ".claude/worktrees/x")

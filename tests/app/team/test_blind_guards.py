@@ -37,7 +37,9 @@ def decision(agent, tool):
     return answer and answer["hookSpecificOutput"].get("permissionDecision")
 
 
-@pytest.mark.parametrize("glob", ["audit/**,payroll/src/**", "audit/**, payroll/src/**", "{audit,payroll/src}/**"])
+@pytest.mark.parametrize(
+    "glob", ["audit/**,payroll/src/**", "audit/**, payroll/src/**", "{audit,{audit,payroll/src}}/**"]
+)
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_a_list_guards_each_of_its_paths(payroll, start, glob, by_hand):
     if by_hand:
