@@ -79,14 +79,14 @@ def verify(project: Project, ref: str = "HEAD", *, ai: bool = False) -> Verifica
 
 
 def verify_run(project: Project, run: Run, is_its_file: Callable[[str], bool], known: set[str]) -> list[Outcome]:
-    """Only the run's own work. `known` are the findings that it met, which others' uncommitted work explains."""
+    """Only the run's own work. `known` marks the findings that it met, which others' uncommitted work explains."""
     memories = Memories(project)
     change, _ = _change(project, run.commit or "HEAD")
     change = replace(change, files=list(filter(is_its_file, change.files)))
 
     def is_its_finding(finding: Finding) -> bool:
         places = {finding.path, *(step.path for step in finding.evidence)}
-        return finding.id not in known and (finding.node_id in run.entry_points or bool(places & set(change.files)))
+        return not finding.marks <= known and (finding.node_id in run.entry_points or bool(places & set(change.files)))
 
     found = _judged(memories, change, list(filter(is_its_finding, change.new_findings)))
     with suppress(Failure):  # the agent must hear of a violation on a full disk too

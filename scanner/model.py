@@ -11,6 +11,7 @@ Json = dict[str, Any]
 Severity = Literal["warn", "info"]
 CATEGORIES = ("drift", "ttl", "auth", "abi", "value", "tests", "upgrade")
 PROSE_KINDS = ("doc", "decision", "script", "task")  # nothing but a file's words stands behind these
+NO_VISIBLE_GATE = "no-visible-gate"  # the rule whose notes count as warnings when they are new
 
 
 def without_none(fields: Json) -> Json:
@@ -116,6 +117,13 @@ class Finding:
     line: int | None = None
     evidence: list[Evidence] = field(default_factory=list[Evidence])
     accepted: Json | None = None  # {"reason", "path", "line"?} once a person accepts it
+    # What it warns of, where that can grow under one id: a name for each harm, and its words in the message.
+    harms: dict[str, str] = field(default_factory=dict[str, str])
+
+    @property
+    def marks(self) -> set[str]:
+        """Whoever has met all of these has met this finding."""
+        return {self.id, *(f"{self.id} {harm}" for harm in self.harms)}
 
     def to_json(self) -> Json:
         return without_none(
@@ -132,6 +140,7 @@ class Finding:
                 "evidence": [step.to_json() for step in self.evidence],
                 "fix": self.fix,
                 "accepted": self.accepted,
+                "harms": self.harms or None,
             }
         )
 
@@ -139,7 +148,8 @@ class Finding:
     def from_json(raw: Json) -> "Finding":
         told = raw["id"], raw["rule"], raw["severity"], raw["category"], raw["message"], raw["fix"]
         evidence = [Evidence(**step) for step in raw["evidence"]]
-        return Finding(*told, raw.get("nodeId"), raw.get("path"), raw.get("line"), evidence, raw.get("accepted"))
+        place = raw.get("nodeId"), raw.get("path"), raw.get("line")
+        return Finding(*told, *place, evidence, raw.get("accepted"), raw.get("harms") or {})
 
 
 def finding_id(rule: str, node_id: str | None, about: str) -> str:

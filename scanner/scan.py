@@ -54,8 +54,7 @@ def _finish(
     add_prose(graph, project, prose, crates)
     add_tests(graph, suites, crates)
     graph.findings += [finding for rule in [*testing_rules, unseen_code] for finding in rule.check(graph)]
-    accept(graph, graph.findings, acceptances)
-    graph.problems += faults(acceptances)
+    graph.problems += accept(graph, graph.findings, acceptances) + faults(acceptances)
     _put_in_order(graph)
     return graph
 

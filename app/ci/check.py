@@ -7,6 +7,7 @@ from ...scanner.model import Finding, Graph, Json, Problem
 from ...store.errors import Failure
 from ...store.project import Project
 from ...store.queries.findings import Gate, ranked
+from ...store.queries.novelty import as_new, known_ids
 from ...store.text import plural
 from ..lineage.refs import upgrade_base
 from .coverage import Judged, judged
@@ -64,9 +65,8 @@ def check(project: Project, gate: Gate, against: str | None = None) -> Report:
         report.base = upgrade_base(project.root, against)
         before, changes = broken_since(snapshot, report.base, against)
         findings = {finding.id: finding for finding in changes} | findings
-        # A note that has become a warning is new.
-        warned = {finding.id for finding in findings.values() if finding.severity == "warn"}
-        report.known = {each.id for each in before.findings if each.severity == "warn" or each.id not in warned}
+        report.known = known_ids(before.findings, findings.values())
+        findings |= {id: as_new(each, before.findings) for id, each in findings.items() if id not in report.known}
     for finding in ranked(findings.values()):
         fails = gate.fails(finding) and finding.id not in report.known
         (report.failing if fails else report.other).append(finding)

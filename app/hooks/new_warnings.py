@@ -1,7 +1,8 @@
 """Rescans, and tells the warnings that a conversation has not met from those that it has."""
 
-from ...scanner.model import Finding
-from ...store.queries.findings import open_warnings
+from ...scanner.model import NO_VISIBLE_GATE, Finding
+from ...store.queries.findings import is_open_warning, open_warnings, ranked
+from ...store.queries.novelty import marks
 from .. import rescan
 from .hook import Hook
 
@@ -10,16 +11,27 @@ MOST_TOLD = 5
 
 def refresh(hook: Hook) -> list[Finding]:
     """The open warnings, which the conversation knows from now on."""
-    warnings = open_warnings(rescan.current(hook.project).findings)
-    ids = sorted(warning.id for warning in warnings)
+    return open_warnings(_meet(hook))
+
+
+def _meet(hook: Hook) -> list[Finding]:
+    watched = _watched(rescan.current(hook.project).findings)
+    ids = sorted(marks(watched))
     if ids != (hook.conversation.last("warnings") or {}).get("ids"):
         hook.conversation.add("warnings", ids=ids)
-    return warnings
+    return watched
+
+
+def _watched(findings: list[Finding]) -> list[Finding]:
+    """What would fail `check --against` if it were new."""
+    return ranked(
+        each for each in findings if is_open_warning(each) or (each.rule == NO_VISIBLE_GATE and not each.accepted)
+    )
 
 
 def introduced(hook: Hook) -> str:
     before = _known(hook)
-    new = [warning for warning in refresh(hook) if before is not None and warning.id not in before]
+    new = [warning for warning in _meet(hook) if before is not None and not warning.marks <= before]
     if not new:
         return ""
     lines = [f"{line(warning)} Fix: {warning.fix}" for warning in new[:MOST_TOLD]]
@@ -32,7 +44,7 @@ def _known(hook: Hook) -> set[str] | None:
     if known := hook.conversation.last("warnings"):
         return set(known["ids"])
     cached = rescan.last(hook.project)
-    return {warning.id for warning in open_warnings(cached.findings)} if cached else None
+    return marks(_watched(cached.findings)) if cached else None
 
 
 def line(warning: Finding) -> str:

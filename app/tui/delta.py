@@ -25,7 +25,7 @@ class Delta:
         listed = {finding.id for finding in after.findings}
         old, edges = _edges(before), _edges(after)
         return Delta(
-            [finding for id, finding in now.items() if id not in was],
+            [finding for id, finding in now.items() if id not in was or not finding.marks <= was[id].marks],
             [finding for id, finding in was.items() if id not in listed],
             [finding for id, finding in was.items() if id in listed and id not in now],
             [edge for key, edge in edges.items() if key not in old],

@@ -130,3 +130,5 @@ class Unseen(Effect):
     name: str
     owner: Path | Type | None = None  # the path or the type that it was looked for in
     follows: bool = False  # it is called on what other unseen code returned
+    arguments: tuple[Value, ...] = ()
+    is_past_a_limit: bool = False  # its source is here, and we gave up

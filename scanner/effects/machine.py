@@ -26,6 +26,7 @@ from .values import Closure, Either, Tagged, Value, is_a, leaves
 MAX_CALL_DEPTH = 200
 MAX_RUNS = 20_000  # for one entry point
 MAX_SPLIT = 16
+TOO_NESTED = "code past our limit of nesting"  # the macro that stands for a body that we gave up on
 LONG_CALCULATION = 400  # characters
 # A function that keeps meeting new arguments under one entry point loses first their numbers, then their shapes.
 RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 24, 150
@@ -61,6 +62,7 @@ class Machine:
         self._constants: dict[object, Value] = {}
         self._runs: Counter[Function] = Counter()
         self._running: list[Function] = []
+        self._given: list[list[Value]] = []  # the arguments of each
         self._finished = self._finished_before_entry = 0
 
     def body(self, function: Function) -> ir.Body:
@@ -73,7 +75,7 @@ class Machine:
             return shared.get(function) or shared.setdefault(function, lower_function(function))
         except (TooLarge, RecursionError):  # not shared, so that each crate that meets it reports it
             self.problems.append(too_deep(function.origin.path, function.origin.line))
-            code = ir.Macro(("", function.name), [], function.origin.line)
+            code = ir.Macro(("", TOO_NESTED), [], function.origin.line)
             return Scope(function.module, function.origin, []).body([], None, None, [], code, [])
 
     def run_entry(self, function: Function, generics: Generics) -> tuple[Summary, list[Value]]:
@@ -91,20 +93,23 @@ class Machine:
             return self._run(frame, body.parameters, body.code, arguments), arguments
         except RecursionError:
             self._running.clear()
+            self._given.clear()
             self.problems.append(too_deep(function.origin.path, function.origin.line))
             frame = Frame(self, Summary(function, body), generics)
-            return self._run(frame, [], ir.Macro(("", function.name), [], function.origin.line), []), arguments
+            return self._run(frame, [], ir.Macro(("", TOO_NESTED), [], function.origin.line), []), arguments
 
     def call(
         self, frame: Frame, function: Function, generics: dict[str, Type | None], arguments: list[Value], line: int
     ) -> Value:
         if split := _first_of_several_variants(arguments):
             return self._call_for_each_variant(frame, function, generics, arguments, line, *split)
-        too_much = len(self._running) > MAX_CALL_DEPTH or self._finished - self._finished_before_entry > MAX_RUNS
         if not function.has_body:
             return self.unresolved(frame, function.name, arguments, line, acts=True, owner=generics.get("Self"))
-        if too_much:
-            return self.unresolved(frame, function.name, arguments, line, acts=True)
+        if limit := self._limit_reached(function):
+            self.not_resolved.add((frame.summary.body, line, function))
+            return self._lost(
+                frame, Unseen(f"a call past our limit of {limit}", arguments=(*arguments,), is_past_a_limit=True), line
+            )
         self.resolved.add((frame.summary.body, line, function))
         body = self.body(function)
         if result := self._arithmetic(frame, function, generics, arguments, line):
@@ -122,18 +127,34 @@ class Machine:
                 arguments[at] = summary.changed[parameter.pattern.slot]
         return value
 
+    def _limit_reached(self, function: Function) -> str | None:
+        """Only much-used functions are cut when the runs are spent, so that they cannot hide what comes after them."""
+        if len(self._running) > MAX_CALL_DEPTH:
+            return f"{MAX_CALL_DEPTH} deep"
+        is_spent = self._finished - self._finished_before_entry > MAX_RUNS
+        return f"{MAX_RUNS:,} runs" if is_spent and self._runs[function] > RUNS_WITH_NUMBERS else None
+
     def _summary(self, function: Function, generics: Generics, arguments: list[Value]) -> Summary | None:
-        """None for a recursive call, once it has gone round twice."""
+        """None for a recursive call that has gone round twice, unless a new constant may steer it elsewhere."""
         key = function, *generics.items(), *arguments
         summary = self._summaries.get(key)
-        if summary is None and self._running.count(function) < 2:
+        if summary is None and (self._running.count(function) < 2 or self._is_steered(function, arguments)):
             body = self.body(function)
             self._runs[function] += 1
             self._running.append(function)
+            self._given.append(arguments)
             frame = Frame(self, Summary(function, body), generics)
             summary = self._summaries[key] = self._run(frame, body.parameters, body.code, arguments)
             self._running.pop()
+            self._given.pop()
         return summary
+
+    def _is_steered(self, function: Function, arguments: list[Value]) -> bool:
+        def known(given: list[Value]) -> list[Value | None]:
+            return [each if _is_fixed(each) or _is_number(each) else None for each in given]
+
+        rounds = (given for each, given in zip(self._running, self._given, strict=True) if each is function)
+        return known(arguments) not in map(known, rounds)
 
     def _arithmetic(
         self, frame: Frame, function: Function, generics: Generics, arguments: list[Value], line: int
@@ -179,7 +200,10 @@ class Machine:
         runs, blur = self._runs[function], self.universe.blur
         if runs > RUNS_WITH_SHAPES:
             given, plain = self.universe.arguments, self.universe.derived
-            return [plain(each.taint & given, each.type and Type(each.type.head)) for each in arguments]
+            return [
+                each if _is_fixed(each) else plain(each.taint & given, each.type and Type(each.type.head))
+                for each in arguments
+            ]
         if runs > RUNS_WITH_NUMBERS:
             return [blur([each], each.type) if _is_number(each) else each for each in arguments]
         return arguments.copy()
@@ -297,9 +321,12 @@ class Machine:
         follows = any(each.taint & universe.unseen for each in arguments[:1])
         if not (acts or handles or follows):
             return universe.blur(arguments)
-        frame.record(Unseen(name, owner, follows), line)
+        return self._lost(frame, Unseen(name, owner, follows, (*arguments,)), line)
+
+    def _lost(self, frame: Frame, call: Unseen, line: int) -> Value:
+        frame.record(call, line)
         frame.facts |= facts.UNSEEN
-        return universe.derived(universe.blur(arguments).taint | universe.unseen)
+        return self.universe.derived(self.universe.blur(call.arguments).taint | self.universe.unseen)
 
 
 def _borrowed(parameters: list[ir.Parameter]) -> list[int]:
@@ -332,6 +359,13 @@ def _is_numeric(kind: Type | None) -> bool:
 def _is_plain(parameter: ir.Parameter) -> bool:
     kind = parameter.type
     return not parameter.mutable and kind is not None and (kind.head in ("Env", "bool") or _is_numeric(kind))
+
+
+def _is_fixed(value: Value) -> bool:
+    """A name, a flag or a bare variant, such as a storage key. Unlike numbers, these are few."""
+    if type(value) is Tagged:
+        return not value.payload
+    return type(value) is values.Constant and not _is_number(value)
 
 
 def _is_number(value: Value) -> bool:

@@ -1,7 +1,7 @@
 """Findings that a source comment accepts: `// stellar-memory: accept <rule> <reason>`.
 
 The comment stands above a function or inside it, above a key's declaration or a line that uses the key, or above a
-contract. It also counts at the end of such a line.
+contract. It also counts at the end of such a line. It accepts one harm, or those that it names: `<rule>(Fee, Cap)`.
 """
 
 import re
@@ -14,7 +14,8 @@ from ..prose.comments import RUST, comment_lines, rust_code
 from ..workspace.files import PerFile
 from ..workspace.tree import SourceTree
 
-_ACCEPT = re.compile(r"stellar-memory:\s*accept\b[\s(]*([\w-]*)[\s):,–—-]*(.*)")  # noqa: RUF001
+_ACCEPT = re.compile(r"stellar-memory:\s*accept\b[\s(]*([\w-]*)(?:\(([^()]*)\))?[\s):,–—-]*(.*)")  # noqa: RUF001
+_WORD = re.compile(r"\w+(?:-\w+)*")
 _ATTRIBUTE = re.compile(r"#\[(?:[^\[\]]|\[[^\[\]]*\])*\]")
 _DECLARED = re.compile(r"\s*(?:pub(?:\([^)]*\))?\s+)?(?:(?:const|static)\s+(\w+)|(\w+)\s*(?:[,({=]|$))")
 
@@ -27,6 +28,7 @@ class Acceptance(NamedTuple):
     code_line: int  # the code that it stands above or beside
     declares: str | None  # the variant or constant there
     in_enum: str | None
+    names: tuple[str, ...]  # of the harms that it is about
 
 
 def read_acceptances(tree: SourceTree, cache: Cache) -> list[Acceptance]:
@@ -36,12 +38,40 @@ def read_acceptances(tree: SourceTree, cache: Cache) -> list[Acceptance]:
     return found
 
 
-def accept(graph: Graph, findings: Iterable[Finding], acceptances: list[Acceptance]) -> None:
-    for finding in findings:
-        for each in acceptances:
-            if each.rule == finding.rule and each.reason and _covers(each, finding, graph):
-                finding.accepted = {"reason": each.reason, "path": each.path, "line": each.line}
-                break
+def accept(graph: Graph, findings: list[Finding], acceptances: list[Acceptance]) -> list[Problem]:
+    """Marks the findings. Gives a problem for each comment that could mean several harms, and so accepts none."""
+    unclear: list[Problem] = []
+    covered: dict[str, set[str]] = {}
+    for each in (each for each in acceptances if each.reason):
+        near = [finding for finding in findings if each.rule == finding.rule and _covers(each, finding, graph)]
+        meant = near if each.names else [finding for finding in near if _is_beside(each, finding)] or near
+        harms = [(finding, harm) for finding in meant for harm in finding.harms or [""]]
+        if each.names:
+            harms = [(finding, harm) for finding, harm in harms if not harm or {*each.names} & {*_WORD.findall(harm)}]
+        elif len(harms) > 1 and (names := _names(harm for _, harm in harms)):
+            fault = f"it could mean {len(harms)} harms. Name those that it is about: `accept {each.rule}({names}) WHY`."
+            unclear.append(_fault(each, fault))
+            continue
+        for finding, harm in harms:
+            covered.setdefault(finding.id, set()).add(harm)
+            if not finding.accepted and covered[finding.id] >= finding.harms.keys():
+                told = {"reason": each.reason, "path": each.path, "line": each.line}
+                finding.accepted = told | ({"names": list(each.names)} if each.names else {})
+    return unclear
+
+
+def _is_beside(acceptance: Acceptance, finding: Finding) -> bool:
+    return any((step.path, step.line) == (acceptance.path, acceptance.code_line) for step in finding.evidence)
+
+
+def _names(harms: Iterable[str]) -> str:
+    """A word for each harm: the first that it quotes, or else its last."""
+    words = (_WORD.findall(harm.partition("`")[2])[:1] or _WORD.findall(harm)[-1:] for harm in harms)
+    return ", ".join(dict.fromkeys(word for each in words for word in each))
+
+
+def _fault(comment: Acceptance, fault: str) -> Problem:
+    return Problem("config", comment.path, f"{comment.path}:{comment.line} accepts nothing: {fault}", comment.line)
 
 
 def faults(acceptances: list[Acceptance]) -> list[Problem]:
@@ -62,7 +92,7 @@ def faults(acceptances: list[Acceptance]) -> list[Problem]:
             fault = f"it gives no reason. Write why after `{each.rule}`."
         else:
             continue
-        problems.append(Problem("config", each.path, f"{each.path}:{each.line} accepts nothing: {fault}", each.line))
+        problems.append(_fault(each, fault))
     return problems
 
 
@@ -78,8 +108,12 @@ def _read(path: str, text: str) -> list[Acceptance]:
             declared = _DECLARED.match(code[at])
             enum = re.search(r"\benum\s+(\w+)[^{};]*\{[^{}]*\Z", "\n".join(code[:at]))
             name = (declared[1] or (declared[2] if enum else None)) if declared else None
-            found.append(Acceptance(words[1], words[2], path, comment.line, at + 1, name, enum[1] if enum else None))
-            continues_at = comment.line + 1 if words[2] and not comment.after_code else None
+            rule, named, reason = words.groups("")
+            if not reason:  # the brackets hold the reason
+                named, reason = "", named
+            place = path, comment.line, at + 1, name, enum[1] if enum else None
+            found.append(Acceptance(rule, reason, *place, tuple(_WORD.findall(named))))
+            continues_at = comment.line + 1 if reason and not comment.after_code else None
         elif comment.line == continues_at and comment.text and _is_plain(lines[comment.line - 1]):
             found[-1] = found[-1]._replace(reason=f"{found[-1].reason} {comment.text}")
             continues_at = comment.line + 1

@@ -1,6 +1,7 @@
 """Joins the facts of separate crates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..model import Finding, Graph, Routine
@@ -30,14 +31,24 @@ def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
     return graph
 
 
-def _upheld(claims: list[Claim], peers: dict[str, Peer]) -> Iterator[Finding]:
-    warned: set[str | None] = set()
+def _upheld(claims: list[Claim], peers: dict[str, Peer]) -> Iterable[Finding]:
+    upheld: dict[str, Finding] = {}
     for finding, callee, ours in claims:
         peer = peers.get(callee, Peer()) if callee else Peer(moves_funds=True)
         obeys = ours is None or (peer.is_gated and set(peer.signers) <= set(ours))
-        if peer.moves_funds and obeys and finding.node_id not in warned:
-            warned.update([finding.node_id] if finding.severity == "warn" else [])
-            yield finding
+        if peer.moves_funds and obeys:
+            upheld[finding.id] = _joined(upheld.get(finding.id, finding), finding)
+    return upheld.values()
+
+
+def _joined(first: Finding, other: Finding) -> Finding:
+    """Claims with one id have one cause, and the finding tells each harm of it."""
+    if other.harms.keys() <= first.harms.keys():
+        return first
+    evidence = list(dict.fromkeys(first.evidence + other.evidence))
+    return replace(
+        first, message=f"{first.message} {other.message}", evidence=evidence, harms=other.harms | first.harms
+    )
 
 
 def _refer(graph: Graph, referrals: list[Referral], peers: dict[str, Peer]) -> None:

@@ -10,6 +10,7 @@ from ..memory.globs import path_matches, path_regex
 from ..memory.model import Memory
 from ..queries.findings import ranked
 from ..queries.lookup import named
+from ..queries.novelty import known_ids
 from ..snapshot import Snapshot
 from .calls import reached
 from .code import CodeChange, compare, marks
@@ -78,7 +79,7 @@ class Change:
     @cached_property
     def new_findings(self) -> list[Finding]:
         """A finding on a deployment tells of the chain, and the code before the change was not held against that."""
-        known = {finding.id for finding in self.before.findings}
+        known = known_ids(self.before.findings, self.after.findings)
         new = (finding for finding in self.after.findings if finding.id not in known)
         return ranked(each for each in new if each.category != "drift" and not each.rule.startswith("abi-deployed"))
 

@@ -1,5 +1,7 @@
 //! The gate may be in a crate that is not here, so there is a note and no warning.
 //! note: auth-not-seen-through set_rate
+//! note: auth-unseen-code project
+//! no-note: no-visible-gate set_rate
 //! no-note: never-extended Rate
 //- meter/src/lib.rs
 #![no_std]

@@ -36,13 +36,19 @@ def run(args: Namespace) -> None:
     ids = [unseen_finding_id(args.id), unseen_finding_id(args.id.replace("-", "_")), args.id]
     if args.undo:
         recorded = accepted.accepted_ids(project)
-        finding_id = next((each for each in ids if each in recorded), args.id)
+        finding_id = next((each for each in ids if each in recorded), None)
+        if finding_id is None:
+            finding = _findings(project, args.against).get(args.id)
+            finding_id = accepted.accepted_as(finding) if finding else args.id
         reason = accepted.withdraw(project, finding_id)
         outcome = {"id": finding_id, "status": "withdrawn", "reason": reason}
         said = f"{args.id} is open again. The reason was: {reason}"
     else:
         findings = _findings(project, args.against)
-        finding = next((findings[each] for each in ids if each in findings), None)
+        formerly = [each for each in findings.values() if accepted.former_id(each) == args.id]
+        finding = next(
+            (findings[each] for each in ids if each in findings), formerly[0] if len(formerly) == 1 else None
+        )
         if finding is None:
             raise NotFound(
                 f"There is no finding {args.id}. `stellar-memory check --all` lists them; "
@@ -63,12 +69,15 @@ def _findings(project: Project, against: str | None) -> dict[str, Finding]:
 
 
 def _list(project: Project, findings: dict[str, Finding], *, as_json: bool) -> None:
-    from ....store.accepted import accepted_ids
+    from ....store.accepted import accepted_as, accepted_ids
 
     standing = [finding for finding in findings.values() if finding.accepted]
-    unmatched = sorted(set(accepted_ids(project)) - {finding.id for finding in standing})
+    unmatched = sorted(set(accepted_ids(project)) - set(map(accepted_as, standing)))
     if as_json:
         return show_json({"accepted": [finding.to_json() for finding in standing], "unmatched": unmatched})
     lines = [f"{f.id}: {f.message}\n  Reason: {f.accepted['reason']}" for f in standing if f.accepted]
-    lines += [f"{name}: accepts nothing now (no such finding, or no reason). --undo removes it." for name in unmatched]
+    lines += [
+        f"{name}: accepts nothing now (no such harm, a further one, or no reason). --undo removes it."
+        for name in unmatched
+    ]
     return show("\n".join(lines) or "No finding is accepted.")

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...chain.versions import Version
 from ...model import Finding, Json, Node, Rule
@@ -29,6 +30,6 @@ def check_deployed(source: Version, deployment: Node, interface: Json) -> Iterat
     for error, told in mismatches(source, interface):
         if told:
             evidence = source.evidence(source.uses(error, "raises"), "raises it")
-            yield RULE.finding(
-                error, f"`{error.title}` differs from {deployment.title}: {told}.", evidence, deployment.id
-            )
+            message = f"`{error.title}` differs from {deployment.title}: {told}."
+            harms = {each: each for each in told.split(", ")}
+            yield replace(RULE.finding(error, message, evidence, deployment.id), harms=harms)

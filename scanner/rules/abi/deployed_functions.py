@@ -22,12 +22,13 @@ def check_deployed(source: Version, deployment: Node, interface: Json) -> Iterat
         if name in deployed and (
             changes := breaking_changes(deployed[name], source_signature(source.graph, function), source.sdk)
         ):
-            told = "; ".join(changes[:5])
+            told = "; ".join(changes)
             message = f"`{source.contract.title}.{name}` would break callers of {deployment.title}: {told}."
-            yield RULE.finding(function, message, about=deployment.id)
+            yield replace(RULE.finding(function, message, about=deployment.id), harms={each: each for each in changes})
     if missing := deployed.keys() - source.callable.keys():
         message = f"{deployment.title} exports {named(missing)}, not seen in the source of `{source.contract.title}`."
-        finding = RULE.finding(source.contract, message, about=deployment.id)
+        harms = {name: f"`{name}`" for name in sorted(missing)}
+        finding = replace(RULE.finding(source.contract, message, about=deployment.id), harms=harms)
         # A build that exports them shows that they come from a macro or a library that was not seen through.
         built = {each[3:].partition("(")[0] for each in source.contract.data.get("build", {}).get("interface", ())}
         current = not source.contract.data.get("build", {}).get("olderThanSource")

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...chain.versions import Upgrade, named
 from ...model import Finding, Json, Node, Rule
@@ -22,10 +23,11 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
             continue
         raises = new.uses(now, "raises")
         raises = [edge for edge in raises if moved.keys() & set(edge.data.get("variants") or moved)]
-        changes = ", ".join(f"`{name}` from {before} to {after}" for name, (before, after) in moved.items())
-        message = f"`{now.title}` has been renumbered since {upgrade.baseline}: {changes}."
+        harms = {f"`{name}` {old}>{code}": f"`{name}` from {old} to {code}" for name, (old, code) in moved.items()}
+        message = f"`{now.title}` has been renumbered since {upgrade.baseline}: {', '.join(harms.values())}."
         message += f" Callers of {named(new.users(raises))} would misread the failure." if raises else ""
-        yield RULE.finding(now, message, new.evidence(raises, "raises it"), about="" if was.id == now.id else was.id)
+        about = "" if was.id == now.id else was.id
+        yield replace(RULE.finding(now, message, new.evidence(raises, "raises it"), about), harms=harms)
 
 
 def renumbered(old: list[Json], new: list[Json]) -> dict[str, tuple[int, int]]:

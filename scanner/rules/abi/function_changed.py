@@ -24,7 +24,10 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
         before, after = source_signature(upgrade.old.graph, was), source_signature(upgrade.new.graph, now)
         start = f"`{upgrade.new.contract.title}.{name}` has changed since {upgrade.baseline}"
         if changes := breaking_changes(before, after, upgrade.new.sdk):
-            yield RULE.finding(now, f"{start}: {'; '.join(changes[:5])}. Existing callers would trap or misread.")
+            message = f"{start}: {'; '.join(changes)}. Existing callers would trap or misread."
+            yield replace(RULE.finding(now, message), harms={each: each for each in changes})
         elif renames := renamed_parameters(before, after):
             message = f"{start}: {', '.join(renames)}. Scripts that pass arguments by name need the new names."
-            yield replace(RULE.finding(now, message, about="names"), severity="info")
+            yield replace(
+                RULE.finding(now, message, about="names"), severity="info", harms={each: each for each in renames}
+            )

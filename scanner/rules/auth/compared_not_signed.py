@@ -4,9 +4,9 @@ from ...effects import facts
 from ...effects.effects import Compare, Effect, Invoke
 from ...effects.trace import Seen
 from ...effects.values import Stored, Value, root
-from ...model import Finding, Rule
+from ...model import Rule
 from .parties import is_address
-from .stranger import Harm, Stranger
+from .stranger import Cause, Harm, Stranger
 
 RULE = Rule(
     "compared-not-signed",
@@ -19,25 +19,21 @@ RULE = Rule(
 )
 
 
-def check(stranger: Stranger, harm: Harm | None) -> Finding | None:
+def explain(stranger: Stranger, harm: Harm) -> Cause | None:
     entry = stranger.entry
     checks: list[tuple[Seen[Effect], Value]] = [(seen, seen.effect.subject) for seen in entry.all(Compare)]
     checks += [(seen, who) for seen in entry.reads for who in stranger.owners(seen.effect.entry)]
     for who in dict.fromkeys(who for _, who in checks if is_address(who) and not stranger.is_called(who)):
-        if _is_the_object(stranger, who) and not harm:
+        if (_is_the_object(stranger, who) and not harm.rule) or _may_sign(stranger, harm.seen, who):
             continue
-        for change in [harm.seen] if harm else stranger.changes:
-            roles = None if _may_sign(stranger, change, who) else stranger.gates.roles(entry, who, change.guards)
-            roles = [each for each in roles or () if _is_a_role(stranger, each, who, harm)]
-            if roles:
-                name, role = stranger.describe(who), stranger.describe(roles[0])
-                done = harm or Harm(RULE, change, stranger.deed(change))
-                compared = next(seen for seen, subject in checks if subject is who)
-                message = (
-                    f"`{entry.name}` checks `{name}` against `{role}` but never asks it to sign, so anyone can pass "
-                    f"that address and {done.deed}."
-                )
-                return stranger.report(RULE, message, done, entry.evidence(f"`{name}` is only compared", compared))
+        roles = stranger.gates.roles(entry, who, harm.seen.guards) or ()
+        if role := next((each for each in roles if _is_a_role(stranger, each, who, harm)), None):
+            name, compared = stranger.describe(who), next(seen for seen, subject in checks if subject is who)
+            opening = (
+                f"`{entry.name}` checks `{name}` against `{stranger.describe(role)}` but never asks it to sign, so "
+                "anyone can pass that address and"
+            )
+            return Cause(RULE, opening, (entry.evidence(f"`{name}` is only compared", compared),))
     return None
 
 
@@ -51,7 +47,7 @@ def _is_the_object(stranger: Stranger, who: Value) -> bool:
     return is_paid or any(who in stranger.owners(each.effect.entry) for each in stranger.entry.writes)
 
 
-def _is_a_role(stranger: Stranger, stored: Value, who: Value, harm: Harm | None) -> bool:
+def _is_a_role(stranger: Stranger, stored: Value, who: Value, harm: Harm) -> bool:
     """It is one elsewhere, or else the argument serves for nothing but this comparison with a stored address."""
     entry, contract = stranger.entry, stranger.contract
     if stranger.gates.is_role(stored):
@@ -64,4 +60,4 @@ def _is_a_role(stranger: Stranger, stored: Value, who: Value, harm: Harm | None)
     is_required = entry.holds(entry.facts, who, facts.IS_MATCHED) or (
         entry.holds(entry.facts, who, facts.IS_LISTED) and not stranger.passes_on(stored)
     )
-    return not is_a_contract and (harm is not None or is_required)
+    return not is_a_contract and (harm.rule is not None or is_required)

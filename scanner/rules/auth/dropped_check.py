@@ -2,8 +2,8 @@
 
 from ...effects import facts
 from ...effects.effects import Dropped
-from ...model import Finding, Rule
-from .stranger import Harm, Stranger
+from ...model import Rule
+from .stranger import Cause, Harm, Stranger
 
 RULE = Rule(
     "dropped-check",
@@ -16,16 +16,12 @@ RULE = Rule(
 )
 
 
-def check(stranger: Stranger, harm: Harm | None) -> Finding | None:
+def explain(stranger: Stranger, harm: Harm) -> Cause | None:
     entry = stranger.entry
-    for change in [harm.seen] if harm else stranger.changes:
-        for dropped in entry.of(Dropped):
-            would_hold = change.guards | dropped.effect.facts
-            checked = [who for who in entry.signers if entry.holds(dropped.effect.facts, who, facts.IS_LISTED)]
-            if checked and stranger.gates.is_gated(entry, would_hold):
-                done, name = harm or Harm(RULE, change, stranger.deed(change)), stranger.describe(checked[0])
-                message = (
-                    f"`{entry.name}` checks `{name}` for a role and ignores the answer, so anyone can {done.deed}."
-                )
-                return stranger.report(RULE, message, done, entry.evidence("the answer is dropped", dropped))
+    for dropped in entry.of(Dropped):
+        checked = [who for who in entry.signers if entry.holds(dropped.effect.facts, who, facts.IS_LISTED)]
+        if checked and stranger.gates.is_gated(entry, harm.seen.guards | dropped.effect.facts):
+            name = stranger.describe(checked[0])
+            opening = f"`{entry.name}` checks `{name}` for a role and ignores the answer, so anyone can"
+            return Cause(RULE, opening, (entry.evidence("the answer is dropped", dropped),))
     return None

@@ -1,5 +1,7 @@
 """A caller writes an entry that is kept under someone else's address."""
 
+from collections.abc import Iterator
+
 from ...effects.effects import Access, Row
 from ...effects.trace import Seen
 from ...effects.values import Value, is_given, leaves
@@ -18,18 +20,14 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     for write in stranger.writes:
         owners = stranger.owners(write.effect.entry)
         if owners and not any(_agrees(stranger, write, each) for each in owners) and _is_imposed(stranger, write):
-            return Harm(RULE, write, f"{stranger.deed(write)} for any {stranger.names(owners)}")
-        if owner := _imposed_row(stranger, write):
-            return Harm(
-                RULE,
-                write,
-                f"change the row of any `{stranger.describe(owner)}` in `{stranger.entry.key(write).short}`",
-            )
-    return None
+            yield stranger.change(write, RULE, f" for any {stranger.names(owners)}")
+        elif owner := _imposed_row(stranger, write):
+            key = stranger.entry.key(write).short
+            yield Harm(RULE, write, f"change the row of any `{stranger.describe(owner)}` in `{key}`")
 
 
 def _imposed_row(stranger: Stranger, write: Seen[Access]) -> Value | None:

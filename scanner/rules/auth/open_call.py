@@ -1,5 +1,7 @@
 """Anyone can make the contract call any function of any contract."""
 
+from collections.abc import Iterator
+
 from ...effects.effects import Invoke
 from ...effects.values import is_given
 from ...model import Rule
@@ -16,13 +18,12 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
     if not stranger.contract.writers or entry.writes or entry.movements:
-        return None  # with state of its own, the call is carrying out something that was decided
+        return  # with state of its own, the call is carrying out something that was decided
     for seen in filter(stranger.can_reach, entry.of(Invoke)):
         target = seen.effect.address
         is_listed = stranger.is_on_record(target) or any(each.taint & target.taint for each in stranger.tested(seen))
         if seen.effect.method is None and is_given(target) and not is_listed and not stranger.has_a_stake(seen):
-            return Harm(RULE, seen, f"call any function of any `{stranger.describe(target)}` as this contract")
-    return None
+            yield Harm(RULE, seen, "call any function of any", f" `{stranger.describe(target)}` as this contract")

@@ -1,5 +1,7 @@
 """An argument lands in state that everyone shares."""
 
+from collections.abc import Iterator
+
 from ...effects.effects import Access
 from ...effects.trace import Seen
 from ...effects.values import Record
@@ -17,10 +19,10 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     exposed = [write for write in stranger.writes if _is_exposed(stranger, write)]
     exposed.sort(key=lambda write: stranger.entry.key(write) not in stranger.gates.role_keys)
-    return Harm(RULE, exposed[0], f"set `{stranger.entry.key(exposed[0]).short}`") if exposed else None
+    return (Harm(RULE, write, f"set `{stranger.entry.key(write).short}`") for write in exposed)
 
 
 def _is_exposed(stranger: Stranger, write: Seen[Access]) -> bool:

@@ -1,5 +1,7 @@
 """Anyone can create tokens, or take them back from their holders."""
 
+from collections.abc import Iterator
+
 from ...effects.effects import Access, Invoke, Movement
 from ...effects.trace import Seen
 from ...effects.values import is_a
@@ -19,18 +21,17 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     for seen, movement in stranger.movements:
         if _is_free(stranger, seen, movement):
             verb = "mint" if movement.method == "mint" else "claw back"
-            return Harm(RULE, seen, f"{verb} the token at `{stranger.describe(seen.effect.address)}`")
+            yield Harm(RULE, seen, f"{verb} the token at `{stranger.describe(seen.effect.address)}`")
     for seen in filter(stranger.can_reach, stranger.entry.of(Invoke)):
         if _rules_the_asset(stranger, seen):
-            return Harm(RULE, seen, stranger.deed(seen))
+            yield stranger.change(seen, RULE)
     for write in stranger.writes:
         if _credits_from_nothing(stranger, write):
-            return Harm(RULE, write, f"raise `{stranger.entry.key(write).short}` by any amount, with nothing paid")
-    return None
+            yield Harm(RULE, write, f"raise `{stranger.entry.key(write).short}` by any amount, with nothing paid")
 
 
 def _is_free(stranger: Stranger, seen: Seen[Invoke], movement: Movement) -> bool:

@@ -20,16 +20,17 @@ RULE = Rule(
 )
 
 
-def claims(stranger: Stranger) -> Iterator[Claim]:
+def claims(stranger: Stranger, told: set[str]) -> Iterator[Claim]:
+    """`told` are the subjects that have their warning."""
     entry = stranger.entry
     for seen in entry.of(Invoke):
         given = [each for each in seen.effect.arguments if is_given(each)]
         to = next(filter(is_address, given), None)
         if not to or not any(is_a(each, "i128", "u128") for each in given) or not stranger.can_reach(seen):
             continue
-        if stranger.is_on_record(to) or stranger.is_paid(seen):
+        if stranger.is_on_record(to) or stranger.is_paid(seen) or stranger.subject(seen) in told:
             continue
         ours = tuple(at for at, each in enumerate(seen.effect.arguments) if each is stranger.universe.this)
         for name, callee in stranger.contract.callees(seen.effect):
             harm = Harm(RULE, seen, f"have `{name}` move funds on this contract's authority")
-            yield Claim(stranger.warn(harm), callee, ours)
+            yield Claim(stranger.warn(RULE, [harm], stranger.subject(seen)), callee, ours)

@@ -1,5 +1,7 @@
 """A change that takes no argument, and that only this entry point leaves ungated."""
 
+from collections.abc import Iterator
+
 from ...effects import facts
 from ...effects.effects import Access
 from ...effects.trace import Seen
@@ -19,7 +21,7 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     for write in stranger.writes:
         is_earned = stranger.waits_for_the_clock(write) or stranger.asks_others(write) or stranger.has_a_stake(write)
         if (
@@ -30,12 +32,11 @@ def harm(stranger: Stranger) -> Harm | None:
         ):
             continue
         if (_is_fixed(stranger, write) or _hands_over_a_role(stranger, write)) and (gated := _gated(stranger, write)):
-            return Harm(RULE, write, f"{stranger.deed(write)}, which `{gated}` changes only behind a gate")
-        if blocked := _blocks(stranger, write):
-            return Harm(RULE, write, f"flip `{stranger.entry.key(write).short}`, on which `{blocked}` depends")
-        if paced := _paces(stranger, write):
-            return Harm(RULE, write, f"advance `{stranger.entry.key(write).short}`, on which `{paced}` depends")
-    return None
+            yield stranger.change(write, RULE, f", which `{gated}` changes only behind a gate")
+        elif blocked := _blocks(stranger, write):
+            yield Harm(RULE, write, f"flip `{stranger.entry.key(write).short}`", f", on which `{blocked}` depends")
+        elif paced := _paces(stranger, write):
+            yield Harm(RULE, write, f"advance `{stranger.entry.key(write).short}`", f", on which `{paced}` depends")
 
 
 def _reaches_a_goal(stranger: Stranger, write: Seen[Access]) -> bool:

@@ -1,5 +1,7 @@
 """Anyone can replace the contract's code."""
 
+from collections.abc import Iterator
+
 from ...effects.effects import Deploy, Upgrade
 from ...effects.trace import Seen
 from ...effects.values import Stored, is_a
@@ -17,17 +19,16 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
     for seen in [*entry.of(Upgrade), *(seen for seen in entry.of(Deploy) if seen.effect.replaces)]:
         if not stranger.can_reach(seen):
             continue
         code = f"`{stranger.describe(seen.effect.code)}`"
         if stranger.chooses(seen.effect.code):
-            return Harm(RULE, seen, f"replace the code with their own {code}")
-        if stranger.from_state(seen.effect.code) and not _was_approved(stranger, seen):
-            return Harm(RULE, seen, f"replace the code with the stored {code}, at once")
-    return None
+            yield Harm(RULE, seen, "replace the code with their own", f" {code}")
+        elif stranger.from_state(seen.effect.code) and not _was_approved(stranger, seen):
+            yield Harm(RULE, seen, f"replace the code with the stored {code}, at once")
 
 
 def _was_approved(stranger: Stranger, seen: Seen[Upgrade | Deploy]) -> bool:

@@ -1,9 +1,9 @@
 """A role's address is loaded, and nothing is done with it."""
 
 from ...effects.values import Stored
-from ...model import Finding, Rule
+from ...model import Rule
 from .parties import is_address
-from .stranger import Harm, Stranger
+from .stranger import Cause, Harm, Stranger
 
 RULE = Rule(
     "role-never-signs",
@@ -15,17 +15,16 @@ RULE = Rule(
 )
 
 
-def check(stranger: Stranger, harm: Harm | None) -> Finding | None:
-    entry = stranger.entry
-    change = harm.seen if harm else next((each for each in stranger.changes if each.always), None)
-    if change is None or stranger.actors(change) or stranger.is_paid(change):
+def explain(stranger: Stranger, harm: Harm) -> Cause | None:
+    entry, change = stranger.entry, harm.seen
+    if not (harm.rule or change.always) or stranger.actors(change) or stranger.is_paid(change):
         return None
     for read in entry.reads:
         stored = read.effect.entry
         if read.effect.verb == "get" and read.always and _is_idle_role(stranger, stored):
-            done, name = harm or Harm(RULE, change, stranger.deed(change)), stranger.describe(stored)
-            message = f"`{entry.name}` loads `{name}` but never asks it to sign, so anyone can {done.deed}."
-            return stranger.report(RULE, message, done, entry.evidence(f"`{name}` is loaded and not used", read))
+            name = stranger.describe(stored)
+            opening = f"`{entry.name}` loads `{name}` but never asks it to sign, so anyone can"
+            return Cause(RULE, opening, (entry.evidence(f"`{name}` is loaded and not used", read),))
     return None
 
 

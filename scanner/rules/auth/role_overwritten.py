@@ -1,9 +1,11 @@
 """A role is given to an argument first, and only then loaded and asked to sign."""
 
+from collections.abc import Iterator
+
 from ...effects.effects import Access, Sign
 from ...effects.trace import in_running_order
 from ...model import Finding, Rule
-from .stranger import Harm, Stranger
+from .stranger import Cause, Harm, Stranger
 
 RULE = Rule(
     "role-overwritten",
@@ -15,7 +17,7 @@ RULE = Rule(
 )
 
 
-def check(stranger: Stranger) -> Finding | None:
+def check(stranger: Stranger) -> Iterator[Finding]:
     entry = stranger.entry
     for write in entry.writes:
         stored = write.effect.entry
@@ -26,7 +28,10 @@ def check(stranger: Stranger) -> Finding | None:
         )
         if first is write.effect and write.always and not stranger.gates.first_time_guard(entry):
             name = stranger.describe(stored)
-            message = f"`{entry.name}` overwrites `{name}` and then asks the new holder to sign, so anyone can take it."
+            opening = f"`{entry.name}` overwrites `{name}` and then asks the new holder to sign, so anyone can"
             signature = entry.evidence(f"`{name}` signs, but is already the argument", entry.of(Sign)[0])
-            return stranger.report(RULE, message, Harm(RULE, write, f"set `{name}`"), signature)
-    return None
+            taken = Harm(RULE, write, "take it")
+            others = [stranger.change(each) for each in entry.changes if each is not write]
+            finding = stranger.report(Cause(RULE, opening, (signature,)), [taken, *others])
+            finding.harms |= dict.fromkeys(stranger.harm_names([taken]), f"overwrites `{name}`")
+            yield finding

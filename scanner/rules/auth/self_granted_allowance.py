@@ -20,7 +20,7 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     for write in stranger.writes:
         pair, value = given_addresses(write.effect.entry.key), write.effect.value
         if len(pair) != 2 or value is None or write.effect.lowers or stranger.is_paid(write):
@@ -31,8 +31,7 @@ def harm(stranger: Stranger) -> Harm | None:
             continue
         if spent_by := next(_spenders(stranger, write, agree.index(True)), None):
             owner, key = stranger.describe(pair[agree.index(False)]), stranger.entry.key(write).short
-            return Harm(RULE, write, f"set their own `{key}` over any `{owner}`, and spend it with `{spent_by}`")
-    return None
+            yield Harm(RULE, write, f"set their own `{key}`", f" over any `{owner}`, and spend it with `{spent_by}`")
 
 
 def _spenders(stranger: Stranger, write: Seen[Access], signer_at: int) -> Iterator[str]:

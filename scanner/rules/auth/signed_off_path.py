@@ -2,8 +2,8 @@
 
 from ...effects import facts
 from ...effects.effects import Compare, Sign
-from ...model import Finding, Rule
-from .stranger import Harm, Stranger
+from ...model import Rule
+from .stranger import Cause, Harm, Stranger
 
 RULE = Rule(
     "signed-off-path",
@@ -16,8 +16,8 @@ RULE = Rule(
 )
 
 
-def check(stranger: Stranger, harm: Harm | None) -> Finding | None:
-    if harm is None:
+def explain(stranger: Stranger, harm: Harm) -> Cause | None:
+    if harm.rule is None:
         return None
     entry = stranger.entry
     compared = [seen.effect.subject for seen in entry.all(Compare)]
@@ -26,6 +26,6 @@ def check(stranger: Stranger, harm: Harm | None) -> Finding | None:
         matters = stranger.universe.is_trusted(who) or who in compared or stranger.is_on_record(who)
         if matters and not entry.holds(harm.seen.guards, who, facts.IS_SIGNER):
             name = stranger.describe(who)
-            message = f"`{entry.name}` asks `{name}` to sign only on another path, so anyone can {harm.deed}."
-            return stranger.report(RULE, message, harm, entry.evidence(f"`{name}` signs only in this branch", seen))
+            opening = f"`{entry.name}` asks `{name}` to sign only on another path, so anyone can"
+            return Cause(RULE, opening, (entry.evidence(f"`{name}` signs only in this branch", seen),))
     return None

@@ -6,6 +6,7 @@ from ...effects.effects import Access, Effect, Row
 from ...effects.trace import Seen
 from ...effects.values import Value, is_given
 from ...model import Rule
+from . import open_payout
 from .parties import given_addresses
 from .stranger import Harm, Stranger
 
@@ -20,20 +21,29 @@ RULE = Rule(
 )
 
 
-def harm(stranger: Stranger) -> Harm | None:
+def harms(stranger: Stranger) -> Iterator[Harm]:
     for seen, movement in stranger.movements:
         owner = movement.sender
         spends_allowance = movement.signer is stranger.universe.this and owner and is_given(owner)
         is_chosen = any(each and stranger.chooses(each) for each in (movement.amount, movement.recipient))
         if owner and spends_allowance and is_chosen and not stranger.consents(seen, owner):
-            return _debit(stranger, seen, [owner], "tokens")
+            yield _debit(stranger, seen, [owner], "tokens")
     raised = [each.effect for each in stranger.writes if each.effect.raises]
     debits = [(write, owners) for write in stranger.writes for owners in _debited(stranger, write, raised)]
     lowered = {owner for _, owners in debits for owner in owners}
     for write, owners in sorted(debits, key=lambda each: -len(each[1])):  # a user's share of a pool, before its total
         if _is_taken(stranger, write, owners, lowered):
-            return _debit(stranger, write, owners, f"`{stranger.entry.key(write).short}`")
-    return None
+            yield _debit(stranger, write, owners, f"`{stranger.entry.key(write).short}`")
+            yield from _paid_out(stranger, write)
+
+
+def _paid_out(stranger: Stranger, write: Seen[Access]) -> Iterator[Harm]:
+    """The payout of what was debited has the same cause."""
+    debited = write.effect.value.taint if write.effect.value else write.effect.entry.taint
+    paying = [seen for seen, movement in stranger.movements if movement.amount.taint & debited]
+    for payout in open_payout.harms(stranger):
+        if payout.seen in paying:
+            yield payout._replace(rule=RULE, follows=write)
 
 
 def _debited(stranger: Stranger, write: Seen[Access], raised: list[Access]) -> Iterator[list[Value]]:
@@ -73,4 +83,4 @@ def _is_taken(stranger: Stranger, write: Seen[Access], owners: list[Value], lowe
 def _debit(stranger: Stranger, seen: Seen[Effect], owners: list[Value], what: str) -> Harm:
     signers = stranger.names(stranger.actors(seen))
     how = f" by signing as {signers}" if signers else ""
-    return Harm(RULE, seen, f"spend the {what} of any {stranger.names(owners)}{how}")
+    return Harm(RULE, seen, f"spend the {what}", f" of any {stranger.names(owners)}{how}")

@@ -1,6 +1,7 @@
 """The arguments of a TTL extension are the wrong way round."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...effects.effects import Extend
 from ...effects.values import Constant, Value
@@ -28,7 +29,9 @@ def check(contract: Contract) -> Iterator[Finding]:
                 key = seen.effect.entry and contract.key(seen.effect.entry)
                 node, what = (contract.key_nodes[key], f"`{key.short}`") if key else (contract.node, "the instance")
                 message = f"`{entry.name}` extends {what} with {fault}, which always traps."
-                yield RULE.finding(node, message, entry.story("the host refuses these numbers", seen))
+                numbers = f"{_number(seen.effect.low)},{_number(seen.effect.high)}"
+                finding = RULE.finding(node, message, entry.story("the host refuses these numbers", seen), numbers)
+                yield replace(finding, harms={numbers: fault})
 
 
 def _fault(extend: Extend) -> str | None:

@@ -1,6 +1,7 @@
 """A marker in temporary storage is all that stops a second payment."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...effects import facts
 from ...effects.effects import Access, Effect, Extend, Invoke, Movement
@@ -35,7 +36,8 @@ def claims(contract: Contract) -> Iterator[Claim]:
                         entry.evidence(f"`{key.short}` is written to temporary storage", write),
                         entry.evidence(f"funds move {how}", payment),
                     ]
-                    yield Claim(RULE.finding(contract.key_nodes[key], message, story), callee)
+                    finding = RULE.finding(contract.key_nodes[key], message, story)
+                    yield Claim(replace(finding, harms={entry.name: f"`{entry.name}` guards on"}), callee)
 
 
 def _marker(entry: Entry, stored: Stored) -> Seen[Access] | None:

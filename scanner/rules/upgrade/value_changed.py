@@ -51,8 +51,9 @@ def _check_key(upgrade: Upgrade, was: Node, now: Node) -> Iterator[Finding]:
     else:
         outcome = f"{readers} would {'trap on' if 'trap' in effects else 'misread'} old entries"
         outcome += f" until {named(migrations)} has rewritten them" if migrations else ""
-    changes = "; ".join(each.text for each in found[:5])
+    changes = "; ".join(each.text for each in found)
     message = f"What `{now.data['key']}` stores has changed since {upgrade.baseline}: {changes}. {outcome}."
     declared = [Evidence(at.path, at.line or 1, each.text) for each in found if (at := each.node) and at.path]
     finding = RULE.finding(now, message, [*declared, *new.evidence(failing, "decodes the entry")])
+    finding.harms = {each.text: each.text for each in found}
     yield finding if failing and effects != {"lose"} and not migrations else replace(finding, severity="info")

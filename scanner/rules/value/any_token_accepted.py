@@ -1,5 +1,8 @@
 """A payment in a token of the caller's choosing earns something real."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from ...effects import facts
 from ...effects.effects import Effect, Invoke, Movement
 from ...effects.trace import Seen
@@ -18,23 +21,23 @@ RULE = Rule(
 )
 
 
-def check(stranger: Stranger) -> Finding | None:
+def check(stranger: Stranger) -> Iterator[Finding]:
     entry = stranger.entry
     for seen, payment in stranger.movements:
         token = seen.effect.address
         is_payment = payment.recipient is not None and not stranger.chooses(payment.recipient)
         if not (is_given(token) and is_payment and payment.sender and is_given(payment.sender)):
             continue
-        credit = None if _is_known(stranger, seen, token) else _credit(stranger, payment)
-        if credit:
+        credits = [] if _is_known(stranger, seen, token) else [*map(stranger.change, _credits(stranger, payment))]
+        if credits:
             name = stranger.describe(token)
             message = (
                 f"`{entry.name}` takes payment in any `{name}` that the caller names, and goes on to "
-                f"{stranger.deed(credit)} without checking or recording that token."
+                f"{stranger.deeds(credits)} without checking or recording that token."
             )
-            story = [*entry.story(f"the payment is in `{name}`", seen), entry.evidence("it is credited here", credit)]
-            return RULE.finding(entry.node, message, story)
-    return None
+            story = entry.story(f"the payment is in `{name}`", seen)
+            story += [entry.evidence("it is credited here", each.seen) for each in credits]
+            yield replace(RULE.finding(entry.node, message, story), harms=stranger.harm_names(credits))
 
 
 def _is_known(stranger: Stranger, seen: Seen[Invoke], token: Value) -> bool:
@@ -52,17 +55,16 @@ def _is_compared(stranger: Stranger, seen: Seen[Invoke], token: Value) -> bool:
     return root(token) in tested and not any(isinstance(each, Reply) and each.address is token for each in tested)
 
 
-def _credit(stranger: Stranger, payment: Movement) -> Seen[Effect] | None:
-    """Something of the contract's own that the payer gets: a real token, or an entry."""
+def _credits(stranger: Stranger, payment: Movement) -> Iterator[Seen[Effect]]:
+    """Everything of the contract's own that the payer gets: a real token, or an entry."""
     for seen, movement in stranger.movements:
         is_ours = movement.sender is stranger.universe.this or movement.method == "mint"
         if is_ours and not stranger.chooses(seen.effect.address):
-            return seen
+            yield seen
     for write in stranger.writes:
         stored, value = write.effect.entry, write.effect.value
         names_the_payer = value and payment.sender and value.taint & payment.sender.taint
         adds_the_amount = value and write.effect.raises and value.taint & payment.amount.taint
         settles_it = payment.amount.taint & stored.taint  # the record that named the price
         if value and (stranger.owners(stored) or names_the_payer or adds_the_amount or settles_it):
-            return write
-    return None
+            yield write

@@ -1,5 +1,8 @@
 """A role can mint or claw back."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from ...model import Finding, Rule
 from ..auth.stranger import Stranger
 
@@ -13,7 +16,7 @@ RULE = Rule(
 )
 
 
-def check(stranger: Stranger) -> Finding | None:
+def check(stranger: Stranger) -> Iterator[Finding]:
     entry = stranger.entry
     for seen, movement in entry.movements:
         if movement.method in ("mint", "clawback") and stranger.gates.is_gated(entry, seen.guards):
@@ -23,7 +26,6 @@ def check(stranger: Stranger) -> Finding | None:
             deed = f"{verb} the token at `{stranger.describe(seen.effect.address)}`"
             roles = sorted({each.key.short for each in stranger.gates.authority(entry) if each.key})
             who = " or ".join(f"`{name}`" for name in roles) or "its signer"
-            return RULE.finding(
-                entry.node, f"`{entry.name}` lets {who} {deed}.", entry.story(f"`{movement.method}` is called", seen)
-            )
-    return None
+            story = entry.story(f"`{movement.method}` is called", seen)
+            finding = RULE.finding(entry.node, f"`{entry.name}` lets {who} {deed}.", story)
+            yield replace(finding, harms={stranger.subject(seen): deed})

@@ -6,6 +6,7 @@ from ...effects import facts
 from ...effects.calls import call_method
 from ...effects.effects import Deploy, Sign, Upgrade, Verify
 from ...effects.frame import Diverged, Frame
+from ...effects.machine import TOO_NESTED
 from ...effects.options import raise_error
 from ...effects.universe import ADDRESS, SYMBOL
 from ...effects.values import Client, Constant, Value, alternatives, is_a
@@ -51,6 +52,8 @@ class SorobanHost:
 
     def macro(self, frame: Frame, path: tuple[str, ...], arguments: list[Value], line: int) -> Value:
         universe, name = frame.universe, path[-1]
+        if name == TOO_NESTED:
+            return frame.machine.unresolved(frame, name, [], line, acts=True)
         if name in _PANICS:
             if name.endswith("error") and arguments:
                 raise_error(frame, arguments[-1], line, returned=False)

@@ -21,7 +21,7 @@ def stated(text, word):
 
 
 def subject(finding):
-    return re.split(r"[.:]", finding.node_id)[-1]
+    return re.split(r"[.:]", finding.node_id or "project")[-1]
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
