@@ -43,6 +43,8 @@ def _upheld(claims: list[Claim], peers: dict[str, Peer]) -> Iterable[Finding]:
 
 def _joined(first: Finding, other: Finding) -> Finding:
     """Claims with one id have one cause, and the finding tells each harm of it."""
+    if (first.severity, other.severity) == ("info", "warn"):
+        first, other = other, first
     if other.harms.keys() <= first.harms.keys():
         return first
     evidence = list(dict.fromkeys(first.evidence + other.evidence))
