@@ -133,4 +133,4 @@ def _claims(variants: list[Variant]) -> Iterator[Claim]:
 
 
 def _marks(claim: Claim) -> Iterable[object]:
-    return [(mark, claim.finding.severity, claim.callee, claim.ours) for mark in [claim.finding.id]]
+    return [(mark, claim.finding.severity, claim.callee, claim.ours) for mark in claim.finding.marks]

@@ -55,7 +55,7 @@ class FindingActions(BaseApp):
         self._show_acceptances(f"Accepted {finding.id}.")
 
     async def _reopen(self, finding: Finding) -> None:
-        await self.offload(lambda: accepted.withdraw(self.model.project, finding.id))
+        await self.offload(lambda: accepted.withdraw(self.model.project, accepted.accepted_as(finding)))
         self._show_acceptances(f"Reopened {finding.id}.")
 
     def _show_acceptances(self, message: str) -> None:

@@ -3,7 +3,9 @@
 import pytest
 
 from soroban_memory.scanner.effects import machine
-from support.sample import ADMIN, FEE, ONLY_COMPARED, ORACLE, PAYOUT, UPGRADE, put, scan_sample, subject
+from soroban_memory.scanner.scan import scan
+from soroban_memory.scanner.workspace.tree import MemoryTree
+from support.sample import ADMIN, FEE, ONLY_COMPARED, ORACLE, PAYOUT, UPGRADE, put, sample_files, scan_sample, subject
 from support.workspaces import scan_text
 
 DEPOSIT = """who.require_auth();
@@ -161,3 +163,10 @@ def test_a_macro_that_never_ends_is_named_as_a_limit():
     graph = scan_sample(subject("macro_rules! again { () => { again!() } } again!();", ADMIN))
     assert graph.nodes["function:Sample.subject"].data["notSeenThrough"] == ["code past our limit of nesting"]
     assert [each.kind for each in graph.problems] == ["limit"]
+
+
+def test_a_feature_that_adds_a_harm_to_a_warning_is_told():
+    files = sample_files(subject(ONLY_COMPARED, FEE, '#[cfg(feature = "more")]', ADMIN))
+    files["sample/Cargo.toml"] += "[features]\nmore = []\n"
+    told = [each.message for each in warnings(scan(MemoryTree(files), "p"))]
+    assert sorted("set `Admin`" in each for each in told) == [False, True]
