@@ -9,6 +9,7 @@ from ..store.memory.store import Memories
 from ..store.project import Project
 
 if TYPE_CHECKING:
+    from ..store.memory.model import Memory
     from ..store.snapshot import Snapshot
 
 
@@ -29,3 +30,23 @@ def open_memories(project: Project) -> Memories:
 def memories_on_first_use(project: Project) -> Callable[[], Memories]:
     """For a server, which must start even on a vault that we refuse, so that its tools can say why."""
     return cache(lambda: open_memories(project))
+
+
+def drop_old_title(memories: Memories, before: "Memory") -> None:
+    """Scans, if notes name a shared memory by a title that it has lost, and that no commit put there."""
+    now = memories.find(before.id)
+    if not before.shared or not before.live_anchors or (now and now.shared and now.title == before.title):
+        return
+    from ..base import git
+    from ..store.memory.staging import restage
+    from ..store.vault.listing import list_notes
+    from .layers.memories import note_line
+    from .rescan import rescan
+
+    project, line = memories.project, note_line(before).encode()
+    notes = [project.vault / "notes" / name for name in list_notes(project)]
+    naming = [path for path in notes if line in path.read_bytes()]
+    if any(line not in (git.committed(path.parent, path.name) or b"") for path in naming):
+        rescan(project)
+        for path in naming:
+            restage(project.root, [path])

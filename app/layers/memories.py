@@ -25,10 +25,10 @@ def note_sections(scan: Scan) -> dict[str, str]:
     from ...store.memory import anchors
 
     found = anchors.shared_by_node(memories)
-    return {node_id: "\n".join(["## Memories", "", *map(_line, listed)]) for node_id, listed in found.items()}
+    return {node_id: "\n".join(["## Memories", "", *map(note_line, listed)]) for node_id, listed in found.items()}
 
 
-def _line(memory: "Memory") -> str:
+def note_line(memory: "Memory") -> str:
     from ...store.vault.markdown import link, prose
 
     target = (memory.vault_path or "").removesuffix(".md")

@@ -28,6 +28,7 @@ class Event:
     by: str
     data: Json
     shared: bool = False  # where it is kept, so not written
+    borrowed: bool = False  # its words were found in the memory's file, and no event here keeps them
 
     def to_json(self) -> Json:
         head = {"format": FORMAT, "id": self.id, "subject": self.subject, "type": self.type, "lamport": self.lamport}

@@ -1,4 +1,4 @@
-"""Citing, vouching, retiring and forgetting. Each adds one event, and none deletes anything."""
+"""Citing, vouching, retiring and forgetting. Each adds one event, and none loses a word."""
 
 from collections.abc import Callable
 
@@ -10,10 +10,11 @@ from .markdown import render
 from .model import VERDICTS, Actor, Entry, Memory
 from .sharing import require_settled, told
 from .store import Memories
+from .uncommitted import make_personal, take_back
 
 MAX_REASON = 2000
 STAYS_ON_DISK = (
-    "Its text stays on disk, and in git's history if it was shared. `prune --erase ID` removes it from disk."
+    "Its text stays on disk, and in git's history if it was committed. `prune --erase ID` removes it from disk."
 )
 
 
@@ -123,7 +124,11 @@ def _decide(
     require(actor, action)
     with memories.changing(memory_id) as memory:
         check(memory)
-        memories.record(memory.id, event, actor, memory.shared, **told(memories, memory.shared, **_said(**texts)))
+        said = _said(**texts)
+        memory = make_personal(memories, memory) if event == "forgotten" else memory
+        memories.record(memory.id, event, actor, memory.shared, **told(memories, memory.shared, **said))
+        if event in ("reaffirmed", "restored"):
+            take_back(memories, memory.id)
         return memories.get(memory.id)
 
 

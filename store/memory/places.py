@@ -59,6 +59,11 @@ def rule_ending(memory_id: str) -> str:
     return memory_id[4:10]
 
 
+def rule_name(memory: Memory) -> str:
+    words = "-".join(re.findall(r"[a-z0-9]+", memory.title.lower()))
+    return f"{words if len(words) <= 60 else words[:60].rpartition('-')[0]}-{rule_ending(memory.id)}".lstrip("-")
+
+
 def is_listed(place: Place, name: str) -> bool:
     lowered = name.lower()
     suffixes = ".json" if place == "events" else (".md", ".markdown")

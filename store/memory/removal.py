@@ -15,6 +15,7 @@ from .cleaning import scrub_all
 from .events import WORD_EVENTS, Event, parse_event
 from .model import Actor, Json, digest
 from .places import MAX_FILE_BYTES
+from .staging import restage
 from .store import Memories
 
 
@@ -34,6 +35,7 @@ def erase(memories: Memories, memory_id: str, actor: Actor) -> Json:
         last = memories.new_event(memory_id, "erased", actor, tracked, digests=sorted(set(map(digest, texts))))
         files = [*(Path(copy.path) for copy in copies), *_event_files(memories, memory_id)]
         memories.commit(dict.fromkeys(files), [last])
+        restage(memories.project.root, [path for path in files if memories.places.of(path) != "personal"])
         _rewrite_log(memories, lambda line: line if memory_id not in line or _outlives(line, last) else "")
         meaning.erase(memories, memory_id)
         _drop_derived(memories)

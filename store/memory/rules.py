@@ -12,8 +12,9 @@ from .authority import require
 from .globs import rooted
 from .markdown import headline, render
 from .model import PROMOTION_STREAK, Actor, Entry, Guard, Memory
-from .places import rule_ending
+from .places import rule_name
 from .store import Memories
+from .uncommitted import take_back
 
 
 def in_force(memories: Memories) -> list[Memory]:
@@ -80,6 +81,7 @@ def unpin(memories: Memories, name: str, actor: Actor, reason: str = "") -> Memo
         files[Path(home) if home else memories.places.vacant_file("shared", memory.id)] = render(memory)
         event = memories.new_event(memory.id, "unpinned", actor, True, **sharing.told(memories, True, reason=reason))
         memories.commit(files, [event])
+        take_back(memories, memory.id, removed=[path for path, text in files.items() if text is None])
         return memories.get(memory.id)
 
 
@@ -87,8 +89,7 @@ def _pin(memories: Memories, memory: Memory, actor: Actor, guard: Guard) -> Memo
     if not memory.shared:
         memories.commit(*sharing.tracked_copy(memories, memory, actor))
         memory = memories.get(memory.id)
-    words = "-".join(re.findall(r"[a-z0-9]+", memory.title.lower()))
-    name = f"{words if len(words) <= 60 else words[:60].rpartition('-')[0]}-{rule_ending(memory.id)}".lstrip("-")
+    name = rule_name(memory)
     folder = memories.places.folders["rules"]
     if os.path.lexists(folder / f"{name}.md"):
         name += f"-{os.urandom(3).hex()}"

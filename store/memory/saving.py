@@ -19,6 +19,8 @@ from .sharing import public_copy
 from .similarity import REWORDED, SHARED_BANDS, bands, is_duplicate, is_rewording, roots
 from .store import Memories
 from .tables import tombstone_keys
+from .uncommitted import take_back
+from .withheld import first_version
 
 
 @dataclass
@@ -61,7 +63,7 @@ def save(
             return Saved(twin.id, "duplicate", message=_already_there(twin, shared))
         path = memories.places.folders["shared" if shared else "personal"] / f"{entry.id}.md"
         data = {"words": entry.words, "marks": marks, "scrubbed": scrubbed, "supersedes": old and old.id}
-        events = [memories.new_event(entry.id, "saved", actor, shared, **_given(data))]
+        events = first_version(memories.new_event(entry.id, "saved", actor, shared, **_given(data)))
         if old:  # a personal memory replaces a shared one for its owner alone
             told = {"reason": f"superseded by {entry.id}", "successor": entry.id}
             events.append(memories.new_event(old.id, "retired", actor, old.shared and shared, **told))
@@ -128,6 +130,7 @@ def edit(memories: Memories, memory_id: str, actor: Actor, **changes: Any) -> Me
         edited.lamport += bool(events)  # after them, or one of them could pass for the last version
         paths = [Path(copy.path) for copy in memories.copies(old.id) if copy.shared == old.shared]
         memories.commit(dict.fromkeys(paths, render(new)), [*events, edited])
+        take_back(memories, old.id)
         return memories.get(old.id)
 
 

@@ -11,6 +11,7 @@ from .events import Event
 from .markdown import render
 from .model import Actor, Json, Memory
 from .store import Memories
+from .withheld import first_version
 
 WARNING = "This goes into the tracked vault. Once it is pushed, it cannot be recalled."
 
@@ -65,7 +66,7 @@ def tracked_copy(memories: Memories, memory: Memory, actor: Actor) -> tuple[dict
     copy = public_copy(memories, memory)
     copy.anchors = memory.live_anchors
     marks = {target: mark for target, mark in memory.marks.items() if target in copy.anchors}
-    events = [memories.new_event(memory.id, "saved", actor, True, words=copy.words, marks=marks)]
+    events = first_version(memories.new_event(memory.id, "saved", actor, True, words=copy.words, marks=marks))
     if memory.confirmed:
         events.append(memories.new_event(memory.id, "confirmed", actor, True))
     return {memories.places.vacant_file("shared", memory.id): render(copy)}, events

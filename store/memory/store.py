@@ -14,7 +14,7 @@ from ..files import locked, write_atomically
 from ..project import Project
 from ..text import printable
 from ..vault.version import check_usable
-from . import tables
+from . import tables, uncommitted, withheld
 from .code import Code, CodeView
 from .database import Database
 from .events import WORD_EVENTS, Event, append
@@ -219,11 +219,14 @@ class Memories:
         with suppress(Failure, OSError), locked(self.project), self._steady():  # a read-only store can still be read
             subjects = sorted({*subjects, *self._catch_up(False)})  # a writer may have been about to log them
             self.commit(events=[event for subject in subjects if (event := self._observation(subject))])
+            uncommitted.after_hand_edits(self, subjects)
 
     def _observation(self, subject: str) -> Event | None:
         memory, events = next(iter(self.where("id = ?", subject)), None), self.events(subject)
         if memory is None or not tables.is_unrecorded(memory, events):
             return None
+        if borrowed := [event for event in events if event.borrowed and event.data["words"] == memory.words]:
+            return withheld.kept(borrowed[0])
         earlier = [{"replaced": event.data["words"]} for event in events if event.type in WORD_EVENTS]
         event = self.new_event(subject, "observed", _HAND)
         event.data = {"words": memory.words, "tracked": memory.shared, **(earlier[-1] if earlier else {})}

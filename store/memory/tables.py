@@ -10,8 +10,9 @@ from .fold import fold
 from .model import Memory, dump, load
 from .places import PRECEDENCE
 from .similarity import bands, roots
+from .withheld import made_whole, withheld_parts
 
-FILE_NAME = "memories-7.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
+FILE_NAME = "memories-8.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, place TEXT, stamp TEXT);
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, folder BLOB, place TEXT, stamp TEXT, subject TEXT);
@@ -44,7 +45,8 @@ def events_where(database: Database, condition: str, *values: object) -> list[Ev
     columns = "id, subject, type, lamport, at, by, data, source"
     rows = database.rows(f"SELECT {columns} FROM events WHERE {condition} ORDER BY lamport, id, source", *values)
     events = (Event(*head, data=json.loads(data), shared=source != LOG) for *head, data, source in rows)
-    return list({event.id: event for event in events}.values())
+    distinct = list({event.id: event for event in events}.values())
+    return made_whole(distinct, lambda subject: [each.words for each in stored_copies(database, subject)])
 
 
 def stored_copies(database: Database, subject: str) -> list[Memory]:
@@ -54,7 +56,7 @@ def stored_copies(database: Database, subject: str) -> list[Memory]:
 
 
 def refold(database: Database, subject: str) -> bool:
-    """Whether its file holds words that no event has kept yet."""
+    """Whether its file holds words that no event has kept yet, or has lost words that a tracked event may hold."""
     copies = stored_copies(database, subject)
     events = events_where(database, "subject = ?", subject) if copies else []
     new = fold(copies[0], events, copies[1:]) if copies else None
@@ -70,12 +72,19 @@ def refold(database: Database, subject: str) -> bool:
         database.many("INSERT OR IGNORE INTO keys VALUES (?, ?)", [(key, subject) for key in _keys(new)])
     if _indexed(old) != _indexed(new):
         database.rows("INSERT OR REPLACE INTO changes (id) VALUES (?)", subject)
-    return new is not None and is_unrecorded(new, events)
+    if old and old.shared and not (new and new.shared):
+        return True
+    tracked = [event.data["words"] for event in events if _tracks_words(event)]
+    return new is not None and (is_unrecorded(new, events) or any(words != new.words for words in tracked))
+
+
+def _tracks_words(event: Event) -> bool:
+    return event.shared and event.type in WORD_EVENTS and "words" not in withheld_parts(event)
 
 
 def is_unrecorded(memory: Memory, events: list[Event]) -> bool:
     return not memory.unmerged and all(
-        event.data["words"] != memory.words for event in events if event.type in WORD_EVENTS
+        event.data["words"] != memory.words for event in events if event.type in WORD_EVENTS and not event.borrowed
     )
 
 

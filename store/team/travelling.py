@@ -12,6 +12,7 @@ from ..memory.events import Event
 from ..memory.lifecycle import MAX_REASON
 from ..memory.markdown import parse, render
 from ..memory.model import Entry, Guard, Json, Memory
+from ..memory.withheld import withheld_parts
 from ..scrub.text import Scrubbed, scrub, scrub_for_sharing
 from ..text import printable
 
@@ -57,7 +58,8 @@ def fit_to_travel(event: Event, root: Path) -> Event:
         data |= {"anchors": _names(old.get("anchors", [])), "rule": old.get("rule") is True}
         data |= {"guard": {name: _names(guard.get(name, [])) for name in vars(Guard())}}
     else:
-        data = {name: line(old[name], MAX_REASON) for name in ("reason", "evidence", "successor") if name in old}
+        names = ("successor",) if withheld_parts(event) else ("reason", "evidence", "successor")
+        data = {name: line(old[name], MAX_REASON) for name in names if name in old}
         data |= {"erased": True} if event.type == "forgotten" and old.get("erased") is True else {}
     return replace(event, at=_time(event.at), by=line(event.by, 80), data=data)
 

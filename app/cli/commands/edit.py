@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.memory import saving
+    from ...memories import drop_old_title
 
     memories, changes = opened(args), given_fields(args)
     if args.keep and changes:
@@ -27,6 +28,7 @@ def run(args: Namespace) -> None:
         memory = saving.settle(memories, before.id, you(memories), args.keep)
     else:
         memory = saving.edit(memories, before.id, you(memories), **changes)
+    drop_old_title(memories, before)
     if memory == before:
         report(args, memory, "unchanged", f"{memory.id} says that already.")
     else:

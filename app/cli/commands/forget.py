@@ -15,8 +15,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.memory import lifecycle
+    from ...memories import drop_old_title
 
     memories = opened(args)
-    memory = lifecycle.forget(memories, args.id, you(memories), args.reason)
+    before = memories.get(args.id)
+    memory = lifecycle.forget(memories, before.id, you(memories), args.reason)
+    drop_old_title(memories, before)
+    moved = " It was never committed, so it left the vault and is personal now." * (before.shared > memory.shared)
     undo = f"`{lifecycle.undo_command(memory)}` undoes it."
-    report(args, memory, "forgotten", f"Forgot {memory.id}. {undo} {lifecycle.STAYS_ON_DISK}")
+    report(args, memory, "forgotten", f"Forgot {memory.id}.{moved} {undo} {lifecycle.STAYS_ON_DISK}")

@@ -40,6 +40,7 @@ def run(args: Namespace) -> None:
 
 def _erase(args: Namespace) -> None:
     from ....store.memory import removal
+    from ...memories import drop_old_title
 
     memories = opened(args)
     memory = None if memories.events(args.erase) and not memories.find(args.erase) else memories.get(args.erase)
@@ -49,5 +50,7 @@ def _erase(args: Namespace) -> None:
     if not args.yes:
         require_consent(f"Erase {named} and all its history? This cannot be undone.", "Nothing was erased.")
     done = removal.erase(memories, memory.id if memory else args.erase, you(memories))
-    elsewhere = " It was shared: git's history and other clones still hold it, and notes name it until a `scan`."
+    if memory:
+        drop_old_title(memories, memory)
+    elsewhere = " It was shared. If it was committed, git's history holds it, and notes name it until a `scan`."
     show_json(done) if args.json else show(f"Erased {done['id']}.{elsewhere * done['tracked']}")

@@ -1,0 +1,60 @@
+"""A shared event whose file leaves out words that may never be committed. The personal log keeps them."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from .events import WORD_EVENTS, Event
+from .model import Entry, Json, digest
+
+PARTS = ("words", "replaced", "reason", "evidence", "rule")
+_STAND_IN = Entry("Not kept here", "These words are in the memory's file, or in git, or were never committed.").words
+
+
+def withheld_parts(event: Event) -> list[str]:
+    named = str(event.data.get("withheld", "")).split()
+    return [name for name in PARTS if name in named]
+
+
+def without(event: Event, parts: Collection[str], *, in_file: bool = False) -> Event:
+    """For its file. `in_file` says that the memory's file has the words, where a digest finds them."""
+    data = {name: value for name, value in event.data.items() if name not in parts}
+    data["withheld"] = " ".join(sorted({*withheld_parts(event), *parts}))
+    if "words" in parts:
+        data.pop("digest", None)
+        data |= {"words": _STAND_IN} | ({"digest": digest(event.data["words"])} if in_file else {})
+    return replace(event, data=data)
+
+
+def has_words(event: Event) -> bool:
+    return event.data.get("words", _STAND_IN) != _STAND_IN
+
+
+def kept(event: Event) -> Event:
+    """For the log. On a branch that lacks the event, it decides nothing."""
+    data = {name: event.data[name] for name in PARTS if name in event.data} | {"of": event.id, "tracked": True}
+    kind = "observed" if event.type in WORD_EVENTS else "withheld"
+    return replace(event, id=f"{event.id[:70]}-kept", type=kind, data=data, shared=False)
+
+
+def first_version(event: Event) -> list[Event]:
+    """What to record for `event`. Its words are in one tracked file only, so an edit by hand leaves none behind."""
+    return [kept(event), without(event, ["words"], in_file=True)] if event.shared else [event]
+
+
+def made_whole(events: list[Event], in_files: Callable[[str], list[Json]]) -> list[Event]:
+    """Each with what it withholds, as far as this clone knows it. `in_files` gives the words of a memory's files."""
+    partial = {event.id: event for event in events if event.shared and withheld_parts(event)}
+    if not partial:
+        return events
+    whole: list[Event] = []
+    for event in events:
+        if not event.shared and (owner := partial.get(str(event.data.get("of")))):
+            owner.data |= {name: event.data[name] for name in PARTS if name in event.data}
+        else:
+            whole.append(event)
+    for event in (each for each in partial.values() if "digest" in each.data and not has_words(each)):
+        told = [each.data[name] for each in events for name in ("words", "replaced") if name in each.data]
+        known = {digest(words): words for words in (*told, *in_files(event.subject))}
+        if words := known.get(str(event.data["digest"])):
+            event.data["words"], event.borrowed = words, words not in told
+    return whole
