@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from .events import Event
 from .model import WORDS, Guard, Json, Memory
+from .withheld import stands
 
 T = TypeVar("T")
 
@@ -16,7 +17,7 @@ def heads(versions: list[Event]) -> list[Event]:
 
 def latest(versions: list[Event]) -> list[Json]:
     """The words of the heads. One that only repeats what another line of edits went through is not a rival."""
-    tips = heads(versions)
+    tips = [tip for tip in heads(versions) if stands(tip)]
     if len(tips) > 1:
         by_id = {event.id: event for event in versions if event.type != "observed"}
         tips = [tip for tip in tips if not _is_overtaken(tip, tips, by_id)] or tips

@@ -14,13 +14,14 @@ from . import withheld
 from .events import Event, parse_event
 from .markdown import parse, render
 from .model import Json, Memory
-from .places import rule_name
+from .places import rule_ending, rule_name
 from .staging import at_head, committed_ever, restage
 
 if TYPE_CHECKING:
     from .store import Memories
 
 _UNDONE_BY = {"retired": "reaffirmed", "forgotten": "restored"}
+_DECISIONS = (*_UNDONE_BY, *_UNDONE_BY.values(), "confirmed", "unconfirmed")
 
 
 def after_hand_edits(memories: "Memories", memory_ids: list[str]) -> None:
@@ -43,7 +44,7 @@ def take_back(memories: "Memories", memory_id: str, *, by_hand: bool = False, re
     committed = committed_ever(root, [*files.values(), *paths])
     events = [each for each in memories.events(memory_id) if each.id in files]
     drafts = [each for each in events if files[each.id] not in committed]
-    changes = _mended_copies(copies, committed, drafts)
+    changes = _mended_copies(copies, committed)
     rules = {path.stem for path in {*paths, *changes} if changes.get(path, "") is not None}
     public = _words_at_head(root, paths)
     # The newest words of a memory that others have: a merge tells competing edits by them.
@@ -78,7 +79,7 @@ def make_personal(memories: "Memories", memory: Memory) -> Memory:
         return memory
     events = [each for each in memories.events(memory.id) if each.shared]
     logged = [withheld.kept(each) for each in events if withheld.has_words(each) and not withheld.withheld_parts(each)]
-    logged += [replace(each, shared=False) for each in events if each.type in (*_UNDONE_BY, *_UNDONE_BY.values())]
+    logged += [replace(each, shared=False) for each in events if each.type in _DECISIONS]
     if events and memory.marks:
         logged.append(replace(events[-1], id=f"{events[-1].id[:70]}-marks", type="anchored", shared=False))
         logged[-1].data = {"marks": memory.marks}
@@ -89,7 +90,7 @@ def make_personal(memories: "Memories", memory: Memory) -> Memory:
     return memories.get(memory.id)
 
 
-def _mended_copies(copies: list[Memory], committed: set[Path], drafts: list[Event]) -> dict[Path, str | None]:
+def _mended_copies(copies: list[Memory], committed: set[Path]) -> dict[Path, str | None]:
     """A rule's text in memories/ follows the rule, and the name that we gave its file follows its title."""
     if not copies or not copies[0].pinned:
         return {}
@@ -98,8 +99,7 @@ def _mended_copies(copies: list[Memory], committed: set[Path], drafts: list[Even
     changes: dict[Path, str | None] = {
         Path(each.path): render(replace(each, **rule.words)) for each in outdated if Path(each.path) not in committed
     }
-    is_ours = any(each.type == "promoted" and each.data.get("rule") == path.stem for each in drafts)
-    is_ours = is_ours or any(withheld.withheld_parts(each) and each.type == "promoted" for each in drafts)
+    is_ours = rule_ending(rule.id) in path.stem.split("-")[-2:]
     fits = re.fullmatch(rf"{re.escape(rule_name(rule))}(?:-[0-9a-f]{{6}})?", path.stem)
     new = path.with_stem(rule_name(rule))
     if is_ours and not fits and path not in committed and not os.path.lexists(new):
@@ -118,12 +118,6 @@ def _words_at_head(root: Path, paths: list[Path]) -> list[Json]:
         with suppress(ValueError):
             if raw := git.committed(root, path.relative_to(root).as_posix()):
                 entry = parse(raw.decode("utf-8-sig").replace("\r\n", "\n")).entry
-                found += [
-                    replace(entry, kind=kind, what=entry.what or entry.title).words for kind in _kinds(entry.kind)
-                ]
+                kinds = [entry.kind] if entry.kind else ["fact", "user_rule"]  # the defaults, by folder
+                found += [replace(entry, kind=kind, what=entry.what or entry.title).words for kind in kinds]
     return found
-
-
-def _kinds(written: str) -> tuple[str, ...]:
-    """A file that names no kind is read as a fact, or in rules/ as a rule."""
-    return (written,) if written else ("fact", "user_rule")

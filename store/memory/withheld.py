@@ -29,6 +29,11 @@ def has_words(event: Event) -> bool:
     return event.data.get("words", _STAND_IN) != _STAND_IN
 
 
+def stands(event: Event) -> bool:
+    """Whether a version can compete, or travel: its words are known here, and were not taken back."""
+    return has_words(event) and ("digest" in event.data or "words" not in withheld_parts(event))
+
+
 def kept(event: Event) -> Event:
     """For the log. On a branch that lacks the event, it decides nothing."""
     data = {name: event.data[name] for name in PARTS if name in event.data} | {"of": event.id, "tracked": True}

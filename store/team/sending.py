@@ -12,6 +12,7 @@ from ..memory.model import Memory
 from ..memory.rivals import heads
 from ..memory.sharing import require_settled
 from ..memory.store import Memories
+from ..memory.withheld import stands
 from .contents import Held, Lessons, as_memory, event_path
 from .exchange import Exchange, Moved, kind_of_news
 from .pools import PoolPath
@@ -166,7 +167,7 @@ def _tips(events: list[Event]) -> list[Event]:
     """The current versions, each naming all that came before it. Words that were edited away are not sent."""
     versions = {event.id: event for event in events if event.type in VERSIONS}
     tips: list[Event] = []
-    for tip in heads([*versions.values()]):
+    for tip in filter(stands, heads([*versions.values()])):
         earlier: list[str] = list(tip.data.get("parents", ()))
         for each in earlier:
             above: list[str] = versions[each].data.get("parents", []) if each in versions else []

@@ -11,6 +11,7 @@ from soroban_memory.store.memory import backup, lifecycle, past, recall, rules, 
 from soroban_memory.store.memory.model import STATES, Actor, Entry, Guard, timestamp
 from soroban_memory.store.memory.store import Memories
 from soroban_memory.store.project import Project
+from support.workspaces import commit_all
 
 ME = Actor("person", "Ada")
 
@@ -44,6 +45,10 @@ def steps(memories, memory_id, now, chance):
     def act(action, *more, **named):
         return lambda: action(memories, memory_id, ME, *more, **named)
 
+    def forget():
+        commit_all(memories.project.root)  # or it would leave the vault
+        act(lifecycle.forget)()
+
     return [
         (lambda: [act(lifecycle.cite)() for _ in good], not now.forgotten, {"verdicts": now.verdicts + good}),
         (act(lifecycle.cite, verdict), not now.forgotten, {"verdicts": [*now.verdicts, verdict]}),
@@ -52,7 +57,7 @@ def steps(memories, memory_id, now, chance):
         (act(lifecycle.confirm, undo=True), now.confirmed, {"confirmed": False}),
         (act(lifecycle.retire, "why"), live and not binding and not now.confirmed, {"retired": True}),
         (act(lifecycle.reaffirm), now.retired, {"retired": False}),
-        (act(lifecycle.forget), not now.forgotten and not binding, {"forgotten": True}),
+        (forget, not now.forgotten and not binding, {"forgotten": True}),
         (act(lifecycle.restore), now.forgotten, {"forgotten": False}),
         (act(sharing.share), live and not now.shared, {"shared": True}),
         (

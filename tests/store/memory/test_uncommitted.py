@@ -156,3 +156,19 @@ def test_what_was_committed_is_never_rewritten_and_a_teammate_has_its_history(cl
     file = tmp_path / f"early/.stellar-memory/memories/{memory_id}.md"
     file.write_text(file.read_text().replace("First", "By hand"))
     assert versions("early") == ["First.", "By hand."]
+
+
+def test_an_edit_that_was_discarded_competes_with_no_teammates(cli, project):
+    memory_id = save(cli, "Fees", "First.", "--shared")
+    commit_all(project.root)
+    git(project.root, "checkout", "-qb", "theirs")
+    cli("edit", memory_id, "--what", "Theirs.")
+    commit_all(project.root)
+    git(project.root, "checkout", "-q", "main")
+    cli("edit", memory_id, "--what", f"Ask {RASH}.")
+    git(project.root, "restore", ".")
+    listed(cli)
+    commit_all(project.root)
+    git(project.root, "merge", "-q", "--no-edit", "theirs")
+    assert get(cli, memory_id)["what"] == "Theirs." and cli("doctor").code == 0
+    assert not files_holding(RASH, project.vault)

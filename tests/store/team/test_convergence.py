@@ -64,6 +64,8 @@ class Team:
         act = self.random.choice([lifecycle.retire, lifecycle.forget])
         if undo := (memory.tombstone and lifecycle.restore) or (memory.retirement and lifecycle.reaffirm):
             act = undo if self.random.random() < 0.8 else act
+        if act is lifecycle.forget:
+            clone.commit()  # or it would leave the vault
         reason = [] if act is undo else [self.text()]
         after = act(clone.memories, memory.id, ME, *reason)
         record = after.tombstone if act in (lifecycle.forget, lifecycle.restore) else after.retirement
@@ -132,7 +134,8 @@ def assert_agreement(team):
     for memory_id, texts in team.texts.items():
         kept = {
             event.data["words"]["what"]
-            for event in first.memories.events(memory_id)
+            for clone in team.clones  # what was never committed is kept only where it was written
+            for event in clone.memories.events(memory_id)
             if event.shared and "words" in event.data
         }
         assert first.memories.find(memory_id)
