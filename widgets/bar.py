@@ -1,4 +1,4 @@
-"""One line with text at both ends: the header, the tabs, the trail and the key hints."""
+"""One line with text at both ends: the header, the tabs, the breadcrumbs and the key hints."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from .ink import KEY, PLAIN, Line, spread, strip_of
+from .text import KEY, PLAIN, Line, justify, strip_of
 
 
 class Item(NamedTuple):
@@ -49,7 +49,7 @@ class Bar(Widget):
 
     def render_line(self, y: int) -> Strip:
         left, right = self._fitting()
-        return spread(_joined(left), _joined(right), self.size.width).apply_style(self.rich_style)
+        return justify(_joined(left), _joined(right), self.size.width).apply_style(self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
         left, right = self._fitting()

@@ -16,9 +16,8 @@ from textual.widgets import Input, Static
 
 from .bar import Bar, key_hint
 from .blocks import Block
-from .ink import QUIET, clean, text_of
-from .page import PageView
-from .rows import Row, RowList
+from .panes import PageView, Row, RowList
+from .text import MUTED, clean, text_of
 
 Answer = TypeVar("Answer")
 Search = Callable[[str], AsyncIterator[Sequence[Row]]]  # each list of results replaces the one before
@@ -141,7 +140,7 @@ class Menu(Dialog[str]):
     def compose_body(self) -> ComposeResult:
         yield self._list
         if self._note:
-            yield Static(text_of([(self._note, QUIET)]), classes="note")
+            yield Static(text_of([(self._note, MUTED)]), classes="note")
 
     def on_key(self, event: events.Key) -> None:
         if chosen := self._keys.get(key_name(event)):

@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Static, TextArea
 
 from .dialogs import Dialog, Field, Values
-from .ink import BAD, QUIET, clean, text_of
+from .text import BAD, MUTED, clean, text_of
 
 Submit = Callable[[Values], Awaitable[str | None]]  # returns an error to show, or None
 
@@ -41,7 +41,7 @@ class Form(Dialog[Values]):
         self._warned = False  # whether the last key was an escape that would have dropped the text
 
     def compose_body(self) -> ComposeResult:
-        yield Static(text_of([(self._about, QUIET)]))
+        yield Static(text_of([(self._about, MUTED)]))
         for field, editor in zip(self._fields, self._editors, strict=True):
             yield Horizontal(Static(field.label, classes="label", markup=False), editor, classes="field")
         yield self._error

@@ -17,7 +17,7 @@ from ...store.vault.version import check_usable
 from ...widgets.bar import Bar
 from ...widgets.blocks import Paragraph
 from ...widgets.dialogs import Notice, key_name
-from ...widgets.ink import WARN
+from ...widgets.text import WARN
 from ..live.updates import Told, Update
 from ..live.watcher import Watcher
 from ..rescan import last

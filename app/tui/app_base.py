@@ -14,7 +14,7 @@ from ...store.snapshot import Snapshot
 from ...widgets.bar import Bar, Item
 from ...widgets.blocks import Block, Paragraph
 from ...widgets.dialogs import Answer, Confirm, Dialog, Field, Notice, Values
-from ...widgets.ink import GOOD, Span
+from ...widgets.text import GOOD, Span
 from ..live.watcher import Watcher
 from . import bars
 from .browser import Browser
@@ -58,13 +58,13 @@ class BaseApp(App[None], inherit_bindings=False):
         self.browser = Browser(self.model)
         self.typeahead = TypeAhead(self)
         self.undos: list[Undo] = []
-        self._bars = [Bar(name) for name in ("header", "tabs", "trail", "hints")]
+        self._bars = [Bar(name) for name in ("header", "tabs", "breadcrumbs", "hints")]
         self._counts: dict[str, int | None] = dict.fromkeys(VIEWS)
         self._status: Span = ("", "")
 
     def compose(self) -> ComposeResult:
-        header, tabs, trail, hints = self._bars
-        yield from (header, tabs, self.browser, trail, hints)
+        header, tabs, breadcrumbs, hints = self._bars
+        yield from (header, tabs, self.browser, breadcrumbs, hints)
 
     def on_mount(self) -> None:
         self._count_rows()
@@ -93,14 +93,14 @@ class BaseApp(App[None], inherit_bindings=False):
             self.show_bars()
 
     def show_bars(self) -> None:
-        header, tabs, trail, hints = self._bars
+        header, tabs, breadcrumbs, hints = self._bars
         text, style = self._status
         header.show(*bars.header(self.model))
         tabs.show(*bars.tabs(self.keymap, self.browser.view.id, self._counts, wide=not self.browser.is_narrow))
         if text:
-            trail.show([Item(((f" {text}", style),))])
+            breadcrumbs.show([Item(((f" {text}", style),))])
         else:
-            trail.show(*bars.trail(self.model, self.browser))
+            breadcrumbs.show(*bars.breadcrumbs(self.model, self.browser))
         hints.show(*bars.hints(self.keymap, self.browser))
 
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:

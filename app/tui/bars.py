@@ -1,11 +1,11 @@
-"""What the header, the tabs, the trail and the key hints say."""
+"""What the header, the tabs, the breadcrumbs and the key hints say."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ...store.queries.findings import ranked
 from ...widgets.bar import Item, key_hint
-from ...widgets.ink import BAD, GOOD, HEADING, KEY, PLAIN, QUIET, STRONG, Line
+from ...widgets.text import BAD, GOOD, HEADING, KEY, MUTED, PLAIN, STRONG, Line
 from ..live.cards import CONFLICT, PROMOTABLE, UNDECIDED
 from .browser import Browser
 from .delta import count_text, open_findings
@@ -15,14 +15,15 @@ from .views.catalog import VIEWS
 from .views.findings import place_name
 
 Sides = tuple[list[Item], list[Item]]
-MOST_CRUMBS = 5
+MAX_CRUMBS = 5
 _MENUS = ("memory.new", "export.svg")  # their hints stand for the whole menu
 
 
 def header(model: Model) -> Sides:
     scanned, latest = model.scanned, model.latest
     left = [Item(((f" {model.snapshot.name} ", HEADING),))]
-    left += [Item(((f" {scanned.commit}  ", QUIET),), rank=3)] if scanned and scanned.commit else []
+    if scanned and scanned.commit:
+        left.append(Item(((f" {scanned.commit}  ", MUTED),), rank=3))
     if model.scanning:
         right = [
             Item(((" SCANNING ", f"reverse {KEY}"),)),
@@ -34,33 +35,34 @@ def header(model: Model) -> Sides:
         right = [Item(((" STALE ", f"reverse {BAD}"),), "view.changes"), Item(((f" {cause}", BAD),), "view.changes", 1)]
     else:
         took = f" scanned {scanned.at} in {scanned.seconds:.2f}s" if scanned and scanned.at else ""
-        right = [Item(((" LIVE ", f"reverse bold {GOOD}"),), "scan.again"), Item(((took, QUIET),), rank=4)]
+        right = [Item(((" LIVE ", f"reverse bold {GOOD}"),), "scan.again"), Item(((took, MUTED),), rank=4)]
     findings = len(open_findings(model.snapshot)), len(latest.new), len(latest.fixed) + len(latest.accepted)
     edges = model.edge_count, len(latest.linked), len(latest.unlinked)
     for name, counts, rank in (("findings", findings, 0), ("edges", edges, 2)) if model.snapshot.nodes else ():
-        line: Line = (" │ ", QUIET), (f"{name} {count_text(*counts)}", STRONG if any(counts[1:]) else PLAIN)
+        line: Line = (" │ ", MUTED), (f"{name} {count_text(*counts)}", STRONG if any(counts[1:]) else PLAIN)
         right.append(Item(line, "view.changes" if any(counts[1:]) else "view.findings", rank))
     if model.undecided:
-        right.append(Item(((" │ ", QUIET), (f"{model.undecided} to decide", KEY)), "view.memories", 1))
+        right.append(Item(((" │ ", MUTED), (f"{model.undecided} to decide", KEY)), "view.memories", 1))
     return left, [*right, Item(((" ", PLAIN),))]
 
 
 def tabs(keymap: Keymap, current: str, counts: dict[str, int | None], *, wide: bool) -> Sides:
-    items, gap = list[Item](), " " * wide
+    items, gap = list[Item](), " " if wide else ""
     for view in VIEWS.values():
         id, style = f"view.{view.id}", HEADING if view.id == current else PLAIN
         opening, closing = "[]" if view.id == current else "  "
         key = "".join(f"{key} " for key in keymap.keys(id)[:1])
         items.append(Item(((opening, style), (key, KEY), (view.title, style)), id))
-        items += [] if counts[view.id] is None else [Item(((f" {counts[view.id]}", QUIET),), id, 1)]
+        if counts[view.id] is not None:
+            items.append(Item(((f" {counts[view.id]}", MUTED),), id, 1))
         items.append(Item(((closing + gap, style),), id))
     return items, []
 
 
-def trail(model: Model, browser: Browser) -> Sides:
-    places = [*(there.name for there in browser.trail.behind if there.name), browser.page.name or browser.view.title]
-    *names, here = [name for name, _ in groupby(places)][-MOST_CRUMBS:]
-    left = [Item(((f" {name} >", QUIET),), "back.go", len(names) - at + 1) for at, name in enumerate(names)]
+def breadcrumbs(model: Model, browser: Browser) -> Sides:
+    places = [*(past.name for past in browser.back_stack if past.name), browser.page.name or browser.view.title]
+    *names, here = [name for name, _ in groupby(places)][-MAX_CRUMBS:]
+    left = [Item(((f" {name} >", MUTED),), "back.go", len(names) - at + 1) for at, name in enumerate(names)]
     left.append(Item(((f" {here}", PLAIN),)))
     news = [("NEW", BAD if finding.severity == "warn" else STRONG, finding) for finding in ranked(model.latest.new)]
     news += [("FIXED", GOOD, finding) for finding in model.latest.fixed]
@@ -69,7 +71,7 @@ def trail(model: Model, browser: Browser) -> Sides:
     word, style, finding = news[0]
     more = f" and {len(news) - 1} more" if len(news) > 1 else ""
     line: Line = (
-        ("  last scan: ", QUIET),
+        ("  last scan: ", MUTED),
         (word, style),
         (f" {finding.category} {place_name(model, finding)}{more} ", PLAIN),
     )
@@ -77,11 +79,11 @@ def trail(model: Model, browser: Browser) -> Sides:
 
 
 def hints(keymap: Keymap, browser: Browser) -> Sides:
-    """Each is an action, its word, and its rank: the highest ranks go first when the line is short."""
+    """Each hint is a binding's id, a label and a rank. On a short line the highest ranks are dropped first."""
     opens = "follow" if browser.pane is browser.links else "links"
-    wanted = [("link.follow", "open" if browser.single and browser.pane is browser.list else opens, 0)]
+    wanted = [("link.follow", "open" if browser.single_pane and browser.pane is browser.list else opens, 0)]
     wanted += [("back.escape", "back", 2), ("list.filter", "filter", 1), ("go.palette", "go to", 1)]
-    wanted += [(id, word, 0) for id, word in _for_subject(browser.model, browser.subject)]
+    wanted += [(id, word, 0) for id, word in _hints_for_row(browser.model, browser.selected_id)]
     wanted += [("memory.new", "memory", 1)]
     if browser.view.id == "memories":
         wanted += [("memory.show_inactive", "hide retired" if browser.model.show_inactive else "show retired", 3)]
@@ -97,14 +99,14 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
     return [*items(wanted)], [*items([("help.show", "help", 0), ("app.quit", "quit", 0)])]
 
 
-def _for_subject(model: Model, subject: str) -> list[tuple[str, str]]:
-    card = (model.cards or {}).get(subject)
-    if finding := model.finding(subject.removeprefix("finding:")):
+def _hints_for_row(model: Model, row_id: str) -> list[tuple[str, str]]:
+    card = (model.cards or {}).get(row_id)
+    if finding := model.finding(row_id.removeprefix("finding:")):
         return [("finding.reopen", "reopen") if finding.accepted else ("finding.accept", "accept")]
     if card and card.state in INACTIVE:
         return [("memory.bring_back", "bring back")]
     if card and card.flag in (CONFLICT, PROMOTABLE):
         return [("memory.settle", "settle") if card.flag == CONFLICT else ("memory.promote", "promote")]
-    if model.proposal(subject) or (card and card.flag in UNDECIDED):
+    if model.proposal(row_id) or (card and card.flag in UNDECIDED):
         return [("memory.accept", "accept"), ("memory.decline", "decline")]
     return []

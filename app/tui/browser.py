@@ -1,6 +1,6 @@
-"""The list, detail and links panes, and moving among them."""
+"""The list, detail and links panes: the cursor, the filter, folding, and the history of back and forward."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from textual.app import ComposeResult
@@ -9,25 +9,35 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ...widgets.blocks import Heading
-from ...widgets.page import PageView
-from ...widgets.pane import Pane
-from ...widgets.rows import Row, RowList
+from ...widgets.panes import PageView, Pane, Row, RowList
 from .model import INACTIVE, Model
-from .narrowing import as_tree, matching
 from .pages.page import Page
 from .pages.router import page_for
-from .trail import Position, Trail
-from .views.catalog import VIEWS, home_of
+from .views.catalog import VIEWS, view_for
 
-NARROW = 100
-PREVIEW_FROM = 15  # lines
-LONG_TREE = 60  # rows, past which a tree starts folded
+NARROW = 100  # columns, under which one pane shows at a time
+PREVIEW_FROM = 15  # lines, from which a narrow screen previews the detail
+MAX_UNFOLDED_ROWS = 60  # a longer tree starts folded
+MAX_HISTORY = 200
+
+OPEN, FOLDED = "▾ ", "▸ "
+
+
+@dataclass(frozen=True)
+class Position:
+    view: str
+    row: str | None = None
+    filter: str = ""
+    top: int | None = None  # the list's first visible row
+    pane: str = "list"
+    link: str | None = None
+    name: str = ""  # for the breadcrumbs
 
 
 class Browser(Widget):
     @dataclass
     class Moved(Message):
-        """The place or the focus changed."""
+        """The cursor or the active pane changed."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(id="panes")
@@ -37,11 +47,11 @@ class Browser(Widget):
         self.pane: Pane = self.list
         self.view = next(iter(VIEWS.values()))
         self.filter = ""
-        self.page = self.shown = Page("")
-        self.trail = Trail()
+        self.page = self.shown = Page("")  # the row's page, and the one in the detail pane
+        self.back_stack, self.forward_stack = list[Position](), list[Position]()
         self.zoomed = self.is_narrow = False
         self._rows: dict[str, Sequence[Row]] = {}
-        self._left_at: dict[str, Position] = {}
+        self._last_position: dict[str, Position] = {}
         self._folds: dict[tuple[str, str], bool] = {}
         self._page_of: str | None = None
         self._detail_of: tuple[str | None, str | None, bool] | None = None
@@ -52,26 +62,26 @@ class Browser(Widget):
 
     def on_mount(self) -> None:
         self.is_narrow = self.screen.size.width < NARROW
-        self._arrive(Position(self.view.id))
+        self._restore(Position(self.view.id))
 
     def on_resize(self) -> None:
         self.is_narrow = self.size.width < NARROW
         self.activate(self.pane)
 
     @property
-    def here(self) -> Position:
+    def position(self) -> Position:
         row, link = self.list.current, self.links.current
-        where = self.view.id, row and row.id, self.filter, self.list.scroll_offset.y
-        return Position(*where, str(self.pane.id), link and link.id, self.page.name)
+        top, pane = self.list.scroll_offset.y, str(self.pane.id)
+        return Position(self.view.id, row and row.id, self.filter, top, pane, link and link.id, self.page.name)
 
     @property
-    def subject(self) -> str:
+    def selected_id(self) -> str:
         """The id of what the cursor is on, in the list or among the links."""
         row = self.links.current if self.pane is self.links and self.links.current else self.list.current
         return row.id.partition("\n")[0] if row else ""
 
     @property
-    def single(self) -> bool:
+    def single_pane(self) -> bool:
         return self.zoomed or self.is_narrow
 
     def reload(self) -> None:
@@ -81,37 +91,43 @@ class Browser(Widget):
         gone = row and row.id == self.page.node_id and all(other.id != row.id for other in self._all_rows(self.view.id))
         node = self.model.snapshot.node(row.id) if row and gone else None
         self._list_rows(node.id if node else row and row.id)
-        self._show_page(again=True)
+        self._show_page(force=True)
 
     def open_view(self, view_id: str) -> None:
         if view_id == self.view.id:
             self.activate(self.list)
             return
-        self.trail.leave(self.here)
-        self._arrive(replace(self._left_at.get(view_id, Position(view_id)), pane="list"))
+        self._push_history()
+        self._restore(replace(self._last_position.get(view_id, Position(view_id)), pane="list"))
 
     def go_to(self, target: str) -> bool:
-        """False if no view lists it."""
-        view = home_of(self.model, target)
+        """Selects the row `target` in the view that lists it. False if none does."""
+        view = view_for(self.model, target)
         if (card := (self.model.cards or {}).get(target)) and card.state in INACTIVE:
             self.model.show_inactive = True
             self._rows.pop(view.id, None)
         if not any(row.id == target for row in self._all_rows(view.id)):
             return False
-        self.trail.leave(self.here)
-        self._arrive(Position(view.id, target, pane="detail" if self.single else "list"))
+        self._push_history()
+        self._restore(Position(view.id, target, pane="detail" if self.single_pane else "list"))
         return True
 
-    def retrace(self, *, forward: bool) -> bool:
-        there = (self.trail.forward if forward else self.trail.back)(self.here)
-        if there:
-            self._arrive(there)
-        return there is not None
+    def travel(self, *, forward: bool) -> bool:
+        """One step through the history. False if there is none to take."""
+        source, other = (self.forward_stack, self.back_stack) if forward else (self.back_stack, self.forward_stack)
+        if not source:
+            return False
+        other.append(self.position)
+        self._restore(source.pop())
+        return True
+
+    def _push_history(self) -> None:
+        self.back_stack, self.forward_stack = [*self.back_stack[-MAX_HISTORY:], self.position], []
 
     def follow(self) -> None:
         if self.pane is self.links and self.links.current:
-            self.go_to(self.subject)
-        elif self.pane is self.list and self.single and self.list.current:
+            self.go_to(self.selected_id)
+        elif self.pane is self.list and self.single_pane and self.list.current:
             self.activate(self.detail)
         elif self.links.rows:
             self.activate(self.links)
@@ -122,22 +138,22 @@ class Browser(Widget):
         self.pane.step(lines)
         self._show_page()
 
-    def narrow(self, query: str) -> None:
+    def set_filter(self, query: str) -> None:
         if query != self.filter:
             self.filter, row = query, self.list.current
             self._list_rows(None if query else row and row.id, reveal=not query)
             self._show_page()
 
-    def fold(self, *, shut: bool) -> bool:
+    def fold(self, *, folded: bool) -> bool:
         """False if there was nothing to do."""
         row = self.list.current
         if row is None or self.filter:
             return False
         group = row.parent or row.id
         rows = self._all_rows(self.view.id)
-        if all(other.parent != group for other in rows) or (group in self._folded(rows)) == shut:
+        if all(other.parent != group for other in rows) or (group in self._folded(rows)) == folded:
             return False
-        self._folds[self.view.id, group] = shut
+        self._folds[self.view.id, group] = folded
         self._list_rows(group, top=self.list.scroll_offset.y)
         self._show_page()
         return True
@@ -151,25 +167,25 @@ class Browser(Widget):
         panes: list[Pane] = [self.list, self.detail, self.links]
         self.activate(panes[(panes.index(self.pane) + step) % len(panes)])
 
-    def on_pane_touched(self, message: Pane.Touched) -> None:
+    def on_pane_activated(self, message: Pane.Activated) -> None:
         self.activate(message.pane)
 
     def on_row_list_clicked(self, message: RowList.Clicked) -> None:
         self.activate(message.pane)
         self._show_page()
-        if message.twice and not (message.pane is self.list and (self.fold(shut=False) or self.fold_parent())):
+        if message.double and not (message.pane is self.list and (self.fold(folded=False) or self._fold_parent())):
             self.follow()
 
-    def fold_parent(self) -> bool:
+    def _fold_parent(self) -> bool:
         row = self.list.current
-        return row is not None and not row.parent and not self.single and self.fold(shut=True)
+        return row is not None and not row.parent and not self.single_pane and self.fold(folded=True)
 
-    def _arrive(self, there: Position) -> None:
-        self._left_at[self.view.id] = self.here
-        self.view, self.filter, self.pane = VIEWS[there.view], there.filter, self.list
-        self._list_rows(there.row, top=there.top, reveal=True)
-        self._show_page(again=True, link=there.link)
-        self.activate({"detail": self.detail, "links": self.links}.get(there.pane, self.list))
+    def _restore(self, position: Position) -> None:
+        self._last_position[self.view.id] = self.position
+        self.view, self.filter, self.pane = VIEWS[position.view], position.filter, self.list
+        self._list_rows(position.row, top=position.top, reveal=True)
+        self._show_page(force=True, link=position.link)
+        self.activate({"detail": self.detail, "links": self.links}.get(position.pane, self.list))
 
     def _all_rows(self, view_id: str) -> Sequence[Row]:
         if view_id not in self._rows:
@@ -178,57 +194,90 @@ class Browser(Widget):
 
     def _folded(self, rows: Sequence[Row]) -> set[str]:
         groups = {row.parent for row in rows if row.parent}
-        long = len(rows) > LONG_TREE and len(groups) > 1
+        long = len(rows) > MAX_UNFOLDED_ROWS and len(groups) > 1
         return {group for group in groups if self._folds.setdefault((self.view.id, group), long)}
 
     def _list_rows(self, on: str | None, *, top: int | None = None, reveal: bool = False) -> None:
         rows = self._all_rows(self.view.id)
         if reveal and (parent := next((row.parent for row in rows if row.id == on), None)):
             self._folds[self.view.id, parent] = False
-        shown = as_tree(matching(rows, self.filter), ()) if self.filter else as_tree(rows, self._folded(rows))
+        shown = _as_tree(_matching(rows, self.filter), ()) if self.filter else _as_tree(rows, self._folded(rows))
         empty = f"Nothing matches /{self.filter}\n{self.model.key('back.escape')} clears the filter."
         self.list.show(shown, on=on, top=top, empty="\n" + (empty if self.filter else self.view.empty(self.model)))
-        if self.filter and on is None and shown and not matching(shown[:1], self.filter):
+        if self.filter and on is None and shown and not _matching(shown[:1], self.filter):
             self.list.step(1)  # the first row is there only as the parent of the first match
 
-    def _show_page(self, *, again: bool = False, link: str | None = None) -> None:
+    def _show_page(self, *, force: bool = False, link: str | None = None) -> None:
         row = self.list.current
         same = self._page_of == (row and row.id)
-        if again or not same:
+        if force or not same:
             self._page_of = row and row.id
             self.page = page_for(self.model, row.id) if row else Page("")
             link = link or (self.links.current.id if same and self.links.current else None)
             self.links.show(self.page.links, on=link, empty="Nothing links here." if row else "")
-        self._show_detail(again=again, keep_place=same)
+        self._show_detail(force=force, keep_place=same)
 
-    def _show_detail(self, *, again: bool = False, keep_place: bool = False) -> None:
+    def _show_detail(self, *, force: bool = False, keep_place: bool = False) -> None:
         """The row's page; or while the cursor is among its links, the evidence for the one that it is on."""
         link = self.links.current if self.pane is self.links else None
         brief = self.has_class("-preview")  # three lines have no room for headings
         wanted = self._page_of, link and link.id, brief
-        if again or wanted != self._detail_of:
+        if force or wanted != self._detail_of:
             self.shown = page_for(self.model, link.id.rpartition("\n")[2]) if link else self.page
             blocks = [block for block in self.shown.blocks if not (brief and isinstance(block, Heading))]
             self.detail.show(blocks, keep_place=keep_place and wanted == self._detail_of)
             self._detail_of = wanted
-        self._entitle()
+        self._set_titles()
 
-    def _entitle(self) -> None:
-        self.list.entitle(self.view.title + (f"  /{self.filter}" if self.filter else ""), _counter(self.list))
-        self.detail.entitle(self.shown.name or "Detail")
-        self.links.entitle("Links", _counter(self.links))
+    def _set_titles(self) -> None:
+        self.list.set_title(self.view.title + (f"  /{self.filter}" if self.filter else ""), _counter(self.list))
+        self.detail.set_title(self.shown.name or "Detail")
+        self.links.set_title("Links", _counter(self.links))
         self.post_message(self.Moved())
 
     def _arrange(self) -> None:
-        # Under the list, where there is room, go the first lines of the row's detail.
-        preview = self.single and self.pane is self.list and not self.zoomed and self.size.height >= PREVIEW_FROM
-        self.set_class(self.single, "-single").set_class(preview, "-preview")
+        # With one pane, the first lines of the detail show under the list if there is room.
+        preview = self.single_pane and self.pane is self.list and not self.zoomed and self.size.height >= PREVIEW_FROM
+        self.set_class(self.single_pane, "-single").set_class(preview, "-preview")
         for pane in (self.list, self.detail, self.links):
             pane.set_class(pane is self.pane, "-active")
-            pane.display = pane is self.pane or not self.single or (preview and pane is self.detail)
-        self._side.display = self.pane is not self.detail or not self.single
+            pane.display = pane is self.pane or not self.single_pane or (preview and pane is self.detail)
+        self._side.display = self.pane is not self.detail or not self.single_pane
         self.post_message(self.Moved())
 
 
 def _counter(rows: RowList) -> str:
     return f"{rows.cursor + 1} of {len(rows.rows)}" if rows.rows else ""
+
+
+def _matching(rows: Sequence[Row], query: str) -> list[Row]:
+    """Every word must be in the row or its parent, and no `!word`. The parent of a match is kept too."""
+    words = query.casefold().split()
+    wanted = [word for word in words if not word.startswith("!")]
+    unwanted = [word[1:] for word in words if word.startswith("!") and word[1:]]
+    parents = {row.parent for row in rows}
+    parent_text: dict[str | None, str] = {}
+    kept = set[str | None]()
+    for row in rows:
+        text = " ".join([text for text, _ in row.cells + row.aside if text] + [row.words]).casefold()
+        if row.id in parents:
+            parent_text[row.id] = row.cells[-1][0].casefold()
+        elif row.parent:
+            text = f"{parent_text.get(row.parent, '')}.{text.strip()}"
+        if all(word in text for word in wanted) and not any(word in text for word in unwanted):
+            kept.update((row.id, row.parent))
+    return [row for row in rows if row.id in kept]
+
+
+def _as_tree(rows: Sequence[Row], folded: Collection[str]) -> Sequence[Row]:
+    """Parents get a mark and children an indent; a flat list stays as it is."""
+    parents = {row.parent for row in rows if row.parent}
+    if not parents:
+        return rows
+    shown = list[Row]()
+    for row in rows:
+        if row.parent not in folded:
+            mark = "    " if row.parent else FOLDED if row.id in folded else OPEN if row.id in parents else "  "
+            (text, style), *rest = row.cells
+            shown.append(row._replace(cells=((mark + text, style), *rest)))
+    return shown

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ...scanner.model import Finding
 from ...store.accepted import mark_accepted
@@ -11,14 +10,13 @@ from ...store.history.ledger import Change
 from ...store.memory.model import Memory
 from ...store.memory.store import Memories
 from ...store.snapshot import Snapshot
+from ...store.team.adoption import offer_for
+from ...store.team.distill import Proposal
 from ..live.cards import UNDECIDED, Card, card_of
 from ..live.pinned import PinnedMemories
 from ..live.updates import Failed, MemoriesChanged, Reviewed, Scanned, Scanning, Settled, Update
 from .delta import Delta, counted_edges
 from .names import Names
-
-if TYPE_CHECKING:
-    from ...store.team.distill import Proposal
 
 INACTIVE = ("retired", "forgotten")
 
@@ -47,7 +45,7 @@ class Model:
 
     @property
     def stale(self) -> str | None:
-        """Why the picture may not be that of the sources."""
+        """Why the screen may not match the sources."""
         if self.failure or self.scanned is None:
             return self.failure
         broken = next((problem for problem in self.snapshot.problems if problem.is_unparsed), None)
@@ -69,8 +67,8 @@ class Model:
         return self._memories
 
     @contextmanager
-    def glancing(self) -> Generator[Memories]:
-        """For reads that a key waits on. The look at every file is left to the watcher."""
+    def quick_read(self) -> Generator[Memories]:
+        """Reads memories without checking every file for changes, which the watcher does."""
         with self.memories.reading(sweep=False):
             yield self.memories
 
@@ -78,7 +76,7 @@ class Model:
         known = (*self.snapshot.findings, *self.settled.upgrades)
         return next((finding for finding in known if finding.id == finding_id), None)
 
-    def proposal(self, row_id: str) -> "Proposal | None":
+    def proposal(self, row_id: str) -> Proposal | None:
         return next((each for each in self.reviewed.proposals if row_id == f"proposal:{each.id}"), None)
 
     def apply(self, update: Update) -> bool:
@@ -91,7 +89,7 @@ class Model:
                 redraw = bool(update.snapshot or self.failure or self.scanned is None)
                 self.scanning, self.scanned, self.failure = None, update._replace(snapshot=None), None
                 if update.snapshot:
-                    self._adopt(update.snapshot)
+                    self._set_snapshot(update.snapshot)
                 return redraw
             case Failed():
                 self.scanning, self.failure = None, update.message
@@ -103,35 +101,35 @@ class Model:
                 self.settled = update
             case MemoriesChanged():
                 self.memory_problems = update.problems
-                self._take_cards(update.cards, update.gone)
+                self._merge_cards(update.cards, update.gone)
             case Reviewed() if update != self.reviewed:
                 self.reviewed = update
             case _:
                 return False
         return True
 
-    def note(self, memory: Memory) -> None:
+    def update_memory(self, memory: Memory) -> None:
         """Shows the user's own change at once, before the watcher reports it."""
-        from ...store.team.adoption import offer_for
-
-        with self.glancing() as store:
+        with self.quick_read() as store:
             offer = offer_for(store, memory)
-        self._take_cards([card_of(memory, offer.kind if offer else "")], set())
+        self._merge_cards([card_of(memory, offer.kind if offer else "")], set())
 
-    def drop_proposal(self, proposal: "Proposal") -> None:
+    def drop_proposal(self, proposal: Proposal) -> None:
         others = [each for each in self.reviewed.proposals if each.id != proposal.id]
         self.reviewed = self.reviewed._replace(proposals=others)
 
     def reread_acceptances(self) -> None:
         findings = mark_accepted(self.project, self.snapshot.findings)
         self.settled = self.settled._replace(upgrades=mark_accepted(self.project, self.settled.upgrades))
-        self._adopt(Snapshot(self.project, replace(self.snapshot.graph, findings=findings), stale=self.snapshot.stale))
+        self._set_snapshot(
+            Snapshot(self.project, replace(self.snapshot.graph, findings=findings), stale=self.snapshot.stale)
+        )
 
     def reset_baseline(self) -> None:
         self._baseline, self.latest, self.session, self._earlier = self.snapshot, Delta(), Delta(), []
         self.settled = self.settled._replace(changes=[])
 
-    def _take_cards(self, cards: list[Card], gone: set[str] | None) -> None:
+    def _merge_cards(self, cards: list[Card], gone: set[str] | None) -> None:
         """New ones go on top, and the rest keep their places."""
         known, given = {} if gone is None else self.cards or {}, {card.id: card for card in cards}
         self.cards = {id: card for id, card in given.items() if id not in known} | known | given
@@ -140,7 +138,7 @@ class Model:
         flags = [card.flag for card in self.cards.values() if card.state not in INACTIVE]
         self.recalled, self._undecided = len(flags), sum(map(flags.count, UNDECIDED))
 
-    def _adopt(self, snapshot: Snapshot) -> None:
+    def _set_snapshot(self, snapshot: Snapshot) -> None:
         previous, self.snapshot, self._memories = self.snapshot, snapshot, None
         self.names, self.edge_count = Names(snapshot), len(counted_edges(snapshot))
         if not previous.nodes:  # the first scan: everything is there, and nothing is new

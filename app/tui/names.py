@@ -30,13 +30,13 @@ class Names:
 
     @cached_property
     def _contracts(self) -> dict[str, str]:
-        """Namesakes go by the words in which their crates' names differ: `Pool (stableswap)`."""
-        namesakes = defaultdict[str, dict[str, list[str]]](dict)
+        """Contracts with one name get the words in which their crates' names differ: `Pool (stableswap)`."""
+        by_name = defaultdict[str, dict[str, list[str]]](dict)
         for contract in self._snapshot.of_kind("contract"):
             crate, _, name = short_id(contract.id).rpartition(".")
-            namesakes[name][contract.id] = re.split("[-_]", crate)
+            by_name[name][contract.id] = re.split("[-_]", crate)
         names: dict[str, str] = {}
-        for name, crates in namesakes.items():
+        for name, crates in by_name.items():
             common = set[str].intersection(*map(set, crates.values()))
             marks = {id: "-".join(word for word in words if word not in common) for id, words in crates.items()}
             if len(set(marks.values())) == len(marks):
@@ -47,12 +47,12 @@ class Names:
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        """With its enum, or its tier too, only where its contract has a namesake."""
-        namesakes = defaultdict[tuple[str, str], list[Node]](list)
+        """A key's enum, and then its tier, is added only if its contract has another key of that name."""
+        by_name = defaultdict[tuple[str, str], list[Node]](list)
         for key in self._snapshot.of_kind("storage"):
-            namesakes[key.data.get("contract", ""), bare_name(key)].append(key)
+            by_name[key.data.get("contract", ""), bare_name(key)].append(key)
         names: dict[str, str] = {}
-        for (_, bare), keys in namesakes.items():
+        for (_, bare), keys in by_name.items():
             distinct = len(set(map(key_name, keys))) == len(keys)
             names |= {key.id: bare if len(keys) == 1 else key_name(key) if distinct else key.title for key in keys}
         return names

@@ -16,7 +16,7 @@ from soroban_memory.scanner.model import Edge, Evidence, Finding, Graph, Node, s
 from soroban_memory.store.snapshot import Snapshot
 from support.workspaces import write_files
 
-PATIENCE = 90  # seconds, as a loaded machine may need
+TIMEOUT = 90  # seconds, as a loaded machine may need
 WIDE, NARROW = (120, 36), (80, 24)
 LIB = "till/src/lib.rs"
 CODE = """\
@@ -65,7 +65,7 @@ PAID, ASSET = "storage:Till.temporary.Key::Paid", "asset:Till.token.Key::Token"
 OPEN_SETTER, LOST_GUARD = "open-setter-00000001", "lost-guard-00000002"
 
 
-def till_graph(*, mended=False):
+def till_graph(*, fixed=False):
     """Written out by hand, so that no change to the scanner changes a picture."""
     owner = [{"kind": "stored", "who": "the owner", "key": OWNER, "always": True, "path": LIB, "line": 14}]
 
@@ -96,7 +96,7 @@ def till_graph(*, mended=False):
         Node("contract:Till", "contract", "Till", LIB, 9, "Holds the money.", {"crate": "till", "upgradeable": False}),
         Node("contract:Shop", "contract", "Shop", LIB, 31, None, {"crate": "till", "upgradeable": False}),
         function(PAY, 13, 19, "to: Address, amount: i128", owner),
-        function(SET_TOKEN, 21, 23, "token: Address", owner if mended else []),
+        function(SET_TOKEN, 21, 23, "token: Address", owner if fixed else []),
         function(REFUND, 35, 37, "till: Address, buyer: Address", []),
         key(OWNER, 3, "Address"),
         key(TOKEN, 4, "Address"),
@@ -126,7 +126,7 @@ def till_graph(*, mended=False):
         edge(REFUND, "calls", "contract:Till", 36, methods=["pay"], addressOrigin="param"),
         edge("contract:Shop", "calls", "contract:Till", 36, methods=["pay"], addressOrigin="param"),
         edge("voyage:first", "visited", PAY),
-        *([edge(SET_TOKEN, "reads", OWNER, 22, 27, note="`get`")] if mended else []),
+        *([edge(SET_TOKEN, "reads", OWNER, 22, 27, note="`get`")] if fixed else []),
     ]
     setter = "Anyone can call `set_token`, which changes the token that `pay` moves.", "Require the owner's signature."
     guard = "`pay` guards on `Paid`, which is temporary.", "Keep the guard in persistent storage."
@@ -136,7 +136,7 @@ def till_graph(*, mended=False):
         ),
         Finding(LOST_GUARD, "lost-guard", "warn", "ttl", *guard, PAID, LIB, 5, [Evidence(LIB, 16, "sets the guard")]),
     ]
-    return Graph({node.id: node for node in nodes}, edges, findings[mended:])
+    return Graph({node.id: node for node in nodes}, edges, findings[fixed:])
 
 
 def write_memory(project, name, title, what, anchor="", day=1):
@@ -173,12 +173,12 @@ class Driver:
         self.pilot, self.app = pilot, pilot.app
 
     async def press(self, *keys):
-        """All at once, as over a slow link."""
+        """Sends the keys in one burst, as a slow link does."""
         for key in keys:
             character = key.removeprefix("alt+")
             self.app.post_message(events.Key(textual_name(key), character if len(character) == 1 else None))
         await self.pilot.pause()
-        await self.until(lambda: self.app.typeahead.idle)
+        await self.wait_until(lambda: self.app.typeahead.idle)
         await self.pilot.pause()
 
     @property
@@ -189,18 +189,18 @@ class Driver:
     def rows(self):
         return [tuple(text.strip() for text, _ in row.cells) for row in self.app.browser.list.rows]
 
-    async def sees(self, text):
-        await self.until(lambda: text in self.screen)
+    async def wait_for_text(self, text):
+        await self.wait_until(lambda: text in self.screen)
 
-    async def until(self, holds):
-        deadline = time.monotonic() + PATIENCE
-        while not holds():
-            assert time.monotonic() < deadline, f"it never came:\n{self.screen}"
+    async def wait_until(self, condition):
+        deadline = time.monotonic() + TIMEOUT
+        while not condition():
+            assert time.monotonic() < deadline, f"timed out; the screen shows:\n{self.screen}"
             await asyncio.sleep(0.02)
 
 
 @asynccontextmanager
-async def driven(app, size=WIDE):
+async def run_app(app, size=WIDE):
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
         yield Driver(pilot)

@@ -1,10 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soroban_memory.widgets.blocks import Fields, Heading, Paragraph
-from soroban_memory.widgets.ink import clean
-from soroban_memory.widgets.neighbourhood import Neighbourhood
-from soroban_memory.widgets.source import Source
+from soroban_memory.widgets.blocks import Fields, Heading, Neighbourhood, Paragraph, Source
+from soroban_memory.widgets.text import clean
 
 TEXT = st.text(st.sampled_from([*'ab [/]#<>(."é字\n\t\r\x1b\x9b']), max_size=200)
 

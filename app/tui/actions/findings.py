@@ -10,7 +10,7 @@ from ..app_base import BaseApp, Undo, requires
 
 
 def _open_finding(app: BaseApp) -> Finding:
-    finding = app.model.finding(app.browser.subject.removeprefix("finding:"))
+    finding = app.model.finding(app.browser.selected_id.removeprefix("finding:"))
     if finding is None:
         raise Refused(f"Select a finding first: {app.keymap.key('view.findings')} lists them.")
     if finding.accepted:
@@ -20,7 +20,7 @@ def _open_finding(app: BaseApp) -> Finding:
 
 def _accepted_finding(app: BaseApp) -> tuple[Finding, str]:
     """The selected finding, and the reason for which it was accepted."""
-    finding = app.model.finding(app.browser.subject.removeprefix("finding:"))
+    finding = app.model.finding(app.browser.selected_id.removeprefix("finding:"))
     if not (finding and finding.accepted):
         raise Refused("Select an accepted finding first.")
     where = place(finding.accepted.get("path"), finding.accepted.get("line"))

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ....widgets.blocks import Block, Fields, Heading, Paragraph
 from ....widgets.dialogs import Notice
-from ....widgets.ink import KEY, PLAIN, QUIET, WARN
+from ....widgets.text import KEY, MUTED, PLAIN, WARN
 from ..app_base import BaseApp
 from ..keymap import BINDINGS, GROUP_OF, Keymap
 from ..settings import settings_path
@@ -46,4 +46,4 @@ def _help(keymap: Keymap) -> list[Block]:
         entries = tuple(((keys.ljust(KEYS_WIDTH), KEY), (((text, PLAIN),),)) for keys, text in rows)
         blocks += [Heading(group), Fields(entries)]
     settings = f"Keys and the theme are set in {settings_path()}. `stellar-memory tui --keys` lists the actions' ids."
-    return [*blocks, Heading("Settings"), Paragraph(settings, QUIET)]
+    return [*blocks, Heading("Settings"), Paragraph(settings, MUTED)]

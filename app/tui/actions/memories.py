@@ -13,7 +13,7 @@ from ....store.memory.markdown import headline
 from ....store.memory.model import KINDS, Actor, Entry, Memory
 from ....widgets.blocks import Block, Fields, Heading, Paragraph
 from ....widgets.dialogs import Field, Values
-from ....widgets.ink import STRONG, WARN
+from ....widgets.text import STRONG, WARN
 from ..app_base import BaseApp, Check, Undo, requires
 from ..pages.memory import guard_fields
 
@@ -42,7 +42,7 @@ class Curator:
         """Runs `job`, then says `done`. `undo` is the description and the job of the reverse change."""
         app = self._app
         memory = await app.offload(job)
-        app.model.note(memory)
+        app.model.update_memory(memory)
         app.reload()
         if undo:
             app.undos.append(self._undo(memory, *undo))
@@ -56,7 +56,7 @@ class Curator:
 
     def last_decision(self) -> Undo | None:
         """The latest of this person's decisions that still stands. It comes from the log, so it outlives a restart."""
-        with self._app.model.glancing() as store:
+        with self._app.model.quick_read() as store:
             events = [event for state in _REVERSALS for event in store.events_of_type(state)]
             latest = {event.subject: event for event in sorted(events, key=lambda event: event.lamport)}
             mine = (event for event in latest.values() if event.by == str(self.person))
@@ -74,12 +74,12 @@ class Curator:
 
 
 def selected(app: BaseApp) -> Memory:
-    if not app.browser.subject.startswith("nod_"):
+    if not app.browser.selected_id.startswith("nod_"):
         raise Refused(
             f"To curate a memory, select it: in its view ({app.keymap.key('view.memories')}), or among the links."
         )
-    with app.model.glancing() as store:
-        return store.get(app.browser.subject)
+    with app.model.quick_read() as store:
+        return store.get(app.browser.selected_id)
 
 
 def a_memory(check: Callable[[Memory], None] = lambda _: None) -> Check:

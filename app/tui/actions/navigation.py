@@ -1,7 +1,7 @@
 """Moving the cursor, and moving among panes, views and links."""
 
 from ....widgets.dialogs import Filter
-from ....widgets.ink import QUIET
+from ....widgets.text import MUTED
 from ..app_base import BaseApp
 
 
@@ -20,12 +20,12 @@ class NavigationActions(BaseApp):
 
     def action_fold(self) -> None:
         if self.browser.pane is self.browser.list:
-            self.browser.fold(shut=True)
+            self.browser.fold(folded=True)
         else:
             self.browser.activate(self.browser.list)
 
     def action_unfold(self) -> None:
-        if self.browser.pane is self.browser.list and not self.browser.fold(shut=False):
+        if self.browser.pane is self.browser.list and not self.browser.fold(folded=False):
             self.browser.activate(self.browser.detail)
 
     def action_cycle_pane(self, step: int) -> None:
@@ -39,26 +39,26 @@ class NavigationActions(BaseApp):
         self.browser.follow()
 
     def action_go_back(self) -> None:
-        if not self.browser.retrace(forward=False):
-            self.say("There is nothing to go back to.", QUIET)
+        if not self.browser.travel(forward=False):
+            self.say("There is nothing to go back to.", MUTED)
 
     def action_go_forward(self) -> None:
-        if not self.browser.retrace(forward=True):
-            self.say("There is nothing to go forward to.", QUIET)
+        if not self.browser.travel(forward=True):
+            self.say("There is nothing to go forward to.", MUTED)
 
     def action_escape(self) -> None:
         browser = self.browser
         if browser.pane is not browser.list:
             browser.activate(browser.list)
         elif browser.filter:
-            browser.narrow("")
+            browser.set_filter("")
         else:
-            browser.retrace(forward=False)
+            browser.travel(forward=False)
 
     async def action_filter(self) -> None:
         browser = self.browser
         browser.activate(browser.list)
-        browser.narrow(await self.ask(Filter(browser.filter, browser.narrow, browser.step)) or "")
+        browser.set_filter(await self.ask(Filter(browser.filter, browser.set_filter, browser.step)) or "")
 
     def action_show_view(self, view_id: str) -> None:
         self.browser.open_view(view_id)

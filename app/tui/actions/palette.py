@@ -9,8 +9,8 @@ from ....store.memory import recall
 from ....store.queries.wording import label, one_line
 from ....store.search.graph import search_graph
 from ....widgets.dialogs import Menu, Palette
-from ....widgets.ink import ACCENT, BAD, KEY, NOTE, PLAIN, QUIET, WARN
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import ACCENT, BAD, KEY, MUTED, NOTE, PLAIN, WARN
 from ..app_base import HIDDEN_WHEN_UNAVAILABLE, BaseApp
 from ..keymap import BINDINGS, GROUP_OF, Keymap
 from ..model import Model
@@ -23,16 +23,16 @@ _FIRST_KINDS = ("contract", "function", "storage")
 
 class PaletteActions(BaseApp):
     async def action_palette(self) -> None:
-        hint, subject = "a name, words from a note or a memory, or an action", self.browser.subject
+        hint, selected_id = "a name, words from a note or a memory, or an action", self.browser.selected_id
         chosen = await self.ask(Palette("Go to", hint, self._search))
         if chosen and chosen.startswith(ACTION):
-            await self._run_chosen(chosen.removeprefix(ACTION), subject)
+            await self._run_chosen(chosen.removeprefix(ACTION), selected_id)
         elif chosen and not self.browser.go_to(chosen):
             self.say(f"{chosen} is no longer there.", WARN)
 
     async def open_menu(self, choices: dict[str, str]) -> None:
         """An unavailable action is listed with the reason. A reason that most of them share is shown once instead."""
-        subject = self.browser.subject
+        selected_id = self.browser.selected_id
         reasons = {id: self.why_unavailable(BINDINGS[id].action) for id in choices.values()}
         given = [reasons[id] for id in choices.values()]
         common = next((reason for reason in given if reason and given.count(reason) * 2 > len(given)), "")
@@ -42,13 +42,13 @@ class PaletteActions(BaseApp):
             if not reason:
                 rows.append(Row(id, ((key, KEY), (binding.description, PLAIN))))
             elif reason != common and binding.action not in HIDDEN_WHEN_UNAVAILABLE:
-                rows.append(Row(id, ((key, QUIET), (f"{binding.description} · {reason}", QUIET))))
+                rows.append(Row(id, ((key, MUTED), (f"{binding.description} · {reason}", MUTED))))
         if chosen := await self.ask(Menu(GROUP_OF[next(iter(reasons))], rows, choices, common)):
-            await self._run_chosen(chosen, subject)
+            await self._run_chosen(chosen, selected_id)
 
-    async def _run_chosen(self, id: str, subject: str) -> None:
-        """`subject` is what was selected when the menu or the palette opened."""
-        if GROUP_OF[id] in ("Memories", "Findings") and subject not in ("", self.browser.subject):
+    async def _run_chosen(self, id: str, selected_id: str) -> None:
+        """`selected_id` is what was selected when the menu or the palette opened."""
+        if GROUP_OF[id] in ("Memories", "Findings") and selected_id not in ("", self.browser.selected_id):
             raise Refused("The cursor has moved to another row meanwhile. Nothing was done.")
         if not await self.run_action(action := BINDINGS[id].action):
             raise Refused(self.why_unavailable(action) or "Nothing was done.")
@@ -109,14 +109,14 @@ def _text(model: Model, node: Node) -> str:
 def _node_row(model: Model, id: str, excerpt: str = "") -> Row:
     node = model.snapshot.nodes[id]
     about = node.data.get("durability") or one_line(excerpt) or node.path or ""
-    return Row(id, ((node.kind, ACCENT), (model.names.of(node), PLAIN)), ((about, QUIET),))
+    return Row(id, ((node.kind, ACCENT), (model.names.of(node), PLAIN)), ((about, MUTED),))
 
 
 def _indexed_nodes(model: Model, query: str) -> list[Row]:
     return [
         _node_row(model, hit.id, hit.excerpt)
         if hit.id in model.snapshot.nodes
-        else Row(hit.id, ((hit.kind, ACCENT), (hit.title, PLAIN)), ((one_line(hit.excerpt), QUIET),))
+        else Row(hit.id, ((hit.kind, ACCENT), (hit.title, PLAIN)), ((one_line(hit.excerpt), MUTED),))
         for hit in search_graph(model.project, model.snapshot, query, MAX_RESULTS // 2)
     ]
 
@@ -124,5 +124,5 @@ def _indexed_nodes(model: Model, query: str) -> list[Row]:
 def _indexed_memories(model: Model, query: str) -> list[Row]:
     hits = recall.search(model.memories, query, MAX_RESULTS // 2, semantic=False)
     return [
-        Row(hit.memory.id, (("memory", NOTE), (hit.memory.title, PLAIN)), ((hit.memory.kind, QUIET),)) for hit in hits
+        Row(hit.memory.id, (("memory", NOTE), (hit.memory.title, PLAIN)), ((hit.memory.kind, MUTED),)) for hit in hits
     ]

@@ -3,7 +3,7 @@
 from ....store.errors import Failure, Refused
 from ....store.queries.wording import place
 from ....store.text import printable
-from ....widgets.ink import BAD
+from ....widgets.text import BAD
 from ..app_base import BaseApp, requires
 from ..external import copy_to_system_clipboard, open_in_editor
 
@@ -14,7 +14,7 @@ def _has_file(app: BaseApp) -> None:
 
 
 def _has_selection(app: BaseApp) -> None:
-    if not app.browser.subject:
+    if not app.browser.selected_id:
         raise Refused("Nothing is selected.")
 
 
@@ -37,7 +37,9 @@ class ProjectActions(BaseApp):
 
     @requires(_has_selection)
     async def action_copy_id(self) -> None:
-        await self._copy(self.browser.subject.removeprefix("change:").removeprefix("finding:").removeprefix("fixed:"))
+        await self._copy(
+            self.browser.selected_id.removeprefix("change:").removeprefix("finding:").removeprefix("fixed:")
+        )
 
     async def _copy(self, text: str) -> None:
         text = printable(text).replace("\t", " ")

@@ -8,21 +8,21 @@ from ....store.queries.wording import one_line
 from ....store.team import adoption, distill
 from ....widgets.blocks import Block, Fields, Paragraph
 from ....widgets.dialogs import Menu
-from ....widgets.ink import KEY, PLAIN, QUIET, STRONG, WARN
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import KEY, MUTED, PLAIN, STRONG, WARN
 from ..app_base import BaseApp, requires
 from ..pages.memory import guard_fields, offered, version
 from .memories import Curator, a_memory, selected
 
 
 def _offer(app: BaseApp) -> adoption.Offer | None:
-    with app.model.glancing() as store:
-        memory = store.find(app.browser.subject)
+    with app.model.quick_read() as store:
+        memory = store.find(app.browser.selected_id)
         return memory and adoption.offer_for(store, memory)
 
 
 def _has_pending(app: BaseApp) -> None:
-    subject = app.browser.subject
+    subject = app.browser.selected_id
     if not (app.model.proposal(subject) or (subject.startswith("nod_") and _offer(app))):
         raise Refused("Select a proposal first, or a memory that a pool offers.")
 
@@ -35,7 +35,7 @@ def _in_conflict(memory: Memory) -> None:
 class TeamActions(BaseApp):
     @requires(_has_pending, hide=True)
     async def action_accept_pending(self) -> None:
-        if proposal := self.model.proposal(self.browser.subject):
+        if proposal := self.model.proposal(self.browser.selected_id):
             await self._accept_proposal(proposal)
         elif offer := _offer(self):
             await self._accept_offer(offer)
@@ -43,7 +43,7 @@ class TeamActions(BaseApp):
     @requires(_has_pending, hide=True)
     async def action_decline_pending(self) -> None:
         curator = Curator(self)
-        if proposal := self.model.proposal(self.browser.subject):
+        if proposal := self.model.proposal(self.browser.selected_id):
             effect = "It is not proposed again, in these words or others. The memories behind it stay."
             if await self.confirm("Decline", [Paragraph(proposal.entry.title, STRONG), Paragraph(effect)], "decline"):
                 await self.offload(lambda: distill.reject(curator.store, proposal.id, curator.person))
@@ -65,7 +65,7 @@ class TeamActions(BaseApp):
         ]
         note = f"To join them in your own words, edit it: {self.keymap.key('memory.edit')}"
         number = await self.ask(Menu("Keep which version?", rows, {number: number for number in sides}, note))
-        effect = Paragraph("The other versions stay in its history.", QUIET)
+        effect = Paragraph("The other versions stay in its history.", MUTED)
         if number and await self.confirm(f"Keep version {number}", [*version(sides[number]), effect], "keep it"):
 
             def keep() -> Memory:
@@ -79,7 +79,7 @@ class TeamActions(BaseApp):
         curator, is_rule = Curator(self), proposal.kind == "rule"
         effect: list[Block] = [*version(proposal.entry.words), Fields.plain(guard_fields(proposal.entry.guard))]
         effect.append(
-            Paragraph(WARNING, WARN) if is_rule else Paragraph("It is yours alone until you share it.", QUIET)
+            Paragraph(WARNING, WARN) if is_rule else Paragraph("It is yours alone until you share it.", MUTED)
         )
         if await self.confirm(f"Accept as a {proposal.kind}", effect, "accept"):
             memory = await self.offload(lambda: distill.accept(curator.store, proposal.id, curator.person))

@@ -7,11 +7,11 @@ from ....store.history.ledger import Change
 from ....store.queries.links import site, trail
 from ....store.queries.wording import place, some
 from ....widgets.blocks import Block, Heading, Paragraph
-from ....widgets.ink import PLAIN, QUIET, STRONG, WARN
+from ....widgets.text import MUTED, PLAIN, STRONG, WARN
 from ..model import Model
 from ..views.changes import REASONS, edge_text
 from .node import node_page
-from .page import Page, around, link_to
+from .page import Page, link_to, source_around
 
 
 def edge_page(model: Model, source: str, kind: str, target: str) -> Page | None:
@@ -23,7 +23,8 @@ def edge_page(model: Model, source: str, kind: str, target: str) -> Page | None:
     first = (edges or gone)[0]
     blocks: list[Block] = [Paragraph(f"Methods: {some(methods, 20)}")] if (methods := first.data.get("methods")) else []
     blocks += [block for edge in edges for block in _evidence(model, edge)]
-    blocks += [] if edges else [Paragraph("The latest scan no longer finds this.", QUIET)]
+    if not edges:
+        blocks.append(Paragraph("The latest scan no longer finds this.", MUTED))
     ends = (("to", model.snapshot.nodes.get(target)), ("from", model.snapshot.nodes.get(source)))
     links = [link_to(model, relation, node) for relation, node in ends if node]
     return Page(
@@ -38,16 +39,16 @@ def _evidence(model: Model, edge: Edge) -> list[Block]:
         acts = number == len(steps)
         verb = (edge.note or edge.kind).replace("`", "") if edge.kind in ("reads", "writes") else edge.kind
         blocks.append(Heading(verb.replace("_", " ").capitalize() if acts else "Through", place(path, line)))
-        blocks += around(model, path, line, 3 if acts else 0) if line else []
+        blocks += source_around(model, path, line, 3 if acts else 0) if line else []
     return blocks
 
 
 def change_page(model: Model, change: Change) -> Page:
-    told = REASONS[change.reason][1] if change.reason in REASONS else change.reason
-    lead: list[Block] = [Paragraph(told + (f" It was {change.was}." if change.was else ""), WARN)]
+    reason = REASONS[change.reason][1] if change.reason in REASONS else change.reason
+    lead: list[Block] = [Paragraph(reason + (f" It was {change.was}." if change.was else ""), WARN)]
     node = model.snapshot.nodes.get(change.id)
     if node is None:
-        return Page(change.title, [*lead, Paragraph(change.id), Paragraph(change.path or "", QUIET)])
+        return Page(change.title, [*lead, Paragraph(change.id), Paragraph(change.path or "", MUTED)])
     page = node_page(model, node)
     return replace(page, blocks=[*lead, *page.blocks], links=[link_to(model, node.kind, node), *page.links])
 
@@ -55,7 +56,10 @@ def change_page(model: Model, change: Change) -> Page:
 def problem_page(model: Model, problem: Problem) -> Page:
     blocks: list[Block] = [Paragraph(problem.message, STRONG)]
     if problem.line:
-        blocks += [Heading("Source", place(problem.path, problem.line)), *around(model, problem.path, problem.line, 5)]
+        blocks += [
+            Heading("Source", place(problem.path, problem.line)),
+            *source_around(model, problem.path, problem.line, 5),
+        ]
     return Page(problem.path, blocks, (), problem.path, problem.line)
 
 

@@ -1,16 +1,16 @@
-"""The rows that stand over others: a contract's keys, and the nodes of one kind."""
+"""The pages of group rows: a contract's keys, and the nodes of one kind."""
 
 from ....store.queries.authority import setters
 from ....store.queries.wording import one_line, some
 from ....widgets.blocks import Block, Fields, Paragraph
-from ....widgets.ink import ACCENT, PLAIN, QUIET, STRONG, Line, Span
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import ACCENT, MUTED, PLAIN, STRONG, Line, Span
 from ..model import Model
 from ..views.others import heading, members
 from ..views.storage import keys_by_contract, tier
 from .page import Page, link_to
 
-MOST_LISTED = 100
+MAX_LISTED = 100
 
 
 def layout_page(model: Model, contract_id: str) -> Page | None:
@@ -22,19 +22,19 @@ def layout_page(model: Model, contract_id: str) -> Page | None:
         name, held = model.names.of(key, contract), key.data.get("valueType")
         writers = some((writer.title for writer in setters(model.snapshot, key)), 4)
         lines: tuple[Line, ...] = ((tier(key), (f"  {held}" if held else "", ACCENT)),)
-        lines += ((("set by ", QUIET), (writers, PLAIN)),) if writers else ()
+        lines += ((("set by ", MUTED), (writers, PLAIN)),) if writers else ()
         entries.append(((name, STRONG), lines))
-        links.append(Row(key.id, (("→ key", QUIET), (name, PLAIN)), (tier(key),)))
+        links.append(Row(key.id, (("→ key", MUTED), (name, PLAIN)), (tier(key),)))
     title, links = f"Storage of {model.names.of(contract)}", [*links, link_to(model, "contract", contract)]
     return Page(title, [Fields(tuple(entries))], links, contract.path, contract.line, contract.id)
 
 
 def kind_page(model: Model, kind: str) -> Page:
     rows, blocks = members(model)[kind], list[Block]()
-    for row in rows[:MOST_LISTED]:
+    for row in rows[:MAX_LISTED]:
         title, node = row.cells[-1][0], model.snapshot.nodes.get(row.id)
         blocks.append(Paragraph(title, PLAIN, ("• ", ACCENT)))
         if node and node.summary and node.summary != title:
-            blocks.append(Paragraph(one_line(node.summary), QUIET, ("  ", PLAIN)))
-    blocks += [Paragraph(f"… and {len(rows) - MOST_LISTED} more", QUIET)] if len(rows) > MOST_LISTED else []
+            blocks.append(Paragraph(one_line(node.summary), MUTED, ("  ", PLAIN)))
+    blocks += [Paragraph(f"… and {len(rows) - MAX_LISTED} more", MUTED)] if len(rows) > MAX_LISTED else []
     return Page(heading(kind), blocks, rows)

@@ -1,23 +1,19 @@
-"""A memory: its words, its standing, what waits for a decision, and the code that it is tied to."""
-
-from typing import TYPE_CHECKING
+"""The pages of a memory and of a proposal: text, state, pending decisions and anchors."""
 
 from ....scanner.model import Json
 from ....store.memory import anchors
 from ....store.memory.model import PROMOTION_STREAK, Entry, Guard, Memory
 from ....store.queries.wording import one_line
+from ....store.team.adoption import Offer, offer_for
+from ....store.team.distill import Proposal
 from ....widgets.blocks import Block, Fields, Heading, Paragraph, Sentence
-from ....widgets.ink import NOTE, PLAIN, QUIET, STRONG, WARN
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import MUTED, NOTE, PLAIN, STRONG, WARN
 from ..model import Model
 from ..views.memories import PROPOSED, STATES
 from .page import Page, link_to
 
-if TYPE_CHECKING:
-    from ....store.team.adoption import Offer
-    from ....store.team.distill import Proposal
-
-MOST_SHOWN = 3
+MAX_MEMORIES = 3
 _ANCHOR_STATES = {"changed": anchors.CHANGED, "gone": anchors.GONE}
 _OFFERS = {
     "rule": "{origin} has this as a rule. Here it is advice, until you adopt it.",
@@ -27,13 +23,14 @@ _OFFERS = {
 
 
 def memories_on(model: Model, node_id: str) -> tuple[list[Block], list[Row]]:
-    """For a node's page."""
+    """The memories anchored to a node, as blocks and links for its page."""
     if not model.cards or not node_id:
         return [], []
-    with model.glancing() as store:
+    with model.quick_read() as store:
         found = [memory for memory in anchors.about(store, node_id) if memory.shared or model.personal]
         outdated = [
-            any(anchor.state == "changed" for anchor in anchors.states(store, memory)) for memory in found[:MOST_SHOWN]
+            any(anchor.state == "changed" for anchor in anchors.states(store, memory))
+            for memory in found[:MAX_MEMORIES]
         ]
     blocks: list[Block] = [Heading("Memories")] if found else []
     for memory, changed in zip(found, outdated, strict=False):
@@ -42,25 +39,23 @@ def memories_on(model: Model, node_id: str) -> tuple[list[Block], list[Row]]:
             blocks.append(Paragraph(one_line(gist), PLAIN, ("  ", PLAIN)))
         if changed:
             blocks.append(Paragraph(anchors.CHANGED, WARN, ("  ! ", WARN)))
-    if len(found) > MOST_SHOWN:
-        blocks.append(Paragraph(f"… and {len(found) - MOST_SHOWN} more among the links", QUIET))
+    if len(found) > MAX_MEMORIES:
+        blocks.append(Paragraph(f"… and {len(found) - MAX_MEMORIES} more among the links", MUTED))
     return blocks, [_link("← memory", memory) for memory in found]
 
 
 def memory_page(model: Model, memory_id: str) -> Page | None:
-    from ....store.team.adoption import offer_for
-
-    with model.glancing() as store:
+    with model.quick_read() as store:
         memory = store.find(memory_id)
         if memory is None:
             return None
-        tied, offer = anchors.states(store, memory), offer_for(store, memory)
+        anchored, offer = anchors.states(store, memory), offer_for(store, memory)
     home = "shared" if memory.shared else "personal"
-    standing = f" · {memory.kind} · {home}" + f" · from {memory.origin}" * bool(memory.origin)
-    blocks: list[Block] = [Paragraph(memory.title, STRONG), Sentence((STATES[memory.state], (standing, QUIET)))]
+    details = f" · {memory.kind} · {home}" + (f" · from {memory.origin}" if memory.origin else "")
+    blocks: list[Block] = [Paragraph(memory.title, STRONG), Sentence((STATES[memory.state], (details, MUTED)))]
     blocks += [
         Paragraph(f"{model.names.of_id(anchor.target) or anchor.target}: {warning}", WARN, ("! ", WARN))
-        for anchor in tied
+        for anchor in anchored
         if (warning := _ANCHOR_STATES.get(anchor.state))
     ]
     if ending := memory.tombstone or memory.retirement:
@@ -70,17 +65,18 @@ def memory_page(model: Model, memory_id: str) -> Page | None:
         blocks += [Heading("Waits for you", _choices(model)), *offered(offer, with_words=offer.words != memory.words)]
     for number, side in enumerate(memory.conflict, 1):
         blocks += [Heading(f"Version {number}", f"{model.key('memory.settle')} settles the conflict"), *version(side)]
-    blocks += [] if memory.conflict else _body(memory)
-    blocks += [Heading("Record"), _record(memory, [f"{anchor.target} ({anchor.state})" for anchor in tied])]
-    links = _anchor_links(model, [anchor.target for anchor in tied])
+    if not memory.conflict:
+        blocks += _body(memory)
+    blocks += [Heading("Record"), _record(memory, [f"{anchor.target} ({anchor.state})" for anchor in anchored])]
+    links = _anchor_links(model, [anchor.target for anchor in anchored])
     runs = (run for run in model.snapshot.of_kind("run") if memory.id in run.data.get("lessons", ()))
     links += [link_to(model, "learned in", run) for run in runs]
     return Page(one_line(memory.title, 50), blocks, links, memory.path)
 
 
-def proposal_page(model: Model, proposal: "Proposal") -> Page:
+def proposal_page(model: Model, proposal: Proposal) -> Page:
     entry = proposal.entry
-    blocks: list[Block] = [Paragraph(entry.title, STRONG), Sentence((PROPOSED, (f" as a {proposal.kind}", QUIET)))]
+    blocks: list[Block] = [Paragraph(entry.title, STRONG), Sentence((PROPOSED, (f" as a {proposal.kind}", MUTED)))]
     blocks += [Heading("Why", _choices(model)), Paragraph(f"Because {proposal.why}."), *_body(entry)]
     scope = Fields.plain(guard_fields(entry.guard) | {"anchors": entry.anchors})
     blocks += [Heading("Scope"), scope] if scope.entries else []
@@ -89,8 +85,8 @@ def proposal_page(model: Model, proposal: "Proposal") -> Page:
     return Page(one_line(entry.title, 50), blocks, links + [link_to(model, "seen in", run) for run in runs])
 
 
-def offered(offer: "Offer", *, with_words: bool = True) -> list[Block]:
-    """All that adopting it would let in."""
+def offered(offer: Offer, *, with_words: bool = True) -> list[Block]:
+    """Everything that adopting it would add to the project."""
     blocks: list[Block] = [Paragraph(_OFFERS[offer.kind].format(origin=offer.origin, reason=offer.reason), WARN)]
     return blocks + (version(offer.words) if with_words else []) + [Fields.plain(guard_fields(offer.guard))]
 
@@ -117,7 +113,7 @@ def _body(entry: Entry) -> list[Block]:
 
 def _link(relation: str, memory: Memory) -> Row:
     cited = f"cited {memory.useful}x" if memory.useful else ""
-    return Row(memory.id, ((relation, QUIET), (memory.title, PLAIN)), ((cited, QUIET),))
+    return Row(memory.id, ((relation, MUTED), (memory.title, PLAIN)), ((cited, MUTED),))
 
 
 def _anchor_links(model: Model, targets: list[str]) -> list[Row]:
@@ -125,20 +121,21 @@ def _anchor_links(model: Model, targets: list[str]) -> list[Row]:
     return [link_to(model, "anchored to", node) for node in nodes]
 
 
-def _record(memory: Memory, tied: list[str]) -> Fields:
+def _record(memory: Memory, anchored: list[str]) -> Fields:
     streak = f"{memory.streak} of {PROMOTION_STREAK + 1} good citations in a row"
+    promotion = "can be promoted" if memory.promotable else streak
     cited = f"{memory.useful} useful, {memory.unhelpful} unhelpful, {memory.untrue} untrue"
     return Fields.plain(
         {
             "cited": [cited if memory.citations else "never"],
-            "promotion": ["can be promoted" if memory.promotable else streak] * (memory.state == "active"),
-            "vouched": ["a person vouched for it"] * memory.confirmed,
-            "anchors": tied,
+            "promotion": [promotion] if memory.state == "active" else [],
+            "vouched": ["a person vouched for it"] if memory.confirmed else [],
+            "anchors": anchored,
             **guard_fields(memory.guard),
             "tags": [", ".join(memory.tags)],
             "task type": [memory.task_type],
             "written": [" by ".join(filter(None, (memory.created[:10], memory.author)))],
-            "version": [str(memory.version)] * (memory.version > 1),
+            "version": [str(memory.version)] if memory.version > 1 else [],
             "published to": memory.published,
             "id": [memory.id],
         }

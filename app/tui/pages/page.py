@@ -11,13 +11,12 @@ from ....scanner.workspace.visibility import is_skipped_file
 from ....store.errors import Failure
 from ....store.files import inside
 from ....store.queries.wording import place
-from ....widgets.blocks import Block, Paragraph
-from ....widgets.ink import PLAIN, QUIET
-from ....widgets.rows import Row
-from ....widgets.source import Source
+from ....widgets.blocks import Block, Paragraph, Source
+from ....widgets.panes import Row
+from ....widgets.text import MUTED, PLAIN
 from ..model import Model
 
-MOST_LINES = 150
+MAX_LINES = 150
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,8 @@ def short_place(path: str | None, line: int | None) -> str:
 
 
 def link_to(model: Model, relation: str, node: Node) -> Row:
-    cells = (f"→ {relation}", QUIET), (model.names.of(node), PLAIN)
-    return Row(node.id, cells, ((short_place(node.path, node.line), QUIET),))
+    cells = (f"→ {relation}", MUTED), (model.names.of(node), PLAIN)
+    return Row(node.id, cells, ((short_place(node.path, node.line), MUTED),))
 
 
 def source(model: Model, path: str, first: int, last: int, marked: Collection[int] = ()) -> list[Block]:
@@ -44,18 +43,18 @@ def source(model: Model, path: str, first: int, last: int, marked: Collection[in
     try:
         file = inside(model.project.root, path)
         if is_skipped_file(file.resolve().as_posix()) or not file.is_file() or file.stat().st_size > MAX_FILE_BYTES:
-            return [Paragraph(f"{path} is gone, or is not a file to show.", QUIET)]
+            return [Paragraph(f"{path} is gone, or is not a file to show.", MUTED)]
         text = redact_file(path, decode(file.read_bytes()))
     except (Failure, OSError, ValueError):
-        return [Paragraph(f"{path} cannot be read.", QUIET)]
+        return [Paragraph(f"{path} cannot be read.", MUTED)]
     if "\0" in text:
         return []
     first = max(first, 1)
     code = text.removesuffix("\n").split("\n")[first - 1 : last]
-    rest = f"… and {len(code) - MOST_LINES} more lines: {model.key('open.editor')} opens the file."
-    shown = Source(path, first, tuple(code[:MOST_LINES]), frozenset(marked))
-    return [shown, Paragraph(rest, QUIET)] if len(code) > MOST_LINES else [shown]
+    rest = f"… and {len(code) - MAX_LINES} more lines: {model.key('open.editor')} opens the file."
+    shown = Source(path, first, tuple(code[:MAX_LINES]), frozenset(marked))
+    return [shown, Paragraph(rest, MUTED)] if len(code) > MAX_LINES else [shown]
 
 
-def around(model: Model, path: str, line: int, context: int = 2) -> list[Block]:
+def source_around(model: Model, path: str, line: int, context: int = 2) -> list[Block]:
     return source(model, path, line - context, line + context, [line])

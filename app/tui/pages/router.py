@@ -3,7 +3,7 @@
 from ....store.errors import Failure
 from ....store.project import VAULT
 from ....widgets.blocks import Paragraph
-from ....widgets.ink import BAD, QUIET, STRONG
+from ....widgets.text import BAD, MUTED, STRONG
 from ..model import Model
 from .change import change_page, edge_page, failure_page, problem_page
 from .finding import finding_page
@@ -15,7 +15,7 @@ from .page import Page
 
 def page_for(model: Model, id: str) -> Page:
     try:
-        return _page(model, id) or Page("Gone", [Paragraph(f"{id} is no longer there.", QUIET)])
+        return _page(model, id) or Page("Gone", [Paragraph(f"{id} is no longer there.", MUTED)])
     except (Failure, OSError) as failure:
         return Page("Cannot be shown", [Paragraph(str(failure), BAD)])
 

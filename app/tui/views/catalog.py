@@ -7,9 +7,9 @@ from .view import View
 VIEWS = {module.VIEW.id: module.VIEW for module in (contracts, storage, findings, memories, changes, others)}
 
 
-def home_of(model: Model, target: str) -> View:
+def view_for(model: Model, target: str) -> View:
     if node := model.snapshot.nodes.get(target):
-        return VIEWS[others.HOMES.get(node.kind, "others")]
+        return VIEWS[others.VIEW_BY_KIND.get(node.kind, "others")]
     if target.startswith("finding:"):
         listed = any(target == f"finding:{finding.id}" for finding in model.snapshot.findings)
         return findings.VIEW if listed else changes.VIEW

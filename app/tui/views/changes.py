@@ -6,8 +6,8 @@ from ....scanner.model import Edge, Finding
 from ....store.history.ledger import Change
 from ....store.queries.findings import ranked
 from ....store.queries.wording import place
-from ....widgets.ink import ACCENT, BAD, GOOD, PLAIN, QUIET, WARN, Span
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import ACCENT, BAD, GOOD, MUTED, PLAIN, WARN, Span
 from ..delta import edge_id
 from ..model import Model
 from .findings import place_name
@@ -27,7 +27,7 @@ def _rows(model: Model) -> list[Row]:
     rows = [Row("failure:scan", (("FAILED", BAD), (model.failure, PLAIN)))] if model.failure else []
     for at, problem in enumerate(model.snapshot.problems):
         cells = ("PROBLEM", BAD), (place(problem.path, problem.line), PLAIN)
-        rows.append(Row(f"problem:{at}", cells, ((problem.kind, QUIET),)))
+        rows.append(Row(f"problem:{at}", cells, ((problem.kind, MUTED),)))
     breaking = [finding for finding in model.settled.upgrades if not finding.accepted]
     session, listed = model.session, {finding.id for finding in breaking}
     rows += _findings(model, "finding", ("BREAKS", BAD), breaking)
@@ -63,7 +63,7 @@ def _edges(model: Model, what: Span, edges: list[Edge]) -> list[Row]:
 def _change(model: Model, change: Change) -> Row:
     name = model.names.of_id(change.id) if change.kind in ("function", "storage") else change.title
     what = REASONS[change.reason][0] if change.reason in REASONS else (change.reason, WARN)
-    return Row(f"change:{change.id}", (what, (name, PLAIN)), ((change.kind, QUIET),), words=change.id)
+    return Row(f"change:{change.id}", (what, (name, PLAIN)), ((change.kind, MUTED),), words=change.id)
 
 
 def _count(model: Model) -> int:

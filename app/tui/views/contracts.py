@@ -5,8 +5,8 @@ from ....store.queries.authority import CONSTRUCTOR, asks_no_signature
 from ....store.queries.links import functions_of
 from ....store.queries.lookup import find_contracts, side_role
 from ....store.queries.wording import short_id, some
-from ....widgets.ink import NOTE, PLAIN, QUIET, STRONG, WARN, Span
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import MUTED, NOTE, PLAIN, STRONG, WARN, Span
 from ..model import Model
 from .view import View, before_first_scan, marks, warnings_by_node
 
@@ -25,7 +25,7 @@ def _rows(model: Model) -> list[Row]:
         role = side_role(contract)
         about = (role, PLAIN) if role else (_upgrades(contract), NOTE)
         name, aside = model.names.of(contract), (*marks(warnings[contract.id], contract), *_features(contract), about)
-        rows.append(Row(contract.id, ((name, QUIET if role else STRONG),), aside, words=short_id(contract.id)))
+        rows.append(Row(contract.id, ((name, MUTED if role else STRONG),), aside, words=short_id(contract.id)))
         for function in functions_of(model.snapshot, contract.id):
             aside = (*marks(warnings[function.id], function), *_features(function), _caller(model, function))
             rows.append(Row(function.id, ((function.title, PLAIN),), aside, contract.id))
@@ -39,19 +39,19 @@ def _upgrades(contract: Node) -> str:
 
 
 def _features(node: Node) -> list[Span]:
-    return [(f"[{some(features, 2)}]", QUIET)] if (features := node.data.get("features")) else []
+    return [(f"[{some(features, 2)}]", MUTED)] if (features := node.data.get("features")) else []
 
 
 def _caller(model: Model, function: Node) -> Span:
     """Who may call it, in a word or two. It stands out where the call matters most."""
     if function.title == CONSTRUCTOR:
-        return "at deploy", QUIET
+        return "at deploy", MUTED
     is_open = asks_no_signature(function)
     who = some((_party(model, function, check) for check in function.data.get("authority") or ()), 2)
     who = who or ("anyone" if is_open else "unknown")
     if function.data.get("upgrades"):
         return f"{who} upgrades", NOTE
-    return (f"{who} writes", WARN) if is_open and model.snapshot.outgoing(function.id, "writes") else (who, QUIET)
+    return (f"{who} writes", WARN) if is_open and model.snapshot.outgoing(function.id, "writes") else (who, MUTED)
 
 
 def _party(model: Model, function: Node, check: Json) -> str:

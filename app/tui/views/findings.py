@@ -2,8 +2,8 @@
 
 from ....scanner.model import Finding
 from ....store.queries.findings import ranked
-from ....widgets.ink import ACCENT, PLAIN, QUIET, WARN
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import ACCENT, MUTED, PLAIN, WARN
 from ..delta import open_findings
 from ..model import Model
 from .view import View, before_first_scan, severity
@@ -19,7 +19,7 @@ def _rows(model: Model) -> list[Row]:
         Row(
             f"finding:{finding.id}",
             (severity(finding), (finding.category, ACCENT), (place_name(model, finding), PLAIN)),
-            (("new" if finding.id in new else "", WARN), (finding.rule, QUIET)),
+            (("new" if finding.id in new else "", WARN), (finding.rule, MUTED)),
             words=f"{finding.id} {finding.message}",
         )
         for finding in ranked(model.snapshot.findings)

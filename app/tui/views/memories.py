@@ -3,14 +3,14 @@
 from functools import lru_cache
 from pathlib import PurePath
 
-from ....widgets.ink import BAD, GOOD, KEY, NOTE, PLAIN, QUIET, WARN, Span
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import BAD, GOOD, KEY, MUTED, NOTE, PLAIN, WARN, Span
 from ...live.cards import PROMOTABLE, UNDECIDED, Card
 from ..model import INACTIVE, Model
 from .view import View
 
 STATES: dict[str, Span] = {
-    "active": ("active", QUIET),
+    "active": ("active", MUTED),
     "promoted": ("RULE", NOTE),
     "retired": ("retired", WARN),
     "forgotten": ("forgotten", WARN),
@@ -22,8 +22,8 @@ PROPOSED: Span = "PROPOSED", KEY
 def _row(card: Card, outdated: str | None) -> Row:
     id, title, state, kind, useful, place, flag = card
     flag = f"code {outdated}" if outdated and flag not in UNDECIDED else flag
-    aside = (flag, GOOD if flag == PROMOTABLE else WARN), (place, QUIET), (f"cited {useful}x" if useful else "", QUIET)
-    return Row(id, (STATES[state], (title, QUIET if state in INACTIVE else PLAIN)), aside, None, f"{id} {kind}")
+    aside = (flag, GOOD if flag == PROMOTABLE else WARN), (place, MUTED), (f"cited {useful}x" if useful else "", MUTED)
+    return Row(id, (STATES[state], (title, MUTED if state in INACTIVE else PLAIN)), aside, None, f"{id} {kind}")
 
 
 def _rows(model: Model) -> list[Row]:
@@ -31,7 +31,7 @@ def _rows(model: Model) -> list[Row]:
         Row(f"unread:{path}", (("UNREAD", BAD), (PurePath(path).name, PLAIN))) for path in dict(model.memory_problems)
     ]
     rows += [
-        Row(f"proposal:{each.id}", (PROPOSED, (each.entry.title, PLAIN)), ((each.kind, QUIET),))
+        Row(f"proposal:{each.id}", (PROPOSED, (each.entry.title, PLAIN)), ((each.kind, MUTED),))
         for each in model.reviewed.proposals
     ]
     cards = [card for card in (model.cards or {}).values() if model.show_inactive or card.state not in INACTIVE]

@@ -3,12 +3,12 @@
 from collections import defaultdict
 
 from ....scanner.model import Node
-from ....widgets.ink import GOOD, PLAIN, QUIET, STRONG, WARN, Span
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import GOOD, MUTED, PLAIN, STRONG, WARN, Span
 from ..model import Model
 from .view import View, before_first_scan, marks, warnings_by_node
 
-HOMES = {"contract": "contracts", "function": "contracts", "storage": "storage"}
+VIEW_BY_KIND = {"contract": "contracts", "function": "contracts", "storage": "storage"}
 _FIRST = ("deployment", "feature", "run", "task", "decision", "note")
 
 
@@ -19,7 +19,7 @@ def heading(kind: str) -> str:
 def members(model: Model) -> dict[str, list[Row]]:
     warnings, groups = warnings_by_node(model), defaultdict[str, list[Row]](list)
     for node in model.snapshot.nodes.values():
-        if node.kind not in HOMES:
+        if node.kind not in VIEW_BY_KIND:
             aside = *marks(warnings[node.id], node), _about(model, node)
             groups[node.kind].append(Row(node.id, ((node.title, PLAIN),), aside, f"kind:{node.kind}"))
     for note in model.settled.notes:
@@ -29,17 +29,17 @@ def members(model: Model) -> dict[str, list[Row]]:
 
 
 def _about(model: Model, node: Node) -> Span:
-    """How a deployment or a run fared; for the rest, whose it is."""
+    """A deployment's or a run's result; for other nodes, their crate or contract."""
     if result := node.data.get("verdict") or node.data.get("outcome"):
         return result, GOOD if result in ("identical", "succeeded") else WARN
-    return node.data.get("crate") or model.names.of_id(node.data.get("contract") or ""), QUIET
+    return node.data.get("crate") or model.names.of_id(node.data.get("contract") or ""), MUTED
 
 
 def _rows(model: Model) -> list[Row]:
     groups = members(model)
-    rows = [row._replace(aside=(("project", QUIET),), parent=None) for row in groups.pop("project", ())]
+    rows = [row._replace(aside=(("project", MUTED),), parent=None) for row in groups.pop("project", ())]
     for kind in sorted(groups, key=lambda kind: ((*_FIRST, kind).index(kind), kind)):
-        rows += [Row(f"kind:{kind}", ((heading(kind), STRONG),), ((str(len(groups[kind])), QUIET),)), *groups[kind]]
+        rows += [Row(f"kind:{kind}", ((heading(kind), STRONG),), ((str(len(groups[kind])), MUTED),)), *groups[kind]]
     return rows
 
 

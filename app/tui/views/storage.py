@@ -4,8 +4,8 @@ from ....scanner.model import Node
 from ....store.queries.lookup import find_contracts
 from ....store.queries.wording import key_name
 from ....store.text import plural
-from ....widgets.ink import PLAIN, QUIET, STRONG, WARN, Span
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import MUTED, PLAIN, STRONG, WARN, Span
 from ..model import Model
 from .view import View, before_first_scan, marks, warnings_by_node
 
@@ -20,7 +20,7 @@ def keys_by_contract(model: Model) -> dict[str, list[Node]]:
 def tier(key: Node) -> Span:
     """Only a temporary key can be lost."""
     name = key.data.get("durability", "")
-    return name, WARN if name == "temporary" else QUIET
+    return name, WARN if name == "temporary" else MUTED
 
 
 def _rows(model: Model) -> list[Row]:
@@ -28,7 +28,7 @@ def _rows(model: Model) -> list[Row]:
     for owner, keys in keys_by_contract(model).items():
         group, warned = f"keys:{owner}", sum(warnings[key.id] for key in keys)
         rows.append(
-            Row(group, ((model.names.of_id(owner), STRONG),), (*marks(warned), (plural(len(keys), "key"), QUIET)))
+            Row(group, ((model.names.of_id(owner), STRONG),), (*marks(warned), (plural(len(keys), "key"), MUTED)))
         )
         for key in keys:
             aside = *marks(warnings[key.id], key), tier(key)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ....scanner.model import Finding, Node
 from ....store.queries.findings import is_open_warning
-from ....widgets.ink import BAD, GOOD, QUIET, WARN, Line, Span
-from ....widgets.rows import Row
+from ....widgets.panes import Row
+from ....widgets.text import BAD, GOOD, MUTED, WARN, Line, Span
 from ..model import Model
 
 
@@ -16,8 +16,8 @@ class View:
     id: str
     title: str
     rows: Callable[[Model], Sequence[Row]]
-    count: Callable[[Model], int | None]
-    empty: Callable[[Model], str]
+    count: Callable[[Model], int | None]  # shown in its tab
+    empty: Callable[[Model], str]  # shown when it has no rows
 
 
 def before_first_scan(model: Model) -> str | None:
@@ -29,7 +29,7 @@ def before_first_scan(model: Model) -> str | None:
 
 
 def severity(finding: Finding) -> Span:
-    return ("accepted", GOOD) if finding.accepted else ("WARN", BAD) if finding.severity == "warn" else ("note", QUIET)
+    return ("accepted", GOOD) if finding.accepted else ("WARN", BAD) if finding.severity == "warn" else ("note", MUTED)
 
 
 def warnings_by_node(model: Model) -> Counter[str | None]:
@@ -40,5 +40,5 @@ def warnings_by_node(model: Model) -> Counter[str | None]:
 
 
 def marks(warnings: int, node: Node | None = None) -> Line:
-    warned = f"{warnings} WARN" if warnings > 1 else "WARN" * warnings
+    warned = f"{warnings} WARN" if warnings > 1 else "WARN" if warnings else ""
     return (warned, BAD), ("stale" if node and node.data.get("stale") else "", WARN)

@@ -10,7 +10,7 @@ from soroban_memory.app.rescan import rescan
 from soroban_memory.store.project import Project
 from support.memories import save
 from support.till import SOURCE
-from support.tui import PATIENCE, write_memory
+from support.tui import TIMEOUT, write_memory
 from support.workspaces import git, workspace, write_files
 
 
@@ -28,7 +28,7 @@ def concerns(project):
 
     def until_now():
         (project.personal / "memories/sentinel.md").write_text("# Last\n")
-        seen = list(iter(lambda: reported.get(timeout=PATIENCE), "memories"))
+        seen = list(iter(lambda: reported.get(timeout=TIMEOUT), "memories"))
         watch.close()  # the rest of the same batch comes in no fixed order
         return seen + [each for each in reported.queue if each != "memories"]
 
@@ -95,4 +95,4 @@ def test_the_first_memory_is_reported_though_it_has_to_make_its_store(tmp_path, 
     with closing(FileWatch(project, reported.put, pytest.fail)) as watch:
         watch.follow()
         write_memory(project, "first", "First", "The first lesson.")
-        assert reported.get(timeout=PATIENCE) == "memories"
+        assert reported.get(timeout=TIMEOUT) == "memories"

@@ -11,7 +11,7 @@ from soroban_memory.app.live.watcher import Watcher
 from soroban_memory.store.project import Project
 from support.memories import save
 from support.till import SOURCE
-from support.tui import PATIENCE
+from support.tui import TIMEOUT
 from support.workspaces import commit_all, git, workspace, write_files
 
 pytestmark = pytest.mark.anyio
@@ -31,7 +31,7 @@ class Watched:
         self.failures = []
 
     async def next(self, kind, holds=lambda _: True):
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT):
             while not (isinstance(update := await anext(self._updates), kind) and holds(update)):
                 self.failures += [update] * isinstance(update, Failed)
         return update

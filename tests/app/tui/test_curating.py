@@ -11,7 +11,7 @@ from soroban_memory.store.memory import lifecycle, rules, saving
 from soroban_memory.store.memory.authority import agent
 from soroban_memory.store.memory.model import Actor, Guard
 from soroban_memory.store.memory.store import Memories
-from support.tui import LIB, OPEN_SETTER, PAY, driven, till_app, till_graph, write_memory
+from support.tui import LIB, OPEN_SETTER, PAY, run_app, till_app, till_graph, write_memory
 
 pytestmark = pytest.mark.anyio
 GUARD = "nod_guard"
@@ -24,7 +24,7 @@ def store(project):
 
 
 async def test_a_new_memory_is_anchored_to_the_node_and_shows_on_it(project):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"jmn", *"Retries are safe", "tab", *"One", "ctrl+j", *"two", "enter")
         assert "• Retries are safe" in tui.screen
     (memory,) = Memories(project).listed()
@@ -32,7 +32,7 @@ async def test_a_new_memory_is_anchored_to_the_node_and_shows_on_it(project):
 
 
 async def test_a_refused_form_keeps_its_text_and_one_escape_does_not_drop_it(project):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"mn", *"Kept words", "tab", "tab", "tab", *"s", "enter")
         assert "Kept words" in tui.screen and "error_resolution" in tui.screen
         await tui.press("escape")
@@ -42,8 +42,8 @@ async def test_a_refused_form_keeps_its_text_and_one_escape_does_not_drop_it(pro
     assert Memories(project).count() == 0
 
 
-async def test_edit_makes_a_version_and_undo_puts_the_words_back(project, store):
-    async with driven(till_app(project)) as tui:
+async def test_edit_makes_a_version_and_undo_restores_the_text(project, store):
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4me", *" now", "enter")
         assert store.get(GUARD).title == "The guard stops a second payment now"
         await tui.press(*"uy")
@@ -51,7 +51,7 @@ async def test_edit_makes_a_version_and_undo_puts_the_words_back(project, store)
 
 
 async def test_retire_needs_a_reason_and_can_be_undone(project, store):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4mr", "enter")
         assert "Reason is required" in tui.screen and store.get(GUARD).state == "active"
         await tui.press(*"moved", "enter")
@@ -62,7 +62,7 @@ async def test_retire_needs_a_reason_and_can_be_undone(project, store):
 
 
 async def test_a_forgotten_memory_can_be_shown_and_brought_back(project, store):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4mf")
         assert "stays on disk" in tui.screen
         await tui.press(*"y.")
@@ -74,7 +74,7 @@ async def test_a_forgotten_memory_can_be_shown_and_brought_back(project, store):
 async def test_promote_is_refused_with_the_count_until_it_is_earned(project, store):
     for _ in range(10):
         lifecycle.cite(store, GUARD, agent())
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4mp")
         assert "It has 10 of 11 good citations" in tui.screen
         await tui.press("escape", *"m+mp")
@@ -86,13 +86,13 @@ async def test_promote_is_refused_with_the_count_until_it_is_earned(project, sto
 
 
 async def test_share_works_on_a_memory_among_a_nodes_links(project, store):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press("j", "enter", "j", *"msy")
     assert store.get(GUARD).shared
 
 
 async def test_a_vouched_memory_is_not_retired(project, store):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4mvymr")
         assert "A person vouched" in tui.screen
 
@@ -103,13 +103,13 @@ async def test_a_vouched_memory_is_not_retired(project, store):
 async def test_a_doubled_key_or_a_held_enter_confirms_nothing(project, store, keys):
     store.refresh()
     before = store.events(GUARD)
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press("4", *[" " if key == "space" else key for key in keys.split()], *["enter"] * 6)
     assert store.events(GUARD) == before and store.count() == 1
 
 
 async def test_an_action_moved_to_the_yes_key_is_not_confirmed_by_doubling_it(project, store):
-    async with driven(till_app(project, settings=Settings(keymap=Keymap({"memory.forget": ["y"]})))) as tui:
+    async with run_app(till_app(project, settings=Settings(keymap=Keymap({"memory.forget": ["y"]})))) as tui:
         await tui.press(*"4yy")
         assert store.get(GUARD).state == "active"
         await tui.press("Y")
@@ -117,7 +117,7 @@ async def test_an_action_moved_to_the_yes_key_is_not_confirmed_by_doubling_it(pr
 
 
 async def test_a_prompt_stays_with_its_memory_when_the_list_changes_under_it(project, store):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4mr")
         other = write_memory(project, "newer", "Another lesson", "About something else.", day=9)
         tui.app.apply(all_memories(project))
@@ -127,7 +127,7 @@ async def test_a_prompt_stays_with_its_memory_when_the_list_changes_under_it(pro
 
 
 async def test_a_finding_is_accepted_with_a_reason_and_reopened(project):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"3a", "enter")
         assert accepted_ids(project) == []
         await tui.press(*"a test till", "enter")
@@ -139,12 +139,12 @@ async def test_a_finding_is_accepted_with_a_reason_and_reopened(project):
     assert accepted_ids(project) == [OPEN_SETTER]
 
 
-async def test_undo_outlives_a_restart_and_never_takes_back_another_persons_decision(project, store):
+async def test_undo_survives_a_restart_and_never_takes_back_another_persons_decision(project, store):
     theirs = write_memory(project, "theirs", "Fees are paid by the shop", "The buyer holds no lumens.")
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4/guard", "enter", *"mfy")
     lifecycle.retire(store, theirs, Actor("person", "Someone Else"), "Buyers pay now.")
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press("u")
         assert "Restore the forgotten memory: The guard" in tui.screen
         await tui.press(*"yu")
@@ -153,9 +153,9 @@ async def test_undo_outlives_a_restart_and_never_takes_back_another_persons_deci
 
 
 @pytest.mark.parametrize("opening, choice", [("m", ["!"]), (":as untrue", ["enter"])])
-async def test_a_choice_does_not_fall_on_the_memory_that_takes_the_cursor_meanwhile(project, store, opening, choice):
+async def test_a_menu_choice_is_refused_if_the_selection_changed_meanwhile(project, store, opening, choice):
     other = write_memory(project, "other", "Fees are paid by the shop", "The buyer holds no lumens.")
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         tui.app.browser.go_to(GUARD)
         await tui.press(*opening)
         lifecycle.forget(store, GUARD, Actor("person"))
@@ -166,7 +166,7 @@ async def test_a_choice_does_not_fall_on_the_memory_that_takes_the_cursor_meanwh
 
 
 async def test_a_form_takes_text_that_is_dropped_on_a_window_without_focus(project):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"mn")
         tui.app.post_message(events.AppBlur())
         await tui.press()
@@ -185,7 +185,7 @@ async def test_undo_pins_a_rule_again_with_its_guard(project, earned):
         rules.promote(store, id, me, guard)
     else:
         id = rules.add(store, "Leave audited code alone", me, guard).id
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4muy")
         assert rules.in_force(store) == []
         await tui.press(*"uy")
@@ -196,7 +196,7 @@ async def test_an_unpinning_that_cannot_be_undone_says_so(project):
     store, me = Memories(project), Actor("person")
     rule = rules.add(store, "Leave audited code alone", me)
     saving.edit(store, rule.id, me, title="Hands off", learned="Ask the auditors before any change to the token.")
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4mu")
         assert "cannot be undone" in tui.screen
         await tui.press(*"yu")
@@ -207,6 +207,6 @@ async def test_a_finding_that_a_comment_accepts_points_to_the_comment(project):
     graph = till_graph()
     accepted = {"reason": "a test till", "path": LIB, "line": 20}
     graph.findings[:] = [replace(graph.findings[0], accepted=accepted)]
-    async with driven(till_app(project, graph)) as tui:
+    async with run_app(till_app(project, graph)) as tui:
         await tui.press(*"3A")
         assert f"Remove the comment at {LIB}:20" in tui.screen and tui.app.dialog is None

@@ -12,12 +12,12 @@ from soroban_memory.store.project import Project
 from support import mcp
 from support.rpc import Rpc, contract_id
 from support.till import SOURCE, till_wasm
-from support.tui import driven
+from support.tui import run_app
 from support.workspaces import commit_all, workspace, write_files
 
 pytestmark = pytest.mark.anyio
 SETTER = "pub fn set_pay_token(env: Env, token: Address) {\n"
-MENDED = f"{SETTER}        storage::require_admin(&env);\n"
+FIXED_SETTER = f"{SETTER}        storage::require_admin(&env);\n"
 
 
 @pytest.fixture
@@ -39,22 +39,22 @@ def warned(tui):
 
 
 async def test_adding_the_missing_check_and_saving_updates_the_screen(demo):
-    async with driven(live_app(demo, Settings())) as tui:
-        await tui.sees("LIVE")
+    async with run_app(live_app(demo, Settings())) as tui:
+        await tui.wait_for_text("LIVE")
         await tui.press(*":set_pay_token", "enter")
         count = len(tui.app.model.snapshot.findings)
-        assert warned(tui) == [tui.app.browser.subject] and "→ reads" not in tui.screen
+        assert warned(tui) == [tui.app.browser.selected_id] and "→ reads" not in tui.screen
 
-        edit(demo, SETTER, MENDED)
-        await tui.sees(f"findings {count - 1} (was {count})")
-        assert warned(tui) == [] and tui.app.browser.subject == "function:Payroll.set_pay_token"
+        edit(demo, SETTER, FIXED_SETTER)
+        await tui.wait_for_text(f"findings {count - 1} (was {count})")
+        assert warned(tui) == [] and tui.app.browser.selected_id == "function:Payroll.set_pay_token"
         assert "FIXED auth Payroll.set_pay_token" in tui.screen and "reads ──▶ Admin" in tui.screen
         await tui.press("5")
         assert ("+ edge", "Payroll.set_pay_token reads Admin") in tui.rows
-        await tui.until(
+        await tui.wait_until(
             lambda: "change:function:Payroll.set_pay_token" in [row.id for row in tui.app.browser.list.rows]
         )
-        await tui.until(lambda: _in_vault(demo))
+        await tui.wait_until(lambda: _in_vault(demo))
 
 
 def _in_vault(project):
@@ -63,40 +63,40 @@ def _in_vault(project):
 
 
 async def test_a_file_that_does_not_parse_never_makes_its_finding_look_fixed(demo):
-    async with driven(live_app(demo, Settings())) as tui:
-        await tui.sees("LIVE")
+    async with run_app(live_app(demo, Settings())) as tui:
+        await tui.wait_for_text("LIVE")
         edit(demo, SETTER, f"{SETTER} let ( = ")
-        await tui.sees("STALE  lib.rs does not parse")
+        await tui.wait_for_text("STALE  lib.rs does not parse")
         assert warned(tui) == ["function:Payroll.set_pay_token"] and "FIXED" not in tui.screen
         await tui.press("5")
         assert "PROBLEM" in tui.screen and "let ( =" in tui.screen
         edit(demo, " let ( = ", "")
-        await tui.sees("LIVE")
+        await tui.wait_for_text("LIVE")
 
 
 async def test_a_memory_that_an_agent_saves_appears_and_is_flagged_when_its_code_changes(demo):
     words = {"title": "Any caller can swap the token", "what": "Seen on testnet.", "anchors": ["Payroll.set_pay_token"]}
-    async with driven(live_app(demo, Settings())) as tui:
+    async with run_app(live_app(demo, Settings())) as tui:
         await tui.press("4")
-        await tui.sees("No memories yet")
-        await tui.sees("LIVE")
+        await tui.wait_for_text("No memories yet")
+        await tui.wait_for_text("LIVE")
         await asyncio.to_thread(mcp.data, demo, "mem_save", **words)
-        await tui.sees(words["title"])
-        edit(demo, SETTER, MENDED)
-        await tui.until(lambda: list(tui.app.model.reviewed.outdated.values()) == ["changed"])
-        await tui.sees("code changed")
+        await tui.wait_for_text(words["title"])
+        edit(demo, SETTER, FIXED_SETTER)
+        await tui.wait_until(lambda: list(tui.app.model.reviewed.outdated.values()) == ["changed"])
+        await tui.wait_for_text("code changed")
 
 
 async def test_a_renamed_key_shows_as_a_broken_upgrade_and_the_cursor_follows_a_renamed_function(demo):
-    async with driven(live_app(demo, Settings())) as tui:
-        await tui.sees("LIVE")
+    async with run_app(live_app(demo, Settings())) as tui:
+        await tui.wait_for_text("LIVE")
         await tui.press(*":salary_of", "enter")
         edit(demo, "fn salary_of", "fn wage_of", "contracts/registry/src/lib.rs")
-        await tui.until(lambda: ("wage_of",) in tui.rows)
-        assert tui.app.browser.subject == "function:EmployeeRegistry.wage_of"
+        await tui.wait_until(lambda: ("wage_of",) in tui.rows)
+        assert tui.app.browser.selected_id == "function:EmployeeRegistry.wage_of"
         edit(demo, "Spender", "Payer", "contracts/treasury/src/lib.rs")
         await tui.press("5", *"/spender", "enter")
-        await tui.sees("BREAKS")
+        await tui.wait_for_text("BREAKS")
         await tui.press("g")
         assert "Compared with HEAD" in tui.screen
 
@@ -109,12 +109,12 @@ async def test_the_chain_is_read_only_on_its_key(project, cli, monkeypatch):
         monkeypatch.setenv("STELLAR_RPC_URL", server.url)
         server.deploy(contract_id("till"), till_wasm(item="u64"))
         assert cli("deployment", "add", contract_id("till"), "--network", "testnet", "--contract", "Till").code == 0
-        async with driven(live_app(project, Settings())) as tui:
-            await tui.sees("LIVE")
+        async with run_app(live_app(project, Settings())) as tui:
+            await tui.wait_for_text("LIVE")
             await tui.press("6")
             assert "not-checked" in tui.screen and server.methods == []
             await tui.press("D")
-            await tui.sees("Reading the chain ═")
+            await tui.wait_for_text("Reading the chain ═")
             await tui.press("escape")
-            await tui.sees("interface-differs")
+            await tui.wait_for_text("interface-differs")
         assert set(server.methods) == {"getNetwork", "getLedgerEntries"}

@@ -60,7 +60,7 @@ def test_evidence(compare):
 @SIZES
 def test_changes(compare, project, size):
     edited = Change(SET_TOKEN, "function", "set_token", LIB, "body-changed")
-    updates = scanned(Snapshot(project, till_graph(mended=True))), Settled([edited], False, [], "HEAD", [])
+    updates = scanned(Snapshot(project, till_graph(fixed=True))), Settled([edited], False, [], "HEAD", [])
     assert compare("5 j", size, updates=updates)
 
 

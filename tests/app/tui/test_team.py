@@ -16,7 +16,7 @@ from soroban_memory.store.memory.store import Memories
 from soroban_memory.store.team import adoption, distill
 from support.team import Clone, new_pool
 from support.till import SOURCE
-from support.tui import driven, till_app
+from support.tui import run_app, till_app
 from support.workspaces import workspace, write_files
 
 pytestmark = pytest.mark.anyio
@@ -43,7 +43,7 @@ def alpha(tmp_path, cli):
 
 @pytest.fixture
 def beta(tmp_path, cli, alpha):
-    """Whose rule has reached alpha through a pool."""
+    """A second project, whose rule has reached alpha through a pool."""
     beta, pool = Clone.new(tmp_path / "beta", cli), new_pool(tmp_path)
     beta.rule = beta("rule", "add", "Leave audited code alone", "--deny-path", "audited/**")["id"]
     beta.sync("--rules", "--pool", pool)
@@ -52,7 +52,7 @@ def beta(tmp_path, cli, alpha):
 
 
 async def test_a_proposal_shows_its_evidence_and_becomes_a_fact_only_on_yes(project, episodes):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press("4")
         assert "1 to decide" in tui.screen and distill.proposals(episodes)[0].why in tui.screen
         assert tui.screen.count("→ drawn from") == 3
@@ -64,7 +64,7 @@ async def test_a_proposal_shows_its_evidence_and_becomes_a_fact_only_on_yes(proj
 
 
 async def test_a_declined_proposal_does_not_come_back(project, episodes):
-    async with driven(till_app(project)) as tui:
+    async with run_app(till_app(project)) as tui:
         await tui.press(*"4mdy")
         tui.app.apply(review(tui.app.model.snapshot))
         await tui.press()
@@ -73,7 +73,7 @@ async def test_a_declined_proposal_does_not_come_back(project, episodes):
 
 
 async def test_a_pools_rule_shows_its_origin_and_guard_before_it_is_adopted(alpha, beta):
-    async with driven(till_app(alpha.project)) as tui:
+    async with run_app(till_app(alpha.project)) as tui:
         await tui.press("4")
         assert "to adopt" in tui.screen and "from pool:pool/beta" in tui.screen
         await tui.press(*"ma")
@@ -86,7 +86,7 @@ async def test_a_pools_rule_shows_its_origin_and_guard_before_it_is_adopted(alph
 async def test_an_offer_that_changes_while_it_is_read_is_not_adopted(alpha, beta):
     beta("edit", beta.rule, "--what", "Touch nothing at all.")
     beta.sync()
-    async with driven(till_app(alpha.project)) as tui:
+    async with run_app(till_app(alpha.project)) as tui:
         await tui.press(*"4ma")
         subprocess.run([sys.executable, "-m", "soroban_memory.app", "-C", alpha.root, "sync"], check=True)
         await tui.press("y")
@@ -100,7 +100,7 @@ async def test_a_rule_that_its_project_withdrew_is_lifted_by_a_person(alpha, bet
     beta("rule", "unpin", beta.rule)
     beta.sync()
     alpha.sync()
-    async with driven(till_app(alpha.project)) as tui:
+    async with run_app(till_app(alpha.project)) as tui:
         await tui.press("4")
         assert "withdrew this rule" in tui.screen
         await tui.press(*"may")
@@ -114,7 +114,7 @@ async def test_a_conflict_shows_both_versions_and_is_settled_by_number(alpha):
     mate("edit", lesson, "--what", "The cap is ninety.")
     alpha.pull(mate)
     second = alpha.memories.get(lesson).conflict[1]["what"]
-    async with driven(till_app(alpha.project)) as tui:
+    async with run_app(till_app(alpha.project)) as tui:
         await tui.press("4")
         assert all(text in tui.screen for text in ("conflict", "is fifty", "is ninety", "m c settle")), tui.screen
         await tui.press(*"mc", "enter", "enter")
@@ -136,12 +136,12 @@ async def test_a_feature_leads_to_its_run_and_the_run_to_its_lesson_and_back(pro
         at = next(at for at, row in enumerate(tui.app.browser.links.rows) if text in row.cells[-1][0])
         await tui.press("enter", *"j" * at, "enter")
 
-    async with driven(till_app(project, current(project).graph)) as tui:
+    async with run_app(till_app(project, current(project).graph)) as tui:
         await tui.press(*":selling goods", "enter")
-        assert tui.app.browser.subject == "feature:selling" and "inferred" in tui.screen
+        assert tui.app.browser.selected_id == "feature:selling" and "inferred" in tui.screen
         await follow("Round the takings")
         assert '"Prices are in cents"' in tui.screen
         await follow("Prices are in cents")
-        assert tui.app.browser.subject == lesson
+        assert tui.app.browser.selected_id == lesson
         await follow("Round the takings")
-        assert tui.app.browser.subject == f"run:{run.id}"
+        assert tui.app.browser.selected_id == f"run:{run.id}"

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from soroban_memory.app.demo import copy_demo
-from support.tui import PATIENCE
+from support.tui import TIMEOUT
 
 pty = pytest.importorskip("pty")
 
@@ -23,7 +23,7 @@ def test_the_bare_command_scans_opens_exports_and_quits(tmp_path):
 
     def after(keys, text):
         os.write(ours, keys)
-        output, deadline = b"", time.monotonic() + PATIENCE
+        output, deadline = b"", time.monotonic() + TIMEOUT
         while text not in output:
             assert time.monotonic() < deadline, output.decode(errors="replace")[-3000:]
             output += os.read(ours, 1 << 16) if select.select([ours], [], [], 0.2)[0] else b""
@@ -33,7 +33,7 @@ def test_the_bare_command_scans_opens_exports_and_quits(tmp_path):
             after(b"", b"set_pay_token")
             after(b"3xt", b"Wrote stellar-memory-screen.txt")
             after(b"q", b"\x1b[?1049l")  # the terminal's own screen is back
-            assert process.wait(PATIENCE) == 0
+            assert process.wait(TIMEOUT) == 0
         finally:
             process.kill()
             os.close(ours)
