@@ -1,4 +1,4 @@
-"""What differs between two pictures of the graph, by id, so that one finding fixed and one new never read as none."""
+"""What differs between two snapshots. Ids are compared, so one fixed finding and one new do not cancel out."""
 
 from dataclasses import dataclass, field
 
@@ -46,12 +46,12 @@ def _edges(snapshot: Snapshot) -> dict[tuple[str, str, str, str | None], Edge]:
 
 
 def counted_edges(snapshot: Snapshot) -> list[Edge]:
-    """Without those of runs, or the record of an agent's edit would displace the news of what the edit did."""
+    """Leaves out the edges of agents' runs: recording a run must not replace the delta of the edit that it made."""
     return [edge for edge in snapshot.edges if not edge.source.startswith("run:")]
 
 
-def count_text(now: int, came: int, went: int) -> str:
-    """`6`, `6 (was 7)`, or `6 (+1 -1)` where some came and some went."""
-    if came and went:
-        return f"{now} (+{came} -{went})"
-    return f"{now} (was {now - came + went})" if came or went else str(now)
+def count_text(now: int, added: int, removed: int) -> str:
+    """`6`, `6 (was 7)`, or `6 (+1 -1)` if there are both."""
+    if added and removed:
+        return f"{now} (+{added} -{removed})"
+    return f"{now} (was {now - added + removed})" if added or removed else str(now)
