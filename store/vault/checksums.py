@@ -27,7 +27,7 @@ _SCAFFOLDING = frozenset(
 
 FOOTER = re.compile(r"<!-- checksums:((?: [0-9a-f]{5})+) -->")  # those of the front matter and of the heading
 _CHECKSUM = re.compile(r" ?<!--([0-9a-f]{5})-->")
-_STYLE = re.compile(r"""[\s\\"'>|-]+""")  # what formatters and Obsidian's property editor change
+_STYLE = b" \t\r\n\\\"'>|-"  # what formatters and Obsidian's property editor change
 
 
 def with_checksums(head: str, auto: str) -> str:
@@ -39,15 +39,15 @@ def with_checksums(head: str, auto: str) -> str:
 
 
 def checksum(text: str) -> str:
-    return f"{zlib.crc32(unstyled(text).encode(errors='replace')) & 0xFFFFF:05x}"
+    return f"{zlib.crc32(unstyled(text)) & 0xFFFFF:05x}"
 
 
-def unstyled(text: str) -> str:
-    return _STYLE.sub("", text)
+def unstyled(text: str) -> bytes:
+    return text.encode(errors="replace").translate(None, _STYLE)
 
 
 def without_checksums(line: str) -> str:
-    return _CHECKSUM.sub("", FOOTER.sub("", line))
+    return _CHECKSUM.sub("", FOOTER.sub("", line)) if "<!--" in line else line
 
 
 def is_intact(line: str) -> bool:
@@ -64,5 +64,5 @@ def is_scaffolding(line: str) -> bool:
 def _with_checksum(line: str) -> str:
     if line in _SCAFFOLDING:
         return line
-    comment = f"<!--{checksum(_CHECKSUM.sub('', line))}-->"
+    comment = f"<!--{checksum(_CHECKSUM.sub('', line) if '<!--' in line else line)}-->"
     return f"{line[:-1]}{comment} |" if line.startswith("|") and line.endswith("|") else f"{line} {comment}"
