@@ -3,7 +3,7 @@
 Whatever is drawn on here must enter the note's digest in `inputs.py`.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 
 from ...scanner.model import Edge, Finding, Json, Node
@@ -12,7 +12,6 @@ from ..queries.builds import differences, only_built
 from ..queries.links import LABELS
 from ..queries.wording import labelled, signature, upgrade_phrase, variant_text
 from ..snapshot import Snapshot
-from ..text import plural
 from .markdown import code, link, prose, table
 
 MAX_LINKS = 200  # under one heading
@@ -57,11 +56,8 @@ class Renderer:
         return "\n\n".join(parts + extras)
 
     def _project(self, _node: Node) -> list[str]:
-        counts = Counter(node.kind for node in self._snapshot.nodes.values() if node.kind != "project")
-        inventory = [
-            f"- {plural(n, 'storage key' if kind == 'storage' else kind)}" for kind, n in sorted(counts.items())
-        ]
-        sections = _section("Warnings", self._warnings(self._snapshot.findings)) + _section("Inventory", inventory)
+        """With no totals: any two branches that add a node would conflict over them."""
+        sections = _section("Warnings", self._warnings(self._snapshot.findings))
         for kind, title in _LISTED.items():
             sections += _section(title, _capped([f"- {self._links[node.id]}" for node in self._snapshot.of_kind(kind)]))
         return sections

@@ -27,11 +27,13 @@ def without_lines(graph: Graph) -> Graph:
 
 
 def _data(data: Json) -> Json:
-    return {
-        name: _records(value) if isinstance(value, list) else value
-        for name, value in data.items()
-        if name not in _LEFT_OUT
-    }
+    return {name: _value(value) for name, value in data.items() if name not in _LEFT_OUT}
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, dict):
+        return _data(cast(Json, value))
+    return _records(value) if isinstance(value, list) else value
 
 
 def _records(items: Any) -> list[Any]:

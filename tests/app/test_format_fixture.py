@@ -1,4 +1,4 @@
-"""A vault and a personal store as format 2 first wrote them. Every later release must open both as they are."""
+"""A vault and a personal store as each format first wrote them. Every later release must open them as they are."""
 
 import shutil
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 from soroban_memory.app.rescan import current
 from support.vaults import WITHDRAW, contents, dead_links, note
 
-FIXTURE = Path(__file__).parents[1] / "fixtures/format-2"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 MEMORIES = {  # state, shared, version, useful citations, confirmed
     "Totals overflow at i128": ("active", False, 2, 1, False),
     "Testnet resets monthly": ("retired", False, 1, 0, False),
@@ -18,17 +18,22 @@ MEMORIES = {  # state, shared, version, useful citations, confirmed
 }
 
 
+@pytest.fixture(params=["format-2", "format-3"])
+def fixture(request):
+    return FIXTURES / request.param
+
+
 @pytest.fixture(params=["as found", "after a scan"])
-def old(request, project, cli):
-    shutil.copytree(FIXTURE / "project", project.root, dirs_exist_ok=True)
-    shutil.copytree(FIXTURE / "personal", project.root / ".git/stellar-memory")
+def old(request, fixture, project, cli):
+    shutil.copytree(fixture / "project", project.root, dirs_exist_ok=True)
+    shutil.copytree(fixture / "personal", project.root / ".git/stellar-memory")
     if request.param == "after a scan":
         reply = cli("scan", "--offline", "--json").json
         assert (reply["problems"], reply["messages"]) == ([], [])
     return project
 
 
-def test_its_notes_are_whole(old):
+def test_its_notes_are_whole(old, fixture):
     snapshot = current(old)
     assert {(each.node_id, each.stale, each.text) for each in snapshot.writings()} == {
         ("function:Bank.withdraw", False, "The limit was agreed with the auditors."),
@@ -38,14 +43,14 @@ def test_its_notes_are_whole(old):
     assert (snapshot.name, snapshot.node("function:Bank.take").id) == ("bank", "function:Bank.withdraw")
     assert (
         f"first_seen: {snapshot.first_seen('function:Bank.withdraw')}"
-        in (FIXTURE / "project/.stellar-memory/notes" / WITHDRAW).read_text()
+        in (fixture / "project/.stellar-memory/notes" / WITHDRAW).read_text()
     )
     assert "reviewed: 2026-03" in note(old, WITHDRAW).read_text()
     assert dead_links(old) == []
 
 
-def test_its_memories_and_their_events_are_whole(old, cli):
-    ids = {Path(path).stem for path in contents(FIXTURE) if "/memories/" in path}
+def test_its_memories_and_their_events_are_whole(old, fixture, cli):
+    ids = {Path(path).stem for path in contents(fixture) if "/memories/" in path}
     found = {each["title"]: each for each in (cli("get", memory, "--json").json for memory in ids)}
     fields = ("state", "shared", "version", "useful", "confirmed")
     assert {title: tuple(each[name] for name in fields) for title, each in found.items()} == MEMORIES

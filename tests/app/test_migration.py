@@ -70,3 +70,13 @@ def test_a_block_that_may_hold_typed_words_is_copied_aside(project):
     edit(project, "anyone can set `Admin`\n", f"{WORDS}\n", note(project, "functions/bank.set_admin.md"))
     rescan(project)
     assert any(WORDS.encode() in raw for raw in contents(project.personal / "replaced-blocks").values())
+
+
+def test_the_checksums_of_format_3_still_hold_when_the_facts_change(project):
+    before = opened(project, FIXTURES / "format-3/project")
+    edit(project, "admin.require_auth();", "")
+    edit(project, "pub struct Bank;", "pub struct Till;")
+    edit(project, "impl Bank", "impl Till")
+    (project.vault / "index.json").unlink()
+    rescan(project)
+    assert texts(project) == before
