@@ -17,6 +17,7 @@ from ..store.project import Project
 from ..store.queries.status import totals
 from ..store.vault import index, layout
 from ..store.vault.version import INDEX
+from .absent import vault_knows_more
 from .last_good import why_stale
 from .layers import Scan, layers, run_layers
 from .scanning import Progress, Scanned
@@ -27,7 +28,11 @@ Stored = dict[str, Any]
 
 
 def build_for_reader(project: Project, tree: SourceTree, key: str, scanned: Scanned) -> Stored:
-    scan, packed = _when_scanned(project, tree, scanned)
+    return _for_reader(*_when_scanned(project, tree, scanned), key)
+
+
+def _for_reader(scan: Scan, packed: PackedGraph, key: str) -> Stored:
+    project = scan.project
     if scan.legacy:
         scan.watch(project.vault / "index.json")
     run_layers("shared", scan)
@@ -51,6 +56,11 @@ def build_and_write(
     from ..store.vault.writer import Options, write_vault
 
     scan, packed = _when_scanned(project, tree, scanned)
+    if vault_knows_more(project, tree, scan.graph):
+        _for_reader(scan, packed, key)
+        told = "The vault knows code that is absent here, so it was left as it is, and no chain was read."
+        problems = [problem.to_json() for problem in scan.graph.problems]
+        return {"written": 0, "totals": totals(scan.graph), "problems": problems, "messages": [told]}
     scan.writing, scan.networks, scan.networks_named = True, networks or scan.config.networks, bool(networks)
     scan.progress = progress or scan.progress
     if online:

@@ -103,7 +103,7 @@ def _already_written(project: Project, tree: DiskTree) -> dict[str, Any] | None:
 def _key(project: Project, tree: DiskTree) -> str:
     ours = map(code_stamp, ("scanner", "store", "app/layers", "app/chain"))
     settings = stamp(project.vault / "config.toml")
-    return digest([str(project.root), *ours, settings, *tree.stamps, *tree.stamps.values()])
+    return digest([str(project.root), *ours, settings, *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
 
 
 def _snapshot(project: Project, stored: dict[str, Any], stale: str | None) -> "Snapshot":

@@ -19,7 +19,7 @@ Scanned = Callable[[], PackedGraph]  # waits for the graph as it left the scanne
 
 @contextmanager
 def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Scanned]:
-    key = digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values()])
+    key = digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
     with collector_paused():
         if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, (key, _name(project)))):
             yield lambda: PackedGraph(parts)
@@ -32,14 +32,16 @@ def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Gen
 
 
 def _kept(project: Project, tree: DiskTree, key: str, finish: Callable[[str], Graph]) -> PackedGraph:
+    from .absent import account_for_absent
+    from .last_good import is_broken, keep_last_good, last_written
+
     graph = finish(name := _name(project))
     graph.problems += [_unreadable(path) for path in tree.unreadable() if path.endswith((".rs", "Cargo.toml"))]
-    if graph.problems:
-        from .last_good import is_broken, keep_last_good, last_written
-
-        if is_broken(graph):
-            before = _last_scanned(project)
-            keep_last_good(graph, PackedGraph(before).whole() if before else last_written(project, tree.stamps))
+    if is_broken(graph):
+        before = _last_scanned(project)
+        previous = PackedGraph(before).whole() if before else last_written(project, tree.stamps.__contains__)
+        keep_last_good(graph, previous)
+    account_for_absent(project, tree, graph)
     packed = PackedGraph.of(graph)
     cached.save(project, "scanned", ((key, name), packed.parts))
     cached.save(project, "scanned-key", key)

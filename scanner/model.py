@@ -182,15 +182,15 @@ class Rule:
 class Problem:
     """Input that could not be used in full. The message names the cause and the way out."""
 
-    kind: Literal["syntax", "manifest", "encoding", "limit", "wasm", "config"]
+    kind: Literal["syntax", "manifest", "absent", "encoding", "limit", "wasm", "config"]
     path: str
     message: str
     line: int | None = None
 
     @property
     def is_unparsed(self) -> bool:
-        """A source file or a manifest does not parse, so facts that rest on it are old or missing."""
-        return self.kind in ("syntax", "manifest")
+        """A source file or a manifest does not parse or is absent, so facts that rest on it are old or missing."""
+        return self.kind in ("syntax", "manifest", "absent")
 
     def to_json(self) -> Json:
         return without_none({"kind": self.kind, "path": self.path, "message": self.message, "line": self.line})

@@ -47,6 +47,7 @@ def graph_at(project: Project, ref: str) -> Graph:
 
     from ...scanner.scan import scan
     from ...scanner.workspace.commit import CommitTree, UnknownRef
+    from ...scanner.workspace.disk import DiskTree
 
     try:
         tree = CommitTree(project.root, ref)
@@ -55,8 +56,16 @@ def graph_at(project: Project, ref: str) -> Graph:
         graph = scan(tree, name)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
-    if broken := [problem.path for problem in graph.problems if problem.is_unparsed]:
+    # What was absent then has nothing to be compared with, unless it is a submodule that is here now.
+    unfetched = [path for path, gap in tree.gaps.items() if gap == "submodule"]
+    for path in unfetched:
+        if any(each.startswith(f"{path}/") and each.endswith("Cargo.toml") for each in DiskTree(project.root).stamps):
+            way_out = f"Run `git -C {path} fetch`, with --unshallow if it is shallow."
+            raise Misuse(f"The commit of the submodule {path} that `{ref}` records is not in this clone. {way_out}")
+    if broken := [problem.path for problem in graph.problems if problem.is_unparsed and problem.kind != "absent"]:
         raise Misuse(f"{broken[0]} does not parse at `{ref}`, so that code is not known in full. Name another commit.")
+    if unfetched:  # it may be fetched by the next time
+        return graph
     newest = [*kept.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
     cached.save(project, "baselines", dict(newest))
     return graph

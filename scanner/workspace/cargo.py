@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ..cache import Cache
 from ..model import Problem
+from .absent import absent_crates
 from .manifests import join, manifest_in, read_manifests
 from .toml import Table, table, text, texts
 from .tree import SourceTree
@@ -50,7 +51,7 @@ def read_crates(tree: SourceTree, cache: Cache | None = None) -> tuple[dict[str,
     """Every crate by its folder, workspace member or not."""
     manifests, problems = read_manifests(tree, cache or Cache())
     crates = {folder: _crate(folder, manifests, tree) for folder, raw in manifests.items() if "package" in raw}
-    return crates, problems
+    return crates, problems + absent_crates(tree, manifests)
 
 
 def crate_of(path: str, crates: dict[str, Crate]) -> Crate | None:

@@ -1,11 +1,12 @@
 """A project's files as a commit holds them. The work tree and the index are not touched."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ...base import git
+from .gaps import link_gaps
 from .nested import own_checkouts
+from .tree import Gap
 from .visibility import follow_links, is_skipped_file, is_skipped_folder
 
 
@@ -42,7 +43,7 @@ class CommitTree:
         root = Path(root).resolve()
         self.commit = commit_of(root, ref)
         try:
-            self._blobs = _blobs(root, self.commit)
+            self._blobs, self.gaps = _blobs(root, self.commit)
         except git.GitError as error:
             raise UnknownRef(f"Part of `{ref}` is missing from this clone. Fetch it without a filter.") from error
         self.stamps = {path: self._blobs[path].id for path in sorted(self._blobs)}
@@ -60,7 +61,8 @@ class CommitTree:
         return None
 
 
-def _blobs(root: Path, commit: str) -> dict[str, _Blob]:
+def _blobs(root: Path, commit: str) -> tuple[dict[str, _Blob], dict[str, Gap]]:
+    gaps: dict[str, Gap] = {}
     blobs: dict[str, _Blob] = {}
     links: dict[str, str] = {}
     checkouts: dict[str, str] = {}  # each with its recorded commit
@@ -81,12 +83,18 @@ def _blobs(root: Path, commit: str) -> dict[str, _Blob]:
                 pending.append((f"{path}/", objects, objects.entries(entry.id)))
             elif git.top_level(root / path) == root / path:
                 checkouts[path] = entry.id
+            else:
+                gaps[path] = "submodule"
         if not pending:
             for path in own_checkouts(root, checkouts, blobs, lambda path: blobs[path].read()):
-                with suppress(git.GitError):
+                recorded = checkouts.pop(path)
+                try:
                     inner = git.Objects(root / path)
-                    pending.append((f"{path}/", inner, inner.entries(checkouts.pop(path))))
-    return blobs | {link: blobs[target] for link, target in follow_links(links, blobs).items()}
+                    pending.append((f"{path}/", inner, inner.entries(recorded)))
+                except git.GitError:
+                    gaps[path] = "submodule"
+    blobs |= {link: blobs[target] for link, target in follow_links(links, blobs).items()}
+    return blobs, gaps | link_gaps(links, blobs)
 
 
 def _is_skipped(folder: str, entries: list[git.Entry]) -> bool:

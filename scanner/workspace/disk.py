@@ -9,9 +9,10 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from ...base import git
+from .gaps import checkout_gaps, empty_folders, link_gaps
 from .listing import list_names
 from .nested import own_checkouts
-from .tree import MAX_FILE_BYTES
+from .tree import MAX_FILE_BYTES, Gap
 from .visibility import follow_links, is_skipped_file, is_skipped_folder
 
 _SECOND = 1_000_000_000
@@ -31,6 +32,8 @@ class DiskTree:
         self._prefix = os.path.join(self.root, "")
         self._entered = {"": True}
         self._stamps: dict[str, str] | None = None
+        self._links: dict[str, str] = {}  # each with its text
+        self._unseen: set[str] = set()  # listed by git, with no file and no repository there
 
     @property
     def stamps(self) -> dict[str, str]:
@@ -38,6 +41,13 @@ class DiskTree:
             now = time.time_ns()
             self._stamps = {path: self._stamp(path, self._files[path][1], now) for path in sorted(self._files)}
         return self._stamps
+
+    @cached_property
+    def gaps(self) -> dict[str, Gap]:
+        files = self._files
+        empty: dict[str, Gap] = dict.fromkeys(empty_folders(self.root, files), "empty")
+        hidden = checkout_gaps(self.root, self._unseen, files) | link_gaps(self._links, files)
+        return dict(sorted((empty | hidden).items()))
 
     def size(self, path: str) -> int:
         return self._files[path][1].st_size
@@ -67,7 +77,7 @@ class DiskTree:
     def _files(self) -> dict[str, tuple[str, os.stat_result]]:
         """Each path with the regular file that it stands for."""
         files: dict[str, tuple[str, os.stat_result]] = {}
-        links: dict[str, str] = {}
+        links = self._links
         checkouts: set[str] = set()
         pending = [""]
         while pending:
@@ -75,7 +85,7 @@ class DiskTree:
             for path in list_names(self.root, folder, self._may_enter):
                 if is_skipped_file(path) or not self._may_enter(path.rpartition("/")[0]):
                     continue
-                with suppress(OSError):  # tracked, and deleted since
+                try:
                     status = os.lstat(self._prefix + path)
                     if not status.st_size and path.endswith(_WORTH_WAITING_FOR):
                         status = _once_saved(partial(os.lstat, self._prefix + path))
@@ -85,6 +95,10 @@ class DiskTree:
                         links[path] = os.readlink(self._prefix + path).replace(os.sep, "/")
                     elif f"{path}/" != folder and self._may_enter(path) and self._exists(f"{path}/.git"):
                         checkouts.add(path)
+                    else:
+                        self._unseen.add(path)
+                except OSError:
+                    self._unseen.add(path)
             if not pending:
                 pending = [f"{path}/" for path in own_checkouts(self.root, checkouts, files, self._read_regular)]
                 checkouts.difference_update(path[:-1] for path in pending)

@@ -53,16 +53,19 @@ def is_inside(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 
 
-def is_member(folder: str, home: str, raw: Table) -> bool:
+def members(home: str, raw: Table) -> list[str]:
+    return [join(home, each) for each in texts(table(raw, "workspace").get("members"))]
+
+
+def is_member(folder: str, home: str, raw: Table, *, or_above: bool = False) -> bool:
     """Whether the workspace in `home` lists `folder`. As in Cargo, `exclude` yields only to a name spelt in full."""
-    members, excluded = (
-        [join(home, each) for each in texts(table(raw, "workspace").get(key))] for key in ("members", "exclude")
-    )
-    if folder in members:
+    listed, excluded = members(home, raw), [join(home, each) for each in texts(table(raw, "workspace").get("exclude"))]
+    if folder in listed:
         return True
-    steps = folder.split("/")
-    matched = any(_matches(steps, each.split("/")) for each in members)
-    return matched and not any(is_inside(folder, each) for each in excluded)
+    steps, patterns = folder.split("/"), [each.split("/") for each in listed]
+    if or_above:
+        patterns = [each[:end] for each in patterns for end in range(1, len(each) + 1)]
+    return any(_matches(steps, each) for each in patterns) and not any(is_inside(folder, each) for each in excluded)
 
 
 def path_dependencies(folder: str, raw: Table) -> Iterator[str]:
@@ -105,7 +108,7 @@ def _parse(content: str) -> Table | str:
     return f"has a `{wrong}` that is not a table" if wrong else manifest
 
 
-def _is_needed(folder: str, manifests: Manifests) -> bool:
+def is_needed(folder: str, manifests: Manifests) -> bool:
     """Whether Cargo reads the manifest in `folder` to build one of the others."""
     others = ((home, raw) for home, raw in manifests.items() if home != folder)
     return any(is_member(folder, home, raw) or folder in path_dependencies(home, raw) for home, raw in others)
@@ -123,7 +126,7 @@ def _templates(tree: SourceTree, manifests: Manifests, broken: Collection[str]) 
     while needed := {
         folder
         for folder in found
-        if _is_needed(folder, {home: raw for home, raw in manifests.items() if home not in found})
+        if is_needed(folder, {home: raw for home, raw in manifests.items() if home not in found})
     }:
         found -= needed
     return found
@@ -133,7 +136,7 @@ def _broken(tree: SourceTree, manifests: Manifests, faults: dict[str, str]) -> I
     for folder, fault in faults.items():
         path, found = manifest_in(folder), re.search(r"at line (\d+)", fault)
         line = int(found[1]) if found else None
-        if not folder or _is_needed(folder, manifests) or _is_a_workspace(folder, tree, manifests):
+        if not folder or is_needed(folder, manifests) or _is_a_workspace(folder, tree, manifests):
             yield Problem("manifest", path, f"{path} {fault}. Mend it and scan again.", line)
         else:
             outcome = "read as last committed" if folder in manifests else "passed over"

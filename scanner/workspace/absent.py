@@ -1,0 +1,118 @@
+"""Crates that the manifests call for and the tree does not show. Passing over one would pass its contracts unread."""
+
+import posixpath
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+
+from ..model import Problem
+from .files import read_source
+from .gaps import may_be_code
+from .manifests import Manifests, is_inside, is_member, is_needed, join, manifest_in, members, path_dependencies
+from .toml import Table, table, text, texts
+from .tree import Gap, SourceTree
+
+_CAUSES: dict[Gap, str] = {
+    "submodule": "is a submodule that was not fetched",
+    "sparse": "is left out of this sparse checkout",
+    "link": "is a link that leads out of the project, or nowhere",
+    "empty": "is an empty folder",
+}
+_WAYS_OUT: dict[Gap, str] = {
+    "submodule": "Run `git submodule update --init --recursive`.",
+    "sparse": "Add it with `git sparse-checkout add`, or run `git sparse-checkout disable`.",
+    "link": "Put its files in the project, or remove the link.",
+    "empty": "Restore its files, or remove the folder.",
+}
+_NO_CODE = re.compile(r"(?:\s++|//.*+|/\*(?s:.*?)\*/|#!\[(?!cfg)[^\]]*+\])*+")
+
+
+def absent_crates(tree: SourceTree, manifests: Manifests) -> list[Problem]:
+    found: dict[str, Problem] = {}
+    for folder, raw in manifests.items():
+        problems = list(_behind_gaps(tree, folder, raw))
+        if missing := [*_missing_members(tree, folder, raw), *_missing_root(tree, folder, raw)]:
+            problems += [] if _is_stray(tree, folder, manifests) else missing
+        for problem in problems:
+            found.setdefault(problem.path, problem)
+    return [each for each in found.values() if not any(is_inside(posixpath.dirname(each.path), o) for o in found)]
+
+
+def gap_over(tree: SourceTree, path: str) -> str | None:
+    """The outermost gap that `path` lies in."""
+    steps = path.split("/")
+    return next((each for at in range(len(steps)) if (each := "/".join(steps[: at + 1])) in tree.gaps), None)
+
+
+def not_shown(tree: SourceTree, gap: str) -> Problem:
+    kind = tree.gaps[gap]
+    return Problem("absent", gap, f"{gap} {_CAUSES[kind]}, so its code was not read. {_WAYS_OUT[kind]}")
+
+
+def holds_no_code(tree: SourceTree, path: str) -> bool:
+    source = read_source(tree, path)  # empty too if it is over-large or unreadable, which is told elsewhere
+    return (bool(source) or tree.size(path) <= len(BOM_UTF8)) and _NO_CODE.fullmatch(source) is not None
+
+
+def emptied(path: str) -> Problem:
+    way_out = "Restore its code; if the contract is gone for good, delete its files."
+    return Problem("absent", path, f"{path} is empty, where a contract's code should be. {way_out}")
+
+
+def _is_stray(tree: SourceTree, folder: str, manifests: Manifests) -> bool:
+    """Under another manifest, no part of its build, and with no Rust of its own: a fixture, say."""
+    is_enclosed = any(home != folder and is_inside(folder, home) for home in manifests)
+    has_rust = any(path.endswith(".rs") and is_inside(path, folder) for path in tree.stamps)
+    return is_enclosed and not has_rust and not is_needed(folder, manifests)
+
+
+def _behind_gaps(tree: SourceTree, folder: str, raw: Table) -> Iterator[Problem]:
+    if not tree.gaps:
+        return
+    sources = [each for each in path_dependencies(folder, raw) if manifest_in(each) not in tree.stamps]
+    gaps = [gap for each in sources if (gap := gap_over(tree, manifest_in(each))) and tree.gaps[gap] != "link"]
+    gaps += [gap for gap in tree.gaps if _may_hide_a_member(gap, folder, raw)]
+    if "package" in raw and (gap := gap_over(tree, _root_file(folder, raw))):
+        gaps.append(gap)
+    yield from (not_shown(tree, gap) for gap in gaps if tree.gaps[gap] != "alias")
+
+
+def _may_hide_a_member(gap: str, home: str, raw: Table) -> bool:
+    if posixpath.basename(gap) == "Cargo.toml":
+        return is_member(posixpath.dirname(gap), home, raw)
+    return may_be_code(gap) and is_member(gap, home, raw, or_above=True)
+
+
+def _missing_members(tree: SourceTree, home: str, raw: Table) -> Iterator[Problem]:
+    if not (listed := members(home, raw)):
+        return
+    present = {posixpath.dirname(path).casefold() for path in tree.stamps if path.endswith("Cargo.toml")}
+    named = [each for each in listed if not re.search(r"[*?\[]", each)]
+    roots = (path.removesuffix("/src/lib.rs") for path in tree.stamps if path.endswith("/src/lib.rs"))
+    for folder in (*named, *(each for each in roots if is_member(each, home, raw))):
+        if folder.casefold() in present or gap_over(tree, manifest_in(folder)):
+            continue
+        if folder.startswith(("../", "/")):
+            cause, way_out = "lies outside the project", "Name a folder that holds both with --cwd."
+        else:
+            cause = "has no Cargo.toml that git does not ignore"
+            removal = "take it out of `members`" if folder in named else "delete the folder"
+            way_out = f"Restore it; if it is gone for good, {removal}."
+        yield Problem("absent", folder, f"{folder} is a member in {manifest_in(home)}, but {cause}. {way_out}")
+
+
+def _missing_root(tree: SourceTree, folder: str, raw: Table) -> Iterator[Problem]:
+    """Of a crate that is built as a contract."""
+    library, root = table(raw, "lib"), _root_file(folder, raw)
+    is_cdylib = "cdylib" in texts(library.get("crate-type", library.get("crate_type")))
+    if not is_cdylib or "soroban-sdk" not in table(raw, "dependencies") or root.startswith("../"):
+        return
+    if root in tree.stamps:
+        yield from [emptied(root)] if holds_no_code(tree, root) else []
+    elif not gap_over(tree, root):
+        way_out = "Restore it; if the contract is gone for good, delete its crate."
+        yield Problem("absent", root, f"{root} is missing or ignored by git, so its code was not read. {way_out}")
+
+
+def _root_file(folder: str, raw: Table) -> str:
+    return join(folder, text(table(raw, "lib").get("path")) or "src/lib.rs")

@@ -1,0 +1,91 @@
+"""The places where a project has, or may have, files that a tree does not show."""
+
+import os
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ...base import git
+from .tree import Gap
+from .visibility import is_skipped_folder
+
+
+def link_gaps(links: Mapping[str, str], files: Collection[str]) -> dict[str, Gap]:
+    """Links that may stand for code and show none under their own name. `links` holds each one's text."""
+    gaps: dict[str, Gap] = {}
+    shown = _folders(files) if links else set[str]()
+    for link, text in links.items():
+        if link in files or link in shown:
+            continue
+        if posixpath.normpath(posixpath.join(posixpath.dirname(link), text)) in shown:
+            gaps[link] = "alias"
+        elif may_be_code(link):
+            gaps[link] = "link"
+    return gaps
+
+
+def may_be_code(path: str) -> bool:
+    """By its name alone: Rust, a manifest or a folder."""
+    return path.endswith((".rs", "Cargo.toml")) or not re.search(r"\.[A-Za-z]{1,5}$", path)
+
+
+def checkout_gaps(root: Path, unseen: Collection[str], files: Collection[str]) -> dict[str, Gap]:
+    """Which of the names that git lists, and the disk lacks, were not simply deleted."""
+    gaps: dict[str, Gap] = {}
+    if not unseen:
+        return gaps
+    shown = _folders(files)
+    for top in {_repository_of(root, path) for path in unseen}:
+        with suppress(git.GitError):
+            for row in os.fsdecode(git.run(root / top, "ls-files", "-z", "-t", "--stage")).split("\0"):
+                marks, _, name = row.partition("\t")
+                if (path := posixpath.join(top, name)) not in unseen:
+                    continue
+                if marks.startswith("S "):
+                    gaps[_outermost_hidden(path, shown)] = "sparse"
+                elif marks[2:].startswith("160000 "):
+                    gaps[path] = "submodule"
+    return gaps
+
+
+def empty_folders(root: Path, files: Collection[str]) -> Iterator[str]:
+    """Those beside a crate or in a workspace's folder, where a `members` glob may take them for crates."""
+    crates = [posixpath.dirname(path) for path in files if path.endswith("Cargo.toml")]
+    for parent in {*map(posixpath.dirname, crates)}:
+        with suppress(OSError), os.scandir(root / parent) as entries:
+            for entry in entries:
+                folder = posixpath.join(parent, entry.name)
+                if folder not in crates and entry.is_dir(follow_symlinks=False):
+                    yield from _if_empty(root, folder)
+
+
+def _if_empty(root: Path, folder: str) -> list[str]:
+    """The folder and all below it, if no file is among them."""
+    found: list[str] = []
+    for path, _, names in () if is_skipped_folder(folder, lambda _: False) else os.walk(root / folder):
+        if names:
+            return []
+        found.append(Path(path).relative_to(root).as_posix())
+    return found
+
+
+def _folders(files: Collection[str]) -> set[str]:
+    found: set[str] = set()
+    for path in files:
+        while (path := path.rpartition("/")[0]) and path not in found:
+            found.add(path)
+    return found
+
+
+def _repository_of(root: Path, path: str) -> str:
+    while (path := posixpath.dirname(path)) and not os.path.lexists(root / path / ".git"):
+        pass
+    return path
+
+
+def _outermost_hidden(path: str, shown: Collection[str]) -> str:
+    while (above := posixpath.dirname(path)) and above not in shown:
+        path = above
+    return path
