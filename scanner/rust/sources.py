@@ -13,7 +13,8 @@ from ..workspace.tree import MAX_FILE_BYTES, SourceTree, decode
 from .cfg import conditions_in
 from .items import Function, Impl, Item, ModuleItem, Origin, Trait
 from .summarise import summarise
-from .syntax import first_error_line, parse_product, text_of
+from .syntax import parse_product, text_of
+from .syntax_errors import error_line
 
 _BLANK_LINES = re.compile(r"\n\n+")
 
@@ -78,7 +79,7 @@ class Sources:
         summary = FileSummary(self.tree.stamps[path], *marks, pickle.dumps(items, -1), None, not root.has_error)
         if summary.is_good and path not in self._summaries:
             self._unclaimed[path] = items
-        return summary, first_error_line(root) if root.has_error else None
+        return summary, error_line(decode(data)) if root.has_error else None
 
     def _refused(self, path: str, problem: Problem) -> FileSummary:
         mark = _digest(problem.message)

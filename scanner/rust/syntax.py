@@ -39,12 +39,6 @@ def parse_product(text: str) -> Node:
     return parse(redact_file(".rs", text))
 
 
-def first_error_line(node: Node) -> int:
-    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
-        node = broken
-    return node.start_point[0] + 1
-
-
 def text_of(node: Node | None) -> str:
     return (node.text or b"").decode() if node else ""
 

@@ -95,7 +95,7 @@ def _missing_members(tree: SourceTree, home: str, raw: Table) -> Iterator[Proble
         if folder.startswith(("../", "/")):
             cause, way_out = "lies outside the project", "Name a folder that holds both with --cwd."
         else:
-            cause = "has no Cargo.toml that git does not ignore"
+            cause = "its Cargo.toml is missing or ignored by git"
             removal = "take it out of `members`" if folder in named else "delete the folder"
             way_out = f"Restore it; if it is gone for good, {removal}."
         yield Problem("absent", folder, f"{folder} is a member in {manifest_in(home)}, but {cause}. {way_out}")

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from fnmatch import fnmatchcase
 
 from ..cache import Cache
@@ -14,6 +15,7 @@ from .tree import MAX_FILE_BYTES, SourceTree, decode
 Manifests = dict[str, Table]  # by folder, "" at the root
 
 _PLACEHOLDER = re.compile(r"\{\{.*\}\}|\{%.*%\}|<%.*%>|\$\{\w+\}")
+_MOST_LINES_BACK = 200
 _DEPENDENCY_TABLES = "dependencies", "dev-dependencies", "dev_dependencies", "build-dependencies", "build_dependencies"
 
 
@@ -95,7 +97,10 @@ def _parse(content: str) -> Table | str:
     try:
         manifest: Table = tomli.loads(content)
     except (ValueError, RecursionError) as error:
-        return f"is not valid TOML ({error})"
+        cause = str(error)
+        if "at end of document" in cause and (line := _unfinished_line(content)):
+            cause = cause.replace("at end of document", f"in what starts at line {line}")
+        return f"is not valid TOML ({cause})"
     name = text(table(manifest, "package").get("name"))
     if "package" in manifest and not name:
         return "has a [package] with no name"
@@ -106,6 +111,18 @@ def _parse(content: str) -> Table | str:
     sections = ("workspace", "lib", "features", "dependencies", "dev-dependencies", "target", "patch")
     wrong = next((name for name in sections if not isinstance(manifest.get(name, {}), dict)), None)
     return f"has a `{wrong}` that is not a table" if wrong else manifest
+
+
+def _unfinished_line(content: str) -> int | None:
+    """The line after the longest start of `content` that parses."""
+    import tomli
+
+    lines = content.split("\n")
+    for end in range(len(lines))[:-_MOST_LINES_BACK:-1]:
+        with suppress(ValueError, RecursionError):
+            tomli.loads("\n".join(lines[:end]))
+            return end + 1
+    return None
 
 
 def is_needed(folder: str, manifests: Manifests) -> bool:

@@ -67,9 +67,8 @@ def test_a_scan_with_no_deployment_to_read_is_as_idle_online_as_offline(bank):
 def test_names_with_spaces_accents_or_only_case_between_them_each_get_a_note(cli, tmp_path):
     project = Project(tmp_path / "Mon dépôt")
     docs = {f"docs/{name}.md": f"About `Bank`: {name}." for name in ("plan", "Plan", "my plan", "été", "ète", "計画")}
-    write_files(
-        project.root, {path.replace("bank/", "la banque/"): text for path, text in workspace(BANK).items()} | docs
-    )
+    files = {path.replace("bank/", "la banque/"): text for path, text in workspace(BANK).items()}
+    write_files(project.root, files | docs | {"Cargo.toml": '[workspace]\nmembers = ["la banque"]'})
     assert cli("scan", "--offline", cwd=project.root).err == ""
     snapshot = current(project)
     notes = {snapshot.note_path(node.id) for node in snapshot.sources("contract:Bank", "documents")}

@@ -57,3 +57,9 @@ def test_a_broken_manifest_that_a_build_needs_hides_code(path, text):
 def test_a_contract_under_no_workspace_is_its_own():
     files = {"a/Cargo.toml": "[package", "a/src/lib.rs": CONTRACT, "junk/Cargo.toml": "[package"}
     assert problems(files) == [("manifest", "a/Cargo.toml"), ("config", "junk/Cargo.toml")]
+
+
+@pytest.mark.parametrize("fault", ["x =", 'x = "a', "x = 'a", 'x = """a', 'x = [\n"a",', "x = { a = 1,", "[lib"])
+def test_the_line_of_a_fault_is_named(fault):
+    text = '[package]\nname = "a"\n' + "\n" * 44 + fault + "\n\n# the end\n"
+    assert [each.line for each in read_crates(MemoryTree({"Cargo.toml": text}))[1]] == [47]
