@@ -32,6 +32,7 @@ class DiskTree:
         self._prefix = os.path.join(self.root, "")
         self._entered = {"": True}
         self._stamps: dict[str, str] | None = None
+        self._gaps: dict[str, Gap] | None = None
         self._links: dict[str, str] = {}  # each with its text
         self._unseen: set[str] = set()  # listed by git, with no file and no repository there
 
@@ -42,12 +43,14 @@ class DiskTree:
             self._stamps = {path: self._stamp(path, self._files[path][1], now) for path in sorted(self._files)}
         return self._stamps
 
-    @cached_property
+    @property
     def gaps(self) -> dict[str, Gap]:
-        files = self._files
-        empty: dict[str, Gap] = dict.fromkeys(empty_folders(self.root, files), "empty")
-        hidden = checkout_gaps(self.root, self._unseen, files) | link_gaps(self._links, files)
-        return dict(sorted((empty | hidden).items()))
+        if self._gaps is None:
+            files = self._files
+            empty: dict[str, Gap] = dict.fromkeys(empty_folders(self.root, files), "empty")
+            hidden = checkout_gaps(self.root, self._unseen, files) | link_gaps(self._links, files)
+            self._gaps = dict(sorted((empty | hidden).items()))
+        return self._gaps
 
     def size(self, path: str) -> int:
         return self._files[path][1].st_size

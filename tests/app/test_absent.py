@@ -36,6 +36,7 @@ def set_up(project, cli, members="glob", submodule=None):
         git(submodule, "init", "-q")
         commit_all(submodule)
         git(project.root, *LOCAL, "submodule", "add", "-q", str(submodule), FAR)
+    git(project.root, "add", "-A")
     cli("scan", "--offline")
     commit_all(project.root)
     assert cli("check").code == 0
