@@ -103,6 +103,10 @@ class _Search:
             for option, changed in self._options.items()
             if any((folder, name) in changed and (option.on or is_negated) for name, is_negated in named)
         ]
+        if len(options) > _MOST_COMBINED and conditions[1:]:
+            for condition in conditions:
+                yield from self._turning((condition,), folder, build)
+            return
 
         def outcome(chosen: list[Build]) -> list[bool]:
             features = enabled_features(self._crate, self._crates, build.plus(*chosen)).get(folder, set())

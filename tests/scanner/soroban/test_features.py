@@ -250,6 +250,24 @@ def test_what_hides_code_in_one_build_leaves_the_function_unjudged():
     }
 
 
+def test_many_features_in_one_function_are_tried_one_by_one():
+    names = [f"f{at}" for at in range(20)]
+    body = "".join(f'#[cfg(feature = "{name}")] put(&e, Key::A);' for name in names)
+    features = "[features]\n" + "".join(f"{name} = []\n" for name in names)
+    graph = scan_crate(f"#[contractimpl] impl C {{ pub fn f(e: Env) {{ {body} }} }}", features)
+    assert graph.problems == []
+    assert label(graph, "storage:C.instance.Key::A") == [[name] for name in sorted(names)]
+
+
+def test_a_further_harm_under_a_feature_is_a_finding_of_its_own():
+    store = "e.storage().instance().set(&Key::{}, &who);".format
+    signed = "e.storage().instance().get::<_, Address>(&Key::A).unwrap().require_auth();"
+    functions = f"pub fn f(e: Env, who: Address) {{ {store('A')} #[cfg({A})] {store('Admin')} }}"
+    functions += f"pub fn g(e: Env) {{ {SIGN}; {signed} put(&e, Key::B) }}"
+    found = [each.message for each in _with(functions).findings if each.severity == "warn"]
+    assert sorted((message.startswith(WITH_A), "Admin" in message) for message in found) == [(False, False), (True, True)]
+
+
 def test_too_many_builds_are_reported(monkeypatch):
     monkeypatch.setattr(builds, "MOST_BUILDS", 1)
     graph = scan_crate(f"#[cfg({A})] fn one() {{}} #[cfg({B})] fn other() {{}}", FEATURES)
