@@ -5,7 +5,7 @@ import pytest
 from support.facts import PRELUDE
 from support.mcp import data
 from support.shop import edit, open_shop
-from support.tui import driven, till_app
+from support.tui import run_app, till_app
 from support.workspaces import scan_text
 
 SOURCE = f"""
@@ -81,7 +81,7 @@ def test_mcp(shop):
 
 @pytest.mark.anyio
 async def test_tui(project):
-    async with driven(till_app(project, scan_text(SOURCE)), (200, 60)) as tui:
+    async with run_app(till_app(project, scan_text(SOURCE)), (200, 60)) as tui:
         assert "[upgradable]" in tui.screen
         assert "Who can upgrade it" in tui.screen
 

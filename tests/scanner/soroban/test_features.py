@@ -265,7 +265,10 @@ def test_a_further_harm_under_a_feature_is_a_finding_of_its_own():
     functions = f"pub fn f(e: Env, who: Address) {{ {store('A')} #[cfg({A})] {store('Admin')} }}"
     functions += f"pub fn g(e: Env) {{ {SIGN}; {signed} put(&e, Key::B) }}"
     found = [each.message for each in _with(functions).findings if each.severity == "warn"]
-    assert sorted((message.startswith(WITH_A), "Admin" in message) for message in found) == [(False, False), (True, True)]
+    assert sorted((message.startswith(WITH_A), "Admin" in message) for message in found) == [
+        (False, False),
+        (True, True),
+    ]
 
 
 def test_too_many_builds_are_reported(monkeypatch):
