@@ -46,6 +46,8 @@ def _extent(report: Report) -> list[str]:
     """What the verdict rests on."""
     if not report.judged or not report.judged.coverage.entry_points:
         return []
+    if report.obstacle and report.obstacle.error == "unreadable_source":  # its last good facts were not judged
+        return []
     coverage, accepted = report.judged.coverage, report.judged.accepted
     lines = [f"Judged {coverage.judged} of {plural(coverage.entry_points, 'entry point')} in full."]
     lines += [

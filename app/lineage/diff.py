@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...base import git
 from ...scanner.model import Graph
+from ...scanner.workspace.absent import gap_over
 from ...scanner.workspace.commit import CommitTree, UnknownRef, commit_of
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.tree import SourceTree, decode
@@ -31,15 +32,23 @@ def diff(project: Project, ref: str = "HEAD") -> Change:
     except git.GitError as error:
         raise git_failure(error) from error
     after = _at(project, last) if end else current(project)
-    return Change(old.commit, _at(project, old.commit), after, files)
+    return Change(old.commit, _at(project, old.commit, _absent_from(old, after.graph)), after, files)
 
 
-def _at(project: Project, commit: str) -> Snapshot:
+def _at(project: Project, commit: str, assumed: Graph | None = None) -> Snapshot:
     """A commit's code, with today's features and deployments."""
     graph = graph_at(project, commit)
+    graph.merge(assumed or Graph())
     graph.merge(replace(feature_graph(Snapshot(project, graph), read_features(project)[0]), problems=[]))
     graph.merge(Graph({node.id: node for node in current(project).of_kind("deployment")}))
     return Snapshot(project, graph)
+
+
+def _absent_from(old: CommitTree, now: Graph) -> Graph:
+    """The last good facts of code that neither side shows, which would otherwise seem to be new."""
+    stale = (node for node in now.nodes.values() if node.data.get("stale"))
+    nodes = {node.id: node for node in stale if gap_over(old, node.path or "")}
+    return Graph(nodes, [edge for edge in now.edges if edge.source in nodes and edge.target in nodes])
 
 
 def _changed_on_disk(project: Project, old: CommitTree, head: str) -> list[str]:

@@ -49,7 +49,9 @@ class Model:
         if self.failure or self.scanned is None:
             return self.failure
         broken = next((problem for problem in self.snapshot.problems if problem.is_unparsed), None)
-        return f"{broken.path} does not parse" if broken else self.snapshot.stale
+        if broken is None:
+            return self.snapshot.stale
+        return f"{broken.path} {'is absent' if broken.kind == 'absent' else 'does not parse'}"
 
     @property
     def changes(self) -> list[Change]:

@@ -67,7 +67,7 @@ def row_text(snapshot: Snapshot, row: AuthorityRow) -> str:
 
 
 def _caveats(node: Node) -> list[Fact]:
-    stale = "Its file does not parse now: these are its last good facts."
+    stale = "Its file is absent or does not parse: these are its last good facts."
     return [Fact(stale)] if node.data.get("stale") else []
 
 

@@ -50,6 +50,7 @@ def assert_absent(project, cli, name, way_out):
     for _ in ("with the cache", "as in a fresh clone"):
         reply = cli("check")
         assert (reply.code, name in reply.err, way_out in reply.err) == (2, True, True), reply.err
+        assert "Judged" not in reply.out
         assert name in cli("scan", "--offline").err
         assert vault_changes(project) == ""
         assert "Far" in cli("explain", "Far").out
@@ -101,6 +102,7 @@ def test_a_submodule_is_absent_until_it_is_fetched(project, cli, tmp_path, membe
     set_up(project, cli, members, tmp_path / "far")
     git(project.root, "submodule", "deinit", "-q", FAR)
     assert_absent(project, cli, FAR, "git submodule update")
+    assert "added" not in cli("impact").out
     git(project.root, *LOCAL, "submodule", "update", "-q", "--init")
     assert (cli("check", "--against", "HEAD").code, cli("scan", "--offline").code, vault_changes(project)) == (0, 0, "")
 

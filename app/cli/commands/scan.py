@@ -42,7 +42,8 @@ def run(args: Namespace) -> None:
         tell(message)
     nouns = {"contracts": "contract", "functions": "function", "storageKeys": "storage key", "warnings": "warning"}
     found = ", ".join(plural(totals[key], noun) for key, noun in nouns.items())
-    wrote = f"Wrote {plural(outcome.written, 'file')} in {VAULT}/." if outcome.written else "The vault was up to date."
+    idle = "Nothing was written." if outcome.problems else "The vault was up to date."
+    wrote = f"Wrote {plural(outcome.written, 'file')} in {VAULT}/." if outcome.written else idle
     show(f"{found}. {wrote}")
 
 
