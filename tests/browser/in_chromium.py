@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import threading
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from soroban_memory.app.exporting import write
+from soroban_memory.app.web.server import Server
+from soroban_memory.app.web.site import Site
 from soroban_memory.scanner.model import Graph, Node
 from soroban_memory.store.snapshot import Snapshot
 from support.pages import AWKWARD, CONTRACT, KEY, running_ui, sample
@@ -155,3 +158,14 @@ def test_a_save_reaches_the_open_page(project, page, cli):
         expect(page.locator("#alerts")).to_contain_text("till/src/lib.rs")
         expect(page.locator(".box.function")).to_have_count(2)
     expect(page.locator("#live")).to_have_text("STOPPED")
+
+
+def test_the_link_that_starts_the_browser_leads_to_the_live_page(project, page):
+    with Server(Site(Snapshot(project, sample()), watching=True), 0) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        page.goto(server.one_time_url())
+        expect(page.locator("#live")).to_have_text("LIVE")
+        page.reload()
+        expect(page.locator("#live")).to_have_text("LIVE")
+        server.site.close()
+        server.shutdown()
