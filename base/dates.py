@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "
 _CLOCK = re.compile(r"(?:,? at |,? |t)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([ap]m)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$")
+_OURS = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z")
 _WAY_OUT = "Write it as 2026-03-31 or 2026-03-31T14:00"
 
 
@@ -28,6 +29,11 @@ def parse_date(text: str) -> date | datetime:
     with suppress(IndexError, ValueError, OverflowError):
         return _in_utc(datetime.combine(days[0], _time(clock))) if clock else days[0]
     raise ValueError(f"`{text}` is not a date. {_WAY_OUT}")
+
+
+def sortable(text: str) -> str:
+    """`text` in ISO form. One that we wrote, or an empty one, stays as it is. Raises ValueError with the cause."""
+    return text if not text or _OURS.fullmatch(text) else iso(parse_date(text))
 
 
 def iso(when: date | datetime) -> str:

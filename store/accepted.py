@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, cast
 
+from ..base.merge_copies import is_merge_copy
 from ..base.secrets.redact import redact
 from ..scanner.model import Finding, Json, finding_id
 from .errors import Misuse, NotFound, Refused
@@ -92,7 +93,7 @@ def accepted_as(finding: Finding) -> str:
 
 
 def accepted_ids(project: Project) -> list[str]:
-    return sorted(path.stem for path in (project.root / FOLDER).glob("*.md"))
+    return sorted(path.stem for path in (project.root / FOLDER).glob("*.md") if not is_merge_copy(path.name))
 
 
 def _file(project: Project, name: str) -> Path:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, cast
 
+from ...base.dates import sortable
 from ..scrub.text import scrub
 from ..text import printable, shortened
 from .model import FORMAT, ID, KINDS, LIMITS, Entry, Guard, Json, kind_named
@@ -18,7 +19,6 @@ _LEARNED = re.compile(r"^##[ \t\xa0]+learned:?[ \t\xa0]*$", re.M | re.I)
 # A line of text that would read as our own structure is written with one more backslash in front.
 _STRUCTURE = r"(?=\\*(?:##[ \t\xa0]+learned:?[ \t\xa0]*$|<{7}|>{7}))"
 _MARKER = re.compile(r"^(?:<{7}|>{7})(?:[ \t]|$)", re.M)
-_OUR_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z")
 _COMMENTS = "#"  # among an entry's extra fields
 _TEXTS = ("task_type", "author", "created", "run", "origin")
 
@@ -75,7 +75,7 @@ def _parse(text: str) -> Parsed:
     if unusable := [f"{name}: {json.dumps(fields[name], ensure_ascii=False)}" for name in _unusable(fields)]:
         fields[_COMMENTS] = [*_texts(fields.get(_COMMENTS, [])), *unusable]
     try:
-        fields["created"] = _date(_text(fields.get("created")))
+        fields["created"] = sortable(_text(fields.get("created")))
     except ValueError as error:
         problems.append(f"its `created` was not used: {error}")
         fields[_COMMENTS] = [*_texts(fields.get(_COMMENTS, [])), f"created: {_text(fields.pop('created'))}"]
@@ -102,14 +102,6 @@ def _parse(text: str) -> Parsed:
         problems.append(f"its kind is unknown, so the default is used. Choose one of {', '.join(KINDS)}")
     entry.extra = fields
     return Parsed(entry, problems)
-
-
-def _date(text: str) -> str:
-    if not text or _OUR_TIME.fullmatch(text):
-        return text
-    from ...base.dates import iso, parse_date
-
-    return iso(parse_date(text))
 
 
 def _unusable(fields: Json) -> list[str]:

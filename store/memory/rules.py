@@ -1,7 +1,6 @@
 """A rule is a memory with a file in rules/. Only a person puts one there."""
 
 import os
-import re
 from dataclasses import replace
 from pathlib import Path
 

@@ -33,7 +33,8 @@ class Entry(NamedTuple):
 
     @staticmethod
     def of(note: Note, stamp: str, rendered: str = "") -> "Entry":
-        node_id, title, source, first_seen = map(note.scalar, ("id", "title", "path", "first_seen"))
+        node_id, title, source = map(note.scalar, ("id", "title", "path"))
+        first_seen = note.first_seen()
         former = tuple(front_matter.strings(note.fields, "former_ids"))
         state = note.scalar("stale") == "true", note.scalar("moved_to")
         human = note.human and redact(legible(note.human))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from ...base.dates import sortable
 from ...base.secrets.redact import redact_name
 from ..files import UTF16_MARKS
 from . import front_matter
@@ -51,9 +52,16 @@ class Note:
     def scalar(self, key: str) -> str | None:
         return front_matter.scalar(self.fields, key)
 
+    def first_seen(self) -> str | None:
+        """In a form that sorts, however a person wrote it. None if it cannot be told."""
+        try:
+            return sortable(self.scalar("first_seen") or "") or None
+        except ValueError:
+            return None
+
     def absorb(self, other: "Note") -> None:
         """Take in all that is a person's in `other`. Doing so twice changes nothing."""
-        dates = [date for note in (self, other) if (date := note.scalar("first_seen"))]
+        dates = [date for note in (self, other) if (date := note.first_seen())]
         for key in ("tags", "former_ids"):
             if values := front_matter.strings(self.fields, key) + front_matter.strings(other.fields, key):
                 self.fields[key] = front_matter.list_lines(key, list(dict.fromkeys(values)))

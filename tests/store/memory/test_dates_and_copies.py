@@ -70,3 +70,11 @@ def test_what_a_merge_tool_leaves_is_neither_read_nor_touched(cli, project):
     features, problems = read_features(project)
     assert (len(features), problems, Runs(project).problems) == (1, [], [])
     assert len(DeploymentFiles(project).listed()) == 1
+
+
+def test_a_notes_first_seen_is_read_likewise(cli, project):
+    write_files(project.root, workspace(CONTRACT))
+    cli("scan", "--offline")
+    for note in (project.vault / "notes").rglob("*.md"):
+        note.write_text(note.read_text("utf-8").replace("---\n", "---\nfirst_seen: March 15, 2026\n", 1), "utf-8")
+    assert "2026-03-15" in {node.get("firstSeen") for node in cli("graph", "--json").json["nodes"]}
