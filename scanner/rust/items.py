@@ -59,6 +59,7 @@ class Item:
     public: bool = field(default=False, kw_only=True)  # plain `pub`
     private: bool = field(default=False, kw_only=True)  # no `pub` of any kind
     doc: str = field(default="", kw_only=True)
+    comment: str = field(default="", kw_only=True)  # the plain one right above a function
     module: Module = field(init=False, repr=False)
 
     def attribute(self, name: str) -> Attribute | None:

@@ -26,7 +26,7 @@ from .items import (
     TypeRef,
     Variant,
 )
-from .syntax import parts, text_of, tidy
+from .syntax import parts, text_of, tidy, without_comments
 
 _NOT_PROSE = re.compile(r"^([^A-Za-z`]|TODO|FIXME|stellar-memory)|[;{}]$")  # a ruler, a task or disabled code
 UNKNOWN_TYPE = TypeRef(("_",))
@@ -42,7 +42,7 @@ ITEM_KINDS = frozenset(
 def summarise(block: Node | None, origin: Origin, *, macro_calls: bool = True) -> list[Item]:
     items: list[Item] = []
     inner: list[Attribute] = []
-    for node, attributes, doc in _annotated(block):
+    for node, attributes, comments in _annotated(block):
         if node.type == "expression_statement":
             node = node.children[0]
         if node.type == "inner_attribute_item":
@@ -52,13 +52,14 @@ def summarise(block: Node | None, origin: Origin, *, macro_calls: bool = True) -
             private = first.type != "visibility_modifier"
             public = not private and first.child_count == 1
             for item in _items(node, origin, [*inner, *attributes]):
-                item.public, item.private, item.doc = public, private, doc
+                item.public, item.private, item.doc = public, private, _documentation(comments)
+                item.comment = _comment_above(node, comments) if comments and not item.doc else ""
                 items.append(item)
     return items
 
 
-def _annotated(block: Node | None) -> Iterator[tuple[Node, list[Attribute], str]]:
-    """Each child with the attributes and the first paragraph of documentation that stand before it."""
+def _annotated(block: Node | None) -> Iterator[tuple[Node, list[Attribute], list[Node]]]:
+    """Each child with the attributes and the line comments that stand before it."""
     attributes: list[Attribute] = []
     comments: list[Node] = []
     for node in block.named_children if block else ():
@@ -68,15 +69,20 @@ def _annotated(block: Node | None) -> Iterator[tuple[Node, list[Attribute], str]
         elif kind == "attribute_item":
             attributes.append(attribute_of(node))
         elif kind != "block_comment":
-            yield node, attributes, _documentation(comments, node) if comments else ""
+            yield node, attributes, comments
             attributes, comments = [], []
 
 
-def _documentation(comments: list[Node], item: Node) -> str:
+def _documentation(comments: list[Node]) -> str:
+    if not comments:
+        return ""
+    return _first_paragraph(line[3:].strip() for line in map(text_of, comments) if line.startswith("///"))
+
+
+def _comment_above(item: Node, comments: list[Node]) -> str:
     """A function may also be described by plain comments that stand right above it."""
-    documented = _first_paragraph(line[3:].strip() for line in map(text_of, comments) if line.startswith("///"))
-    if documented or not item.type.startswith("function"):
-        return documented
+    if not item.type.startswith("function"):
+        return ""
     row, column = item.start_point
     above = [each for up, each in enumerate(reversed(comments), 1) if each.start_point == (row - up, column)]
     plain = _first_paragraph(text_of(each)[2:].strip() for each in reversed(above))
@@ -89,7 +95,7 @@ def _first_paragraph(prose: Iterable[str]) -> str:
 
 
 def attribute_of(node: Node) -> Attribute:
-    return attribute_from(text_of(node).partition("[")[2][:-1])
+    return attribute_from(without_comments(text_of(node)).partition("[")[2][:-1])
 
 
 def attribute_from(text: str) -> Attribute:
@@ -138,10 +144,12 @@ def _items(node: Node, origin: Origin, attributes: list[Attribute]) -> list[Item
 
 
 def _enum(node: Node, origin: Origin, enum: Enum) -> Enum:
-    for each, attributes, doc in _annotated(node.child_by_field_name("body")):
+    for each, attributes, comments in _annotated(node.child_by_field_name("body")):
         child = each.child_by_field_name
         here, code = origin.at(each.start_point[0]), text_of(child("value")) or None
-        variant = Variant(text_of(child("name")), here, attributes, _members(child("body")), code, doc=doc)
+        variant = Variant(
+            text_of(child("name")), here, attributes, _members(child("body")), code, doc=_documentation(comments)
+        )
         variant.enum = enum
         enum.variants.append(variant)
     return enum

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..rust.items import Foreign, Function, Impl, Struct, Trait
+from ..rust.items import Foreign, Function, Impl, Item, Struct, Trait
 from ..rust.modules import LoadedCrate
 from ..rust.types import members_of, resolve_type, trait_of
 from .libraries.attributes import UNKNOWN_CRATE, is_openzeppelin, macro_crate
@@ -22,9 +22,16 @@ class Export(NamedTuple):
     @property
     def doc(self) -> str:
         """Its own, or that of the trait's declaration."""
-        trait = None if self.function.doc else trait_of(self.impl)
-        declared = (item.doc for item in (trait.items if trait else ()) if item.name == self.function.name)
-        return next(declared, self.function.doc)
+        return self.function.doc or self._declaration.doc
+
+    @property
+    def comment(self) -> str:
+        return self.function.comment or self._declaration.comment
+
+    @property
+    def _declaration(self) -> Item:
+        trait = trait_of(self.impl)
+        return next((item for item in (trait.items if trait else ()) if item.name == self.function.name), self.function)
 
 
 @dataclass(eq=False, repr=False)

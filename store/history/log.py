@@ -16,7 +16,7 @@ from .ledger import Ledger, Mark
 KEPT = 100
 LISTED = 500  # ids in one entry
 
-_NOT_CONTENT = re.compile(rb'[,{]"(?:line|endLine|stale|bodyHash|reachHash)":(?:\d+|true|"\w*")|[{}]')
+_NOT_CONTENT = re.compile(rb'[,{]"(?:line|endLine|stale|summaryFrom|bodyHash|reachHash)":(?:\d+|true|"\w*")|[{}]')
 
 
 def scans(project: Project) -> list[Json]:

@@ -8,22 +8,22 @@ from typing import Any, cast
 
 from ...scanner.model import Edge, Graph, Json, Node
 
-_LEFT_OUT = frozenset(("line", "endLine", "sites", "contentHash"))
+_LEFT_OUT = frozenset(("line", "endLine", "sites", "contentHash", "summaryFrom"))
 
 
 def without_lines(graph: Graph) -> Graph:
     """A copy. Findings stay as they are: only notes show them, and by file alone."""
-    nodes = {
-        node.id: Node(
-            node.id, node.kind, node.title, node.path, None, node.summary, _data(node.data), _trail(node.provenance)
-        )
-        for node in graph.nodes.values()
-    }
+    nodes = {node.id: _node(node) for node in graph.nodes.values()}
     edges = [
         Edge(edge.source, edge.target, edge.kind, edge.note, _data(edge.data), _trail(edge.provenance))
         for edge in graph.edges
     ]
     return replace(graph, nodes=nodes, edges=edges)
+
+
+def _node(node: Node) -> Node:
+    summary = None if node.data.get("summaryFrom") == "comment" else node.summary
+    return Node(node.id, node.kind, node.title, node.path, None, summary, _data(node.data), _trail(node.provenance))
 
 
 def _data(data: Json) -> Json:

@@ -81,7 +81,12 @@ class Typed:
         if (self._in_conflict and CONFLICT.fullmatch(line)) or old_formats.has_fixed_wording(line):
             return True
         if old_formats.has_free_wording(section, lines[at : at + _CALLOUT_LINES]):
-            was_added_to = any(_is_extension(line, each) for each in self._fresh_lines if each[:3] == line[:3])
+            fresh = self._fresh_lines
+            was_added_to = any(
+                _is_extension(line, each) and old_formats.has_free_wording(section, fresh[n : n + _CALLOUT_LINES])
+                for n, each in enumerate(fresh)
+                if each[:3] == line[:3]
+            )
             self.doubtful |= not was_added_to
             return not was_added_to
         return False

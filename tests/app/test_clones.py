@@ -62,6 +62,20 @@ def test_comments_and_blank_lines_change_no_tracked_file_and_readers_get_the_new
     assert "fn pay(" in (payroll.root / PAYROLL).read_text().split("\n")[node["line"] - 1]
 
 
+def test_a_plain_comment_describes_a_function_to_readers_alone(payroll):
+    scan_and_commit(payroll)
+    edit(payroll, "    pub fn pay_token(", "    // Names the coin.\n    pub fn pay_token(", PAYROLL)
+    assert rescan.rescan(payroll).written == 0
+    assert current(payroll).node("function:Payroll.pay_token").summary == "Names the coin."
+
+
+def test_a_comment_inside_an_attribute_changes_nothing(payroll):
+    edit(payroll, "#[contract]", "#[contract]\n#[derive(Clone, Ownable)]", PAYROLL)
+    scan_and_commit(payroll)
+    edit(payroll, "(Clone, Ownable)", "( // why\n Clone, /* a, b */ Ownable)", PAYROLL)
+    assert rescan.rescan(payroll).written == 0
+
+
 def test_two_first_scans_of_a_commit_are_equal(payroll, monkeypatch):
     other = clone(payroll, "elsewhere")
     rescan.rescan(payroll)

@@ -65,6 +65,14 @@ def test_text_typed_in_a_generated_part_is_kept(project, fixture, path, old, new
     assert "Source" not in gained
 
 
+def test_a_warning_that_is_worded_otherwise_now_does_not_pass_for_typed(project):
+    before = opened(project, FORMAT_2)
+    warning = "- [[storage/bank.instance.key-admin|Key::Admin (instance)]]: As it was once put."
+    edit(project, "## Interface", f"## Warnings\n\n{warning}\n\n## Interface", note(project, "contracts/bank.md"))
+    rescan(project)
+    assert texts(project) == before
+
+
 def test_a_block_that_may_hold_typed_words_is_copied_aside(project):
     opened(project, FORMAT_2)
     edit(project, "anyone can set `Admin`\n", f"{WORDS}\n", note(project, "functions/bank.set_admin.md"))

@@ -37,7 +37,7 @@ def describe_function(entry: Entry, gates: Gates) -> None:
     authority, inherited = gates.authority(entry), entry.export.inherited
     constants = {each.source or "" for called in entry.calls for each in contract.machine.body(called).constants}
     in_library = function.module.crate.is_library
-    entry.node.summary = entry.export.doc or None
+    entry.node.summary = entry.export.doc or entry.export.comment or None
     entry.node.provenance = [source(*entry.site)]
     entry.node.data = without_none(
         {
@@ -56,6 +56,7 @@ def describe_function(entry: Entry, gates: Gates) -> None:
             "notSeenThrough": sorted({seen.effect.name for seen in entry.all(Unseen)}) or None,
             "hiddenBy": hidden_by(entry) or None,
             "inherited": inherited.name if inherited else None,
+            "summaryFrom": "comment" if entry.node.summary and not entry.export.doc else None,
             "endLine": entry.site.line if in_library else function.end_line,
             "bodyHash": body_hash(function),
             "reachHash": code_hash(" ".join(sorted([*map(body_hash, entry.calls), *map(_hash, constants)]))),
