@@ -24,4 +24,7 @@ def as_failure(error: OSError) -> Failure:
 
 
 def report_failure(failure: Failure, *, as_json: bool) -> None:
-    tell(json.dumps(failure.to_json()) if as_json else f"error: {failure}")
+    """An error quotes its input, and that may be a secret pasted in the wrong place."""
+    from ...base.secrets.redact import redact, redact_data
+
+    tell(json.dumps(redact_data(failure.to_json())) if as_json else f"error: {redact(str(failure))}")

@@ -43,6 +43,9 @@ SECRETS: dict[str, Detector] = {
         r"[^\s:\"']{0,200}:(?P<it>[^\s\"'`\\]{3,200})",
         is_placeholder,
     ),
+    "database_login": pattern(
+        "mysql|mariadb", r"\b(?:mysql|mariadb)\w*[^\n|;&]{0,200}? -p(?P<it>[^\s\"'`\\]{4,})", is_placeholder
+    ),
     "private_key": pattern(  # handed to a wallet library
         "wallet(|fromsecret|from_secret|toaccount(|from_key(|from_private",
         r"(?:Wallet|[fF]rom_?[sS]ecret(?:Key)?|[kK]eyToAccount|from_(?:private_)?key)"

@@ -36,10 +36,10 @@ TOKENS: dict[str, Detector] = {
     "openai_key": _token("sk-", r"(?:proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{20,}"),
     "wallet_key": _token("xprv tprv yprv zprv suiprivkey1 edsk AGE-SECRET-KEY-1", "[A-Za-z0-9]{50,}"),
     # Hugging Face, DigitalOcean, Docker Hub, PyPI, Grafana, Shopify, Linear, Supabase, Sentry,
-    # Netlify, Postman, Pulumi and Databricks.
+    # Netlify, Postman, Pulumi, Databricks, Atlassian, 1Password, Bedrock, Artifactory and Perplexity.
     "api_token": _token(
         "hf_ dop_v1_ doo_v1_ dckr_pat_ pypi-AgE glsa_ glc_ shpat_ shpss_ lin_api_ sbp_ sb_secret_ sntrys_ sntryu_ nfp_ "
-        "PMAK- pul- dapi",
+        "PMAK- pul- dapi ATATT3 ops_eyJ ABSK AKCp pplx-",
         r"(?=[\w-]*[A-Za-z0-9]{16})[\w-]{27,}",
     ),
 }

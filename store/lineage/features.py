@@ -9,6 +9,7 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any, cast
 
+from ...base.secrets.redact import redact
 from ...base.merge_copies import is_merge_copy
 from ...scanner.model import Node, Problem
 from ..errors import Failure, Misuse, Refused
@@ -106,7 +107,7 @@ def _read(project: Project, file: str) -> tuple[Feature, list[str]]:
     path = project.root / file
     if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is a link, not a file, or over {MAX_FILE_BYTES // 1024} KiB")
-    text = read_text(path).replace("\r", "\n")
+    text = redact(read_text(path).replace("\r", "\n"))
     parsed = parse(text)
     if parsed.sides:
         raise ValueError("it holds git conflict markers. Remove them")

@@ -130,6 +130,14 @@ def test_a_reason_written_by_hand_does_not_carry_a_secret_on(safe, cli):
     assert leaking(safe.vault / "notes") == []
 
 
+def test_a_complaint_does_not_quote_a_secret(safe, cli):
+    write_files(safe.vault, {"features/pay.md": f"---\nentry_points: [{SEED}]\n---\n# Pay\n"})
+    write_files(safe.vault, {"memories/fund.md": f"---\ncreated: {SEED}\n---\n# Fund\n\nFirst.\n"})
+    for reply in (cli("scan", "--offline"), cli("list"), cli("get", SEED), cli("get", SEED, "--json")):
+        assert "REDACTED" in reply.err and not leaked(reply.out + reply.err)
+    assert sorted(leaking(safe.vault)) == ["features/pay.md", "memories/fund.md"]
+
+
 def test_two_secret_literals_stay_two_keys_and_lines_stay():
     graph = scan_text(SAFE)
     keys = graph.of_kind("storage")

@@ -76,6 +76,8 @@ SECRETS = [  # the kind, the text around it, and the secret
     ("password", "the database password is {}.", "hunter22"),
     ("password", "the password for staging is {}.", "purplemonkey"),
     ("login", "curl -u admin:{} https://example.org", "hunter22"),
+    ("database_login", "mysql -u root -p{} shop", "hunter22"),
+    ("private_key", 'new Wallet("{}")', f"0x{HASH}"),
     ("url_key", "https://rpc.example.com/stellar_soroban/{}", HASH),
     ("api_token", "with {}", "hf_" + noise(34)),
     ("dotted_token", "with {}", f"SG.{noise(22)}.{noise(43)}"),
