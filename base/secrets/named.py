@@ -17,7 +17,7 @@ _NAMED = r"""(?x)(?:secret|pass|pwd|token|credential|seed|key)[\w-]{0,40}+["'`*\
             \ (?:is|was)(?:\ now|\ set\ to|\ still)?:?(?=\s) (?:\n[ \t/#*>!]*+)? )
         | \ \| | (?=\ )
     )
-    [ \t]*+ (?P<quote>\\?["'`])? (?P<it>(?!\w++://)[^\s"'`,;()<>\[\]{}\\|]{6,}+) (?![(<\[{])"""
+    [ \t]*+ (?P<quote>\\?["'`])? (?P<it>(?!\w++://)[^\s"'`,;()<>\[\]{}\\|]{6,}+) (?P<called>[(<\[{])?"""
 _NAME = r"(?:[\w-]+ )?[\w-]*$"
 _WORDS = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
 _PASSWORD = r"(?:passw(?:or)?d|pwd|passphrase|(?:db|user|admin|smtp|redis|mail|auth) pass)$"
@@ -62,8 +62,11 @@ def _named(sample: Sample) -> list[Named]:
     text, named = sample.text, list[Named]()
     search, at = re.compile(_NAMED).search, 0
     while found := search(sample.lowered, at):
-        start, at = found.start("it"), found.start() + 3  # the value may itself be a name: `--token api_key=…`
-        value = re.split(r"&(?:amp;)?\w+=", text[start : found.end()])[0].rstrip(".:")
+        # The value may itself be a name, as in `--token api_key=…`. Going back into each long one would take too long.
+        start, at = found.start("it"), found.start() + 3 if len(found["it"]) < 1000 else found.end()
+        if found["called"]:
+            continue
+        value = re.split(r"&(?:amp;)?\w+=", text[start : found.end("it")])[0].rstrip(".:")
         generated = is_generated(value)
         if found["below"] and not (found["quote"] or is_hex(value) or is_noise(value)):
             continue  # a setting left empty, and then the next one

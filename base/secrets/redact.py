@@ -1,6 +1,7 @@
 """A project's text without its secrets. It is redacted as it is read, before anything is cut short, hashed or named."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, cast
 
@@ -52,8 +53,9 @@ def redact_file(path: str, text: str) -> str:
 
 def _edits_in_code(text: str, secrets: list[Found], syntax: str) -> Iterator[Edit]:
     tokens = [token for token in re.finditer(syntax, text) if token.lastindex]
+    starts, ends = [token.start() for token in tokens], [token.end() for token in tokens]
     for secret in secrets:
-        touched = [token for token in tokens if token.start() < secret.end and secret.start < token.end()]
+        touched = tokens[bisect_right(ends, secret.start) : bisect_left(starts, secret.end)]
         for token in touched:
             first, last = token.span(token.lastindex or 0)
             start, end = max(first, secret.start), min(last, secret.end)

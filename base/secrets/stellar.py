@@ -118,7 +118,9 @@ def _phrases_in(text: str, run: list[re.Match[str]], vocabulary: dict[str, int])
 def _meant(misspelt: str, vocabulary: dict[str, int]) -> int:
     from difflib import get_close_matches
 
-    return next((vocabulary[word] for word in get_close_matches(_normal(misspelt), vocabulary, 1, 0.8)), -1)
+    typed = _normal(misspelt)
+    alike = [word for word in vocabulary if word[0] == typed[0]]
+    return next((vocabulary[word] for word in get_close_matches(typed, alike, 1, 0.8)), -1)
 
 
 def _checksum_holds(numbers: list[int]) -> bool:

@@ -40,6 +40,6 @@ TOKENS: dict[str, Detector] = {
     "api_token": _token(
         "hf_ dop_v1_ doo_v1_ dckr_pat_ pypi-AgE glsa_ glc_ shpat_ shpss_ lin_api_ sbp_ sb_secret_ sntrys_ sntryu_ nfp_ "
         "PMAK- pul- dapi ATATT3 ops_eyJ ABSK AKCp pplx-",
-        r"(?=[\w-]*[A-Za-z0-9]{16})[\w-]{27,}",
+        r"(?=[\w-]{0,40}?[A-Za-z0-9]{16})[\w-]{27,}",
     ),
 }

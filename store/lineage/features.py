@@ -9,8 +9,8 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any, cast
 
-from ...base.secrets.redact import redact
 from ...base.merge_copies import is_merge_copy
+from ...base.secrets.redact import redact
 from ...scanner.model import Node, Problem
 from ..errors import Failure, Misuse, Refused
 from ..files import inside, locked, read_text, write_atomically
@@ -107,7 +107,7 @@ def _read(project: Project, file: str) -> tuple[Feature, list[str]]:
     path = project.root / file
     if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is a link, not a file, or over {MAX_FILE_BYTES // 1024} KiB")
-    text = redact(read_text(path).replace("\r", "\n"))
+    text = read_text(path).replace("\r", "\n")
     parsed = parse(text)
     if parsed.sides:
         raise ValueError("it holds git conflict markers. Remove them")
@@ -120,10 +120,10 @@ def _read(project: Project, file: str) -> tuple[Feature, list[str]]:
         scrub_for_sharing(printable(each), project.root).text
         for each in (entry.title if is_titled else path.stem, entry.what)
     )
-    feature = Feature(title, about, named, _list(front, "path"), file)
+    feature = Feature(title, about, [*map(redact, named)], [*map(redact, _list(front, "path"))], file)
     if not feature.entry_points and not feature.paths:
         parsed.problems.append("it names no code. List `entry_points` or `paths` in its front matter")
-    return feature, parsed.problems
+    return feature, [*map(redact, parsed.problems)]
 
 
 def _list(front: dict[str, Any], key: str) -> list[str]:

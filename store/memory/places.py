@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...base.merge_copies import is_merge_copy
+from ...base.secrets.redact import redact
 from ..errors import Refused
 from ..files import read_text
 from ..project import Project
@@ -100,7 +101,7 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
     versions = [replace(Memory(**vars(side)), kind=side.kind or memory.kind) for side in parsed.sides]
     memory.conflict = sides([scrubbed(version)[0] for version in versions])
     memory.anchors = list(dict.fromkeys(name for each in (memory, *versions) for name in each.anchors))
-    return Reading(memory, "; ".join(parsed.problems) or None)
+    return Reading(memory, redact("; ".join(parsed.problems)) if parsed.problems else None)
 
 
 def _is_copy(memory: Memory, root: Path) -> bool:
