@@ -15,7 +15,6 @@ from .personal import (
     Trail,
     config_identity,
     create,
-    has_left,
     has_vault,
     is_store,
     own_files,
@@ -43,40 +42,57 @@ def take_private(project: Project) -> None:
 
 
 def follow(project: Project, others: list[Path]) -> Path:
-    """The store to use. Git is asked once for each state of the work tree, and only if some project is missing."""
+    """The store to use. Git is asked once for each state of the work tree, and only if something may have moved."""
     top, stores, own = project.git_root, project.stores, project.personal
     assert top and stores and project.git_dir
     here, identity = _place(project.root, top), config_identity(project.root)
-    places = {_place(store, stores): store for store in others}
-    renamed = [place for place, store in places.items() if identity and Trail(store).config == identity]
+    places = [_place(store, stores) for store in others]
     missing = [place for place in places if not has_vault(top / place)]
-    is_empty = has_left(project)
-    if not (renamed or missing or is_empty):
+    if not missing and Trail(own).config == identity and is_store(own):
         return own
-    state = [*missing, *map(stamp, (project.root, project.git_dir / "HEAD", project.git_dir / "index")), is_empty]
+    state = [*missing, identity, *map(stamp, (project.root, project.git_dir / "HEAD", project.git_dir / "index"))]
     known = cached.load(project, "moves")
-    if known and known[0] == state and not renamed:
-        return places.get(known[1], own)
-    history, chosen = History(top), here
-    try:
-        if is_empty and (went := history.route(here, "HEAD")) and has_vault(top / went[-1]):
-            _move(stores, here, went[-1])
-            return own
-        for place in dict.fromkeys(renamed + missing):
-            if place in renamed and config_identity(top / place) != identity:
+    if known and known[0] == state and (known[1] == here or known[1] in places):
+        return stores / known[1]
+    chosen = here
+    with suppress(git.GitError, Failure, OSError):  # `doctor` names a store that stays unclaimed
+        history = History(top)
+        _move_all(stores, _by_trail(history, top, stores, here))
+        for place in (each for each in missing if is_store(stores / each)):
+            if not history.had(place):
+                is_later = here in Trail(stores / place).former or place in history.route(here, "--all")
+                chosen = place if is_later else chosen
+            elif history.route_since(place, Trail(stores / place).commit)[-1:] == [here]:
                 _move(stores, place, here)
-            elif history.had(place):
-                if history.route(place, "HEAD")[-1:] == [here]:
-                    _move(stores, place, here)
-            elif here in Trail(places[place]).former or place in history.route(here, "--all"):
-                chosen = place
         # Unless it is a later project's, what was saved on this branch joins what was saved on the other.
         if chosen != here and is_store(own) and not history.has_both(here, chosen):
             _move(stores, here, chosen)
-    except (git.GitError, Failure, OSError):
-        return places.get(chosen, own)  # `doctor` names a store that stays unclaimed
-    cached.save(project, "moves", [state, chosen])
-    return places.get(chosen, own)
+        cached.save(project, "moves", [state, chosen])
+    return stores / chosen
+
+
+def _by_trail(history: History, top: Path, stores: Path, here: Place) -> dict[Place, Place]:
+    """The projects that have moved since their store was last written, whether or not another took their folder."""
+    vaults = {config_identity(top / place): place for place in (*history.vaults(), here)}
+    moves: dict[Place, Place] = {}
+    for store in stores_under(stores):
+        place, trail = _place(store, stores), Trail(store)
+        if trail.config:
+            route = [vaults[trail.config]] if vaults.get(trail.config, place) != place else []
+            route = route or history.route_since(place, trail.commit)
+            moves |= {place: route[-1]} if route and has_vault(top / route[-1]) else {}
+    return moves
+
+
+def _move_all(stores: Path, moves: dict[Place, Place]) -> None:
+    """A store leaves before another takes its place. Of two that swap, one steps aside first."""
+    while moves:
+        if ready := [old for old, new in moves.items() if new not in moves]:
+            _move(stores, ready[0], moves.pop(ready[0]))
+        else:
+            old = next(iter(moves))
+            moves[aside := f"{old}.moving/"] = moves.pop(old)
+            _move(stores, old, aside)
 
 
 def unclaimed(project: Project) -> dict[Path, Path]:
@@ -98,7 +114,8 @@ def _place(folder: Path, top: Path) -> Place:
 
 def _move(stores: Path, old: Place, new: Place) -> None:
     was, trail = Trail(stores / old), Trail(stores / new)
-    trail.config, trail.former = trail.config or was.config, sorted({old, *was.former, *trail.former} - {new})
+    trail.config, trail.commit = trail.config or was.config, ""
+    trail.former = sorted({old, *was.former, *trail.former} - {new})
     _merge(stores / old, stores / new)
     trail.save()
 

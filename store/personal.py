@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ..base import git
 from .project import VAULT, Project
 
 LOCK = "lock"  # every writer takes it, so it tells a store from a folder on the way to one
@@ -25,11 +26,11 @@ class Trail:
             lines = os.fsdecode(self._file.read_bytes()).split("\n")
         except OSError:
             lines = [""]
-        self.config = lines[0]  # as `config_identity` gave it
+        self.config, _, self.commit = lines[0].partition(" ")  # `config_identity` and HEAD, at the last write
         self.former = lines[1:]  # its earlier paths in the repository
 
     def save(self) -> None:
-        self._file.write_bytes(os.fsencode("\n".join([self.config, *self.former])))
+        self._file.write_bytes(os.fsencode("\n".join([f"{self.config} {self.commit}", *self.former])))
 
 
 def config_identity(root: Path) -> str:
@@ -41,9 +42,12 @@ def config_identity(root: Path) -> str:
 
 
 def leave_trail(project: Project) -> None:
+    """Not from a branch that has the project at an earlier path."""
+    if project.personal != Project(project.root).personal:
+        return
     trail, config = Trail(project.personal), config_identity(project.root)
-    if config and config != trail.config:
-        trail.config = config
+    if config and (now := (config, git.head(project.root) or "")) != (trail.config, trail.commit):
+        trail.config, trail.commit = now
         with suppress(OSError):
             trail.save()
 
@@ -69,9 +73,9 @@ def has_vault(root: Path) -> bool:
     return any(os.path.exists(root / VAULT / name) for name in ("config.toml", "index.json"))
 
 
-def has_left(project: Project) -> bool:
-    """Whether the vault that its store last saw is no longer here."""
-    return not has_vault(project.root) and bool(Trail(project.personal).config)
+def may_have_left(project: Project) -> bool:
+    """Whether the vault that its store last saw is no longer the one here."""
+    return Trail(project.personal).config not in ("", config_identity(project.root))
 
 
 def stores_under(stores: Path) -> Iterator[Path]:

@@ -43,7 +43,7 @@ class Project:
             return project
         personal.restrict(project.stores)
         others = [each for each in personal.stores_under(project.stores) if each != project.personal]
-        if has_private or others or personal.has_left(project):
+        if has_private or others or personal.may_have_left(project):
             from . import moves
 
             if has_private:

@@ -34,6 +34,17 @@ class History:
         added = self._commits("--all", [one + _CONFIG], "--diff-filter=A")
         return any(other + _CONFIG in self._files(commit) for commit in added)
 
+    def vaults(self) -> list[Place]:
+        """Every project in the work tree that git does not ignore."""
+        return [path.removesuffix(_CONFIG) for path in self._on_disk if f"/{path}".endswith(f"/{_CONFIG}")]
+
+    def route_since(self, place: Place, commit: str) -> list[Place]:
+        """Of the project that was at `place` in `commit`. With no commit known, of the last one there."""
+        if commit and (known := git.resolve(self._top, commit)):
+            return self.route(place, f"{known}..HEAD")
+        route = self.route(place, "HEAD")
+        return [] if route and self.has_both(place, route[-1]) else route
+
     def route(self, place: Place, scope: str) -> list[Place]:
         """Each place that the project went on to, by the commits of `scope` and then by what is not committed."""
         route = [place]
@@ -43,10 +54,10 @@ class History:
 
     def _next(self, place: Place, scope: str) -> Place | None:
         assert self._head
-        if scope == "HEAD":
+        if scope.endswith("HEAD"):
             if (went := self._destination(place, self._head, None)) is not None:
                 return went
-            if has_vault(self._top / place):
+            if scope == "HEAD" and has_vault(self._top / place):
                 return None
         for path in (*(place + each for each in _LANDMARKS), place or "."):
             for commit in self._commits(scope, [path], "--diff-filter=D"):

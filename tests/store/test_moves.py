@@ -134,12 +134,56 @@ def test_a_new_project_in_the_old_folder_starts_empty(repo):
     repo.commit()
     assert (repo.titles("soroban"), repo.titles("onchain")) == (["New"], ["Old"])
     repo.git("checkout", "-q", "before")
-    assert repo.titles("soroban") == ["Old"]
+    repo.save("soroban", "Older")
+    assert repo.titles("soroban") == ["Old", "Older"]
     repo.git("checkout", "-q", "main")
-    assert (repo.titles("soroban"), repo.titles("onchain")) == (["New"], ["Old"])
+    assert (repo.titles("soroban"), repo.titles("onchain")) == (["New"], ["Old", "Older"])
     repo.git("rm", "-rq", "onchain")
     repo.commit()
     assert repo.titles("soroban") == ["New"]
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_a_later_project_in_the_old_folder_does_not_follow_the_move_when_it_is_deleted(repo, committed):
+    repo.start("soroban", "Old")
+    repo.commit()
+    repo.git("mv", "soroban", "onchain")
+    repo.commit()
+    repo.start("soroban", "New")
+    if committed:
+        repo.commit()
+        repo.as_the_release_left_it()
+    shutil.rmtree(repo.top / "soroban")
+    assert repo.titles("onchain") == ["Old"]
+
+
+@pytest.mark.parametrize("first", ["one", "two"])
+def test_two_projects_that_swap_folders_keep_their_own(repo, first):
+    repo.start("one", "One")
+    repo.start("two", "Two")
+    repo.commit()
+    for old, new in (("one", "aside"), ("two", "one"), ("aside", "two")):
+        repo.git("mv", old, new)
+    repo.titles(first)
+    assert (repo.titles("one"), repo.titles("two")) == (["Two"], ["One"])
+
+
+@pytest.mark.parametrize("first", ["soroban", "onchain"])
+def test_a_pull_that_moves_a_project_and_puts_another_in_its_folder(repo, first):
+    repo.start("soroban", "Old")
+    repo.commit()
+    repo.save("soroban", "Older")
+    repo.git("clone", "-q", ".", "../teammate")
+    teammate = Repo(repo.top.parent / "teammate", repo.cli)
+    teammate.git("mv", "soroban", "onchain")
+    teammate.commit()
+    teammate.start("soroban", "Theirs")
+    config = teammate.top / "soroban/.stellar-memory/config.toml"
+    config.write_text(config.read_text().replace("soroban", "second"))
+    teammate.commit()
+    repo.git("pull", "-q", "../teammate", "main")
+    repo.titles(first)
+    assert (repo.titles("soroban"), repo.titles("onchain")) == ([], ["Old", "Older"])
 
 
 @pytest.mark.parametrize("how", ["beside", "in its stead", "on another branch"])
