@@ -36,7 +36,11 @@ def header(model: Model) -> Sides:
     else:
         took = f" scanned {scanned.at} in {scanned.seconds:.2f}s" if scanned and scanned.at else ""
         right = [Item(((" LIVE ", f"reverse bold {GOOD}"),), "scan.again"), Item(((took, MUTED),), rank=4)]
-    findings = len(open_findings(model.snapshot)), len(latest.new), len(latest.fixed) + len(latest.accepted)
+    findings = (
+        len(open_findings(model.snapshot)),
+        len(latest.new),
+        len(latest.fixed) + len(latest.accepted) + latest.grown,
+    )
     edges = model.edge_count, len(latest.linked), len(latest.unlinked)
     for name, counts, rank in (("findings", findings, 0), ("edges", edges, 2)) if model.snapshot.nodes else ():
         line: Line = (" │ ", MUTED), (f"{name} {count_text(*counts)}", STRONG if any(counts[1:]) else PLAIN)

@@ -13,6 +13,7 @@ class Delta:
     accepted: list[Finding] = field(default_factory=list[Finding])
     linked: list[Edge] = field(default_factory=list[Edge])
     unlinked: list[Edge] = field(default_factory=list[Edge])
+    grown: int = 0  # how many of `new` were open before, with fewer harms
 
     def __len__(self) -> int:
         return sum(map(len, (self.new, self.fixed, self.accepted, self.linked, self.unlinked)))
@@ -24,12 +25,14 @@ class Delta:
         was, now = open_findings(before), open_findings(after)
         listed = {finding.id for finding in after.findings}
         old, edges = _edges(before), _edges(after)
+        new = [finding for id, finding in now.items() if id not in was or not finding.marks <= was[id].marks]
         return Delta(
-            [finding for id, finding in now.items() if id not in was or not finding.marks <= was[id].marks],
+            new,
             [finding for id, finding in was.items() if id not in listed],
             [finding for id, finding in was.items() if id in listed and id not in now],
             [edge for key, edge in edges.items() if key not in old],
             [edge for key, edge in old.items() if key not in edges],
+            sum(finding.id in was for finding in new),
         )
 
 

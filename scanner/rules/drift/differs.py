@@ -18,4 +18,7 @@ def check(deployment: Node, judgement: Judgement) -> Iterator[Finding]:
     if judgement.drift == "stale":
         seen = f" when last read, on {deployment.data['checkedAt'][:10]}" if "checkedAt" in deployment.data else ""
         details = "".join(f" {line}." for line in judgement.differences[:3])
-        yield RULE.finding(deployment, f"{deployment.title} differed{seen}. {judgement.text}{details}")
+        finding = RULE.finding(deployment, f"{deployment.title} differed{seen}. {judgement.text}{details}")
+        # Accepting one deployed version says nothing of the next.
+        finding.harms = {f"{judgement.verdict} {deployment.data.get('onChainWasmHash', '')[:16]}": judgement.text}
+        yield finding

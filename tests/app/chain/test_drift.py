@@ -54,6 +54,17 @@ def test_each_verdict(listed, cli, server, deploy, verdict, drift, warnings):
     assert cli("check", "--fail-on", "drift").code == {"in-sync": 0, "stale": 1, "unknown": 2}[drift]
 
 
+def test_accepted_drift_does_not_cover_the_next_deployed_code(listed, cli, server):
+    server.deploy(TILL, till_wasm(code=b"first"))
+    cli("scan")
+    [drift] = cli("check", "--json", "--fail-on", "drift").json["failing"]
+    assert cli("accept", drift["id"], "--reason", "Built with an older compiler").code == 0
+    assert cli("check", "--fail-on", "drift").code == 0
+    server.deploy(TILL, till_wasm(code=b"second"))
+    cli("scan")
+    assert cli("check", "--fail-on", "drift").code == 1
+
+
 def test_a_difference_shows_both_toolchains_and_the_interface(listed, cli, server):
     server.deploy(TILL, till_wasm(function("refund"), empty=7, rsver="1.84.0"))
     cli("scan")

@@ -55,6 +55,8 @@ def test_a_file_that_no_scan_opens_can_be_denied(payroll):
 
 
 def test_notes_that_a_scan_rewrites_break_no_rule(payroll):
+    write_files(payroll.root, {"README.md": "# Payroll\n"})
+    payroll.commit()
     rule(payroll, "--deny-path", "*.md")
     change(payroll, LIB, "fn motto", "fn slogan")
     payroll("scan", "--offline")
