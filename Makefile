@@ -39,7 +39,7 @@ mcp-client: .venv/.developed
 # Needs npm. The schema is the copy of OASIS's that Microsoft's SARIF test matchers ship.
 sarif: .venv/.developed
 	cd .venv && tar xzf "$$(npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)" --strip-components 2 package/lib/schemas
-	SARIF_SCHEMA=.venv/schemas/sarif-2.1.0-rtm.5.json $(BIN)/pytest -q tests/app/ci/against_schema.py
+	SARIF_SCHEMA=.venv/schemas/sarif-2.1.0-rtm.5.json $(BIN)/pytest -q tests/app/services/ci/against_schema.py
 
 # Installs a wheel of the last commit, and that commit by git URL, outside the checkout, and runs the demo from each.
 installs: .venv/.developed

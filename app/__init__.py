@@ -1,1 +1,1 @@
-"""The front doors: CLI, TUI, MCP, hooks and web, and the rescan that joins the scanner to the store."""
+"""The front doors (CLI, TUI, MCP, hooks and web), the services that they share, and the rescan."""

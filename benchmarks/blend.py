@@ -7,8 +7,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from soroban_memory.store.memory import meaning, recall, saving
-from soroban_memory.store.memory.model import Actor, Entry
+from soroban_memory.store.memory import recall, saving, semantic
+from soroban_memory.store.memory.model import Actor, MemoryFields
 from soroban_memory.store.memory.store import Memories
 from soroban_memory.store.project import Project
 
@@ -21,10 +21,10 @@ def main():
         memories = Memories(Project(Path(folder, "project")))
         wanted = {}
         for title, what, *queries in lessons:
-            wanted |= dict.fromkeys(queries, saving.save(memories, Entry(title, what), Actor("person")).id)
-        meaning.build(memories)
+            wanted |= dict.fromkeys(queries, saving.save(memories, MemoryFields(title, what), Actor("person")).id)
+        semantic.build(memories)
         for tenths in range(1, 11):
-            meaning.MEANING_WEIGHT = tenths / 10
+            semantic.MEANING_WEIGHT = tenths / 10
             found = {query: [hit.memory.id for hit in recall.search(memories, query)] for query in wanted}
             ranks = [1 / (ids.index(wanted[query]) + 1) for query, ids in found.items() if wanted[query] in ids]
             print(f"weight {tenths / 10:.1f}: mean reciprocal rank {sum(ranks) / len(wanted):.4f}")

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from tree_sitter import Language, Parser
 
-from soroban_memory.app.chart.charts import Chart, chart
-from soroban_memory.app.chart.codemap import CodeMap
+from soroban_memory.app.services.chart.charts import Chart, chart
+from soroban_memory.app.services.chart.codemap import CodeMap
 from soroban_memory.scanner.outline.languages import LANGUAGES
 from soroban_memory.store.project import Project
 

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 from soroban_memory.store.memory.markdown import render
-from soroban_memory.store.memory.model import Entry, new_id, timestamp
+from soroban_memory.store.memory.model import MemoryFields, new_id, timestamp
 from soroban_memory.store.project import Project
 
 PROGRAM = str(Path(sys.executable).with_name("stellar-memory"))
@@ -38,7 +38,7 @@ def fill(root, count):
     folder.mkdir(parents=True)
     for number in range(count):
         title, what = (" ".join(chance.choices(words, weights, k=length)) for length in (7, 40))
-        entry = Entry(title, what, id=new_id("nod"), author="agent", created=timestamp())
+        entry = MemoryFields(title, what, id=new_id("nod"), author="agent", created=timestamp())
         entry.anchors = [f"web/{number % 500}.ts"] if number % 3 == 0 else []
         (folder / f"{entry.id}.md").write_text(render(entry))
     (root / "web").mkdir(exist_ok=True)

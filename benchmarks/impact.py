@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from soroban_memory.app.lineage.diff import diff
+from soroban_memory.app.services.lineage.diff import diff
 from soroban_memory.store.errors import Misuse
 from soroban_memory.store.project import Project
 

@@ -19,11 +19,11 @@ from pathlib import Path
 
 from whoosh import index, query
 
-from soroban_memory.app.memories import open_memories
+from soroban_memory.app.services.memories import open_memories
 from soroban_memory.store.memory import lifecycle, present, recall, saving
 from soroban_memory.store.memory.events import Event
 from soroban_memory.store.memory.markdown import render
-from soroban_memory.store.memory.model import Actor, Entry, new_id, timestamp
+from soroban_memory.store.memory.model import Actor, MemoryFields, new_id, timestamp
 from soroban_memory.store.project import Project
 from soroban_memory.store.search.words import terms
 
@@ -61,7 +61,7 @@ def made(root, memory_count, event_count):
         for number, each in enumerate(ids):
             mark = RANDOM.choice(marks) if number % 10 == 0 else {}
             title, what = words(RANDOM.randint(3, 9)), words(RANDOM.randint(10, 58))
-            entry = Entry(title, what, anchors=list(mark), id=each, author=str(ME), created=timestamp())
+            entry = MemoryFields(title, what, anchors=list(mark), id=each, author=str(ME), created=timestamp())
             (folder / f"{each}.md").write_text(render(entry))
             record(each, "saved", words=entry.words, marks=mark)
         for each in ids[1::200]:
@@ -131,7 +131,7 @@ def main(memory_count, event_count, folder):
     def both(name, action, rounds):
         compare(f"{name}, against an empty store", lambda _: action(large), lambda _: action(empty), range(rounds))
 
-    both("save", lambda each: saving.save(open_memories(each), Entry(fresh_words(6), fresh_words(34)), ME), 20)
+    both("save", lambda each: saving.save(open_memories(each), MemoryFields(fresh_words(6), fresh_words(34)), ME), 20)
     both("save command", lambda each: command(each, "save", "--title", fresh_words(6), "--what", fresh_words(34)), 7)
     one = {each: open_memories(each).listed(limit=1)[0].id for each in (large, empty)}
     both("cite", lambda each: lifecycle.cite(open_memories(each), one[each], ME), 20)

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from soroban_memory.store.memory.markdown import render
-from soroban_memory.store.memory.model import Actor, Entry, new_id, timestamp
+from soroban_memory.store.memory.model import Actor, MemoryFields, new_id, timestamp
 from soroban_memory.store.memory.store import Memories
 from soroban_memory.store.project import Project
 from soroban_memory.store.team import distill, sending
@@ -41,7 +41,7 @@ def main(folder, count):
     sender.places.folders["shared"].mkdir(parents=True)
     for _ in range(count):
         title, what = (" ".join(RANDOM.choices(WORDS, k=size)) for size in (6, 40))
-        entry = Entry(title, what, kind="episode", id=new_id("nod"), created=timestamp())
+        entry = MemoryFields(title, what, kind="episode", id=new_id("nod"), created=timestamp())
         (sender.places.folders["shared"] / f"{entry.id}.md").write_text(render(entry))
     base, _ = timed(sender.count)
     print(f"{count:,} memories; reading them afresh: {base:.2f} s")

@@ -20,12 +20,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from soroban_memory.app.live.agenda import DEBOUNCE, HEAD_START_AFTER
-from soroban_memory.app.memories import open_memories
-from soroban_memory.app.rescan import current, rescan
+from soroban_memory.app.pipeline.rescan import current, rescan
+from soroban_memory.app.services.live.job_queue import DEBOUNCE, HEAD_START_AFTER
+from soroban_memory.app.services.memories import open_memories
 from soroban_memory.store.memory.events import Event
 from soroban_memory.store.memory.markdown import render
-from soroban_memory.store.memory.model import Entry, new_id, timestamp
+from soroban_memory.store.memory.model import MemoryFields, new_id, timestamp
 from soroban_memory.store.project import Project
 from soroban_memory.store.queries.lookup import find_contracts
 from soroban_memory.store.queries.wording import label
@@ -114,7 +114,7 @@ def remember(project, count):
         for _ in range(count):
             title, what = (" ".join(chance.choices(words, k=length)) for length in (6, 34))
             anchors = [chance.choice(targets)] if chance.random() < ANCHORED else []
-            entry = Entry(title, what, anchors=anchors, id=new_id("nod"), author="person", created=timestamp())
+            entry = MemoryFields(title, what, anchors=anchors, id=new_id("nod"), author="person", created=timestamp())
             (folder / f"{entry.id}.md").write_text(render(entry))
             saved = {"words": entry.words, "marks": {anchor: view.mark(anchor) for anchor in anchors}}
             log.write(Event(new_id("evt"), entry.id, "saved", 1, timestamp(), "person", saved).line())

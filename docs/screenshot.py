@@ -5,18 +5,18 @@ import os
 import tempfile
 from pathlib import Path
 
-from soroban_memory.app.demo import copy_demo
-from soroban_memory.app.memories import open_memories
+from soroban_memory.app.services.demo import copy_demo
+from soroban_memory.app.services.memories import open_memories
 from soroban_memory.app.tui.actions.export import as_svg
 from soroban_memory.app.tui.app import live_app
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.store.memory import saving
-from soroban_memory.store.memory.authority import agent
-from soroban_memory.store.memory.model import Entry
+from soroban_memory.store.memory.model import MemoryFields
+from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.project import Project
 
 PAY = "function:Payroll.pay"
-LESSON = Entry(
+LESSON = MemoryFields(
     "Fund the treasury before a pay run",
     "A pay run failed half way because the treasury held too little of the pay token.",
     "Payroll holds no tokens: deposit the whole period's salaries first.",

@@ -11,7 +11,8 @@ from ..base.merge_copies import is_merge_copy
 from ..base.secrets.redact import redact
 from ..scanner.model import Finding, Json, finding_id
 from .errors import Misuse, NotFound, Refused
-from .files import inside, locked, read_text, write_atomically
+from .files import inside, read_text, write_atomically
+from .lock import locked
 from .project import VAULT, Project
 from .text import legible, printable
 

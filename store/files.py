@@ -6,9 +6,8 @@ from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from . import personal
 from .errors import Failure, Refused
-from .project import VAULT, Project
+from .project import VAULT
 from .text import legible
 
 LOCK_SECONDS = 60
@@ -17,8 +16,6 @@ UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _GUARDED = (".git", "identity", "identities")
 
 Content = str | bytes | Iterable[bytes]
-
-_holders: set[tuple[int, Path]] = set()  # each thread that holds a lock, with the folder that it is in
 
 
 def inside(folder: Path, relative: str | Path) -> Path:
@@ -95,29 +92,6 @@ def drafted(path: Path, content: Content, *, durable: bool = True, mode: int | N
 
 def write_failure(path: str | Path, error: OSError) -> Failure:
     return Failure(f"Could not write {path}: {error.strerror}. Free some space or check its permissions.")
-
-
-@contextmanager
-def locked(project: Project) -> Generator[None]:
-    """The one lock that every writer of a project takes. A thread may take it again."""
-    from .vault.version import check_usable
-
-    holder = threading.get_ident(), project.personal
-    if holder in _holders:
-        yield
-        return
-    check_usable(project)
-    try:
-        personal.create(project)
-    except OSError as error:
-        raise write_failure(project.personal, error) from error
-    with exclusive(inside(project.personal, personal.LOCK)):
-        _holders.add(holder)
-        try:
-            yield
-        finally:
-            _holders.remove(holder)
-        personal.leave_trail(project)
 
 
 @contextmanager

@@ -1,13 +1,11 @@
-"""Where a project's three stores live: the tracked vault, personal data and the cache. Only `open` touches them."""
+"""Where a project's three stores live: the tracked vault, personal data and the cache."""
 
 import os
 import sys
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from ..base import git
-from .errors import Misuse
 
 VAULT = ".stellar-memory"
 
@@ -16,40 +14,6 @@ class Project:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.vault = self.root / VAULT
-
-    @staticmethod
-    def find(cwd: str | None = None) -> "Project":
-        """`cwd` itself; without it the nearest parent with a vault, else the git root, else the current folder."""
-        if cwd is not None:
-            if not os.path.isdir(cwd):
-                raise Misuse(f"{cwd} is not a folder. Give --cwd the project's folder.")
-            return Project.open(Path(cwd))
-        here = Path.cwd()
-        return Project.open(_nearest(here, VAULT) or git.top_level(here) or here)
-
-    @staticmethod
-    def open(root: Path) -> "Project":
-        """With its personal data fetched from wherever a move, or the time before git, left it."""
-        from . import personal
-
-        project = Project(root)
-        private = project.vault / "private"
-        has_private = os.path.isdir(private) and private.resolve() == private
-        personal.restrict(project.caches, create=True)
-        if project.stores is None:
-            if has_private:
-                with suppress(OSError):
-                    personal.create(project)
-            return project
-        personal.restrict(project.stores)
-        others = [each for each in personal.stores_under(project.stores) if each != project.personal]
-        if has_private or others or personal.may_have_left(project):
-            from . import moves
-
-            if has_private:
-                moves.take_private(project)
-            project.personal = moves.follow(project, others)
-        return project
 
     @cached_property
     def git_root(self) -> Path | None:
@@ -104,7 +68,3 @@ def _user_cache() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("stellar-memory")
-
-
-def _nearest(start: Path, name: str) -> Path | None:
-    return next((folder for folder in (start, *start.parents) if (folder / name).exists()), None)

@@ -194,7 +194,7 @@ class Snapshot:
 
     @cached_property
     def _first_committed(self) -> dict[str, str]:
-        from .history.note_dates import first_committed
+        from .history.git import first_committed
         from .vault.paths import note_paths
 
         if not (committed := first_committed(self.project)):

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Mapping
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -30,3 +31,7 @@ def now() -> str:
     """The time as we store it: ISO, UTC, with milliseconds."""
     seconds = time.time()
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"
+
+
+def listed_counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{kind} ({number})" for kind, number in sorted(counts.items()))

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from ...store.errors import Misuse
-from ...store.project import Project
+from ...store.locate import find_project
 from .parser import add_json_flag
 from .paths import from_root, glob_from_root
 
@@ -68,9 +68,9 @@ def given_guard(args: Namespace) -> "Guard | None":
     from ...store.memory.blind_spots import mistakes
     from ...store.memory.globs import alternatives, rooted
     from ...store.memory.model import Guard
-    from ..guarding import known_files
+    from ..services.rules import known_files
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     root = project.root
     denied = [
         each for glob in args.deny_path for each in ([glob] if os.path.exists(root / glob) else alternatives(glob))

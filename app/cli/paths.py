@@ -5,7 +5,7 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from ...store.project import Project
+from ...store.locate import find_project
 
 
 def from_root(args: Namespace, name: str) -> str:
@@ -13,7 +13,7 @@ def from_root(args: Namespace, name: str) -> str:
 
     Anything else, such as a node's name, stays as it is.
     """
-    root = Project.find(args.cwd).root
+    root = find_project(args.cwd).root
     start = re.split(r"[^/]*[*?\[{]|:", name)[0]  # of a glob its plain folders, and of `path:line` the path
     only_here = re.search(r"[./]", start) and os.path.lexists(start) and not os.path.lexists(root / start)
     if args.cwd or not (only_here or name.split("/")[0] in (".", "..")):

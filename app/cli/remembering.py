@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from ...store.project import Project
+from ...store.locate import find_project
 from ...store.text import plural
 from .output import show, show_json, tell
 
@@ -15,23 +15,23 @@ _MOST_PROBLEMS = 5
 
 
 def opened(args: Namespace) -> "Memories":
-    from ..memories import open_memories
+    from ..services.memories import open_memories
 
-    return open_memories(Project.find(args.cwd))
+    return open_memories(find_project(args.cwd))
 
 
 def you(memories: "Memories") -> "Actor":
-    from ...store.memory.authority import person
+    from ...store.memory.permissions import person
 
     return person(memories.project.root)
 
 
 def report(args: Namespace, memory: "Memory", status: str, sentence: str, **extra: object) -> None:
     """The reply to a change of one memory."""
+    from ...store.conversations.cards import prepare
     from ...store.memory import present
-    from ..hooks.cards import prepare
 
-    prepare(Project.find(args.cwd), memory.id)
+    prepare(find_project(args.cwd), memory.id)
     if args.json:
         show_json({**present.summary(memory), "status": status, "message": sentence, **extra})
     else:

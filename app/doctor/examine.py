@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from ...store.errors import Failure
 from ...store.memory import recall, removal
-from ...store.memory.authority import person
+from ...store.memory.permissions import person
 from ...store.memory.store import Memories
 from ...store.project import Project
-from ..scrubbed import listed
+from ...store.text import listed_counts
 from . import checks
 from .leaks import remove_leaks
 from .result import Result
@@ -18,7 +18,7 @@ from .result import Result
 def mend(project: Project, *, rebuild: bool, rescrub: bool) -> Iterator[Result]:
     if rescrub:
         counts = removal.rescrub(Memories(project), person(project.root)) + remove_leaks(project)
-        found = listed(counts)
+        found = listed_counts(counts)
         message = f"Removed {found}. Change any that was ever pushed." if found else "Found nothing more to remove."
         yield Result("rescrub", "ok", message, {"counts": counts})
     if rebuild:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ...base.secrets.detectors import find
 from ...base.secrets.redact import MARKER, redact, redact_data, redact_file
-from ...store.files import locked, read_text, write_atomically
+from ...store.files import read_text, write_atomically
+from ...store.lock import locked
 from ...store.project import Project
 from ...store.vault import layout
 from ...store.vault.note import decode, encode
-from ..rescan import rescan
+from ..pipeline.rescan import rescan
 
 _MEMORY_FOLDERS = ("memories", "rules", "events")  # the memory store checks those, and for more than secrets
 _PERSONAL = ("history", "replaced-blocks", "replaced-index.json", "runs", "hooks")

@@ -1,7 +1,7 @@
 """The memories about the files that a tool call changes."""
 
-from .cards import read_cards
-from .digest import MEMORIES_A_FILE
+from ...store.conversations.cards import read_cards
+from ...store.conversations.digest import MEMORIES_A_FILE
 from .hook import Answer, Hook
 
 
@@ -16,7 +16,7 @@ def anchored_memories(hook: Hook, ids_by_file: dict[str, list[str]]) -> Answer |
     # After a tool, the file is always newer than its cards, and there is time to look at the code.
     if hook.event.name == "before-tool" and (cards := read_cards(hook, ids, files)):
         return Answer("\n\n".join([heading, *cards]), memories=ids)
+    from ...store.conversations.quoting import recalled
     from ...store.memory.store import Memories
-    from .quoting import recalled
 
     return recalled(hook, heading, list(filter(None, map(Memories(hook.project).find, ids))))

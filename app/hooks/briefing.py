@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...scanner.model import Finding
+from ...store.conversations.quoting import quoted
 from ...store.memory import rules
 from ...store.memory.model import Memory
 from ...store.memory.store import Memories
@@ -11,7 +12,6 @@ from ...store.text import shortened
 from . import new_warnings
 from .hook import Answer
 from .injected import framed
-from .quoting import quoted
 
 BUDGET = 6000
 CHART_SIZE = 480

@@ -13,7 +13,7 @@ from .hook import Hook
 def settle(hook: Hook) -> None:
     """Credits the conversation with what changed in the files that it edited, and starts again from here."""
     from ...store.lineage.code import compare, marks
-    from ..rescan import current
+    from ..pipeline.rescan import current
 
     edited, done = _edited(hook)
     if not edited:

@@ -4,8 +4,7 @@ import os
 import time
 import zlib
 
-from .fields import Fields
-from .tool_call import ToolCall
+from .tool_call import Fields, ToolCall
 
 _PROJECT_VARIABLES = ("CLAUDE", "CURSOR", "GEMINI", "QWEN", "CODEBUDDY", "QODER")
 

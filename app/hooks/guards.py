@@ -41,7 +41,7 @@ def _in_scope(hook: Hook, guard: "Json", names: list[str]) -> list[str]:
     if by_path or all(":" not in target and set(target) & set("/*") for target in scope):
         return by_path
     from ...store.team.scope import Scope
-    from ..rescan import current
+    from ..pipeline.rescan import current
 
     unsure = (
         f"A rule of this project ({guard['rule']}) may cover {names[0]}, and the scan that would tell did not finish."

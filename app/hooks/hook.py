@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from ...base import git
+from ...store.conversations.log import Conversation
 from ...store.project import Project
-from .conversation import Conversation
 from .dialects import DIALECTS
 from .event import Event
 

@@ -3,8 +3,8 @@
 import re
 import zlib
 
+from ...store.conversations.log import Conversation
 from ...store.text import printable
-from .conversation import Conversation
 from .hook import Answer
 
 OPENING, CLOSING = "<stellar-memory>", "</stellar-memory>"

@@ -9,8 +9,9 @@ import threading
 import time
 from pathlib import Path
 
+from ...store.conversations.log import append_line, hooks_folder
+from ...store.locate import open_project
 from ...store.project import VAULT, Project
-from .conversation import append_line, hooks_folder
 from .dialects import DEADLINES, DIALECTS
 from .event import Event
 from .hook import Answer, Hook
@@ -126,7 +127,7 @@ def _project_around(place: str) -> Project | None:
     here = Path(os.path.abspath(place.replace("\0", "")))
     for folder in (here, *here.parents):
         if os.path.isdir(folder / VAULT):
-            return Project.open(folder)
+            return open_project(folder)
         if os.path.exists(folder / ".git") and Project(folder).personal.is_dir():
-            return Project.open(folder)
+            return open_project(folder)
     return None

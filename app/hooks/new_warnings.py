@@ -1,9 +1,8 @@
 """Rescans, and tells the warnings that a conversation has not met from those that it has."""
 
 from ...scanner.model import NO_VISIBLE_GATE, Finding
-from ...store.queries.findings import is_open_warning, open_warnings, ranked
-from ...store.queries.novelty import marks
-from .. import rescan
+from ...store.queries.findings import is_open_warning, marks, open_warnings, ranked
+from ..pipeline import rescan
 from .hook import Hook
 
 MOST_TOLD = 5

@@ -2,14 +2,19 @@
 
 import os
 
-from ...store.memory.reserved import PERSON_ONLY_COMMANDS
 from ...store.project import VAULT
 from .hook import Hook
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .command import Command
+    from .shell import Command
 
+
+PERSON_ONLY_COMMANDS = (
+    *("confirm", "edit", "forget", "import", "promote", "reaffirm", "restore", "retire", "share", "sync"),
+    *("rule add", "rule unpin", "prune --erase", "save --shared", "save --supersedes"),
+    *("adopt", "distill --accept", "distill --reject"),
+)
 # Besides what the store reserves: these silence a warning or switch the guards off.
 _ALSO_RESERVED = ("accept", "uninstall")
 _RESERVED_FOLDERS = ("rules", "events", "accepted", "runs", "features")  # a feature says where a rule holds

@@ -4,18 +4,18 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 
 from ...scanner.model import Json
+from ...store.conversations.log import Conversation, latest_conversations
 from ...store.errors import Failure
 from ...store.history.git import GitState
 from ...store.lineage.run import Run, TestRun, Violation, run_id
 from ...store.lineage.runs import Runs
 from ...store.memory import rules
-from ...store.memory.authority import person
 from ...store.memory.model import timestamp
+from ...store.memory.permissions import person
 from ...store.memory.store import Memories
 from ...store.project import VAULT, Project
 from ...store.queries.wording import short_id
 from . import code_marks
-from .conversation import Conversation, latest_conversations
 from .hook import Hook
 
 MOST_LISTED = 500  # of files, and of functions
@@ -36,7 +36,7 @@ def note_start(hook: Hook) -> None:
 def record(hook: Hook, violations: list[Violation] | None = None) -> Run | None:
     """None while the conversation has done nothing that a later decision could turn on."""
     from ...store.lineage.features import served
-    from ..rescan import current
+    from ..pipeline.rescan import current
 
     project, conversation = hook.project, hook.conversation
     if not conversation.last("started"):

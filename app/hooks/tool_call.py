@@ -1,13 +1,13 @@
 """A tool call, whatever the host calls the tool: the commands that it runs and the files that it changes."""
 
+import json
 import os
 import re
 
-from .fields import Fields
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .command import Command
+    from .shell import Command
+
 
 _EDITING = ("write", "edit", "create", "replace", "patch", "delete", "remove", "move", "rename", "insert", "append")
 _PATHS = ("file_path", "path", "notebook_path", "target_file", "absolute_path", "relative_path", "dir_path", "file")
@@ -19,6 +19,44 @@ _PATCHED = (
 )
 _TRIALS = {"--check", "--dry-run"}
 _MAX_PATCH_BYTES = 2 * 1024 * 1024
+
+
+class Fields:
+    """A payload whose fields may be missing, of the wrong type, or spelt another host's way."""
+
+    def __init__(self, value: object) -> None:
+        if isinstance(value, str) and value.lstrip().startswith("{"):  # some hosts send an object as JSON text
+            try:
+                value = json.loads(value, strict=False)
+            except (ValueError, RecursionError):
+                value = None
+        members: dict[str, object] = value if isinstance(value, dict) else {}  # pyright: ignore[reportUnknownVariableType]
+        self._members = {_plain(name): member for name, member in members.items() if member is not None}
+
+    def __bool__(self) -> bool:
+        return bool(self._members)
+
+    def get(self, *names: str) -> object:
+        """The first that is there. `session_id` also finds `sessionId`."""
+        return next((self._members[name] for name in map(_plain, names) if name in self._members), None)
+
+    def text(self, *names: str) -> str:
+        return next((value for value in map(self.get, names) if value and isinstance(value, str)), "")
+
+    def number(self, *names: str) -> float | None:
+        values = (value for value in map(self.get, names) if not isinstance(value, bool))
+        return next((value for value in values if isinstance(value, int | float)), None)
+
+    def items(self, *names: str) -> list[object]:
+        """The values of all of these, with lists flattened."""
+        found: list[object] = []
+        for value in map(self.get, names):
+            found += value if isinstance(value, list) else [] if value is None else [value]  # pyright: ignore[reportUnknownVariableType]
+        return found
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 class ToolCall:

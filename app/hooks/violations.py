@@ -28,7 +28,7 @@ def verify(hook: Hook, run: Run | None, *, may_tell: bool) -> str:
     guarded = any(rule.guard.deny_paths or rule.guard.forbid_findings for rule in in_force.values())
     if not start or not (guarded or (run and (in_force or run.violations))):
         return ""
-    from ..verifying import verify_run
+    from ..services.rules import verify_run
 
     run = run or Run(run_id(conversation.id), commit=start.get("commit", ""))
     seen = tuple(f"{file}/" for file in run.files)

@@ -1,5 +1,8 @@
 """Works out what installing or uninstalling would change, and then changes it, one whole file at a time."""
 
+import difflib
+import hashlib
+import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...store.errors import Failure
-from ...store.files import locked
+from ...store.files import write_atomically
+from ...store.lock import locked
 from ...store.project import Project
-from . import receipts
 from .blocks import ScriptBlock
 from .drafts import Draft, locate
 from .hosts import Edit
@@ -75,7 +78,7 @@ class Plan:
                 draft.text = edit.add(draft.text)
             draft.exists = True
         elif (stripped := _stripped(draft.text, edits)) != draft.text:
-            original = receipts.restored(self.project, path, stripped)
+            original = _restored(self.project, path, stripped)
             draft.text = stripped if original is None else original
             draft.exists = bool(stripped) or original is not None
         return draft
@@ -86,9 +89,9 @@ class Plan:
         stripped = _stripped(draft.text, edits)
         with suppress(OSError, Failure):  # only spacing is at stake
             if draft.existed and (stripped != draft.original or not stripped):
-                receipts.keep(self.project, draft.path, stripped, draft.original)
+                _keep_receipt(self.project, draft.path, stripped, draft.original)
             else:
-                receipts.discard(self.project, draft.path, stripped)
+                _discard_receipt(self.project, draft.path, stripped)
 
     def _leave_alone(self, file: str, error: Exception) -> None:
         told = str(error) if isinstance(error, Failure) else f"{error}. Mend it and run the command again."
@@ -104,3 +107,38 @@ def _stripped(text: str, edits: list[Edit]) -> str:
     for edit in reversed(edits):
         text = edit.remove(text)
     return text
+
+
+def _keep_receipt(project: Project, path: Path, stripped: str, original: str) -> None:
+    """A receipt holds what taking our entries out would not bring back, such as an empty `"hooks": {}`.
+
+    Only those few characters: the file may have secrets in it.
+    """
+    same = _shared_length(stripped, original)
+    tail = _shared_length(stripped[same:][::-1], original[same:][::-1])
+    now, then = stripped[same : len(stripped) - tail], original[same : len(original) - tail]
+    steps = difflib.SequenceMatcher(None, now, then, autojunk=len(now) > 5000).get_opcodes()
+    repairs = [(same + start, same + end, then[a:b]) for verb, start, end, a, b in steps if verb != "equal"]
+    write_atomically(_receipt(project, path, stripped), json.dumps(repairs), mode=0o600)
+
+
+def _discard_receipt(project: Project, path: Path, stripped: str) -> None:
+    _receipt(project, path, stripped).unlink(missing_ok=True)
+
+
+def _restored(project: Project, path: Path, stripped: str) -> str | None:
+    """The file as it was before `install`, if it has not changed otherwise since."""
+    try:
+        for start, end, text in reversed(json.loads(_receipt(project, path, stripped).read_bytes())):
+            stripped = stripped[:start] + text + stripped[end:]
+    except (OSError, ValueError, TypeError):
+        return None
+    return stripped
+
+
+def _receipt(project: Project, path: Path, stripped: str) -> Path:
+    return project.cache / "install" / hashlib.sha256(ascii((str(path), stripped)).encode()).hexdigest()[:32]
+
+
+def _shared_length(one: str, other: str) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

@@ -9,6 +9,8 @@ from pydantic import Field
 
 from ...scanner.model import Json
 from ...store.errors import Misuse
+from ...store.queries.lookup import caveats
+from ...store.snapshot import Snapshot
 
 MAX_CHARS = 16_000
 READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
@@ -85,3 +87,8 @@ def _cut(value: Any, most: int) -> Any:
 def grouped(entries: Sequence[tuple[str, Any]], *keys: str) -> Json:
     """Several lists that share one cursor: each entry names the list that it goes in."""
     return {key: [item for name, item in entries if name == key] for key in keys}
+
+
+def note(snapshot: Snapshot, *remarks: str | None) -> Json:
+    text = " ".join(filter(None, [*remarks, *caveats(snapshot)]))
+    return {"note": clipped(text, 1500)} if text else {}

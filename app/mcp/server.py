@@ -18,9 +18,8 @@ from ...store.errors import Failure
 from ...store.project import Project
 from ...store.text import printable
 from . import tools
-from .arguments import complaint, understood
 from .replies import MAX_CHARS, clipped, fitted
-from .schemas import lean
+from .schemas import complaint, lean, understood
 
 NAME = "stellar-memory"
 INSTRUCTIONS = """\

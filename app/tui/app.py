@@ -13,14 +13,14 @@ from ...scanner.model import Graph
 from ...store.errors import Failure
 from ...store.project import Project
 from ...store.snapshot import Snapshot
-from ...store.vault.version import check_usable
+from ...store.version import check_usable
 from ...widgets.bar import Bar
 from ...widgets.blocks import Paragraph
 from ...widgets.dialogs import Notice, key_name
 from ...widgets.text import WARN
-from ..live.updates import Told, Update
-from ..live.watcher import Watcher
-from ..rescan import last
+from ..pipeline.rescan import last
+from ..services.live.updates import Told, Update
+from ..services.live.watcher import Watcher
 from .actions.export import ExportActions
 from .actions.findings import FindingActions
 from .actions.general import GeneralActions

@@ -15,7 +15,7 @@ from ...widgets.bar import Bar, Item
 from ...widgets.blocks import Block, Paragraph
 from ...widgets.dialogs import Answer, Confirm, Dialog, Field, Notice, Values
 from ...widgets.text import GOOD, Span
-from ..live.watcher import Watcher
+from ..services.live.watcher import Watcher
 from . import bars
 from .browser import Browser
 from .keymap import Keymap

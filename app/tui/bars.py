@@ -6,7 +6,7 @@ from itertools import groupby
 from ...store.queries.findings import ranked
 from ...widgets.bar import Item, key_hint
 from ...widgets.text import BAD, GOOD, HEADING, KEY, MUTED, PLAIN, STRONG, Line
-from ..live.cards import CONFLICT, PROMOTABLE, UNDECIDED
+from ..services.live.updates import CONFLICT, PROMOTABLE, UNDECIDED
 from .browser import Browser
 from .delta import count_text, open_findings
 from .keymap import Keymap

@@ -12,9 +12,19 @@ from ...store.memory.store import Memories
 from ...store.snapshot import Snapshot
 from ...store.team.adoption import offer_for
 from ...store.team.distill import Proposal
-from ..live.cards import UNDECIDED, Card, card_of
-from ..live.pinned import PinnedMemories
-from ..live.updates import Failed, MemoriesChanged, Reviewed, Scanned, Scanning, Settled, Update
+from ..services.live.updates import (
+    UNDECIDED,
+    Card,
+    Failed,
+    MemoriesChanged,
+    Reviewed,
+    Scanned,
+    Scanning,
+    Settled,
+    Update,
+    card_of,
+)
+from ..services.memories import PinnedMemories
 from .delta import Delta, counted_edges
 from .names import Names
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from ...store.lineage.nodes import without_personal_runs
 from ...store.project import Project
-from ..live.memory_feed import all_memories
-from ..live.updates import Scanned
-from ..rescan import current
+from ..pipeline.rescan import current
+from ..services.live.memory_feed import all_memories
+from ..services.live.updates import Scanned
 from .actions.export import as_svg, as_text
 from .app import MemoryApp
 from .settings import Settings

@@ -10,9 +10,9 @@ from contextlib import aclosing, suppress
 from ...store.errors import Failure
 from ...store.project import Project
 from ...store.snapshot import Snapshot
-from ..live.updates import Failed, MemoriesChanged, Scanned, Scanning
-from ..live.watcher import Watcher
-from ..rescan import current
+from ..pipeline.rescan import current
+from ..services.live.updates import Failed, MemoriesChanged, Scanned, Scanning
+from ..services.live.watcher import Watcher
 from .server import Server
 from .site import Site
 

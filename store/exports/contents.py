@@ -1,11 +1,15 @@
-"""What every export holds beside the graph: people's notes, and memories."""
+"""What every export holds (the graph, people's notes, and memories), and all of it as JSON."""
 
+import json
 from dataclasses import dataclass
 
 from ...scanner.model import Json
 from ..lineage.nodes import without_personal_runs
 from ..memory.store import Memories
+from ..queries.findings import ranked
 from ..snapshot import Snapshot
+
+VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +43,18 @@ def _memories(snapshot: Snapshot, personal: bool) -> list[Json]:
         for memory in sorted(memories, key=lambda memory: (memory.state != "promoted", memory.title, memory.id))
         if memory.recalled
     ]
+
+
+def as_json(contents: Contents) -> str:
+    snapshot = contents.snapshot
+    data = {
+        "version": VERSION,
+        "project": {"name": snapshot.name, "purpose": snapshot.purpose},
+        "nodes": [node.to_json() for node in snapshot.nodes.values()],
+        "edges": [edge.to_json() for edge in snapshot.edges],
+        "findings": [finding.to_json() for finding in ranked(snapshot.findings)],
+        "problems": [problem.to_json() for problem in snapshot.problems],
+        "notes": contents.notes,
+        "memories": contents.memories,
+    }
+    return json.dumps(data, indent=2) + "\n"

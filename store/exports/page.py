@@ -10,9 +10,9 @@ from string import Template
 
 from ...scanner.model import Json, Node
 from ..encoding import all_printable
-from ..queries.facts import Fact
 from ..queries.findings import ranked, standing
 from ..queries.lookup import caveats, own_contracts
+from ..queries.statements import Fact
 from ..queries.story import findings_on, story
 from ..queries.wording import bare_name, full_label, label, place
 from ..snapshot import Snapshot

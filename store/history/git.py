@@ -1,13 +1,15 @@
-"""Git's state, added when read."""
+"""What git knows, added when read: the branch, the latest commits, and when each note was first committed."""
 
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...base import git
 from .. import cached
-from ..project import Project
+from ..project import VAULT, Project
 
 COMMITS = 15
+_CACHE = "note-dates"
 
 
 class Commit(NamedTuple):
@@ -64,3 +66,33 @@ class GitState:
         date = self.commits[0].date if self.commits else None
         state = {"branch": self.branch, "head": self.head, "lastCommitDate": date, "dirtyFiles": self.dirty_files}
         return {name: value for name, value in state.items() if value is not None}
+
+
+def first_committed(project: Project) -> dict[str, str]:
+    """When each note was first committed. Every clone agrees on that, so no tracked file has to say it.
+
+    By the note's path from the project's root. Empty without git.
+    """
+    head = git.head(project.root)
+    if head is None:
+        return {}
+    cached_at, dates = cached.load(project, _CACHE) or (None, dict[str, str]())
+    if cached_at != head:
+        try:
+            dates = _from_log(project, head)
+        except git.GitError:
+            return {}
+        cached.save(project, _CACHE, (head, dates))
+    return dates
+
+
+def _from_log(project: Project, head: str) -> dict[str, str]:
+    added = "--diff-filter=A", "--no-renames", "--root", "--name-only", "--relative"
+    log = git.run(project.root, "log", "--no-show-signature", "--format=%x00%ct", *added, head, "--", f"{VAULT}/notes")
+    dates: dict[str, str] = {}
+    for commit in log.decode(errors="replace").split("\0")[1:]:  # newest first, so the oldest stays
+        seconds, *paths = commit.split("\n")
+        if seconds.isdecimal() and len(seconds) < 11:
+            date = f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%dT%H:%M:%S}.000Z"
+            dates |= dict.fromkeys(filter(None, paths), date)
+    return dates

@@ -6,7 +6,7 @@ import zlib
 
 from ...scanner.model import Graph, Json, Node, without_none
 from ..encoding import compact
-from ..files import locked
+from ..lock import locked
 from ..project import Project
 from ..text import now
 from . import ledger

@@ -8,9 +8,8 @@ from ...scanner.model import Finding, Node
 from ..memory.code import HELPER
 from ..memory.globs import path_matches, path_regex
 from ..memory.model import Memory
-from ..queries.findings import ranked
+from ..queries.findings import known_ids, ranked
 from ..queries.lookup import named
-from ..queries.novelty import known_ids
 from ..snapshot import Snapshot
 from .calls import reached
 from .code import CodeChange, compare, marks

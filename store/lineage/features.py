@@ -13,7 +13,8 @@ from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
 from ...scanner.model import Node, Problem
 from ..errors import Failure, Misuse, Refused
-from ..files import inside, locked, read_text, write_atomically
+from ..files import inside, read_text, write_atomically
+from ..lock import locked
 from ..memory.globs import path_regex
 from ..memory.markdown import parse
 from ..project import VAULT, Project

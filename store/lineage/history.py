@@ -8,7 +8,7 @@ from ..memory import anchors, present
 from ..memory.code import HELPER
 from ..memory.model import Memory
 from ..memory.store import Memories
-from ..queries.facts import Fact, Section, section_lines
+from ..queries.statements import Fact, Section, section_lines
 from ..queries.wording import one_line, short_id, some
 from ..snapshot import Snapshot
 from .nodes import describe, entry_points_of, features_of

@@ -1,18 +1,23 @@
 """An impact as sections of facts, and as Markdown fit for a pull request."""
 
+import re
 from collections.abc import Iterable
 
 from ...scanner.model import Json
-from ..queries.facts import Fact, Section
+from ..queries.statements import Fact, Section
 from ..queries.wording import short_id, some
-from ..text import plural
+from ..text import plural, printable
 from ..vault.markdown import code
 from .history import lesson_fact
 from .impact import Impact
-from .inert import inert
 
 MOST_NAMES = 12  # in one line
 _CUT_AFTER = {"Tests to run first": 8, "Memories": 10, "New findings": 25, "Files": 15}  # contracts are never cut
+_SPAN = re.compile(r"`([^`]+)`")
+# A forge finds mentions and references after it has undone escapes and entities. Only code is left alone.
+_LIVE = re.compile(r"@|#\S|://|www\.|\bgh-\d|(?<!\w)[!&%~$][\w\"]", re.IGNORECASE)
+_WORD = re.compile(r"(?<!\S)([(\"']*)(\S+?)([).,:;?\"']*)(?!\S)")
+_MARKUP = {ord(each): f"&#{ord(each)};" for each in "[]\\&"} | {ord("<"): "&lt;"}
 
 
 def headline(impact: Impact) -> str:
@@ -121,3 +126,17 @@ def _tests(command: str, rows: list[Json]) -> Fact:
     why = f"{'calls' if len(rows) == 1 else 'call'} {_names(covered, 3)}" if covered else "(part of the change)"
     files = _names((row["path"] for row in rows), 3)
     return Fact(f"{code(command)}: {files} {why}" if command else f"{files} {why}", rows[0]["id"])
+
+
+def inert(text: str) -> str:
+    """Text from a repository, made safe for a pull request: it notifies no one, and links and loads nothing.
+
+    On one line. Code spans stay as they are.
+    """
+    parts = _SPAN.split(" ".join(printable(text).split()))
+    return "".join(f"`{part}`" if at % 2 else _WORD.sub(_word, part.replace("`", "'")) for at, part in enumerate(parts))
+
+
+def _word(found: re.Match[str]) -> str:
+    before, word, after = found.groups()
+    return f"{before}`{word}`{after}" if _LIVE.search(found[0]) else found[0].translate(_MARKUP)

@@ -8,7 +8,7 @@ from ...scanner.model import Json, Node
 from ..memory import rules
 from ..memory.model import Memory
 from ..memory.store import Memories
-from ..queries.facts import Fact, Section
+from ..queries.statements import Fact, Section
 from ..queries.wording import one_line
 from ..snapshot import Snapshot
 from ..text import plural

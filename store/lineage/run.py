@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, cast
 
 from ...scanner.model import Json
-from ..memory.cleaning import Scrubber, scrub_all
+from ..memory.validation import Scrubber, scrub_all
 from ..scrub.text import scrub
 
 FORMAT = 1

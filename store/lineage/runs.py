@@ -10,9 +10,10 @@ from pathlib import Path
 
 from ...base.merge_copies import is_merge_copy
 from ..errors import Misuse, NotFound
-from ..files import inside, locked, read_text, write_atomically
-from ..memory.authority import require
+from ..files import inside, read_text, write_atomically
+from ..lock import locked
 from ..memory.model import Actor, Memory
+from ..memory.permissions import require
 from ..project import VAULT, Project
 from ..scrub.text import scrub_for_sharing
 from .run import Run, parse_run, render_run

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from ..errors import Failure
 from . import naming
-from .authority import require
 from .code import HELPER, Code, CodeView, is_node
 from .model import Actor, Json, Memory
+from .permissions import require
 from .store import Memories
 from .tables import ANCHORED, ANCHORED_SHARED
 

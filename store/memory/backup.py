@@ -12,19 +12,19 @@ from ..errors import Failure, NotFound, Refused
 from ..files import read_text, write_atomically
 from ..text import plural
 from . import backup_files
-from .authority import require
-from .cleaning import scrub_all, scrubbed
 from .events import WORD_EVENTS, Event, parse_event
 from .markdown import parse, render
-from .model import FORMAT, ID, Actor, Entry, Json, load
+from .model import FORMAT, ID, Actor, Json, MemoryFields, load
+from .permissions import require
 from .store import Memories
+from .validation import scrub_all, scrubbed
 
 _KIND = "stellar-memory-backup"
 
 
 @dataclass
 class _Backup:
-    entries: list[Entry] = field(default_factory=list[Entry])
+    entries: list[MemoryFields] = field(default_factory=list[MemoryFields])
     events: list[Event] = field(default_factory=list[Event])
     files: dict[str, bytes] = field(default_factory=dict[str, bytes])
     problems: list[str] = field(default_factory=list[str])
@@ -159,7 +159,7 @@ def _read(path: Path, store: Path) -> _Backup:
     return backup
 
 
-def _entry(line: str) -> Entry:
+def _entry(line: str) -> MemoryFields:
     entry = scrubbed(parse(str(json.loads(line)["memory"])).entry)[0]
     if not ID.fullmatch(entry.id):
         raise ValueError("its memory has no id")

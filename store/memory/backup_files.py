@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..files import DRAFTS, inside, write_atomically
-from ..personal import LOCK, TRAIL, is_store, own_files
+from ..personal.folder import LOCK, TRAIL, is_store, own_files
 
 # A hook's digest holds the guards in force, which must come from the rules themselves.
 _NOT_CARRIED = (LOCK, TRAIL, "events.jsonl", ".gitignore", "hooks/digest-*", "hooks/debug.log", DRAFTS, f"*/{DRAFTS}")

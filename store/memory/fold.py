@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from . import rivals
+from . import conflicts
 from .events import WORD_EVENTS, Event
 from .model import Guard, Json, Memory, digest
 
@@ -56,9 +56,9 @@ def _version(memory: Memory, events: list[Event], twins: list[Memory]) -> None:
     times = [event.at for event in events if event.type in WORD_EVENTS]
     memory.created = memory.created or min(times, default="")
     memory.updated = versions[-1].at if versions and known else max(times, default=memory.created)
-    memory.conflict = rivals.competing(memory, twins, versions)
+    memory.conflict = conflicts.competing(memory, twins, versions)
     if guards := [Guard(**side["guard"]) for side in memory.conflict if "guard" in side]:
-        memory.guard = rivals.strictest(guards)
+        memory.guard = conflicts.strictest(guards)
 
 
 def _decide(memory: Memory, event: Event) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from ..errors import Misuse, NotFound, Refused
 from . import anchors
-from .authority import require
 from .events import WORD_EVENTS
 from .markdown import render
-from .model import VERDICTS, Actor, Entry, Memory
+from .model import VERDICTS, Actor, Memory, MemoryFields
+from .permissions import require
 from .sharing import require_settled, told
 from .store import Memories
 from .uncommitted import make_personal, take_back
@@ -84,7 +84,9 @@ def restore(memories: Memories, memory_id: str, actor: Actor) -> Memory:
         if not versions or any(event.type == "erased" for event in events):
             raise
     first, last = versions[0], versions[-1].data
-    entry = Entry(**last["words"], id=memory_id, author=first.by, created=first.at, anchors=list(last.get("marks", ())))
+    entry = MemoryFields(
+        **last["words"], id=memory_id, author=first.by, created=first.at, anchors=list(last.get("marks", ()))
+    )
     with memories.writing():
         memories.commit({memories.places.vacant_file("personal", memory_id): render(entry)})
         return memories.get(memory_id)

@@ -8,7 +8,7 @@ from typing import Any, cast
 from ...base.dates import sortable
 from ..scrub.text import scrub
 from ..text import printable, shortened
-from .model import FORMAT, ID, KINDS, LIMITS, Entry, Guard, Json, kind_named
+from .model import FORMAT, ID, KINDS, LIMITS, Guard, Json, MemoryFields, kind_named
 
 _FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S | re.M)
 _PROSE = re.compile(
@@ -25,12 +25,12 @@ _TEXTS = ("task_type", "author", "created", "run", "origin")
 
 @dataclass
 class Parsed:
-    entry: Entry
+    entry: MemoryFields
     problems: list[str] = field(default_factory=list[str])
-    sides: list[Entry] = field(default_factory=list[Entry])  # each side of git's conflict markers
+    sides: list[MemoryFields] = field(default_factory=list[MemoryFields])  # each side of git's conflict markers
 
 
-def render(entry: Entry) -> str:
+def render(entry: MemoryFields) -> str:
     """Values are JSON, which is YAML too, and reads without a YAML parser."""
     ours = {"id": entry.id, "format": FORMAT, "kind": entry.kind, "tags": entry.tags, "anchors": entry.anchors}
     ours |= {name: getattr(entry, name) for name in _TEXTS} | vars(entry.guard)
@@ -86,7 +86,7 @@ def _parse(text: str) -> Parsed:
     if (heading := _HEADING.match(text)) and title in ("", heading[1].strip()):
         title, text = heading[1].strip(), text[heading.end() :]
     what, learned = (*map(_unescaped, _LEARNED.split(text, 1)), "")[:2]
-    entry = Entry(title or headline(what or learned), what, learned)
+    entry = MemoryFields(title or headline(what or learned), what, learned)
     entry.guard = Guard(*(_texts(fields.pop(name, [])) for name in vars(entry.guard)))
     entry.tags = split_tags(_texts(fields.pop("tags", [])))
     anchors = fields.pop("anchors", [])  # an item of a list is whole: a node's id or a path may hold a comma

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from ..collector import collector_paused
-from ..personal import is_store
+from ..personal.folder import is_store
 from . import places, tables
 from .database import Database
 from .events import Event, parse_event

@@ -1,4 +1,4 @@
-"""What a memory's file says (Entry), and what its events add (Memory)."""
+"""What a memory's file says (MemoryFields), and what its events add (Memory)."""
 
 import hashlib
 import json
@@ -73,7 +73,7 @@ class Guard:
 
 
 @dataclass
-class Entry:
+class MemoryFields:
     title: str
     what: str
     learned: str = ""
@@ -99,7 +99,7 @@ class Entry:
 
 
 @dataclass
-class Memory(Entry):
+class Memory(MemoryFields):
     state: str = "active"
     path: str = ""  # its file, absolute
     shared: bool = False
@@ -160,7 +160,7 @@ class Memory(Entry):
         return self.path.replace(os.sep, "/").rpartition("/.stellar-memory/")[2] if self.shared else None
 
 
-def dump(entry: Entry) -> str:
+def dump(entry: MemoryFields) -> str:
     """With a checksum: text that was damaged in the cache must never be shown, or written back by an edit."""
     text = json.dumps({**vars(entry), "guard": vars(entry.guard)})
     return f"{zlib.crc32(text.encode())} {text}"

@@ -11,11 +11,11 @@ from ...base.secrets.redact import redact
 from ..errors import Refused
 from ..files import read_text
 from ..project import Project
-from .cleaning import scrubbed
+from .conflicts import sides
 from .events import Event, parse_event
 from .markdown import parse
 from .model import Memory, digest
-from .rivals import sides
+from .validation import scrubbed
 
 MAX_FILE_BYTES = 256 * 1024
 _EMPTY = "it is empty, so it is not a memory yet"

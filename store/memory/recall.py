@@ -41,7 +41,7 @@ def search(
         if not query.strip() or not position(memories)[1]:
             return []
         if semantic and (memories.project.cache / VECTORS_FILE).exists():
-            from .meaning import blended
+            from .semantic import blended
 
             matches = word_index(memories).read(lambda index: list(_best(rank(index, query), limit, kind)))
             hits = _hits(memories, blended(memories, query, matches), limit, strict, kind)

@@ -9,14 +9,14 @@ from ...base.secrets.redact import MARKER
 from ..errors import NotFound
 from ..files import read_text, write_atomically
 from ..scrub.text import scrub
-from . import meaning, recall, upkeep
-from .authority import require
-from .cleaning import scrub_all
+from . import maintenance, recall, semantic
 from .events import WORD_EVENTS, Event, parse_event
 from .model import Actor, Json, digest
+from .permissions import require
 from .places import MAX_FILE_BYTES
 from .staging import restage
 from .store import Memories
+from .validation import scrub_all
 
 
 def erase(memories: Memories, memory_id: str, actor: Actor) -> Json:
@@ -37,7 +37,7 @@ def erase(memories: Memories, memory_id: str, actor: Actor) -> Json:
         memories.commit(dict.fromkeys(files), [last])
         restage(memories.project.root, [path for path in files if memories.places.of(path) != "personal"])
         _rewrite_log(memories, lambda line: line if memory_id not in line or _outlives(line, last) else "")
-        meaning.erase(memories, memory_id)
+        semantic.erase(memories, memory_id)
         _drop_derived(memories)
     return {"id": memory_id, "status": "erased", "files": len(files), "tracked": tracked}
 
@@ -120,6 +120,6 @@ def _drop_derived(memories: Memories) -> None:
     project = memories.project
     for path in (project.cache / "cards.jsonl", *(project.personal / "hooks").glob("digest-*.json")):
         path.unlink(missing_ok=True)
-    upkeep.drop_outdated_indexes(memories)
+    maintenance.drop_outdated_indexes(memories)
     recall.word_index(memories).drop()
     memories.rebuild()

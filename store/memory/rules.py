@@ -7,10 +7,10 @@ from pathlib import Path
 from ..errors import Misuse, Refused
 from ..scrub.text import scrub
 from . import saving, sharing
-from .authority import require
 from .globs import rooted
 from .markdown import headline, render
-from .model import PROMOTION_STREAK, Actor, Entry, Guard, Memory
+from .model import PROMOTION_STREAK, Actor, Guard, Memory, MemoryFields
+from .permissions import require
 from .places import rule_name
 from .store import Memories
 from .uncommitted import take_back
@@ -50,7 +50,7 @@ def add(memories: Memories, text: str, actor: Actor, guard: Guard | None = None)
     guard = checked_guard(memories, guard or Guard())
     if not text.strip():
         raise Misuse("A rule needs its text: it is what an agent is told.")
-    draft = Entry(headline(text), text, kind="user_rule")
+    draft = MemoryFields(headline(text), text, kind="user_rule")
     with memories.writing():
         saved = saving.save(memories, draft, actor, shared=True)
         memory = memories.get(saved.id)

@@ -9,17 +9,17 @@ from typing import Any
 
 from ..errors import Failure, Misuse, Refused
 from . import lifecycle, naming
-from .authority import require
-from .cleaning import checked
+from .conflicts import heads, words_of
 from .fold import lineage
 from .markdown import render
-from .model import Actor, Entry, Guard, Json, Memory, new_id, timestamp
-from .rivals import heads, words_of
+from .model import Actor, Guard, Json, Memory, MemoryFields, new_id, timestamp
+from .permissions import require
 from .sharing import public_copy
 from .similarity import REWORDED, SHARED_BANDS, bands, is_duplicate, is_rewording, roots
 from .store import Memories
 from .tables import tombstone_keys
 from .uncommitted import take_back
+from .validation import checked
 from .withheld import first_version
 
 
@@ -38,7 +38,7 @@ class Saved:
 
 def save(
     memories: Memories,
-    draft: Entry,
+    draft: MemoryFields,
     actor: Actor,
     shared: bool = False,
     supersedes: str | None = None,
@@ -71,7 +71,7 @@ def save(
     return Saved(entry.id, "saved", scrubbed, entry.anchors)
 
 
-def duplicate_of(memories: Memories, entry: Entry, besides: str = "") -> Memory | None:
+def duplicate_of(memories: Memories, entry: MemoryFields, besides: str = "") -> Memory | None:
     """The same episode in another run is not a duplicate: it is more evidence."""
     for other in memories.keyed(bands(entry.text), SHARED_BANDS):
         other_run = entry.kind in ("episode", "session_summary") and entry.run != other.run
@@ -81,7 +81,7 @@ def duplicate_of(memories: Memories, entry: Entry, besides: str = "") -> Memory 
     return None
 
 
-def refuse_if_forgotten(memories: Memories, entry: Entry) -> None:
+def refuse_if_forgotten(memories: Memories, entry: MemoryFields) -> None:
     least = math.ceil(REWORDED * len(roots(entry.what)))
     for other in memories.keyed(tombstone_keys(entry.text), least):
         if other.id != entry.id and (is_rewording(entry.text, other.text) or _same_lesson(entry, other)):
@@ -157,7 +157,7 @@ def _marks(memories: Memories, old: Memory, new: Memory, names: list[str] | None
     return {target: view.mark(target) or mark for target, mark in places.items()} | naming.found_in(view, new.text)
 
 
-def _same_lesson(entry: Entry, other: Memory) -> bool:
+def _same_lesson(entry: MemoryFields, other: Memory) -> bool:
     """The same body under another title."""
     return len(other.what.split()) >= 5 and is_rewording(entry.what, other.what)
 

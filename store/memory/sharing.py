@@ -5,12 +5,12 @@ from pathlib import Path
 
 from ..errors import Refused
 from ..scrub.text import scrub_for_sharing
-from .authority import require
-from .cleaning import E, scrub_all, scrubbed
 from .events import Event
 from .markdown import render
 from .model import Actor, Json, Memory
+from .permissions import require
 from .store import Memories
+from .validation import E, scrub_all, scrubbed
 from .withheld import first_version
 
 WARNING = "This goes into the tracked vault. Once it is pushed, it cannot be recalled."

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import Failure, Misuse, NotFound, Refused
-from ..files import locked, write_atomically
+from ..files import write_atomically
+from ..lock import locked
 from ..project import Project
 from ..text import printable
-from ..vault.version import check_usable
+from ..version import check_usable
 from . import tables, uncommitted, withheld
 from .code import Code, CodeView
 from .database import Database

@@ -4,10 +4,12 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from .events import WORD_EVENTS, Event
-from .model import Entry, Json, digest
+from .model import Json, MemoryFields, digest
 
 PARTS = ("words", "replaced", "reason", "evidence", "rule")
-_STAND_IN = Entry("Not kept here", "These words are in the memory's file, or in git, or were never committed.").words
+_STAND_IN = MemoryFields(
+    "Not kept here", "These words are in the memory's file, or in git, or were never committed."
+).words
 
 
 def withheld_parts(event: Event) -> list[str]:

@@ -1,9 +1,9 @@
 """Findings in the order that they deserve attention, and the gate that `check` holds them to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...scanner.model import CATEGORIES, Finding
+from ...scanner.model import CATEGORIES, NO_VISIBLE_GATE, Finding
 from ..errors import Misuse
 
 _URGENCY = ("auth", "value", "upgrade", "ttl", "abi", "drift", "tests")
@@ -53,3 +53,31 @@ class Gate:
     def fails(self, finding: Finding) -> bool:
         counts = finding.severity == "warn" or self.notes_fail
         return counts and finding.category in self.categories and not finding.accepted
+
+
+def marks(findings: Iterable[Finding]) -> set[str]:
+    return {mark for finding in findings for mark in finding.marks}
+
+
+def known_ids(before: list[Finding], now: Iterable[Finding]) -> set[str]:
+    """A finding is new once it has gained a harm, or has gone from a note to a warning."""
+    met, warned = marks(before), marks(each for each in before if each.severity == "warn")
+    return {each.id for each in now if each.marks <= (warned if each.severity == "warn" else met)}
+
+
+def as_new(finding: Finding, before: list[Finding]) -> Finding:
+    """A finding that `before` lacks. A comment that was written for another harm does not accept it."""
+    if (comment := _comment(finding)) and any(
+        (each.node_id, each.rule, _comment(each)) == (finding.node_id, finding.rule, comment)
+        and not finding.marks <= each.marks
+        for each in before
+    ):
+        fix = f"{finding.fix} The comment that accepts `{finding.rule}` here was written for another harm."
+        finding = replace(finding, accepted=None, fix=fix)
+    return replace(finding, severity="warn") if finding.rule == NO_VISIBLE_GATE else finding
+
+
+def _comment(finding: Finding) -> str | None:
+    """The reason of a source comment that accepts it without naming a harm."""
+    accepted = finding.accepted or {}
+    return accepted["reason"] if "line" in accepted and "names" not in accepted else None

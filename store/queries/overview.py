@@ -7,10 +7,10 @@ from ...scanner.model import Node
 from ..snapshot import Snapshot
 from ..text import plural
 from .authority import authority_table
-from .facts import of_finding
 from .findings import open_warnings
 from .links import ends, links_from, links_to, touched
 from .lookup import caveats, own_contracts, side_role
+from .statements import of_finding
 from .storage import keys_of
 from .wording import NO_CONTRACT, label, one_line, place, signature, some, upgrade_phrase
 

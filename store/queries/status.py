@@ -7,7 +7,7 @@ from ..history import log
 from ..snapshot import Snapshot
 from ..vault import layout
 from ..vault.catalog import Catalog
-from ..vault.version import stored_version
+from ..version import stored_version
 
 
 def status(snapshot: Snapshot) -> Json:

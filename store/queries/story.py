@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ...base.features import label_of, label_words
 from ...scanner.model import Finding, Json, Node
 from ..snapshot import Snapshot
+from ..text import plural
 from .authority import (
     AuthorityRow,
     asks_no_signature,
@@ -16,14 +17,24 @@ from .authority import (
     who_may_call,
 )
 from .builds import differences, only_built
-from .facts import Fact, Section, at_link, at_node, of_finding
 from .findings import ranked
-from .lineage import feature_chapters, link_label, run_chapters
 from .links import Link, calls_to, functions_of, links, links_from, links_to, touched
 from .lookup import side_role
+from .statements import Fact, Section, at_link, at_node, of_finding
 from .storage import fields_held, keys_of, lifetime
 from .value import address_origin, movements, possibly, raisers, unidentified_calls, value_moved
-from .wording import full_label, holding, key_name, label, one_line, signature, some, upgrade_phrase, variant_text
+from .wording import (
+    full_label,
+    holding,
+    key_name,
+    label,
+    one_line,
+    short_id,
+    signature,
+    some,
+    upgrade_phrase,
+    variant_text,
+)
 
 Chapters = dict[str, list[Fact]]
 _CONTEXT = ("deployed as", "deployed by", "tested by", "documented in", "mentioned in", "part of", "modified by")
@@ -250,11 +261,64 @@ def _type(snapshot: Snapshot, type_: Node) -> Chapters:
 def _plain(node: Node) -> Chapters:
     about = [one_line(text, 600) for text in (node.summary, node.data.get("body")) if text]
     if node.kind in ("contract", "deployment"):
-        from ..deployments import describe
+        from .deployments import describe
 
         about += describe(node)
     fields = [Fact("{name}: {type}".format(**field)) for field in node.data.get("fields", ())]
     return {"About": [Fact(text) for text in dict.fromkeys(about)], "Fields": fields}
+
+
+def link_label(link: Link) -> str:
+    return label(link.node) + (" (inferred)" if link.edge.data.get("inferred") else "")
+
+
+def feature_chapters(snapshot: Snapshot, feature: Node) -> dict[str, list[Fact]]:
+    parts = links_from(snapshot, feature.id, "includes")
+    missing = [Fact(f"It names {name}, which is no entry point now.") for name in feature.data["unresolved"]]
+    return {
+        "About": [at_node(feature.summary or "A feature", feature), *missing],
+        "Entry points": [at_node(label(p.node), p.node) for p in parts if not p.edge.data.get("inferred")],
+        "Paths": [Fact(glob) for glob in feature.data["paths"]],
+        "Reaches (inferred)": [at_node(full_label(p.node), p.node) for p in parts if p.edge.data.get("inferred")],
+        "Runs": _runs(links_to(snapshot, feature.id, "served")),
+    }
+
+
+def run_chapters(snapshot: Snapshot, run: Node) -> dict[str, list[Fact]]:
+    data, modified = run.data, links_from(snapshot, run.id, "modified")
+    about = [
+        run.summary,
+        "task" in data and f'Asked: "{one_line(data["task"], 300)}"',
+        "commit" in data and f"Began at {data['commit'][:8]} on {data.get('branch', 'no branch')}",
+        "model" in data and f"Model: {data['model']}",
+        "cost" in data and f"Cost: ${data['cost']:.2f}",
+        "rules" in data and f"{plural(len(data['rules']), 'rule')} in force",
+        "It is shared." if data["shared"] else "It is personal.",
+    ]
+    helpers = [Fact(short_id(each)) for each in data.get("functions", ()) if not each.startswith("function:")]
+    blocks: list[str] = data.get("blocks", [])
+    return {
+        "About": [Fact(text) for text in about if isinstance(text, str)],
+        "Violations": [
+            Fact(f"{each['rule']}: {each['evidence']}", each["rule"]) for each in data.get("violations", ())
+        ],
+        "Blocked": [Fact(f"{plural(blocks.count(rule), 'call')} by {rule}", rule) for rule in dict.fromkeys(blocks)],
+        "Served": [at_node(link.node.title, link.node) for link in links_from(snapshot, run.id, "served")],
+        "Modified": [at_node(label(link.node), link.node) for link in modified if not link.edge.note] + helpers,
+        "Affected": [at_node(label(link.node), link.node) for link in modified if link.edge.note],
+        "Files": [Fact(file) for file in data.get("files", ())],
+        "Tests": [
+            Fact(f"{test['command']}: {test['result']}" + ("" if test["final"] else ", before its last edit"))
+            for test in data.get("tests", ())
+        ],
+        "Lessons": [Fact(lesson, lesson) for lesson in data.get("lessons", ())],
+        "Derives from": _runs(links_from(snapshot, run.id, "derives_from")),
+        "Carried on by": _runs(links_to(snapshot, run.id, "derives_from")),
+    }
+
+
+def _runs(found: list[Link]) -> list[Fact]:
+    return [Fact(f'"{link.node.title}" {link.node.summary}', link.node.id) for link in found]
 
 
 _TELLERS: dict[str, Callable[[Snapshot, Node], Chapters]] = {

@@ -5,14 +5,14 @@ from typing import Literal, cast
 
 from ..errors import Refused
 from ..memory import rules, saving
-from ..memory.authority import require
+from ..memory.conflicts import heads
 from ..memory.events import Event
 from ..memory.fold import lineage
 from ..memory.model import Actor, Guard, Json, Memory
-from ..memory.rivals import heads
+from ..memory.permissions import require
 from ..memory.sharing import public_copy
 from ..memory.store import Memories
-from .travelling import DECISIONS, VERSIONS, WITHDRAWALS
+from .event_filter import DECISIONS, VERSIONS, WITHDRAWALS
 
 _FROM_POOLS = """id IN (SELECT subject FROM events WHERE source = x'' AND type != 'cited' AND instr(data, '"via"'))"""
 

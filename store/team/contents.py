@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..memory.conflicts import latest
 from ..memory.events import Event, parse_event
 from ..memory.model import ID, Guard, Json, Memory
-from ..memory.rivals import latest
 from ..memory.similarity import bands, is_duplicate
 from ..text import printable
+from .event_filter import DECISIONS, TYPES, VERSIONS, WITHDRAWALS, sanitised
 from .pools import NAME, PoolPath
-from .travelling import DECISIONS, TYPES, VERSIONS, WITHDRAWALS, fit_to_travel
 
 _RUN_FILE = re.compile(r"(run_[0-9a-f]{16})\.([0-9]{1,9})\.json")
 
@@ -54,7 +54,7 @@ class Contents:
         """Scrubbing is slow, so an event is checked only when it is wanted."""
         for event in filter(wanted, held.events):
             try:
-                yield fit_to_travel(event, self._root)
+                yield sanitised(event, self._root)
             except ValueError as error:
                 self.problems[event_path(held.namespace, event)] = str(error)
 

@@ -1,21 +1,23 @@
 """Proposes facts from episodes that agree, and rules from procedures that worked. A person decides."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ..errors import Misuse, NotFound, Refused
 from ..lineage.runs import Runs
 from ..memory import anchors, rules, saving
-from ..memory.authority import require
-from ..memory.model import STATES, Actor, Entry, Guard, Json, Memory, digest
+from ..memory.model import STATES, Actor, Guard, Json, Memory, MemoryFields, digest
+from ..memory.permissions import require
 from ..memory.sharing import told
-from ..memory.similarity import is_rewording
+from ..memory.similarity import REWORDED, is_rewording, jaccard
 from ..memory.store import Memories
 from ..queries.wording import some
-from .agreement import groups
+from ..search.words import terms
 
+_CODE_NAME = re.compile(r"\b\w*(?:[^\W_]_[^\W_]|[a-z][A-Z])\w*")
 AGREEING_RUNS = 3
 TRIALS, SUCCESS_RATE = 5, 0.8
 ORIGIN = "distilled"
@@ -23,10 +25,57 @@ OUTCOME_TAGS = {"success": True, "failure": False}
 _DISTILLER = Actor("check", "distill")
 
 
+class Group(NamedTuple):
+    members: list[Memory]  # the first is the one that all the others agree with
+    dissent: list[Memory]  # in the same words, but negated, or with another number
+
+
+def groups(memories: list[Memory], text: Callable[[Memory], str]) -> Iterator[Group]:
+    """Groups of memories that say one thing.
+
+    Around a centre, not by chains: in a chain, the two ends need share nothing.
+    """
+    by_text: dict[str, list[Memory]] = {}
+    for memory in memories:
+        by_text.setdefault(text(memory), []).append(memory)
+    agreeing = {each: [each] for each in by_text}
+    dissenting: dict[str, list[str]] = {each: [] for each in by_text}
+    for one, other in _alike(list(by_text)):
+        mine, theirs = (set(_CODE_NAME.findall(each)) for each in (one, other))
+        if not (mine - theirs and theirs - mine):  # else they are about different code
+            found = agreeing if is_rewording(one, other) else dissenting
+            found[one].append(other)
+            found[other].append(one)
+
+    def saying(texts: list[str]) -> list[Memory]:
+        return [memory for each in texts for memory in by_text[each]]
+
+    taken: set[str] = set()
+    for centre in sorted(by_text, key=lambda each: -len(saying(agreeing[each]))):
+        free = [each for each in agreeing[centre] if each not in taken]
+        if centre not in taken:
+            taken.update(free)
+            yield Group(saying(free), saying(dissenting[centre]))
+
+
+def _alike(texts: list[str]) -> Iterator[tuple[str, str]]:
+    """Two texts that overlap enough share one of their rarest terms, so only those are looked up."""
+    stems = {text: frozenset(terms(text)) for text in texts}
+    frequency = Counter(term for each in stems.values() for term in each)
+    holders: dict[str, list[str]] = {}
+    for text, own in stems.items():
+        rarest = sorted(own, key=lambda term: (frequency[term], term))[: int(len(own) * (1 - REWORDED)) + 1]
+        for other in dict.fromkeys(other for term in rarest for other in holders.get(term, ())):
+            if jaccard(own, stems[other]) >= REWORDED:
+                yield other, text
+        for term in rarest:
+            holders.setdefault(term, []).append(text)
+
+
 @dataclass
 class Proposal:
     kind: Literal["fact", "rule"]
-    entry: Entry  # as it would be saved
+    entry: MemoryFields  # as it would be saved
     sources: list[Memory]
     why: str
     runs: list[str] = field(default_factory=list[str])
@@ -172,7 +221,7 @@ class _Evidence:
             if claims and run in writers:
                 yield _Trial(run, all(claims), False)
 
-    def _entry(self, sources: list[Memory], kind: str) -> Entry:
+    def _entry(self, sources: list[Memory], kind: str) -> MemoryFields:
         """The words of the first, and the tags and anchors that most of them have."""
 
         def common(lists: list[list[str]]) -> list[str]:
@@ -184,4 +233,4 @@ class _Evidence:
         places = common([[each.target for each in found if each.state != "gone"] for found in states])
         tags = [tag for tag in common([memory.tags for memory in sources]) if tag.lower() not in OUTCOME_TAGS]
         words: Json = {**sources[0].words, "kind": kind, "tags": tags}
-        return Entry(**words, anchors=places, author=str(_DISTILLER), origin=ORIGIN)
+        return MemoryFields(**words, anchors=places, author=str(_DISTILLER), origin=ORIGIN)

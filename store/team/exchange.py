@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from ..memory import tables
+from ..memory.conflicts import heads
 from ..memory.events import Event
 from ..memory.model import Actor, Json, Memory
-from ..memory.rivals import heads
 from ..memory.store import Memories
 from .contents import Contents, Held, in_order
+from .event_filter import DECISIONS, VERSIONS
 from .pools import Pool
-from .travelling import DECISIONS, VERSIONS
 
 
 @dataclass

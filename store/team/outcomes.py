@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ..lineage.run import Run
 from ..memory import rules
-from ..memory.authority import may
-from ..memory.cleaning import scrub_all
 from ..memory.events import WORD_EVENTS, Event
 from ..memory.model import Actor, Json, Memory
+from ..memory.permissions import may
 from ..memory.store import Memories
+from ..memory.validation import scrub_all
 from .verdicts import Outcome
 
 VERIFIER = Actor("check", "rule verify")

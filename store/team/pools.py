@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass
 from typing import Any, cast
 
-from ..config import Config
 from ..errors import Failure, Misuse, Refused
-from ..files import inside, locked, read_text, write_atomically
+from ..files import inside, read_text, write_atomically
+from ..lock import locked
 from ..project import Project
 from ..text import printable
+from ..vault.config import Config
 
 PoolPath = tuple[str, ...]  # a file in a pool
 NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,63}")

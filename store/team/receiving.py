@@ -7,15 +7,15 @@ from pathlib import Path
 from ..errors import Refused
 from ..lineage.run import parse_run, render_run
 from ..lineage.runs import Runs
+from ..memory.conflicts import latest
 from ..memory.events import Event
 from ..memory.markdown import render
 from ..memory.model import Json, Memory
-from ..memory.rivals import latest
 from ..memory.saving import refuse_if_forgotten
 from ..memory.similarity import bands
 from .contents import Held, Lessons, as_memory, in_order, says_the_same
+from .event_filter import VERSIONS
 from .exchange import Exchange, Moved, kind_of_news
-from .travelling import VERSIONS
 
 
 class Receiver:

@@ -7,17 +7,17 @@ from functools import cached_property
 from ..errors import Refused
 from ..lineage.run import Run
 from ..lineage.runs import Runs
+from ..memory.conflicts import heads
 from ..memory.events import Event
 from ..memory.model import Memory
-from ..memory.rivals import heads
 from ..memory.sharing import require_settled
 from ..memory.store import Memories
 from ..memory.withheld import stands
 from .contents import Held, Lessons, as_memory, event_path
+from .event_filter import DECISIONS, VERSIONS, description, sanitised
 from .exchange import Exchange, Moved, kind_of_news
 from .pools import PoolPath
 from .remote import MAX_FILE_BYTES
-from .travelling import DECISIONS, VERSIONS, description, fit_to_travel
 
 
 @dataclass
@@ -119,7 +119,7 @@ class Sender:
             local = _tips(logged + by_hand) + [event for event in logged if event.type in DECISIONS]
             ours += [event for event in local if "via" not in event.data]
         there = held.event_ids
-        new = [fit_to_travel(event, self._memories.project.root) for event in ours if event.id not in there]
+        new = [sanitised(event, self._memories.project.root) for event in ours if event.id not in there]
         self.to_record += drafts
         self.files |= {event_path(held.namespace, event): event.file_text() for event in new}
         self.sent += [Moved(held.id, memory.title, kind_of_news(memory, new, not held.events))] if new else []
@@ -141,7 +141,7 @@ class Sender:
             tombstone = replace(
                 erasures[-1], type="forgotten", lamport=last + 1, data={"reason": "erased", "erased": True}
             )
-            tombstone = fit_to_travel(tombstone, self._memories.project.root)
+            tombstone = sanitised(tombstone, self._memories.project.root)
             self.files |= {event_path(held.namespace, event): None for event in held.events}
             self.files[event_path(held.namespace, tombstone)] = tombstone.file_text()
             self.sent.append(Moved(held.id, "", "tombstone"))

@@ -3,11 +3,11 @@
 import random
 import time
 
-from .. import config
-from ..memory.authority import require
 from ..memory.model import Actor
+from ..memory.permissions import require
 from ..memory.store import Memories
 from ..text import plural
+from ..vault import config
 from . import pools
 from .contents import Contents
 from .exchange import Exchange, Summary

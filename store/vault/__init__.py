@@ -1,1 +1,1 @@
-"""The tracked vault: index.json and the Obsidian notes."""
+"""The tracked vault: its settings, index.json, and the format of a note."""

@@ -17,7 +17,7 @@ MAX_NOTE_BYTES = 8 * 1024 * 1024
 _CACHE = "notes"
 
 
-class Entry(NamedTuple):
+class NoteInfo(NamedTuple):
     stamp: str
     generated: bool = False
     id: str | None = None
@@ -32,13 +32,13 @@ class Entry(NamedTuple):
     inputs: str = ""  # and one of all that they were rendered from
 
     @staticmethod
-    def of(note: Note, stamp: str, rendered: str = "") -> "Entry":
+    def of(note: Note, stamp: str, rendered: str = "") -> "NoteInfo":
         node_id, title, source = map(note.scalar, ("id", "title", "path"))
         first_seen = note.first_seen()
         former = tuple(front_matter.strings(note.fields, "former_ids"))
         state = note.scalar("stale") == "true", note.scalar("moved_to")
         human = note.human and redact(legible(note.human))
-        return Entry(stamp, note.generated, node_id, title, source, first_seen, former, *state, human, rendered)
+        return NoteInfo(stamp, note.generated, node_id, title, source, first_seen, former, *state, human, rendered)
 
 
 class Writing(NamedTuple):
@@ -53,7 +53,7 @@ class Writing(NamedTuple):
 @dataclass
 class Catalog:
     project: Project
-    entries: dict[str, Entry] = field(default_factory=dict[str, Entry])  # by path from notes/
+    entries: dict[str, NoteInfo] = field(default_factory=dict[str, NoteInfo])  # by path from notes/
     drafts: list[str] = field(default_factory=list[str])
     unreadable: dict[str, str] = field(default_factory=dict[str, str])  # with the reason
 
@@ -61,13 +61,13 @@ class Catalog:
     def load(project: Project) -> "Catalog":
         catalog = Catalog(project)
         stored = cached.load(project, _CACHE)
-        known: dict[str, tuple[Any, ...]] = stored[1] if stored and stored[0] == Entry._fields else {}
+        known: dict[str, tuple[Any, ...]] = stored[1] if stored and stored[0] == NoteInfo._fields else {}
         fresh = False
         for path, stamp in sorted(list_notes(project).items()):
             if path.endswith(".tmp"):
                 catalog.drafts += [path] if re.search(r"(^|/)\.\d+-\d+\.tmp$", path) else []
             elif path in known and known[path][0] == stamp:
-                catalog.entries[path] = Entry(*known[path])
+                catalog.entries[path] = NoteInfo(*known[path])
             else:
                 fresh = True
                 catalog._read(path, stamp)
@@ -76,7 +76,9 @@ class Catalog:
         return catalog
 
     def save(self) -> None:
-        cached.save(self.project, _CACHE, (Entry._fields, {path: tuple(entry) for path, entry in self.entries.items()}))
+        cached.save(
+            self.project, _CACHE, (NoteInfo._fields, {path: tuple(entry) for path, entry in self.entries.items()})
+        )
 
     def writings(self, owner: Callable[[str, str | None, str | None], str | None]) -> list[Writing]:
         found: list[Writing] = []
@@ -96,6 +98,6 @@ class Catalog:
             if file.stat().st_size > MAX_NOTE_BYTES:
                 self.unreadable[path] = f"is larger than {MAX_NOTE_BYTES // 2**20} MiB"
             else:
-                self.entries[path] = Entry.of(parse(decode(file.read_bytes())[0]), stamp)
+                self.entries[path] = NoteInfo.of(parse(decode(file.read_bytes())[0]), stamp)
         except OSError as error:
             self.unreadable[path] = f"cannot be read ({error.strerror})"

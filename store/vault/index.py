@@ -6,10 +6,10 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, cast
 
 from ...scanner.model import Edge, Graph, Json, Node, without_none
-from ..config import Config
 from ..files import inside, read_text, write_atomically
 from ..project import Project
-from .version import INDEX, VERSION, stored_version
+from ..version import INDEX, VERSION, stored_version
+from .config import Config
 
 
 class Lines(NamedTuple):

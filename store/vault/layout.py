@@ -1,7 +1,8 @@
 """Whether a project has a vault, and making one."""
 
 from ..errors import Failure
-from ..files import locked, write_atomically
+from ..files import write_atomically
+from ..lock import locked
 from ..project import Project
 
 README = """\
@@ -39,8 +40,7 @@ def require(project: Project) -> None:
 def create(project: Project, name: str | None = None) -> None:
     """Add whatever a vault lacks. `name` replaces the pinned name."""
     from ...scanner.model import Graph
-    from .. import config
-    from . import index
+    from . import config, index
 
     with locked(project):
         settings = config.Config.load(project)

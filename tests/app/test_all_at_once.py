@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from mcp import Client, StdioServerParameters
 
-from soroban_memory.app.rescan import current
+from soroban_memory.app.pipeline.rescan import current
 from support.processes import COMMAND
 from support.vaults import BANK, add_text, contents, dead_links, edit, note
 from support.workspaces import workspace, write_files

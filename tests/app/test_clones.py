@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.app import rescan
-from soroban_memory.app.rescan import current
+from soroban_memory.app.pipeline import rescan
+from soroban_memory.app.pipeline.rescan import current
 from soroban_memory.store.project import Project
-from soroban_memory.store.vault.project_name import repository_name
+from soroban_memory.store.vault.config import repository_name
 from support.vaults import contents, edit
 from support.workspaces import commit_all, git
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.app.rescan import current
+from soroban_memory.app.pipeline.rescan import current
 from support.vaults import WITHDRAW, contents, dead_links, note
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

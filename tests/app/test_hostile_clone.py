@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.app.rescan import current
+from soroban_memory.app.pipeline.rescan import current
 from support.vaults import BANK, SOURCE, WITHDRAW, contents, note
 from support.workspaces import git, workspace, write_files
 

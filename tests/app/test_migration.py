@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.app.rescan import current, rescan
+from soroban_memory.app.pipeline.rescan import current, rescan
 from support.vaults import WITHDRAW, contents, edit, note
 from support.workspaces import write_files
 

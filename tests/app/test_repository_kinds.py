@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from watchfiles import Change
 
-from soroban_memory.app.live.files import FileWatch
+from soroban_memory.app.services.live.file_watch import FileWatch
 from soroban_memory.store.project import Project
 from support.agents import Agent
 from support.payroll import LIB, PAY_MATH, change, open_payroll, ungate

@@ -7,7 +7,7 @@ import threading
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from soroban_memory.app.exporting import write
+from soroban_memory.app.services.export import write
 from soroban_memory.app.web.server import Server
 from soroban_memory.app.web.site import Site
 from soroban_memory.scanner.model import Graph, Node

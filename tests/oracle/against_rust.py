@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from soroban_memory.app.demo import copy_demo
+from soroban_memory.app.services.demo import copy_demo
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.disk import DiskTree
 from support.cargo import HostRecord, cargo, compiled_spec, type_name

@@ -1,6 +1,6 @@
 import pytest
 
-from soroban_memory.app.demo import SOURCE
+from soroban_memory.app.services.demo import SOURCE
 from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.disk import DiskTree

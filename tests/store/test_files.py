@@ -6,13 +6,15 @@ import pytest
 
 from soroban_memory.store import files
 from soroban_memory.store.errors import Failure
-from soroban_memory.store.files import locked, write_atomically
+from soroban_memory.store.files import write_atomically
+from soroban_memory.store.lock import locked
 
 COUNT = """
 import sys
 from soroban_memory.store.files import locked
 from soroban_memory.store.project import Project
-project = Project.find(sys.argv[1])
+from soroban_memory.store.locate import find_project
+project = find_project(sys.argv[1])
 for _ in range(50):
     with locked(project), locked(project):
         counter = project.root / "count"

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.binding import Binding
 
-from soroban_memory.app.live.memory_feed import all_memories, review
-from soroban_memory.app.live.updates import Scanned
+from soroban_memory.app.services.live.memory_feed import all_memories, review
+from soroban_memory.app.services.live.updates import Scanned
 from soroban_memory.app.tui.actions.export import as_text
 from soroban_memory.app.tui.app import MemoryApp
 from soroban_memory.app.tui.settings import Settings

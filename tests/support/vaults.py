@@ -4,7 +4,7 @@ import re
 
 from soroban_memory.scanner.model import Edge, Graph, Node, source
 from soroban_memory.store.history import log
-from soroban_memory.store.vault import writer
+from soroban_memory.store.notes import writer
 
 PAY = "functions/payroll.pay.md"
 WITHDRAW = "functions/bank.withdraw.md"

@@ -9,6 +9,7 @@ from argparse import ArgumentParser, Namespace
 from ....scanner.coverage import unseen_finding_id
 from ....scanner.model import Finding
 from ....store.errors import Misuse, NotFound
+from ....store.locate import find_project
 from ....store.project import Project
 from ..output import show, show_json
 from ..parser import add_json_flag
@@ -27,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from ....store import accepted
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     if args.id is None:
         if args.reason or args.undo:
             raise Misuse("Name the finding by its id. `stellar-memory check --all` lists them.")
@@ -62,7 +63,7 @@ def run(args: Namespace) -> None:
 
 def _findings(project: Project, against: str | None) -> dict[str, Finding]:
     from ....store.queries.findings import Gate
-    from ...ci.check import check
+    from ...services.ci.check import check
 
     report = check(project, Gate.parse(""), against)
     return {finding.id: finding for finding in report.failing + report.other}

@@ -27,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from ....store.memory import sharing
     from ....store.team import adoption
-    from ...guarding import gaps_in_scope
+    from ...services.rules import gaps_in_scope
 
     memories, given = opened(args), given_guard(args)
     if args.id is None:

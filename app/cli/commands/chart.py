@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show, show_json
 from ..parser import add_json_flag
 from ..paths import from_root
@@ -18,11 +18,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ...chart.charts import chart
-    from ...chart.codemap import CodeMap
-    from ...chart.pages import page_of
+    from ...services.chart.charts import chart
+    from ...services.chart.codemap import CodeMap
+    from ...services.chart.pages import page_of
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     path = args.path if args.path == "." else from_root(args, args.path)  # "." is the whole project
     if not args.cwd and not os.path.exists(project.root / path) and os.path.exists(path):  # a bare folder's name
         path = os.path.abspath(path)

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 
 from ....scanner.model import CATEGORIES
 from ....store.errors import Failure
-from ....store.project import Project
+from ....store.locate import find_project
 from ..outline import show_outline
 from ..output import as_failure, report_failure, show_json, tell
 
@@ -31,11 +31,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from ....store.queries.findings import Gate
-    from ...ci.check import CouldNotCheck, Report, check
+    from ...services.ci.check import CouldNotCheck, Report, check
 
     folder = ""
     try:
-        project = Project.find(args.cwd)
+        project = find_project(args.cwd)
         folder = "/".join(project.root.relative_to(project.git_root or project.root).parts)
         if args.against is not None and not args.against.strip():
             raise CouldNotCheck("misuse", "--against is empty. Give it a branch, a tag or a commit.")
@@ -47,11 +47,11 @@ def run(args: Namespace) -> int:
     if args.format == "json":
         show_json(report.to_json())
     elif args.format == "sarif":
-        from ...ci.sarif import sarif
+        from ...services.ci.sarif import sarif
 
         show_json(sarif(report, folder))
     elif report.gate:
-        from ...ci.text import report_text
+        from ...services.ci.text import report_text
 
         for problem in report.problems:
             tell(problem.message)

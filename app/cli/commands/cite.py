@@ -19,11 +19,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ....store.memory import authority, lifecycle
+    from ....store.memory import lifecycle, permissions
 
     memories = opened(args)
     verdict = "untrue" if args.untrue else "unhelpful" if args.unhelpful else "useful"
-    actor = you(memories) if args.agent is None else authority.agent(args.agent)
+    actor = you(memories) if args.agent is None else permissions.agent(args.agent)
     memory = lifecycle.cite(memories, args.id, actor, verdict, args.note)
     streak = f"{plural(memory.streak, 'good citation')} in a row" + ("; it can be promoted" * memory.promotable)
     report(args, memory, "cited", f"Cited {memory.id} as {verdict}: {streak}.")

@@ -15,9 +15,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ....store.memory import upkeep
+    from ....store.memory import maintenance
 
-    done = upkeep.compact(opened(args), args.dry_run)
+    done = maintenance.compact(opened(args), args.dry_run)
     verb, freed = ("Would reclaim at least", done["reclaimable"]) if args.dry_run else ("Reclaimed", done["reclaimed"])
     lines = [*done["leftovers"], f"{verb} {freed:,} of {done['bytes']:,} bytes of derived data."]
     show_json(done) if args.json else show("\n".join(lines))

@@ -22,13 +22,14 @@ def run(args: Namespace) -> int | None:
     import shlex
     import tempfile
 
+    from ....store.locate import find_project
     from ....store.project import Project
-    from ...demo import copy_demo
-    from ...rescan import rescan
+    from ...pipeline.rescan import rescan
+    from ...services.demo import copy_demo
     from ..main import run_command
 
     if args.folder:
-        folder = Project.find(args.cwd or ".").root / args.folder
+        folder = find_project(args.cwd or ".").root / args.folder
     else:
         folder = Path(tempfile.mkdtemp(prefix="stellar-memory-demo-"), "payroll")
     copy_demo(folder)

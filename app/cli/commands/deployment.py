@@ -6,13 +6,13 @@ The list is kept in .stellar-memory/deployments/, meant for git. None of these c
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show, show_json
 from ..parser import add_cwd, add_json_flag
 
 if TYPE_CHECKING:
     from ....scanner.model import Json
-    from ...chain.survey import Survey
+    from ...pipeline.chain.inventory import Inventory
 
 GROUP = "Scan"
 SHOWN_OFFERS = 12
@@ -38,22 +38,22 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from ....scanner.workspace.disk import DiskTree
     from ....store.vault import index, layout
-    from ...chain import listing
-    from ...chain.survey import Survey
-    from ...rescan import current
+    from ...pipeline.chain.inventory import Inventory
+    from ...pipeline.rescan import current
+    from ...services import deployments as tracked
 
-    project = Project.find(args.cwd)
-    survey = Survey(project, current(project).graph, DiskTree(project.root).stamps, old_index=index.legacy(project))
+    project = find_project(args.cwd)
+    survey = Inventory(project, current(project).graph, DiskTree(project.root).stamps, old_index=index.legacy(project))
     if args.action == "add":
-        entry = listing.add(survey, args.contract_id, args.network, args.contract, args.wasm)
+        entry = tracked.add(survey, args.contract_id, args.network, args.contract, args.wasm)
         layout.create(project)
         status, said = "added", "Listed {contractId} on {network}. `stellar-memory scan` reads it from the chain."
     elif args.action == "remove":
         if index.legacy(project):  # or its old index would bring the deployment back
-            from ...rescan import rescan
+            from ...pipeline.rescan import rescan
 
             rescan(project)
-        entry = listing.remove(survey, args.contract_id, args.network)
+        entry = tracked.remove(survey, args.contract_id, args.network)
         status, said = "removed", "Took {contractId} on {network} off the list."
     else:
         return _list(survey, as_json=args.json)
@@ -61,9 +61,9 @@ def run(args: Namespace) -> None:
     return show_json(outcome) if args.json else show(said.format_map(entry))
 
 
-def _list(survey: "Survey", *, as_json: bool) -> None:
+def _list(survey: "Inventory", *, as_json: bool) -> None:
     from ....scanner.chain.offers import find_offers
-    from ....store.deployments import describe
+    from ....store.queries.deployments import describe
 
     nodes = survey.graph.of_kind("deployment")
     offers = find_offers(survey.places, survey.graph, {node.data["contractId"] for node in nodes})

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show, show_json
 from ..parser import add_json_flag
 
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from ...doctor.examine import examine, mend
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     results = [*mend(project, rebuild=args.rebuild, rescrub=args.rescrub), *examine(project)]
     healthy = all(each.status != "fail" for each in results)
     if args.json:

@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.memory import saving
-    from ...memories import drop_old_title
+    from ...services.memories import drop_old_title
 
     memories, changes = opened(args), given_fields(args)
     if args.keep and changes:

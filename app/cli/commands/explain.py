@@ -8,14 +8,14 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from ....store.errors import Failure
-from ....store.project import Project
+from ....store.locate import find_project
 from ..outline import show_outline
 from ..output import show, show_json, tell
 from ..parser import add_json_flag, count
 
 if TYPE_CHECKING:
-    from ....store.queries.answers import Passage
-    from ....store.queries.inquiry import Match
+    from ....store.queries.explain import Match
+    from ....store.queries.questions.answers import Passage
     from ....store.snapshot import Snapshot
 
 GROUP = "Look"
@@ -33,13 +33,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ....store.queries.inquiry import inquire
+    from ....store.queries.explain import inquire
     from ....store.queries.lookup import caveats
     from ....store.queries.overview import overview
-    from ...memories import open_memories
-    from ...reading import searchable
+    from ...pipeline.rescan import searchable
+    from ...services.memories import open_memories
 
-    project, question = Project.find(args.cwd), " ".join(args.words).strip()
+    project, question = find_project(args.cwd), " ".join(args.words).strip()
     memories = open_memories(project)
     snapshot = searchable(project, memories)
     for caveat in caveats(snapshot):
@@ -58,7 +58,7 @@ def run(args: Namespace) -> None:
 
 
 def _show_inferred(snapshot: "Snapshot", question: str, *, as_json: bool) -> bool:
-    from ...inference import infer
+    from ...services.ai import infer
 
     try:
         text, model = infer(snapshot, question)
@@ -81,7 +81,7 @@ def _as_json(snapshot: "Snapshot", passages: "list[Passage]", matches: "list[Mat
 
 
 def _as_text(passages: "list[Passage]", matches: "list[Match]") -> str:
-    from ....store.queries.answers import answer_text
+    from ....store.queries.questions.answers import answer_text
     from ....store.queries.wording import one_line, place
 
     answered: set[str | None] = {passage.node.id for passage in passages if passage.node}

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ....store.errors import Misuse
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show_json, tell
 from ..parser import add_json_flag
 
@@ -22,13 +22,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ... import exporting
+    from ...services import export
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     implied = "json" if args.json and not args.out else _SUFFIXES.get(Path(args.out or "").suffix.lower(), "markdown")
     format: str = args.format or implied
-    if format in exporting.FORMATS:
-        text = exporting.render(project, format, personal=args.personal)
+    if format in export.FORMATS:
+        text = export.render(project, format, personal=args.personal)
     else:
         from ...tui.screenshot import screen_svg, screen_text
 
@@ -39,8 +39,8 @@ def run(args: Namespace) -> None:
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode())  # the same bytes whatever the platform's newline and encoding
         return
-    path = Path(args.out or exporting.default_path(project, format))
-    path = exporting.save(project, path, text, personal=args.personal, force=args.force)
+    path = Path(args.out or export.default_path(project, format))
+    path = export.save(project, path, text, personal=args.personal, force=args.force)
     if args.json:
         show_json({"format": format, "path": str(path)})
     else:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import NotFound
-from ....store.project import Project
+from ....store.locate import find_project
 from ....store.text import plural
 from ..output import show, show_json, tell
 from ..parser import add_cwd, add_json_flag
@@ -33,9 +33,9 @@ def run(args: Namespace) -> None:
 def _add(args: Namespace) -> None:
     from ....store.lineage.features import Feature, write_feature
     from ....store.lineage.nodes import entry_points_named
-    from ...rescan import current
+    from ...pipeline.rescan import current
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     for name in args.entry:
         if complaint := entry_points_named(current(project), name)[1]:
             raise NotFound(complaint)
@@ -46,9 +46,9 @@ def _add(args: Namespace) -> None:
 
 def _list(args: Namespace) -> None:
     from ....store.lineage.features import FOLDER
-    from ...rescan import current
+    from ...pipeline.rescan import current
 
-    snapshot = current(Project.find(args.cwd))
+    snapshot = current(find_project(args.cwd))
     features = snapshot.of_kind("feature")
     problems = [problem.message for problem in snapshot.problems if problem.path.startswith(FOLDER)]
     if args.json:

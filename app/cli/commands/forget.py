@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.memory import lifecycle
-    from ...memories import drop_old_title
+    from ...services.memories import drop_old_title
 
     memories = opened(args)
     before = memories.get(args.id)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ....store.errors import Failure
-from ....store.project import Project
+from ....store.locate import find_project
 from ....store.text import printable
 from ..output import show, tell
 from ..parser import count
@@ -33,26 +33,26 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.queries.lookup import caveats
-    from ...reading import scanned
+    from ...pipeline.rescan import scanned
 
     form = args.format.lower()
     if form not in FORMATS:  # not an error: scripts written for the earlier tool rely on the fallback
         tell(f"There is no format {args.format}, so this is the tree. Choose from {', '.join(FORMATS)}.")
     if form == "html" and args.focus:
         raise Failure("The html page shows the whole graph. Leave out --focus, or choose another format.")
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     snapshot = scanned(project)
     for caveat in caveats(snapshot):
         tell(caveat)
     path = Path(args.out) if args.out else None
     if form == "html":
-        from ...exporting import write
+        from ...services.export import write
 
         return tell(f"Wrote {write(project, 'html', path, snapshot=snapshot, force=args.force)}")
     text = _render(snapshot, form, _focus(snapshot, args.focus) if args.focus else None, args.depth)
     if path is None:
         return show(text)
-    from ...exporting import save
+    from ...services.export import save
 
     written = save(project, path, printable(text) + "\n", force=args.force)
     return tell(f"Wrote {written}")

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Misuse
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show, show_json
 from ..parser import add_json_flag
 from ..paths import from_root
@@ -18,9 +18,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ...lineage.history import history
+    from ...services.lineage.history import history
 
     if not 0 < args.limit <= 100_000:
         raise Misuse("--limit takes a number from 1 to 100000.")
-    found = history(Project.find(args.cwd), from_root(args, args.name), args.limit)
+    found = history(find_project(args.cwd), from_root(args, args.name), args.limit)
     show_json(found.to_json()) if args.json else show(found.text())

@@ -7,7 +7,7 @@ and the tests to run first.
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Misuse
-from ....store.project import Project
+from ....store.locate import find_project
 from ....store.text import plural
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
@@ -28,11 +28,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.lineage.impact_text import markdown
-    from ...lineage.impact import impact_of, impact_of_editing
+    from ...services.lineage.impact import impact_of, impact_of_editing
 
     if args.of is not None and args.ref:
         raise Misuse("Give either REF or --of NAME.")
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     impact = (
         impact_of(project, args.ref or "HEAD")
         if args.of is None

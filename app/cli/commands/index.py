@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ....store.memory import meaning
+    from ....store.memory import semantic
 
     def progress(done: int, total: int) -> None:
         if sys.stderr.isatty():
@@ -27,15 +27,15 @@ def run(args: Namespace) -> None:
 
     memories = opened(args)
     if args.drop:
-        done = {"dropped": meaning.drop(memories)}
+        done = {"dropped": semantic.drop(memories)}
         sentence = "Dropped the embeddings." if done["dropped"] else "There are no embeddings."
     elif args.dry_run:
-        done = meaning.status(memories)
+        done = semantic.status(memories)
         if args.model not in (None, done["model"]):
             done |= {"model": args.model, "built": False, "pending": done["memories"]}
         fetched = "" if done["built"] else ", downloading it if need be"
         sentence = f"Would embed {done['pending']:,} of {done['memories']:,} memories with {done['model']}{fetched}."
     else:
-        done = meaning.build(memories, args.model, progress)
+        done = semantic.build(memories, args.model, progress)
         sentence = f"Embedded {done['embedded']:,} of {done['memories']:,} memories with {done['model']}."
     show_json(done) if args.json else show(sentence)

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Misuse
-from ....store.project import VAULT, Project
+from ....store.locate import find_project
+from ....store.project import VAULT
 from ..output import show, show_json
 from ..parser import add_json_flag
 
@@ -20,11 +21,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.vault import layout
-    from ....store.vault.version import check_usable
+    from ....store.version import check_usable
 
     if args.name is not None and not (args.name.strip() and args.name.isprintable()):
         raise Misuse("--name needs one line of text.")
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     check_usable(project)
     existed = layout.exists(project)
     if existed and not args.force:
@@ -33,7 +34,7 @@ def run(args: Namespace) -> None:
     else:
         layout.create(project, args.name)
         if existed:
-            from ...build import empty_index
+            from ...pipeline.build import empty_index
 
             empty_index(project)
         lines = [f"{'Emptied the index in' if existed else 'Made'} {VAULT}/. Next, run `stellar-memory scan`."]
@@ -42,7 +43,7 @@ def run(args: Namespace) -> None:
 
         lines += write_subagents(project)
     if args.with_ci:
-        from ...ci.workflow import source_advice, write_workflow
+        from ...services.ci.workflow import source_advice, write_workflow
 
         path = write_workflow(project)
         kept = "The GitHub workflow is there already, and was left as it is."

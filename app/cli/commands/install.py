@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..installing import add_options, carry_out
 
 GROUP = "Agents"
@@ -16,7 +16,7 @@ def run(args: Namespace) -> int:
     from ...install import wiring
     from ...install.health import missing_program
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     hosts = wiring.found(project) if args.all else wiring.named(project, args.host)
     plan = wiring.install_plan(project, hosts)
     steps = [f"{host.name}: {host.next_step}" for host in hosts if host.next_step and plan.changes]

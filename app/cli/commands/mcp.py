@@ -10,6 +10,7 @@ from typing import cast
 
 from ....scanner.model import Json
 from ....store.errors import Failure, Misuse, NotFound
+from ....store.locate import find_project
 from ....store.project import Project
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
@@ -28,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     if args.port is not None and not (args.http and 0 <= args.port <= 65535):
         raise Misuse("--port goes with --http, and takes a number from 0 to 65535.")
     if args.action and args.http:

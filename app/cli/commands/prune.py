@@ -20,12 +20,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ....store.memory import present, upkeep
+    from ....store.memory import maintenance, present
 
     if args.erase is not None:
         _erase(args)
         return
-    clusters = upkeep.duplicate_clusters(opened(args))
+    clusters = maintenance.duplicate_clusters(opened(args))
     if args.json:
         show_json({"clusters": [[*map(present.summary, cluster)] for cluster in clusters]})
         return
@@ -40,7 +40,7 @@ def run(args: Namespace) -> None:
 
 def _erase(args: Namespace) -> None:
     from ....store.memory import removal
-    from ...memories import drop_old_title
+    from ...services.memories import drop_old_title
 
     memories = opened(args)
     memory = None if memories.events(args.erase) and not memories.find(args.erase) else memories.get(args.erase)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import NotFound
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
 
@@ -18,11 +18,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.lineage.features import find_feature
-    from ....store.queries.facts import section_lines
-    from ...lineage.report import report_of
-    from ...rescan import current
+    from ....store.queries.statements import section_lines
+    from ...pipeline.rescan import current
+    from ...services.lineage.report import report_of
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     snapshot = current(project)
     wanted = args.feature and find_feature(snapshot, args.feature)
     if args.feature and not wanted:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..outline import show_outline
 from ..output import show_json, tell
 from ..parser import add_json_flag
@@ -18,9 +18,9 @@ def run(args: Namespace) -> None:
     from ....store.history.changes import since_last_look
     from ....store.queries.briefing import briefing_json, briefing_text
     from ....store.queries.lookup import caveats
-    from ...reading import scanned
+    from ...pipeline.rescan import scanned
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     snapshot = scanned(project)
     window = since_last_look(project, mark=True)
     for caveat in caveats(snapshot):

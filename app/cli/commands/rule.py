@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
 
 def _add(args: Namespace) -> None:
     from ....store.memory import rules
-    from ...guarding import gaps_in_scope
+    from ...services.rules import gaps_in_scope
 
     memories = opened(args)
     rule = rules.add(memories, args.text, you(memories), given_guard(args))
@@ -54,7 +54,7 @@ def _add(args: Namespace) -> None:
 
 def _list(args: Namespace) -> None:
     from ....store.memory import present, rules
-    from ...guarding import gaps_in_scope
+    from ...services.rules import gaps_in_scope
 
     memories = opened(args)
     with memories.reading():
@@ -82,7 +82,7 @@ def _unpin(args: Namespace) -> None:
 
 
 def _verify(args: Namespace) -> int:
-    from ...verifying import verify
+    from ...services.rules import verify
 
     memories = opened(args)
     done = verify(memories.project, args.ref, ai=args.ai)

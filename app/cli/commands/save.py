@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Misuse, Refused
-from ...scrubbed import listed
+from ....store.text import listed_counts
 from ..memory_options import add_fields, given_fields
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
@@ -23,14 +23,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from ....store.conversations.cards import prepare
     from ....store.memory import saving, sharing
-    from ....store.memory.model import Entry
-    from ...hooks.cards import prepare
+    from ....store.memory.model import MemoryFields
 
     if not re.fullmatch(r"[\w.-]{0,40}", args.run):
         raise Misuse("--run takes a run's id, or a name of at most 40 letters and digits.")
     memories = opened(args)
-    draft = Entry(**given_fields(args), run=args.run)
+    draft = MemoryFields(**given_fields(args), run=args.run)
     saved = saving.save(memories, draft, you(memories), args.shared, args.supersedes, args.anyway)
     prepare(memories.project, saved.id)
     if args.json:
@@ -40,6 +40,6 @@ def run(args: Namespace) -> None:
     if not args.json:
         show(f"Saved {saved.id}" + (f", anchored to {', '.join(saved.anchors)}." if saved.anchors else "."))
         if saved.scrubbed:
-            tell(f"Scrubbed: {listed(saved.scrubbed)}.")
+            tell(f"Scrubbed: {listed_counts(saved.scrubbed)}.")
         if args.shared:
             tell(sharing.WARNING)

@@ -5,6 +5,7 @@ Without --offline it also reads the chain, for the deployments that it knows of.
 
 from argparse import ArgumentParser, Namespace
 
+from ....store.locate import find_project
 from ....store.project import VAULT, Project
 from ....store.text import plural
 from ..output import show, show_json, tell
@@ -23,9 +24,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ...rescan import rescan
+    from ...pipeline.rescan import rescan
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     with ProgressLine() as line:
         outcome = rescan(project, online=not args.offline, networks=args.network, progress=None if args.quiet else line)
     totals, messages = outcome.totals, list(outcome.messages)

@@ -6,8 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ....store.errors import NotFound
-from ....store.text import printable
-from ...scrubbed import listed
+from ....store.text import listed_counts, printable
 from ..output import show, show_json, tell
 from ..parser import add_json_flag
 
@@ -28,7 +27,7 @@ def run(args: Namespace) -> int:
         raise NotFound(f"There is no file {args.file}.")
     raw = sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
     text, counts = scrub(printable(decode(raw)))
-    found = listed(counts)
+    found = listed_counts(counts)
     if args.json:
         show_json({"total": counts.total(), "counts": counts} | ({} if args.check else {"text": text}))
     else:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show, show_json
 from ..parser import add_json_flag, count
 
@@ -15,9 +15,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ...hooks.summaries import listed
+    from ....store.conversations.summaries import listed
 
-    sessions, total = listed(Project.find(args.cwd), args.limit)
+    sessions, total = listed(find_project(args.cwd), args.limit)
     if args.json:
         show_json({"sessions": sessions, "total": total})
         return

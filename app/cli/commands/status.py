@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ....store.text import plural
 from ..output import show, show_json
 from ..parser import add_json_flag
@@ -18,9 +18,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     from ....store.queries.status import status
-    from ...rescan import current, vault_is_current
+    from ...pipeline.rescan import current, vault_is_current
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     with ProgressLine() as progress:
         report = status(current(project, progress))
     report["vault"]["current"] = vault_is_current(project)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import show, show_json
 from ..parser import add_json_flag
 from ..paths import from_root
@@ -20,12 +20,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ...chart.codemap import CodeMap
-    from ...chart.lookup import find_definitions
-    from ...chart.packages import surface
-    from ...chart.symbols import choices, report
+    from ...services.chart.codemap import CodeMap
+    from ...services.chart.lookup import find_definitions
+    from ...services.chart.packages import surface
+    from ...services.chart.symbols import choices, report
 
-    code, name = CodeMap(Project.find(args.cwd)), from_root(args, args.name)
+    code, name = CodeMap(find_project(args.cwd)), from_root(args, args.name)
     if args.package:
         answer = surface(code, name)
     elif len(found := find_definitions(code, name)) == 1:

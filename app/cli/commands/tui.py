@@ -6,6 +6,7 @@ Scans when it opens and on every save. With no terminal, prints `resume`.
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ....store.locate import find_project
 from ....store.project import Project
 
 GROUP = "Look"
@@ -17,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int | None:
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     if not args.keys and not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         return _resume(project)
     from dataclasses import replace
@@ -33,7 +34,7 @@ def run(args: Namespace) -> int | None:
 
 def _resume(project: Project) -> int | None:
     from ....store.vault import layout
-    from ...rescan import rescan
+    from ...pipeline.rescan import rescan
     from ..main import run_command
 
     if not layout.exists(project):

@@ -6,7 +6,7 @@ The address that it prints holds a token, without which nothing is served.
 from argparse import ArgumentParser, Namespace
 
 from ....store.errors import Misuse
-from ....store.project import Project
+from ....store.locate import find_project
 from ..output import tell
 
 GROUP = "Look"
@@ -22,14 +22,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ...reading import scanned
+    from ...pipeline.rescan import scanned
 
     if not 0 <= args.port <= 65535:
         raise Misuse(f"There is no port {args.port}. Give --port a number from 0 to 65535.")
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     snapshot = scanned(project)
     if args.once:
-        from ...exporting import write
+        from ...services.export import write
 
         return tell(f"Wrote {write(project, 'html', personal=args.personal, snapshot=snapshot, force=args.force)}")
     from ...web.serving import serve

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ....store.project import Project
+from ....store.locate import find_project
 from ..installing import add_options, carry_out
 
 GROUP = "Agents"
@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from ...install import wiring
 
-    project = Project.find(args.cwd)
+    project = find_project(args.cwd)
     hosts = wiring.everything_local(project) if args.all else wiring.named(project, args.host)
     notes = [
         f"{host.name}: Its hooks are in your home folder, which --all leaves alone: run `uninstall --host {host.name}`."

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from ....store.conversations.quoting import CUT_SHORT
 from ....store.memory.store import Memories
 from ....store.project import Project
 from ....store.queries.findings import open_warnings
-from ... import rescan
-from ...chart.top import top_of_chart
 from ...hooks.briefing import BUDGET, CHART_SIZE, briefing, sections
 from ...hooks.injected import framed
-from ...hooks.quoting import CUT_SHORT
 from ...install.health import faults_by_host, unanswered
+from ...pipeline import rescan
+from ...services.chart.top import top_of_chart
 from ..result import Result
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....store.memory import meaning, recall
+from ....store.memory import recall, semantic
 from ....store.memory.store import Memories
 from ....store.project import Project
 from ..result import Result
@@ -15,8 +15,8 @@ def check(project: Project) -> Iterator[Result]:
         memories.rebuild()
     recall.search(memories, "index", semantic=False)  # a read mends the word index
     yield Result("indexes", "ok", f"{'Up to date' if whole else 'Damaged, and rebuilt'}, in {project.cache}")
-    if meaning.file(memories).exists():
-        status = meaning.status(memories)
+    if semantic.file(memories).exists():
+        status = semantic.status(memories)
         if not status["built"]:
             yield Result("embeddings", "warn", "The model is gone, so search goes by words alone. Run `index`.")
         elif status["pending"]:

@@ -6,7 +6,7 @@ from ....base.secrets.redact import redact
 from ....store.memory import removal
 from ....store.memory.store import Memories
 from ....store.project import Project
-from ...scrubbed import listed
+from ....store.text import listed_counts
 from ..leaks import leaks
 from ..result import Result
 
@@ -15,7 +15,12 @@ def check(project: Project) -> Iterator[Result]:
     memories = Memories(project)
     counts = removal.scrubbed_so_far(memories)
     yield Result(
-        "scrubbed", "ok", listed(counts) or "Nothing in today's memories", {"total": counts.total(), "counts": counts}
+        "scrubbed",
+        "ok",
+        listed_counts(counts) or "Nothing in today's memories",
+        {"total": counts.total(), "counts": counts},
     )
     for path, found in (removal.unscrubbed(memories) | leaks(project)).items():
-        yield Result("secrets", "fail", f"{redact(str(path))} holds {listed(found)}. `doctor --rescrub` removes it.")
+        yield Result(
+            "secrets", "fail", f"{redact(str(path))} holds {listed_counts(found)}. `doctor --rescrub` removes it."
+        )

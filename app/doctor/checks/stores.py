@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from ....store.moves import unclaimed
+from ....store.personal.moves import unclaimed
 from ....store.project import Project
 from ..result import Result
 

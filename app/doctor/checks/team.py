@@ -8,7 +8,7 @@ from ....store.memory.store import Memories
 from ....store.project import Project
 from ....store.team import adoption, outcomes, pools
 from ....store.text import plural
-from ...guarding import known_files
+from ...services.rules import known_files
 from ..result import Result
 
 

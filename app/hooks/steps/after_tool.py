@@ -13,7 +13,7 @@ def handle(hook: Hook) -> Answer | None:
     if not files or tool.failed or not hook.can_say("after-tool"):
         return None
     if not hook.can_say("before-tool"):
-        from ..digest import digest
+        from ....store.conversations.digest import digest
 
         hook.at_deadline = anchored_memories(hook, digest(hook.project)["anchored"])
     answer = hook.at_deadline or Answer("")

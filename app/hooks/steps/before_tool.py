@@ -1,8 +1,8 @@
 """A tool is about to run: apply the guards, and show what is known of a file before it is edited."""
 
+from ....store.conversations.digest import digest
 from ....store.text import printable
 from ..anchored import anchored_memories
-from ..digest import digest
 from ..guards import breach
 from ..hook import Answer, Hook
 from ..person_only import needs_a_person

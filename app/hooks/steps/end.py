@@ -1,8 +1,8 @@
 """The conversation is over: save its summary and its run. Hosts may not wait, and the next start saves them then."""
 
+from ....store.conversations.summaries import save_staged
 from ..hook import Hook
 from ..recording import record
-from ..summaries import save_staged
 
 
 def handle(hook: Hook) -> None:

@@ -1,8 +1,8 @@
 """The person has written: recall the memories that clearly bear on it, each at most once."""
 
-from ....store.config import Config
+from ....store.conversations.digest import digest
+from ....store.vault.config import Config
 from .. import code_marks
-from ..digest import digest
 from ..hook import Answer, Hook
 from ..injected import unframed
 
@@ -28,7 +28,7 @@ def handle(hook: Hook) -> Answer | None:
 
 def _catch_up(hook: Hook) -> None:
     """What the person edited between two turns is neither this run's work nor its warning."""
-    from ..cards import write_cards
+    from ....store.conversations.cards import write_cards
     from ..new_warnings import refresh
 
     code_marks.settle(hook)
@@ -49,9 +49,9 @@ def _answer(hook: Hook, prompt: str) -> Answer | None:
 def _recall(hook: Hook, prompt: str, briefed: list[str]) -> Answer | None:
     if not prompt or not Config.load(hook.project).get("hooks.prompt", True):
         return None
+    from ....store.conversations.quoting import recalled
     from ....store.memory.recall import search
     from ....store.memory.store import Memories
-    from ..quoting import recalled
 
     hits = search(Memories(hook.project), prompt[:_LONGEST_QUERY], limit=MOST_RECALLED, strict=True, semantic=False)
     shown = {*hook.conversation.shown(), *briefed}

@@ -2,14 +2,15 @@
 
 from contextlib import suppress
 
+from ....store.conversations import summaries
+from ....store.conversations.cards import write_cards
+from ....store.conversations.log import remove_old_logs
 from ....store.errors import Failure
 from ....store.memory.store import Memories
-from ...chart.top import top_of_chart
-from ...memories import open_memories
-from .. import code_marks, new_warnings, recording, summaries
+from ...services.chart.top import top_of_chart
+from ...services.memories import open_memories
+from .. import code_marks, new_warnings, recording
 from ..briefing import CHART_SIZE, briefing, sections
-from ..cards import write_cards
-from ..conversation import remove_old_logs
 from ..hook import Answer, Hook
 
 _UNSCANNED = "Left out: warnings and layout, as the scan did not finish. `stellar-memory scan` shows why."

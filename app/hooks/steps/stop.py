@@ -2,7 +2,8 @@
 
 import zlib
 
-from .. import new_warnings, recording, summaries, violations
+from ....store.conversations import summaries
+from .. import new_warnings, recording, violations
 from ..hook import Answer, Hook
 from ..injected import without_echoes
 

@@ -7,15 +7,15 @@ from pydantic import Field
 
 from ....scanner.workspace.disk import DiskTree
 from ....store.project import Project
-from ...chart.charts import chart
-from ...chart.codemap import CodeMap
-from ...chart.files import file_text
-from ...chart.lookup import find_definitions
-from ...chart.packages import surface
-from ...chart.pages import page_of
-from ...chart.state import state_list, state_of
-from ...chart.symbols import MAX_DEPTH, Direction, choices, report
-from ...rescan import current
+from ...pipeline.rescan import current
+from ...services.chart.charts import chart
+from ...services.chart.codemap import CodeMap
+from ...services.chart.lookup import find_definitions
+from ...services.chart.packages import surface
+from ...services.chart.pages import page_of
+from ...services.chart.sources import file_text
+from ...services.chart.state import state_list, state_of
+from ...services.chart.symbols import MAX_DEPTH, Direction, choices, report
 from ..replies import READ_ONLY
 
 

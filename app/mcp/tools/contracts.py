@@ -17,10 +17,9 @@ from ....store.queries.storage import is_extended, key_row, keys_of
 from ....store.queries.value import asset_row, error_row, errors_of
 from ....store.queries.wording import NO_CONTRACT, label, some
 from ....store.snapshot import Snapshot
-from ...reading import scanned
+from ...pipeline.rescan import scanned
 from .. import shapes
-from ..notes import note
-from ..replies import READ_ONLY, Cursor, clipped, grouped, page, paged
+from ..replies import READ_ONLY, Cursor, clipped, grouped, note, page, paged
 
 ContractName = Annotated[str | None, Field(description="a contract's name, id or crate")]
 

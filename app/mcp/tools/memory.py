@@ -6,13 +6,13 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from ....store.conversations.cards import prepare
 from ....store.memory import context, lifecycle, present, recall, saving
-from ....store.memory.authority import agent
-from ....store.memory.model import Actor, Entry, Kind, Verdict
+from ....store.memory.model import Actor, Kind, MemoryFields, Verdict
+from ....store.memory.permissions import agent
 from ....store.project import Project
-from ...chart.pages import page_of
-from ...hooks.cards import prepare
-from ...memories import memories_on_first_use
+from ...services.chart.pages import page_of
+from ...services.memories import memories_on_first_use
 from ..replies import MAX_CHARS, READ_ONLY, Cursor, paged
 
 ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -36,7 +36,9 @@ def register(server: MCPServer, project: Project) -> None:
     ) -> dict[str, Any]:
         """Save what the code does not show: a decision, a trap, a fix. Personal until a person shares it. Secrets \
 are scrubbed. A duplicate is not saved: the reply gives the existing id. Never save what you recalled."""
-        draft = Entry(title, what, learned, kind, [tags] if isinstance(tags, str) else tags, task_type, anchors or [])
+        draft = MemoryFields(
+            title, what, learned, kind, [tags] if isinstance(tags, str) else tags, task_type, anchors or []
+        )
         saved = saving.save(opened(), draft, _caller(ctx))
         prepare(project, saved.id)
         return saved.to_json()

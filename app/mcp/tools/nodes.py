@@ -11,20 +11,19 @@ from ....store.errors import Misuse
 from ....store.memory import anchors, present
 from ....store.memory.store import Memories
 from ....store.project import Project
-from ....store.queries.answers import answer_text
-from ....store.queries.facts import section_lines
+from ....store.queries.explain import inquire, note_id
 from ....store.queries.findings import ranked
-from ....store.queries.inquiry import inquire, note_id
 from ....store.queries.links import Link, links
 from ....store.queries.lookup import named
+from ....store.queries.questions.answers import answer_text
+from ....store.queries.statements import section_lines
 from ....store.queries.story import findings_on, story
 from ....store.search.graph import search_graph
 from ....store.snapshot import Snapshot
-from ...memories import memories_on_first_use
-from ...reading import scanned, searchable
+from ...pipeline.rescan import scanned, searchable
+from ...services.memories import memories_on_first_use
 from .. import shapes
-from ..notes import note
-from ..replies import READ_ONLY, Cursor, clipped, grouped, page, paged, size
+from ..replies import READ_ONLY, Cursor, clipped, grouped, note, page, paged, size
 
 MOST_HITS = 200
 ANSWER_CHARS = 10_000

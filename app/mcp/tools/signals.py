@@ -15,11 +15,10 @@ from ....store.queries.lookup import find_contracts
 from ....store.queries.story import findings_on
 from ....store.queries.wording import NO_CONTRACT, one_line
 from ....store.snapshot import Snapshot
-from ...reading import scanned
-from ...upgrades import upgrade_risks
+from ...pipeline.rescan import scanned
+from ...services.upgrades import upgrade_risks
 from .. import shapes
-from ..notes import note
-from ..replies import READ_ONLY, Cursor, paged
+from ..replies import READ_ONLY, Cursor, note, paged
 
 Category = Literal["drift", "ttl", "auth", "abi", "value", "tests", "upgrade"]
 MOST_TASKS = 20

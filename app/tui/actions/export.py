@@ -22,13 +22,13 @@ class ExportActions(BaseApp):
         await self._export(format, lambda path: write_atomically(path, content))
 
     async def action_export_project(self, format: str) -> None:
-        from ...exporting import write  # slow to import
+        from ...services.export import write  # slow to import
 
         model = self.model
         await self._export(format, lambda path: write(model.project, format, path, snapshot=model.snapshot, force=True))
 
     async def _export(self, format: str, write: Callable[[Path], object]) -> None:
-        from ...exporting import default_path  # slow to import
+        from ...services.export import default_path  # slow to import
 
         path = default_path(self.model.project, format)
         if not path.exists() or await self.confirm("Export", [Paragraph(f"{path} is there already.")], "replace it"):

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from ....store.errors import Failure, Refused
 from ....store.memory import lifecycle, rules, saving, sharing
-from ....store.memory.authority import person
 from ....store.memory.markdown import headline
-from ....store.memory.model import KINDS, Actor, Entry, Memory
+from ....store.memory.model import KINDS, Actor, Memory, MemoryFields
+from ....store.memory.permissions import person
 from ....widgets.blocks import Block, Fields, Heading, Paragraph
 from ....widgets.dialogs import Field, Values
 from ....widgets.text import STRONG, WARN
@@ -124,14 +124,14 @@ class MemoryActions(BaseApp):
 
         async def save(values: Values) -> None:
             words = values["title"], values["what"] or values["title"], values["learned"], values["kind"]
-            entry = Entry(*words, _split_list(values["tags"]), anchors=_split_list(values["anchors"]))
+            entry = MemoryFields(*words, _split_list(values["tags"]), anchors=_split_list(values["anchors"]))
             saved = await self.offload(lambda: saving.save(curator.store, entry, curator.person))
             if saved.status == "duplicate":
                 raise Refused(saved.message)
             scrubbed = f" Scrubbed from it: {', '.join(saved.scrubbed)}." if saved.scrubbed else ""
             await curator.do(lambda: curator.store.get(saved.id), f"Saved, for you alone until you share it.{scrubbed}")
 
-        fields = _fields(Entry("", "", anchors=list(filter(None, [self.browser.page.node_id]))))
+        fields = _fields(MemoryFields("", "", anchors=list(filter(None, [self.browser.page.node_id]))))
         await self.fill_in(
             "New memory", "Write down what the code cannot say. Secrets are scrubbed.", fields, "save", save
         )
@@ -248,7 +248,7 @@ class MemoryActions(BaseApp):
         self.say(f"Retired and forgotten memories are {'shown' if self.model.show_inactive else 'hidden'}.")
 
 
-def _fields(entry: Entry) -> list[Field]:
+def _fields(entry: MemoryFields) -> list[Field]:
     return [
         Field("title", "Title", entry.title, "the lesson in one line", required=True),
         Field("what", "What", entry.what, "what happened, or why it is so", multiline=True),
@@ -274,7 +274,7 @@ def _repin_job(curator: Curator, rule: Memory) -> Job | None:
     if (rule.title, rule.learned) != (headline(rule.what), ""):
         return None
     with curator.store.reading(sweep=False):
-        twin = saving.duplicate_of(curator.store, Entry(rule.title, rule.what))
+        twin = saving.duplicate_of(curator.store, MemoryFields(rule.title, rule.what))
     if twin is None or twin.id != rule.id:
         return None
     return lambda: rules.add(curator.store, rule.what, curator.person, rule.guard)

@@ -88,7 +88,7 @@ class TeamActions(BaseApp):
             self.browser.go_to(memory.id)
 
     async def _accept_offer(self, offer: adoption.Offer) -> None:
-        from ...guarding import gaps_in_scope  # slow to import
+        from ...services.rules import gaps_in_scope  # slow to import
 
         curator, id = Curator(self), offer.memory.id
         if offer.kind == "withdrawn":

@@ -2,7 +2,7 @@
 
 from ....scanner.model import Json
 from ....store.memory import anchors
-from ....store.memory.model import PROMOTION_STREAK, Entry, Guard, Memory
+from ....store.memory.model import PROMOTION_STREAK, Guard, Memory, MemoryFields
 from ....store.queries.wording import one_line
 from ....store.team.adoption import Offer, offer_for
 from ....store.team.distill import Proposal
@@ -106,7 +106,7 @@ def _choices(model: Model) -> str:
     return f"{model.key('memory.accept')} accepts, {model.key('memory.decline')} declines"
 
 
-def _body(entry: Entry) -> list[Block]:
+def _body(entry: MemoryFields) -> list[Block]:
     texts = {"What": "" if entry.what == entry.title else entry.what, "Learned": entry.learned}
     return [block for title, text in texts.items() if text for block in (Heading(title), Paragraph(text))]
 

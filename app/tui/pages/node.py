@@ -16,15 +16,15 @@ from ....store.queries.authority import (
     setters,
 )
 from ....store.queries.builds import may_upgrade
-from ....store.queries.facts import Fact, Section
 from ....store.queries.findings import is_open_warning, ranked
 from ....store.queries.links import Link, calls_to, functions_of, links, links_from, site
+from ....store.queries.statements import Fact, Section
 from ....store.queries.story import findings_on, story
 from ....store.queries.wording import place, some
 from ....widgets.blocks import Block, Fields, Heading, Neighbourhood, Paragraph, Sentence, Spoke
 from ....widgets.panes import Row
 from ....widgets.text import ACCENT, MUTED, NOTE, PLAIN, STRONG, WARN, Line, Span, prose
-from ...live.cards import Card
+from ...services.live.updates import Card
 from ..delta import edge_id
 from ..model import Model
 from ..views.view import severity

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from ....widgets.panes import Row
 from ....widgets.text import BAD, GOOD, KEY, MUTED, NOTE, PLAIN, WARN, Span
-from ...live.cards import PROMOTABLE, UNDECIDED, Card
+from ...services.live.updates import PROMOTABLE, UNDECIDED, Card
 from ..model import INACTIVE, Model
 from .view import View
 

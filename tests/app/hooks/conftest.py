@@ -1,8 +1,8 @@
 import pytest
 
-from soroban_memory.app.memories import open_memories
+from soroban_memory.app.services.memories import open_memories
 from soroban_memory.store.memory import rules, saving
-from soroban_memory.store.memory.model import Actor, Entry, Guard
+from soroban_memory.store.memory.model import Actor, Guard, MemoryFields
 from soroban_memory.store.vault import layout
 from support.agents import Agent
 
@@ -21,7 +21,9 @@ def agent(agent_of):
 @pytest.fixture
 def save(project):
     def save(title, what="", **fields):
-        return saving.save(open_memories(project), Entry(title, what or title, **fields), Actor("person", "Tester")).id
+        return saving.save(
+            open_memories(project), MemoryFields(title, what or title, **fields), Actor("person", "Tester")
+        ).id
 
     return save
 

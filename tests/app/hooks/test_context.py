@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from soroban_memory.app import rescan
-from soroban_memory.store import config
+from soroban_memory.app.pipeline import rescan
+from soroban_memory.store.vault import config
 from support.agents import edit, files_under
 from support.workspaces import workspace, write_files
 

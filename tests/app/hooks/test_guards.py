@@ -1,6 +1,6 @@
 import pytest
 
-from soroban_memory.app.hooks import digest
+from soroban_memory.store.conversations import digest
 from support.agents import edit, patch, payload, shell
 from support.workspaces import write_files
 

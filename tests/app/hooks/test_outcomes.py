@@ -1,6 +1,6 @@
 import pytest
 
-from soroban_memory.app.hooks import outcomes
+from soroban_memory.app.hooks import work
 from soroban_memory.app.hooks.event import Event
 from soroban_memory.app.hooks.hook import Hook
 from support.workspaces import write_files
@@ -11,7 +11,7 @@ OK = "test result: ok. 3 passed; 0 failed; 0 ignored"
 def result(line, output="", *, vouched=False, background=False, **response):
     call = {"tool_name": "Bash", "tool_input": {"command": line, "run_in_background": background}}
     event = Event("claude", "after-tool", {**call, "tool_response": {"stdout": output, **response}})
-    found = outcomes.tests_run(event.tool, reports_failures=vouched)
+    found = work.tests_run(event.tool, reports_failures=vouched)
     return found and found[1]
 
 

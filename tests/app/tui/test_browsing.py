@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 from textual import events
 
-from soroban_memory.app import exporting
-from soroban_memory.app.live.updates import Failed, Scanning, Settled
+from soroban_memory.app.services import export
+from soroban_memory.app.services.live.updates import Failed, Scanning, Settled
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.app.tui.screenshot import screen_text
 from soroban_memory.app.tui.settings import Settings
@@ -270,7 +270,7 @@ def test_the_exported_opening_screen_is_repeatable_and_leaves_personal_memories_
 
 async def test_keys_wait_for_a_slow_action_and_ctrl_c_does_not(project, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(exporting, "write", lambda *_, **__: release.wait())
+    monkeypatch.setattr(export, "write", lambda *_, **__: release.wait())
     async with run_app(till_app(project)) as tui:
         for key in "xm3":
             tui.app.post_message(events.Key(key, key))

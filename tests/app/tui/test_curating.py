@@ -3,13 +3,13 @@ from dataclasses import replace
 import pytest
 from textual import events
 
-from soroban_memory.app.live.memory_feed import all_memories
+from soroban_memory.app.services.live.memory_feed import all_memories
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.store.accepted import accepted_ids
 from soroban_memory.store.memory import lifecycle, rules, saving
-from soroban_memory.store.memory.authority import agent
 from soroban_memory.store.memory.model import Actor, Guard
+from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.memory.store import Memories
 from support.tui import LIB, OPEN_SETTER, PAY, run_app, till_app, till_graph, write_memory
 

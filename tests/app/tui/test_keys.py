@@ -2,7 +2,7 @@
 
 import pytest
 
-from soroban_memory.app.live.updates import Told
+from soroban_memory.app.services.live.updates import Told
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.app.tui.settings import Settings
 from support.tui import PAY, SET_TOKEN, run_app, till_app

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from soroban_memory.app.demo import copy_demo
+from soroban_memory.app.services.demo import copy_demo
 from soroban_memory.app.tui.app import live_app
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.store.project import Project

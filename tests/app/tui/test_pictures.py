@@ -5,11 +5,11 @@ After a deliberate change: `pytest tests/app/tui/test_pictures.py --snapshot-upd
 
 import pytest
 
-from soroban_memory.app.live.updates import Failed, Reviewed, Settled
+from soroban_memory.app.services.live.updates import Failed, Reviewed, Settled
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.scanner.model import Graph
 from soroban_memory.store.history.ledger import Change
-from soroban_memory.store.memory.model import Entry, Memory
+from soroban_memory.store.memory.model import Memory, MemoryFields
 from soroban_memory.store.snapshot import Snapshot
 from soroban_memory.store.team.distill import Proposal
 from support.tui import LIB, NARROW, PAY, SET_TOKEN, WIDE, Driver, scanned, till_app, till_graph, write_memory
@@ -66,7 +66,7 @@ def test_changes(compare, project, size):
 
 def test_proposal(compare):
     source = Memory("A retry paid twice", "The guard had expired.", id="nod_retry")
-    entry = Entry("Pay runs need a persistent guard", "A temporary one expires.", anchors=[PAY])
+    entry = MemoryFields("Pay runs need a persistent guard", "A temporary one expires.", anchors=[PAY])
     assert compare("4", updates=[Reviewed({}, [Proposal("fact", entry, [source], "three runs agree")])])
 
 

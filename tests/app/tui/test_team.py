@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from soroban_memory.app.live.memory_feed import review
-from soroban_memory.app.rescan import current
+from soroban_memory.app.pipeline.rescan import current
+from soroban_memory.app.services.live.memory_feed import review
 from soroban_memory.store.lineage.run import Run
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory import saving
-from soroban_memory.store.memory.authority import agent
-from soroban_memory.store.memory.model import Entry
+from soroban_memory.store.memory.model import MemoryFields
+from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.memory.store import Memories
 from soroban_memory.store.team import adoption, distill
 from support.team import Clone, new_pool
@@ -31,7 +31,7 @@ EPISODES = [
 def episodes(project):
     store = Memories(project)
     for number, what in enumerate(EPISODES):
-        entry = Entry("Stale oracle price refuses the quote", what, kind="episode", run=f"run_{number:016}")
+        entry = MemoryFields("Stale oracle price refuses the quote", what, kind="episode", run=f"run_{number:016}")
         saving.save(store, entry, agent(), anyway=True)
     return store
 
@@ -127,7 +127,7 @@ async def test_a_conflict_shows_both_versions_and_is_settled_by_number(alpha):
 async def test_a_feature_leads_to_its_run_and_the_run_to_its_lesson_and_back(project):
     write_files(project.root, workspace(SOURCE))
     write_files(project.vault, {"features/selling.md": "---\nentry_points: [Till.sell]\n---\n# Selling goods\n"})
-    lesson = saving.save(Memories(project), Entry("Prices are in cents", "Not in lumens."), agent()).id
+    lesson = saving.save(Memories(project), MemoryFields("Prices are in cents", "Not in lumens."), agent()).id
     sell = ["function:Till.sell"]
     run = Run(f"run_{1:016}", task="Round the takings", functions=sell, entry_points=sell, lessons=[lesson])
     Runs(project).save(run)

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from soroban_memory.app.demo import copy_demo
+from soroban_memory.app.services.demo import copy_demo
 from support.tui import TIMEOUT
 
 pty = pytest.importorskip("pty")

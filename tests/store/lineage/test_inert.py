@@ -3,7 +3,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from soroban_memory.store.lineage.inert import inert
+from soroban_memory.store.lineage.impact_text import inert
 from support.memories import save
 from support.pages import CONTRACT
 from support.workspaces import commit_all, workspace, write_files

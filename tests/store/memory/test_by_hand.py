@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from soroban_memory.store.memory import mirror
 from soroban_memory.store.memory.markdown import parse, render
-from soroban_memory.store.memory.model import Entry
+from soroban_memory.store.memory.model import MemoryFields
 from soroban_memory.store.text import printable
 from support.memories import TITLE, WHAT, by_hand, files_holding, found, get, listed, save, strkey
 from support.workspaces import commit_all, git
@@ -229,7 +229,7 @@ PROSE = st.lists(st.sampled_from(TRICKY) | st.text(max_size=4), max_size=10).map
 @settings(max_examples=300, deadline=None, derandomize=True, database=None)
 @given(PROSE, PROSE, PROSE)
 def test_any_text_comes_back_from_its_file(title, what, learned):
-    entry = Entry(" ".join(f"T{title}".split()), what.strip() or "x", learned.strip(), id="nod_1")
+    entry = MemoryFields(" ".join(f"T{title}".split()), what.strip() or "x", learned.strip(), id="nod_1")
     parsed = parse(render(entry))
     assert (parsed.entry, parsed.problems) == (entry, [])
 

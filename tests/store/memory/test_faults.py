@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from soroban_memory.store.memory import lifecycle, mirror, recall, saving
-from soroban_memory.store.memory.model import Actor, Entry
+from soroban_memory.store.memory.model import Actor, MemoryFields
 from soroban_memory.store.memory.store import Memories
 from support.memories import TITLE, WHAT, by_hand, found, get, listed, save
 from support.processes import FILL_THE_DISK, kill_count, posix, seeds
@@ -84,7 +84,7 @@ def test_threads_share_one_store(project):
     memories, me = Memories(project), Actor("agent")
 
     def work(number):
-        memory_id = saving.save(memories, Entry(f"Lesson {number}", "Learned on a thread"), me).id
+        memory_id = saving.save(memories, MemoryFields(f"Lesson {number}", "Learned on a thread"), me).id
         lifecycle.cite(memories, memory_id, me)
         return recall.search(memories, f"lesson {number}")[0].memory.id == memory_id
 

@@ -7,7 +7,7 @@ import pytest
 from soroban_memory.store.errors import Refused
 from soroban_memory.store.memory import lifecycle, removal, rules, saving, sharing
 from soroban_memory.store.memory.globs import path_matches
-from soroban_memory.store.memory.model import Actor, Entry, timestamp
+from soroban_memory.store.memory.model import Actor, MemoryFields, timestamp
 from soroban_memory.store.memory.store import Memories
 from support.memories import TITLE, WHAT, files_holding, found, get, listed, save
 
@@ -207,8 +207,8 @@ def test_only_a_person_decides(cli, project, actor):
         *(rules.promote, rules.add, rules.unpin, sharing.share, removal.erase),
         lambda *given: lifecycle.retire(*given, "I misread it"),
         lambda *given: saving.edit(*given, what="Other words"),
-        lambda *_: saving.save(memories, Entry("New", "Text"), actor, supersedes=memory_id),
-        lambda *_: saving.save(memories, Entry("New", "Text"), actor, shared=True),
+        lambda *_: saving.save(memories, MemoryFields("New", "Text"), actor, supersedes=memory_id),
+        lambda *_: saving.save(memories, MemoryFields("New", "Text"), actor, shared=True),
     ):
         with pytest.raises(Refused, match="Only a person"):
             decide(memories, memory_id, actor)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import pytest
 
 from soroban_memory.store.errors import Refused
-from soroban_memory.store.memory import backup, lifecycle, past, recall, rules, saving, sharing, upkeep
-from soroban_memory.store.memory.model import STATES, Actor, Entry, Guard, timestamp
+from soroban_memory.store.memory import backup, lifecycle, maintenance, past, recall, rules, saving, sharing
+from soroban_memory.store.memory.model import STATES, Actor, Guard, MemoryFields, timestamp
 from soroban_memory.store.memory.store import Memories
 from soroban_memory.store.project import Project
 from support.workspaces import commit_all
@@ -90,7 +90,7 @@ def test_any_history_gives_the_expected_state_and_can_be_rebuilt(project, tmp_pa
     monkeypatch.setattr("os.fsync", lambda _: None)
     chance, memories, model, moments = random.Random(seed), Memories(project), {}, []
     for text in (fresh_word(chance), fresh_word(chance)):
-        model[saving.save(memories, Entry(fresh_word(chance), text), ME).id] = Expected([text])
+        model[saving.save(memories, MemoryFields(fresh_word(chance), text), ME).id] = Expected([text])
     for _ in range(90):
         memory_id, expected = chance.choice(list(model.items()))
         choices = steps(memories, memory_id, expected, chance)
@@ -107,7 +107,7 @@ def test_any_history_gives_the_expected_state_and_can_be_rebuilt(project, tmp_pa
         then = past.one(memories, memory_id, when)
         assert [then.state, then.what] == believed
     before = memories.listed(STATES)
-    upkeep.compact(memories)
+    maintenance.compact(memories)
     assert memories.listed(STATES) == before
     lines = memories.places.log.read_text().splitlines(True) * 2  # merging is a set union
     memories.places.log.write_text("".join(chance.sample(lines, len(lines))))

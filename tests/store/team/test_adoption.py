@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from soroban_memory.store.errors import Refused
-from soroban_memory.store.memory.authority import agent
+from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.team import adoption
 from support.agents import Agent, edit
 

@@ -11,7 +11,7 @@ import pytest
 
 from soroban_memory.store.errors import Refused
 from soroban_memory.store.memory import lifecycle, model, rules, saving, sharing
-from soroban_memory.store.memory.model import Actor, Entry, Guard
+from soroban_memory.store.memory.model import Actor, Guard, MemoryFields
 from soroban_memory.store.team import adoption, sending, sync
 from soroban_memory.store.team.pools import Pool
 from support.processes import seeds
@@ -47,7 +47,7 @@ class Team:
 
     def add(self, clone, _):
         text, shared = self.text(), self.random.random() < 0.5
-        memory_id = saving.save(clone.memories, Entry("A limit", text), ME, shared).id
+        memory_id = saving.save(clone.memories, MemoryFields("A limit", text), ME, shared).id
         if not shared:
             sharing.share(clone.memories, memory_id, ME)
         self.texts[memory_id] = {text}

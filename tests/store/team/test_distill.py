@@ -7,8 +7,8 @@ from soroban_memory.store.errors import Refused
 from soroban_memory.store.lineage import run as lineage
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory import saving
-from soroban_memory.store.memory.authority import agent
-from soroban_memory.store.memory.model import Actor, Entry
+from soroban_memory.store.memory.model import Actor, MemoryFields
+from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.team import distill
 from support.agents import Agent, edit
 
@@ -156,7 +156,7 @@ def test_it_makes_no_vault(cli, project):
 
 def test_unused_episodes_fade_and_human_and_failed_ones_last_longest(alpha, monkeypatch, capsys):
     (alpha.root / "pay.rs").write_text("")
-    episode = Entry("Heron", "", kind="episode", anchors=["pay.rs"])
+    episode = MemoryFields("Heron", "", kind="episode", anchors=["pay.rs"])
     writers = {
         "routine": (episode, agent()),
         "cited": (episode, agent()),

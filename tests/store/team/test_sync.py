@@ -6,7 +6,7 @@ import pytest
 from soroban_memory.store.errors import Refused
 from soroban_memory.store.lineage.run import Run, run_id
 from soroban_memory.store.lineage.runs import Runs
-from soroban_memory.store.memory.authority import agent
+from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.team import pools, sync
 from soroban_memory.store.team.remote import Remote
 from support.team import LESSONS, Clone, commits_in, in_pool, new_pool

@@ -1,0 +1,71 @@
+"""The code that an upgrade starts from: a git ref, or the commit that a deployment was built from."""
+
+from ...scanner.chain.compare import compare
+from ...scanner.model import Graph, Node, Problem
+from ...scanner.packed import PackedGraph, Parts, pack
+from ...store import cached
+from ...store.errors import Misuse
+from ...store.project import Project
+from ...store.vault.config import Config
+from .stamps import code_stamp
+
+KEPT_GRAPHS = 6
+_DEPLOYED_RULES = {"abi-error-renumbered": "abi-deployed-errors", "abi-function-changed": "abi-deployed-functions"}
+
+
+def add_baseline_findings(project: Project, graph: Graph, deployments: list[Node]) -> None:
+    """Hold each deployed contract against the commit that it runs."""
+    by_commit: dict[str, dict[str, Node]] = {}
+    for node in deployments:
+        if "baseline" in node.data and "contract" in node.data:
+            by_commit.setdefault(node.data["baseline"], {}).setdefault(node.data["contract"], node)
+    known = {finding.id for finding in graph.findings}
+    told = {(finding.rule, finding.node_id) for finding in graph.findings}
+    for commit, deployed in by_commit.items():
+        try:
+            old = graph_at(project, commit)
+        except Misuse as error:
+            titles = ", ".join(node.title for node in deployed.values())
+            graph.problems.append(Problem("config", ".git", f"The upgrade of {titles} was not checked. {error}"))
+            continue
+        for node in deployed.values():
+            node.data["upgradeChecked"] = True
+        networks = ", ".join(sorted({node.data["network"] for node in deployed.values()}))
+        for finding in compare(old, graph, f"{commit[:8]} (deployed on {networks})", deployed):
+            if finding.id not in known and (_DEPLOYED_RULES.get(finding.rule), finding.node_id) not in told:
+                known.add(finding.id)
+                graph.findings.append(finding)
+
+
+def graph_at(project: Project, ref: str) -> Graph:
+    """Read from git's objects; the work tree is not touched."""
+    kept: dict[str, Parts] = cached.load(project, "baselines") or {}
+    name = Config.load(project).name
+    prefix = f"{code_stamp('scanner')} {name} "
+    if prefix + ref in kept:
+        return PackedGraph(kept[prefix + ref]).whole()
+
+    from ...scanner.scan import scan
+    from ...scanner.workspace.commit import CommitTree, UnknownRef
+    from ...scanner.workspace.disk import DiskTree
+
+    try:
+        tree = CommitTree(project.root, ref)
+        if prefix + tree.commit in kept:
+            return PackedGraph(kept[prefix + tree.commit]).whole()
+        graph = scan(tree, name)
+    except UnknownRef as error:
+        raise Misuse(str(error)) from error
+    # What was absent then has nothing to be compared with, unless it is a submodule that is here now.
+    unfetched = [path for path, gap in tree.gaps.items() if gap == "submodule"]
+    for path in unfetched:
+        if any(each.startswith(f"{path}/") and each.endswith("Cargo.toml") for each in DiskTree(project.root).stamps):
+            way_out = f"Run `git -C {path} fetch`, with --unshallow if it is shallow."
+            raise Misuse(f"The commit of the submodule {path} that `{ref}` records is not in this clone. {way_out}")
+    if broken := [problem.path for problem in graph.problems if problem.is_unparsed and problem.kind != "absent"]:
+        raise Misuse(f"{broken[0]} does not parse at `{ref}`, so that code is not known in full. Name another commit.")
+    if unfetched:  # it may be fetched by the next time
+        return graph
+    newest = [*kept.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
+    cached.save(project, "baselines", dict(newest))
+    return graph

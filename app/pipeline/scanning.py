@@ -1,0 +1,71 @@
+"""Starts the scanner, so that this process can import what is needed afterwards while another core analyses."""
+
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...scanner.model import Graph, Problem
+from ...scanner.packed import PackedGraph, Parts
+from ...scanner.workspace.disk import DiskTree
+from ...store import cached
+from ...store.collector import collector_paused
+from ...store.project import Project
+from ...store.vault.config import Config
+from .stamps import code_stamp, digest
+
+Progress = Callable[[str, int, int], None]
+Scanned = Callable[[], PackedGraph]  # waits for the graph as it left the scanner, before any layer
+
+
+@contextmanager
+def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Scanned]:
+    key = digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
+    with collector_paused():
+        if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, (key, _name(project)))):
+            yield lambda: PackedGraph(parts)
+        else:
+            from ...scanner import scan
+            from ...scanner.cache import Cache
+
+            with scan.scanning(tree, Cache(_summaries(project)), progress) as finish:
+                yield lambda: _kept(project, tree, key, finish)
+
+
+def _kept(project: Project, tree: DiskTree, key: str, finish: Callable[[str], Graph]) -> PackedGraph:
+    from .last_good import account_for_absent, is_broken, keep_last_good, last_written
+
+    graph = finish(name := _name(project))
+    graph.problems += [_unreadable(path) for path in tree.unreadable() if path.endswith((".rs", "Cargo.toml"))]
+    if is_broken(graph):
+        before = _last_scanned(project)
+        previous = PackedGraph(before).whole() if before else last_written(project, tree.stamps.__contains__)
+        keep_last_good(graph, previous)
+    account_for_absent(project, tree, graph)
+    packed = PackedGraph.of(graph)
+    cached.save(project, "scanned", ((key, name), packed.parts))
+    cached.save(project, "scanned-key", key)
+    return packed
+
+
+def _last_scanned(project: Project, key: tuple[str, str] | None = None) -> Parts | None:
+    last_key, parts = cached.load(project, "scanned") or (None, None)
+    return parts if key in (None, last_key) else None
+
+
+def _name(project: Project) -> str:
+    return Config.load(project).name
+
+
+def _unreadable(path: str) -> Problem:
+    return Problem("syntax", path, f"{path} cannot be read. Check its permissions, and scan again.")
+
+
+def _summaries(project: Project) -> Path:
+    """The scanner's own cache, begun afresh whenever its code changes."""
+    folder = project.cache / f"scanner-{code_stamp('scanner')}"
+    if not folder.exists():
+        import shutil
+
+        for old in project.cache.glob("scanner-*"):
+            shutil.rmtree(old, ignore_errors=True)
+    return folder

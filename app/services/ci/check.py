@@ -1,0 +1,128 @@
+"""Holds the findings to a gate. A project that could not be read in full never passes."""
+
+import shlex
+from dataclasses import dataclass, field
+
+from ....scanner.model import Finding, Graph, Json, Problem
+from ....store.errors import Failure
+from ....store.project import Project
+from ....store.queries.findings import Gate, as_new, known_ids, ranked
+from ....store.text import plural
+from ..lineage.diff import upgrade_base
+from .coverage import Judged, judged
+
+
+class CouldNotCheck(Failure):
+    def __init__(self, error: str, message: str, **details: object) -> None:
+        super().__init__(message, **details)
+        self.error = error
+
+
+@dataclass
+class Report:
+    gate: Gate | None = None
+    against: str | None = None
+    base: str | None = None  # where this branch parted from `against`
+    failing: list[Finding] = field(default_factory=list[Finding])
+    other: list[Finding] = field(default_factory=list[Finding])
+    known: set[str] = field(default_factory=set[str])  # ids that `against` had already
+    judged: Judged | None = None
+    compared_upgrade: bool = False
+    obstacle: Failure | None = None
+    problems: list[Problem] = field(default_factory=list[Problem])  # those that hide no code
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.obstacle else 1 if self.failing else 0
+
+    def to_json(self) -> Json:
+        def listed(finding: Finding) -> Json:
+            return finding.to_json() | ({"new": finding.id not in self.known} if self.against else {})
+
+        return {
+            "ok": self.exit_code == 0,
+            "failed_on": list(self.gate.categories) if self.gate else [],
+            "failing": [listed(finding) for finding in self.failing],
+            "other": [listed(finding) for finding in self.other],
+            **({"against": self.against, "base": self.base} if self.against else {}),
+            **({"coverage": self.judged.to_json()} if self.judged else {}),
+            "problems": [problem.to_json() for problem in self.problems],
+            **(self.obstacle.to_json() if self.obstacle else {}),
+        }
+
+
+def check(project: Project, gate: Gate, against: str | None = None) -> Report:
+    from ...pipeline.rescan import scanned
+
+    snapshot = scanned(project)
+    findings = {finding.id: finding for finding in snapshot.findings}
+    report, before = Report(gate, against), None
+    report.problems = [problem for problem in snapshot.problems if not _hides_code(problem)]
+    if against:
+        from ..upgrades import broken_since
+
+        report.base = upgrade_base(project.root, against)
+        before, changes = broken_since(snapshot, report.base, against)
+        findings = {finding.id: finding for finding in changes} | findings
+        report.known = known_ids(before.findings, findings.values())
+        findings |= {id: as_new(each, before.findings) for id, each in findings.items() if id not in report.known}
+    for finding in ranked(findings.values()):
+        fails = gate.fails(finding) and finding.id not in report.known
+        (report.failing if fails else report.other).append(finding)
+    report.judged = judged(snapshot, before)
+    report.compared_upgrade = _compared_upgrade(snapshot.graph, before)
+    report.obstacle = (
+        _unread(snapshot.graph) or _uncompared(snapshot.graph, report) or _unjudged(report.judged, against)
+    )
+    return report
+
+
+def _unread(graph: Graph) -> Failure | None:
+    if unread := [problem for problem in graph.problems if _hides_code(problem)]:
+        message = "\n".join(problem.message for problem in unread)
+        return CouldNotCheck("unreadable_source", message, problems=[problem.to_json() for problem in graph.problems])
+    if all(contract.data.get("external") for contract in graph.of_kind("contract")):
+        message = "No Soroban contract was found here. Run it in the Rust workspace, or name that folder with --cwd."
+        return CouldNotCheck("no_contract", message)
+    return None
+
+
+def _compared_upgrade(graph: Graph, before: Graph | None) -> bool:
+    """Whether some contract was held against an older version of itself."""
+    if before:
+        from ....scanner.chain.versions import upgrades
+
+        if any(upgrades(before, graph, "")):
+            return True
+    return any(node.data.get("upgradeChecked") for node in graph.of_kind("deployment"))
+
+
+def _uncompared(graph: Graph, report: Report) -> Failure | None:
+    named = report.gate.named if report.gate else frozenset[str]()
+    if "drift" in named:
+        from ....store.queries.deployments import nothing_compared
+
+        if why := nothing_compared(graph):
+            return CouldNotCheck("nothing_compared", why)
+    if "upgrade" in named and not report.compared_upgrade:
+        why = f"`{report.against}` has none of these contracts" if report.against else "No deployed commit is known"
+        way_out = "Name the version to upgrade from with --against REF, or take `upgrade` out of --fail-on."
+        return CouldNotCheck("nothing_compared", f"{why}, so no upgrade was checked. {way_out}")
+    return None
+
+
+def _unjudged(judged: Judged, against: str | None) -> Failure | None:
+    if judged.is_enough:
+        return None
+    since = f", and were not hidden in {against}" if against else ""
+    lines = [
+        f"{judged.unjudged} of {plural(judged.coverage.entry_points, 'entry point')} could not be judged{since}. "
+        "That is over a quarter. Read the code that hides them, then vouch for it:",
+        *(f"  stellar-memory accept {shlex.quote(name)} --reason WHY" for name in judged.open),
+    ]
+    return CouldNotCheck("not_judged", "\n".join(lines), hiddenBy=list(judged.open))
+
+
+def _hides_code(problem: Problem) -> bool:
+    is_source = problem.path.endswith((".rs", "Cargo.toml"))
+    return problem.is_unparsed or (problem.kind == "limit" and is_source)

@@ -1,0 +1,135 @@
+"""What differs between a commit and the work tree, or between two commits, as a REF on the command line names them."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+from ....base import git
+from ....scanner.model import Graph
+from ....scanner.workspace.absent import gap_over
+from ....scanner.workspace.commit import CommitTree, UnknownRef, commit_of
+from ....scanner.workspace.disk import DiskTree
+from ....scanner.workspace.tree import SourceTree, decode
+from ....scanner.workspace.visibility import is_skipped_file, is_skipped_folder
+from ....store.errors import Misuse
+from ....store.lineage.change import Change
+from ....store.lineage.features import read_features
+from ....store.lineage.nodes import feature_graph
+from ....store.project import Project
+from ....store.snapshot import Snapshot
+from ...pipeline.baseline import graph_at
+from ...pipeline.rescan import current
+
+
+def diff(project: Project, ref: str = "HEAD") -> Change:
+    """From where the two sides parted, as a pull request is: what `ref` gained since then is not this change."""
+    start, end = sides(ref)
+    try:
+        first, last = (commit_of(project.root, name or "HEAD") for name in (start, end))
+        old = CommitTree(project.root, merge_base(project.root, first, end))
+        files = _changed(old, CommitTree(project.root, last)) if end else _changed_on_disk(project, old, last)
+    except UnknownRef as error:
+        raise Misuse(str(error)) from error
+    except git.GitError as error:
+        raise git_failure(error) from error
+    after = _at(project, last) if end else current(project)
+    return Change(old.commit, _at(project, old.commit, _absent_from(old, after.graph)), after, files)
+
+
+def _at(project: Project, commit: str, assumed: Graph | None = None) -> Snapshot:
+    """A commit's code, with today's features and deployments."""
+    graph = graph_at(project, commit)
+    graph.merge(assumed or Graph())
+    graph.merge(replace(feature_graph(Snapshot(project, graph), read_features(project)[0]), problems=[]))
+    graph.merge(Graph({node.id: node for node in current(project).of_kind("deployment")}))
+    return Snapshot(project, graph)
+
+
+def _absent_from(old: CommitTree, now: Graph) -> Graph:
+    """The last good facts of code that neither side shows, which would otherwise seem to be new."""
+    stale = (node for node in now.nodes.values() if node.data.get("stale"))
+    nodes = {node.id: node for node in stale if gap_over(old, node.path or "")}
+    return Graph(nodes, [edge for edge in now.edges if edge.source in nodes and edge.target in nodes])
+
+
+def _changed_on_disk(project: Project, old: CommitTree, head: str) -> list[str]:
+    """What a sparse checkout leaves out is not deleted: it is as `head` has it."""
+    files = set(_changed(old, DiskTree(project.root)))
+    if absent := git.left_out(project.root):
+        files = (files - absent) | absent.intersection(git.changed_between(project.root, old.commit, head))
+    return sorted(files)
+
+
+def _changed(old: CommitTree, new: SourceTree) -> list[str]:
+    """`git diff` would run the filters that a repository names."""
+    both = old.stamps.keys() & new.stamps.keys()
+    edited = (path for path in both if old.stamps[path] != new.stamps[path] and _differs(old, new, path))
+    return sorted({*edited, *(old.stamps.keys() ^ new.stamps.keys())})
+
+
+def _differs(old: CommitTree, new: SourceTree, path: str) -> bool:
+    if isinstance(new, CommitTree):
+        return True  # the stamps of two commits are their files' ids
+    if git.is_blob_of(old.stamps[path], now := new.read(path)):
+        return False
+    was = old.read(path)
+    if was.startswith(b"version https://git-lfs"):
+        return hashlib.sha256(now).hexdigest().encode() not in was
+    return b"\0" in was or decode(was) != decode(now)  # a checkout may change line ends
+
+
+def sides(ref: str) -> tuple[str, str | None]:
+    """The two commits of `A..B` or `A...B`. A lone ref has no second: that side is the work tree."""
+    start, is_range, end = ref.replace("...", "..").partition("..")
+    return start or "HEAD", (end or "HEAD") if is_range else None
+
+
+def merge_base(root: Path, ref: str, end: str | None = None) -> str:
+    """Where `end`, or the work tree, parted from `ref`: what `ref` gained since is no part of a change.
+
+    It is `ref` itself if that is an ancestor, or if this clone has no history that the two share.
+    """
+    try:
+        tip = git.resolve(root, ref) if git.top_level(root) else None
+        # During a merge, the work tree already holds the other branch.
+        heads = [git.resolve(root, name) for name in ([end] if end else ["HEAD", "MERGE_HEAD"])] if tip else []
+        base = git.merge_base(root, tip, *filter(None, heads)) if tip and any(heads) else None
+    except git.GitError as error:
+        raise git_failure(error) from error
+    return base if base and base != tip else ref
+
+
+def upgrade_base(root: Path, ref: str) -> str:
+    """A tag names a release, and an upgrade starts from all of it, a fix that was never merged included."""
+    base = merge_base(root, ref)
+    return (
+        ref
+        if base != ref and git.resolve(root, f"refs/tags/{ref.removeprefix('refs/').removeprefix('tags/')}")
+        else base
+    )
+
+
+def git_failure(error: git.GitError) -> Misuse:
+    return Misuse(f"Git could not say what changed: {error}. See whether `git status` works.")
+
+
+def unscanned_changes(project: Project, base: str, ref: str) -> dict[str, bool]:
+    """Changed files that a scan never sees, such as `.env` and the vault. A rule may still deny them.
+
+    Their names only, each with whether `base` had it. Files that git ignores are in no diff.
+    """
+    _, end = sides(ref)
+    try:
+        ours = git.changed_between(project.root, base, end or "HEAD")
+        if not end:
+            ours = git.uncommitted(project.root) | ours
+    except git.GitError as error:
+        raise git_failure(error) from error
+    return {path: was_there for path, was_there in sorted(ours.items()) if _is_unscanned(project, path)}
+
+
+def _is_unscanned(project: Project, path: str) -> bool:
+    parts = path.split("/")
+    folders = ("/".join(parts[:depth]) for depth in range(1, len(parts)))
+    skipped = any(is_skipped_folder(folder, lambda name: (project.root / name).exists()) for folder in folders)
+    return skipped or is_skipped_file(path) or (project.root / path).is_symlink()

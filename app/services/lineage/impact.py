@@ -1,0 +1,32 @@
+"""The impact of a diff, or of an edit that is yet to be made."""
+
+from ....scanner.chain.compare import compare
+from ....store.accepted import mark_accepted
+from ....store.errors import NotFound
+from ....store.lineage.change import supposed
+from ....store.lineage.impact import Impact, assess
+from ....store.lineage.subject import subject_of
+from ....store.project import Project
+from ..memories import open_memories
+from ..upgrades import broken_since
+from .diff import diff, sides
+
+
+def impact_of(project: Project, ref: str = "HEAD") -> Impact:
+    change = diff(project, ref)
+    _, end = sides(ref)
+    if end:
+        breakages = mark_accepted(project, compare(change.before.graph, change.after.graph, change.base[:8]))
+    else:
+        breakages = broken_since(change.after, change.base[:12])[1]
+    return assess(change, open_memories(project), breakages)
+
+
+def impact_of_editing(project: Project, name: str) -> Impact:
+    memories = open_memories(project)
+    with memories.reading():
+        view = memories.view
+        subject = subject_of(view, name)
+        if not (subject.node or subject.routines or (project.root / subject.id).exists()):
+            raise NotFound(f"Nothing is called {name}. `stellar-memory explain WORDS` searches.")
+        return assess(supposed(view.snapshot, subject), memories, [])

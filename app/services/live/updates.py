@@ -1,0 +1,103 @@
+"""What the child process reports."""
+
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from ....scanner.model import Finding
+from ....store.errors import Failure
+from ....store.history.ledger import Change
+from ....store.memory.model import Memory
+from ....store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from ....store.team.distill import Proposal
+
+
+CONFLICT, PROMOTABLE = "conflict", "can promote"
+OFFERS = {"rule": "to adopt", "update": "update offered", "withdrawn": "withdrawn"}
+UNDECIDED = frozenset({CONFLICT, *OFFERS.values()})
+
+
+class Card(NamedTuple):
+    id: str
+    title: str
+    state: str
+    kind: str
+    useful: int
+    place: str  # `shared`, `pool`, or nothing for a personal one
+    flag: str  # what about it needs a person
+
+
+def card_of(memory: Memory, offer: str = "") -> Card:
+    """`offer` is the kind of what a pool offers for it."""
+    flag = CONFLICT if memory.conflict else OFFERS[offer] if offer else PROMOTABLE if memory.promotable else ""
+    place = "shared" if memory.shared else "pool" if memory.origin.startswith("pool:") else ""
+    return Card(memory.id, memory.title, memory.state, memory.kind, memory.useful, place, flag)
+
+
+class Scanning(NamedTuple):
+    progress: str = ""
+
+
+class Scanned(NamedTuple):
+    snapshot: Snapshot | None  # None if the graph is the one last sent
+    at: str
+    seconds: float
+    commit: str = ""  # branch@head
+
+
+class Note(NamedTuple):
+    """Text that a person wrote in the vault, on a node's note or in a note of their own."""
+
+    id: str
+    title: str
+    path: str
+    text: str
+
+
+class Settled(NamedTuple):
+    """Follows a scan, once the slower work that the picture need not wait for is done."""
+
+    changes: list[Change]  # since the last look
+    looked: bool  # whether this counted as a look
+    upgrades: list[Finding]
+    baseline: str  # what `upgrades` compares with
+    notes: list[Note]
+
+
+class Failed(NamedTuple):
+    message: str
+
+
+class Told(NamedTuple):
+    """What reading the chain came to."""
+
+    lines: list[str]
+
+
+class MemoriesChanged(NamedTuple):
+    cards: list[Card]
+    problems: list[tuple[str, str]]  # the files that could not be read, each with the cause
+    gone: set[str] | None = None  # with this, `cards` are only those that came or changed
+
+
+class Reviewed(NamedTuple):
+    """What follows from holding the memories against the code and the runs."""
+
+    outdated: dict[str, str]  # memories whose code is `changed` or `gone`
+    proposals: "list[Proposal]"
+
+
+Update = Scanning | Scanned | Settled | Failed | Told | MemoriesChanged | Reviewed
+
+
+@contextmanager
+def reporting(send: Callable[[Update], None]) -> Generator[None]:
+    """Turns what is raised inside into an update, so that the child lives on."""
+    try:
+        yield
+    except (Failure, OSError) as failure:
+        send(Failed(str(failure)))
+    except Exception as error:  # a fault of ours, which the next save may not meet
+        send(Failed(f"{type(error).__name__}: {error}. `stellar-memory scan --offline` shows more."))

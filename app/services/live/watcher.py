@@ -1,0 +1,73 @@
+"""The parent's end: starts the child, hands on its updates, and starts another if it dies."""
+
+import asyncio
+import pickle
+import sys
+import time
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from typing import Literal
+
+from ....store.project import Project
+from .updates import Failed, Update
+
+Request = Literal["scan", "chain", "look", "seen"]  # `look` reports the changes as it marks them seen
+FIRST_PAUSE, LONGEST_PAUSE = 0.2, 30.0
+GRACE = 0.5  # seconds that the child has to finish a write
+
+
+class Watcher:
+    def __init__(self, project: Project, *, picture_only: bool = False) -> None:
+        """`picture_only` leaves the vault alone, and sends no `Settled`."""
+        self._arguments = [str(project.root), *["--picture-only"] * picture_only]
+        self.child: asyncio.subprocess.Process | None = None
+        self._waiting: list[Request] = []
+        self._stopped = False
+
+    def request(self, request: Request) -> None:
+        if self.child and self.child.stdin:
+            self.child.stdin.write(f"{request}\n".encode())
+        elif request not in self._waiting:
+            self._waiting.append(request)
+
+    async def updates(self) -> AsyncGenerator[Update]:
+        """The first scan starts by itself."""
+        pause = FIRST_PAUSE
+        try:
+            while not self._stopped:
+                started, child = time.monotonic(), await self._start()
+                assert child.stdout
+                with suppress(asyncio.IncompleteReadError):
+                    while True:
+                        size = int.from_bytes(await child.stdout.readexactly(8), "big")
+                        yield pickle.loads(await child.stdout.readexactly(size))  # from our own child, through a pipe
+                self.child, code = None, await child.wait()
+                if not self._stopped:
+                    pause = FIRST_PAUSE if time.monotonic() - started > LONGEST_PAUSE else min(pause * 2, LONGEST_PAUSE)
+                    hint = "If it goes on, `stellar-memory scan --offline` shows why."
+                    yield Failed(f"The scanning process ended with code {code}, and is being started again. {hint}")
+                    await asyncio.sleep(pause)
+        finally:
+            await self.stop()
+
+    async def stop(self) -> None:
+        self._stopped, child, self.child = True, self.child, None
+        if child is None or child.stdin is None:
+            return
+        child.stdin.close()
+        try:
+            await asyncio.wait_for(child.wait(), GRACE)
+        except TimeoutError:
+            with suppress(ProcessLookupError):
+                child.kill()  # every write is atomic
+            await child.wait()
+
+    async def _start(self) -> asyncio.subprocess.Process:
+        command = sys.executable, "-P", "-m", f"{__package__}.worker", *self._arguments
+        pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
+        self.child = await asyncio.create_subprocess_exec(
+            *command, stdin=pipe, stdout=pipe, stderr=nowhere, limit=2**24, start_new_session=True
+        )
+        while self._waiting:
+            self.request(self._waiting.pop(0))
+        return self.child

@@ -1,0 +1,151 @@
+"""The child process: waits for saves, scans one at a time, and reports on stdout. It ends when its stdin does."""
+
+import gc
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from ....scanner.workspace.disk import DiskTree
+from ....store.history.changes import since_last_look
+from ....store.locate import open_project
+from ....store.project import Project
+from ....store.snapshot import Snapshot
+from ....store.vault import layout
+from ....store.vault.config import Config
+from ...pipeline.rescan import current, rescan
+from ...pipeline.scanning import scanning
+from .file_watch import Concern, FileWatch
+from .job_queue import JobQueue
+from .memory_feed import MemoryFeed
+from .updates import Failed, Note, Scanned, Scanning, Settled, Told, Update, reporting
+
+PROGRESS_EVERY = 0.25
+_LOOKS = {"look", "seen"}
+
+
+class Worker:
+    def __init__(self, project: Project, send: Callable[[Update], None], *, picture_only: bool) -> None:
+        self._project, self._send, self._picture_only = project, send, picture_only
+        self.agenda = JobQueue()
+        self._memories = MemoryFeed(project, send)
+        self._files = FileWatch(project, self._changed, lambda message: send(Failed(message)))
+        self._sent_version: str | None = None
+        self._told_at = self._head_start = 0.0
+
+    def run(self) -> None:
+        self._files.follow()
+        self._memories.start()
+        self.agenda.add("scan")
+        while True:
+            jobs = self.agenda.take()
+            gc.disable()  # until the screen has the result
+            with reporting(self._send):
+                if "prepare" in jobs:
+                    self._prepare()
+                    continue
+                self._scan(jobs)
+            gc.enable()
+            if self._files.follow():
+                self._changed("memories")
+
+    def _changed(self, concern: Concern) -> None:
+        if concern == "sources":
+            self.agenda.note_save()
+        else:
+            self._memories.memories_changed()
+            self.agenda.add("check")  # runs are nodes, and notes list the shared memories
+
+    def _prepare(self) -> None:
+        """Fills the scanner's cache, and tells no result: neither the screen nor the history may see half a save."""
+        self._send(Scanning())
+        started = self._told_at = time.monotonic()
+        tree = DiskTree(self._project.root)
+        if all(tree.size(path) for path in tree.stamps if path.endswith(".rs")):  # an editor empties a file first
+            with scanning(self._project, tree, self._progress) as scanned:
+                scanned()
+        self._head_start = time.monotonic() - started
+
+    def _scan(self, jobs: set[str]) -> None:
+        """A `check` alone is not announced: it most often finds nothing."""
+        project, self._told_at = self._project, time.monotonic()
+        started, self._head_start = self._told_at - self._head_start, 0.0
+        announced = bool(jobs - {"check", *_LOOKS})
+        if announced:
+            self._send(Scanning("reading the chain" if "chain" in jobs else ""))
+        if "chain" in jobs:
+            self._send(Told(rescan(project, online=True).messages))
+        snapshot = current(project, self._progress if announced else None)
+        changed, self._sent_version = snapshot.version != self._sent_version, snapshot.version
+        if changed or announced:
+            seconds, git = time.monotonic() - started, snapshot.git
+            commit = "@".join(filter(None, (git.branch, (git.head or "")[:7])))
+            self._send(Scanned(snapshot if changed else None, time.strftime("%H:%M:%S"), seconds, commit))
+        if not self._picture_only:
+            if changed:
+                self._memories.code_changed(snapshot)
+            self._settle(snapshot, jobs)
+
+    def _settle(self, snapshot: Snapshot, jobs: set[str]) -> None:
+        """The next save matters more than any of this, so each step gives way to it."""
+        if not layout.exists(self._project):  # outside git, changes are counted only once there is a vault
+            self._write_vault(snapshot)
+        if self.agenda.pending:
+            self.agenda.defer(jobs & _LOOKS)
+            return
+        self._send(self._settled(snapshot, jobs))
+        if not self.agenda.pending:
+            self._write_vault(snapshot)
+
+    def _settled(self, snapshot: Snapshot, jobs: set[str]) -> Settled:
+        from ..upgrades import upgrade_risks
+
+        baseline, risks = upgrade_risks(snapshot)
+        notes = [
+            Note(each.node_id or f"note:{each.path}", each.title, each.path, each.text) for each in snapshot.writings()
+        ]
+        window = since_last_look(self._project, mark=bool(jobs & _LOOKS) and self._is_wanted(snapshot))
+        changes = [] if "seen" in jobs or (window.repeated and "look" not in jobs) else window.changes
+        return Settled(changes, "look" in jobs, risks, baseline or "what is deployed", notes)
+
+    def _write_vault(self, snapshot: Snapshot) -> None:
+        if self._is_wanted(snapshot) and Config.load(self._project).get("tui.write_vault", True):
+            rescan(self._project)
+
+    def _is_wanted(self, snapshot: Snapshot) -> bool:
+        """Nothing is written in a folder that was opened by mistake."""
+        return layout.exists(self._project) or bool(snapshot.of_kind("contract"))
+
+    def _progress(self, what: str, done: int, total: int) -> None:
+        if time.monotonic() - self._told_at > PROGRESS_EVERY:
+            self._told_at = time.monotonic()
+            self._send(Scanning(f"{what} {done} of {total}"))
+
+
+def main(root: str, *flags: str) -> None:
+    pipe, sending = os.fdopen(os.dup(sys.stdout.fileno()), "wb"), threading.Lock()
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not enter the pipe
+    requests = os.fdopen(os.dup(sys.stdin.fileno()))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+
+    def send(update: Update) -> None:
+        message = pickle.dumps(update)
+        with sending:
+            pipe.write(len(message).to_bytes(8, "big") + message)
+            pipe.flush()
+
+    def listen() -> None:
+        for line in requests:
+            worker.agenda.add(line.strip())
+        os._exit(0)  # every write is atomic, so there is nothing to wait for
+
+    worker = Worker(open_project(Path(root)), send, picture_only="--picture-only" in flags)
+    threading.Thread(target=listen, daemon=True).start()
+    worker.run()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

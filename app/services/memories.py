@@ -1,0 +1,66 @@
+"""A project's memories, joined to the current graph. It is loaded only when an anchor needs it."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ...scanner.workspace.disk import DiskTree
+from ...store.memory.code import Code, CodeView
+from ...store.memory.store import Memories
+from ...store.project import Project
+from ...store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from ...store.memory.model import Memory
+    from ...store.snapshot import Snapshot
+
+
+def open_memories(project: Project) -> Memories:
+    def graph() -> "Snapshot":
+        from ..pipeline.rescan import current
+
+        return current(project)
+
+    def files() -> Collection[str]:
+        from ...scanner.workspace.disk import DiskTree
+
+        return DiskTree(project.root).stamps
+
+    return Memories(project, Code(project.root, graph, files))
+
+
+def memories_on_first_use(project: Project) -> Callable[[], Memories]:
+    """For a server, which must start even on a vault that we refuse, so that its tools can say why."""
+    return cache(lambda: open_memories(project))
+
+
+def drop_old_title(memories: Memories, before: "Memory") -> None:
+    """Scans, if notes name a shared memory by a title that it has lost, and that no commit put there."""
+    now = memories.find(before.id)
+    if not before.shared or not before.live_anchors or (now and now.shared and now.title == before.title):
+        return
+    from ...base import git
+    from ...store.memory.staging import restage
+    from ...store.vault.listing import list_notes
+    from ..pipeline.layers.memories import note_line
+    from ..pipeline.rescan import rescan
+
+    project, line = memories.project, note_line(before).encode()
+    notes = [project.vault / "notes" / name for name in list_notes(project)]
+    naming = [path for path in notes if line in path.read_bytes()]
+    if any(line not in (git.committed(path.parent, path.name) or b"") for path in naming):
+        rescan(project)
+        for path in naming:
+            restage(project.root, [path])
+
+
+class PinnedMemories(Memories):
+    def __init__(self, snapshot: Snapshot) -> None:
+        root = snapshot.project.root
+        super().__init__(snapshot.project, Code(root, lambda: snapshot, lambda: DiskTree(root).stamps))
+        self._view = CodeView(self.code)
+
+    @property
+    def view(self) -> CodeView:
+        """Kept between reads: its indexes take longer to build than a key may wait."""
+        return self._view

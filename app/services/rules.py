@@ -1,0 +1,128 @@
+"""Holds rules against the code: where a guard matches nothing, and whether a diff keeps each rule in force."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...scanner.model import Finding, Json
+from ...scanner.workspace.disk import DiskTree
+from ...store.errors import Failure
+from ...store.lineage.change import Change
+from ...store.lineage.run import Run
+from ...store.memory import rules
+from ...store.memory.blind_spots import blind_spots, tracked_files
+from ...store.memory.model import Memory
+from ...store.memory.store import Memories
+from ...store.project import VAULT, Project
+from ...store.team.outcomes import Demotion, demote, record
+from ...store.team.scope import Scope, gap_sentence
+from ...store.team.verdicts import VERDICTS, Outcome, judge
+from ..pipeline.rescan import current
+
+_ONE_COMMAND = "`{}` is read as one command. For several, repeat --deny-command."
+
+
+@dataclass
+class Verification:
+    base: str
+    outcomes: list[Outcome]
+    lifted: list[str]  # files of rules that the change itself removes or rewrites
+    unread: list[str]  # files in rules/ that could not be read as a rule
+    demoted: list[Demotion] = field(default_factory=list[Demotion])
+
+    @property
+    def violations(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.verdict == "violated"]
+
+    @property
+    def exit_code(self) -> int:
+        return 1 if self.violations else 2 if self.unread or any(outcome.obstructed for outcome in self.outcomes) else 0
+
+    def to_json(self) -> Json:
+        told = {"rules": [outcome.to_json() for outcome in self.outcomes], "changed_rule_files": self.lifted}
+        told["unread_rule_files"] = self.unread
+        return {
+            "ok": not self.exit_code,
+            "base": self.base,
+            **told,
+            "demoted": [each.to_json() for each in self.demoted],
+        }
+
+    @property
+    def text(self) -> str:
+        lines: list[str] = []
+        for outcome in sorted(self.outcomes, key=lambda each: VERDICTS.index(each.verdict)):
+            verdict = outcome.verdict + " (inferred)" * outcome.inferred
+            lines += [f"{verdict}: {outcome.rule.id}  {outcome.rule.title}"]
+            lines += [f"  {line}" for line in (*outcome.evidence, outcome.why) if line]
+        lines += [f"unchecked: {path} could not be read." for path in self.unread]
+        lines += [f"note: this change removes or rewrites the rule in {path}." for path in self.lifted]
+        lines += [each.sentence for each in self.demoted]
+        counts = Counter(outcome.verdict for outcome in self.outcomes)
+        total = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+        return "\n".join([*lines, f"Since {self.base[:8]}: {total}." if total else "No rule is in force."])
+
+
+def verify(project: Project, ref: str = "HEAD", *, ai: bool = False) -> Verification:
+    memories = Memories(project)
+    change, lifted = _change(project, ref)
+    found = _judged(memories, change, change.new_findings)
+    if ai:
+        from .ai import judged_by_model
+
+        found = judged_by_model(project, ref, change, found)
+    if found:
+        record(memories, found, change.after.git.head or change.base)
+    read = {each.path for rule in memories.where("state != 'active'") for each in memories.copies(rule.id)}
+    damaged = (Path(path) for path, _ in memories.problems() if path not in read)
+    unread = [
+        each.relative_to(project.root).as_posix() for each in damaged if each.is_relative_to(project.vault / "rules")
+    ]
+    return Verification(change.base, found, lifted, unread, demote(memories))
+
+
+def verify_run(project: Project, run: Run, is_its_file: Callable[[str], bool], known: set[str]) -> list[Outcome]:
+    """Only the run's own work. `known` marks the findings that it met, which others' uncommitted work explains."""
+    memories = Memories(project)
+    change, _ = _change(project, run.commit or "HEAD")
+    change = replace(change, files=list(filter(is_its_file, change.files)))
+
+    def is_its_finding(finding: Finding) -> bool:
+        places = {finding.path, *(step.path for step in finding.evidence)}
+        return not finding.marks <= known and (finding.node_id in run.entry_points or bool(places & set(change.files)))
+
+    found = _judged(memories, change, list(filter(is_its_finding, change.new_findings)))
+    with suppress(Failure):  # the agent must hear of a violation on a full disk too
+        record(memories, found, change.base, run)
+    return found
+
+
+def _judged(memories: Memories, change: Change, findings: list[Finding]) -> list[Outcome]:
+    standing, files = [each for each in findings if not each.accepted], known_files(memories.project)
+    return [
+        judge(rule, change, standing, files, blind_spots(memories, rule, files)) for rule in rules.in_force(memories)
+    ]
+
+
+def _change(project: Project, ref: str) -> tuple[Change, list[str]]:
+    from .lineage.diff import diff, unscanned_changes
+
+    change = diff(project, ref)
+    unscanned = unscanned_changes(project, change.base, ref)
+    lifted = [path for path, was_there in unscanned.items() if was_there and path.startswith(f"{VAULT}/rules/")]
+    return replace(change, files=sorted({*change.files, *unscanned})), lifted
+
+
+def gaps_in_scope(project: Project, rule: Memory) -> list[str]:
+    """Where a rule does not hold as its writer may think, in sentences."""
+    guard, files = rule.guard, known_files(project)
+    gaps = Scope(guard.applies_to, current(project)).gaps(files) if guard.applies_to else []
+    spots = [spot for spot in blind_spots(Memories(project), rule, files) if not spot.is_out_of_sight]
+    lists = [_ONE_COMMAND.format(glob) for glob in guard.deny_commands if "," in glob]
+    return [*map(gap_sentence, gaps), *(spot.sentence for spot in spots), *lists]
+
+
+def known_files(project: Project) -> set[str]:
+    return {*DiskTree(project.root).stamps, *tracked_files(project.root)}

@@ -1,0 +1,40 @@
+"""What an upgrade from here would break."""
+
+from ...scanner.model import Finding, Graph
+from ...store.accepted import mark_accepted
+from ...store.errors import Misuse
+from ...store.queries.deployments import upgrade_findings
+from ...store.queries.findings import open_warnings
+from ...store.snapshot import Snapshot
+
+
+def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple[Graph, list[Finding]]:
+    """The graph at `ref`, and what an upgrade from it would break, with acceptances of both kinds marked.
+
+    Messages call it `name`.
+    """
+    from ...scanner.chain.compare import compare
+    from ..pipeline.baseline import graph_at
+
+    before = graph_at(snapshot.project, ref)
+    findings = compare(before, snapshot.graph, name or ref)
+    if findings:
+        from ...scanner.cache import Cache
+        from ...scanner.rules.accepted import accept, read_acceptances
+        from ...scanner.workspace.disk import DiskTree
+
+        accept(snapshot.graph, findings, read_acceptances(DiskTree(snapshot.project.root), Cache()))
+    return before, mark_accepted(snapshot.project, findings)
+
+
+def upgrade_risks(snapshot: Snapshot) -> tuple[str | None, list[Finding]]:
+    """The baseline and the open warnings against it: the commit that is deployed where that is known, else HEAD."""
+    findings = upgrade_findings(snapshot.graph)
+    deployed = sorted({node.data["baseline"] for node in snapshot.of_kind("deployment") if "baseline" in node.data})
+    if deployed:
+        return ", ".join(deployed), open_warnings(findings)
+    try:
+        _, since_head = broken_since(snapshot, "HEAD")
+    except Misuse:  # no git, no commit yet, or a commit that does not parse
+        return None, open_warnings(findings)
+    return "HEAD", open_warnings({finding.id: finding for finding in since_head + findings}.values())

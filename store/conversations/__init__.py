@@ -1,0 +1,1 @@
+"""What hooks keep: each conversation's log and summary, and memories cached so that a hook need not open the store."""

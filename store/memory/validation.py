@@ -1,0 +1,69 @@
+"""What every text passes through on its way in: tidied, scrubbed, and checked against the limits."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar, cast
+
+from ...base.secrets.redact import MARKER
+from ..errors import Misuse, Refused
+from ..scrub.text import Scrubbed, scrub
+from ..text import legible, printable
+from .markdown import split_tags, without_colours
+from .model import KINDS, LIMITS, MemoryFields
+
+E = TypeVar("E", bound=MemoryFields)
+Scrubber = Callable[[str], Scrubbed]
+_SCRUBBED = ("title", "what", "learned", "tags", "task_type", "anchors", "author", "origin", "extra")
+
+
+def scrub_all(value: Any, counts: Counter[str], scrubber: Scrubber = scrub) -> Any:
+    """Every string in a JSON value. Control characters go first: one could hide a secret from its detector."""
+    if isinstance(value, str) and value:
+        text, found = scrubber(printable(value))
+        counts.update(found)
+        return text
+    if isinstance(value, list):
+        return [scrub_all(each, counts, scrubber) for each in cast(list[Any], value)]
+    if isinstance(value, dict):
+        return {
+            printable(name): scrub_all(each, counts, scrubber) for name, each in cast(dict[str, Any], value).items()
+        }
+    return value
+
+
+def scrubbed(entry: E, scrubber: Scrubber = scrub) -> tuple[E, Counter[str]]:
+    counts = Counter[str]()
+    return replace(entry, **{name: scrub_all(getattr(entry, name), counts, scrubber) for name in _SCRUBBED}), counts
+
+
+def checked(entry: E) -> tuple[E, Counter[str]]:
+    """The entry as it may be stored, and what was scrubbed from it; or a refusal that names the cause."""
+    title, task_type = (" ".join(_plain(text).split()) for text in (entry.title, entry.task_type))
+    what, learned = _plain(entry.what), _plain(entry.learned)
+    tags = split_tags([printable(tag) for tag in entry.tags])
+    entry = replace(entry, title=title, what=what, learned=learned, tags=tags, task_type=task_type)
+    if entry.kind not in KINDS:
+        raise Misuse(f"There is no kind `{entry.kind}`. Choose one of {', '.join(KINDS)}.")
+    if not title or not what:
+        raise Misuse(f"A memory needs `{'what' if title else 'title'}`, and it is empty.")
+    for name, limit in LIMITS.items():
+        if (size := len(",".join(tags) if name == "tags" else getattr(entry, name))) > limit:
+            message = f"`{name}` has {size:,} characters and the limit is {limit:,}. Shorten it, or save two memories."
+            raise Refused(message, cause="too_long", field=name)
+    for name, label in (("tags", " ".join(tags)), ("task_type", task_type), ("anchors", " ".join(entry.anchors))):
+        if secrets := scrub(label).counts:
+            message = f"`{name}` holds a secret ({', '.join(secrets)}). Nothing was saved: remove it and try again."
+            raise Refused(message, cause="secret", field=name)
+    entry, counts = scrubbed(entry)
+    for name in ("what", "learned"):
+        text = getattr(entry, name)
+        if counts and text and MARKER.search(text) and not re.search(r"\w", MARKER.sub("", text)):
+            message = f"Nothing is left of `{name}` once it is scrubbed ({', '.join(counts)}). Write the lesson itself."
+            raise Refused(message, cause="emptied", field=name)
+    return entry, counts
+
+
+def _plain(text: str) -> str:
+    return printable(without_colours(re.sub(r"\r\n?", "\n", legible(text)))).strip()

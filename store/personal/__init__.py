@@ -1,0 +1,1 @@
+"""The personal store: memories, runs and history that are never committed."""

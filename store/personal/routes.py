@@ -1,0 +1,118 @@
+"""Where a project went when it left its folder, as git's commits and the work tree tell it."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from ...base import git
+from ..project import VAULT
+from .folder import has_vault
+
+_CONFIG = f"{VAULT}/config.toml"
+_LANDMARKS = (_CONFIG, "Cargo.toml")
+_COMMITS_TRIED = 3
+
+Place = str  # a project's path in the repository, with a slash at its end; empty for the root
+
+
+class History:
+    def __init__(self, top: Path) -> None:
+        self._top = top
+        self._head = git.resolve(top, "HEAD")
+
+    def had(self, place: Place) -> bool:
+        """Whether the project of `place` lies in HEAD's past, and not on a branch that HEAD has yet to merge."""
+        paths = [place] if place else [*_LANDMARKS]
+        if self._head and self._commits("HEAD", paths):
+            return True
+        return not place and not self._commits("--all", paths)  # the root is always there, if only with a README
+
+    def has_both(self, one: Place, other: Place) -> bool:
+        """Whether two projects stood side by side, as seen from the commits that brought the vault of `one`."""
+        added = self._commits("--all", [one + _CONFIG], "--diff-filter=A")
+        return any(other + _CONFIG in self._files(commit) for commit in added)
+
+    def vaults(self) -> list[Place]:
+        """Every project in the work tree that git does not ignore."""
+        return [path.removesuffix(_CONFIG) for path in self._on_disk if f"/{path}".endswith(f"/{_CONFIG}")]
+
+    def route_since(self, place: Place, commit: str) -> list[Place]:
+        """Of the project that was at `place` in `commit`. With no commit known, of the last one there."""
+        if commit and (known := git.resolve(self._top, commit)):
+            return self.route(place, f"{known}..HEAD")
+        route = self.route(place, "HEAD")
+        return [] if route and self.has_both(place, route[-1]) else route
+
+    def route(self, place: Place, scope: str) -> list[Place]:
+        """Each place that the project went on to, by the commits of `scope` and then by what is not committed."""
+        route = [place]
+        while self._head and (went := self._next(route[-1], scope)) is not None and went not in route:
+            route.append(went)
+        return route[1:]
+
+    def _next(self, place: Place, scope: str) -> Place | None:
+        assert self._head
+        if scope.endswith("HEAD"):
+            if (went := self._destination(place, self._head, None)) is not None:
+                return went
+            if scope == "HEAD" and has_vault(self._top / place):
+                return None
+        for path in (*(place + each for each in _LANDMARKS), place or "."):
+            for commit in self._commits(scope, [path], "--diff-filter=D"):
+                if (went := self._destination(place, f"{commit}^", commit)) is not None:
+                    return went
+        return None
+
+    def _destination(self, place: Place, old: str, new: str | None) -> Place | None:
+        """Where most of the files that left `place` appeared, under the same names. `new` is None for the work tree."""
+        before, after = self._files(old), self._files(new) if new else self._on_disk
+        left = {path.removeprefix(place) for path in before - after if path.startswith(place)}
+        arrived: dict[Place, set[str]] = {}
+        for path in after - before:
+            for at in (0, *(at + 1 for at, letter in enumerate(path) if letter == "/")):
+                if path[at:] in left:
+                    arrived.setdefault(path[:at], set()).add(path[at:])
+        for went, count in Counter({each: len(names) for each, names in arrived.items()}).most_common():
+            is_whole = arrived[went] & {*_LANDMARKS} or count * 2 > sum(path.startswith(place) for path in before)
+            if count * 2 > len(left) and is_whole and went + _CONFIG not in before:
+                # One project can be dropped, and another made from the same template, in one step.
+                names = {self._name(place, old), self._name(went, new)} - {None}
+                if len(names) < 2 or self._kept_events(place, went, old, new):
+                    return went
+        return None
+
+    def _kept_events(self, place: Place, went: Place, old: str, new: str | None) -> bool:
+        """Of a project that took a new name as it moved: its shared events, which no template has, came along."""
+        kept = [path.removeprefix(place) for path in self._files(old) if path.startswith(f"{place}{VAULT}/events/")]
+        after = self._files(new) if new else self._on_disk
+        return any(went + path in after for path in kept)
+
+    def _name(self, place: Place, commit: str | None) -> str | None:
+        import tomllib
+
+        with suppress(git.GitError, OSError, ValueError, LookupError, TypeError):
+            path = place + _CONFIG
+            raw = git.run(self._top, "cat-file", "blob", f"{commit}:{path}") if commit else _read(self._top / path)
+            return str(tomllib.loads(raw.decode("utf-8-sig"))["project"]["name"])
+        return None
+
+    def _commits(self, scope: str, paths: list[str], *options: str) -> list[str]:
+        words = "log", scope, f"-{_COMMITS_TRIED}", "--no-renames", "--no-follow", "--no-show-signature", "--format=%H"
+        return git.run(self._top, "--literal-pathspecs", *words, *options, "--", *paths).decode().split()
+
+    def _files(self, commit: str) -> set[str]:
+        return self._listed("ls-tree", "-r", "-z", "--name-only", commit)
+
+    @cached_property
+    def _on_disk(self) -> set[str]:
+        listed = self._listed("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return {path for path in listed if os.path.lexists(self._top / path)}
+
+    def _listed(self, *words: str) -> set[str]:
+        return {*os.fsdecode(git.run(self._top, *words)).split("\0")} - {""}
+
+
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() and not path.is_symlink() else b""

@@ -1,0 +1,216 @@
+"""Which nodes a question names. Where a name has several bearers, the words around it decide."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ....scanner.model import Node
+from ...snapshot import Snapshot
+from ..links import touched
+from ..lookup import own_contracts, side_role
+from .words import is_plain, words
+
+PARTS = ("function", "storage", "error", "event", "type")
+_FILLER = ("soroban", "stellar", "contract")
+Role = Literal["place", "actor", "state"] | None
+
+_LONGEST_NAME = 10  # words
+_KIND_WORDS = {"key": "storage", "struct": "type", "method": "function"} | {kind: kind for kind in PARTS}
+_ARTICLES = ("the", "a", "an", "this", "that", "our")
+_BEFORE: dict[Role, str] = {
+    "place": r"in|of|on|from|upgrades?",
+    "actor": r"do|does|calls?",
+    "state": r"(change|set|write|update|modify|read|store)s?",
+}
+_ABOUT_STATE = re.compile(r"(?i)\b(chang|set|writ|updat|modif|stor|replac|expir|ttl|can the|who is|\w+ reads)")
+
+
+@dataclass
+class Bearers:
+    """The nodes that one name may mean."""
+
+    parts: list[Node] = field(default_factory=list[Node])
+    contracts: list[Node] = field(default_factory=list[Node])  # by their whole name, or their crate's
+    nicknamed: list[Node] = field(default_factory=list[Node])  # by a piece of it: "router", "stableswap"
+
+
+def joined(text: str) -> str:
+    return "".join(words(text))
+
+
+def names(snapshot: Snapshot) -> dict[str, Bearers]:
+    index: dict[str, Bearers] = defaultdict(Bearers)
+    for node in (node for kind in PARTS for node in snapshot.of_kind(kind)):
+        for name in set(map(joined, _spellings(node))):
+            index[name].parts.append(node)
+    for contract in snapshot.of_kind("contract"):
+        crate = contract.data.get("crate", "")
+        spellings = contract.title, contract.title.removesuffix("Contract"), crate
+        for name in set(map(joined, (*spellings, re.sub(r"^soroban.|.contract$", "", crate)))):
+            index[name].contracts.append(contract)
+    for contract in own_contracts(snapshot):
+        for name in _pieces(contract.title) | _pieces(contract.data.get("crate", "")):
+            index[name].nicknamed.append(contract)
+    return {name: bearers for name, bearers in index.items() if name}
+
+
+def ends_with(contract: Node, name: str) -> bool:
+    """A `LiquidityPoolRouter` is a router, and no pool."""
+    return joined(contract.title.removesuffix("Contract")).endswith(name)
+
+
+def _spellings(part: Node) -> list[str]:
+    data = part.data
+    if part.kind == "storage":
+        key = data.get("key", "")
+        return [key, key.rpartition("::")[2], key.removesuffix("_KEY"), str(data.get("ledgerName", ""))]
+    variants = data.get("variants", ()) if part.kind == "error" else ()
+    return [part.title, *(variant["name"] for variant in variants)]
+
+
+def _pieces(name: str) -> set[str]:
+    kept = [word for word in words(name) if word not in _FILLER]
+    return {"".join(kept[start:end]) for start in range(len(kept)) for end in range(start + 1, len(kept) + 1)}
+
+
+@dataclass
+class Mentions:
+    contracts: list[Node] = field(default_factory=list[Node])
+    parts: list[Node] = field(default_factory=list[Node])  # functions, keys, errors, events and types
+    variants: list[str] = field(default_factory=list[str])  # of the errors among them
+    part_words: list[str] = field(default_factory=list[str])  # the words that named the parts
+    other_words: list[str] = field(default_factory=list[str])  # those that name nothing, and are no part of asking
+
+
+@dataclass(frozen=True)
+class _Mention:
+    name: str
+    span: range  # among the question's words
+    bearers: Bearers
+    role: Role = None
+
+
+def mentions(snapshot: Snapshot, question: str) -> Mentions:
+    asked = words(question)[:200]
+    kinds = {_KIND_WORDS[stem] for word in asked if (stem := word.removesuffix("s")) in _KIND_WORDS}
+    quoted = re.findall(r"`([^`]+)`", question) + re.findall(r"(?i)\bdoes (\S+) (?:work|do)\b", question)
+    forced = {*map(joined, quoted), "".join(asked)} - {"it", "this", "that"}
+    found = list(_longest_names(names(snapshot), asked, forced))
+
+    named, of_parts = Mentions(), _coded_errors(snapshot, question)
+    last: tuple[int, list[Node]] = (-1, [])  # where the latest contract's name ended, and whom it meant
+    for mention in found:
+        bearers = mention.bearers
+        both = [each for each in last[1] if each in bearers.contracts + bearers.nicknamed]
+        if mention.span.start == last[0] and both:  # "the stableswap pool"
+            named.contracts = [each for each in named.contracts if each in both or each not in last[1]]
+            last = mention.span.stop, both
+        elif meant := _contracts_meant(snapshot, mention, question, kinds if len(found) == 1 else set()):
+            named.contracts += [each for each in meant if each not in named.contracts]
+            last = mention.span.stop, meant
+        else:
+            of_parts.append(mention)
+
+    pinned = any(mention.role == "place" and mention not in of_parts for mention in found)
+    for mention in of_parts:
+        nodes = _within(snapshot, mention.bearers.parts, named.contracts)
+        if not (nodes or pinned):  # "who can deploy a pool?" asks of the factory
+            nodes = [node for node in _own(snapshot, mention.bearers.parts) if node.kind == "function"]
+        nodes = [node for node in nodes if node.kind in kinds] or _likeliest(nodes, mention.role, question)
+        named.parts += [node for node in nodes if node not in named.parts]
+        variants = (variant for node in nodes if node.kind == "error" for variant in node.data.get("variants", ()))
+        named.variants += [variant["name"] for variant in variants if mention.name in _variant_names(variant)]
+        (named.part_words if nodes else named.other_words).extend(asked[at] for at in mention.span)
+    taken = {at for mention in found for at in mention.span}
+    named.other_words += [word for at, word in enumerate(asked) if at not in taken and not is_plain(word)]
+    return named
+
+
+def _longest_names(index: dict[str, Bearers], asked: list[str], forced: set[str]) -> Iterator[_Mention]:
+    start = 0
+    while start < len(asked):
+        for end in range(min(len(asked), start + _LONGEST_NAME), start, -1):
+            typed = "".join(asked[start:end])
+            name = typed if typed in index else typed.removesuffix("s")
+            if name in index and (typed in forced or not all(map(is_plain, asked[start:end]))):
+                yield _Mention(name, range(start, end), index[name], _role(asked, start, end))
+                start = end - 1
+                break
+        start += 1
+
+
+def _role(asked: list[str], start: int, end: int) -> Role:
+    if {"contract", "contracts"} & set(asked[end - 1 : end + 1]) or asked[end : end + 1] == ["upgradeable"]:
+        return "place"
+    before = next((word for word in reversed(asked[:start]) if word not in _ARTICLES), "")
+    return next((role for role, pattern in _BEFORE.items() if re.fullmatch(pattern, before)), None)
+
+
+def _contracts_meant(snapshot: Snapshot, mention: _Mention, question: str, kinds: set[str]) -> list[Node]:
+    """Empty where the name means a function, a key or another part."""
+    bearers = mention.bearers
+    parts = [part for part in bearers.parts if not _is_on_the_side(snapshot, part)]
+    whole = [contract for contract in bearers.contracts if not side_role(contract)]
+    heads = [contract for contract in bearers.nicknamed if ends_with(contract, mention.name)]
+    rivals = {"actor": {"function"}, "state": {"storage"}}.get(mention.role or "", set[str]()) | kinds
+    if mention.role != "place" and any(part.kind in rivals for part in parts):
+        return []
+    if whole:
+        return whole
+    if any(part.kind == "storage" and _typed_exactly(part, question) for part in parts) and mention.role != "place":
+        return []
+    if mention.role in ("place", "actor") or not parts:
+        return heads or bearers.nicknamed or ([] if parts else bearers.contracts)
+    return heads if len(heads) == 1 and not any(part.kind == "function" for part in parts) else []
+
+
+def _variant_names(variant: dict[str, str]) -> tuple[str, str]:
+    return joined(variant["name"]), f"#{variant['code']}"
+
+
+def _coded_errors(snapshot: Snapshot, question: str) -> list[_Mention]:
+    """As the host prints them, `Error(Contract, #7)`, or as people do, "error 7"."""
+
+    def having(code: str) -> list[Node]:
+        errors = snapshot.of_kind("error")
+        return [e for e in errors if any(code in _variant_names(variant) for variant in e.data.get("variants", ()))]
+
+    codes = [f"#{code}" for code in re.findall(r"(?i)(?:#|\berror\s+|\bcode\s+)(\d+)\b", question)]
+    return [_Mention(code, range(0), Bearers(having(code))) for code in codes]
+
+
+def _within(snapshot: Snapshot, nodes: list[Node], contracts: list[Node]) -> list[Node]:
+    if not contracts:
+        return _own(snapshot, nodes)
+    ids, crates = {contract.id for contract in contracts}, {contract.data.get("crate") for contract in contracts}
+    reached = {node.id for kind in ("error", "event") for node in touched(snapshot, contracts, kind)}
+    return [
+        node
+        for node in nodes
+        if node.data.get("contract") in ids or node.id in reached or node.data.get("crate", "") in crates
+    ] or [node for node in nodes if node.kind == "type"]
+
+
+def _own(snapshot: Snapshot, parts: list[Node]) -> list[Node]:
+    """The project's own before a mock's."""
+    return [part for part in parts if not _is_on_the_side(snapshot, part)] or parts
+
+
+def _is_on_the_side(snapshot: Snapshot, part: Node) -> bool:
+    owner = snapshot.nodes.get(part.data.get("contract", ""))
+    return bool(owner and side_role(owner))
+
+
+def _likeliest(nodes: list[Node], role: Role, question: str) -> list[Node]:
+    """`admin` can be a getter, a key and an event. What is changed or stored is the key; else the function."""
+    about_state = role != "actor" and _ABOUT_STATE.search(question)
+    spelt_as_key = any(node.kind == "storage" and _typed_exactly(node, question) for node in nodes)
+    order = ("storage", *PARTS) if about_state or spelt_as_key else PARTS
+    return next((found for kind in order if (found := [node for node in nodes if node.kind == kind])), nodes)
+
+
+def _typed_exactly(key: Node, question: str) -> bool:
+    name = key.data.get("key", "").rpartition("::")[2]
+    return name != name.lower() and name in re.findall(r"\w+", question)

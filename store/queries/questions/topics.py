@@ -1,0 +1,250 @@
+"""Answers to questions about a whole project or contract: what is open, what moves money, what is stored."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ....scanner.model import Node
+from ...snapshot import Snapshot
+from ..authority import (
+    CONSTRUCTOR,
+    AuthorityRow,
+    asks_no_signature,
+    authority_table,
+    calls_made,
+    in_other_builds,
+    setters,
+    who_may_call,
+)
+from ..builds import may_be_open, may_upgrade
+from ..findings import ranked
+from ..links import ends, functions_of, links_from, links_to, touched
+from ..lookup import own_contracts
+from ..statements import Fact, Section, at_node, of_finding
+from ..storage import TIERS, is_extended, keys_of
+from ..story import findings_on, row_text, story, token_use
+from ..wording import bare_name, holding, key_name, label, some, upgrade_phrase
+
+Teller = Callable[[Snapshot, list[Node], str], list[Section]]
+MOST_IN_FULL = 3
+
+
+@dataclass(frozen=True)
+class Topic:
+    title: str
+    asked_by: str  # a pattern
+    tell: Teller
+    whole_project: bool = False  # a contract's own story tells it better
+
+
+def topics_of(question: str) -> list[Topic]:
+    return [topic for topic in TOPICS if re.search(topic.asked_by, question, re.IGNORECASE)]
+
+
+def _rows(snapshot: Snapshot, contracts: list[Node]) -> list[AuthorityRow]:
+    return [row for contract in contracts for row in authority_table(snapshot, contract.id)]
+
+
+def row_fact(snapshot: Snapshot, row: AuthorityRow) -> Fact:
+    return at_node(f"{label(row.function)}: {row_text(snapshot, row)}", row.function)
+
+
+def _or_else(title: str, facts: list[Fact], nothing: str) -> Section:
+    return Section(title, facts or [Fact(nothing)])
+
+
+def _open(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    rows = _rows(snapshot, contracts)
+    unsigned = [row for row in rows if asks_no_signature(row.function) or may_be_open(row.function)]
+    unknown = [row for row in rows if row.function.data.get("notSeenThrough") and not row.function.data["requiresAuth"]]
+    quiet = some((label(row.function) for row in unsigned if not row.changes), 40)
+    return [
+        _or_else("They change something", [row_fact(snapshot, row) for row in unsigned if row.changes], "None seen."),
+        Section("Not seen through", [row_fact(snapshot, row) for row in unknown]),
+        Section("No write or token move seen", [Fact(quiet)] if quiet else []),
+    ]
+
+
+def _signers(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    def by_signer(contract: Node) -> list[Fact]:
+        names: dict[str, list[str]] = {}
+        for row in authority_table(snapshot, contract.id):
+            names.setdefault(row.who, []).append(row.function.title)
+        return [Fact(f"{who}: {some(titles, 30)}", contract.id) for who, titles in names.items()]
+
+    return [Section(label(contract), by_signer(contract)) for contract in contracts]
+
+
+def _value(snapshot: Snapshot, contracts: list[Node], question: str) -> list[Section]:
+    only = re.findall(r"mint|burn|clawback", question.lower())
+    moves = [
+        at_node(f"{label(row.function)}: {'; '.join(chosen)}. {row.who}", row.function)
+        for row in _rows(snapshot, contracts)
+        if (chosen := [move for move in row.value if not only or move.startswith(tuple(only))])
+    ]
+    assets = [] if only else [at_node(token_use(asset, True), asset) for asset in touched(snapshot, contracts, "asset")]
+    nothing = f"No entry point was seen to {' or '.join(only) or 'move'} a token through a token client."
+    return [_or_else("Moves", moves, nothing), Section("Tokens", assets)]
+
+
+def _storage(snapshot: Snapshot, contracts: list[Node], question: str) -> list[Section]:
+    unextended = re.search(r"(?i)\b(never|not|no|without|missing|un)\W*(\w+ )?(ttl|extend|bump)", question)
+    keys = [key for key in keys_of(snapshot, contracts) if not (unextended and is_extended(snapshot, key))]
+
+    def fact(key: Node) -> Fact:
+        owner = f"{label(snapshot.nodes[key.data['contract']])}: " if len(contracts) > 1 else ""
+        writers = some(writer.title for writer in ends(links_to(snapshot, key.id, "writes"))) or "no entry point"
+        ttl = "TTL extended" if is_extended(snapshot, key) else "no TTL extension seen"
+        return at_node(f"{owner}{key_name(key)}{holding(key)}; {ttl}; written by {writers}", key)
+
+    fates = {"temporary": "lost on expiry", "persistent": "archived on expiry", "instance": "archived with it"}
+    tiers = [tier for tier in TIERS if tier in question.lower()] or reversed(TIERS)
+    by_tier = {tier: [fact(key) for key in keys if key.data["durability"] == tier] for tier in tiers}
+    return [_or_else(f"{tier.capitalize()} ({fates[tier]})", facts, "None.") for tier, facts in by_tier.items()]
+
+
+def _written(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    most = 12 if len(contracts) > 3 else 60
+
+    def by_tier(contract: Node) -> list[Fact]:
+        keys = [key for key in keys_of(snapshot, [contract]) if snapshot.incoming(key.id, "writes")]
+        names = {tier: [bare_name(key) for key in keys if key.data["durability"] == tier] for tier in TIERS}
+        return [Fact(f"{tier}: {some(found, most)}", contract.id) for tier, found in names.items() if found]
+
+    return [_or_else(label(contract), by_tier(contract), "No storage key.") for contract in contracts]
+
+
+def _chapter(title: str) -> Teller:
+    """One section of each contract's story."""
+
+    def tell(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+        told = ((contract, section) for contract in contracts for section in story(snapshot, contract))
+        found = [Section(label(contract), section.facts) for contract, section in told if section.title == title]
+        return found or [Section(title, [Fact("None seen.")])]
+
+    return tell
+
+
+def _errors(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    def codes(error: Node) -> Fact:
+        variants = ("{name} = {code}".format(**variant) for variant in error.data.get("variants", ()))
+        return at_node(f"{error.title}: {some(variants, 60)}", error)
+
+    return [_or_else("Raised", [codes(error) for error in touched(snapshot, contracts, "error")], "None seen.")]
+
+
+def _untested(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    def fact(contract: Node) -> Fact:
+        functions = [each for each in functions_of(snapshot, contract.id) if not each.title.startswith("__")]
+        missed = [each.title for each in functions if not snapshot.incoming(each.id, "tests")]
+        rest = f"; not {some(missed, 30)}" if missed else ""
+        return at_node(f"{label(contract)}: {len(functions) - len(missed)} of {len(functions)}{rest}", contract)
+
+    return [Section("Entry points that a Rust test was seen to call directly", [*map(fact, contracts)])]
+
+
+def _contracts(_: Snapshot, contracts: list[Node], __: str) -> list[Section]:
+    def facts(contract: Node) -> list[Fact]:
+        entry_points = some(contract.data.get("functions", ()), 12 if len(contracts) > 3 else 200)
+        return [at_node(f"{contract.summary or 'A contract.'} It is {upgrade_phrase(contract)}.", contract)] + (
+            [Fact(entry_points)] if entry_points else []
+        )
+
+    return [Section(label(contract), facts(contract)) for contract in contracts]
+
+
+def _findings(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    found = {finding.id: finding for contract in contracts for finding in findings_on(snapshot, contract)}
+    findings = snapshot.findings if contracts == own_contracts(snapshot) else found.values()
+    facts = [of_finding(finding) for finding in ranked(findings)]
+    return [_or_else("Warnings first, then notes", facts, "None. That is no proof of safety.")]
+
+
+def _deployments(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    linked = [node for contract in contracts for node in snapshot.targets(contract.id, "deployed_as")]
+    nodes = snapshot.of_kind("deployment") if contracts == own_contracts(snapshot) else linked
+    facts = [Fact(f"{node.title}: {node.data['contractId']}. {node.summary or ''}", node.id) for node in nodes]
+    return [_or_else("Known", facts, "None. `stellar-memory deployment add` records one.")]
+
+
+def _tasks(snapshot: Snapshot, _: list[Node], __: str) -> list[Section]:
+    return [_or_else("Open", [at_node(task.title, task) for task in snapshot.of_kind("task")], "None.")]
+
+
+def upgrades(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    table = (row for contract in contracts for row in authority_table(snapshot, contract.id))
+    rows = [row for row in table if may_upgrade(row.function)]
+    sections = [Section(label(row.function), _upgrade(snapshot, row, len(rows) <= MOST_IN_FULL)) for row in rows]
+    fixed = [label(contract) for contract in contracts if contract.data.get("upgradeable") is False]
+    unsure = [contract for contract in contracts if contract.data.get("upgradeable") is None]
+    unknown = [_unknown(contract) for contract in unsure if not contract.data.get("optionalUpgrades")]
+    if len(fixed) == len(contracts):
+        return [Section("Nobody", [Fact(f"No entry point replaces the code of {some(fixed, 12)}.")])]
+    if not rows:
+        sections.append(Section("Nobody, as far as was seen", [Fact("No entry point was seen to replace its code.")]))
+    fixed_facts = [Fact(some(fixed, 12))] if fixed else []
+    return [*sections, Section("Cannot replace their code", fixed_facts), Section("Cannot be told", unknown)]
+
+
+def _unknown(contract: Node) -> Fact:
+    unseen = contract.data.get("notSeenThrough")
+    why = f"no upgrade was seen; not seen through: {some(unseen, 3)}" if unseen else "its source is not here"
+    return at_node(f"{label(contract)}: {why}", contract)
+
+
+def _upgrade(snapshot: Snapshot, row: AuthorityRow, in_full: bool) -> list[Fact]:
+    """With who sets the keys that it reads: they choose the signer, or the code that is staged."""
+    function = row.function
+    writes = some((key.title for key in row.writes), 20) or "no storage key"
+    facts = [at_node(f"Who: {row.who}", function), Fact(f"Writes {writes}")]
+    facts += map(Fact, in_other_builds(snapshot, function))
+    facts += [Fact(f"Calls {some(calls)}")] if (calls := calls_made(snapshot, function)) else []
+    facts += [Fact(f"Not seen through: {some(unseen)}")] if (unseen := function.data.get("notSeenThrough")) else []
+    gates = {check.get("key") for check in function.data.get("authority", ())}
+    inputs: list[str] = []
+    for key in sorted(ends(links_from(snapshot, function.id, "reads")), key=lambda key: key.id not in gates):
+        writers = [writer for writer in setters(snapshot, key) if writer is not function]
+        if in_full:
+            facts += [at_node(f"{key_name(key)} is set by {each.title}: {_by_whom(each)}", each) for each in writers]
+        elif writers and key.id in gates:
+            facts.append(Fact(f"{key_name(key)} is set by {some(each.title for each in writers)}", key.id))
+        elif writers:
+            inputs.append(f"{bare_name(key)} ({some((each.title for each in writers), 2)})")
+    return facts + ([Fact(f"Reads, with who sets each: {some(inputs)}")] if inputs else [])
+
+
+def _by_whom(writer: Node) -> str:
+    return "at deployment" if writer.title == CONSTRUCTOR else who_may_call(writer)
+
+
+_UNSIGNED = (
+    r"\b(any(one|body)|permissionless|un(protected|authenticated|gated|guarded))\b"
+    r"|\b(no|not|without|missing|lacks?) (\w+ )?(require_)?(auth|sign)"
+)
+_MONEY = r"\b(funds|money|tokens|assets|mint|burn|clawback)\b|\b(which|what) (token|asset)\b|\bmoves? value"
+_SIGNED = (
+    r"\bwho (can|may) (call|do) (what|which)|\b(require|need)\w*[ _](\w+ )?(auth|sign)"
+    r"|\b(access control|authority|authori[sz]ation|permissions|roles|privileged)\b"
+)
+_RISKS = r"\b(findings?|warnings?|risks?|risky|vulnerab\w+|wrong|(un)?safe|secure|bugs?|problems?)\b"
+
+UPGRADES = Topic(
+    "Who can upgrade", r"\bupgrad(e|es|ed|e?able)\b|\b(replace|update|change)s? (\w+ )?(code|wasm)", upgrades
+)
+WRITES = Topic("What the entry points write", r"\bwh(at|ich)\b.*\bwrit(es?|ten)\b", _written, whole_project=True)
+TOPICS = (
+    UPGRADES,
+    WRITES,
+    Topic("Entry points that ask for no signature", _UNSIGNED, _open),
+    Topic("Who may call what", rf"^(?!.*({_UNSIGNED})).*({_SIGNED})", _signers),
+    Topic("What moves value", _MONEY, _value),
+    Topic("Storage", r"\b(storage|keys|ttl|expir\w+|temporary|persistent|archived|stores?|is stored)\b", _storage),
+    Topic("Calls", r"\bcalls? (wh\w+|each|other)|\b(cross.contract|call graph|interact)", _chapter("Calls"), True),
+    Topic("Events", r"\bevents\b|\bemit", _chapter("Emits"), whole_project=True),
+    Topic("Errors", r"\berror(s| codes)\b", _errors),
+    Topic("Tests", r"\b(un)?tested\b|\bcoverage\b", _untested),
+    Topic("Contracts", r"\b(what|which|list)( the| all)? (contracts|entry points) ?(are there|exist|\W*$)", _contracts),
+    Topic("Findings", _RISKS, _findings),
+    Topic("Deployments", r"\b(deployed|deployments?|drift\w*|testnet|mainnet|on.chain)\b", _deployments),
+    Topic("Tasks", r"\b(tasks|todos?|left to do)\b", _tasks),
+)

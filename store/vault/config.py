@@ -1,0 +1,165 @@
+"""`.stellar-memory/config.toml`: the team's settings. Each feature reads its own table."""
+
+import re
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from ...base import git
+from ..errors import Failure
+from ..files import inside, read_text, write_atomically
+from ..lock import locked
+from ..project import VAULT, Project
+
+FILE = f"{VAULT}/config.toml"
+DEFAULT_NETWORKS = ["testnet", "mainnet"]
+
+Table = dict[str, Any]
+T = TypeVar("T")
+_WANTED: dict[type, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    list: "a list in brackets",
+    dict: "a table",
+}
+
+
+class BadConfig(Failure):
+    error = "bad_config"
+
+
+class Config:
+    def __init__(self, project: Project, settings: Table) -> None:
+        self._project = project
+        self._settings = settings
+
+    @staticmethod
+    def load(project: Project) -> "Config":
+        """With no file, every setting has its default."""
+        return Config(project, _parse(text(project)))
+
+    @property
+    def name(self) -> str:
+        """Until one is pinned: the one in the TypeScript tool's index, or else the repository's."""
+        if pinned := self.get("project.name", "").strip():
+            return pinned
+        from .index import project_settings
+
+        return project_settings(self._project)[0] or repository_name(self._project)
+
+    @property
+    def networks(self) -> list[str]:
+        return self.strings("project.networks", DEFAULT_NETWORKS)
+
+    def get(self, key: str, default: T) -> T:
+        """The setting at a dotted `key`, which must have the type of `default`."""
+        value: Any = self._settings
+        parts = key.split(".")
+        for depth, part in enumerate(parts):
+            if not isinstance(value, dict):
+                raise self.error(".".join(parts[:depth]), "must be a table")
+            if part not in value:
+                return default
+            value = cast(Table, value)[part]
+        if type(default) is float and type(value) is int:
+            value = float(value)
+        if type(value) is not type(default):
+            raise self.error(key, f"must be {_WANTED[type(default)]}")
+        return cast(T, value)
+
+    def strings(self, key: str, default: list[str] | None = None) -> list[str]:
+        values = self.get(key, list[Any](default or ()))
+        if not all(isinstance(value, str) for value in values):
+            raise self.error(key, "must be a list of texts in quotes")
+        return values
+
+    def table(self, key: str) -> Table:
+        return self.get(key, Table())
+
+    def tables(self, key: str) -> list[Table]:
+        values = self.get(key, list[Any]())
+        if not all(isinstance(value, dict) for value in values):
+            raise self.error(key, f"must be written as [[{key}]] tables")
+        return values
+
+    def error(self, key: str, complaint: str) -> Failure:
+        return BadConfig(f"In {FILE}, `{key}` {complaint}. Correct it, or remove it to get the default.")
+
+
+def text(project: Project) -> str:
+    try:
+        return read_text(inside(project.root, FILE))
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+
+
+def append(project: Project, addition: str) -> None:
+    """Add a table at the end, so that comments and layout stay as people left them."""
+    with locked(project):
+        _save(project, f"{text(project).rstrip()}\n\n{addition.strip()}\n".lstrip())
+
+
+def pin_name(project: Project, name: str, networks: list[str] | None = None) -> None:
+    """Set `project.name`, so that clones in differently named folders write the same vault."""
+    import re
+
+    with locked(project):
+        old, line = text(project), f"name = {quoted(name)}"
+        if header := re.search(r"(?m)^[ \t]*\[\s*project\s*\].*\n?", old):
+            table, *rest = re.split(r"(?m)^(?=[ \t]*\[)", old[header.end() :], maxsplit=1)
+            table, replaced = re.subn(r"(?m)^[ \t]*name\s*=.*", lambda _: line, table, count=1)
+            start = old[: header.end()].rstrip("\n") + "\n"
+            _save(project, start + ("" if replaced else line + "\n") + table + "".join(rest))
+        elif "project" in _parse(old):
+            raise BadConfig(f"{FILE} has no [project] line to put `{line}` under. Write its settings as such a table.")
+        else:
+            listed = ", ".join(map(quoted, networks or DEFAULT_NETWORKS))
+            append(project, f"[project]\n{line}\nnetworks = [{listed}]")
+
+
+def quoted(value: str) -> str:
+    """A TOML string."""
+    import json
+
+    return json.dumps(value.encode(errors="replace").decode(), ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _save(project: Project, content: str) -> None:
+    _parse(content)
+    write_atomically(inside(project.root, FILE), content)
+
+
+def _parse(content: str) -> Table:
+    if not content:
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(content)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause = "holds a merge conflict" if "\n=======" in content else f"is not valid TOML ({error})"
+        raise BadConfig(f"{FILE} {cause}. Mend it and try again.") from error
+
+
+def repository_name(project: Project) -> str:
+    """The folder that `git clone` would make from `origin`. A project in a subfolder, or without git, has its own."""
+    if project.root != project.git_root or project.git_common_dir is None:
+        return project.root.name or "project"
+    common = project.git_common_dir
+    home = common.parent if common.name == ".git" else project.root  # a linked worktree goes by the main one
+    return _name_of(_origin(project.root) or "") or home.name or "project"
+
+
+def _origin(root: Path) -> str | None:
+    try:
+        return git.config(root, "remote.origin.url")
+    except git.GitError:
+        return None
+
+
+def _name_of(url: str) -> str | None:
+    """Only ever a part of the path: the rest of a URL may hold a password or a token."""
+    path = re.sub(r"^\w[\w+]*://[^/]*|[?#].*", "", url)
+    name = re.split(r"[/\\:]", re.sub(r"[/\\]*(\.git)?[/\\]*$", "", path))[-1]
+    return name if name.strip(".") and name.isprintable() else None
