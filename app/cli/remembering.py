@@ -28,10 +28,8 @@ def you(memories: "Memories") -> "Actor":
 
 def report(args: Namespace, memory: "Memory", status: str, sentence: str, **extra: object) -> None:
     """The reply to a change of one memory."""
-    from ...store.conversations.cards import prepare
     from ...store.memory import present
 
-    prepare(find_project(args.cwd), memory.id)
     if args.json:
         show_json({**present.summary(memory), "status": status, "message": sentence, **extra})
     else:

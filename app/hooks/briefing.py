@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...scanner.model import Finding
-from ...store.conversations.quoting import quoted
 from ...store.memory import rules
 from ...store.memory.model import Memory
+from ...store.memory.present import quoted_within
 from ...store.memory.store import Memories
 from ...store.text import shortened
 from . import new_warnings
@@ -47,7 +47,7 @@ class Section:
 
 def sections(memories: Memories, warnings: list[Finding], chart: str) -> list[Section]:
     def quoting(its: Iterable[Memory], limit: int) -> list[tuple[str, str | None]]:
-        return [(quoted(memories, memory, limit), memory.id) for memory in its]
+        return [(quoted_within(memories, memory, limit), memory.id) for memory in its]
 
     in_force = rules.in_force(memories)
     summaries = memories.listed(states=("active",), kind="session_summary", newest=True, limit=1)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ...scanner.workspace.disk import DiskTree
+from ...store.conversations import cards
 from ...store.memory.code import Code, CodeView
 from ...store.memory.store import Memories
 from ...store.project import Project
@@ -26,7 +27,7 @@ def open_memories(project: Project) -> Memories:
 
         return DiskTree(project.root).stamps
 
-    return Memories(project, Code(project.root, graph, files))
+    return Memories(project, Code(project.root, graph, files), on_change=cards.renew)
 
 
 def memories_on_first_use(project: Project) -> Callable[[], Memories]:
@@ -55,9 +56,13 @@ def drop_old_title(memories: Memories, before: "Memory") -> None:
 
 
 class PinnedMemories(Memories):
+    """Memories held against one picture of the code, so that using them never starts a scan."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         root = snapshot.project.root
-        super().__init__(snapshot.project, Code(root, lambda: snapshot, lambda: DiskTree(root).stamps))
+        super().__init__(
+            snapshot.project, Code(root, lambda: snapshot, lambda: DiskTree(root).stamps), on_change=cards.drop
+        )
         self._view = CodeView(self.code)
 
     @property

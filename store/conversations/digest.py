@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ...app.hooks.dialects import Json
+    from .log import Json
 
 FORMAT = 3
 MEMORIES_A_FILE = 5

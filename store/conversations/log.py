@@ -13,7 +13,9 @@ from ..project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...app.hooks.dialects import Json
+    from typing import Any
+
+    Json = dict[str, Any]
 
 KEPT_DAYS = 30
 _SAME_STEP_SECONDS = 25  # hosts run duplicate hooks one after the other, and the first may take its whole deadline

@@ -1,5 +1,7 @@
 """A memory as JSON, and as quoted text for an agent. Every front door shows the same fields."""
 
+from dataclasses import replace
+
 from ..text import plural, printable, shortened
 from . import anchors
 from .lifecycle import undo_command
@@ -8,6 +10,8 @@ from .recall import Hit
 from .store import Memories
 
 SCHEMA_VERSION = 1
+CUT_SHORT = "\n(cut short: `mem_get` has the rest)"
+LONGEST_RECALL = 900  # characters of one memory in a hook's answer
 EXCERPT = 240
 CONFLICT = "it has competing versions that a person must settle"
 
@@ -96,3 +100,14 @@ def quoted(memories: Memories, memory: Memory) -> str:
     parts = paragraphs(memory.title, what, memory.learned, vars(memory.guard) if memory.pinned else {})
     lines = printable("\n".join(parts)).splitlines()
     return "\n".join([heading(memories, memory), *(f"> {line}".rstrip() for line in lines)])
+
+
+def quoted_within(memories: Memories, memory: Memory, limit: int) -> str:
+    """The words are cut before they are quoted, so that the origin and any warning always show."""
+    whole = quoted(memories, memory)
+    if len(whole) <= limit:
+        return whole
+    room = max(limit - len(CUT_SHORT) - len(quoted(memories, replace(memory, what="…", learned=""))) - 30, 80)
+    learned = shortened(" ".join(memory.learned.split()), max(room // 2, room - len(memory.what)))
+    what = shortened(" ".join(memory.what.split()), room - len(learned))
+    return quoted(memories, replace(memory, what=what, learned=learned)) + CUT_SHORT

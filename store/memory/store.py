@@ -31,14 +31,22 @@ class _ThreadState(threading.local):
     mirror: Mirror | None = None
     view: CodeView | None = None
     steady = False
+    changed: set[str] | None = None  # inside `writing`
 
 
 class Memories:
-    def __init__(self, project: Project, code: Code | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        code: Code | None = None,
+        on_change: "Callable[[Memories, set[str]], None] | None" = None,
+    ) -> None:
+        """`on_change` is given the ids that a `writing` changed, once the lock is free again."""
         check_usable(project)
         self.project = project
         self.code = code or Code(project.root)
         self.places = Places(project)
+        self._on_change = on_change
         self._thread = _ThreadState()
 
     @property
@@ -93,6 +101,12 @@ class Memories:
         query = f"SELECT memory FROM memories WHERE {condition}"
         return self.ask(lambda database: [load(row) for row in database.column(query, *values)])
 
+    def with_ids(self, ids: Iterable[str]) -> list[Memory]:
+        return self.where("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+
+    def in_conflict(self) -> list[Memory]:
+        return self.where("conflict ORDER BY id")
+
     def keyed(self, keys: Iterable[int | str], at_least: int = 1) -> list[Memory]:
         owners = "SELECT id FROM keys WHERE key IN (SELECT value FROM json_each(?)) GROUP BY id HAVING count(*) >= ?"
         return self.where(f"id IN ({owners}) ORDER BY created, id", json.dumps(list(keys)), at_least)
@@ -139,9 +153,16 @@ class Memories:
     @contextmanager
     def writing(self) -> Generator[None]:
         """Holds the project's lock, so that what is read inside is still true when it is acted on."""
-        with locked(self.project), self._steady():
-            self.refresh(sweep=False)
-            yield
+        outer = self._thread.changed
+        changed = self._thread.changed = set[str]() if outer is None else outer
+        try:
+            with locked(self.project), self._steady():
+                self.refresh(sweep=False)
+                yield
+        finally:
+            self._thread.changed = outer
+        if outer is None and changed and self._on_change:
+            self._on_change(self, changed)
 
     @contextmanager
     def changing(self, memory_id: str) -> Generator[Memory]:
@@ -187,6 +208,8 @@ class Memories:
         for path in (path for path, text in files.items() if text is None):
             path.unlink(missing_ok=True)
         self._catch_up(False, files)
+        if self._thread.changed is not None:
+            self._thread.changed.update(event.subject for event in events)
 
     @contextmanager
     def _steady(self) -> Generator[None]:

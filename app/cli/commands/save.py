@@ -23,7 +23,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ....store.conversations.cards import prepare
     from ....store.memory import saving, sharing
     from ....store.memory.model import MemoryFields
 
@@ -32,7 +31,6 @@ def run(args: Namespace) -> None:
     memories = opened(args)
     draft = MemoryFields(**given_fields(args), run=args.run)
     saved = saving.save(memories, draft, you(memories), args.shared, args.supersedes, args.anyway)
-    prepare(memories.project, saved.id)
     if args.json:
         show_json(saved.to_json())
     if saved.status == "duplicate":

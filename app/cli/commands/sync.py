@@ -53,7 +53,7 @@ def run(args: Namespace) -> int:
                 raise
             report_failure(failure, as_json=args.json)
     waiting, problems = adoption.offers(memories), tell_problems(args, memories)
-    conflicts = [memory.id for memory in memories.where("conflict ORDER BY id")]
+    conflicts = [memory.id for memory in memories.in_conflict()]
     if args.json:
         told = {"pools": [each.to_json() for each in summaries], "offers": [each.to_json() for each in waiting]}
         show_json({**told, "conflicts": conflicts, "problems": problems, "dry_run": args.dry_run})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....store.conversations.quoting import CUT_SHORT
+from ....store.memory.present import CUT_SHORT
 from ....store.memory.store import Memories
 from ....store.project import Project
 from ....store.queries.findings import open_warnings

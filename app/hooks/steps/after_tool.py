@@ -1,7 +1,7 @@
 """A tool has run: note the work, and tell of any warning that a Rust edit introduced."""
 
-from ..anchored import anchored_memories
 from ..hook import Answer, Hook
+from ..recall import anchored_memories
 from ..work import note_work
 
 

@@ -2,10 +2,10 @@
 
 from ....store.conversations.digest import digest
 from ....store.text import printable
-from ..anchored import anchored_memories
 from ..guards import breach
 from ..hook import Answer, Hook
 from ..person_only import needs_a_person
+from ..recall import anchored_memories
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,6 +5,7 @@ from ....store.vault.config import Config
 from .. import code_marks
 from ..hook import Answer, Hook
 from ..injected import unframed
+from ..recall import recalled
 
 MOST_RECALLED = 3
 _LONGEST_QUERY, _LONGEST_TASK = 2000, 300
@@ -28,8 +29,8 @@ def handle(hook: Hook) -> Answer | None:
 
 def _catch_up(hook: Hook) -> None:
     """What the person edited between two turns is neither this run's work nor its warning."""
-    from ....store.conversations.cards import write_cards
     from ..new_warnings import refresh
+    from .start import write_cards
 
     code_marks.settle(hook)
     refresh(hook)
@@ -49,7 +50,6 @@ def _answer(hook: Hook, prompt: str) -> Answer | None:
 def _recall(hook: Hook, prompt: str, briefed: list[str]) -> Answer | None:
     if not prompt or not Config.load(hook.project).get("hooks.prompt", True):
         return None
-    from ....store.conversations.quoting import recalled
     from ....store.memory.recall import search
     from ....store.memory.store import Memories
 

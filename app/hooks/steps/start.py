@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from ....store.conversations import summaries
-from ....store.conversations.cards import write_cards
+from ....store.conversations import cards, summaries
+from ....store.conversations.digest import digest
 from ....store.conversations.log import remove_old_logs
 from ....store.errors import Failure
 from ....store.memory.store import Memories
@@ -33,3 +33,9 @@ def begin(hook: Hook) -> Answer:
     code_marks.settle(hook)
     write_cards(hook)
     return hook.at_deadline
+
+
+def write_cards(hook: Hook) -> None:
+    digest(hook.project)  # now, rather than before the first tool
+    if hook.can_say("before-tool"):
+        cards.write_all(open_memories(hook.project), hook.conversation)

@@ -6,7 +6,6 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from ....store.conversations.cards import prepare
 from ....store.memory import context, lifecycle, present, recall, saving
 from ....store.memory.model import Actor, Kind, MemoryFields, Verdict
 from ....store.memory.permissions import agent
@@ -39,9 +38,7 @@ are scrubbed. A duplicate is not saved: the reply gives the existing id. Never s
         draft = MemoryFields(
             title, what, learned, kind, [tags] if isinstance(tags, str) else tags, task_type, anchors or []
         )
-        saved = saving.save(opened(), draft, _caller(ctx))
-        prepare(project, saved.id)
-        return saved.to_json()
+        return saving.save(opened(), draft, _caller(ctx)).to_json()
 
     @server.tool(annotations=READ_ONLY)
     def mem_search(
@@ -83,7 +80,6 @@ are scrubbed. A duplicate is not saved: the reply gives the existing id. Never s
     ) -> dict[str, Any]:
         """Say whether a memory that you recalled helped. It is recorded for a person, and retires nothing."""
         memory = lifecycle.cite(opened(), id, _caller(ctx), verdict, note)
-        prepare(project, memory.id)
         return {"id": memory.id, "status": "cited", **present.scores(memory)}
 
 
