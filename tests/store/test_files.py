@@ -11,8 +11,7 @@ from soroban_memory.store.lock import locked
 
 COUNT = """
 import sys
-from soroban_memory.store.files import locked
-from soroban_memory.store.project import Project
+from soroban_memory.store.lock import locked
 from soroban_memory.store.locate import find_project
 project = find_project(sys.argv[1])
 for _ in range(50):
