@@ -1,0 +1,270 @@
+"""Steps: what a function does, as a tree in running order. All their terms are in the entry point's own words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..rust import ir
+from ..rust.items import Function, Path, Struct
+from ..rust.types import Type
+from .terms import Carried, Const, Reply, Round, Slot, Term
+
+
+class Site(NamedTuple):
+    path: str
+    line: int
+
+
+@dataclass(slots=True, eq=False)
+class Step:
+    line: int  # in the file of the summary that holds it
+
+
+@dataclass(slots=True, eq=False)
+class Read(Step):
+    slot: Slot
+    verb: str  # "get", "has", "update" or "try_update"
+    value: Term  # the `Option` that it finds: a `Load`, or what this call wrote before
+
+
+@dataclass(slots=True, eq=False)
+class Write(Step):
+    slot: Slot
+    verb: str  # "set", "remove", "update" or "try_update"
+    value: Term | None  # None for a removal
+
+
+@dataclass(slots=True, eq=False)
+class Row(Step):
+    """One row of a map is looked up or changed. It reaches storage only with a `Write` of that map."""
+
+    table: Term
+    key: Term
+    writes: bool
+    value: Term | None
+
+
+@dataclass(slots=True, eq=False)
+class Extend(Step):
+    """In ledgers. The host traps if `low` is above `high`, or the entry is absent."""
+
+    slot: Slot | None  # None for the instance
+    low: Term  # the threshold; with limits, the least extension
+    high: Term  # the TTL to extend to; with limits, the greatest extension
+    target: Term | None = None  # only with limits: the TTL to extend to
+
+
+@dataclass(slots=True, eq=False)
+class Sign(Step):
+    signer: Term
+    arguments: Term | None  # of `require_auth_for_args`
+
+
+@dataclass(slots=True, eq=False)
+class Authorize(Step):
+    """The contract signs for calls that others make beneath its next one."""
+
+    entries: Term
+
+
+@dataclass(slots=True, eq=False)
+class Verify(Step):
+    """Traps unless a signature is right."""
+
+    key: Term
+    arguments: tuple[Term, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Fail(Step):
+    """The whole call ends here, and all that it did is undone."""
+
+    error: Term | None  # None for a panic, which has no code
+    message: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Require(Step):
+    condition: Term
+    otherwise: Sequence[Step]  # they always end in failure, and are most often one `Fail`
+
+    @property
+    def failure(self) -> Fail | None:
+        """None where that depends on a further condition."""
+        last = self.otherwise[-1] if self.otherwise else None
+        while isinstance(last, Call) and last.summary.steps:
+            last = last.summary.steps[-1]
+        return last if isinstance(last, Fail) else None
+
+
+@dataclass(slots=True, eq=False)
+class Compute(Step):
+    """Arithmetic that traps if it divides by zero, or if its result does not fit its type."""
+
+    value: Term
+    is_checked: bool  # False for a plain operator, which wraps in a build without overflow checks
+
+
+@dataclass(slots=True, eq=False)
+class Ignore(Step):
+    """A `bool`, an `Option` or a `Result` is thrown away."""
+
+    value: Term
+
+
+class Movement(NamedTuple):
+    method: str
+    signer: Term | None  # whom the token asks to sign; None where that is its admin
+    sender: Term | None
+    recipient: Term | None
+    amount: Term
+
+
+@dataclass(slots=True, eq=False)
+class Invoke(Step):
+    """A call to another contract. With a `movement`, it moves the token at `address`."""
+
+    client: Type | None  # None for `invoke_contract`
+    address: Term
+    method: str | None
+    arguments: tuple[Term, ...]
+    reply: Reply
+    movement: Movement | None
+    is_tried: bool  # a `try_` call, whose failure is a value: see the operator "succeeds"
+    token: str | None  # "token" or "stellar-asset", for the clients of those interfaces
+
+
+@dataclass(slots=True, eq=False)
+class Emit(Step):
+    topics: Term  # a tuple or a list
+    data: Term  # for a declared event, the whole struct
+    declared: Struct | None
+
+
+@dataclass(slots=True, eq=False)
+class Deploy(Step):
+    code: Term
+    deployer: Term | None = None  # the address that the new one derives from, which must sign
+    replaces: bool = False  # it changes the code of contracts that follow one of our executable tags
+
+
+@dataclass(slots=True, eq=False)
+class Upgrade(Step):
+    code: Term
+
+
+@dataclass(slots=True, eq=False)
+class Unseen(Step):
+    """Code whose source is absent, and which could sign or touch storage."""
+
+    name: str
+    owner: Path | Type | None = None  # the path or the type that it was looked for in
+    follows: bool = False  # it is called on what other unseen code returned
+    arguments: tuple[Term, ...] = ()
+    is_past_a_limit: bool = False  # its source is here, and we gave up
+
+
+@dataclass(slots=True, eq=False)
+class Branch(Step):
+    condition: Term
+    then: Sequence[Step]
+    otherwise: Sequence[Step]
+
+
+@dataclass(slots=True, eq=False)
+class Loop(Step):
+    """Runs `body` once for each element of `round.over`, or with no list until it is left.
+
+    Each of `carried` starts as its `initial`. After a round, all take their `next` at once.
+    """
+
+    round: Round
+    carried: Sequence[Carried]
+    body: Sequence[Step]
+
+
+@dataclass(slots=True, eq=False)
+class Break(Step):
+    round: Round
+
+
+@dataclass(slots=True, eq=False)
+class Continue(Step):
+    round: Round
+
+
+@dataclass(slots=True, eq=False)
+class Return(Step):
+    """Leaves the summary that holds it."""
+
+    value: Term
+
+
+@dataclass(slots=True, eq=False)
+class Call(Step):
+    """A helper, a closure or a guard attribute. Its steps already have the arguments put in."""
+
+    summary: Summary
+    arguments: tuple[Term, ...]
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Summary:
+    """What one function does with certain arguments. Calls that are alike share one, so never unfold a tree blindly."""
+
+    function: Function | None  # None for a closure or an attribute
+    body: ir.Body  # for those, that of the function around them
+    attribute: str | None = None  # such as `only_owner`
+    steps: list[Step] = field(default_factory=list[Step])
+    value: Term | None = None  # None if it never returns
+    names: dict[Term, str] = field(default_factory=dict[Term, str])  # what the source calls its longer terms
+    typed: list[tuple[Term, Term]] = field(default_factory=list[tuple[Term, Term]])  # before and after a declared type
+    constants: set[Const] = field(default_factory=set[Const])  # the named strings that it mentions
+    ran: dict[Summary, None] = field(default_factory=dict["Summary", None])  # all that it called, with steps or without
+    resolved: set[tuple[int, object]] = field(default_factory=set[tuple[int, object]])  # calls, by line and callee
+    unresolved: set[tuple[int, object]] = field(default_factory=set[tuple[int, object]])
+
+    @property
+    def path(self) -> str | None:
+        """None inside the sketch of a library, whose lines mean nothing to a reader."""
+        return None if self.body.module.crate.is_library else self.body.origin.path
+
+
+def inner_steps(step: Step) -> Sequence[Step]:
+    """Those that a step holds within its own function."""
+    if isinstance(step, Branch):
+        return [*step.then, *step.otherwise]
+    if isinstance(step, Require):
+        return step.otherwise
+    return step.body if isinstance(step, Loop) else ()
+
+
+def walk(summary: Summary, chain: tuple[Site, ...] = ()) -> Iterator[tuple[Step, tuple[Site, ...]]]:
+    """Each step in running order, with its sites from the entry point down. A shared summary is entered only once."""
+    entered = {summary}
+    waiting = [(step, summary.path, chain) for step in reversed(summary.steps)]
+    while waiting:
+        step, path, outer = waiting.pop()
+        sites = with_site(outer, path, step.line)
+        yield step, sites
+        if isinstance(step, Call) and step.summary not in entered:
+            entered.add(step.summary)
+            waiting += [(each, step.summary.path, sites) for each in reversed(step.summary.steps)]
+        else:
+            waiting += [(each, path, outer) for each in reversed(inner_steps(step))]
+
+
+def with_site(chain: tuple[Site, ...], path: str | None, line: int) -> tuple[Site, ...]:
+    return chain if path is None or (chain and chain[-1] == (path, line)) else (*chain, Site(path, line))
+
+
+def summaries_under(summary: Summary) -> list[Summary]:
+    """It, and all that ran for it, each once."""
+    found, known = [summary], {summary}
+    for each in found:
+        fresh = [inner for inner in each.ran if inner not in known]
+        known.update(fresh)
+        found += fresh
+    return found
