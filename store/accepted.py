@@ -7,14 +7,16 @@ from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, cast
 
+from ..base.atomic import write_atomically
 from ..base.merge_copies import is_merge_copy
 from ..base.secrets.redact import redact
+from ..base.text import legible, read_text
 from ..scanner.model import Finding, Json, finding_id
 from .errors import Misuse, NotFound, Refused
-from .files import inside, read_text, write_atomically
+from .files import inside
 from .lock import locked
 from .project import VAULT, Project
-from .text import legible, printable
+from .text import printable
 
 FOLDER = f"{VAULT}/accepted"
 MAX_BYTES = 64 * 1024

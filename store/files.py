@@ -1,21 +1,15 @@
-"""Writes that are atomic, locked, and never leave the folder that they are meant for."""
+"""Paths that stay in their folder, stamps that tell when a file has changed, and file locks."""
 
 import os
-import threading
-from collections.abc import Generator, Iterable
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Generator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from .errors import Failure, Refused
 from .project import VAULT
-from .text import legible
 
 LOCK_SECONDS = 60
-DRAFTS = ".[0-9]*-[0-9]*.tmp"  # a glob of the files that `drafted` makes
-UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _GUARDED = (".git", "identity", "identities")
-
-Content = str | bytes | Iterable[bytes]
 
 
 def inside(folder: Path, relative: str | Path) -> Path:
@@ -43,55 +37,6 @@ def stamp(path: str | Path) -> str:
 
 def stamp_of(found: os.stat_result) -> str:
     return f"{found.st_mtime_ns}-{found.st_ctime_ns}-{found.st_size}"
-
-
-def read_text(path: Path) -> str:
-    """Text as people save it (BOM, UTF-16, CRLF, a legacy code page), with plain newlines."""
-    raw = path.read_bytes()
-    text = (
-        raw.decode("utf-16", "replace") if raw.startswith(UTF16_MARKS) else raw.decode("utf-8-sig", "surrogateescape")
-    )
-    text = legible(text).replace("\r\n", "\n")
-    return text if "\n" in text else text.replace("\r", "\n")
-
-
-def write_atomically(path: Path, content: Content, *, durable: bool = True, mode: int | None = None) -> None:
-    """Readers see the old file or the new one. `durable=False` skips the flush, for what a scan can make again.
-
-    A file keeps its permissions; a new one gets `mode`.
-    """
-    with drafted(path, content, durable=durable, mode=mode) as draft:
-        draft.replace(path)
-
-
-@contextmanager
-def drafted(path: Path, content: Content, *, durable: bool = True, mode: int | None = None) -> Generator[Path]:
-    """`content` in a file beside `path`, ready to take its place. Removed if it does not."""
-    draft = path.with_name(f".{os.getpid()}-{threading.get_ident()}.tmp")
-    try:
-        try:
-            mode = path.stat().st_mode & 0o777
-        except FileNotFoundError:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        draft.unlink(missing_ok=True)
-        with draft.open("xb", buffering=1 << 16) as file:
-            if mode is not None:
-                draft.chmod(mode)
-            content = content.encode() if isinstance(content, str) else content
-            file.writelines([content] if isinstance(content, bytes) else content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        yield draft
-    except OSError as error:
-        raise write_failure(path, error) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def write_failure(path: str | Path, error: OSError) -> Failure:
-    return Failure(f"Could not write {path}: {error.strerror}. Free some space or check its permissions.")
 
 
 @contextmanager

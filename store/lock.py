@@ -5,7 +5,8 @@ from collections.abc import Generator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .files import exclusive, inside, write_failure
+from ..base.atomic import write_failure
+from .files import exclusive, inside
 from .personal import folder
 from .project import Project
 from .version import check_usable

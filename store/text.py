@@ -12,13 +12,6 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
-def legible(text: str) -> str:
-    """Bytes that were not UTF-8, which `surrogateescape` kept, are most often Windows' code page."""
-    if text.isascii():
-        return text
-    return re.sub("[\udc80-\udcff]", lambda byte: bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace"), text)
-
-
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 

@@ -3,8 +3,9 @@
 import os
 import re
 
+from ..base.text import read_text
 from .errors import Refused
-from .files import inside, read_text
+from .files import inside
 from .project import VAULT, Project
 
 VERSION = 3

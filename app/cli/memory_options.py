@@ -42,7 +42,7 @@ def add_fields(parser: ArgumentParser, *, required: bool) -> None:
 def given_fields(args: Namespace) -> "Json":
     what = args.what
     if what == "-":
-        from ...scanner.workspace.tree import decode
+        from ...base.text import decode
 
         what = decode(sys.stdin.buffer.read())
     fields = {"title": args.title, "what": what, "learned": args.learned, "kind": args.kind}

@@ -4,8 +4,8 @@ import re
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from typing import Any, NoReturn, cast
 
+from ...base.text import legible
 from ...store.errors import Misuse
-from ...store.text import legible
 
 _ON_DISK = ("cwd", "file", "folder", "model", "out", "pool", "wasm")  # the system needs these byte for byte
 

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...base.atomic import write_atomically
 from ...base.secrets.detectors import find
 from ...base.secrets.redact import MARKER, redact, redact_data, redact_file
-from ...store.files import read_text, write_atomically
+from ...base.text import read_text
 from ...store.lock import locked
 from ...store.project import Project
 from ...store.vault import layout

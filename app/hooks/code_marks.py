@@ -4,8 +4,8 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from ...base.atomic import write_atomically
 from ...store.errors import Failure
-from ...store.files import write_atomically
 from ...store.memory.stamp import file_stamp
 from .hook import Hook
 

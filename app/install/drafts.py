@@ -1,23 +1,18 @@
 """A user's file while it is being edited. It is saved with the encoding, line ends and permissions that it had."""
 
-import codecs
 import difflib
 import os
 from contextlib import suppress
 from pathlib import Path
 
+from ...base.atomic import DRAFTS, write_atomically
 from ...base.secrets.redact import redact
+from ...base.text import decode_for_editing
 from ...store.errors import Refused
-from ...store.files import DRAFTS, inside, write_atomically
+from ...store.files import inside
 from ...store.project import Project
 
 MAX_BYTES = 2 * 1024 * 1024
-_ENCODINGS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    b"": "utf-8",
-}
 
 
 def is_global(file: str) -> bool:
@@ -47,9 +42,9 @@ class Draft:
         if self.existed and (not path.is_file() or path.stat().st_size > MAX_BYTES):
             raise ValueError("it is not a text file of at most 2 MiB")
         raw = path.read_bytes() if self.existed else b""
-        self._mark = next(mark for mark in _ENCODINGS if raw.startswith(mark))
-        text = raw.removeprefix(self._mark).decode(_ENCODINGS[self._mark], "surrogateescape")
-        if "\0" in text:
+        text, self._encoding = decode_for_editing(raw)
+        self._bom = "\ufeff" if raw.startswith("\ufeff".encode(self._encoding)) else ""
+        if "\0" in text or self._encoded(text) != raw:
             raise ValueError("it is not a text file")
         self._newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
         self.original = self.text = text.replace(self._newline, "\n")
@@ -76,5 +71,8 @@ class Draft:
                         break
                     folder.rmdir()
         elif self.action != "unchanged":
-            content = self.text.replace("\n", self._newline).encode(_ENCODINGS[self._mark], "surrogateescape")
-            write_atomically(self.path, self._mark + content, mode=0o755 if executable and not self.existed else None)
+            content = self._encoded(self.text.replace("\n", self._newline))
+            write_atomically(self.path, content, mode=0o755 if executable and not self.existed else None)
+
+    def _encoded(self, text: str) -> bytes:
+        return (self._bom + text).encode(self._encoding, "surrogateescape")

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ...base.atomic import write_atomically
 from ...store.errors import Failure
-from ...store.files import write_atomically
 from ...store.lock import locked
 from ...store.project import Project
 from .blocks import ScriptBlock

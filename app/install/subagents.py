@@ -2,7 +2,8 @@
 
 import os
 
-from ...store.files import inside, write_atomically
+from ...base.atomic import write_atomically
+from ...store.files import inside
 from ...store.project import Project
 from .hosts import MCP_JSON, template
 from .plan import Plan

@@ -6,7 +6,6 @@ import os
 import re
 import secrets
 import socket
-import tempfile
 from pathlib import Path
 
 import uvicorn
@@ -19,6 +18,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from ...base.atomic import write_atomically
 from ...store.errors import Failure
 from ...store.project import Project
 from .server import NAME, build_server
@@ -41,9 +41,8 @@ def load_token(project: Project) -> str:
             return kept
     token = secrets.token_urlsafe(32)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:  # created as 0600
-        draft.write(token)
-    os.replace(draft.name, path)
+    path.unlink(missing_ok=True)  # or the new file would get its permissions
+    write_atomically(path, token, mode=0o600)
     return token
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ...base.collector import collector_paused
 from ...scanner.model import Graph, Problem
 from ...scanner.packed import PackedGraph, Parts
 from ...scanner.workspace.disk import DiskTree
 from ...store import cached
-from ...store.collector import collector_paused
 from ...store.project import Project
 from ...store.vault.config import Config
 from .stamps import code_stamp, digest

@@ -10,9 +10,10 @@ from difflib import unified_diff
 from typing import Any
 
 from ...base.secrets.redact import redact_file
+from ...base.text import decode
 from ...scanner.workspace.commit import CommitTree
 from ...scanner.workspace.disk import DiskTree
-from ...scanner.workspace.tree import SourceTree, decode
+from ...scanner.workspace.tree import SourceTree
 from ...store.errors import Failure
 from ...store.lineage.change import Change
 from ...store.lineage.nodes import without_personal_runs

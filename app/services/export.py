@@ -6,10 +6,12 @@ import re
 from pathlib import Path
 
 from ...base import git
+from ...base.atomic import write_atomically
+from ...base.text import decode
 from ...store import cached
 from ...store.errors import Misuse, Refused
 from ...store.exports.contents import Contents
-from ...store.files import inside, write_atomically
+from ...store.files import inside
 from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ..pipeline.rescan import current
@@ -99,7 +101,7 @@ def is_ours(project: Project, path: Path) -> bool:
     receipt = _receipts(project).get(str(path))
     if not content.strip() or receipt == _digest(content):
         return True
-    text = _plain(content).decode("utf-8-sig", "replace")
+    text = decode(content)
     if not any(re.match(opening, text) for opening in _OPENINGS):
         return False
     committed = git.committed(path.parent, path.name)

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from platformdirs import user_config_path
 
-from ...scanner.workspace.tree import decode
+from ...base.text import decode
 from ...store.errors import Misuse
 from .keymap import Keymap
 from .themes import THEMES

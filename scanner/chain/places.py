@@ -10,8 +10,9 @@ from typing import cast
 
 import tomli
 
+from ...base.text import decode
 from ..model import Json
-from ..workspace.tree import MAX_FILE_BYTES, decode
+from ..workspace.tree import MAX_FILE_BYTES
 
 CONFIG_FOLDERS = (".stellar", ".soroban", ".config/stellar")
 SCAFFOLD_FILE = "environments.toml"

@@ -1,9 +1,10 @@
 """The outlines of a whole tree. Only files that changed since the last call are read."""
 
 from ...base.secrets.redact import redact_file
+from ...base.text import decode
 from ..cache import Cache
 from ..parallel import map_in_parallel
-from ..workspace.tree import MAX_FILE_BYTES, SourceTree, decode
+from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 from .languages import LANGUAGES, Language, language_of
 from .model import Outline
 

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from ...base.text import decode
 from ..workspace.cargo import Crate
-from ..workspace.tree import MAX_FILE_BYTES, SourceTree, decode
+from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 from .scripts import is_script
 
 _BUILD = re.compile(r"\b(?:cargo(?:\s+\+\S+)?|contract)\s+(?:build|rustc)\b([^\n;&|]*)")

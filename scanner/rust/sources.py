@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...base.text import decode
 from ..cache import Cache
 from ..model import Problem
 from ..parallel import map_in_parallel
-from ..workspace.tree import MAX_FILE_BYTES, SourceTree, decode
+from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 from .cfg import conditions_in
 from .items import Function, Impl, Item, ModuleItem, Origin, Trait
 from .summarise import summarise

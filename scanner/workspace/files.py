@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from ...base.secrets.redact import redact_file
+from ...base.text import decode
 from ..cache import Cache
 from ..model import Problem
-from .tree import MAX_FILE_BYTES, SourceTree, decode
+from .tree import MAX_FILE_BYTES, SourceTree
 
 T = TypeVar("T")
 

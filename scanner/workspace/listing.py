@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...base import git
-from .tree import MAX_FILE_BYTES, decode
+from ...base.text import decode
+from .tree import MAX_FILE_BYTES
 from .visibility import SKIPPED_FOLDERS
 
 if TYPE_CHECKING:

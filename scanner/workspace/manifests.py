@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
+from ...base.text import decode
 from ..cache import Cache
 from ..model import Problem
 from .files import PerFile, read_source, too_large
 from .toml import Table, table, text, texts
-from .tree import MAX_FILE_BYTES, SourceTree, decode
+from .tree import MAX_FILE_BYTES, SourceTree
 
 Manifests = dict[str, Table]  # by folder, "" at the root
 

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ...base import git
-from .tree import decode
+from ...base.text import decode
 
 # Not a TOML parser: every idle scan would wait for it, and a manifest with a typo would drop its crates.
 _FOLDERS_NAMED = r"""(?m)^[^#\n]*?\b(?:members\s*=\s*\[[^\]]*|path\s*=\s*["'][^"'\n]*["'])"""

@@ -1,8 +1,6 @@
 """What the scanner reads: a set of files, from disk, from a git commit or from a test."""
 
-import codecs
 import hashlib
-import re
 from collections.abc import Mapping
 from typing import Literal, Protocol
 
@@ -48,19 +46,3 @@ class MemoryTree:
 
     def committed(self, path: str) -> bytes | None:
         return None
-
-
-def decode(raw: bytes) -> str:
-    """Text as people save it (BOM, UTF-16, CRLF, a legacy code page), with plain newlines."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = raw.decode("utf-16", "replace")
-    else:
-        try:
-            text = raw.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = re.sub("[\udc80-\udcff]", _as_windows_saves_it, raw.decode("utf-8-sig", "surrogateescape"))
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _as_windows_saves_it(byte: re.Match[str]) -> str:
-    return bytes([ord(byte[0]) & 0xFF]).decode("cp1252", "replace")

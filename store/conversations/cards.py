@@ -48,7 +48,7 @@ def read(project: Project, conversation: Conversation, ids: list[str], files: li
 
 
 def write_all(memories: "Memories", conversation: Conversation) -> None:
-    from ..files import write_atomically
+    from ...base.atomic import write_atomically
 
     lines = _quoted(memories, _anchored(memories.project))
     with suppress(Failure):

@@ -37,8 +37,8 @@ def digest(project: Project, meanwhile: "Callable[[Json], None] | None" = None) 
         pass
     from contextlib import suppress
 
+    from ...base.atomic import write_atomically
     from ..errors import Failure
-    from ..files import write_atomically
 
     fresh = {"version": version, "index": _index_stamp(project), **_gathered(project)}
     with suppress(Failure):  # guards must hold on a full disk too

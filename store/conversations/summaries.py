@@ -5,8 +5,8 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from ...base.atomic import write_atomically
 from ..errors import Misuse, Refused
-from ..files import write_atomically
 from ..project import Project
 from ..text import now, printable, shortened
 from .log import Conversation, hooks_folder

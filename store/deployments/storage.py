@@ -6,10 +6,11 @@ import os
 import re
 from pathlib import Path
 
+from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
 from ...scanner.model import Json, Problem, without_none
 from ..errors import Refused
-from ..files import inside, write_atomically
+from ..files import inside
 from ..lock import locked
 from ..project import Project
 from ..text import now

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from ...base.atomic import write_atomically
 from ...scanner.model import Json, Node, without_none
-from ..files import write_atomically
 from ..project import Project
 
 VERSION = 1

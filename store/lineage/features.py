@@ -9,11 +9,13 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import Any, cast
 
+from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
+from ...base.text import read_text
 from ...scanner.model import Node, Problem
 from ..errors import Failure, Misuse, Refused
-from ..files import inside, read_text, write_atomically
+from ..files import inside
 from ..lock import locked
 from ..memory.globs import path_regex
 from ..memory.markdown import parse
@@ -108,7 +110,7 @@ def _read(project: Project, file: str) -> tuple[Feature, list[str]]:
     path = project.root / file
     if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"it is a link, not a file, or over {MAX_FILE_BYTES // 1024} KiB")
-    text = read_text(path).replace("\r", "\n")
+    text = read_text(path)
     parsed = parse(text)
     if parsed.sides:
         raise ValueError("it holds git conflict markers. Remove them")

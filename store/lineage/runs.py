@@ -8,9 +8,11 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
+from ...base.text import read_text
 from ..errors import Misuse, NotFound
-from ..files import inside, read_text, write_atomically
+from ..files import inside
 from ..lock import locked
 from ..memory.model import Actor, Memory
 from ..memory.permissions import require

@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...base.atomic import write_atomically
+from ...base.text import read_text
 from ..errors import Failure, NotFound, Refused
-from ..files import read_text, write_atomically
 from ..text import plural
 from . import backup_files
 from .events import WORD_EVENTS, Event, parse_event

@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from ..files import DRAFTS, inside, write_atomically
+from ...base.atomic import DRAFTS, write_atomically
+from ..files import inside
 from ..personal.folder import LOCK, TRAIL, is_store, own_files
 
 # A hook's digest holds the guards in force, which must come from the rules themselves.

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..files import read_text
+from ...base.text import read_text
 from ..project import Project
 from .model import Json, digest
 

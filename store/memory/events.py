@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from ..files import write_failure
+from ...base.atomic import write_failure
 from ..text import printable
 from .model import FORMAT, Json
 

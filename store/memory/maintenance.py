@@ -6,7 +6,7 @@ import time
 from itertools import combinations
 from pathlib import Path
 
-from ..files import DRAFTS
+from ...base.atomic import DRAFTS
 from ..search.cached_index import FORMAT
 from . import recall, tables
 from .model import Json, Memory

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from ..collector import collector_paused
+from ...base.collector import collector_paused
 from ..personal.folder import is_store
 from . import places, tables
 from .database import Database

@@ -8,8 +8,8 @@ from typing import Literal
 
 from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
+from ...base.text import read_text
 from ..errors import Refused
-from ..files import read_text
 from ..project import Project
 from .conflicts import sides
 from .events import Event, parse_event
@@ -78,7 +78,7 @@ def read(path: str, place: Place, root: Path) -> Reading:
             return Reading(problem="it is a link or not a file, so it was not read. Put the file itself there")
         if os.path.getsize(path) > MAX_FILE_BYTES:
             return Reading(problem=f"it is over {MAX_FILE_BYTES // 1024} KiB, so it was not read. Split it")
-        text = read_text(Path(path)).replace("\r", "\n")
+        text = read_text(Path(path))
         return Reading(parse_event(text, shared=True)) if place == "events" else _memory(text, path, place, root)
     except OSError as error:
         return Reading(problem=f"it could not be read: {error.strerror}")

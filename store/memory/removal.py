@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from ...base.atomic import write_atomically
 from ...base.secrets.redact import MARKER
+from ...base.text import read_text
 from ..errors import NotFound
-from ..files import read_text, write_atomically
 from ..scrub.text import scrub
 from . import maintenance, recall, semantic
 from .events import WORD_EVENTS, Event, parse_event

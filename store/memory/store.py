@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ...base.atomic import write_atomically
 from ..errors import Failure, Misuse, NotFound, Refused
-from ..files import write_atomically
 from ..lock import locked
 from ..project import Project
 from ..text import printable

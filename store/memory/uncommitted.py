@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...base import git
-from ..files import read_text
+from ...base.text import decode, read_text
 from . import withheld
 from .events import Event, parse_event
 from .markdown import parse, render
@@ -117,7 +117,7 @@ def _words_at_head(root: Path, paths: list[Path]) -> list[Json]:
     for path in paths:
         with suppress(ValueError):
             if raw := git.committed(root, path.relative_to(root).as_posix()):
-                entry = parse(raw.decode("utf-8-sig").replace("\r\n", "\n")).entry
+                entry = parse(decode(raw)).entry
                 kinds = [entry.kind] if entry.kind else ["fact", "user_rule"]  # the defaults, by folder
                 found += [replace(entry, kind=kind, what=entry.what or entry.title).words for kind in kinds]
     return found

@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from ...base.secrets.redact import MARKER
+from ...base.text import legible, plain_newlines
 from ..errors import Misuse, Refused
 from ..scrub.text import Scrubbed, scrub
-from ..text import legible, printable
+from ..text import printable
 from .markdown import split_tags, without_colours
 from .model import KINDS, LIMITS, MemoryFields
 
@@ -66,4 +67,4 @@ def checked(entry: E) -> tuple[E, Counter[str]]:
 
 
 def _plain(text: str) -> str:
-    return printable(without_colours(re.sub(r"\r\n?", "\n", legible(text)))).strip()
+    return printable(without_colours(plain_newlines(legible(text)))).strip()

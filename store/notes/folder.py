@@ -9,7 +9,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ..files import drafted, stamp, stamp_of, write_failure
+from ...base.atomic import drafted, write_failure
+from ..files import stamp, stamp_of
 from ..vault.note import Note, decode, encode, parse
 
 ATTEMPTS = 20

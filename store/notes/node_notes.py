@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
+from ...base.atomic import write_atomically
 from ...base.secrets.redact import redact
 from ...scanner.model import Node
-from ..files import inside, write_atomically
+from ..files import inside
 from ..project import VAULT
 from ..snapshot import Snapshot
 from ..vault import front_matter, index

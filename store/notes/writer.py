@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
+from ...base.atomic import DRAFTS
 from ...base.features import label_of
 from ...scanner.model import Edge, Graph, Json, Node
 from ..encoding import compact
-from ..files import DRAFTS
 from ..project import VAULT, Project
 from ..snapshot import Snapshot
 from ..text import plural

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ...base import git
+from ...base.text import decode
 from ..project import VAULT
 from .folder import has_vault
 
@@ -95,7 +96,7 @@ class History:
         with suppress(git.GitError, OSError, ValueError, LookupError, TypeError):
             path = place + _CONFIG
             raw = git.run(self._top, "cat-file", "blob", f"{commit}:{path}") if commit else _read(self._top / path)
-            return str(tomllib.loads(raw.decode("utf-8-sig"))["project"]["name"])
+            return str(tomllib.loads(decode(raw))["project"]["name"])
         return None
 
     def _commits(self, scope: str, paths: list[str], *options: str) -> list[str]:

@@ -8,8 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from ...base.atomic import write_atomically
 from ..errors import Failure
-from ..files import stamp, write_atomically
+from ..files import stamp
 from .fulltext import Document, FullText
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..collector import collector_paused
+from ...base.collector import collector_paused
 from .words import terms
 
 _FIELD = "terms"

@@ -8,9 +8,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ...base.secrets.redact import redact
+from ...base.text import read_text
 from ...scanner.model import Graph, Node
 from ..errors import Failure
-from ..files import inside, read_text, stamp
+from ..files import inside, stamp
 from ..project import VAULT, Project
 from ..scrub.text import scrub
 from ..snapshot import Snapshot

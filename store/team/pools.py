@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass
 from typing import Any, cast
 
+from ...base.atomic import write_atomically
+from ...base.text import read_text
 from ..errors import Failure, Misuse, Refused
-from ..files import inside, read_text, write_atomically
+from ..files import inside
 from ..lock import locked
 from ..project import Project
 from ..text import printable

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...base.secrets.redact import redact
+from ...base.text import legible
 from .. import cached
 from ..project import VAULT, Project
-from ..text import legible, printable
+from ..text import printable
 from . import front_matter
 from .listing import list_notes
 from .note import Note, decode, parse

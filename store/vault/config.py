@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from ...base import git
+from ...base.atomic import write_atomically
+from ...base.text import read_text
 from ..errors import Failure
-from ..files import inside, read_text, write_atomically
+from ..files import inside
 from ..lock import locked
 from ..project import VAULT, Project
 

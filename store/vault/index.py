@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple, cast
 
+from ...base.atomic import write_atomically
+from ...base.text import read_text
 from ...scanner.model import Edge, Graph, Json, Node, without_none
-from ..files import inside, read_text, write_atomically
+from ..files import inside
 from ..project import Project
 from ..version import INDEX, VERSION, stored_version
 from .config import Config

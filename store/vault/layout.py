@@ -1,7 +1,7 @@
 """Whether a project has a vault, and making one."""
 
+from ...base.atomic import write_atomically
 from ..errors import Failure
-from ..files import write_atomically
 from ..lock import locked
 from ..project import Project
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ...base.dates import sortable
 from ...base.secrets.redact import redact_name
-from ..files import UTF16_MARKS
+from ...base.text import decode_for_editing
 from . import front_matter
 from .checksums import FOOTER
 from .front_matter import OWNED, Fields, key_of
@@ -98,10 +98,7 @@ def date_line(key: str, date: str) -> str:
 
 def decode(raw: bytes) -> tuple[str, str]:
     """The text and its kind of line end. Bytes that are not UTF-8 survive a later `encode` unchanged."""
-    try:
-        text = raw.decode("utf-16") if raw.startswith(UTF16_MARKS) else raw.decode("utf-8-sig", "surrogateescape")
-    except UnicodeDecodeError:
-        text = raw.decode("utf-8", "surrogateescape")
+    text, _ = decode_for_editing(raw)
     first = re.search(r"\r\n?|\n", text)
     line_end = first[0] if first else "\n"
     return text.replace("\r\n", "\n").replace(line_end, "\n") if line_end != "\n" else text, line_end

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from soroban_memory.base.atomic import write_atomically
 from soroban_memory.store import files
 from soroban_memory.store.errors import Failure
-from soroban_memory.store.files import write_atomically
 from soroban_memory.store.lock import locked
 
 COUNT = """

@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from ....scanner.workspace.tree import decode
+    from ....base.text import decode
     from ....store.scrub.text import scrub
 
     if args.file != "-" and (os.path.isdir(args.file) or not os.path.exists(args.file)):  # a pipe will do

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from ....base import git
+from ....base.text import decode
 from ....scanner.chain.builds import Build
 from ....scanner.model import Node
-from ....scanner.workspace.tree import decode
 from ....store.errors import Failure
 from .inventory import Inventory
 

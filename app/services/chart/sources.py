@@ -1,13 +1,13 @@
 """Paths that people and agents name, and the text of files that they may read."""
 
-import codecs
 import os
 import posixpath
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 from ....base.secrets.redact import redact_file
-from ....scanner.workspace.tree import MAX_FILE_BYTES, SourceTree, decode
+from ....base.text import decode
+from ....scanner.workspace.tree import MAX_FILE_BYTES, SourceTree
 from ....store.errors import Misuse, NotFound, Refused
 from ....store.files import inside
 from ....store.project import Project
@@ -48,10 +48,10 @@ def read_lines(project: Project, tree: SourceTree, path: str) -> list[str]:
         raise NotFound(f"There is no file {path}.{did_you_mean(path, tree.stamps)} The chart lists the files.")
     if tree.size(path) > MAX_FILE_BYTES:
         raise Refused(f"{path} is over {MAX_FILE_BYTES // 2**20} MiB, so it is not read. Name a smaller file.")
-    raw = tree.read(path)
-    if b"\0" in raw and not raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    text = decode(tree.read(path))
+    if "\0" in text:
         raise Refused(f"{path} is binary, so it is not read. Name a text file.")
-    return redact_file(path, decode(raw)).removesuffix("\n").split("\n") if raw else []
+    return redact_file(path, text).removesuffix("\n").split("\n") if text else []
 
 
 def numbered(lines: list[str], start: int, end: int, max_chars: int = PAGE_CHARS) -> list[str]:

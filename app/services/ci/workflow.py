@@ -6,8 +6,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from ....base.atomic import write_atomically
 from ....store.errors import Refused
-from ....store.files import inside, write_atomically
+from ....store.files import inside
 from ....store.project import Project
 
 SOURCE_VARIABLE = "STELLAR_MEMORY_SOURCE"

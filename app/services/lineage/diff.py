@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....base import git
+from ....base.text import decode
 from ....scanner.model import Graph
 from ....scanner.workspace.absent import gap_over
 from ....scanner.workspace.commit import CommitTree, UnknownRef, commit_of
 from ....scanner.workspace.disk import DiskTree
-from ....scanner.workspace.tree import SourceTree, decode
+from ....scanner.workspace.tree import SourceTree
 from ....scanner.workspace.visibility import is_skipped_file, is_skipped_folder
 from ....store.errors import Misuse
 from ....store.lineage.change import Change

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....base import git
-from ....scanner.workspace.tree import decode
+from ....base.text import decode, read_text
 from ....store.errors import NotFound
-from ....store.files import inside, read_text
+from ....store.files import inside
 from ....store.lineage.history import Commit, History, lessons_behind, runs_behind
 from ....store.lineage.runs import Runs
 from ....store.lineage.subject import Subject, subject_of

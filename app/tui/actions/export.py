@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.cells import set_cell_size
 from textual.app import App
 
-from ....store.files import write_atomically
+from ....base.atomic import write_atomically
 from ....widgets.blocks import Paragraph
 from ..app_base import BaseApp
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ....base.secrets.redact import redact_file
+from ....base.text import decode
 from ....scanner.model import Node
-from ....scanner.workspace.tree import MAX_FILE_BYTES, decode
+from ....scanner.workspace.tree import MAX_FILE_BYTES
 from ....scanner.workspace.visibility import is_skipped_file
 from ....store.errors import Failure
 from ....store.files import inside
