@@ -166,11 +166,9 @@ def _match(frame: Frame, node: ir.Match) -> Value:
     return _arms(frame, node.arms, list(alternatives(evaluate(frame, node.value))))
 
 
-def _arms(
-    frame: Frame, arms: list[tuple[ir.Pattern, ir.Expression | None, ir.Expression]], options: list[Alternative]
-) -> Value:
+def _arms(frame: Frame, arms: list[ir.Arm], options: list[Alternative]) -> Value:
     branches: list[Arm] = []
-    for pattern, guard, code in arms:
+    for pattern, guard, code, _ in arms:
         mask, rest = match(frame, pattern, options)
         if mask is not None and guard is not None:
             passed, failed = outcomes(evaluate(frame, guard))
@@ -245,8 +243,11 @@ def _operation(frame: Frame, node: ir.Operation) -> Value:
 
 def _field(frame: Frame, node: ir.Field) -> Value:
     whole = _EVALUATORS[type(node.base)](frame, node.base)
-    if type(node.position) is int and isinstance(whole, Items) and whole.exact and node.position < len(whole.elements):
-        return whole.elements[node.position]
+    if node.index:
+        evaluate(frame, node.index)
+    position = node.index.value if isinstance(node.index, ir.Literal) else None
+    if type(position) is int and isinstance(whole, Items) and whole.exact and position < len(whole.elements):
+        return whole.elements[position]
     return frame.universe.part(whole, node.name)
 
 

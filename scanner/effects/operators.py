@@ -56,7 +56,7 @@ def operate(frame: Frame, symbol: str, operands: list[Value], line: int) -> Valu
         return _negate(universe, operands[0])
     if symbol == "!":
         return as_condition(universe, *reversed(outcomes(operands[0])))
-    if symbol == ".." or len(operands) != 2:
+    if symbol.startswith("..") or len(operands) != 2:
         return universe.items([universe.blur(operands, next((each.type for each in operands if each.type), None))])
     left, right = operands
     if symbol in ("==", "!="):

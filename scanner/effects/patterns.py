@@ -42,7 +42,12 @@ def match(frame: Frame, pattern: ir.Pattern, options: list[Alternative]) -> Matc
         return Matched(shared_facts(masks), options)
     if isinstance(pattern, ir.Equal):
         return _match_constant(frame, frame.machine.evaluate(frame, pattern.value), options)
+    if isinstance(pattern, ir.Between):
+        return _match_constant(frame, frame.universe.unknown, options)
     assert isinstance(pattern, ir.Shape)
+    if pattern.length is not None:
+        shape = ir.Shape(None, [("[]", each) for _, each in pattern.fields])
+        return Matched(match(frame, shape, options).facts, options)
     tag = _tag_of(frame, pattern.kind)
     if tag is None:
         return _match_fields(frame, pattern, options, [], refutable=_is_foreign(pattern.kind))

@@ -271,6 +271,7 @@ class Left(Term):
 
 
 _made: dict[tuple[object, ...], weakref.ref[Any]] = {}
+_kept = 0  # how many were left when the unused ones were last forgotten
 
 
 def make(kind: Callable[..., T], *fields: object) -> T:
@@ -297,11 +298,15 @@ def _measure(term: Term) -> None:
 
 def forget_unused() -> None:
     """Newest first, since the entry of a term that is gone still holds on to its parts."""
+    global _kept
+    if len(_made) < 2 * _kept + 200_000:
+        return
     keys = list(_made)
     while keys:
         key = keys.pop()
         if (known := _made.get(key)) and known() is None:
             del _made[key]
+    _kept = len(_made)
 
 
 def remembered(compute: Callable[[Term], Result]) -> Callable[[Term], Result]:
@@ -315,6 +320,32 @@ def remembered(compute: Callable[[Term], Result]) -> Callable[[Term], Result]:
         return found
 
     return recall
+
+
+@remembered
+def inputs(term: Term) -> frozenset[Term]:
+    """The terms from outside that its value is made of. What only selects a value is not among them."""
+    if isinstance(term, Param | Load | Reply | Carried | Slot | Round) or (
+        isinstance(term, Context) and term.name != "handle"
+    ):
+        return frozenset((term,))
+    if isinstance(term, Elided):
+        return term.inputs
+    found = frozenset[Term]((term,) if isinstance(term, Opaque) and term.kind not in ("pure", "unknown") else ())
+    for part in _data_parts(term):
+        more = inputs(part)
+        found = more if found <= more else found | more
+    return found
+
+
+def _data_parts(term: Term) -> Iterable[Term]:
+    if isinstance(term, Choice):
+        return term.then, term.otherwise
+    return term.operands[:1] if isinstance(term, Op) and term.operator in ("at", "lookup") else term.parts()
+
+
+def is_from_unseen_code(value: Term) -> bool:
+    return value.is_vague and any(type(each) is Opaque and each.kind == "unseen" for each in inputs(value))
 
 
 def is_a(term: Term, *heads: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .items import Attribute, Constant, Foreign, Item, Origin
 from .modules import Module
@@ -51,6 +52,8 @@ class Call(Expression):
     callee: Expression
     arguments: list[Expression]
     line: int
+    lent: tuple[int, ...] = ()  # the arguments that are written `&mut`
+    use: str | None = None  # "returned" if it gives the function's result, "tried" if `?` follows it
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -59,6 +62,8 @@ class MethodCall(Expression):
     arguments: list[Expression]  # the receiver first
     type_arguments: tuple[Type | None, ...]
     line: int
+    lent: tuple[int, ...] = ()
+    use: str | None = None
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -74,7 +79,8 @@ class Macro(Expression):
 class Field(Expression):
     base: Expression
     name: str  # "[]" for an index
-    position: object = None  # the index, if it is a literal
+    index: Expression | None = None
+    line: int = 0  # of an index
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -100,6 +106,7 @@ class Construct(Expression):
     base: Expression | None = None
     is_list: bool = False
     line: int = 0  # of a struct literal
+    length: Expression | None = None  # of `[element; length]`
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -133,6 +140,7 @@ class Discard(Expression):
 class Block(Expression):
     statements: list[Expression]
     tail: Expression
+    line: int  # of its last statement
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -140,12 +148,20 @@ class If(Expression):
     condition: Expression
     then: Expression
     otherwise: Expression
+    line: int
+
+
+class Arm(NamedTuple):
+    pattern: Pattern
+    guard: Expression | None
+    code: Expression
+    line: int
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Match(Expression):
     value: Expression
-    arms: list[tuple[Pattern, Expression | None, Expression]]
+    arms: list[Arm]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -162,6 +178,8 @@ class Leave(Expression):
 
     value: Expression
     depth: int
+    line: int
+    continues: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -198,6 +216,15 @@ class Shape(Pattern):
 
     kind: Expression | None
     fields: list[tuple[str, Pattern]]
+    length: int | None = None  # of a slice pattern
+    has_rest: bool = False  # so its length is the least
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Between(Pattern):
+    low: Expression | None
+    high: Expression | None
+    is_inclusive: bool
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -231,3 +258,11 @@ class Body:
     origin: Origin
     attributes: list[Attribute]
     constants: list[Constant]
+    names: dict[int, str]  # of the slots
+
+
+def last_line(code: Expression) -> int:
+    """Where the value of some code is made, or 0 if that is not known."""
+    if isinstance(code, Block):
+        return last_line(code.tail) or code.line
+    return getattr(code, "line", 0)

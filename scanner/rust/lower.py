@@ -37,7 +37,7 @@ def lower_function(function: Function) -> ir.Body:
         scope = Scope(function.module, function.origin, own, (owner.name,) if owner else ())
     parameters = _parameters(scope, child("parameters"))
     returned = child("return_type")
-    code = lower(scope, child("body"))
+    code = _returned(lower(scope, child("body")))
     return scope.body(
         parameters,
         returned and scope.type(returned),
@@ -46,6 +46,28 @@ def lower_function(function: Function) -> ir.Body:
         code,
         [*function.attributes, *_from_its_impl(function)],
     )
+
+
+def _returned(code: ir.Expression) -> ir.Expression:
+    """Marks the calls whose result is that of `code`."""
+    if isinstance(code, ir.Call | ir.MethodCall):
+        code.use = "returned"
+    elif isinstance(code, ir.Block):
+        _returned(code.tail)
+    elif isinstance(code, ir.If):
+        _returned(code.then)
+        _returned(code.otherwise)
+    elif isinstance(code, ir.Match):
+        for arm in code.arms:
+            _returned(arm.code)
+    return code
+
+
+def _try(scope: Scope, node: Node) -> ir.Expression:
+    value = _inner(scope, node)
+    if isinstance(value, ir.Call | ir.MethodCall):
+        value.use = "tried"
+    return ir.Try(value, scope.line(node))
 
 
 def _from_its_impl(function: Function) -> list[Attribute]:
@@ -105,6 +127,7 @@ def _inner(scope: Scope, node: Node) -> ir.Expression:
 def _parameters(scope: Scope, node: Node | None) -> list[ir.Parameter]:
     found: list[ir.Parameter] = []
     for each in _compiled(scope, node):
+        first = scope.slots
         if each.type == "self_parameter":
             mutable = "mut" in text_of(each) and "&" in text_of(each)
             found.append(
@@ -121,6 +144,7 @@ def _parameters(scope: Scope, node: Node | None) -> list[ir.Parameter]:
             )
         else:
             found.append(ir.Parameter(lower_pattern(scope, each, lower), None))
+        scope.mutable.update(range(first, scope.slots) if "mut " in text_of(each) else ())
     return found
 
 
@@ -130,7 +154,7 @@ def _maybe_labelled_block(scope: Scope, node: Node) -> ir.Expression:
     if not first or first.type != "label":
         return _block(scope, node)
     scope.labels.append(text_of(first))
-    lowered = ir.Loop(ir.Leave(_block(scope, node), 0), set())
+    lowered = ir.Loop(ir.Leave(_block(scope, node), 0, scope.line(node)), set(), None, scope.line(node))
     scope.labels.pop()
     return lowered
 
@@ -155,7 +179,7 @@ def _block(scope: Scope, node: Node) -> ir.Expression:
             statements.append(ir.Discard(statement, scope.line(child)) if dropped else statement)
     scope.locals, scope.module = outer
     tail = statements.pop() if has_tail else UNIT
-    return ir.Block(statements, tail) if statements else tail
+    return ir.Block(statements, tail, scope.line(children[-1])) if statements else tail
 
 
 def _let(scope: Scope, node: Node) -> ir.Expression:
@@ -163,14 +187,16 @@ def _let(scope: Scope, node: Node) -> ir.Expression:
     value = _field(scope, node, "value") if child("value") else UNKNOWN
     if child("alternative"):
         otherwise = _field(scope, node, "alternative")
-        return ir.If(ir.Test(lower_pattern(scope, child("pattern"), lower), value), UNIT, otherwise)
+        return ir.If(ir.Test(lower_pattern(scope, child("pattern"), lower), value), UNIT, otherwise, scope.line(node))
     name = text_of(child("pattern"))
     if isinstance(value, ir.Local) and name.isidentifier() and text_of(child("value")).startswith("&mut "):
         scope.locals[name] = value.slot  # a second name for the same place
         return UNIT
     if name.startswith("_"):
         value = ir.Discard(value, scope.line(node))
-    pattern = lower_pattern(scope, child("pattern"), lower)
+    first, pattern = scope.slots, lower_pattern(scope, child("pattern"), lower)
+    if node.children[1].type == "mutable_specifier" or "mut " in name:
+        scope.mutable.update(range(first, scope.slots))
     return ir.Let(pattern, value, scope.type(child("type"))) if child("value") else UNIT
 
 
@@ -199,17 +225,20 @@ def _call(scope: Scope, node: Node) -> ir.Expression:
     if callee is not None and callee.type == "generic_function":
         type_arguments = tuple(map(scope.resolve, type_arguments_of(callee)))
         callee = callee.child_by_field_name("function")
+    listed = _compiled(scope, node.child_by_field_name("arguments"))
+    lent = [at for at, each in enumerate(listed) if each.type == "reference_expression" and each.child_count > 2]
     if callee is not None and callee.type == "field_expression":
         method = callee.child_by_field_name("field")
-        arguments = [_field(scope, callee, "value"), *_each(scope, node.child_by_field_name("arguments"))]
+        arguments = [_field(scope, callee, "value"), *(lower(scope, each) for each in listed)]
         call = ir.MethodCall(text_of(method).removeprefix("r#"), arguments, type_arguments, scope.line(method or node))
         if not _LEAVES_ITS_RECEIVER.fullmatch(call.name):
-            scope.may_assign(arguments[0])
+            scope.may_assign(arguments[0], if_mutable=True)
+        call.lent = tuple(at + 1 for at in lent)
         return call
     target = lower(scope, callee)
     if isinstance(target, ir.Named | ir.Associated):
         target.type_arguments = type_arguments
-    return ir.Call(target, _each(scope, node.child_by_field_name("arguments")), scope.line(node))
+    return ir.Call(target, [lower(scope, each) for each in listed], scope.line(node), tuple(lent))
 
 
 def _reference(scope: Scope, node: Node) -> ir.Expression:
@@ -227,9 +256,10 @@ def _unary(scope: Scope, node: Node) -> ir.Expression:
 def _binary(scope: Scope, node: Node) -> ir.Expression:
     operator = text_of(node.child_by_field_name("operator"))
     left, right = _field(scope, node, "left"), _field(scope, node, "right")
+    line = scope.line(node)
     if operator == "&&":
-        return ir.If(left, right, FALSE)
-    return ir.If(left, TRUE, right) if operator == "||" else ir.Operation(operator, [left, right], scope.line(node))
+        return ir.If(left, right, FALSE, line)
+    return ir.If(left, TRUE, right, line) if operator == "||" else ir.Operation(operator, [left, right], line)
 
 
 def _assignment(scope: Scope, node: Node) -> ir.Expression:
@@ -242,14 +272,21 @@ def _assignment(scope: Scope, node: Node) -> ir.Expression:
 
 def _index(scope: Scope, node: Node) -> ir.Expression:
     base, position = _each(scope, node)[:2]
-    return ir.Block([position], ir.Field(base, "[]", position.value if isinstance(position, ir.Literal) else None))
+    return ir.Field(base, "[]", position, scope.line(node))
 
 
 def _sequence(scope: Scope, node: Node) -> ir.Expression:
-    values = _each(scope, node)[: 1 if node.child_by_field_name("length") else None]
-    return ir.Construct(
-        None, [(str(at), value) for at, value in enumerate(values)], None, node.type == "array_expression"
-    )
+    values = _each(scope, node)
+    length = values.pop() if node.child_by_field_name("length") else None
+    fields = [(str(at), value) for at, value in enumerate(values)]
+    return ir.Construct(None, fields, None, node.type == "array_expression", 0, length)
+
+
+def _range(scope: Scope, node: Node) -> ir.Expression:
+    limits = _each(scope, node)
+    start = [ir.Literal(0)] if limits and not node.children[0].is_named else []
+    is_inclusive = any(each.type == "..=" for each in node.children)
+    return ir.Operation("..=" if is_inclusive else "..", [*start, *limits], scope.line(node))
 
 
 def _struct(scope: Scope, node: Node) -> ir.Expression:
@@ -276,7 +313,7 @@ def _test(scope: Scope, node: Node) -> ir.Expression:
 def _chain(scope: Scope, node: Node) -> ir.Expression:
     first, *rest = _each(scope, node)
     for following in rest:
-        first = ir.If(first, following, FALSE)
+        first = ir.If(first, following, FALSE, scope.line(node))
     return first
 
 
@@ -284,7 +321,7 @@ def _if(scope: Scope, node: Node) -> ir.Expression:
     outer, scope.locals = scope.locals, dict(scope.locals)
     condition, then = _field(scope, node, "condition"), _field(scope, node, "consequence")
     scope.locals = outer
-    return ir.If(condition, then, _field(scope, node, "alternative"))
+    return ir.If(condition, then, _field(scope, node, "alternative"), scope.line(node))
 
 
 def _match(scope: Scope, node: Node) -> ir.Expression:
@@ -296,7 +333,7 @@ def _match(scope: Scope, node: Node) -> ir.Expression:
         scope.locals = dict(outer)
         pattern = lower_pattern(scope, head.children[0], lower)
         guard = _field(scope, head, "condition") if head.child_by_field_name("condition") else None
-        lowered.arms.append((pattern, guard, _field(scope, arm, "value")))
+        lowered.arms.append(ir.Arm(pattern, guard, _field(scope, arm, "value"), scope.line(arm)))
     scope.locals = outer
     return lowered
 
@@ -310,8 +347,9 @@ def _loop(scope: Scope, node: Node) -> ir.Expression:
     over = (lower_pattern(scope, child("pattern"), lower), items) if node.type == "for_expression" else None
     condition = _field(scope, node, "condition")
     body = _field(scope, node, "body")
-    each_round = ir.If(condition, body, ir.Leave(UNIT, 0)) if child("condition") else body
-    lowered = ir.Loop(each_round, scope.assigned, over, scope.line(node))
+    line = scope.line(node)
+    each_round = ir.If(condition, body, ir.Leave(UNIT, 0, line), line) if child("condition") else body
+    lowered = ir.Loop(each_round, scope.assigned, over, line)
     scope.labels.pop()
     scope.locals, scope.assigned = outer, assigned | scope.assigned
     return lowered
@@ -319,7 +357,8 @@ def _loop(scope: Scope, node: Node) -> ir.Expression:
 
 def _leave(scope: Scope, node: Node) -> ir.Expression:
     label = next((text_of(child) for child in node.children if child.type == "label"), None)
-    return ir.Leave(_inner(scope, node), scope.labels[::-1].index(label) if label and label in scope.labels else 0)
+    depth = scope.labels[::-1].index(label) if label and label in scope.labels else 0
+    return ir.Leave(_inner(scope, node), depth, scope.line(node), node.type == "continue_expression")
 
 
 def _closure(scope: Scope, node: Node) -> ir.Expression:
@@ -342,6 +381,7 @@ _HANDLERS: dict[str, Callable[[Scope, Node], ir.Expression]] = {
     "scoped_identifier": lambda scope, node: scope.path(type_of(node)),
     "generic_function": lambda scope, node: _field(scope, node, "function"),
     "integer_literal": _integer,
+    "negative_literal": _unary,
     "string_literal": _string,
     "raw_string_literal": _string,
     "boolean_literal": lambda _, node: TRUE if text_of(node) == "true" else FALSE,
@@ -355,7 +395,7 @@ _HANDLERS: dict[str, Callable[[Scope, Node], ir.Expression]] = {
     "reference_expression": _reference,
     "unary_expression": _unary,
     "binary_expression": _binary,
-    "range_expression": lambda scope, node: ir.Operation("..", _each(scope, node), scope.line(node)),
+    "range_expression": _range,
     "assignment_expression": _assignment,
     "compound_assignment_expr": _assignment,
     "type_cast_expression": lambda scope, node: ir.Cast(
@@ -373,8 +413,8 @@ _HANDLERS: dict[str, Callable[[Scope, Node], ir.Expression]] = {
     "loop_expression": _loop,
     "break_expression": _leave,
     "continue_expression": _leave,
-    "return_expression": lambda scope, node: ir.Return(_inner(scope, node), scope.line(node)),
-    "try_expression": lambda scope, node: ir.Try(_inner(scope, node), scope.line(node)),
+    "return_expression": lambda scope, node: ir.Return(_returned(_inner(scope, node)), scope.line(node)),
+    "try_expression": _try,
     "closure_expression": _closure,
     **dict.fromkeys(("parenthesized_expression", "else_clause", "unsafe_block", "const_block"), _inner),
 }

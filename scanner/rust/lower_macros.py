@@ -52,9 +52,13 @@ def lower_macro(scope: Scope, node: Node, lower: Lower) -> ir.Expression:
     listed = reparsed(f"[{source}\n]", here)
     arguments = [value for _, value in listed.fields] if isinstance(listed, ir.Construct) else []
     if name in _COMPARISONS and len(arguments) > 1:
-        return ir.If(ir.Operation(_COMPARISONS[name], arguments[:2], line), UNIT, ir.Macro(("panic",), [], line))
+        return ir.If(ir.Operation(_COMPARISONS[name], arguments[:2], line), UNIT, _panic(arguments[2:], line), line)
     if name == "assert" and arguments:
-        return ir.If(arguments[0], UNIT, ir.Macro(("panic",), [], line))
+        return ir.If(arguments[0], UNIT, _panic(arguments[1:], line), line)
     if name == "assert_with_error" and len(arguments) > 2:
-        return ir.If(arguments[1], UNIT, ir.Macro(("panic_with_error",), [arguments[0], arguments[2]], line))
+        return ir.If(arguments[1], UNIT, ir.Macro(("panic_with_error",), [arguments[0], arguments[2]], line), line)
     return ir.Macro(path, arguments, line)
+
+
+def _panic(message: list[ir.Expression], line: int) -> ir.Expression:
+    return ir.Macro(("panic",), [each for each in message[:1] if isinstance(each, ir.Literal)], line)

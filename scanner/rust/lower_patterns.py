@@ -56,16 +56,22 @@ def _compound(scope: Scope, node: Node | None, lower: Lower) -> ir.Pattern:
                 in_parentheses = len(fields) == 1 and node.child_count == 3
                 return fields[0][1] if in_parentheses else ir.Shape(None, fields)
             case "slice_pattern":
-                return ir.AnyOf(
-                    [ir.Shape(None, [("[]", each) for _, each in positional(node.children)]), ir.Equal(UNKNOWN)]
-                )
+                fields = positional(node.children)
+                return ir.Shape(None, fields, len(fields), ".." in text_of(node))
+            case "range_pattern":
+                low, high = (node.child_by_field_name(side) for side in ("left", "right"))
+                is_inclusive = any(child.type in ("..=", "...") for child in node.children)
+                return ir.Between(low and lower(scope, low), high and lower(scope, high), is_inclusive)
             case "or_pattern":
                 return ir.AnyOf([pattern(child) for child in node.children if child.type != "|" and not child.is_extra])
             case "captured_pattern":
                 return bind(text_of(node.children[0]), pattern(node.children[-1]))
-            case "ref_pattern" | "mut_pattern" | "reference_pattern":
+            case "mut_pattern":
+                scope.mutable.add(scope.slots)
                 return pattern(node.children[-1])
-            case "integer_literal" | "string_literal" | "boolean_literal":
+            case "ref_pattern" | "reference_pattern":
+                return pattern(node.children[-1])
+            case "integer_literal" | "negative_literal" | "string_literal" | "boolean_literal":
                 return ir.Equal(lower(scope, node))
             case _:
                 return ir.Equal(UNKNOWN)

@@ -89,6 +89,7 @@ class Module:
     imports: dict[str, list[Import]] = field(default_factory=dict[str, list[Import]])
     globs: list[Import] = field(default_factory=list[Import])
     types: dict[bytes, Type | None] = field(default_factory=dict[bytes, "Type | None"])  # by how bodies write them
+    member_types: dict[Item, dict[str, Type | None]] = field(default_factory=dict[Item, "dict[str, Type | None]"])
     _found: dict[Name, Definition | None] = field(default_factory=dict[Name, "Definition | None"])
     _targets: Targets = field(default_factory=dict[tuple[Import, Space], "Definition | None"])
 

@@ -27,23 +27,24 @@ class Scope:
         self.slots = 0
         self.used: set[int] = set()
         self.assigned: set[int] = set()
+        self.mutable: set[int] = set()  # declared with `mut`, so a method may change them
+        self.names: dict[int, str] = {}
         self.labels: list[str] = []
         self.macro_budget = Budget()
         self._constants: list[Constant] = []
 
     def declare(self, name: str) -> int:
-        self.locals[name] = self.slots
+        self.locals[name], self.names[self.slots] = self.slots, name
         self.slots += 1
         return self.slots - 1
 
-    def may_assign(self, place: ir.Expression) -> None:
+    def may_assign(self, place: ir.Expression, *, if_mutable: bool = False) -> None:
         while isinstance(place, ir.Field):
             place = place.base
         if isinstance(place, ir.Local):
-            self.assigned.add(place.slot)
-        elif isinstance(place, ir.Block):
-            self.may_assign(place.tail)
-        elif isinstance(place, ir.Construct):
+            if place.slot in self.mutable or not if_mutable:
+                self.assigned.add(place.slot)
+        elif isinstance(place, ir.Construct) and not if_mutable:
             for _, inner in place.fields:
                 self.may_assign(inner)
 
@@ -91,7 +92,7 @@ class Scope:
         attributes: list[Attribute],
     ) -> ir.Body:
         signature = parameters, returns, written_returns, generics
-        return ir.Body(*signature, code, self.slots, self.module, self.origin, attributes, self._constants)
+        return ir.Body(*signature, code, self.slots, self.module, self.origin, attributes, self._constants, self.names)
 
 
 def _is_value(item: Item) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from itertools import zip_longest
 from typing import NamedTuple
 
-from .items import Alias, Enum, Foreign, Function, Generated, Impl, Item, Struct, Trait, TypeRef
+from .items import Alias, Enum, Foreign, Function, Generated, Impl, Item, Struct, Trait, TypeRef, Variant
 from .modules import STANDARD_CRATES, Definition, LoadedCrate, Module
 
 PARAMETER, PROJECTION = "?", "::"  # how the name of a generic parameter, or of an associated type, starts
@@ -106,6 +107,21 @@ def substitute(subject: Type | None, generics: Generics, impls: Impls | None = N
     if isinstance(head, str) and head.startswith(PROJECTION):
         return impls.associated_type(arguments[0], head[2:], str(arguments[1])) if impls and arguments[0] else None
     return _applied(head, arguments)
+
+
+def fuller(one: Type | None, other: Type | None) -> Type | None:
+    """`one`, with what `other` knows of the same type and it does not."""
+    if one is None or other is None or one.head != other.head or not other.arguments or one == other:
+        return one or other
+    return Type(one.head, tuple(fuller(*pair) for pair in zip_longest(one.arguments, other.arguments)))
+
+
+def member_types(holder: Struct | Variant) -> dict[str, Type | None]:
+    if holder not in holder.module.member_types:
+        generics = holder.generics if isinstance(holder, Struct) else holder.enum.generics
+        types = {member.name: resolve_type(member.type, holder.module, generics) for member in holder.members}
+        holder.module.member_types[holder] = types
+    return holder.module.member_types[holder]
 
 
 def infer(declared: Type | None, actual: Type | None, generics: dict[str, Type | None]) -> None:

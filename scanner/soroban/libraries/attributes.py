@@ -18,7 +18,7 @@ _OWNABLE = ("stellar_access::ownable", "stellar_ownable")  # each module had a c
 _ROLES = ("stellar_access::access_control", "stellar_access_control")
 _PAUSABLE = ("stellar_contract_utils::pausable", "stellar_pausable")
 # For each attribute: where its check is, the check, and whether the account that it names must sign.
-_GUARDS = {
+GUARDS = {
     "only_owner": (_OWNABLE, "enforce_owner_auth", False),
     "only_admin": (_ROLES, "enforce_admin_auth", False),
     "only_role": (_ROLES, "ensure_role", True),
@@ -39,7 +39,7 @@ def macro_crate(module: Module, path: tuple[str, ...]) -> str | None:
     crate = found.path[0] if isinstance(found, Foreign) else None
     if crate == "soroban_sdk" or crate in STANDARD_CRATES or (crate and is_pure(crate)):
         return None
-    if path[-1] in _GUARDS and not crate:  # by `#[macro_use]`
+    if path[-1] in GUARDS and not crate:  # by `#[macro_use]`
         crate = next(filter(is_openzeppelin, module.crate.externs), None)
     return crate or UNKNOWN_CRATE
 
@@ -54,14 +54,14 @@ def run_attributes(frame: Frame, arguments: list[Value]) -> None:
         crate = macro_crate(body.module, attribute.path)
         if crate is None:
             continue
-        if not (is_openzeppelin(crate) and attribute.path[-1] in _GUARDS and _run_guard(frame, attribute, arguments)):
+        if not (is_openzeppelin(crate) and attribute.path[-1] in GUARDS and _run_guard(frame, attribute, arguments)):
             frame.record(Unseen(f"#[{attribute.path[-1]}]", (crate,)), body.origin.line)
             frame.facts |= facts.UNSEEN
 
 
 def _run_guard(frame: Frame, attribute: Attribute, arguments: list[Value]) -> bool:
     body, universe, name = frame.summary.body, frame.universe, attribute.path[-1]
-    homes, function, must_sign = _GUARDS[name]
+    homes, function, must_sign = GUARDS[name]
     candidates = (body.module.resolve(("", *home.split("::"), function), "value") for home in homes)
     check = next((found for found in candidates if isinstance(found, Function)), None)
     if check is None:

@@ -1,0 +1,1 @@
+"""Runs Rust bodies on terms, and records their steps."""

@@ -1,0 +1,285 @@
+"""Evaluates the IR of one body."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...rust import ir
+from ...rust.items import Variant
+from ..arithmetic import added, at, cast, has_index
+from ..normal import cases, choice, constant, field, items, opaque, tagged, tuple_of, with_field
+from ..steps import Ignore
+from ..terms import FALSE, TRUE, UNIT, UNKNOWN, Choice, Const, Opaque, Tagged, Term, is_a, make
+from .calls import apply, call_method, value_of
+from .frame import Diverged, Frame
+from .functions import Closure, Uncalled
+from .implicit import drop, drop_locals, into_iterator, overloaded, will_drop
+from .loops import jump, run_loop
+from .options import propagate
+from .patterns import bind, match
+from .scalars import operate
+
+
+def evaluate(frame: Frame, expression: ir.Expression) -> Term:
+    return _EVALUATORS[type(expression)](frame, expression)
+
+
+def leave(frame: Frame, value: Term, line: int) -> None:
+    """Return from the running function."""
+    if frame.to_drop:
+        drop_locals(frame, frame.to_drop, value, line)
+    frame.exit(value, line)
+
+
+def _each(frame: Frame, nodes: list[ir.Expression]) -> list[Term]:
+    return [_EVALUATORS[type(node)](frame, node) for node in nodes]
+
+
+def _literal(frame: Frame, node: ir.Literal) -> Term:
+    return UNKNOWN if node.value is None else constant(node.value, node.type)
+
+
+def _local(frame: Frame, node: ir.Local) -> Term:
+    value = frame.locals[node.slot] or UNKNOWN
+    return frame.settled(value) if type(value) is Choice else value
+
+
+def _call(frame: Frame, node: ir.Call) -> Term:
+    callee = _EVALUATORS[type(node.callee)](frame, node.callee)
+    given = _each(frame, node.arguments)
+    result = apply(frame, callee, arguments := given.copy(), node.line, node.use is not None)
+    return _after_call(frame, node, given, arguments, result)
+
+
+def _method_call(frame: Frame, node: ir.MethodCall) -> Term:
+    given = _each(frame, node.arguments)
+    if node.name == "clone":  # a tenth of all calls
+        return given[0]
+    return _after_call(frame, node, given, arguments := given.copy(), call_method(frame, node, arguments))
+
+
+def _after_call(
+    frame: Frame, node: ir.Call | ir.MethodCall, given: list[Term], after: list[Term], result: Term
+) -> Term:
+    """A call changes what it borrows mutably by replacing it among its arguments."""
+    for position in node.lent:
+        if after[position] is given[position] and type(result) is Opaque and given[position] in result.inputs:
+            after[position] = opaque(f"changed by {result.name}", result.inputs, given[position].type, result.kind)
+    for place, old, new in (
+        zip(node.arguments, given, after, strict=True) if after != given or Closure in map(type, given) else ()
+    ):
+        if old is not new:
+            _store(frame, place, new)
+        elif type(old) is Closure and old.body is frame.summary.body:
+            _forget_assigned(frame, old)
+    return frame.succeeded(result, node.line) if node.use == "returned" and frame.error_fails else result
+
+
+def _forget_assigned(frame: Frame, closure: Closure) -> None:
+    """A helper may have run the closure, out of sight of the locals that it changes."""
+    for slot, captured in zip(closure.code.captured, closure.captured, strict=True):
+        if slot in closure.code.assigned and frame.locals[slot] is captured:
+            frame.locals[slot] = opaque("", closure.captured, captured.type, "unknown")
+
+
+def _name(frame: Frame, node: ir.Named | ir.Associated) -> Term:
+    key = (node, *frame.generics.items()) if frame.generics else node
+    if (value := frame.machine.names.get(key)) is None:
+        value = frame.machine.names[key] = value_of(frame, node)
+    if type(value) is Const and type(value.value) is str:
+        frame.summary.constants.add(value)
+    return value
+
+
+def _store(frame: Frame, place: ir.Expression, value: Term) -> None:
+    if isinstance(place, ir.Local):
+        frame.locals[place.slot] = value
+    elif isinstance(place, ir.Field) and _is_place(place.base):
+        whole = evaluate(frame, place.base)
+        changed = added("set_at", whole, evaluate(frame, place.index), value) if place.index else None
+        _store(frame, place.base, changed or with_field(whole, place.name, value))
+    elif isinstance(place, ir.Construct) and place.kind is None:
+        for name, inner in place.fields:
+            _store(frame, inner, field(value, name))
+
+
+def _is_place(node: ir.Expression) -> bool:
+    return isinstance(node, ir.Local) or (isinstance(node, ir.Field) and _is_place(node.base))
+
+
+def _assign(frame: Frame, node: ir.Assign) -> Term:
+    value = evaluate(frame, node.value)
+    old = frame.locals[node.place.slot] if isinstance(node.place, ir.Local) else None
+    _store(frame, node.place, frame.typed(value, old.type) if old and not value.type else value)
+    return UNIT
+
+
+def _cast(frame: Frame, node: ir.Cast) -> Term:
+    value = evaluate(frame, node.value)
+    if not all(isinstance(each, Tagged) for each in cases(value)):
+        return cast(value, frame.type(node.type))
+    return (
+        tagged(value.tag.cast, *value.payload)
+        if isinstance(value, Tagged) and isinstance(value.tag, Variant)
+        else value
+    )
+
+
+def _construct(frame: Frame, node: ir.Construct) -> Term:
+    if node.kind is None and not node.fields and not node.is_list:
+        return UNIT
+    fields = {name: evaluate(frame, value) for name, value in node.fields}
+    if node.kind is None:
+        if node.length:
+            return _repeated(fields.get("0", UNKNOWN), evaluate(frame, node.length))
+        return items(list(fields.values())) if node.is_list else tuple_of(list(fields.values()))
+    base, kind = evaluate(frame, node.base) if node.base else None, evaluate(frame, node.kind)
+    if isinstance(kind, Uncalled) and isinstance(kind.target, Variant):
+        return tagged(kind.target, *(fields.get(member.name, UNKNOWN) for member in kind.target.members))
+    return frame.machine.build(frame, kind.target if isinstance(kind, Uncalled) else kind.type, fields, base)
+
+
+def _repeated(element: Term, length: Term) -> Term:
+    if isinstance(length, Const) and isinstance(length.value, int) and length.value <= 8:
+        return items([element] * length.value)
+    return opaque("repeat", [element, length], items([element]).type)
+
+
+def _let(frame: Frame, node: ir.Let) -> Term:
+    value = _EVALUATORS[type(node.value)](frame, node.value)
+    bind(frame, node.pattern, frame.machine.declared(frame, value, frame.type(node.type)) if node.type else value)
+    if frame.machine.has_drops and type(node.value) is not ir.Local:
+        will_drop(frame, node.pattern, value)
+    return UNIT
+
+
+def _test(frame: Frame, node: ir.Test) -> Term:
+    return match(frame, node.pattern, evaluate(frame, node.value))
+
+
+def _discard(frame: Frame, node: ir.Discard) -> Term:
+    value = evaluate(frame, node.value)
+    if type(value) not in (Const, Tagged) and is_a(value, "bool", "Option", "Result"):
+        frame.steps.append(Ignore(node.line, value))
+    return value
+
+
+def _block(frame: Frame, node: ir.Block) -> Term:
+    if frame.machine.has_drops:
+        return _block_with_drops(frame, node)
+    for statement in node.statements:
+        _EVALUATORS[type(statement)](frame, statement)
+    return _EVALUATORS[type(node.tail)](frame, node.tail)
+
+
+def _block_with_drops(frame: Frame, node: ir.Block) -> Term:
+    outer = len(frame.to_drop)
+    try:
+        for statement in node.statements:
+            value = evaluate(frame, statement)
+            if isinstance(statement, ir.Discard):
+                drop(frame, value, statement.line)
+        value = evaluate(frame, node.tail)
+        drop_locals(frame, frame.to_drop[outer:], value, ir.last_line(node) or frame.summary.body.origin.line)
+        return value
+    finally:
+        del frame.to_drop[outer:]
+
+
+def _if(frame: Frame, node: ir.If) -> Term:
+    condition = evaluate(frame, node.condition)
+    if type(node.then) is ir.Literal and type(node.otherwise) is ir.Literal:
+        return choice(condition, _literal(frame, node.then), _literal(frame, node.otherwise))
+    return frame.fork(condition, lambda: evaluate(frame, node.then), lambda: evaluate(frame, node.otherwise), node.line)
+
+
+def _match(frame: Frame, node: ir.Match) -> Term:
+    return _arms(frame, node.arms, evaluate(frame, node.value)) if node.arms else UNKNOWN
+
+
+def _arms(frame: Frame, arms: list[ir.Arm], value: Term) -> Term:
+    """Rust has checked that some arm matches, so the last needs no test."""
+    (pattern, guard, code, line), *rest = arms
+    condition = match(frame, pattern, frame.settled(value))
+    if not rest:
+        frame.assume(condition)
+        return evaluate(frame, code)
+    if guard is not None:
+        condition = frame.fork(condition, lambda: evaluate(frame, guard), lambda: FALSE, line)
+    return frame.fork(condition, lambda: evaluate(frame, code), lambda: _arms(frame, rest, value), line)
+
+
+def _loop(frame: Frame, node: ir.Loop) -> Term:
+    over = into_iterator(frame, evaluate(frame, node.over[1]), node.line) if node.over else None
+
+    def each_round(element: Term) -> None:
+        if node.over:
+            bind(frame, node.over[0], element)
+        evaluate(frame, node.body)
+
+    return run_loop(frame, over, each_round, node.line, assigned=node.assigned, key=node)
+
+
+def _leave(frame: Frame, node: ir.Leave) -> Term:
+    jump(frame, evaluate(frame, node.value), node.line, depth=node.depth, continues=node.continues)
+
+
+def _return(frame: Frame, node: ir.Return) -> Term:
+    leave(frame, evaluate(frame, node.value), node.line)
+    raise Diverged
+
+
+def _lambda(frame: Frame, node: ir.Lambda) -> Term:
+    captured = tuple([frame.locals[slot] or UNKNOWN for slot in node.captured])
+    return make(Closure, node, captured, frame.summary.body, tuple(frame.generics.items()))
+
+
+def _macro(frame: Frame, node: ir.Macro) -> Term:
+    return frame.machine.host.macro(frame, node.path, _each(frame, node.arguments), node.line)
+
+
+def _operation(frame: Frame, node: ir.Operation) -> Term:
+    symbol, operands, line = node.operator, _each(frame, node.operands), node.line
+    return overloaded(frame, symbol, operands, line, assigns=node.assigns) or operate(frame, symbol, operands, line)
+
+
+def _field(frame: Frame, node: ir.Field) -> Term:
+    whole = _EVALUATORS[type(node.base)](frame, node.base)
+    if node.index is None:
+        return frame.settled(field(whole, node.name))
+    index = evaluate(frame, node.index)
+    if is_a(index, "Vec"):  # a range
+        return opaque("slice", [whole, index], whole.type)
+    if (is_there := has_index(whole, index)) is not TRUE:
+        frame.require(UNKNOWN if is_there is FALSE else is_there, node.line)
+    return at(whole, index)
+
+
+def _try(frame: Frame, node: ir.Try) -> Term:
+    return propagate(frame, evaluate(frame, node.value), node.line)
+
+
+_EVALUATORS: dict[type, Callable[[Frame, Any], Term]] = {
+    ir.Literal: _literal,
+    ir.Local: _local,
+    ir.Named: _name,
+    ir.Associated: _name,
+    ir.Call: _call,
+    ir.MethodCall: _method_call,
+    ir.Macro: _macro,
+    ir.Field: _field,
+    ir.Operation: _operation,
+    ir.Cast: _cast,
+    ir.Construct: _construct,
+    ir.Assign: _assign,
+    ir.Let: _let,
+    ir.Test: _test,
+    ir.Discard: _discard,
+    ir.Block: _block,
+    ir.If: _if,
+    ir.Match: _match,
+    ir.Loop: _loop,
+    ir.Leave: _leave,
+    ir.Return: _return,
+    ir.Try: _try,
+    ir.Lambda: _lambda,
+}

@@ -1,0 +1,122 @@
+"""The calls that Rust makes where the source spells none: operators, iteration and `Drop`, for the project's types."""
+
+from ...rust import ir
+from ...rust.items import Function, Struct
+from ...rust.types import Associated, Type, member_types, substitute
+from ..arithmetic import added
+from ..normal import choice, default, field, is_variant, items, negate, payload, record, tuple_of, unknown
+from ..terms import Record, Tagged, Term
+from .frame import Frame
+from .loops import accumulate
+
+_TRAITS = {
+    "+": "Add",
+    "-": "Sub",
+    "*": "Mul",
+    "/": "Div",
+    "%": "Rem",
+    "neg": "Neg",
+    "!": "Not",
+    "&": "BitAnd",
+    "|": "BitOr",
+    "^": "BitXor",
+    "<<": "Shl",
+    ">>": "Shr",
+}
+_EQUALITY = dict.fromkeys(("==", "!="), ("PartialEq", "eq"))
+_OPERATORS = {symbol: (trait, trait.lower()) for symbol, trait in _TRAITS.items()} | _EQUALITY
+_ASSIGNMENTS = {symbol: (f"{trait}Assign", f"{trait.lower()}_assign") for symbol, trait in _TRAITS.items()}
+
+
+def overloaded(frame: Frame, symbol: str, operands: list[Term], line: int, *, assigns: bool = False) -> Term | None:
+    """The result of the project's own operator, if it has one for these operands. For `+=`, the new left side."""
+    trait, method = (_ASSIGNMENTS if assigns else _OPERATORS).get(symbol, ("", ""))
+    if not operands or (found := _implementation(frame, trait, method, operands)) is None:
+        return None
+    result = _call(frame, found, operands, line)
+    return operands[0] if assigns else negate(result) if symbol == "!=" else result
+
+
+def iterated(frame: Frame, value: Term, line: int) -> Term:
+    """An iterator of the project's, as a list of what it gives in any number of rounds. Another value stays itself."""
+    if (step := _implementation(frame, "Iterator", "next", [value])) is None:
+        return value
+
+    def advance(so_far: Term, _: Term) -> Term:
+        cursor, found = [field(so_far, "0")], field(so_far, "1")
+        given = _call(frame, step, cursor, line)
+        grown = added("push_back", found, payload(given, "Some"))
+        return tuple_of([cursor[0], choice(is_variant(given, "Some"), grown, found)])
+
+    return field(accumulate(frame, unknown(Type("Vec")), tuple_of([value, items([])]), advance, line), "1")
+
+
+def into_iterator(frame: Frame, value: Term, line: int) -> Term:
+    """What a `for` loop goes over."""
+    found = _implementation(frame, "IntoIterator", "into_iter", [value])
+    return iterated(frame, _call(frame, found, [value], line) if found else value, line)
+
+
+def default_of(frame: Frame, kind: Type | None, line: int, depth: int = 0) -> Term:
+    """By the project's impl, or as `#[derive(Default)]` would have it."""
+    for found in frame.machine.impls.find(kind, "default") if kind else ():
+        if kind and found.is_of("Default") and isinstance(found.item, Function):
+            return frame.machine.call(frame, found.item, frame.machine.impls.generics_of(found, kind), [], line)
+    if kind is None or not isinstance(kind.head, Struct) or kind.head.generics or depth > 8:
+        return default(kind)
+    return record(
+        kind, {name: default_of(frame, each, line, depth + 1) for name, each in member_types(kind.head).items()}
+    )
+
+
+def will_drop(frame: Frame, pattern: ir.Pattern, value: Term) -> None:
+    if isinstance(pattern, ir.Bind) and pattern.slot is not None:
+        frame.to_drop.append(pattern.slot)
+    elif isinstance(pattern, ir.Bind):
+        drop(frame, value, frame.summary.body.origin.line)
+
+
+def drop_locals(frame: Frame, slots: list[int], kept: Term, line: int) -> None:
+    """Those that end here, the last first, unless they move into `kept`."""
+    moved = _owned(kept) if slots else []
+    for slot in reversed(slots):
+        if (value := frame.locals[slot]) and value not in moved:
+            drop(frame, value, line)
+
+
+def drop(frame: Frame, value: Term, line: int) -> None:
+    for each in _owned(value):
+        if found := _implementation(frame, "Drop", "drop", [each]):
+            _call(frame, found, [each], line)
+
+
+def _owned(value: Term, depth: int = 0) -> list[Term]:
+    parts = value.parts() if isinstance(value, Record | Tagged) and depth < 4 else ()
+    return [value, *(each for part in parts for each in _owned(part, depth + 1))]
+
+
+def _implementation(frame: Frame, trait: str, method: str, arguments: list[Term]) -> Associated | None:
+    machine, subject = frame.machine, arguments[0].type
+    if subject is None or method not in machine.impls.method_names:
+        return None
+    for found in machine.impls.find(subject, method):
+        if found.trait is None and found.is_of(trait) and isinstance(found.item, Function):
+            generics = machine.impls.generics_of(found, subject)
+            wanted = [substitute(each.type, generics, machine.impls) for each in machine.body(found.item).parameters]
+            if all(map(_fits, wanted, arguments)):
+                return found
+    return None
+
+
+def _fits(wanted: Type | None, given: Term) -> bool:
+    """A value whose type is not known, such as a literal, is taken for none of the project's."""
+    if wanted is None or given.type is None:
+        return wanted is None or isinstance(wanted.head, str)
+    return wanted.head == given.type.head
+
+
+def _call(frame: Frame, found: Associated, arguments: list[Term], line: int) -> Term:
+    assert isinstance(found.item, Function)
+    assert arguments[0].type
+    generics = frame.machine.impls.generics_of(found, arguments[0].type)
+    return frame.machine.call(frame, found.item, generics, arguments, line)

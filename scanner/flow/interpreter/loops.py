@@ -1,0 +1,174 @@
+"""Loops. The body is followed for one round, in which all that rounds change is a `Carried` term."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NoReturn
+
+from ...rust.items import Struct
+from ...rust.types import NUMBERS, fuller
+from ..arithmetic import at
+from ..normal import field, negate, opaque, with_field
+from ..state import Family
+from ..steps import Break, Continue, Loop, Step
+from ..terms import UNIT, Carried, Const, Items, Left, Op, Record, Round, Term, is_a, make
+from .frame import Diverged, Frame, OpenLoop, Path, decision_among, selected
+
+Place = tuple[int, tuple[str, ...]]  # a local, and the fields that lead into it
+_DEEPEST_FIELD = 3
+
+
+def jump(frame: Frame, value: Term, line: int, *, depth: int = 0, continues: bool = False) -> NoReturn:
+    """`break` or `continue`."""
+    if depth < len(frame.loops):
+        loop = frame.loops[-1 - depth]
+        (loop.continued if continues else loop.broken).append(frame.here(value))
+        frame.steps.append((Continue if continues else Break)(line, loop.round))
+        frame.jumps += 1
+    raise Diverged
+
+
+def run_loop(
+    frame: Frame,
+    over: Term | None,
+    each_round: Callable[[Term], object],
+    line: int,
+    *,
+    at_the_end: Term = UNIT,
+    assigned: Iterable[int] = (),
+    key: object = None,
+) -> Term:
+    """What a round changes shows only by following it, so it is followed again until nothing new does."""
+    if type(over) is Items and not over.elements:
+        return at_the_end
+    steps, before, jumps = frame.steps, frame.here(UNIT), frame.jumps
+    loop = OpenLoop(make(Round, over, len(frame.loops), object()))
+    places, families = frame.changed_by_loop.get(key) or ([(slot, ()) for slot in _counters(before, assigned)], [])
+    pending = [frame.exits, *(paths for each in frame.loops for paths in (each.broken, each.continued))]
+    lengths = list(map(len, pending))
+    while True:
+        places = [place for place in places if before.locals[place[0]]]
+        start, carried = _start_of_round(frame, before, loop.round, places, families)
+        body = _follow(frame, loop, start, each_round)
+        more_places, more_families = _changes(start, loop.continued, places, families)
+        if not more_places and not more_families:
+            break
+        places = [each for each in places if not any(_is_within(each, wider) for wider in more_places)] + more_places
+        families = families + more_families
+        for paths, length in zip(pending, lengths, strict=True):
+            del paths[length:]
+    if key is not None:
+        frame.changed_by_loop[key] = places, families
+    _close(carried, places, loop.continued)
+    frame.steps = steps
+    steps.append(Loop(line, loop.round, carried, body))
+    escaped = sum(map(len, pending)) - sum(lengths)
+    frame.jumps = jumps + escaped
+    ends = loop.broken
+    if over is not None:
+        not_left = *before.conditions, negate(make(Left, loop.round))
+        ends.append(Path(at_the_end, not_left, start.locals, start.state | _calls_made(loop), before.known))
+    unchanged: dict[Term | None, Term] = {each: each.initial for each in carried if each.next is each}
+    for path in ends:
+        path.locals = [unchanged.get(value, value) for value in path.locals]
+    return frame.join(ends, before, has_lost_some=escaped > 0)
+
+
+def accumulate(frame: Frame, over: Term, initial: Term, step: Callable[[Term, Term], Term], line: int) -> Term:
+    """A fold: `step` takes the result so far and an element."""
+    slot = len(frame.locals)
+    frame.locals = [*frame.locals, initial]
+
+    def each_round(element: Term) -> None:
+        result = step(frame.locals[slot] or initial, element)
+        frame.locals[slot] = result
+
+    run_loop(frame, over, each_round, line, assigned=[slot])
+    *frame.locals, result = frame.locals
+    return result or initial
+
+
+def _counters(before: Path, assigned: Iterable[int]) -> list[int]:
+    """The locals that surely change, which saves finding that out by a round of its own."""
+    values = ((slot, before.locals[slot]) for slot in sorted(assigned))
+    return [slot for slot, value in values if value and (type(value) in (Const, Items, Op) or is_a(value, *NUMBERS))]
+
+
+def _start_of_round(
+    frame: Frame, before: Path, round: Round, places: list[Place], families: list[Family]
+) -> tuple[Path, list[Carried]]:
+    values, carried = before.locals.copy(), list[Carried]()
+    for slot, names in places:
+        whole = values[slot] or UNIT
+        initial = _at_place(whole, names)
+        carried.append(make(Carried, round, len(carried), initial, initial.type))
+        carried[-1].name = ".".join([frame.summary.body.names.get(slot, ""), *names])
+        values[slot] = _with_place(whole, names, carried[-1])
+    rewritten = {each: opaque("earlier rounds", [round, frame.version(each, before.state)]) for each in families}
+    conditions = before.conditions if round.over is None else (*before.conditions, make(Left, round))
+    return Path(UNIT, conditions, values, before.state | rewritten if families else before.state, before.known), carried
+
+
+def _follow(frame: Frame, loop: OpenLoop, start: Path, each_round: Callable[[Term], object]) -> list[Step]:
+    frame.steps = body = list[Step]()
+    frame.locals, frame.state, frame.known = start.locals.copy(), start.state, start.known.copy()
+    frame.conditions, loop.broken, loop.continued = start.conditions, [], []
+    frame.loops.append(loop)
+    try:
+        each_round(UNIT if loop.round.over is None else at(loop.round.over, loop.round))
+        loop.continued.append(frame.here(UNIT))
+    except Diverged:
+        pass
+    frame.loops.pop()
+    return body
+
+
+def _changes(
+    start: Path, continued: list[Path], places: list[Place], families: list[Family]
+) -> tuple[list[Place], list[Family]]:
+    """What a round hands to the next, and was not known to."""
+    found: dict[Place, None] = {}
+    written: dict[Family, None] = {}
+    for path in continued:
+        for slot, (old, new) in enumerate(zip(start.locals, path.locals, strict=False)):
+            if old and new and old is not new:
+                found |= dict.fromkeys((slot, names) for names in _differences(old, new, ()))
+        written |= {each: None for each, version in path.state.items() if version is not start.state.get(each)}
+    fresh = [each for each in found if not any(_is_within(each, known) for known in places)]
+    fresh = [each for each in fresh if not any(other != each and _is_within(each, other) for other in fresh)]
+    return fresh, [each for each in written if each not in families and each[0] != "calls"]
+
+
+def _differences(old: Term, new: Term, names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """Of a struct, only the fields that change, so that the others stay what they are."""
+    if old is new:
+        return
+    has_fields = new.type and (isinstance(new.type.head, Struct) or new.type.head == "()")
+    base, listed = (old.base, old.names) if type(old) is Record else (old, ())
+    if type(new) is Record and has_fields and new.base is base and len(names) < _DEEPEST_FIELD:
+        for name in dict.fromkeys((*listed, *new.names)):
+            yield from _differences(field(old, name), field(new, name), (*names, name))
+    else:
+        yield names
+
+
+def _is_within(place: Place, wider: Place) -> bool:
+    return place[0] == wider[0] and place[1][: len(wider[1])] == wider[1]
+
+
+def _at_place(whole: Term, names: tuple[str, ...]) -> Term:
+    return _at_place(field(whole, names[0]), names[1:]) if names else whole
+
+
+def _with_place(whole: Term, names: tuple[str, ...], value: Term) -> Term:
+    return with_field(whole, names[0], _with_place(field(whole, names[0]), names[1:], value)) if names else value
+
+
+def _close(carried: list[Carried], places: list[Place], continued: list[Path]) -> None:
+    decision = decision_among(continued) if continued else None
+    for each, (slot, names) in zip(carried, places, strict=True):
+        values = [_at_place(path.locals[slot] or UNIT, names) for path in continued]
+        each.next = each if decision is None else selected(decision, values)
+        each.type = fuller(each.type, each.next and each.next.type)
+
+
+def _calls_made(loop: OpenLoop) -> dict[Family, Term]:
+    return {each: count for path in loop.continued for each, count in path.state.items() if each[0] == "calls"}

@@ -1,0 +1,408 @@
+"""Runs functions. One that is called again with the same arguments, on the same storage, is not run again."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ...model import Problem
+from ...rust import ir
+from ...rust.items import Constant, Function, Path, Struct
+from ...rust.lower import lower_function, lower_value
+from ...rust.macros import TooLarge
+from ...rust.modules import LoadedCrate
+from ...rust.scope import Scope
+from ...rust.sources import too_deep
+from ...rust.types import NUMBERS, Generics, Impls, Type, infer, member_types, substitute
+from ..normal import cases, constant, opaque, record
+from ..state import State
+from ..steps import Call, Return, Summary, Unseen
+from ..terms import (
+    ENV,
+    UNKNOWN,
+    Choice,
+    Const,
+    Context,
+    Elided,
+    Items,
+    Param,
+    Record,
+    Tagged,
+    Term,
+    forget_unused,
+    inputs,
+    is_a,
+    is_from_unseen_code,
+    make,
+)
+from .calls import apply
+from .evaluate import evaluate, leave
+from .frame import Diverged, Frame, Known, decision_among, selected
+from .functions import Closure
+from .patterns import bind
+
+MAX_CALL_DEPTH = 200
+MAX_RUNS = 20_000  # for one entry point
+TOO_NESTED = "code past our limit of nesting"  # the macro that stands for a body that we gave up on
+# A function that keeps meeting new arguments under one entry point loses first their numbers, then their shapes.
+RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 40, 150
+
+
+class Host(Protocol):
+    """What calls mean whose source is not in the project."""
+
+    def attributes(self, frame: Frame, arguments: list[Term]) -> None: ...
+    def function(self, frame: Frame, path: tuple[str, ...], arguments: list[Term], line: int) -> Term: ...
+    def associated(self, frame: Frame, subject: Type, name: str, arguments: list[Term], line: int) -> Term: ...
+    def may_act(self, method: str, arguments: list[Term]) -> bool: ...
+    def macro(self, frame: Frame, path: tuple[str, ...], arguments: list[Term], line: int) -> Term: ...
+    def method(
+        self, frame: Frame, name: str, arguments: list[Term], types: list[Type | None], line: int
+    ) -> Term | None: ...
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class _Run:
+    """A summary, with what it takes to use it at another call."""
+
+    summary: Summary
+    consulted: State
+    state: State = field(default_factory=State)
+    known: Known = field(default_factory=Known)  # what holds once it has returned
+    changed: dict[int, Term] = field(default_factory=dict[int, Term])  # the slots that its caller can see
+
+
+class Machine:
+    """What it gives for an entry point is the same whichever others it ran before, so each can be cached alone."""
+
+    evaluate = staticmethod(evaluate)
+    apply = staticmethod(apply)
+
+    def __init__(self, crate: LoadedCrate, host: Host) -> None:
+        forget_unused()
+        self.host, self.impls = host, Impls(crate)
+        self.has_drops = "drop" in self.impls.method_names
+        self.problems: list[Problem] = []
+        self.files_read: set[str] = set()  # those whose functions' text the results rest on
+        self.names: dict[object, Term] = {}  # what each path in a body stands for
+        self._bodies: dict[Function, ir.Body] = {}
+        self._constants: dict[object, Term] = {}
+        self._exact: dict[object, list[_Run]] = {}  # runs that met no limit, which any entry point may use
+        self._heights: dict[Summary, int] = {}
+        self._start_entry()
+
+    def _start_entry(self) -> None:
+        self._own: dict[object, list[_Run]] = {}  # runs that met a limit
+        self._counted: set[Summary] = set()
+        self._runs: Counter[Function] = Counter()
+        self._running: list[Function] = []
+        self._given: list[list[Term]] = []  # the arguments of each
+        self._limited: set[Summary] = set()
+
+    def body(self, function: Function) -> ir.Body:
+        return self._bodies.get(function) or self._bodies.setdefault(function, self._lowered(function))
+
+    def _lowered(self, function: Function) -> ir.Body:
+        self.files_read.add(function.origin.path)
+        shared = function.module.crate.bodies
+        try:
+            return shared.get(function) or shared.setdefault(function, lower_function(function))
+        except (TooLarge, RecursionError):  # not shared, so that each crate that meets it reports it
+            self.problems.append(too_deep(function.origin.path, function.origin.line))
+            code = ir.Macro(("", TOO_NESTED), [], function.origin.line)
+            return Scope(function.module, function.origin, []).body([], None, None, [], code, [])
+
+    def run_entry(self, function: Function, generics: Generics) -> tuple[Summary, list[Param]]:
+        """Run a function on its own parameters, and return those too."""
+        self._start_entry()
+        body = self.body(function)
+        frame = Frame(self, Summary(function, body), generics, {})
+        declared = [(each.name, frame.type(each.type)) for each in body.parameters]
+        arguments: list[Term] = [ENV if kind == ENV.type else make(Param, name, kind) for name, kind in declared]
+        frame.error_fails = _is_a_result(frame.type(body.returns))
+        try:
+            self._run(frame, body.parameters, body.code, arguments)
+        except RecursionError:
+            self.problems.append(too_deep(function.origin.path, function.origin.line))
+            frame = Frame(self, Summary(function, body), generics, {})
+            self._run(frame, [], ir.Macro(("", TOO_NESTED), [], function.origin.line), [])
+        return frame.summary, [each for each in arguments if isinstance(each, Param)]
+
+    def call(
+        self,
+        frame: Frame,
+        function: Function,
+        generics: dict[str, Type | None],
+        arguments: list[Term],
+        line: int,
+        propagates: bool = False,
+    ) -> Term:
+        """With `propagates`, the caller returns any `Err` that it gets."""
+        if not function.has_body:
+            return self.unresolved(frame, function.name, arguments, line, acts=True, owner=generics.get("Self"))
+        if limit := self._limit_reached(function):
+            self._limited.add(frame.summary)
+            frame.summary.unresolved.add((line, function))
+            return _lost(frame, Unseen(line, f"a call past our limit of {limit}", None, False, (*arguments,), True))
+        frame.summary.resolved.add((line, function))
+        body = self.body(function)
+        if body.generics:
+            for parameter, value in zip(body.parameters, arguments, strict=False):
+                infer(parameter.type, value.type, generics)
+        returns = substitute(body.returns, generics, self.impls)
+        error_fails = (
+            propagates and frame.error_fails and _has_one_error(returns, frame.type(frame.summary.body.returns))
+        )
+        run, is_exact = self._run_for(frame, function, generics, arguments, error_fails)
+        if run is None:
+            return opaque(function.name, arguments, returns, "unknown")
+        value = self._take(frame, run, arguments, line)
+        if not is_exact and is_a(value, *NUMBERS):
+            value = opaque(function.name, [*arguments, value], value.type)
+        for at, parameter in enumerate(body.parameters[: len(arguments)] if run.changed else ()):
+            if parameter.mutable and isinstance(parameter.pattern, ir.Bind) and parameter.pattern.slot in run.changed:
+                arguments[at] = run.changed[parameter.pattern.slot]
+        return value
+
+    def _limit_reached(self, function: Function) -> str | None:
+        """Only much-used functions are cut when the runs are spent, so that they cannot hide what comes after them."""
+        if len(self._running) > MAX_CALL_DEPTH:
+            return f"{MAX_CALL_DEPTH} deep"
+        is_spent = len(self._counted) > MAX_RUNS and self._runs[function] >= RUNS_WITH_NUMBERS
+        return f"{MAX_RUNS:,} runs" if is_spent else None
+
+    def _run_for(
+        self, frame: Frame, function: Function, generics: Generics, arguments: list[Term], error_fails: bool
+    ) -> tuple[_Run | None, bool]:
+        """With whether it is for these very arguments. None for a recursive call that has gone round twice."""
+        start = function, error_fails, *generics.items()
+        key = *start, *arguments
+        if run := self._earlier_run(frame, key):
+            return run, True
+        is_exact, outer = self._runs[function] < RUNS_WITH_NUMBERS, frame.whole_state()
+        if not is_exact:
+            self._limited.add(frame.summary)
+            loosen = _without_shape if self._runs[function] > RUNS_WITH_SHAPES else _without_numbers
+            arguments, outer = list(map(loosen, arguments)), None
+            key = *start, None, *arguments
+            if key in self._own:
+                return self._own[key][0], False
+        body = self.body(function)
+        summary = Summary(function, body)
+        if function in self._running:
+            self._limited.update((frame.summary, summary))
+            if self._running.count(function) > 1 and not self._is_steered(function, arguments):
+                return None, False
+        self._counted.add(summary)
+        self._runs[function] += 1
+        self._running.append(function)
+        self._given.append(arguments)
+        inner = Frame(self, summary, generics, outer)
+        inner.error_fails = error_fails
+        run = self._run(inner, body.parameters, body.code, arguments)
+        self._running.pop()
+        self._given.pop()
+        if outer is None:
+            self._limited.add(summary)
+        (self._own if summary in self._limited else self._exact).setdefault(key, []).append(run)
+        return run, is_exact
+
+    def _earlier_run(self, frame: Frame, key: object) -> _Run | None:
+        for runs in (self._own.get(key), self._exact.get(key)):
+            for run in runs or ():
+                if all(frame.peek(family) is version for family, version in run.consulted.items()):
+                    return run if run.summary in self._counted or self._count(run.summary) else None
+        return None
+
+    def _count(self, summary: Summary) -> bool:
+        """Count another entry point's run as this one's, unless running it here would have met a limit."""
+        fresh, known = [summary], {summary}
+        for each in fresh:
+            inner = [one for one in each.ran if one not in known and one not in self._counted]
+            known.update(inner)
+            fresh += inner
+        runs = Counter(each.function for each in fresh if each.function)
+        if len(self._running) + self._heights[summary] > MAX_CALL_DEPTH or len(self._counted) + len(fresh) > MAX_RUNS:
+            return False
+        if any(self._runs[each] + count > RUNS_WITH_NUMBERS or each in self._running for each, count in runs.items()):
+            return False
+        self._counted.update(each for each in fresh if each.function)
+        self._runs.update(runs)
+        return True
+
+    def _is_steered(self, function: Function, arguments: list[Term]) -> bool:
+        """A new constant may send a recursive call elsewhere."""
+
+        def known(given: list[Term]) -> list[Term | None]:
+            return [each if type(each) is Const or _is_fixed(each) else None for each in given]
+
+        rounds = (given for each, given in zip(self._running, self._given, strict=True) if each is function)
+        return known(arguments) not in map(known, rounds)
+
+    def call_closure(self, frame: Frame, closure: Closure, arguments: list[Term], line: int) -> Term:
+        code, is_at_home = closure.code, closure.body is frame.summary.body
+        inner = Frame(self, Summary(None, closure.body), dict(closure.generics), frame.whole_state())
+        for slot, value in zip(code.captured, closure.captured, strict=True):
+            if slot in code.assigned:  # by now, an earlier call may have changed it
+                value = (is_at_home and frame.locals[slot]) or opaque("", [value], value.type, "unknown")
+            inner.locals[slot] = value
+        run = self._run(inner, code.parameters, code.body, arguments, code.assigned.intersection(code.captured))
+        value = self._take(frame, run, arguments, line)
+        for slot, changed in run.changed.items() if is_at_home else ():
+            frame.locals[slot] = changed
+        return value
+
+    def _run(
+        self,
+        frame: Frame,
+        parameters: list[ir.Parameter],
+        code: ir.Expression,
+        arguments: list[Term],
+        captured: set[int] | None = None,
+    ) -> _Run:
+        summary = frame.summary
+        try:
+            for parameter, value in zip(parameters, arguments, strict=False):
+                if value.type != parameter.type or type(value) is Choice:
+                    value = self.declared(frame, value, frame.type(parameter.type))
+                bind(frame, parameter.pattern, value)
+            if summary.function and summary.body.attributes:
+                self.host.attributes(frame, arguments)
+            leave(frame, evaluate(frame, code), ir.last_line(code) or summary.body.origin.line)
+        except Diverged:
+            pass
+        run = _Run(summary, frame.consulted)
+        if exits := frame.exits:
+            decision = decision_among(exits)
+            summary.value = selected(decision, [path.value for path in exits])
+            run.state, run.known = frame.joined_state(decision, exits), {} if exits[1:] else exits[0].known
+            for slot in [*_borrowed(parameters), *(captured or ())]:
+                run.changed[slot] = selected(decision, [path.locals[slot] for path in exits]) or UNKNOWN
+        self._heights[summary] = 1 + max(map(self._heights.__getitem__, summary.ran), default=0)
+        return run
+
+    def _take(self, frame: Frame, run: _Run, arguments: list[Term], line: int) -> Term:
+        summary = run.summary
+        frame.summary.ran[summary] = None
+        if summary in self._limited:
+            self._limited.add(frame.summary)
+        for family in run.consulted:
+            frame.version(family)
+        if len(summary.steps) != 1 or type(summary.steps[0]) is not Return:
+            frame.steps.append(Call(line, summary, tuple(arguments)))
+        if summary.value is None:
+            raise Diverged
+        if run.state:
+            frame.state = frame.state | run.state
+        frame.known.update(run.known)
+        return summary.value
+
+    def constant(self, item: Constant, generics: Generics) -> Term:
+        key = item, *generics.items()
+        if key not in self._constants:
+            self._constants[key] = UNKNOWN  # in case it refers to itself
+            try:
+                body = lower_value(item.source, item) if item.source else None
+            except (TooLarge, RecursionError):
+                self.problems.append(too_deep(*item.origin[:2]))
+            else:
+                self._constants[key] = self._value_of(item, body, generics) if body else UNKNOWN
+        return self._constants[key]
+
+    def _value_of(self, item: Constant, body: ir.Body, generics: Generics) -> Term:
+        """Apart from the entry point that first needs it, whose runs it must not add to."""
+        entry = self._own, self._counted, self._runs, self._running, self._given, self._limited
+        self._start_entry()
+        frame = Frame(self, Summary(None, body), generics, {})
+        try:
+            value = frame.typed(self._run(frame, [], body.code, []).summary.value or UNKNOWN, frame.type(body.returns))
+        finally:
+            self._own, self._counted, self._runs, self._running, self._given, self._limited = entry
+        is_named = isinstance(value, Const) and not isinstance(value.value, bool)
+        return constant(value.value, value.type, item.qualified) if isinstance(value, Const) and is_named else value
+
+    def build(self, frame: Frame, kind: object, fields: dict[str, Term], base: Term | None) -> Term:
+        """A struct, whose declaration tells the types of its fields."""
+        if not isinstance(kind, Type) or not isinstance(kind.head, Struct):
+            return record(kind if isinstance(kind, Type) else None, fields, base)
+        generics: dict[str, Type | None] = {}
+        for name, declared in member_types(kind.head).items():
+            if name in fields and declared and declared.generic:
+                infer(declared, fields[name].type, generics)
+            elif name in fields:
+                fields[name] = frame.typed(fields[name], declared)
+        arguments = tuple(generics.get(name) or kind.argument(at) for at, name in enumerate(kind.head.generics))
+        built = Type(kind.head, arguments)
+        return record(built, fields, base and frame.typed(base, built))
+
+    def declared(self, frame: Frame, value: Term, kind: Type | None) -> Term:
+        """`value` where its type is written out, which may tell at last what an `.into()` led to."""
+        if kind and value.type and type(value.type.head) is str and type(kind.head) is not str:
+            value = self.convert(frame, value, kind, frame.summary.body.origin.line)
+        return frame.typed(value, kind)
+
+    def convert(self, frame: Frame, value: Term, wanted: Type | None, line: int) -> Term:
+        """Apply the project's `From` impl, if exactly one leads from the value's type to `wanted`."""
+        found = self.impls.conversions(value.type, wanted)
+        if len(found) != 1:
+            return value
+        function, target = found[0]
+        return self.call(frame, function, {"Self": target}, [value], line)
+
+    def unresolved(
+        self,
+        frame: Frame,
+        name: str,
+        arguments: list[Term],
+        line: int,
+        acts: bool = False,
+        owner: Path | Type | None = None,
+    ) -> Term:
+        """A call that cannot be followed. It can sign or touch storage only through an `Env` or an address."""
+        frame.summary.unresolved.add((line, name))
+        follows = any(map(is_from_unseen_code, arguments[:1]))
+        if not (acts or follows or any(map(_holds_a_handle, arguments))):
+            return opaque(name, arguments)
+        return _lost(frame, Unseen(line, name, owner, follows, (*arguments,)))
+
+
+def _lost(frame: Frame, call: Unseen) -> Term:
+    frame.steps.append(call)
+    return opaque(call.name, call.arguments, None, "unseen")
+
+
+def _holds_a_handle(value: Term) -> bool:
+    if isinstance(value, Choice | Tagged | Record | Items):
+        return any(map(_holds_a_handle, cases(value) if isinstance(value, Choice) else value.parts()))
+    return is_a(value, "Env", "Address")
+
+
+def _is_a_result(kind: Type | None) -> bool:
+    return kind is not None and kind.head == "Result"
+
+
+def _has_one_error(inner: Type | None, outer: Type | None) -> bool:
+    return inner is not None and outer is not None and _is_a_result(inner) and inner.argument(1) == outer.argument(1)
+
+
+def _borrowed(parameters: list[ir.Parameter]) -> list[int]:
+    patterns = [each.pattern for each in parameters if each.mutable]
+    return [each.slot for each in patterns if type(each) is ir.Bind and each.slot is not None]
+
+
+def _is_fixed(value: Term) -> bool:
+    """A name, a flag or a bare variant, such as a storage key. Unlike numbers, these are few."""
+    if type(value) is Tagged:
+        return not value.payload
+    return type(value) is Context or (type(value) is Const and type(value.value) is not int)
+
+
+def _without_numbers(value: Term) -> Term:
+    is_a_number = is_a(value, *NUMBERS) or (type(value) is Const and type(value.value) is int)
+    return make(Elided, inputs(value), "", value.type) if is_a_number and type(value) is not Param else value
+
+
+def _without_shape(value: Term) -> Term:
+    if _is_fixed(value):
+        return value
+    given = frozenset(each for each in inputs(value) if type(each) is Param)
+    return make(Elided, given, "", value.type and Type(value.type.head))

@@ -1,0 +1,84 @@
+"""Matches terms against patterns."""
+
+from ...rust import ir
+from ...rust.items import Enum, Foreign, Variant
+from ..arithmetic import at, compare, length
+from ..normal import all_of, any_of, choice, constant, equal, field, is_variant, opaque, payload
+from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Tag, Term
+from .frame import Frame
+
+_STANDARD_TAGS = ("Some", "None", "Ok", "Err")
+
+
+def bind(frame: Frame, pattern: ir.Pattern, value: Term) -> None:
+    if type(pattern) is not ir.Bind or pattern.inner is not None:
+        match(frame, pattern, value)
+    elif pattern.slot is not None:
+        frame.locals[pattern.slot] = value
+        if value.depth and value not in frame.summary.names:
+            frame.summary.names[value] = frame.summary.body.names[pattern.slot]
+
+
+def match(frame: Frame, pattern: ir.Pattern, value: Term) -> Term:
+    """The condition on which it matches. Also binds the pattern's locals, whose slots nothing else uses."""
+    if isinstance(pattern, ir.Bind):
+        bind(frame, ir.Bind(pattern.slot), value)
+        return match(frame, pattern.inner, value) if pattern.inner else TRUE
+    if isinstance(pattern, ir.AnyOf):
+        return _match_any(frame, pattern.options, value)
+    if isinstance(pattern, ir.Equal):
+        return equal(value, frame.machine.evaluate(frame, pattern.value))
+    if isinstance(pattern, ir.Between):
+        low, high = (each and frame.machine.evaluate(frame, each) for each in (pattern.low, pattern.high))
+        below = compare("<=" if pattern.is_inclusive else "<", value, high) if high else TRUE
+        return all_of([compare("<=", low, value) if low else TRUE, below])
+    assert isinstance(pattern, ir.Shape)
+    tag = _tag_of(frame, pattern.kind)
+    condition = is_variant(value, tag) if tag else _is_foreign_variant(pattern, value)
+    if pattern.length is not None:
+        condition = compare("<=" if pattern.has_rest else "==", constant(pattern.length, U32), length(value))
+    if condition is FALSE:
+        return FALSE
+    inner = [match(frame, each, _part(value, pattern, tag, name)) for name, each in pattern.fields]
+    return all_of([condition, *inner])
+
+
+def _match_any(frame: Frame, options: list[ir.Pattern], value: Term) -> Term:
+    """The options of `A(x) | B(x)` bind one local."""
+    conditions: list[Term] = []
+    for option in options:
+        earlier, taken = frame.locals.copy(), any_of(conditions)
+        conditions.append(match(frame, option, value))
+        for slot, (old, new) in enumerate(zip(earlier, frame.locals, strict=True)):
+            if old and new and old is not new:
+                frame.locals[slot] = choice(taken, old, new)
+    return any_of(conditions)
+
+
+def _part(value: Term, pattern: ir.Shape, tag: Tag | None, name: str) -> Term:
+    if pattern.length is not None:
+        return at(value, constant(int(name), U32) if name.isdigit() else UNKNOWN)
+    if tag is None:
+        return opaque("", [value], None, "unknown") if name == "[]" else field(value, name)
+    names = [member.name for member in tag.members] if isinstance(tag, Variant) else ["0"]
+    return payload(value, tag, names.index(name)) if name in names else opaque("", [value], None, "unknown")
+
+
+def _is_foreign_variant(pattern: ir.Shape, value: Term) -> Term:
+    """A struct or a tuple always matches. A name of an absent crate may be a variant."""
+    if isinstance(pattern.kind, ir.Named) and isinstance(pattern.kind.target, Foreign):
+        return opaque(f"is {pattern.kind.target.path[-1]}", [value], BOOL)
+    if isinstance(pattern.kind, ir.Associated) and pattern.kind.name:
+        return opaque(f"is {pattern.kind.name}", [value], BOOL)
+    return TRUE
+
+
+def _tag_of(frame: Frame, kind: ir.Expression | None) -> Tag | None:
+    if isinstance(kind, ir.Named):
+        if isinstance(kind.target, Foreign):
+            return kind.target.path[-1] if kind.target.path[-1] in _STANDARD_TAGS else None
+        return kind.target if isinstance(kind.target, Variant) else None
+    subject = frame.type(kind.subject) if isinstance(kind, ir.Associated) else None
+    if isinstance(kind, ir.Associated) and subject and isinstance(subject.head, Enum):
+        return next((variant for variant in subject.head.variants if variant.name == kind.name), None)
+    return None

@@ -1,0 +1,75 @@
+"""Storage during one call. A read sees the last write to an equal key, and notes writes to keys that may be equal.
+
+Keys that can never be equal, such as two variants, are in separate families. Each family has a version: a term that
+lists the writes to it so far.
+"""
+
+from .normal import choice, constant, equal, items, record, tagged
+from .terms import FALSE, NONE, TRUE, UNTOUCHED, Choice, Const, Items, Load, Record, Slot, Tagged, Term, Written, make
+
+Family = tuple[object, ...]
+State = dict[Family, Term]
+
+
+def family_of(slot: Slot) -> Family:
+    return slot.tier, _head(slot.key)
+
+
+def _head(key: Term) -> object:
+    """The ledger knows a variant by its name, whichever enum it is of."""
+    if isinstance(key, Tagged):
+        return "variant", key.tag if isinstance(key.tag, str) else key.tag.code or key.tag.name
+    if isinstance(key, Const):
+        return key.value
+    return "tuple" if isinstance(key, Items) else key.type and key.type.head
+
+
+def is_alone(key: Term) -> bool:
+    """It is the only key of its family."""
+    return type(key) is Const or (type(key) is Tagged and not key.payload)
+
+
+def plain(key: Term) -> Term:
+    """Without the names of constants, which the ledger never sees."""
+    if type(key) is Const:
+        return constant(key.value, key.type)
+    if type(key) is Tagged and key.payload:
+        return tagged(key.tag, *map(plain, key.payload))
+    if type(key) is Record and not key.base:
+        return record(key.type, {name: plain(value) for name, value in key.fields.items()})
+    return items(list(map(plain, key.elements))) if type(key) is Items and key.elements else key
+
+
+def after_write(slot: Slot, content: Term, version: Term) -> Term:
+    key = plain(slot.key)
+    if type(version) is Written and version.key is key and not key.is_vague:
+        version = version.older
+    return make(Written, key, content, version)
+
+
+def read(slot: Slot, version: Term) -> Term:
+    """The `Option` that the slot holds in this version of its family."""
+    while type(version) is Written:
+        same = TRUE if is_alone(slot.key) else equal(version.key, slot.key)
+        if same is TRUE:
+            return version.value
+        if same is not FALSE:
+            break
+        version = version.older
+    if type(version) is not Choice:
+        return make(Load, slot, version, NONE.type)
+    if (found := version.cache.get(slot)) is None:
+        then, otherwise = read(slot, version.then), read(slot, version.otherwise)
+        is_unwritten = type(then) is Load and type(otherwise) is Load and then is not otherwise
+        found = make(Load, slot, version, NONE.type) if is_unwritten else choice(version.condition, then, otherwise)
+        version.cache[slot] = found
+    return found
+
+
+def calls_family(address: Term, method: str | None, arguments: tuple[Term, ...]) -> Family:
+    """Its version counts how often this very call was made, since each may get another reply."""
+    return "calls", address, method, arguments
+
+
+def times_called(version: Term) -> int:
+    return version.value if type(version) is Const and isinstance(version.value, int) else int(version is not UNTOUCHED)

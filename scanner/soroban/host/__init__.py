@@ -1,0 +1,1 @@
+"""What the calls of soroban-sdk mean."""
