@@ -1,1 +1,1 @@
-"""`doctor`: one file a check, in checks/."""
+"""`doctor`: looks over the store and the wiring of agents."""

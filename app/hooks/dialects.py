@@ -1,7 +1,8 @@
-"""What each host calls the steps of a conversation, and the replies that it understands."""
+"""Every quirk of a host: what it calls the steps of a conversation, what it sends, and the replies that it reads."""
 
 TYPE_CHECKING = False  # importing `typing` would take a tenth of the before-tool hook's time
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     Json = dict[str, Any]
@@ -9,14 +10,21 @@ if TYPE_CHECKING:
 # Seconds that a hook may take. Hosts are told to wait a little longer.
 DEADLINES = {"start": 15, "prompt": 5, "before-tool": 8, "after-tool": 15, "stop": 20, "end": 2.5}
 TEXT = "{text}"
+PROJECT_VARIABLES = [f"{host}_PROJECT_DIR" for host in ("CLAUDE", "CURSOR", "GEMINI", "QWEN", "CODEBUDDY", "QODER")]
+UNATTENDED_MODES = ("bypassPermissions", "yolo")  # in these a host would answer "ask" itself
 
 
 class Dialect:
-    def __init__(self, events: dict[str, str], replies: "dict[str, Json]") -> None:
+    def __init__(
+        self, events: dict[str, str], replies: "dict[str, Json]", *, rewrites: str = "", reports_failures: bool = False
+    ) -> None:
         self.events = events  # the host's name for an event, and ours
         self.replies = replies  # by our name for the event, or "deny" or "ask"; a missing one cannot be said
+        self.rewrites = rewrites  # the payload's field that a reply to a prompt replaces, if it cannot simply add
+        self.reports_failures = reports_failures  # so a command that it does not call failed has passed
 
     def without(self, *names: str) -> "Dialect":
+        """For a host that copies this one's hooks, less these events and replies."""
         events = {theirs: ours for theirs, ours in self.events.items() if theirs not in names}
         return Dialect(events, {name: shape for name, shape in self.replies.items() if name not in names})
 
@@ -64,6 +72,7 @@ CLAUDE = Dialect(
         "after-tool": _context("PostToolUse"),
         "stop": _BLOCK,
     },
+    reports_failures=True,
 )
 
 # The CLI reads the top level and VS Code reads `hookSpecificOutput`; both load the same file.
@@ -85,6 +94,7 @@ COPILOT = Dialect(
         "after-tool": {"additionalContext": TEXT, **CLAUDE.replies["after-tool"]},
         "stop": {**_BLOCK, **_specific("Stop", **_BLOCK)},
     },
+    rewrites="transformed_prompt",
 )
 
 # Cursor accepts "ask" before a tool and then runs the tool anyway, so it gets none.
@@ -156,3 +166,15 @@ DIALECTS = {
     "zcode": CLAUDE.without("SessionEnd", "ask", "before-tool"),
     "deepseek": CLAUDE.without("PostToolUseFailure", "SessionEnd", "before-tool"),
 }
+
+
+def flattened(payload: "Json") -> "Json":
+    """Hermes keeps most fields under `extra`."""
+    return {**payload["extra"], **payload} if isinstance(payload.get("extra"), dict) else payload
+
+
+def sender(wired_as: str, field: "Callable[[str], object]") -> str:
+    """Cursor and Copilot also run the hooks in .claude/settings.json, and must be answered in their own words."""
+    if wired_as != "claude":
+        return wired_as
+    return "cursor" if field("cursor_version") else "copilot" if field("timestamp") else "claude"

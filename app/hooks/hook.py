@@ -6,7 +6,6 @@ from pathlib import Path
 from ...base import git
 from ...store.conversations.log import Conversation
 from ...store.project import Project
-from .dialects import DIALECTS
 from .event import Event
 
 
@@ -21,13 +20,13 @@ class Hook:
     def __init__(self, event: Event, project: Project) -> None:
         self.event = event
         self.project = project
-        self.dialect = DIALECTS[event.host]
+        self.dialect = event.dialect
         self.conversation = Conversation(project, event.conversation)
         self.at_deadline: Answer | None = None  # set before slow work, to be sent if time runs out
 
     def can_say(self, reply: str) -> bool:
-        if reply == "prompt" and self.event.host == "copilot":  # it can only rewrite a prompt that it sent
-            return bool(self.event.payload.text("transformed_prompt"))
+        if reply == "prompt" and self.dialect.rewrites:  # it can only rewrite a prompt that it sent
+            return bool(self.event.rewritten)
         return reply in self.dialect.replies
 
     def is_first(self) -> bool:

@@ -88,7 +88,7 @@ class _Run:
         from .injected import framed, remember
 
         text = answer.text if answer.decision else framed(answer.text)
-        if self.name == "prompt" and (prompt := self.hook.event.payload.text("transformed_prompt")):
+        if prompt := self.hook.event.rewritten:
             text = f"{prompt}\n\n{text}"
         try:
             print(json.dumps(self.hook.dialect.reply(answer.decision or self.name, text)), flush=True)

@@ -28,7 +28,7 @@ def note_work(hook: Hook) -> list[str]:
     """The files that the call changed. Nothing, the second time that a host reports it."""
     tool, conversation = hook.event.tool, hook.conversation
     files = hook.changed_files()
-    tests = tests_run(tool, reports_failures=hook.event.host == "claude")
+    tests = tests_run(tool, reports_failures=hook.dialect.reports_failures)
     saved, cited = _arguments_of(tool, "save"), _arguments_of(tool, "cite")
     if not (files or tests or saved or cited) or not hook.is_first():
         return []

@@ -1,9 +1,7 @@
 """Builds the server from the modules in tools/, and holds what every tool has in common."""
 
-import importlib
 import inspect
 import json
-import pkgutil
 from importlib.metadata import version
 from typing import Any
 
@@ -17,9 +15,9 @@ from ...store.encoding import all_printable
 from ...store.errors import Failure
 from ...store.project import Project
 from ...store.text import printable
-from . import tools
 from .replies import MAX_CHARS, clipped, fitted
 from .schemas import complaint, lean, understood
+from .tools import code, contracts, lineage, memory, nodes, signals
 
 NAME = "stellar-memory"
 INSTRUCTIONS = """\
@@ -75,8 +73,8 @@ class Server(MCPServer[Any]):
 
 def build_server(project: Project, **settings: Any) -> Server:
     server = Server(NAME, instructions=INSTRUCTIONS, version=version("soroban-memory"), log_level="WARNING", **settings)
-    for found in sorted(pkgutil.iter_modules(tools.__path__), key=lambda module: module.name):
-        importlib.import_module(f"{tools.__name__}.{found.name}").register(server, project)
+    for group in (code, contracts, lineage, memory, nodes, signals):
+        group.register(server, project)
     return server
 
 

@@ -1,124 +1,255 @@
-"""What follows the scanner in a rescan: run the layers, write the vault, and cache what came of it."""
+"""What follows the scanner in a rescan: join what the source does not say, write the vault, and cache the result.
 
+*Shared* facts are the same in every clone, and go into index.json and the notes. *Local* facts are added after the
+vault is written, so that only readers see them. A step may change a node in place. To change an edge, it replaces it.
+
+Features, runs and memories are imported only where a project has some: they would slow every rescan after an edit.
+"""
+
+import os
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from ...scanner.model import Graph
+from ...scanner.chain.places import ENVIRONMENT
+from ...scanner.model import Graph, Json, Problem
 from ...scanner.packed import PackedGraph
 from ...scanner.parallel import map_in_parallel
 from ...scanner.workspace.tree import MemoryTree, SourceTree
 from ...scanner.workspace.untracked import untracked_files
-from ...store import cached
+from ...store import accepted, cached
 from ...store.errors import Failure
 from ...store.files import stamp
 from ...store.history import log
 from ...store.lock import locked
+from ...store.notes.render import memories_section
+from ...store.notes.writer import Options, write_vault
 from ...store.project import Project
 from ...store.queries.status import totals
+from ...store.snapshot import Snapshot
 from ...store.vault import index, layout
-from ...store.vault.config import Config
+from ...store.vault.config import DEFAULT_NETWORKS, Config
 from ...store.version import INDEX
+from .chain import offline
+from .chain.inventory import Inventory
 from .last_good import vault_knows_more, why_stale
-from .layers import Scan, layers, run_layers
-from .scanning import Progress, Scanned
-from .stamps import code_stamp, digest
+from .stamps import CachedGraph, Progress, Watched, WrittenVault, code_stamp, digest, graph_key, watched_stamp
 from .untracked_prose import without_untracked_prose
 
-Stored = dict[str, Any]
+if TYPE_CHECKING:
+    from ...scanner.workspace.disk import DiskTree
+    from ...store.memory.store import Memories
+
+_SHARED_MEMORIES = ("memories", "rules", "events")  # folders of the vault
 
 
-def build_for_reader(project: Project, tree: SourceTree, key: str, scanned: Scanned) -> Stored:
-    return _for_reader(*_when_scanned(project, tree, scanned), key)
+class Report(NamedTuple):
+    written: int
+    totals: dict[str, int]
+    problems: list[Json]
+    messages: list[str]
 
 
-def _for_reader(scan: Scan, packed: PackedGraph, key: str) -> Stored:
-    project = scan.project
-    if scan.legacy:
-        scan.watch(project.vault / "index.json")
-    run_layers("shared", scan)
-    if project.git_common_dir or layout.exists(project):  # or the history would have to make a vault
-        with suppress(Failure, OSError):  # a read-only project can still be read
-            log.record(project, scan.graph)
-    run_layers("local", scan)
-    return _store(scan, key, packed)
+@dataclass
+class _Build:
+    project: Project
+    tree: SourceTree
+    graph: Graph
+    watched: Watched = field(default_factory=Watched)
+
+    @cached_property
+    def legacy(self) -> Json | None:
+        """The TypeScript tool's index, until a scan replaces it."""
+        return index.legacy(self.project)
+
+    def watch(self, *names: Path | str) -> None:
+        """Build again when one of these files, an entry of one of these folders, or a `$VARIABLE` changes."""
+        for name in map(str, names):
+            if name not in self.watched:
+                self.watched[name] = watched_stamp(name)
+
+    def inventory(self, graph: Graph | None = None) -> Inventory:
+        return Inventory(self.project, graph or self.graph, self.tree.stamps, self.watch, self.legacy)
 
 
 def build_and_write(
     project: Project,
-    tree: SourceTree,
-    key: str,
-    scanned: Scanned,
-    *,
+    tree: "DiskTree",
+    wait_for_scanner: Callable[[], PackedGraph],
     online: bool,
     networks: list[str] | None,
     progress: Progress | None,
-) -> Stored:
-    from ...store.notes.writer import Options, write_vault
-
-    scan, packed = _when_scanned(project, tree, scanned)
-    if vault_knows_more(project, tree, scan.graph):
-        _for_reader(scan, packed, key)
+) -> Report:
+    layout.create(project)
+    key, config = graph_key(project, tree), Config.load(project)
+    scanned = wait_for_scanner()
+    build = _Build(project, tree, scanned.whole())
+    graph, messages = build.graph, list[str]()
+    if vault_knows_more(project, tree, graph):
+        _join_for_reader(build, key, scanned)
         told = "The vault knows code that is absent here, so it was left as it is, and no chain was read."
-        problems = [problem.to_json() for problem in scan.graph.problems]
-        return {"written": 0, "totals": totals(scan.graph), "problems": problems, "messages": [told]}
-    scan.writing, scan.networks, scan.networks_named = True, networks or scan.config.networks, bool(networks)
-    scan.progress = progress or scan.progress
+        return Report(0, totals(graph), [problem.to_json() for problem in graph.problems], [told])
+
+    configured = networks or config.networks  # read offline too, so that a bad setting is reported
     if online:
-        run_layers("online", scan)
+        is_chosen = networks or sorted(configured) != sorted(DEFAULT_NETWORKS)
+        messages += _read_chain(build, configured if is_chosen else None)
+
     with locked(project):
         if not _index_is_as_written(project) and index.read(project) is None:
-            scan.tell(f"{INDEX} was damaged or held a merge conflict, and is written anew. No note is lost.")
-        run_layers("shared", scan)
-        log.record(project, scan.graph)
-        # What only the notes show must not make readers build the graph again.
-        for_graph, scan.watched = scan.watched, {}
+            messages.append(f"{INDEX} was damaged or held a merge conflict, and is written anew. No note is lost.")
+        _add_shared(build, writing=True)
+        log.record(project, graph)
         untracked = untracked_files(project.root, tree.stamps)
-        shareable = without_untracked_prose(scan.graph, tree, untracked)
-        options = Options(scan.progress, code_stamp("store"), map_in_parallel, set(untracked))
-        notes = write_vault(project, shareable, run_layers("note_sections", scan), options)
-        scan.watch(project.vault / "index.json", project.vault / "README.md")
-        for_vault, scan.watched = scan.watched, for_graph
-    run_layers("local", scan)
-    _store(scan, key, packed)
-    done: Stored = {
-        "key": key,
-        "watched": scan.watched | for_vault,
-        "notes": notes.stamps,
-        "untracked": untracked,
-        "totals": totals(scan.graph),
-        "problems": [problem.to_json() for problem in scan.graph.problems],
-        "standing": notes.skipped,
-    }
+        # Only the notes show these, so a change to them must not make readers build the graph again.
+        for_vault = _stamps(project, *_SHARED_MEMORIES)
+        options = Options(progress or Options().progress, code_stamp("store"), map_in_parallel, set(untracked))
+        notes = write_vault(project, without_untracked_prose(graph, tree, untracked), _memory_sections(build), options)
+        for_vault |= _stamps(project, "index.json", "README.md")
+
+    _add_local(build, writing=True)
+    _cache(build, key, scanned)
+    done = WrittenVault(
+        key=key,
+        watched=build.watched | for_vault,
+        notes=notes.stamps,
+        untracked=untracked,
+        totals=totals(graph),
+        problems=[problem.to_json() for problem in graph.problems],
+        standing=notes.skipped,
+    )
     cached.save(project, "written", done)
-    return {**done, "written": notes.written, "messages": scan.messages + notes.messages + notes.skipped}
+    return Report(notes.written, done["totals"], done["problems"], messages + notes.messages + notes.skipped)
+
+
+def build_for_reader(
+    project: Project, tree: SourceTree, key: str, wait_for_scanner: Callable[[], PackedGraph]
+) -> CachedGraph:
+    scanned = wait_for_scanner()
+    return _join_for_reader(_Build(project, tree, scanned.whole()), key, scanned)
 
 
 def empty_index(project: Project) -> None:
     """Forget what was scanned, so that the next scan starts from nothing."""
     with locked(project):
-        scan = Scan(project, Config.load(project), MemoryTree({}), Graph(), writing=True)
-        if scan.legacy:
-            run_layers("shared", scan)  # they take over what only that index holds
-        index.write(project, Graph(), scan.config)
+        config, build = Config.load(project), _Build(project, MemoryTree({}), Graph())
+        if build.legacy:
+            build.inventory().stored.take_over()  # only that index holds its deployments
+        index.write(project, Graph(), config.name, config.networks)
         for name in ("scanned", "current", "written"):
             cached.save(project, name, None)
 
 
-def _when_scanned(project: Project, tree: SourceTree, scanned: Scanned) -> tuple[Scan, PackedGraph]:
-    layers()  # imported while the scanner runs
-    config, packed = Config.load(project), scanned()
-    return Scan(project, config, tree, packed.whole()), packed
+def _join_for_reader(build: _Build, key: str, scanned: PackedGraph) -> CachedGraph:
+    project = build.project
+    if build.legacy:
+        build.watch(project.vault / "index.json")
+    _add_shared(build, writing=False)
+    if project.git_common_dir or layout.exists(project):  # or the history would have to make a vault
+        with suppress(Failure, OSError):  # a read-only project can still be read
+            log.record(project, build.graph)
+    _add_local(build, writing=False)
+    return _cache(build, key, scanned)
+
+
+def _read_chain(build: _Build, networks: list[str] | None) -> list[str]:
+    from .chain.online import read_chain
+
+    without_problems = replace(build.graph, problems=[])  # those of this machine's builds stay out of the vault
+    return list(read_chain(build.inventory(without_problems), networks))
+
+
+def _add_shared(build: _Build, *, writing: bool) -> None:
+    inventory = build.inventory()
+    if writing:
+        inventory.stored.take_over()
+    offline.add_shared(inventory)
+    _add_features(build)
+    _mark_accepted(build)
+
+
+def _add_local(build: _Build, *, writing: bool) -> None:
+    build.watch(*(f"${name}" for name in ENVIRONMENT))
+    offline.add_local(build.inventory())
+    if writing and (memories := _memories(build)):
+        from ...store.memory import anchors
+
+        anchors.follow(memories)
+    _add_runs(build)
+    _mark_accepted(build)
+
+
+def _add_features(build: _Build) -> None:
+    folder = build.project.vault / "features"
+    build.watch(folder)
+    if os.path.lexists(folder):
+        from ...store.lineage.features import read_features
+        from ...store.lineage.nodes import feature_graph
+
+        features, problems = read_features(build.project)
+        build.graph.problems += problems
+        build.graph.merge(feature_graph(Snapshot(build.project, build.graph), features))
+
+
+def _add_runs(build: _Build) -> None:
+    project = build.project
+    folders = project.personal / "runs", project.vault / "runs"
+    build.watch(*folders)
+    if any(map(os.path.isdir, folders)):
+        from ...store.lineage.nodes import MOST_RUNS, run_graph
+        from ...store.lineage.runs import Runs
+
+        runs = Runs(project)
+        build.graph.merge(run_graph(Snapshot(project, build.graph), runs.all(MOST_RUNS)))
+        unread = ((os.path.relpath(path, project.root).replace(os.sep, "/"), why) for path, why in runs.unread)
+        build.graph.problems += [Problem("config", path, f"{path}: {why}.") for path, why in unread]
+
+
+def _mark_accepted(build: _Build) -> None:
+    build.watch(build.project.root / accepted.FOLDER)
+    build.graph.findings = accepted.mark_accepted(build.project, build.graph.findings)
+
+
+def _memory_sections(build: _Build) -> dict[str, str]:
+    """By node id, Markdown that lists the shared memories anchored there."""
+    if not (memories := _memories(build)):
+        return {}
+    from ...store.memory import anchors
+
+    return {node_id: memories_section(listed) for node_id, listed in anchors.shared_by_node(memories).items()}
+
+
+def _memories(build: _Build) -> "Memories | None":
+    project = build.project
+    folders = project.personal / "memories", *(project.vault / name for name in _SHARED_MEMORIES)
+    if not any(folder.exists() for folder in folders):
+        return None
+    from ...store.memory.code import Code
+    from ...store.memory.store import Memories
+
+    return Memories(project, Code(project.root, lambda: build.graph, lambda: build.tree.stamps))
+
+
+def _stamps(project: Project, *names: str) -> Watched:
+    return {path: watched_stamp(path) for path in (str(project.vault / name) for name in names)}
 
 
 def _index_is_as_written(project: Project) -> bool:
     path = str(project.vault / "index.json")
-    done = cached.load(project, "written")
-    return bool(done) and done["watched"].get(path) == stamp(path)
+    done: WrittenVault | None = cached.load(project, "written")
+    return done is not None and done["watched"].get(path) == stamp(path)
 
 
-def _store(scan: Scan, key: str, packed: PackedGraph) -> Stored:
-    version = digest([key, *scan.watched, *scan.watched.values()])
-    stored = {"key": key, "watched": scan.watched, "version": version, "stale": why_stale(scan.graph)}
-    stored = {**stored, "parts": packed.repack(scan.graph)}
-    cached.save(scan.project, "current", stored)
-    return stored
+def _cache(build: _Build, key: str, scanned: PackedGraph) -> CachedGraph:
+    graph = CachedGraph(
+        key=key,
+        watched=build.watched,
+        version=digest([key, *build.watched, *build.watched.values()]),
+        stale=why_stale(build.graph),
+        parts=scanned.repack(build.graph),
+    )
+    cached.save(build.project, "current", graph)
+    return graph

@@ -47,7 +47,7 @@ def last_written(project: Project, is_expected: Callable[[str], bool]) -> Graph:
         graph = Graph({node.id: node for node in nodes}, edges)
         renderer = Renderer(Snapshot(project, graph))
         for node in graph.nodes.values():
-            renderer.render(node, [])
+            renderer.render(node)
         graph.nodes = {node.id: node for node in graph.nodes.values() if is_placed(node.to_json())}
         graph.edges = [edge for edge in graph.edges if is_placed(edge.to_json())]
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError):  # a field of the wrong shape

@@ -1,28 +1,32 @@
-"""Joins the scanner to the store. When nothing has changed it only compares file stamps, so it imports little."""
+"""The rescan's two ways in: `current` for whoever only reads, and `rescan`, which also writes the vault.
+
+Both take the same steps:
+
+1. List the files, and stop here if their stamps show that the cached result still holds (stamps.py).
+2. Run the scanner, and keep the last good facts of what does not parse (scanning.py).
+3. Join deployments, features, memories and runs to the graph, write the vault, and cache the result (build.py).
+
+Most calls end at step 1, and start-up is most of their time, so the other steps are imported only when they run.
+"""
 
 import threading
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.untracked import untracked_files
 from ...store import cached
-from ...store.files import stamp
 from ...store.project import Project
-from ...store.snapshot import Snapshot
-from ...store.vault.layout import exists, require
+from ...store.vault import layout
 from ...store.vault.listing import list_notes
 from ...store.version import check_usable
-from .stamps import Watched, code_stamp, digest, unchanged
+from .stamps import CachedGraph, Progress, Watched, WrittenVault, graph_key, unchanged
 
 if TYPE_CHECKING:
     from ...store.memory.store import Memories
     from ...store.snapshot import Snapshot
 
-Progress = Callable[[str, int, int], None]
-
 _building = threading.RLock()
-_latest: "tuple[Project, str, Watched, Snapshot] | None" = None
+_latest: "tuple[str, Watched, Snapshot] | None" = None  # for a process that stays, such as the MCP server
 
 
 class Outcome(NamedTuple):
@@ -38,36 +42,6 @@ class Outcome(NamedTuple):
         return current(self.project)
 
 
-def current(project: Project, progress: Progress | None = None) -> "Snapshot":
-    """The graph of the sources as they are now. Offline, and it writes nothing in the work tree."""
-    global _latest
-    check_usable(project)
-    with _building:
-        tree = DiskTree(project.root)
-        key = _key(project, tree)
-        if _latest and _latest[1] == key and unchanged(_latest[2]):
-            return _latest[3]
-        stored = cached.load(project, "current")
-        if not (stored and stored["key"] == key and unchanged(stored["watched"])):
-            from .scanning import scanning
-
-            with scanning(project, tree, progress) as scanned:
-                from .build import build_for_reader
-
-                stored = build_for_reader(project, tree, key, scanned)
-        _latest = project, key, stored["watched"], _snapshot(project, stored, stored["stale"])
-        return _latest[3]
-
-
-def last(project: Project) -> "Snapshot | None":
-    """The graph as last built, for a caller that has no time to scan."""
-    stored = cached.load(project, "current")
-    if not stored:
-        return None
-    fresh = stored["key"] == _key(project, DiskTree(project.root)) and unchanged(stored["watched"])
-    return _snapshot(project, stored, stored["stale"] if fresh else "Sources have changed since the last scan.")
-
-
 def rescan(
     project: Project, *, online: bool = False, networks: list[str] | None = None, progress: Progress | None = None
 ) -> Outcome:
@@ -78,16 +52,56 @@ def rescan(
         done = _already_written(project, tree)
         if done and not (online and done["totals"]["deployments"]):
             return Outcome(project, False, 0, done["totals"], done["problems"], done["standing"])
+
         from .scanning import scanning
 
-        with scanning(project, tree, progress) as scanned:
-            from ...store.vault import layout
-            from .build import build_and_write
+        with scanning(project, tree, progress) as wait_for_scanner:
+            from .build import build_and_write  # while the scanner runs on the other cores
 
-            layout.create(project)
-            key = _key(project, tree)
-            done = build_and_write(project, tree, key, scanned, online=online, networks=networks, progress=progress)
-        return Outcome(project, True, done["written"], done["totals"], done["problems"], done["messages"])
+            report = build_and_write(project, tree, wait_for_scanner, online, networks, progress)
+        return Outcome(project, True, *report)
+
+
+def current(project: Project, progress: Progress | None = None) -> "Snapshot":
+    """The graph of the sources as they are now. Offline, and it writes nothing in the work tree."""
+    global _latest
+    check_usable(project)
+    with _building:
+        tree = DiskTree(project.root)
+        key = graph_key(project, tree)
+        if _latest and _latest[0] == key and unchanged(_latest[1]):
+            return _latest[2]
+
+        graph: CachedGraph | None = cached.load(project, "current")
+        if not (graph and graph["key"] == key and unchanged(graph["watched"])):
+            from .scanning import scanning
+
+            with scanning(project, tree, progress) as wait_for_scanner:
+                from .build import build_for_reader  # while the scanner runs on the other cores
+
+                graph = build_for_reader(project, tree, key, wait_for_scanner)
+        _latest = key, graph["watched"], _snapshot(project, graph, graph["stale"])
+        return _latest[2]
+
+
+def scanned(project: Project) -> "Snapshot":
+    """`current`, but refused in a folder that never had a scan, which is more likely a mistake than a project."""
+    layout.require(project)
+    return current(project)
+
+
+def searchable(project: Project, memories: "Memories") -> "Snapshot":
+    """`scanned`, except that personal memories need no vault, and are found without one."""
+    return current(project) if not layout.exists(project) and memories.count() else scanned(project)
+
+
+def last(project: Project) -> "Snapshot | None":
+    """The graph as last built, for a caller that has no time to scan."""
+    graph: CachedGraph | None = cached.load(project, "current")
+    if not graph:
+        return None
+    fresh = graph["key"] == graph_key(project, DiskTree(project.root)) and unchanged(graph["watched"])
+    return _snapshot(project, graph, graph["stale"] if fresh else "Sources have changed since the last scan.")
 
 
 def vault_is_current(project: Project) -> bool:
@@ -95,33 +109,16 @@ def vault_is_current(project: Project) -> bool:
     return _already_written(project, DiskTree(project.root)) is not None
 
 
-def _already_written(project: Project, tree: DiskTree) -> dict[str, Any] | None:
-    done = cached.load(project, "written")
-    if done and done["key"] == _key(project, tree) and unchanged(done["watched"]):
+def _already_written(project: Project, tree: DiskTree) -> WrittenVault | None:
+    done: WrittenVault | None = cached.load(project, "written")
+    if done and done["key"] == graph_key(project, tree) and unchanged(done["watched"]):
         same_notes = done["notes"] == list_notes(project)
         return done if same_notes and done["untracked"] == untracked_files(project.root, tree.stamps) else None
     return None
 
 
-def _key(project: Project, tree: DiskTree) -> str:
-    ours = map(code_stamp, ("scanner", "store", "app/pipeline"))
-    settings = stamp(project.vault / "config.toml")
-    return digest([str(project.root), *ours, settings, *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
-
-
-def _snapshot(project: Project, stored: dict[str, Any], stale: str | None) -> "Snapshot":
+def _snapshot(project: Project, graph: CachedGraph, stale: str | None) -> "Snapshot":
     from ...scanner.packed import PackedGraph
     from ...store.snapshot import Snapshot
 
-    return Snapshot(project, PackedGraph(stored["parts"]), stored["version"], stale)
-
-
-def scanned(project: Project) -> Snapshot:
-    """Up to date. Refused in a folder that never had a scan, which is more likely a mistake than a project."""
-    require(project)
-    return current(project)
-
-
-def searchable(project: Project, memories: "Memories") -> Snapshot:
-    """Personal memories need no vault, and are found without one."""
-    return current(project) if not exists(project) and memories.count() else scanned(project)
+    return Snapshot(project, PackedGraph(graph["parts"]), graph["version"], stale)

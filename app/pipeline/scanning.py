@@ -11,14 +11,12 @@ from ...scanner.workspace.disk import DiskTree
 from ...store import cached
 from ...store.project import Project
 from ...store.vault.config import Config
-from .stamps import code_stamp, digest
-
-Progress = Callable[[str, int, int], None]
-Scanned = Callable[[], PackedGraph]  # waits for the graph as it left the scanner, before any layer
+from .stamps import Progress, code_stamp, digest
 
 
 @contextmanager
-def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Scanned]:
+def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Callable[[], PackedGraph]]:
+    """Gives a function that waits for the graph, as it leaves the scanner."""
     key = digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
     with collector_paused():
         if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, (key, _name(project)))):
@@ -28,10 +26,18 @@ def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Gen
             from ...scanner.cache import Cache
 
             with scan.scanning(tree, Cache(_summaries(project)), progress) as finish:
-                yield lambda: _kept(project, tree, key, finish)
+                yield lambda: _finished(project, tree, key, finish)
 
 
-def _kept(project: Project, tree: DiskTree, key: str, finish: Callable[[str], Graph]) -> PackedGraph:
+def warm_up(project: Project, progress: Progress) -> None:
+    """Fills the scanner's cache and tells no result, so it may run while a save is half done."""
+    tree = DiskTree(project.root)
+    if all(tree.size(path) for path in tree.stamps if path.endswith(".rs")):  # an editor empties a file first
+        with scanning(project, tree, progress) as wait_for_scanner:
+            wait_for_scanner()
+
+
+def _finished(project: Project, tree: DiskTree, key: str, finish: Callable[[str], Graph]) -> PackedGraph:
     from .last_good import account_for_absent, is_broken, keep_last_good, last_written
 
     graph = finish(name := _name(project))

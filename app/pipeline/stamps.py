@@ -2,15 +2,46 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
+from typing import Any, TypedDict
 
+from ...scanner.workspace.disk import DiskTree
 from ...store.files import stamp
+from ...store.project import Project
 
 _PACKAGE = Path(__file__).parents[2]
 
 Watched = dict[str, str]  # a path, or `$NAME` for a variable, and its stamp
+Progress = Callable[[str, int, int], None]  # what is being done, and how many of how many
+
+
+class CachedGraph(TypedDict):
+    key: str
+    watched: Watched
+    version: str
+    stale: str | None
+    parts: Any  # of a PackedGraph
+
+
+class WrittenVault(TypedDict):
+    """What the last scan left in the vault, and what it reported."""
+
+    key: str
+    watched: Watched
+    notes: dict[str, str]  # their stamps
+    untracked: list[str]
+    totals: dict[str, int]
+    problems: list[dict[str, Any]]
+    standing: list[str]  # messages that hold until a person acts
+
+
+def graph_key(project: Project, tree: DiskTree) -> str:
+    """Changes with the sources, the settings, and our own code."""
+    ours = map(code_stamp, ("scanner", "store", "app/pipeline"))
+    settings = stamp(project.vault / "config.toml")
+    return digest([str(project.root), *ours, settings, *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
 
 
 def digest(parts: Iterable[str]) -> str:

@@ -42,11 +42,11 @@ def drop_old_title(memories: Memories, before: "Memory") -> None:
         return
     from ...base import git
     from ...store.memory.staging import restage
+    from ...store.notes.render import memory_line
     from ...store.vault.listing import list_notes
-    from ..pipeline.layers.memories import note_line
     from ..pipeline.rescan import rescan
 
-    project, line = memories.project, note_line(before).encode()
+    project, line = memories.project, memory_line(before).encode()
     notes = [project.vault / "notes" / name for name in list_notes(project)]
     naming = [path for path in notes if line in path.read_bytes()]
     if any(line not in (git.committed(path.parent, path.name) or b"") for path in naming):

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from ...scanner.model import Finding, Json
 from ...scanner.workspace.disk import DiskTree
@@ -75,12 +74,7 @@ def verify(project: Project, ref: str = "HEAD", *, ai: bool = False) -> Verifica
         found = judged_by_model(project, ref, change, found)
     if found:
         record(memories, found, change.after.git.head or change.base)
-    read = {each.path for rule in memories.where("state != 'active'") for each in memories.copies(rule.id)}
-    damaged = (Path(path) for path, _ in memories.problems() if path not in read)
-    unread = [
-        each.relative_to(project.root).as_posix() for each in damaged if each.is_relative_to(project.vault / "rules")
-    ]
-    return Verification(change.base, found, lifted, unread, demote(memories))
+    return Verification(change.base, found, lifted, rules.unread_files(memories), demote(memories))
 
 
 def verify_run(project: Project, run: Run, is_its_file: Callable[[str], bool], known: set[str]) -> list[Outcome]:

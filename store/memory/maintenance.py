@@ -1,4 +1,4 @@
-"""Finding duplicates, and reclaiming space that derived data takes."""
+"""Finds duplicates and lost files, mends the indexes, and reclaims the space that derived data takes."""
 
 import os
 import shutil
@@ -33,6 +33,28 @@ def duplicate_clusters(memories: Memories, threshold: float = CLUSTER_THRESHOLD)
     clusters = [[known[each] for each in group] for group in networkx.connected_components(alike)]
     ranked = [sorted(each, key=lambda one: (one.precedence, -one.useful, one.created, one.id)) for each in clusters]
     return sorted(ranked, key=lambda cluster: (-len(cluster), cluster[0].id))
+
+
+def deleted_by_hand(memories: Memories) -> list[str]:
+    """Ids of the personal memories whose history is there and whose file is not."""
+    query = """SELECT DISTINCT subject FROM events WHERE type = 'saved' AND type != 'cited' AND source = x''
+        AND subject NOT IN (SELECT subject FROM files)"""
+    return memories.ask(lambda database: database.column(query))
+
+
+def files_with_taken_ids(memories: Memories) -> list[str]:
+    query = """SELECT path FROM files WHERE place != 'events' AND subject != '' AND path != (
+        SELECT min(path) FROM files AS other WHERE other.subject = files.subject AND other.place = files.place)"""
+    return [os.fsdecode(path) for path in memories.ask(lambda database: database.column(query))]
+
+
+def mend_indexes(memories: Memories) -> bool:
+    """Whether the database was whole."""
+    whole = memories.ask(lambda database: database.is_whole())
+    if not whole:
+        memories.rebuild()
+    recall.search(memories, "index", semantic=False)  # a read mends the word index
+    return whole
 
 
 def compact(memories: Memories, dry_run: bool = False) -> Json:

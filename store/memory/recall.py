@@ -10,12 +10,12 @@ from ..search.fulltext import Document
 from ..search.ranking import Match, rank
 from .model import Memory, timestamp
 from .store import Memories
+from .tables import VECTORS_FILE
 
 _CANDIDATES = 50  # beyond those asked for: fading and blending reorder them
 _DAY = 86_400
 _EPISODE_DAYS, _LASTING_EPISODE_DAYS = 30, 90
 _MOST_INDEXED_AFRESH = 1000
-VECTORS_FILE = "vectors-2.sqlite"
 
 
 class Hit(NamedTuple):
@@ -38,7 +38,7 @@ def search(
             believed = {each.id: each for each in _believed(memories, query, as_of) if each.recalled}
             matches = _best(rank(in_memory(map(document, believed.values())), query), limit, kind)
             return [Hit(believed[each.id], each.score) for each in matches if each.relevant or not strict][:limit]
-        if not query.strip() or not position(memories)[1]:
+        if not query.strip() or not memories.position()[1]:
             return []
         if semantic and (memories.project.cache / VECTORS_FILE).exists():
             from .semantic import blended
@@ -56,31 +56,15 @@ def search(
 
 def word_index(memories: Memories) -> CachedIndex:
     def source(state: Any) -> Update | None:
-        now = position(memories)
+        now = memories.position()
         if state == now:
             return None
         afresh = not state or state[0] != now[0] or state[1] > now[1]
         since = 0 if afresh else state[1]
-        removed = [] if afresh else changed_ids(memories, since)
-        return Update(now, removed, map(document, changed(memories, since)), afresh)
+        removed = [] if afresh else memories.ids_changed_since(since)
+        return Update(now, removed, map(document, memories.changed_since(since)), afresh)
 
     return CachedIndex(memories.project.cache, "memories", source)
-
-
-def position(memories: Memories) -> list[Any]:
-    """Which mirror this is, and the number of its last change to what is recalled."""
-    return memories.ask(
-        lambda database: [database.recall("token"), database.value("SELECT max(number) FROM changes") or 0]
-    )
-
-
-def changed_ids(memories: Memories, since: int) -> list[str]:
-    return memories.ask(lambda database: database.column("SELECT id FROM changes WHERE number > ?", since))
-
-
-def changed(memories: Memories, since: int) -> Iterator[Memory]:
-    found = memories.where("id IN (SELECT id FROM changes WHERE number > ?) ORDER BY created, id", since)
-    yield from (memory for memory in found if memory.recalled)
 
 
 def document(memory: Memory) -> Document:

@@ -20,6 +20,14 @@ def in_force(memories: Memories) -> list[Memory]:
     return memories.where("state = 'promoted' ORDER BY created, id")
 
 
+def unread_files(memories: Memories) -> list[str]:
+    """The files in rules/ that could not be read as a rule, from the project's root."""
+    read = {each.path for rule in memories.where("state != 'active'") for each in memories.copies(rule.id)}
+    damaged = (Path(path) for path, _ in memories.problems() if path not in read)
+    root, folder = memories.project.root, memories.places.folders["rules"]
+    return [each.relative_to(root).as_posix() for each in damaged if each.is_relative_to(folder)]
+
+
 def slug(rule: Memory) -> str:
     return Path(rule.path).stem
 

@@ -10,10 +10,10 @@ from ..errors import Failure
 from ..search import embedder
 from ..search.ranking import Match, blend
 from ..search.vectors import Vectors
-from . import recall
 from .database import Database
 from .model import Json, Memory, digest
 from .store import Memories
+from .tables import VECTORS_FILE
 
 _SCHEMA = """CREATE TABLE IF NOT EXISTS vectors (
     number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, digest TEXT, vector BLOB)"""
@@ -26,11 +26,11 @@ _one_thread = threading.Lock()
 
 
 def file(memories: Memories) -> Path:
-    return memories.project.cache / recall.VECTORS_FILE
+    return memories.project.cache / VECTORS_FILE
 
 
 def status(memories: Memories) -> Json:
-    recalled = list(recall.changed(memories, 0))
+    recalled = memories.changed_since(0)
     if not file(memories).exists():
         return {"built": False, "model": embedder.DEFAULT_MODEL, "memories": len(recalled), "pending": len(recalled)}
     database = _mended(memories)
@@ -107,13 +107,13 @@ def _pending(database: Database, candidates: list[Memory]) -> list[Memory]:
 def _catch_up(
     memories: Memories, database: Database, most: int | None = None, progress: Callable[[int, int], None] | None = None
 ) -> int:
-    token, number = recall.position(memories)
+    token, number = memories.position()
     was_token, _, was_number = str(database.recall("position")).partition(" ")
     since = int(was_number) if was_token == token else 0
     if was_token == token and since == number:
         return 0
-    recalled = list(recall.changed(memories, since))
-    suspects = recall.changed_ids(memories, since) if since else database.column("SELECT id FROM vectors")
+    recalled = memories.changed_since(since)
+    suspects = memories.ids_changed_since(since) if since else database.column("SELECT id FROM vectors")
     pending, folder = _pending(database, recalled)[:most], database.recall("folder")
     for start in range(0, len(pending), _BATCH):
         texts = {each.id: _text(each) for each in pending[start : start + _BATCH]}

@@ -13,6 +13,7 @@ from .similarity import bands, roots
 from .withheld import made_whole, withheld_parts
 
 FILE_NAME = "memories-8.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
+VECTORS_FILE = "vectors-2.sqlite"
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, place TEXT, stamp TEXT);
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, folder BLOB, place TEXT, stamp TEXT, subject TEXT);

@@ -6,7 +6,6 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...base import git
 from ...base.text import decode, read_text
@@ -16,15 +15,13 @@ from .markdown import parse, render
 from .model import Json, Memory
 from .places import rule_ending, rule_name
 from .staging import at_head, committed_ever, restage
-
-if TYPE_CHECKING:
-    from .store import Memories
+from .storage import MemoryStorage
 
 _UNDONE_BY = {"retired": "reaffirmed", "forgotten": "restored"}
 _DECISIONS = (*_UNDONE_BY, *_UNDONE_BY.values(), "confirmed", "unconfirmed")
 
 
-def after_hand_edits(memories: "Memories", memory_ids: list[str]) -> None:
+def after_hand_edits(memories: MemoryStorage, memory_ids: list[str]) -> None:
     """A pull can bring thousands of changed files, so git is first asked about them all at once."""
     files = {each: _event_files(memories, each).values() for each in memory_ids}
     if any(files.values()):
@@ -33,7 +30,9 @@ def after_hand_edits(memories: "Memories", memory_ids: list[str]) -> None:
             take_back(memories, memory_id, by_hand=True)
 
 
-def take_back(memories: "Memories", memory_id: str, *, by_hand: bool = False, removed: Collection[Path] = ()) -> None:
+def take_back(
+    memories: MemoryStorage, memory_id: str, *, by_hand: bool = False, removed: Collection[Path] = ()
+) -> None:
     """Inside `writing`, after a change to a memory, which may have `removed` files of it."""
     memory = next(iter(memories.where("id = ?", memory_id)), None)
     files = _event_files(memories, memory_id)
@@ -69,7 +68,7 @@ def take_back(memories: "Memories", memory_id: str, *, by_hand: bool = False, re
     restage(root, [*changes, *ours])
 
 
-def make_personal(memories: "Memories", memory: Memory) -> Memory:
+def make_personal(memories: MemoryStorage, memory: Memory) -> Memory:
     """Inside `writing`: a shared memory that never left this clone leaves the vault. Any other stays as it is."""
     if not memory.shared or memory.published or memory.origin.startswith("pool:") or memory.conflict:
         return memory
@@ -107,7 +106,7 @@ def _mended_copies(copies: list[Memory], committed: set[Path]) -> dict[Path, str
     return changes
 
 
-def _event_files(memories: "Memories", memory_id: str) -> dict[str, Path]:
+def _event_files(memories: MemoryStorage, memory_id: str) -> dict[str, Path]:
     query = "SELECT id, source FROM events WHERE subject = ? AND source != x''"
     return {event: Path(os.fsdecode(path)) for event, path in memories.ask(lambda each: each.rows(query, memory_id))}
 

@@ -34,7 +34,7 @@ class _Generated(NamedTuple):
 class NodeNotes:
     """The notes during one scan."""
 
-    def __init__(self, snapshot: Snapshot, sections: list[dict[str, str]], inputs: dict[str, str]) -> None:
+    def __init__(self, snapshot: Snapshot, sections: dict[str, str], inputs: dict[str, str]) -> None:
         self.snapshot, self.project = snapshot, snapshot.project
         self.paths = {node_id: f"{path}.md" for node_id, path in snapshot.wikilinks.items()}
         self.catalog = Catalog.load(self.project)
@@ -127,7 +127,7 @@ class NodeNotes:
     def _generated(self, node: Node) -> _Generated:
         described = {"id": node.id, "kind": node.kind, "title": node.title, "path": node.path, "summary": node.summary}
         head = "\n".join([front_matter.line(key, value[:MAX_FIELD]) for key, value in described.items() if value])
-        auto = self._renderer.render(node, [_defused(found[node.id]) for found in self._sections if found.get(node.id)])
+        auto = self._renderer.render(node, _defused(self._sections.get(node.id, "")))
         auto = with_checksums(head, auto)
         return _Generated(head, auto, hashlib.sha256((head + auto).encode(errors="replace")).hexdigest()[:16])
 

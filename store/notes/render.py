@@ -1,10 +1,11 @@
 """A node's auto block: what it is, what is wrong with it, what it connects to, and where each fact comes from.
 
-Whatever is drawn on here must enter the note's digest in `inputs.py`.
+Whatever is drawn on here must enter the note's digest in `writer.note_inputs`.
 """
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ...scanner.model import Edge, Finding, Json, Node
 from ..queries.authority import authority_table, who_may_call
@@ -13,6 +14,9 @@ from ..queries.links import LABELS
 from ..queries.wording import labelled, signature, upgrade_phrase, variant_text
 from ..snapshot import Snapshot
 from ..vault.markdown import code, link, prose, table
+
+if TYPE_CHECKING:
+    from ..memory.model import Memory
 
 MAX_LINKS = 200  # under one heading
 
@@ -38,7 +42,7 @@ class Renderer:
             **dict.fromkeys(("type", "error", "event"), self._type),
         }
 
-    def render(self, node: Node, extras: list[str]) -> str:
+    def render(self, node: Node, memories: str = "") -> str:
         parts = [f"# {prose(_label(node))}"]
         if node.data.get("stale"):
             parts.append("> [!warning] Last good facts\n> A file that they rest on cannot be parsed at present.")
@@ -53,7 +57,7 @@ class Renderer:
             findings += [finding for finding in self._snapshot.findings if finding.node_id is None]
         parts += _section("Findings", [_finding(finding) for finding in findings], "\n\n")
         parts += _section("Connections", self._connections(node), "\n\n")
-        return "\n\n".join(parts + extras)
+        return "\n\n".join([*parts, memories] if memories else parts)
 
     def _project(self, _node: Node) -> list[str]:
         """With no totals: any two branches that add a node would conflict over them."""
@@ -162,6 +166,16 @@ class Renderer:
         """A wikilink's bar would end the cell."""
         climb = "../" * self._paths[here.id].count("/")
         return f"[{code(label)}]({climb}{self._paths[there.id]}.md)"
+
+
+def memories_section(memories: "list[Memory]") -> str:
+    return "\n".join(["## Memories", "", *map(memory_line, memories)])
+
+
+def memory_line(memory: "Memory") -> str:
+    target = (memory.vault_path or "").removesuffix(".md")
+    shown = prose(memory.title) if set(target) & set("[]|#^<>\n") else link(target, memory.title)
+    return f"- {shown} ({'rule' if memory.pinned else memory.kind})"
 
 
 def linked_ids(node: Node) -> list[str]:

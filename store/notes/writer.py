@@ -42,7 +42,7 @@ class Options(NamedTuple):
     untracked: Collection[str] = ()  # files whose words an earlier scan may have left in notes
 
 
-def write_vault(project: Project, graph: Graph, sections: list[dict[str, str]], options: Options) -> Report:
+def write_vault(project: Project, graph: Graph, sections: dict[str, str], options: Options) -> Report:
     """`sections` holds Markdown by node id, for the end of the auto blocks. The caller holds the lock."""
     graph = without_lines(graph)
     snapshot, lines = Snapshot(project, graph), index.Lines.of(graph)
@@ -59,8 +59,9 @@ def write_vault(project: Project, graph: Graph, sections: list[dict[str, str]], 
                 notes.write(node)
             options.progress("Writing notes", done, len(due))
     notes.catalog.save()
+    config = Config.load(project)
     # The index goes last: the old one tells the notes which ids have changed.
-    return _report(notes, len(created) + index.write(project, graph, Config.load(project), lines))
+    return _report(notes, len(created) + index.write(project, graph, config.name, config.networks, lines))
 
 
 def _create_missing(notes: NodeNotes, options: Options) -> set[str]:
@@ -96,7 +97,7 @@ def _report(notes: NodeNotes, other_files: int) -> Report:
     return Report(notes.folder.written + other_files, stamps, moved + notes.messages + rescued, skipped)
 
 
-def note_inputs(snapshot: Snapshot, lines: Lines, sections: list[dict[str, str]], release: str) -> dict[str, str]:
+def note_inputs(snapshot: Snapshot, lines: Lines, sections: dict[str, str], release: str) -> dict[str, str]:
     """A digest of all that goes into each note. While it holds, the note need not be rendered again.
 
     By node id. The project's note draws on everything, and has none.
@@ -112,7 +113,7 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: list[dict[str, str]]
             parts[edge.target] += remark.encode(errors="replace"), links[edge.source]
     for finding in snapshot.findings:
         parts.get(finding.node_id or "", []).append(compact(finding.to_json()))
-    for node_id, text in (each for section in sections for each in section.items()):
+    for node_id, text in sections.items():
         parts.get(node_id, []).append(text.encode(errors="replace"))
     own = {
         node.id: _digest(parts[node.id] + [links.get(each, b"") for each in linked_ids(node)])

@@ -46,9 +46,7 @@ class Config:
         """Until one is pinned: the one in the TypeScript tool's index, or else the repository's."""
         if pinned := self.get("project.name", "").strip():
             return pinned
-        from .index import project_settings
-
-        return project_settings(self._project)[0] or repository_name(self._project)
+        return settings_in_index(self._project)[0] or repository_name(self._project)
 
     @property
     def networks(self) -> list[str]:
@@ -165,3 +163,13 @@ def _name_of(url: str) -> str | None:
     path = re.sub(r"^\w[\w+]*://[^/]*|[?#].*", "", url)
     name = re.split(r"[/\\:]", re.sub(r"[/\\]*(\.git)?[/\\]*$", "", path))[-1]
     return name if name.strip(".") and name.isprintable() else None
+
+
+def settings_in_index(project: Project) -> tuple[str | None, list[str] | None]:
+    """The name and networks that an index holds, for a vault with no config.toml yet."""
+    from . import index
+
+    about: Table = (index.read(project) or {}).get("project", {})
+    name, networks = about.get("name"), about.get("networks")
+    listed = [str(each) for each in cast(list[Any], networks)] if isinstance(networks, list) else None
+    return name if isinstance(name, str) else None, listed

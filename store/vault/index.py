@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from ...base.atomic import write_atomically
 from ...base.text import read_text
@@ -11,7 +11,6 @@ from ...scanner.model import Edge, Graph, Json, Node, without_none
 from ..files import inside
 from ..project import Project
 from ..version import INDEX, VERSION, stored_version
-from .config import Config
 
 
 class Lines(NamedTuple):
@@ -26,11 +25,11 @@ class Lines(NamedTuple):
         return Lines(nodes, [compact(edge.to_json()) for edge in graph.edges])
 
 
-def write(project: Project, graph: Graph, config: Config, lines: Lines | None = None) -> bool:
+def write(project: Project, graph: Graph, name: str, networks: list[str], lines: Lines | None = None) -> bool:
     """False if the file says this already."""
     path, lines = inside(project.root, INDEX), lines or Lines.of(graph)
     purpose = next((node.summary for node in graph.of_kind("project")), None)
-    about = without_none({"name": config.name, "purpose": purpose, "networks": config.networks})
+    about = without_none({"name": name, "purpose": purpose, "networks": networks})
     parts = about, [lines.nodes[node_id] for node_id in sorted(lines.nodes)], sorted(lines.edges)
     if path.is_file():
         with path.open("rb") as old:
@@ -71,14 +70,6 @@ def read(project: Project) -> Json | None:
 def legacy(project: Project) -> Json | None:
     """The TypeScript tool's index, until a scan replaces it."""
     return read(project) if stored_version(project) == 1 else None
-
-
-def project_settings(project: Project) -> tuple[str | None, list[str] | None]:
-    """The name and networks that an index holds, for a vault with no config.toml yet."""
-    about: Json = (read(project) or {}).get("project", {})
-    name, networks = about.get("name"), about.get("networks")
-    listed = [str(each) for each in cast(list[Any], networks)] if isinstance(networks, list) else None
-    return name if isinstance(name, str) else None, listed
 
 
 def stored_graph(project: Project) -> Graph:

@@ -46,10 +46,11 @@ def create(project: Project, name: str | None = None) -> None:
         settings = config.Config.load(project)
         (project.vault / "notes").mkdir(parents=True, exist_ok=True)
         if name or not settings.get("project.name", ""):
-            config.pin_name(project, name or settings.name, index.project_settings(project)[1])
+            config.pin_name(project, name or settings.name, config.settings_in_index(project)[1])
         if not (project.vault / "README.md").exists():
             write_atomically(project.vault / "README.md", README, durable=False)
         if not (project.vault / "notes/.gitignore").exists():
             write_atomically(project.vault / "notes/.gitignore", NOTES_GITIGNORE, durable=False)
         if not (project.vault / "index.json").exists():
-            index.write(project, Graph(), config.Config.load(project))
+            settings = config.Config.load(project)
+            index.write(project, Graph(), settings.name, settings.networks)

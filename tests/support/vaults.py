@@ -64,9 +64,9 @@ def payroll(
     return Graph({node.id: node for node in nodes}, edges)
 
 
-def write_vault(project, graph, sections=(), progress=lambda *_: None):
+def write_vault(project, graph, sections=None, progress=lambda *_: None):
     log.record(project, graph)
-    return writer.write_vault(project, graph, list(sections), writer.Options(progress))
+    return writer.write_vault(project, graph, sections or {}, writer.Options(progress))
 
 
 def note(project, path=PAY):

@@ -2,6 +2,7 @@
 
 from ....store.conversations.digest import digest
 from ....store.text import printable
+from ..dialects import UNATTENDED_MODES
 from ..guards import breach
 from ..hook import Answer, Hook
 from ..person_only import needs_a_person
@@ -44,6 +45,6 @@ def _denial(hook: Hook, known: "Json") -> Answer | None:
 
 def _to_the_person(hook: Hook, act: str) -> Answer:
     reason = printable(f"In this project's memory, only a person may {act}.")
-    if hook.can_say("ask") and hook.event.payload.text("permission_mode") not in ("bypassPermissions", "yolo"):
+    if hook.can_say("ask") and hook.event.payload.text("permission_mode") not in UNATTENDED_MODES:
         return Answer(reason, decision="ask")
     return Answer(f"{reason} Tell them what you propose and why; they can run it themselves.", decision="deny")

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ....scanner.workspace.disk import DiskTree
 from ....store.history.changes import since_last_look
 from ....store.locate import open_project
 from ....store.project import Project
@@ -17,7 +16,7 @@ from ....store.snapshot import Snapshot
 from ....store.vault import layout
 from ....store.vault.config import Config
 from ...pipeline.rescan import current, rescan
-from ...pipeline.scanning import scanning
+from ...pipeline.scanning import warm_up
 from .file_watch import Concern, FileWatch
 from .job_queue import JobQueue
 from .memory_feed import MemoryFeed
@@ -30,7 +29,7 @@ _LOOKS = {"look", "seen"}
 class Worker:
     def __init__(self, project: Project, send: Callable[[Update], None], *, picture_only: bool) -> None:
         self._project, self._send, self._picture_only = project, send, picture_only
-        self.agenda = JobQueue()
+        self.jobs = JobQueue()
         self._memories = MemoryFeed(project, send)
         self._files = FileWatch(project, self._changed, lambda message: send(Failed(message)))
         self._sent_version: str | None = None
@@ -39,9 +38,9 @@ class Worker:
     def run(self) -> None:
         self._files.follow()
         self._memories.start()
-        self.agenda.add("scan")
+        self.jobs.add("scan")
         while True:
-            jobs = self.agenda.take()
+            jobs = self.jobs.take()
             gc.disable()  # until the screen has the result
             with reporting(self._send):
                 if "prepare" in jobs:
@@ -54,19 +53,16 @@ class Worker:
 
     def _changed(self, concern: Concern) -> None:
         if concern == "sources":
-            self.agenda.note_save()
+            self.jobs.note_save()
         else:
             self._memories.memories_changed()
-            self.agenda.add("check")  # runs are nodes, and notes list the shared memories
+            self.jobs.add("check")  # runs are nodes, and notes list the shared memories
 
     def _prepare(self) -> None:
-        """Fills the scanner's cache, and tells no result: neither the screen nor the history may see half a save."""
+        """A head start. Neither the screen nor the history may see half a save."""
         self._send(Scanning())
         started = self._told_at = time.monotonic()
-        tree = DiskTree(self._project.root)
-        if all(tree.size(path) for path in tree.stamps if path.endswith(".rs")):  # an editor empties a file first
-            with scanning(self._project, tree, self._progress) as scanned:
-                scanned()
+        warm_up(self._project, self._progress)
         self._head_start = time.monotonic() - started
 
     def _scan(self, jobs: set[str]) -> None:
@@ -93,11 +89,11 @@ class Worker:
         """The next save matters more than any of this, so each step gives way to it."""
         if not layout.exists(self._project):  # outside git, changes are counted only once there is a vault
             self._write_vault(snapshot)
-        if self.agenda.pending:
-            self.agenda.defer(jobs & _LOOKS)
+        if self.jobs.pending:
+            self.jobs.defer(jobs & _LOOKS)
             return
         self._send(self._settled(snapshot, jobs))
-        if not self.agenda.pending:
+        if not self.jobs.pending:
             self._write_vault(snapshot)
 
     def _settled(self, snapshot: Snapshot, jobs: set[str]) -> Settled:
@@ -139,7 +135,7 @@ def main(root: str, *flags: str) -> None:
 
     def listen() -> None:
         for line in requests:
-            worker.agenda.add(line.strip())
+            worker.jobs.add(line.strip())
         os._exit(0)  # every write is atomic, so there is nothing to wait for
 
     worker = Worker(open_project(Path(root)), send, picture_only="--picture-only" in flags)

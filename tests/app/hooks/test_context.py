@@ -137,7 +137,7 @@ def test_a_memory_saved_or_cited_mid_turn_is_shown_without_opening_the_store(age
     cli("cite", json.loads(saved.out)["id"], "--untrue")
     tool = edit("claude", project.root / "vault/src/lib.rs")
     with monkeypatch.context() as patched:
-        patched.delattr("soroban_memory.store.memory.store.Memories.__init__")
+        patched.delattr("soroban_memory.store.memory.storage.MemoryStorage.__init__")
         for conversation in ("c1", "one with no start"):
             text = agent_of(conversation=conversation).says("before-tool", tool=tool)
             assert "For the audit" in text and "cited as untrue" in text
@@ -158,7 +158,7 @@ def test_a_file_touched_mid_turn_gets_a_caveat_and_no_verdict(agent, project, sa
     save("Upgrades wait for the audit", anchors=["Vault.upgrade"])
     agent.send("start")
     write_files(project.root, workspace(VAULT + "// a comment changes no code\n"))
-    monkeypatch.delattr("soroban_memory.store.memory.store.Memories.__init__")
+    monkeypatch.delattr("soroban_memory.store.memory.storage.MemoryStorage.__init__")
     text = agent.says("before-tool", tool=edit("claude", project.root / "vault/src/lib.rs"))
     assert "wait for the audit" in text and "may have changed" in text and "code changed" not in text
 

@@ -1,6 +1,6 @@
 import pytest
 
-from soroban_memory.app.doctor.checks.agents import check
+from soroban_memory.app.doctor.examine import check_agents
 from support.agents import PATH
 from support.workspaces import write_files
 
@@ -8,7 +8,7 @@ from support.workspaces import write_files
 @pytest.fixture
 def results(project, monkeypatch):
     monkeypatch.setenv("PATH", PATH)
-    return lambda: {result.name: f"{result.status}: {result.message}" for result in check(project)}
+    return lambda: {result.name: f"{result.status}: {result.message}" for result in check_agents(project)}
 
 
 def test_wiring_that_works_and_then_does_not(cli, project, results):

@@ -130,7 +130,7 @@ def test_an_unchanged_project_is_not_built_again(bank, monkeypatch):
 
 def test_a_change_in_our_own_code_builds_again(bank, monkeypatch):
     rescan.rescan(bank)
-    monkeypatch.setattr(rescan, "code_stamp", lambda *_: "another release")
+    monkeypatch.setattr("soroban_memory.app.pipeline.stamps.code_stamp", lambda *_: "another release")
     assert rescan.rescan(bank).rebuilt
 
 

@@ -149,7 +149,7 @@ def test_a_rule_in_conflict_is_settled_before_it_is_lifted(cli, project):
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_side_that_was_not_kept_never_passes_for_the_last_version(cli, project, monkeypatch, step):
     numbers = itertools.count(500, step)  # events that tie go by their ids
-    monkeypatch.setattr("soroban_memory.store.memory.store.new_id", lambda prefix: f"{prefix}_{next(numbers)}")
+    monkeypatch.setattr("soroban_memory.store.memory.storage.new_id", lambda prefix: f"{prefix}_{next(numbers)}")
     memory_id = save(cli)
     file = project.personal / f"memories/{memory_id}.md"
     file.write_text(file.read_text().replace(WHAT, "<<<<<<< ours\nUp.\n=======\nDown.\n>>>>>>> theirs"))

@@ -129,7 +129,7 @@ def test_an_edit_that_cannot_be_logged_does_not_happen(cli, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("soroban_memory.store.memory.store.append", refuse)
+    monkeypatch.setattr("soroban_memory.store.memory.storage.append", refuse)
     assert cli("edit", memory_id, "--what", "Other words").code == 1
     assert (get(cli, memory_id)["what"], get(cli, memory_id)["version"]) == (WHAT, 1)
 

@@ -372,13 +372,13 @@ def test_hostile_ids_and_titles_stay_inert(project):
     names = ["../../../x", "/etc/x", "con", ".github/ci.yml", "é" * 9, "a" * 999]
     nodes = [Node(f"doc:{name}", "doc", title, summary=title) for name in names] + [Node("../a:b", "../a", "b")]
     graph = payroll(extra=nodes)
-    write_vault(project, graph, [{nodes[0].id: f"## Notes\n{CLOSE}\n{INVITATION}"}])
+    write_vault(project, graph, {nodes[0].id: f"## Notes\n{CLOSE}\n{INVITATION}"})
     assert len(contents(project.vault / "notes")) == len(graph.nodes)
     assert dead_links(project) == []
     assert Snapshot(project, graph).writings() == []
     assert not any(b"\x1b" in raw for raw in contents(project.vault).values())
     shutil.rmtree(project.cache)
-    assert write_vault(project, graph, [{nodes[0].id: f"## Notes\n{CLOSE}\n{INVITATION}"}]).written == 0
+    assert write_vault(project, graph, {nodes[0].id: f"## Notes\n{CLOSE}\n{INVITATION}"}).written == 0
 
 
 def test_paths_are_the_typescript_tools():
