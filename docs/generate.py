@@ -1,12 +1,13 @@
 """Writes the CLI, key, MCP and rule references from the code. Run it with `make docs`."""
 
-import argparse
 import asyncio
 import inspect
 import tempfile
 from pathlib import Path
 
-from soroban_memory.app.cli.main import GROUPS, command_module, command_names, command_parser
+import click
+
+from soroban_memory.app.cli.root import SECTIONS, load
 from soroban_memory.app.mcp.server import build_server
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.scanner.model import CATEGORIES
@@ -28,31 +29,22 @@ def cli():
     yield "# Commands"
     yield f"{GENERATED} Every command takes `-C/--cwd DIR`, before or after its name."
     yield "Exit codes: 0 done, 1 failed, 2 misuse, 3 not found, 5 duplicate or refused. `check` and `hook` differ."
-    groups = {group: [name for name in command_names() if group == command_module(name).GROUP] for group in GROUPS}
-    yield table(["Group", "Commands"], [(g, ", ".join(f"[{n}](#{n})" for n in names)) for g, names in groups.items()])
-    for names in groups.values():
+    sections = {section: names.split() for section, names in SECTIONS.items()}
+    yield table(["Group", "Commands"], [(s, ", ".join(f"[{n}](#{n})" for n in names)) for s, names in sections.items()])
+    for names in sections.values():
         for name in names:
-            yield from command(name, command_parser(name), level=2)
+            yield from command(name, load(name), level=2)
 
 
-def command(name, parser, level, summary=""):
-    # Read from the actions, since the layout of --help differs between Python versions.
-    actions = [each for each in parser._actions if each.dest not in ("help", "cwd") and each.help != argparse.SUPPRESS]
-    nested = [each for each in actions if isinstance(each, argparse._SubParsersAction)]
+def command(name, found, level):
+    ctx = click.Context(found)
     yield f"{'#' * level} {name}"
-    yield inspect.cleandoc(parser.description or summary)
-    rows = [(f"`{spelling(each)}`", (each.help or "") % vars(each)) for each in actions if each not in nested]
-    yield table(["Argument", "Meaning"], rows)
-    for action in nested:
-        summaries = {choice.dest: choice.help or "" for choice in action._choices_actions}
-        for word, child in action.choices.items():
-            yield from command(f"{name} {word}", child, level + 1, summaries.get(word, ""))
-
-
-def spelling(action):
-    value = action.metavar or ("|".join(map(str, action.choices)) if action.choices else action.dest.upper())
-    value = {"?": f"[{value}]", "*": f"[{value}...]", "+": f"{value}...", 0: ""}.get(action.nargs, value)
-    return f"{', '.join(action.option_strings)} {value}".strip()
+    yield inspect.cleandoc(found.help)
+    own = [each for each in found.params if each.name not in ("help", "cwd")]
+    yield table(["Argument", "Meaning"], [(f"`{each.get_help_record(ctx)[0]}`", each.help or "") for each in own])
+    if isinstance(found, click.Group):
+        for word, action in found.commands.items():
+            yield from command(f"{name} {word}", action, level + 1)
 
 
 def mcp():

@@ -17,6 +17,7 @@ PERSON_ONLY_COMMANDS = (
 )
 # Besides what the store reserves: these silence a warning or switch the guards off.
 _ALSO_RESERVED = ("accept", "uninstall")
+_CWD = ("-C", "--cwd", "--cw", "--c")  # an option may be abbreviated
 _RESERVED_FOLDERS = ("rules", "events", "accepted", "runs", "features")  # a feature says where a rule holds
 
 
@@ -25,7 +26,8 @@ def needs_a_person(hook: Hook) -> str | None:
     tool = hook.event.tool
     for command in tool.commands:
         words = our_arguments(command)
-        if words and not {"-h", "--help", "--dry-run"} & set(words) and (reserved := _reserved(words)):
+        options = words[: words.index("--")] if "--" in words else words
+        if not {"-h", "--help", "--dry-run"} & set(options) and (reserved := _reserved(words)):
             return f"run `stellar-memory {reserved}`"
     folders = [*(hook.project.vault / name for name in _RESERVED_FOLDERS), hook.project.personal]
     for path in map(os.path.realpath, tool.paths):
@@ -44,8 +46,12 @@ def our_arguments(command: "Command") -> list[str]:
         words = words[words.index("soroban_memory.app") + 1 :]
     elif command.program != "stellar-memory":
         return []
-    named = [at + 1 for at, word in enumerate(words) if word in ("-C", "--cwd")]
-    return [word for at, word in enumerate(words) if at not in named and not word.startswith(("-C", "--cwd", "--json"))]
+    folders = [at + 1 for at, word in enumerate(words) if word in _CWD]
+    return [word for at, word in enumerate(words) if at not in folders and not _is_global_option(word)]
+
+
+def _is_global_option(word: str) -> bool:
+    return word.startswith("-C") or word.partition("=")[0] in (*_CWD, "--json", "--jso", "--js", "--j")
 
 
 def _reserved(words: list[str]) -> str | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.app.cli.main import command_names, command_parser
+from soroban_memory.app.cli.root import COMMANDS, load
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,15 +32,15 @@ def commands_shown(text):
     for words in [*spans, *map(str.split, lines)]:
         if words[0] == "stellar-memory" and words[1:]:
             yield words[1:]
-        elif words[0] in command_names():
+        elif words[0] in COMMANDS:
             yield words
 
 
-def flags(parser):
-    for action in parser._actions:
-        yield from action.option_strings
-        for inner in action.choices.values() if isinstance(action.choices, dict) else ():
-            yield from flags(inner)
+def flags(command):
+    for parameter in command.params:
+        yield from parameter.opts
+    for action in getattr(command, "commands", {}).values():
+        yield from flags(action)
 
 
 @each_page
@@ -52,6 +52,6 @@ def test_every_link_resolves(page):
 @each_page
 def test_every_command_and_its_flags_exist(page):
     for name, *words in commands_shown(page.read_text("utf-8")):
-        assert name in command_names()
+        assert name in COMMANDS
         shown = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(words)))
-        assert shown - set(flags(command_parser(name))) == set(), name
+        assert shown - set(flags(load(name))) == set(), name

@@ -1,62 +1,62 @@
-"""List what pools offer, or take one offer: a rule, or a newer version of a shared memory."""
+from typing import Unpack
 
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+import click
 
 from ....store.errors import Misuse
-from ..consent import add_yes, consent_to_share
-from ..memory_options import add_guard, given_guard
-from ..output import show, show_json, tell
-from ..parser import add_json_flag
-from ..remembering import opened, report, you
+from ....store.memory import sharing
+from ....store.memory.present import paragraphs
+from ....store.team import adoption
+from ....store.team.adoption import Offer
+from ...services.rules import gaps_in_scope
+from ..command import Command
+from ..memories import (
+    GuardOptions,
+    consent_to_share,
+    current_user,
+    given_guard,
+    guard_options,
+    memories_in,
+    show_change,
+)
+from ..options import json_option, yes_option
+from ..output import show_result, tell
 
-if TYPE_CHECKING:
-    from ....store.team.adoption import Offer
 
-GROUP = "Curate"
-
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("id", nargs="?", metavar="ID", help="the offer to take; without it, list them")
-    parser.add_argument("--decline", action="store_true", help="turn it down, until its project changes it")
-    add_guard(parser)
-    add_yes(parser)
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> None:
-    from ....store.memory import sharing
-    from ....store.team import adoption
-    from ...services.rules import gaps_in_scope
-
-    memories, given = opened(args), given_guard(args)
-    if args.id is None:
-        if args.decline or given:
+@click.command(cls=Command)
+@click.argument("id", required=False, help="the offer to take; without it, list them")
+@click.option("--decline", is_flag=True, help="turn it down, until its project changes it")
+@guard_options
+@yes_option
+@json_option
+def adopt(
+    cwd: str | None, id: str | None, decline: bool, yes: bool, as_json: bool, **guard: Unpack[GuardOptions]
+) -> None:
+    """List what pools offer, or take one offer: a rule, or a newer version of a shared memory."""
+    memories, given = memories_in(cwd), given_guard(cwd, guard)
+    if id is None:
+        if decline or given:
             raise Misuse("Name the offer. `stellar-memory adopt` lists them.")
         waiting = adoption.offers(memories)
-        if args.json:
-            return show_json({"offers": [offer.to_json() for offer in waiting]})
-        return show("\n\n".join(map(_quoted, waiting)) or "No pool offers anything. `sync` looks again.")
-    if args.decline:
-        memory = adoption.decline(memories, args.id, you(memories))
-        return report(args, memory, "declined", f"{memory.id} stays as it is.")
-    memory = memories.get(args.id)
+        text = "\n\n".join(map(_quoted, waiting)) or "No pool offers anything. `sync` looks again."
+        return show_result({"offers": [offer.to_json() for offer in waiting]}, text, as_json)
+    if decline:
+        memory = adoption.decline(memories, id, current_user(memories))
+        return show_change(memory, "declined", f"{memory.id} stays as it is.", as_json)
+    memory = memories.get(id)
     offer = adoption.offer_for(memories, memory)
     if memory.advice and not memory.shared:
-        consent_to_share(args, sharing.preview(memories, memory.id))
+        consent_to_share(sharing.preview(memories, memory.id), yes, as_json)
     offered = offer.guard if offer else memory.guard
-    guard = given and offered.amended(given)
-    memory = adoption.adopt(memories, memory.id, you(memories), guard)
+    memory = adoption.adopt(memories, memory.id, current_user(memories), given and offered.amended(given))
     gaps = gaps_in_scope(memories.project, memory) if memory.pinned else []
-    for gap in () if args.json else gaps:
-        tell(f"warning: {gap}")
-    undo = f" `rule unpin {memory.id}` lifts it." * memory.pinned
-    return report(args, memory, "adopted", f"Wrote {memory.vault_path}.{undo}", path=memory.path, warnings=gaps)
+    if not as_json:
+        for gap in gaps:
+            tell(f"warning: {gap}")
+    sentence = f"Wrote {memory.vault_path}." + (f" `rule unpin {memory.id}` lifts it." if memory.pinned else "")
+    return show_change(memory, "adopted", sentence, as_json, path=memory.path, warnings=gaps)
 
 
-def _quoted(offer: "Offer") -> str:
-    from ....store.memory.present import paragraphs
-
+def _quoted(offer: Offer) -> str:
     words = offer.words
     parts = paragraphs(words["title"], words["what"], words["learned"], vars(offer.guard))
     lines = "\n".join(dict.fromkeys(parts)).splitlines()

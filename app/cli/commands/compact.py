@@ -1,23 +1,18 @@
-"""Reclaim the space of derived data. No memory, event or answer changes."""
+import click
 
-from argparse import ArgumentParser, Namespace
-
-from ..output import show, show_json
-from ..parser import add_json_flag
-from ..remembering import opened
-
-GROUP = "Upkeep"
+from ....store.memory import maintenance
+from ..command import Command
+from ..memories import memories_in
+from ..options import json_option
+from ..output import show_result
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--dry-run", action="store_true", help="only say what would go")
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> None:
-    from ....store.memory import maintenance
-
-    done = maintenance.compact(opened(args), args.dry_run)
-    verb, freed = ("Would reclaim at least", done["reclaimable"]) if args.dry_run else ("Reclaimed", done["reclaimed"])
+@click.command(cls=Command)
+@click.option("--dry-run", is_flag=True, help="only say what would go")
+@json_option
+def compact(cwd: str | None, dry_run: bool, as_json: bool) -> None:
+    """Reclaim the space of derived data. No memory, event or answer changes."""
+    done = maintenance.compact(memories_in(cwd), dry_run)
+    verb, freed = ("Would reclaim at least", done["reclaimable"]) if dry_run else ("Reclaimed", done["reclaimed"])
     lines = [*done["leftovers"], f"{verb} {freed:,} of {done['bytes']:,} bytes of derived data."]
-    show_json(done) if args.json else show("\n".join(lines))
+    show_result(done, "\n".join(lines), as_json)

@@ -1,41 +1,39 @@
-"""Open a scratch copy of a payroll workspace that has deliberate defects.
-
-Opens the TUI, or prints `resume` when there is no terminal. The copy stays, for you to try other commands on.
-"""
-
+import shlex
 import sys
-from argparse import ArgumentParser, Namespace
+import tempfile
 from pathlib import Path
 
+import click
+
+from ....store.locate import find_project
+from ....store.project import Project
+from ...pipeline.rescan import rescan
+from ...services.demo import copy_demo
+from ..command import Command
+from ..options import PATH, json_option
 from ..output import tell
-from ..parser import add_json_flag
-
-GROUP = "Look"
-
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", help="a new folder for the copy (default: a temporary one)")
-    add_json_flag(parser)
+from .resume import resume
+from .tui import tui
 
 
-def run(args: Namespace) -> int | None:
-    import shlex
-    import tempfile
+@click.command(cls=Command)
+@click.argument("folder", type=PATH, required=False, help="a new folder for the copy (default: a temporary one)")
+@json_option
+@click.pass_context
+def demo(ctx: click.Context, cwd: str | None, folder: str | None, as_json: bool) -> int | None:
+    """Open a scratch copy of a payroll workspace that has deliberate defects.
 
-    from ....store.locate import find_project
-    from ....store.project import Project
-    from ...pipeline.rescan import rescan
-    from ...services.demo import copy_demo
-    from ..main import run_command
-
-    if args.folder:
-        folder = find_project(args.cwd or ".").root / args.folder
+    Opens the TUI, or prints `resume` when there is no terminal. The copy stays, for you to try other commands on.
+    """
+    if folder:
+        copy = find_project(cwd or ".").root / folder
     else:
-        folder = Path(tempfile.mkdtemp(prefix="stellar-memory-demo-"), "payroll")
-    copy_demo(folder)
-    rescan(Project(folder))
-    name = "tui" if sys.stdin.isatty() and sys.stdout.isatty() and not args.json else "resume"
-    words = ["--cwd", str(folder), *(["--json"] if args.json else [])]
-    code = run_command(name, words)
-    tell(f"\nThe demo is in {folder}. Try:\n  stellar-memory -C {shlex.quote(str(folder))} explain how does pay work")
+        copy = Path(tempfile.mkdtemp(prefix="stellar-memory-demo-"), "payroll")
+    copy_demo(copy)
+    rescan(Project(copy))
+    if sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
+        code = ctx.invoke(tui, cwd=str(copy))
+    else:
+        code = ctx.invoke(resume, cwd=str(copy), as_json=as_json)
+    tell(f"\nThe demo is in {copy}. Try:\n  stellar-memory -C {shlex.quote(str(copy))} explain how does pay work")
     return code

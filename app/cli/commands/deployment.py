@@ -1,72 +1,57 @@
-"""Add, list or remove the project's deployments.
+from shlex import quote
 
-The list is kept in .stellar-memory/deployments/, meant for git. None of these contacts a network: `scan` does.
-"""
+import click
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
-from typing import TYPE_CHECKING
-
+from ....scanner.chain.offers import find_offers
+from ....scanner.model import Json
+from ....scanner.workspace.disk import DiskTree
 from ....store.locate import find_project
-from ..output import show, show_json
-from ..parser import add_cwd, add_json_flag
+from ....store.project import Project
+from ....store.queries.deployments import describe
+from ....store.vault import index, layout
+from ...pipeline.chain.inventory import Inventory
+from ...pipeline.rescan import current, rescan
+from ...services import deployments as tracked
+from ..command import Group
+from ..options import PATH, json_option
+from ..output import show, show_json, show_result
 
-if TYPE_CHECKING:
-    from ....scanner.model import Json
-    from ...pipeline.chain.inventory import Inventory
-
-GROUP = "Scan"
 SHOWN_OFFERS = 12
 
 
-def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", metavar="ACTION")
-    add = actions.add_parser("add", help="list a deployed contract")
-    add.add_argument("contract_id", metavar="CONTRACT_ID")
-    add.add_argument("-n", "--network", required=True, metavar="NAME", help="as the Stellar CLI calls it")
-    add.add_argument("--contract", metavar="NAME", help="the contract or crate that it is a deployment of")
-    add.add_argument("--wasm", metavar="PATH", help="the build to compare it with, if not the contract's usual one")
-    listing = actions.add_parser("list", help="show each deployment, and ids seen in the project's JSON files")
-    remove = actions.add_parser("remove", help="take a deployment off the list")
-    remove.add_argument("contract_id", metavar="CONTRACT_ID")
-    remove.add_argument("-n", "--network", metavar="NAME", help="needed if the id is listed on several")
-    add_json_flag(parser)
-    for action in (add, listing, remove):
-        action.add_argument("--json", action="store_true", default=SUPPRESS, help="print JSON")
-        add_cwd(action, inherited=True)
+@click.group(cls=Group, invoke_without_command=True)
+@json_option
+@click.pass_context
+def deployment(ctx: click.Context, cwd: str | None, as_json: bool) -> None:
+    """Add, list or remove the project's deployments.
+
+    The list is kept in .stellar-memory/deployments/, meant for git. None of these contacts a network: `scan` does.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(list_command, cwd=cwd, as_json=as_json)
 
 
-def run(args: Namespace) -> None:
-    from ....scanner.workspace.disk import DiskTree
-    from ....store.vault import index, layout
-    from ...pipeline.chain.inventory import Inventory
-    from ...pipeline.rescan import current
-    from ...services import deployments as tracked
-
-    project = find_project(args.cwd)
-    survey = Inventory(project, current(project).graph, DiskTree(project.root).stamps, old_index=index.legacy(project))
-    if args.action == "add":
-        entry = tracked.add(survey, args.contract_id, args.network, args.contract, args.wasm)
-        layout.create(project)
-        status, said = "added", "Listed {contractId} on {network}. `stellar-memory scan` reads it from the chain."
-    elif args.action == "remove":
-        if index.legacy(project):  # or its old index would bring the deployment back
-            from ...pipeline.rescan import rescan
-
-            rescan(project)
-        entry = tracked.remove(survey, args.contract_id, args.network)
-        status, said = "removed", "Took {contractId} on {network} off the list."
-    else:
-        return _list(survey, as_json=args.json)
-    outcome = {"id": "deployment:{network}.{contractId}".format_map(entry), "status": status, **entry}
-    return show_json(outcome) if args.json else show(said.format_map(entry))
+@deployment.command()
+@click.argument("contract_id")
+@click.option("-n", "--network", required=True, metavar="NAME", help="as the Stellar CLI calls it")
+@click.option("--contract", metavar="NAME", help="the contract or crate that it is a deployment of")
+@click.option("--wasm", type=PATH, help="the build to compare it with, if not the contract's usual one")
+@json_option
+def add(cwd: str | None, contract_id: str, network: str, contract: str | None, wasm: str | None, as_json: bool) -> None:
+    """List a deployed contract."""
+    project = find_project(cwd)
+    entry = tracked.add(_inventory(project), contract_id, network, contract, wasm)
+    layout.create(project)
+    _show(entry, "added", "Listed {contractId} on {network}. `stellar-memory scan` reads it from the chain.", as_json)
 
 
-def _list(survey: "Inventory", *, as_json: bool) -> None:
-    from ....scanner.chain.offers import find_offers
-    from ....store.queries.deployments import describe
-
-    nodes = survey.graph.of_kind("deployment")
-    offers = find_offers(survey.places, survey.graph, {node.data["contractId"] for node in nodes})
+@deployment.command()
+@json_option
+def list_command(cwd: str | None, as_json: bool) -> None:
+    """Show each deployment, and ids seen in the project's JSON files."""
+    inventory = _inventory(find_project(cwd))
+    nodes = inventory.graph.of_kind("deployment")
+    offers = find_offers(inventory.places, inventory.graph, {node.data["contractId"] for node in nodes})
     if as_json:
         deployments = [{"id": node.id, "title": node.title, **node.data} for node in nodes]
         return show_json({"deployments": deployments, "offers": offers})
@@ -79,9 +64,34 @@ def _list(survey: "Inventory", *, as_json: bool) -> None:
     return show("\n\n".join(blocks))
 
 
-def _offer(offer: "Json") -> str:
-    from shlex import quote
+@deployment.command()
+@click.argument("contract_id")
+@click.option("-n", "--network", metavar="NAME", help="needed if the id is listed on several")
+@json_option
+def remove(cwd: str | None, contract_id: str, network: str | None, as_json: bool) -> None:
+    """Take a deployment off the list."""
+    project = find_project(cwd)
+    inventory = _inventory(project)
+    if index.legacy(project):  # or its old index would bring the deployment back
+        rescan(project)
+    _show(
+        tracked.remove(inventory, contract_id, network),
+        "removed",
+        "Took {contractId} on {network} off the list.",
+        as_json,
+    )
 
+
+def _inventory(project: Project) -> Inventory:
+    return Inventory(project, current(project).graph, DiskTree(project.root).stamps, old_index=index.legacy(project))
+
+
+def _show(entry: Json, status: str, template: str, as_json: bool) -> None:
+    outcome = {"id": "deployment:{network}.{contractId}".format_map(entry), "status": status, **entry}
+    show_result(outcome, template.format_map(entry), as_json)
+
+
+def _offer(offer: Json) -> str:
     command = f"stellar-memory deployment add {offer['contractId']} --network {offer.get('network', 'NAME')}"
     contract = f" --contract {quote(offer['contract'])}" if "contract" in offer else ""
     return f"  {offer['name']} in {offer['file']}\n    {command}{contract}"

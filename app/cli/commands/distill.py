@@ -1,67 +1,64 @@
-"""Propose facts from episodes that agree, and rules from procedures that worked."""
+from typing import Unpack
 
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+import click
 
 from ....store.errors import Misuse
-from ..consent import add_yes, require_consent, should_ask
-from ..memory_options import add_guard, given_guard
-from ..output import show, show_json, tell
-from ..parser import add_json_flag
-from ..remembering import opened, report, you
-
-if TYPE_CHECKING:
-    from ....store.memory.store import Memories
-    from ....store.team.distill import Proposal
-
-GROUP = "Curate"
-
-
-def configure(parser: ArgumentParser) -> None:
-    decision = parser.add_mutually_exclusive_group()
-    decision.add_argument("--accept", metavar="ID", help="save a proposed fact, or put a proposed rule in force")
-    decision.add_argument("--reject", metavar="ID", help="never propose this again")
-    parser.add_argument("--reason", default="", metavar="WHY", help="with --reject: kept on record")
-    parser.add_argument("--shared", action="store_true", help="with --accept: put a fact in the tracked vault")
-    add_guard(parser)
-    add_yes(parser)
-    add_json_flag(parser)
+from ....store.memory.present import paragraphs
+from ....store.memory.sharing import WARNING
+from ....store.memory.store import Memories
+from ....store.queries.wording import some
+from ....store.team import distill, outcomes
+from ....store.team.distill import Proposal
+from ..command import Command
+from ..memories import GuardOptions, current_user, given_guard, guard_options, memories_in, show_change
+from ..options import json_option, yes_option
+from ..output import require_consent, should_ask, show, show_json, show_result, tell
 
 
-def run(args: Namespace) -> None:
-    from ....store.team import distill
-
-    memories = opened(args)
-    if args.accept is not None:
-        _accept(args, memories)
-    elif given_guard(args) or args.shared:
+@click.command(cls=Command)
+@click.option("--accept", metavar="ID", help="save a proposed fact, or put a proposed rule in force")
+@click.option("--reject", metavar="ID", help="never propose this again")
+@click.option("--reason", default="", metavar="WHY", help="with --reject: kept on record")
+@click.option("--shared", is_flag=True, help="with --accept: put a fact in the tracked vault")
+@guard_options
+@yes_option
+@json_option
+def distill_command(
+    cwd: str | None,
+    accept: str | None,
+    reject: str | None,
+    reason: str,
+    shared: bool,
+    yes: bool,
+    as_json: bool,
+    **guard: Unpack[GuardOptions],
+) -> None:
+    """Propose facts from episodes that agree, and rules from procedures that worked."""
+    if accept is not None and reject is not None:
+        raise Misuse("Give either --accept or --reject.")
+    memories, given = memories_in(cwd), given_guard(cwd, guard)
+    if accept is not None:
+        proposal = distill.find(memories, accept)
+        if (shared or proposal.kind == "rule") and should_ask(yes):
+            tell(f"{_quoted(proposal)}\n{WARNING}")
+            require_consent("Accept it?", "Nothing was saved.")
+        memory = distill.accept(memories, proposal.id, current_user(memories), given, shared=shared)
+        undo = f"`rule unpin {memory.id}` lifts it." if memory.pinned else f"`forget {memory.id}` withdraws it."
+        sentence = f"Wrote {memory.vault_path or memory.id}. {undo}"
+        show_change(memory, "accepted", sentence, as_json, path=memory.path)
+    elif given or shared:
         raise Misuse("A guard and --shared go with --accept ID.")
-    elif args.reject is not None:
-        proposal = distill.reject(memories, args.reject, you(memories), args.reason)
+    elif reject is not None:
+        proposal = distill.reject(memories, reject, current_user(memories), reason)
         sentence = f"{proposal.id} will not be proposed again."
-        show_json({"id": proposal.id, "status": "rejected", "message": sentence}) if args.json else show(sentence)
+        show_result({"id": proposal.id, "status": "rejected", "message": sentence}, sentence, as_json)
     else:
-        _list(args, memories)
+        _list(memories, as_json)
 
 
-def _accept(args: Namespace, memories: "Memories") -> None:
-    from ....store.memory.sharing import WARNING
-    from ....store.team import distill
-
-    proposal = distill.find(memories, args.accept)
-    if (args.shared or proposal.kind == "rule") and should_ask(args):
-        tell(f"{_quoted(proposal)}\n{WARNING}")
-        require_consent("Accept it?", "Nothing was saved.")
-    memory = distill.accept(memories, proposal.id, you(memories), given_guard(args), shared=args.shared)
-    undo = f"`rule unpin {memory.id}` lifts it." if memory.pinned else f"`forget {memory.id}` withdraws it."
-    report(args, memory, "accepted", f"Wrote {memory.vault_path or memory.id}. {undo}", path=memory.path)
-
-
-def _list(args: Namespace, memories: "Memories") -> None:
-    from ....store.team import distill, outcomes
-
+def _list(memories: Memories, as_json: bool) -> None:
     demoted, found = outcomes.demote(memories), distill.proposals(memories)
-    if args.json:
+    if as_json:
         show_json({"proposals": [each.to_json() for each in found], "demoted": [each.to_json() for each in demoted]})
         return
     nothing = (
@@ -72,10 +69,7 @@ def _list(args: Namespace, memories: "Memories") -> None:
     show("\n\n".join([*(each.sentence for each in demoted), *map(_quoted, found), ending]))
 
 
-def _quoted(proposal: "Proposal") -> str:
-    from ....store.memory.present import paragraphs
-    from ....store.queries.wording import some
-
+def _quoted(proposal: Proposal) -> str:
     entry = proposal.entry
     scope = f"Applies to: {', '.join(entry.guard.applies_to)}" * bool(entry.guard.applies_to)
     parts = dict.fromkeys([*paragraphs(entry.title, entry.what, entry.learned, {}), scope])

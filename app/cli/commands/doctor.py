@@ -1,28 +1,21 @@
-"""Check the memories, the indexes and the agents' wiring, and rebuild what is damaged."""
-
-from argparse import ArgumentParser, Namespace
+import click
 
 from ....store.locate import find_project
-from ..output import show, show_json
-from ..parser import add_json_flag
-
-GROUP = "Upkeep"
-
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--rebuild", action="store_true", help="make the memory indexes again from files and events")
-    parser.add_argument("--rescrub", action="store_true", help="apply today's detectors to all stored text")
-    add_json_flag(parser)
+from ...doctor.examine import examine, mend
+from ..command import Command
+from ..options import json_option
+from ..output import show_result
 
 
-def run(args: Namespace) -> int:
-    from ...doctor.examine import examine, mend
-
-    project = find_project(args.cwd)
-    results = [*mend(project, rebuild=args.rebuild, rescrub=args.rescrub), *examine(project)]
+@click.command(cls=Command)
+@click.option("--rebuild", is_flag=True, help="make the memory indexes again from files and events")
+@click.option("--rescrub", is_flag=True, help="apply today's detectors to all stored text")
+@json_option
+def doctor(cwd: str | None, rebuild: bool, rescrub: bool, as_json: bool) -> int:
+    """Check the memories, the indexes and the agents' wiring, and rebuild what is damaged."""
+    project = find_project(cwd)
+    results = [*mend(project, rebuild=rebuild, rescrub=rescrub), *examine(project)]
     healthy = all(each.status != "fail" for each in results)
-    if args.json:
-        show_json({"ok": healthy, "checks": [each.to_json() for each in results]})
-    else:
-        show("\n".join(f"{each.status:<5}{each.name:<12} {each.message}" for each in results))
+    text = "\n".join(f"{each.status:<5}{each.name:<12} {each.message}" for each in results)
+    show_result({"ok": healthy, "checks": [each.to_json() for each in results]}, text, as_json)
     return 0 if healthy else 1

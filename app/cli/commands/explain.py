@@ -1,78 +1,71 @@
-"""Answer a question about the project, or search everything that is known of it.
-
-Needs no model: "how does pay work?", "who can upgrade this, and what does it write?", "who changes the admin?",
-"what raises error 7?". With no words, prints the overview.
-"""
-
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+import click
 
 from ....store.errors import Failure
 from ....store.locate import find_project
-from ..outline import show_outline
-from ..output import show, show_json, tell
-from ..parser import add_json_flag, count
+from ....store.queries.explain import Match, inquire
+from ....store.queries.lookup import caveats
+from ....store.queries.overview import overview
+from ....store.queries.questions.answers import Passage, answer_text
+from ....store.queries.wording import one_line, place
+from ....store.snapshot import Snapshot
+from ...pipeline.rescan import searchable
+from ...services.ai import infer
+from ...services.memories import open_memories
+from .. import completers
+from ..command import Command
+from ..options import COUNT, json_option
+from ..output import show_json, show_outline, show_result, tell
 
-if TYPE_CHECKING:
-    from ....store.queries.explain import Match
-    from ....store.queries.questions.answers import Passage
-    from ....store.snapshot import Snapshot
-
-GROUP = "Look"
 DEFAULT_HITS = 8
 EXAMPLES = 'Try a name, or ask "who can upgrade this?", "what can anyone call?" or "how does NAME work?".'
 SEE_ALSO = 5  # hits under a direct answer
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="*", metavar="WORDS", help="a question, a name or an id")
-    parser.add_argument("--kind", help="only this kind (function, storage, task, note, ...); with no words, all of it")
-    parser.add_argument("--limit", type=count, metavar="N", help=f"how many hits (default {DEFAULT_HITS})")
-    parser.add_argument("--ai", action="store_true", help="send a scrubbed digest to Claude, and print what it infers")
-    add_json_flag(parser)
+@click.command(cls=Command)
+@click.argument("words", nargs=-1, shell_complete=completers.functions, help="a question, a name or an id")
+@click.option(
+    "--kind", metavar="KIND", help="only this kind (function, storage, task, note, ...); with no words, all of it"
+)
+@click.option("--limit", type=COUNT, metavar="N", help=f"how many hits (default {DEFAULT_HITS})")
+@click.option("--ai", is_flag=True, help="send a scrubbed digest to Claude, and print what it infers")
+@json_option
+def explain(
+    cwd: str | None, words: tuple[str, ...], kind: str | None, limit: int | None, ai: bool, as_json: bool
+) -> None:
+    """Answer a question about the project, or search everything that is known of it.
 
-
-def run(args: Namespace) -> None:
-    from ....store.queries.explain import inquire
-    from ....store.queries.lookup import caveats
-    from ....store.queries.overview import overview
-    from ...pipeline.rescan import searchable
-    from ...services.memories import open_memories
-
-    project, question = find_project(args.cwd), " ".join(args.words).strip()
+    Needs no model: "how does pay work?", "who can upgrade this, and what does it write?", "who changes the admin?",
+    "what raises error 7?". With no words, prints the overview.
+    """
+    project, question = find_project(cwd), " ".join(words).strip()
     memories = open_memories(project)
     snapshot = searchable(project, memories)
     for caveat in caveats(snapshot):
         tell(caveat)
-    if args.ai and _show_inferred(snapshot, question, as_json=args.json):
+    if ai and _show_inferred(snapshot, question, as_json):
         return
-    limit = args.limit or (DEFAULT_HITS if question else 100_000)
-    passages, matches = inquire(snapshot, memories, question, args.kind, limit)
-    if not (question or args.kind):
+    passages, matches = inquire(snapshot, memories, question, kind, limit or (DEFAULT_HITS if question else 100_000))
+    if not (question or kind):
         digest = overview(snapshot)
-        show_json({"digest": digest}) if args.json else show(digest)
-    elif args.json:
+        show_result({"digest": digest}, digest, as_json)
+    elif as_json:
         show_json(_as_json(snapshot, passages, matches))
     else:
         show_outline(_as_text(passages, matches) or f"Nothing matches. {EXAMPLES}")
 
 
-def _show_inferred(snapshot: "Snapshot", question: str, *, as_json: bool) -> bool:
-    from ...services.ai import infer
-
+def _show_inferred(snapshot: Snapshot, question: str, as_json: bool) -> bool:
     try:
         text, model = infer(snapshot, question)
     except Failure as failure:
         tell(f"No inferred answer: {failure} This is the plain answer.")
         return False
-    if as_json:
-        show_json({"text": text, "model": model, "inferred": True})
-    else:
-        show(f"Inferred by {model} from a digest of the graph. Check it against the source.\n\n{text}")
+    caution = f"Inferred by {model} from a digest of the graph. Check it against the source."
+    show_result({"text": text, "model": model, "inferred": True}, f"{caution}\n\n{text}", as_json)
     return True
 
 
-def _as_json(snapshot: "Snapshot", passages: "list[Passage]", matches: "list[Match]") -> list[object]:
+def _as_json(snapshot: Snapshot, passages: list[Passage], matches: list[Match]) -> list[object]:
     """Always a list of hits. An answer rides on its subject's hit, which for a wide question is the project."""
     told = {passage.node.id: passage.to_json() for passage in passages if passage.node}
     whole = {"id": f"project:{snapshot.name}", "kind": "project", "title": snapshot.name, "why": "a direct answer"}
@@ -80,10 +73,7 @@ def _as_json(snapshot: "Snapshot", passages: "list[Passage]", matches: "list[Mat
     return [*wide, *(m.to_json("why") | ({"answer": told[m.id]} if m.id in told else {}) for m in matches)]
 
 
-def _as_text(passages: "list[Passage]", matches: "list[Match]") -> str:
-    from ....store.queries.questions.answers import answer_text
-    from ....store.queries.wording import one_line, place
-
+def _as_text(passages: list[Passage], matches: list[Match]) -> str:
     answered: set[str | None] = {passage.node.id for passage in passages if passage.node}
     answered |= {fact.node_id for passage in passages for section in passage.sections for fact in section.facts}
     lines: list[str] = []

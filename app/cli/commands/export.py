@@ -1,47 +1,46 @@
-"""Write the project as a Markdown report, JSON or one HTML page, or the TUI's screen as SVG or text."""
-
 import sys
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
+
+import click
 
 from ....store.errors import Misuse
 from ....store.locate import find_project
+from ...services import export
+from ..command import Command
+from ..options import PATH, force_export_option, json_option
 from ..output import show_json, tell
-from ..parser import add_json_flag
 
-GROUP = "Look"
 _SUFFIXES = {".md": "markdown", ".json": "json", ".html": "html", ".svg": "svg", ".txt": "text"}
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("-f", "--format", choices=_SUFFIXES.values(), help="default: by --out's suffix, else markdown")
-    parser.add_argument("-o", "--out", metavar="PATH", help="a file, from the project's root, or - for stdout")
-    parser.add_argument("--force", action="store_true", help="replace a file that is not an earlier export")
-    parser.add_argument("--personal", action="store_true", help="include personal memories")
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> None:
-    from ...services import export
-
-    project = find_project(args.cwd)
-    implied = "json" if args.json and not args.out else _SUFFIXES.get(Path(args.out or "").suffix.lower(), "markdown")
-    format: str = args.format or implied
+@click.command(cls=Command)
+@click.option("-f", "--format", type=click.Choice(_SUFFIXES.values()), help="default: by --out's suffix, else markdown")
+@click.option("-o", "--out", type=PATH, help="a file, from the project's root, or - for stdout")
+@force_export_option
+@click.option("--personal", is_flag=True, help="include personal memories")
+@json_option
+def export_command(
+    cwd: str | None, format: str | None, out: str | None, force: bool, personal: bool, as_json: bool
+) -> None:
+    """Write the project as a Markdown report, JSON or one HTML page, or the TUI's screen as SVG or text."""
+    project = find_project(cwd)
+    if format is None:
+        format = "json" if as_json and not out else _SUFFIXES.get(Path(out or "").suffix.lower(), "markdown")
     if format in export.FORMATS:
-        text = export.render(project, format, personal=args.personal)
+        text = export.render(project, format, personal=personal)
     else:
         from ...tui.screenshot import screen_svg, screen_text
 
-        text = (screen_svg if format == "svg" else screen_text)(project, personal=args.personal)
-    if args.out == "-" or (not args.out and format not in ("html", "svg")):
-        if args.json and format != "json":
+        text = (screen_svg if format == "svg" else screen_text)(project, personal=personal)
+    if out == "-" or (not out and format not in ("html", "svg")):
+        if as_json and format != "json":
             raise Misuse(f"--json and {format} cannot share stdout. Give --out a file, or leave --json out.")
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode())  # the same bytes whatever the platform's newline and encoding
         return
-    path = Path(args.out or export.default_path(project, format))
-    path = export.save(project, path, text, personal=args.personal, force=args.force)
-    if args.json:
+    path = Path(out or export.default_path(project, format))
+    path = export.save(project, path, text, personal=personal, force=force)
+    if as_json:
         show_json({"format": format, "path": str(path)})
     else:
         tell(f"Wrote {path}")

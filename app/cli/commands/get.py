@@ -1,14 +1,15 @@
-"""Show one memory, whatever its state."""
-
-from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from ..memory_options import add_as_of, add_id
-from ..output import show, show_json
-from ..remembering import opened
+import click
 
-GROUP = "Remember"
+from ....store.memory import past, present
+from ....store.memory.present import paragraphs
+from ..command import Command
+from ..memories import as_of_option, id_argument, memories_in
+from ..options import json_option
+from ..output import show_result
+
 _DETAILS = (
     "tags",
     "task_type",
@@ -24,20 +25,18 @@ _DETAILS = (
 _IN_HEADING = ("type", "at", "by")
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_id(parser)
-    add_as_of(parser)
-    parser.add_argument("--history", action="store_true", help="with its earlier versions and decisions")
-
-
-def run(args: Namespace) -> None:
-    from ....store.memory import past, present
-
-    memories = opened(args)
+@click.command(cls=Command)
+@id_argument()
+@json_option
+@as_of_option
+@click.option("--history", is_flag=True, help="with its earlier versions and decisions")
+def get(cwd: str | None, id: str, as_json: bool, as_of: str | None, history: bool) -> None:
+    """Show one memory, whatever its state."""
+    memories = memories_in(cwd)
     with memories.reading():
-        memory = past.one(memories, args.id, args.as_of) if args.as_of else memories.get(args.id)
-        fields = present.full(memories, memory) | ({"history": past.history(memories, memory)} if args.history else {})
-    show_json(fields) if args.json else show("\n".join(_lines(fields)))
+        memory = past.one(memories, id, as_of) if as_of else memories.get(id)
+        fields = present.full(memories, memory) | ({"history": past.history(memories, memory)} if history else {})
+    show_result(fields, "\n".join(_lines(fields)), as_json)
 
 
 def _lines(fields: dict[str, Any]) -> Iterator[str]:
@@ -63,7 +62,5 @@ def _lines(fields: dict[str, Any]) -> Iterator[str]:
 
 
 def _words(words: dict[str, Any], indent: str) -> str:
-    from ....store.memory.present import paragraphs
-
     parts = paragraphs(words["title"], words["what"], words["learned"], words.get("guard", {}))
     return "\n".join(indent + line for line in "\n\n".join(parts).split("\n"))

@@ -1,48 +1,47 @@
-"""List memories, the most cited first."""
+import click
 
-from argparse import ArgumentParser, Namespace
-
-from ..memory_options import add_as_of, add_kind
+from ....store.memory import past, present
+from ....store.memory.model import RECALLED, STATES
+from ..command import Command
+from ..memories import as_of_option, kind_option, memories_in, tell_problems
+from ..options import COUNT, json_option
 from ..output import show, show_json, tell
-from ..parser import add_json_flag, count
-from ..remembering import opened, tell_problems
 
-GROUP = "Remember"
 _SCREENFUL = 50
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_kind(parser)
-    parser.add_argument("--all", action="store_true", help="the retired and the forgotten too")
-    parser.add_argument("--newest", action="store_true", help="the newest first")
-    parser.add_argument("--limit", type=count, metavar="N", help=f"at most this many (text: {_SCREENFUL}; JSON: all)")
-    add_as_of(parser)
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="how to print it")
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> None:
-    from ....store.memory import past, present
-    from ....store.memory.model import RECALLED, STATES
-
-    args.json = args.json or args.format == "json"
-    memories, states = opened(args), STATES if args.all else RECALLED
-    limit = args.limit or (None if args.json else _SCREENFUL)
+@click.command(cls=Command)
+@kind_option
+@click.option("--all", "every", is_flag=True, help="the retired and the forgotten too")
+@click.option("--newest", is_flag=True, help="the newest first")
+@click.option("--limit", type=COUNT, metavar="N", help=f"at most this many (text: {_SCREENFUL}; JSON: all)")
+@as_of_option
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", help="how to print it")
+@json_option
+def list_command(
+    cwd: str | None,
+    kind: str | None,
+    every: bool,
+    newest: bool,
+    limit: int | None,
+    as_of: str | None,
+    format: str,
+    as_json: bool,
+) -> None:
+    """List memories, the most cited first."""
+    as_json = as_json or format == "json"
+    memories, states = memories_in(cwd), STATES if every else RECALLED
+    limit = limit or (None if as_json else _SCREENFUL)
     with memories.reading():
-        if args.as_of:
+        if as_of:
             then = [
-                each
-                for each in past.everything(memories, args.as_of)
-                if each.state in states and args.kind in (None, each.kind)
+                each for each in past.everything(memories, as_of) if each.state in states and kind in (None, each.kind)
             ]
-            total, found = len(then), [past.one(memories, each.id, args.as_of) for each in then[:limit]]
+            total, found = len(then), [past.one(memories, each.id, as_of) for each in then[:limit]]
         else:
-            total, found = (
-                memories.count(states, args.kind),
-                memories.listed(states, args.kind, None, args.newest, limit),
-            )
-        problems = tell_problems(args, memories)
-    if args.json:
+            total, found = memories.count(states, kind), memories.listed(states, kind, None, newest, limit)
+        problems = tell_problems(memories, as_json)
+    if as_json:
         rows = [present.summary(each) for each in found]
         show_json({"schema_version": present.SCHEMA_VERSION, "total": total, "memories": rows, "problems": problems})
         return

@@ -1,43 +1,45 @@
-"""Serve the memory to coding agents over MCP, or call one of its tools.
-
-`mcp` serves over stdio, and `mcp --http` on loopback behind a bearer token.
-`mcp call TOOL [JSON]` prints what an agent would get; with no TOOL it lists the tools.
-"""
+"""The MCP library takes most of a second to import, so help and completion do without it."""
 
 import json
-from argparse import ArgumentParser, Namespace
 from typing import cast
+
+import click
 
 from ....scanner.model import Json
 from ....store.errors import Failure, Misuse, NotFound
 from ....store.locate import find_project
 from ....store.project import Project
-from ..output import show, show_json, tell
-from ..parser import add_json_flag
+from ..command import Command
+from ..options import json_option
+from ..output import show, show_json, show_result, tell
 
-GROUP = "Agents"
 DEFAULT_PORT = 7457
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", choices=["call"], help="call one tool instead of serving")
-    parser.add_argument("tool", nargs="?", metavar="TOOL", help="the tool's name")
-    parser.add_argument("arguments", nargs="?", default="{}", metavar="JSON", help="its arguments, as one object")
-    parser.add_argument("--http", action="store_true", help="serve Streamable HTTP on 127.0.0.1")
-    parser.add_argument("-p", "--port", type=int, help=f"for --http (default {DEFAULT_PORT}; 0 takes a free one)")
-    add_json_flag(parser)
+@click.command(cls=Command)
+@click.argument("action", type=click.Choice(["call"]), required=False, help="call one tool instead of serving")
+@click.argument("tool", required=False, help="the tool's name")
+@click.argument("arguments", default="{}", metavar="[JSON]", help="its arguments, as one object")
+@click.option("--http", is_flag=True, help="serve Streamable HTTP on 127.0.0.1")
+@click.option("-p", "--port", type=int, metavar="PORT", help=f"for --http (default {DEFAULT_PORT}; 0 takes a free one)")
+@json_option
+def mcp_command(
+    cwd: str | None, action: str | None, tool: str | None, arguments: str, http: bool, port: int | None, as_json: bool
+) -> None:
+    """Serve the memory to coding agents over MCP, or call one of its tools.
 
-
-def run(args: Namespace) -> None:
-    project = find_project(args.cwd)
-    if args.port is not None and not (args.http and 0 <= args.port <= 65535):
+    `mcp` serves over stdio, and `mcp --http` on loopback behind a bearer token.
+    `mcp call TOOL [JSON]` prints what an agent would get; with no TOOL it lists the tools.
+    """
+    project = find_project(cwd)
+    if port is not None and not (http and 0 <= port <= 65535):
         raise Misuse("--port goes with --http, and takes a number from 0 to 65535.")
-    if args.action and args.http:
+    if action and http:
         raise Misuse("`mcp call` needs no server. Leave out --http.")
-    if args.action:
-        _call(project, args.tool, _parsed(args.arguments), as_json=args.json)
-    elif args.http:
-        _serve_http(project, DEFAULT_PORT if args.port is None else args.port)
+    if action:
+        _call(project, tool, _parsed(arguments), as_json=as_json)
+    elif http:
+        _serve_http(project, DEFAULT_PORT if port is None else port)
     else:
         from ...mcp.server import build_server
 
@@ -95,7 +97,4 @@ def _call(project: Project, name: str | None, arguments: Json, *, as_json: bool)
     text = "\n".join(part.text for part in result.content if isinstance(part, TextContent))
     if result.is_error:
         raise Failure(text)
-    if as_json:
-        show_json(result.structured_content or {"text": text})
-    else:
-        show(text)
+    show_result(result.structured_content or {"text": text}, text, as_json)

@@ -1,31 +1,25 @@
-"""Catch up: purpose, contracts, deployments, warnings, tasks, and what changed since you last looked."""
+import click
 
-from argparse import ArgumentParser, Namespace
-
+from ....store.history.changes import since_last_look
 from ....store.locate import find_project
-from ..outline import show_outline
-from ..output import show_json, tell
-from ..parser import add_json_flag
-
-GROUP = "Look"
-
-
-def configure(parser: ArgumentParser) -> None:
-    add_json_flag(parser)
+from ....store.queries.briefing import briefing_json, briefing_text
+from ....store.queries.lookup import caveats
+from ...pipeline.rescan import scanned
+from ..command import Command
+from ..options import json_option
+from ..output import show_json, show_outline, tell
 
 
-def run(args: Namespace) -> None:
-    from ....store.history.changes import since_last_look
-    from ....store.queries.briefing import briefing_json, briefing_text
-    from ....store.queries.lookup import caveats
-    from ...pipeline.rescan import scanned
-
-    project = find_project(args.cwd)
+@click.command(cls=Command)
+@json_option
+def resume(cwd: str | None, as_json: bool) -> None:
+    """Catch up: purpose, contracts, deployments, warnings, tasks, and what changed since you last looked."""
+    project = find_project(cwd)
     snapshot = scanned(project)
     window = since_last_look(project, mark=True)
     for caveat in caveats(snapshot):
         tell(caveat)
-    if args.json:
+    if as_json:
         show_json(briefing_json(snapshot, window))
     else:
         show_outline(briefing_text(snapshot, window))

@@ -1,66 +1,56 @@
-"""Write, list, verify and lift the rules that agents are always given."""
+from typing import Unpack
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+import click
 
-from ..memory_options import add_guard, given_guard
-from ..output import show, show_json, tell
-from ..parser import add_cwd, add_json_flag
-from ..remembering import opened, report, tell_problems, you
-
-GROUP = "Curate"
-
-
-def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
-
-    def action(name: str, handler: Callable[[Namespace], int | None], meaning: str) -> ArgumentParser:
-        own = actions.add_parser(name, help=meaning, description=meaning)
-        add_cwd(own, inherited=True)
-        own.set_defaults(handler=handler)
-        add_json_flag(own)
-        return own
-
-    add = action("add", _add, "write a rule outright")
-    add.add_argument("text", metavar="TEXT", help="what an agent is told")
-    add_guard(add)
-    action("list", _list, "list the rules in force")
-    unpin = action("unpin", _unpin, "lift a rule; it stays as a shared memory")
-    unpin.add_argument("id", metavar="ID", help="the rule's id, or its file name")
-    unpin.add_argument("--reason", default="", metavar="WHY", help="kept on record")
-    verify = action("verify", _verify, "hold a diff against the rules; exits 1 on a violation")
-    verify.add_argument(
-        "ref", nargs="?", default="HEAD", metavar="REF", help="compare the work tree with this, or A..B"
-    )
-    verify.add_argument("--ai", action="store_true", help="send the scrubbed diff to a model, for rules with no guard")
+from ....store.memory import present, rules
+from ...services.rules import gaps_in_scope, verify
+from ..command import Group
+from ..memories import (
+    GuardOptions,
+    current_user,
+    given_guard,
+    guard_options,
+    memories_in,
+    memory_ids,
+    show_change,
+    tell_problems,
+)
+from ..options import json_option
+from ..output import show, show_json, show_result, tell
 
 
-def run(args: Namespace) -> int:
-    return args.handler(args) or 0
+@click.group("rule", cls=Group)
+@json_option
+def rule_group(cwd: str | None, as_json: bool) -> None:
+    """Write, list, verify and lift the rules that agents are always given."""
 
 
-def _add(args: Namespace) -> None:
-    from ....store.memory import rules
-    from ...services.rules import gaps_in_scope
-
-    memories = opened(args)
-    rule = rules.add(memories, args.text, you(memories), given_guard(args))
-    sentence = f"Wrote {rule.vault_path}. `rule unpin {rule.id}` lifts it."
+@rule_group.command()
+@click.argument("text", help="what an agent is told")
+@guard_options
+@json_option
+def add(cwd: str | None, text: str, as_json: bool, **guard: Unpack[GuardOptions]) -> None:
+    """Write a rule outright."""
+    memories = memories_in(cwd)
+    rule = rules.add(memories, text, current_user(memories), given_guard(cwd, guard))
     gaps = gaps_in_scope(memories.project, rule)
-    for gap in () if args.json else gaps:
-        tell(f"warning: {gap}")
-    report(args, rule, "promoted", sentence, slug=rules.slug(rule), path=rule.path, warnings=gaps, **vars(rule.guard))
+    if not as_json:
+        for gap in gaps:
+            tell(f"warning: {gap}")
+    sentence = f"Wrote {rule.vault_path}. `rule unpin {rule.id}` lifts it."
+    details = {"slug": rules.slug(rule), "path": rule.path, "warnings": gaps, **vars(rule.guard)}
+    show_change(rule, "promoted", sentence, as_json, **details)
 
 
-def _list(args: Namespace) -> None:
-    from ....store.memory import present, rules
-    from ...services.rules import gaps_in_scope
-
-    memories = opened(args)
+@rule_group.command()
+@json_option
+def list_command(cwd: str | None, as_json: bool) -> None:
+    """List the rules in force."""
+    memories = memories_in(cwd)
     with memories.reading():
-        found, problems = rules.in_force(memories), tell_problems(args, memories)
+        found, problems = rules.in_force(memories), tell_problems(memories, as_json)
         gaps = {rule.id: gaps_in_scope(memories.project, rule) for rule in found}
-        if args.json:
+        if as_json:
             rows = [
                 present.full(memories, rule) | vars(rule.guard) | {"slug": rules.slug(rule), "warnings": gaps[rule.id]}
                 for rule in found
@@ -73,19 +63,25 @@ def _list(args: Namespace) -> None:
                     tell(f"warning: {rule.id}: {gap}")
 
 
-def _unpin(args: Namespace) -> None:
-    from ....store.memory import rules
+@rule_group.command()
+@click.argument("id", shell_complete=memory_ids(["promoted"]), help="the rule's id, or its file name")
+@click.option("--reason", default="", metavar="WHY", help="kept on record")
+@json_option
+def unpin(cwd: str | None, id: str, reason: str, as_json: bool) -> None:
+    """Lift a rule; it stays as a shared memory."""
+    memories = memories_in(cwd)
+    memory = rules.unpin(memories, id, current_user(memories), reason)
+    sentence = f"{memory.id} is no longer a rule. It stays in {memory.vault_path}."
+    show_change(memory, "unpinned", sentence, as_json)
 
-    memories = opened(args)
-    memory = rules.unpin(memories, args.id, you(memories), args.reason)
-    report(args, memory, "unpinned", f"{memory.id} is no longer a rule. It stays in {memory.vault_path}.")
 
-
-def _verify(args: Namespace) -> int:
-    from ...services.rules import verify
-
-    memories = opened(args)
-    done = verify(memories.project, args.ref, ai=args.ai)
-    problems = tell_problems(args, memories)
-    show_json(done.to_json() | {"problems": problems}) if args.json else show(done.text)
+@rule_group.command()
+@click.argument("ref", default="HEAD", help="compare the work tree with this, or A..B")
+@click.option("--ai", is_flag=True, help="send the scrubbed diff to a model, for rules with no guard")
+@json_option
+def verify_command(cwd: str | None, ref: str, ai: bool, as_json: bool) -> int:
+    """Hold a diff against the rules; exits 1 on a violation."""
+    memories = memories_in(cwd)
+    done = verify(memories.project, ref, ai=ai)
+    show_result(done.to_json() | {"problems": tell_problems(memories, as_json)}, done.text, as_json)
     return done.exit_code

@@ -1,38 +1,33 @@
-"""Read the project and bring its vault up to date.
-
-Without --offline it also reads the chain, for the deployments that it knows of. Findings never make it fail.
-"""
-
-from argparse import ArgumentParser, Namespace
+import click
 
 from ....store.locate import find_project
 from ....store.project import VAULT, Project
 from ....store.text import plural
-from ..output import show, show_json, tell
-from ..parser import add_json_flag
-from ..progress import ProgressLine
+from ...pipeline.rescan import rescan
+from ..command import Command
+from ..options import SeveralValues, json_option
+from ..output import ProgressLine, show, show_json, tell
 
-GROUP = "Scan"
 MAX_PROBLEMS = 10
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--offline", action="store_true", help="do not read the chain")
-    parser.add_argument("-n", "--network", nargs="+", action="extend", metavar="NAME", help="read only these networks")
-    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-    add_json_flag(parser)
+@click.command(cls=Command)
+@click.option("--offline", is_flag=True, help="do not read the chain")
+@click.option("-n", "--network", cls=SeveralValues, multiple=True, metavar="NAME...", help="read only these networks")
+@click.option("-q", "--quiet", is_flag=True, help="show no progress")
+@json_option
+def scan(cwd: str | None, offline: bool, network: tuple[str, ...], quiet: bool, as_json: bool) -> None:
+    """Read the project and bring its vault up to date.
 
-
-def run(args: Namespace) -> None:
-    from ...pipeline.rescan import rescan
-
-    project = find_project(args.cwd)
+    Without --offline it also reads the chain, for the deployments that it knows of. Findings never make it fail.
+    """
+    project = find_project(cwd)
     with ProgressLine() as line:
-        outcome = rescan(project, online=not args.offline, networks=args.network, progress=None if args.quiet else line)
+        outcome = rescan(project, online=not offline, networks=list(network) or None, progress=None if quiet else line)
     totals, messages = outcome.totals, list(outcome.messages)
     if not totals["contracts"]:
         messages.append(_no_contract(project, totals["crates"], bool(outcome.problems)))
-    if args.json:
+    if as_json:
         show_json({**totals, "filesWritten": outcome.written, "problems": outcome.problems, "messages": messages})
         return
     for problem in outcome.problems[:MAX_PROBLEMS]:

@@ -1,37 +1,34 @@
-"""Print a text without its secrets. Exits 1 under --check if it holds any."""
-
 import os
 import sys
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+import click
+
+from ....base.text import decode
 from ....store.errors import NotFound
+from ....store.scrub.text import scrub
 from ....store.text import listed_counts, printable
+from ..command import Command
+from ..options import PATH, json_option
 from ..output import show, show_json, tell
-from ..parser import add_json_flag
-
-GROUP = "Upkeep"
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="any text file, which is left as it is; - reads stdin")
-    parser.add_argument("--check", action="store_true", help="print only what was found")
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> int:
-    from ....base.text import decode
-    from ....store.scrub.text import scrub
-
-    if args.file != "-" and (os.path.isdir(args.file) or not os.path.exists(args.file)):  # a pipe will do
-        raise NotFound(f"There is no file {args.file}.")
-    raw = sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
+@click.command(cls=Command)
+@click.argument("file", type=PATH, help="any text file, which is left as it is; - reads stdin")
+@click.option("--check", is_flag=True, help="print only what was found")
+@json_option
+def scrub_command(cwd: str | None, file: str, check: bool, as_json: bool) -> int:
+    """Print a text without its secrets. Exits 1 under --check if it holds any."""
+    if file != "-" and (os.path.isdir(file) or not os.path.exists(file)):  # a pipe will do
+        raise NotFound(f"There is no file {file}.")
+    raw = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     text, counts = scrub(printable(decode(raw)))
-    found = listed_counts(counts)
-    if args.json:
-        show_json({"total": counts.total(), "counts": counts} | ({} if args.check else {"text": text}))
+    summary = f"Found: {listed_counts(counts)}." if counts else "Nothing to scrub."
+    if as_json:
+        show_json({"total": counts.total(), "counts": counts} | ({} if check else {"text": text}))
+    elif check:
+        show(summary)
     else:
-        if not args.check:
-            show(text.removesuffix("\n"))
-        (show if args.check else tell)(f"Found: {found}." if found else "Nothing to scrub.")
-    return int(args.check and bool(counts))
+        show(text.removesuffix("\n"))
+        tell(summary)
+    return 1 if check and counts else 0

@@ -1,32 +1,34 @@
-"""Find memories, in plain words or by identifier."""
+import click
 
-from argparse import ArgumentParser, Namespace
-
-from ..memory_options import add_as_of, add_kind
+from ....store.memory import present, recall
+from ..command import Command
+from ..memories import as_of_option, kind_option, memories_in, tell_problems
+from ..options import COUNT, json_option
 from ..output import show, show_json
-from ..parser import add_json_flag, count
-from ..remembering import opened, tell_problems
-
-GROUP = "Remember"
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="+", metavar="WORDS", help="any text; after `--` if it starts with a dash")
-    parser.add_argument("--limit", type=count, default=10, metavar="N", help="at most this many (default: 10)")
-    parser.add_argument("--strict", action="store_true", help="nothing rather than something irrelevant")
-    add_kind(parser)
-    add_as_of(parser)
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> None:
-    from ....store.memory import present, recall
-
-    memories = opened(args)
+@click.command(cls=Command)
+@click.argument("words", nargs=-1, required=True, help="any text; after `--` if it starts with a dash")
+@click.option("--limit", type=COUNT, default=10, metavar="N", help="at most this many (default: 10)")
+@click.option("--strict", is_flag=True, help="nothing rather than something irrelevant")
+@kind_option
+@as_of_option
+@json_option
+def search(
+    cwd: str | None,
+    words: tuple[str, ...],
+    limit: int,
+    strict: bool,
+    kind: str | None,
+    as_of: str | None,
+    as_json: bool,
+) -> None:
+    """Find memories, in plain words or by identifier."""
+    memories = memories_in(cwd)
     with memories.reading():
-        hits = recall.search(memories, " ".join(args.words), args.limit, args.strict, as_of=args.as_of, kind=args.kind)
-        results, problems = present.results(memories, hits), tell_problems(args, memories)
-    if args.json:
+        hits = recall.search(memories, " ".join(words), limit, strict, as_of=as_of, kind=kind)
+        results, problems = present.results(memories, hits), tell_problems(memories, as_json)
+    if as_json:
         show_json({"results": results} | ({"problems": problems} if problems else {}))
         return
     for each in results:

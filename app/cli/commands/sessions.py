@@ -1,24 +1,19 @@
-"""List the summaries of agents' conversations, newest first."""
+import click
 
-from argparse import ArgumentParser, Namespace
-
+from ....store.conversations.summaries import listed
 from ....store.locate import find_project
+from ..command import Command
+from ..options import COUNT, json_option
 from ..output import show, show_json
-from ..parser import add_json_flag, count
-
-GROUP = "Agents"
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--limit", type=count, default=20, metavar="N", help="how many to list (default 20)")
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> None:
-    from ....store.conversations.summaries import listed
-
-    sessions, total = listed(find_project(args.cwd), args.limit)
-    if args.json:
+@click.command(cls=Command)
+@click.option("--limit", type=COUNT, default=20, metavar="N", help="how many to list (default 20)")
+@json_option
+def sessions_command(cwd: str | None, limit: int, as_json: bool) -> None:
+    """List the summaries of agents' conversations, newest first."""
+    sessions, total = listed(find_project(cwd), limit)
+    if as_json:
         show_json({"sessions": sessions, "total": total})
         return
     for session in sessions:

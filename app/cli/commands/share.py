@@ -1,47 +1,39 @@
-"""Copy a personal memory, or a run's record, into the tracked vault."""
+import click
 
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
-
-from ..consent import add_yes, consent_to_share
-from ..memory_options import add_id
-from ..output import show, show_json
-from ..remembering import opened, report, you
-
-if TYPE_CHECKING:
-    from ....store.memory.store import Memories
-
-GROUP = "Curate"
+from ....store.lineage.runs import Runs
+from ....store.memory import sharing
+from ....store.memory.model import RECALLED
+from ....store.memory.store import Memories
+from ..command import Command
+from ..memories import consent_to_share, current_user, id_argument, memories_in, show_change
+from ..options import json_option, yes_option
+from ..output import show_result
 
 
-def configure(parser: ArgumentParser) -> None:
-    add_id(parser)
-    add_yes(parser)
-
-
-def run(args: Namespace) -> None:
-    from ....store.memory import sharing
-
-    memories = opened(args)
-    if args.id.startswith("run"):
-        _share_run(args, memories)
+@click.command(cls=Command)
+@id_argument(RECALLED)
+@json_option
+@yes_option
+def share(cwd: str | None, id: str, as_json: bool, yes: bool) -> None:
+    """Copy a personal memory, or a run's record, into the tracked vault."""
+    memories = memories_in(cwd)
+    if id.startswith("run"):
+        _share_run(memories, id, yes, as_json)
         return
-    memory = memories.get(args.id)
+    memory = memories.get(id)
     sharing.require_shareable(memory)
-    consent_to_share(args, sharing.preview(memories, memory.id))
-    memory = sharing.share(memories, memory.id, you(memories))
+    consent_to_share(sharing.preview(memories, memory.id), yes, as_json)
+    memory = sharing.share(memories, memory.id, current_user(memories))
     copy = {"path": memory.path, "copy": sharing.preview(memories, memory.id), "warning": sharing.WARNING}
-    report(args, memory, "shared", f"Wrote {memory.vault_path}. Commit the vault to pass it on.", **copy)
+    sentence = f"Wrote {memory.vault_path}. Commit the vault to pass it on."
+    show_change(memory, "shared", sentence, as_json, **copy)
 
 
-def _share_run(args: Namespace, memories: "Memories") -> None:
-    from ....store.lineage.runs import Runs
-    from ....store.memory.sharing import WARNING
-
+def _share_run(memories: Memories, id: str, yes: bool, as_json: bool) -> None:
     runs = Runs(memories.project)
-    copy = runs.public_text(runs.get(args.id))
-    consent_to_share(args, copy)
-    run = runs.share(args.id, you(memories))
+    copy = runs.public_text(runs.get(id))
+    consent_to_share(copy, yes, as_json)
+    run = runs.share(id, current_user(memories))
     sentence = f"Wrote runs/{run.file_name}. Commit the vault to pass it on."
-    told = {"id": run.id, "status": "shared", "message": sentence, "copy": copy, "warning": WARNING}
-    show_json(told) if args.json else show(sentence)
+    outcome = {"id": run.id, "status": "shared", "message": sentence, "copy": copy, "warning": sharing.WARNING}
+    show_result(outcome, sentence, as_json)

@@ -1,33 +1,25 @@
-"""Show what is known, how much of the code was resolved, and whether the vault is up to date."""
-
-from argparse import ArgumentParser, Namespace
 from typing import Any
 
+import click
+
 from ....store.locate import find_project
+from ....store.queries.status import status
 from ....store.text import plural
-from ..output import show, show_json
-from ..parser import add_json_flag
-from ..progress import ProgressLine
-
-GROUP = "Look"
-
-
-def configure(parser: ArgumentParser) -> None:
-    add_json_flag(parser)
+from ...pipeline.rescan import current, vault_is_current
+from ..command import Command
+from ..options import json_option
+from ..output import ProgressLine, show_result
 
 
-def run(args: Namespace) -> None:
-    from ....store.queries.status import status
-    from ...pipeline.rescan import current, vault_is_current
-
-    project = find_project(args.cwd)
+@click.command(cls=Command)
+@json_option
+def status_command(cwd: str | None, as_json: bool) -> None:
+    """Show what is known, how much of the code was resolved, and whether the vault is up to date."""
+    project = find_project(cwd)
     with ProgressLine() as progress:
         report = status(current(project, progress))
     report["vault"]["current"] = vault_is_current(project)
-    if args.json:
-        show_json(report)
-    else:
-        show("\n".join(f"{label:<10}{text}" for label, text in _rows(report)))
+    show_result(report, "\n".join(f"{label:<10}{text}" for label, text in _rows(report)), as_json)
 
 
 def _rows(report: dict[str, Any]) -> list[tuple[str, str]]:

@@ -1,37 +1,36 @@
-"""Show a symbol's source, callers, callees and implementers, or a package's surface."""
-
-from argparse import ArgumentParser, Namespace
+import click
 
 from ....store.locate import find_project
-from ..output import show, show_json
-from ..parser import add_json_flag
-from ..paths import from_root
-
-GROUP = "Look"
-
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="name, Type.name, crate::module::name, path:name or path:line")
-    parser.add_argument("--depth", type=int, default=1, metavar="N", help="how many calls away to look (1 to 6)")
-    parser.add_argument("--direction", choices=("both", "callers", "callees"), default="both", help="which calls")
-    parser.add_argument("--no-source", action="store_true", help="show the signature in place of the source")
-    parser.add_argument("--package", action="store_true", help="NAME is a crate, module or folder: list its surface")
-    add_json_flag(parser)
+from ...services.chart.codemap import CodeMap
+from ...services.chart.lookup import find_definitions
+from ...services.chart.packages import surface
+from ...services.chart.symbols import Direction, choices, report
+from .. import completers
+from ..command import Command
+from ..options import from_root, json_option
+from ..output import show_result
 
 
-def run(args: Namespace) -> None:
-    from ...services.chart.codemap import CodeMap
-    from ...services.chart.lookup import find_definitions
-    from ...services.chart.packages import surface
-    from ...services.chart.symbols import choices, report
-
-    code, name = CodeMap(find_project(args.cwd)), from_root(args, args.name)
-    if args.package:
-        answer = surface(code, name)
-    elif len(found := find_definitions(code, name)) == 1:
-        answer = report(code, found[0], args.depth, args.direction, not args.no_source)
-    elif args.json:
-        return show_json({"candidates": [each.to_json() for each in found]})
+@click.command(cls=Command)
+@click.argument(
+    "name",
+    shell_complete=completers.functions_or_files,
+    help="name, Type.name, crate::module::name, path:name or path:line",
+)
+@click.option("--depth", default=1, metavar="N", help="how many calls away to look (1 to 6)")
+@click.option("--direction", type=click.Choice(["both", "callers", "callees"]), default="both", help="which calls")
+@click.option("--no-source", is_flag=True, help="show the signature in place of the source")
+@click.option("--package", is_flag=True, help="NAME is a crate, module or folder: list its surface")
+@json_option
+def symbol(
+    cwd: str | None, name: str, depth: int, direction: Direction, no_source: bool, package: bool, as_json: bool
+) -> None:
+    """Show a symbol's source, callers, callees and implementers, or a package's surface."""
+    code, target = CodeMap(find_project(cwd)), from_root(cwd, name)
+    if package:
+        answer = surface(code, target)
+    elif len(found := find_definitions(code, target)) == 1:
+        answer = report(code, found[0], depth, direction, not no_source)
     else:
-        return show(choices(args.name, found))
-    return show_json(answer.to_json()) if args.json else show(answer.text())
+        return show_result({"candidates": [each.to_json() for each in found]}, choices(name, found), as_json)
+    return show_result(answer.to_json(), answer.text(), as_json)

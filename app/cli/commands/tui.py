@@ -1,42 +1,33 @@
-"""Browse and curate the project in the terminal (the default command).
-
-Scans when it opens and on every save. With no terminal, prints `resume`.
-"""
-
 import sys
-from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+import click
 
 from ....store.locate import find_project
-from ....store.project import Project
-
-GROUP = "Look"
-
-
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--theme", choices=("dark", "light", "terminal"), help="instead of the one in tui.toml")
-    parser.add_argument("--keys", action="store_true", help="list every action with its keys and id")
+from ....store.vault import layout
+from ...pipeline.rescan import rescan
+from ..command import Command
+from .resume import resume
 
 
-def run(args: Namespace) -> int | None:
-    project = find_project(args.cwd)
-    if not args.keys and not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
-        return _resume(project)
-    from dataclasses import replace
+@click.command(cls=Command)
+@click.option("--theme", type=click.Choice(["dark", "light", "terminal"]), help="instead of the one in tui.toml")
+@click.option("--keys", is_flag=True, help="list every action with its keys and id")
+@click.pass_context
+def tui(ctx: click.Context, cwd: str | None, theme: str | None, keys: bool) -> int | None:
+    """Browse and curate the project in the terminal (the default command).
 
+    Scans when it opens and on every save. With no terminal, prints `resume`.
+    """
+    project = find_project(cwd)
+    if not keys and not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        if not layout.exists(project):
+            rescan(project)
+        return ctx.invoke(resume, cwd=str(project.root))
     from ...tui.app import launch
     from ...tui.settings import load_settings
 
     settings = load_settings()
-    if args.keys:
+    if keys:
         return print(settings.keymap.markdown_table())
-    return launch(project, replace(settings, theme=args.theme or settings.theme))
-
-
-def _resume(project: Project) -> int | None:
-    from ....store.vault import layout
-    from ...pipeline.rescan import rescan
-    from ..main import run_command
-
-    if not layout.exists(project):
-        rescan(project)
-    return run_command("resume", ["--cwd", str(project.root)])
+    return launch(project, replace(settings, theme=theme or settings.theme))

@@ -1,31 +1,25 @@
-"""List the anchors whose code has changed or is gone."""
+import click
 
-from argparse import ArgumentParser, Namespace
-
+from ....store.memory import anchors
+from ..command import Command
+from ..memories import current_user, memories_in
+from ..options import json_option
 from ..output import show, show_json, tell
-from ..parser import add_json_flag
-from ..remembering import opened, you
-
-GROUP = "Remember"
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--end-stale", action="store_true", help="end each gone anchor; its memory stays in recall")
-    add_json_flag(parser)
-
-
-def run(args: Namespace) -> None:
-    from ....store.memory import anchors
-
-    memories = opened(args)
+@click.command(cls=Command)
+@click.option("--end-stale", is_flag=True, help="end each gone anchor; its memory stays in recall")
+@json_option
+def validate(cwd: str | None, end_stale: bool, as_json: bool) -> None:
+    """List the anchors whose code has changed or is gone."""
+    memories = memories_in(cwd)
     with memories.reading():
         anchors.follow(memories)
-        ended = anchors.end_gone(memories, you(memories)) if args.end_stale else []
+        ended = anchors.end_gone(memories, current_user(memories)) if end_stale else []
         stale = anchors.stale(memories)
-    groups = {state: [each for each in stale if each[1].state == state] for state in ("changed", "gone")} | {
-        "ended": ended
-    }
-    if args.json:
+    groups = {state: [each for each in stale if each[1].state == state] for state in ("changed", "gone")}
+    groups["ended"] = ended
+    if as_json:
         show_json(
             {
                 name: [{"id": memory.id, "title": memory.title, **anchor.to_json()} for memory, anchor in rows]

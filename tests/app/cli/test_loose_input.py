@@ -91,7 +91,7 @@ def test_text_on_stdin_keeps_its_letters(cli, monkeypatch, encoding):
 @pytest.mark.parametrize("words", ["sessions --limit", "explain pay --limit", "list --limit", "graph --depth"])
 def test_a_count_beyond_reason_is_refused_by_name(cli, words):
     done = cli(*words.split(), "9" * 30)
-    assert done.code == 2 and f"{words.split()[-1]}: " in done.err
+    assert done.code == 2 and f"'{words.split()[-1]}': " in done.err
 
 
 def test_an_empty_value_is_not_taken_for_an_option_left_out(cli):

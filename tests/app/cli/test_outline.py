@@ -1,4 +1,4 @@
-from soroban_memory.app.cli.outline import for_terminal
+from soroban_memory.app.cli.output import for_terminal
 
 TEXT = "Writes\n  the first key and the second key  [src/storage.rs:12]\n  short  [a.rs:1]"
 

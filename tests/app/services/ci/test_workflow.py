@@ -4,7 +4,7 @@ import re
 import pytest
 import yaml
 
-from soroban_memory.app.cli.main import command_parser
+from soroban_memory.app.cli.root import load
 from soroban_memory.app.services.ci.workflow import pinned_source, write_workflow
 from soroban_memory.store.project import Project
 
@@ -21,7 +21,7 @@ def test_findings_block_offline_and_drift_never_blocks(project):
     for script in scripts.values():
         assert re.findall(r"pip install (\S{9})", script) == ['"${SOURCE']
         for name, rest in re.findall(r'stellar-memory --cwd "\$PROJECT" (\w+)([^|>\n]*)', script):
-            command_parser(name).parse_args(rest.split())
+            load(name).make_context(name, rest.split())
 
 
 def test_an_existing_workflow_is_left_alone(project):
