@@ -1,121 +1,122 @@
-"""Uses the other cores. A forked helper starts with all that is already parsed, and sends back only its result.
+"""Runs work on the other cores. A forked worker starts with all that is already parsed, and sends back its result.
 
-Where forking is not safe (other systems, other threads), and when a helper fails, the work is done here instead.
-`multiprocessing` would do too, at 30 ms a scan for its imports and its threads.
+Windows cannot fork, and forking is not safe beside other threads. There, and when a worker fails, the work runs here.
 """
 
 import gc
 import os
-import pickle
 import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, as_completed
 from contextlib import ExitStack, contextmanager, suppress
-from typing import BinaryIO, TypeVar
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MOST_WORKERS = 8
-_MOST_TICKETS = 2048  # of two bytes each, which the smallest pipe holds
 _MOST_NEW_OBJECTS = 500_000  # about 50 MB
+_SEND_SECONDS = 1
 
 
 def cores() -> int:
-    if sys.platform != "linux" or threading.active_count() > 1:
+    own_threads = 2 if _Worker.current else 1
+    if not hasattr(os, "fork") or threading.active_count() > own_threads:
         return 1
-    return min(len(os.sched_getaffinity(0)), MOST_WORKERS)
+    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, MOST_WORKERS)
 
 
 @contextmanager
 def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]:
     """Starts `work`, and gives a function to call once for its result. `work` must bear being run twice."""
     with ExitStack() as stack:
-        parent, helper, mailbox = os.getpid(), None, None
-        if sys.platform == "linux" and cores() > 1:
-            with suppress(OSError):
-                mailbox = stack.enter_context(_nameless_file())
-                helper = os.fork() or _help(work, mailbox, parent)
+        futures = stack.enter_context(_started([work], 1)) if cores() > 1 else []
 
         def result() -> Result:
-            nonlocal helper
-            succeeded, helper = helper is not None and _succeeds(helper), None
-            if not (succeeded and mailbox):
-                return work()
-            mailbox.seek(0)
-            return pickle.load(mailbox)
+            succeeded = futures and not futures[0].exception()
+            stack.close()  # while the pool's threads run, nothing else may fork
+            return futures[0].result() if succeeded else work()
 
-        try:
-            yield result
-        finally:
-            if helper is not None:
-                os.kill(helper, signal.SIGKILL)
-                _succeeds(helper)
+        yield result
 
 
 def map_in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[Job, Result]]:
     """Each job with its result, in no fixed order. Jobs start in order, so put the longest first."""
-    workers, work = min(cores(), len(jobs)), _tidily(work)
-    if workers < 2:
-        yield from ((job, work(job)) for job in jobs)
-        return
-    tickets, issue = os.pipe()
-    os.write(issue, b"".join(ticket.to_bytes(2) for ticket in range(min(len(jobs), _MOST_TICKETS))))
-    os.close(issue)
-    left = dict(enumerate(jobs))
-
-    def share() -> Iterator[tuple[int, Result]]:
-        while ticket := os.read(tickets, 2):
-            yield from ((at, work(jobs[at])) for at in range(int.from_bytes(ticket), len(jobs), _MOST_TICKETS))
-
-    with ExitStack() as stack:
-        stack.callback(os.close, tickets)
-        helpers = [stack.enter_context(in_background(lambda: list(share()))) for _ in range(workers - 1)]
-        for worker in (share, *helpers):
-            yield from ((left.pop(at), result) for at, result in worker())
+    work, left = _collecting_garbage(work), dict(enumerate(jobs))
+    if (workers := min(cores(), len(jobs))) > 1:
+        with _started([partial(work, job) for job in jobs], workers) as futures:
+            index = {future: at for at, future in enumerate(futures)}
+            for future in as_completed(futures):
+                if not future.exception():
+                    yield left.pop(index[future]), future.result()
     yield from ((job, work(job)) for job in left.values())
 
 
-def _nameless_file() -> BinaryIO:
-    if hasattr(os, "memfd_create"):  # conda's Python and other portable builds lack it
-        return open(os.memfd_create("result"), "w+b")
-    from tempfile import TemporaryFile
+@contextmanager
+def _started(tasks: Sequence[Callable[[], Result]], workers: int) -> Generator[list[Future[Result]]]:
+    """A future for each task that could be started. Leaving the block ends the workers."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
-    return TemporaryFile()
+    futures: list[Future[Result]] = []
+    with ExitStack() as stack:
+        with suppress(OSError, RuntimeError):  # no more processes, no semaphores, or a worker has died already
+            lifeline = os.pipe()
+            try:
+                pool = ProcessPoolExecutor(workers, get_context("fork"), _Worker.start, (tasks, lifeline))
+                stack.callback(pool.shutdown, cancel_futures=True)
+            finally:
+                for end in lifeline:
+                    stack.callback(os.close, end)
+            futures.extend(pool.submit(_Worker.run, at) for at in range(len(tasks)))
+        yield futures
 
 
-def _tidily(work: Callable[[Job], Result]) -> Callable[[Job], Result]:
-    """A scan pauses the garbage collector. Between two jobs it finds the most for the least."""
+class _Worker:
+    """The state of a worker process. It inherits its tasks, which are closures and cannot be pickled."""
+
+    current: ClassVar["_Worker | None"] = None
+
+    def __init__(self, tasks: Sequence[Callable[[], Any]]) -> None:
+        self.tasks = tasks
+        self.between_tasks = threading.Lock()
+
+    @classmethod
+    def start(cls, tasks: Sequence[Callable[[], Any]], lifeline: tuple[int, int]) -> None:
+        cls.current = worker = cls(tasks)
+        worker.between_tasks.acquire()
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+        os.close(lifeline[1])
+        threading.Thread(target=worker.exit_when_closed, args=[lifeline[0]], daemon=True).start()
+
+    @classmethod
+    def run(cls, at: int) -> Any:
+        assert cls.current
+        cls.current.between_tasks.release()
+        try:
+            return cls.current.tasks[at]()
+        finally:
+            cls.current.between_tasks.acquire()
+
+    def exit_when_closed(self, lifeline: int) -> None:
+        """The pipe closes when the parent wants no more results, or is killed."""
+        os.read(lifeline, 1)
+        self.between_tasks.acquire(timeout=_SEND_SECONDS)  # the pool would wait for ever on half of a result
+        os._exit(1)
+
+
+def _collecting_garbage(work: Callable[[Job], Result]) -> Callable[[Job], Result]:
+    """A scan pauses the garbage collector. Running it between two jobs is cheap and frees the most."""
     most = gc.get_count()[0] + _MOST_NEW_OBJECTS
 
-    def tidy_work(job: Job) -> Result:
+    def collect_then_work(job: Job) -> Result:
         nonlocal most
         if gc.get_count()[0] > most:
             gc.collect(0)
             most = _MOST_NEW_OBJECTS
         return work(job)
 
-    return tidy_work
-
-
-def _help(work: Callable[[], object], mailbox: BinaryIO, parent: int) -> int:
-    def end_if_orphaned(*_: object) -> None:
-        if os.getppid() != parent:
-            os._exit(1)
-
-    try:
-        signal.signal(signal.SIGALRM, end_if_orphaned)
-        signal.setitimer(signal.ITIMER_REAL, 0.1, 0.1)
-        pickle.dump(work(), mailbox, pickle.HIGHEST_PROTOCOL)
-        mailbox.flush()
-        os._exit(0)
-    finally:
-        os._exit(1)
-
-
-def _succeeds(helper: int) -> bool:
-    try:
-        return os.waitpid(helper, 0)[1] == 0
-    except ChildProcessError:  # whoever started us ignores SIGCHLD, so its end cannot be known
-        return False
+    return collect_then_work

@@ -8,10 +8,11 @@ PRELUDE = """
 import os, time
 from soroban_memory.scanner.parallel import in_background, map_in_parallel
 os.sched_getaffinity = lambda _: {0, 1, 2}
+os.cpu_count = lambda: 3
 main = os.getpid()
 """
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
 
 
 def printed(code):
@@ -19,7 +20,7 @@ def printed(code):
     return (done.stdout + done.stderr).splitlines()[-1]
 
 
-def test_work_is_done_by_a_helper():
+def test_work_is_done_by_a_worker():
     assert printed("with in_background(os.getpid) as result: print(result() != main)") == "True"
 
 
@@ -28,7 +29,7 @@ def test_every_job_is_done_once():
     assert printed(code) == "True"
 
 
-def test_the_jobs_of_a_helper_that_dies_are_done_here():
+def test_the_jobs_of_a_worker_that_dies_are_done_here():
     code = """
 def work(n):
     time.sleep(0.02)
@@ -42,16 +43,34 @@ def test_an_error_is_raised_where_the_result_is_asked_for():
     assert printed("with in_background(lambda: 1 / 0) as result: result()") == "ZeroDivisionError: division by zero"
 
 
-def test_a_helper_whose_result_is_not_wanted_is_ended():
+def test_a_worker_whose_result_is_not_wanted_is_ended():
     assert printed("with in_background(lambda: time.sleep(600)): pass\nos.wait()").startswith("ChildProcessError")
 
 
-def test_a_python_built_without_memory_files_forks_too():
-    code = "vars(os).pop('memfd_create', 0)\nwith in_background(os.getpid) as result: print(result() != main)"
-    assert printed(code) == "True"
+@pytest.mark.parametrize("missing", ["os.fork", "_multiprocessing.SemLock"])
+def test_a_system_that_refuses_workers_has_the_work_done_here(missing):
+    code = f"""
+import _multiprocessing, multiprocessing.synchronize
+def refuse(*_): raise OSError()
+{missing} = refuse
+print([pid == main for _, pid in map_in_parallel(lambda _: os.getpid(), range(3))])
+"""
+    assert printed(code) == "[True, True, True]"
 
 
-def test_a_helper_ends_with_a_scan_that_is_killed():
+def test_a_worker_may_start_workers_of_its_own():
+    code = """
+work = lambda: [pid != main for _, pid in map_in_parallel(lambda _: os.getppid(), range(2))]
+with in_background(work) as result: print(result())
+"""
+    assert printed(code) == "[True, True]"
+
+
+def test_large_results_that_are_no_longer_wanted_hold_nothing_up():
+    assert printed("for job, _ in map_in_parallel(bytes, [1 << 22] * 20): break\nprint('ended')") == "ended"
+
+
+def test_a_worker_ends_with_a_scan_that_is_killed():
     """Or it would keep the pipes open, and `printed` would time out."""
     assert (
         printed("with in_background(lambda: time.sleep(600)): print('killed', flush=True); os.kill(main, 9)")
