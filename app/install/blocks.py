@@ -58,7 +58,10 @@ class ScriptBlock(Block):
 
 @dataclass(frozen=True)
 class Table:
-    """A TOML table at the end of the file. It has no end marker, since hosts append their own tables before one."""
+    """A TOML table at the end of the file. It has no end marker, since hosts append their own tables before one.
+
+    It is appended as text so that removing it restores the file: tomlkit leaves a blank line and regroups `[[tables]]`.
+    """
 
     file: str
     keys: tuple[str, str]

@@ -1,7 +1,8 @@
 """stellar-sdk's XDR classes without the rest of stellar-sdk.
 
-Importing the package, or even `stellar_sdk.xdr`, loads pydantic, requests and 500 generated modules: more time than
-a rescan has. The generated modules import only each other, so an offline scan loads the few that it needs.
+Importing the package, or even `stellar_sdk.xdr`, loads pydantic, requests and 500 generated modules, in 450 ms of CPU.
+The few that a contract's spec needs import only each other, and load in 16 ms. Decoded specs are cached, but a first
+scan (so every CI run) and the rescan after each build would pay the difference.
 """
 
 import importlib

@@ -94,40 +94,20 @@ def text(project: Project) -> str:
         return ""
 
 
-def append(project: Project, addition: str) -> None:
-    """Add a table at the end, so that comments and layout stay as people left them."""
-    with locked(project):
-        _save(project, f"{text(project).rstrip()}\n\n{addition.strip()}\n".lstrip())
-
-
 def pin_name(project: Project, name: str, networks: list[str] | None = None) -> None:
     """Set `project.name`, so that clones in differently named folders write the same vault."""
-    import re
+    import tomlkit
 
+    name = name.encode(errors="replace").decode()  # a folder's name need not be UTF-8
     with locked(project):
-        old, line = text(project), f"name = {quoted(name)}"
-        if header := re.search(r"(?m)^[ \t]*\[\s*project\s*\].*\n?", old):
-            table, *rest = re.split(r"(?m)^(?=[ \t]*\[)", old[header.end() :], maxsplit=1)
-            table, replaced = re.subn(r"(?m)^[ \t]*name\s*=.*", lambda _: line, table, count=1)
-            start = old[: header.end()].rstrip("\n") + "\n"
-            _save(project, start + ("" if replaced else line + "\n") + table + "".join(rest))
-        elif "project" in _parse(old):
-            raise BadConfig(f"{FILE} has no [project] line to put `{line}` under. Write its settings as such a table.")
+        old = text(project)
+        settings, document = Config(project, _parse(old)), tomlkit.parse(old)
+        if "project" in document:
+            settings.table("project")  # raises unless it is one
+            cast(Table, document["project"])["name"] = name
         else:
-            listed = ", ".join(map(quoted, networks or DEFAULT_NETWORKS))
-            append(project, f"[project]\n{line}\nnetworks = [{listed}]")
-
-
-def quoted(value: str) -> str:
-    """A TOML string."""
-    import json
-
-    return json.dumps(value.encode(errors="replace").decode(), ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _save(project: Project, content: str) -> None:
-    _parse(content)
-    write_atomically(inside(project.root, FILE), content)
+            document["project"] = {"name": name, "networks": networks or DEFAULT_NETWORKS}
+        write_atomically(inside(project.root, FILE), document.as_string())
 
 
 def _parse(content: str) -> Table:

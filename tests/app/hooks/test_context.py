@@ -78,7 +78,7 @@ def test_a_prompt_recalls_only_what_is_relevant_and_only_once(agent_of, project,
     assert agent.send("prompt", prompt="salary rounding") is None
     assert lesson in agent_of(conversation="c2").says("prompt", prompt="salary rounding")
 
-    config.append(project, "[hooks]\nprompt = false\n")
+    (project.root / config.FILE).write_text(config.text(project) + "[hooks]\nprompt = false\n")
     assert agent_of(conversation="c3").send("prompt", prompt="salary rounding") is None
 
 

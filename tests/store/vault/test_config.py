@@ -33,10 +33,18 @@ def test_a_bad_setting_is_named(project, text, message):
         Config.load(project).get("tui.watch", True)
 
 
-def test_pinning_a_name_keeps_the_rest(project):
-    write_files(project.root, {config.FILE: '# ours\n[project]\nnetworks = ["local"]\n[other]\nname = "x"\n'})
-    for name in ("first", 'a "second" \\1'):
+@pytest.mark.parametrize(
+    "written", ['[project]\nnetworks = ["local"]', 'project.networks = ["local"]', 'project = { networks = ["local"] }']
+)
+def test_pinning_a_name_keeps_the_rest(project, written):
+    write_files(project.root, {config.FILE: f'# ours\n{written}\n[other]\nname = "x" # why\n'})
+    for name in ("first", 'a "second" \\1\x1b\x7f'):
         config.pin_name(project, name)
         settings = Config.load(project)
         assert (settings.name, settings.networks, settings.get("other.name", "")) == (name, ["local"], "x")
-    assert config.text(project).startswith("# ours\n")
+    assert config.text(project).startswith("# ours\n") and config.text(project).endswith("# why\n")
+
+
+def test_a_new_file_holds_the_name_and_the_networks(project):
+    config.pin_name(project, "bank")
+    assert config.text(project) == '[project]\nname = "bank"\nnetworks = ["testnet", "mainnet"]\n'
