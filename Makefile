@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: browser docs screenshot demo installs sarif test lint ruff format types oracle mcp-client
+.PHONY: browser docs screenshot demo installs sarif test lint ruff format imports types oracle mcp-client
 
 demo: .venv/.installed
 	@$(BIN)/stellar-memory demo
@@ -15,13 +15,16 @@ docs: .venv/.developed
 screenshot: .venv/.installed
 	$(BIN)/python docs/screenshot.py
 
-lint: ruff format types
+lint: ruff format imports types
 
 ruff: .venv/.developed
 	$(BIN)/ruff check .
 
 format: .venv/.developed
 	$(BIN)/ruff format --check .
+
+imports: .venv/.developed
+	$(BIN)/lint-imports --no-cache
 
 types: .venv/.developed
 	$(BIN)/pyright

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from ..scanner.model import Edge, Finding, Graph, Json, Node, Problem, Routine, without_none
 from .errors import NotFound
-from .history.git import GitState
+from .history.git import GitState, first_committed
+from .history.ledger import Ledger
 from .project import VAULT, Project
+from .spellings import Spellings
+from .vault.paths import note_paths
 
 if TYPE_CHECKING:
     from ..scanner.packed import PackedGraph
-    from .history.ledger import Ledger
-    from .spellings import Spellings
     from .vault.catalog import Writing
 
 
@@ -105,8 +106,6 @@ class Snapshot:
 
     @cached_property
     def wikilinks(self) -> dict[str, str]:
-        from .vault.paths import note_paths
-
         return note_paths(self.nodes)
 
     def first_seen(self, node_id: str) -> str | None:
@@ -171,15 +170,11 @@ class Snapshot:
         return found
 
     @cached_property
-    def _spellings(self) -> "Spellings":
-        from .spellings import Spellings
-
+    def _spellings(self) -> Spellings:
         return Spellings(self.nodes)
 
     @cached_property
-    def _ledger(self) -> "Ledger":
-        from .history.ledger import Ledger
-
+    def _ledger(self) -> Ledger:
         return Ledger.load(self.project)
 
     @cached_property
@@ -194,9 +189,6 @@ class Snapshot:
 
     @cached_property
     def _first_committed(self) -> dict[str, str]:
-        from .history.git import first_committed
-        from .vault.paths import note_paths
-
         if not (committed := first_committed(self.project)):
             return {}
         dates: dict[str, str] = {}

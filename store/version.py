@@ -1,5 +1,6 @@
 """Whether this release may touch a vault at all."""
 
+import json
 import os
 import re
 
@@ -40,8 +41,6 @@ def stored_version(project: Project) -> int | None:
         content = read_text(project.root / INDEX)
     except OSError:
         return None
-    import json
-
     try:
         version = json.loads(content)["version"]
     except (ValueError, TypeError, KeyError, RecursionError):

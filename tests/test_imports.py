@@ -1,24 +1,14 @@
-"""Imports run one way, and the commands that must be quick load no heavy library."""
+"""The commands that must be quick load no heavy library. `.importlinter` holds the layers."""
 
-import ast
 import json
 import subprocess
 import sys
-from importlib.util import resolve_name
-from pathlib import Path
 
 import pytest
 
 from support.vaults import BANK
 from support.workspaces import workspace, write_files
 
-ROOT = Path(__file__).parents[1]
-MAY_IMPORT = {
-    "scanner": ("scanner", "base"),
-    "store": ("store", "scanner.model", "scanner.packed", "base"),
-    "widgets": ("widgets", "base"),
-    "app": ("app", "widgets", "store", "scanner", "base"),
-}
 HEAVY = {"textual", "rich", "mcp", "networkx", "stellar_sdk"}
 SCANNING = {"tree_sitter", "yaml", "whoosh"}
 LOADED = """
@@ -28,24 +18,6 @@ code = main(sys.argv[1:])
 print("\\n", *{name.partition(".")[0] for name in sys.modules}, file=sys.stderr)
 sys.exit(code)
 """
-
-
-def our_imports(path):
-    package = ".".join(["soroban_memory", *path.relative_to(ROOT).parent.parts])
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
-        if isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            names = [f"{module}.{name}" for name in names]
-        yield from (name.removeprefix("soroban_memory.") for name in names if name.startswith("soroban_memory."))
-
-
-@pytest.mark.parametrize("folder", MAY_IMPORT)
-def test_imports_run_one_way(folder):
-    found = [(path, name) for path in (ROOT / folder).rglob("*.py") for name in our_imports(path)]
-    allowed = tuple(f"{prefix}." for prefix in MAY_IMPORT[folder])
-    assert found
-    assert [f"{path.relative_to(ROOT)}: {name}" for path, name in found if not f"{name}.".startswith(allowed)] == []
 
 
 def loaded_by(project, *words, stdin=""):

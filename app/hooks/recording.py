@@ -7,6 +7,7 @@ from ...scanner.model import Json
 from ...store.conversations.log import Conversation, latest_conversations
 from ...store.errors import Failure
 from ...store.history.git import GitState
+from ...store.lineage.features import served
 from ...store.lineage.run import Run, TestRun, Violation, run_id
 from ...store.lineage.runs import Runs
 from ...store.memory import rules
@@ -15,6 +16,7 @@ from ...store.memory.permissions import person
 from ...store.memory.store import Memories
 from ...store.project import VAULT, Project
 from ...store.queries.wording import short_id
+from ..pipeline.rescan import current
 from . import code_marks
 from .hook import Hook
 
@@ -35,9 +37,6 @@ def note_start(hook: Hook) -> None:
 
 def record(hook: Hook, violations: list[Violation] | None = None) -> Run | None:
     """None while the conversation has done nothing that a later decision could turn on."""
-    from ...store.lineage.features import served
-    from ..pipeline.rescan import current
-
     project, conversation = hook.project, hook.conversation
     if not conversation.last("started"):
         note_start(hook)

@@ -2,6 +2,7 @@
 
 import re
 
+from ...store.conversations.digest import digest
 from .hook import Hook
 from .person_only import our_arguments
 from .tool_call import ToolCall
@@ -46,8 +47,6 @@ def note_work(hook: Hook) -> list[str]:
     if not tool.failed and not re.search("unhelpful|untrue", cited) and (found := re.search(_MEMORY_ID, cited)):
         conversation.add("cited", id=found[0])
     if saved or cited:
-        from ...store.conversations.digest import digest
-
         digest(hook.project)  # now, rather than before the next tool
     return files
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-from . import json_text
+from . import json_text, yaml_text
 from .json_text import Keys
 
 
@@ -14,8 +14,6 @@ class Settings:
     def __init__(self, file: str, text: str) -> None:
         self.syntax: ModuleType = json_text
         if file.endswith((".yaml", ".yml")):
-            from . import yaml_text
-
             self.syntax = yaml_text
         self.text = text
         self.data: Any = self.syntax.load(text)

@@ -3,6 +3,8 @@
 from ...scanner.chain.compare import compare
 from ...scanner.model import Graph, Node, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
+from ...scanner.workspace.commit import CommitTree, UnknownRef
+from ...scanner.workspace.disk import DiskTree
 from ...store import cached
 from ...store.errors import Misuse
 from ...store.project import Project
@@ -46,8 +48,6 @@ def graph_at(project: Project, ref: str) -> Graph:
         return PackedGraph(kept[prefix + ref]).whole()
 
     from ...scanner.scan import scan
-    from ...scanner.workspace.commit import CommitTree, UnknownRef
-    from ...scanner.workspace.disk import DiskTree
 
     try:
         tree = CommitTree(project.root, ref)

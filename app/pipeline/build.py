@@ -3,7 +3,7 @@
 *Shared* facts are the same in every clone, and go into index.json and the notes. *Local* facts are added after the
 vault is written, so that only readers see them. A step may change a node in place. To change an edge, it replaces it.
 
-Features, runs and memories are imported only where a project has some: they would slow every rescan after an edit.
+What only some rescans need (notes, features, runs, memories) is imported late, or it would slow every edit.
 """
 
 import os
@@ -25,8 +25,6 @@ from ...store.errors import Failure
 from ...store.files import stamp
 from ...store.history import log
 from ...store.lock import locked
-from ...store.notes.render import memories_section
-from ...store.notes.writer import Options, write_vault
 from ...store.project import Project
 from ...store.queries.status import totals
 from ...store.snapshot import Snapshot
@@ -35,6 +33,7 @@ from ...store.vault.config import DEFAULT_NETWORKS, Config
 from ...store.version import INDEX
 from .chain import offline
 from .chain.inventory import Inventory
+from .chain.online import read_chain
 from .last_good import vault_knows_more, why_stale
 from .stamps import CachedGraph, Progress, Watched, WrittenVault, code_stamp, digest, graph_key, watched_stamp
 from .untracked_prose import without_untracked_prose
@@ -83,6 +82,8 @@ def build_and_write(
     networks: list[str] | None,
     progress: Progress | None,
 ) -> Report:
+    from ...store.notes.writer import Options, write_vault
+
     layout.create(project)
     key, config = graph_key(project, tree), Config.load(project)
     scanned = wait_for_scanner()
@@ -156,8 +157,6 @@ def _join_for_reader(build: _Build, key: str, scanned: PackedGraph) -> CachedGra
 
 
 def _read_chain(build: _Build, networks: list[str] | None) -> list[str]:
-    from .chain.online import read_chain
-
     without_problems = replace(build.graph, problems=[])  # those of this machine's builds stay out of the vault
     return list(read_chain(build.inventory(without_problems), networks))
 
@@ -218,6 +217,7 @@ def _memory_sections(build: _Build) -> dict[str, str]:
     if not (memories := _memories(build)):
         return {}
     from ...store.memory import anchors
+    from ...store.notes.render import memories_section
 
     return {node_id: memories_section(listed) for node_id, listed in anchors.shared_by_node(memories).items()}
 

@@ -1,5 +1,6 @@
 """Starts the scanner, so that this process can import what is needed afterwards while another core analyses."""
 
+import shutil
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
@@ -70,8 +71,6 @@ def _summaries(project: Project) -> Path:
     """The scanner's own cache, begun afresh whenever its code changes."""
     folder = project.cache / f"scanner-{code_stamp('scanner')}"
     if not folder.exists():
-        import shutil
-
         for old in project.cache.glob("scanner-*"):
             shutil.rmtree(old, ignore_errors=True)
     return folder

@@ -10,7 +10,8 @@ from ...base.atomic import write_atomically
 from ...base.text import decode
 from ...store import cached
 from ...store.errors import Misuse, Refused
-from ...store.exports.contents import Contents
+from ...store.exports.contents import Contents, as_json
+from ...store.exports.report import as_markdown
 from ...store.files import inside
 from ...store.project import Project
 from ...store.snapshot import Snapshot
@@ -48,12 +49,8 @@ def default_path(project: Project, format: str) -> Path:
 def render(project: Project, format: str, *, personal: bool = False, snapshot: Snapshot | None = None) -> str:
     contents = Contents.gather(snapshot or current(project), personal=personal)
     if format == "markdown":
-        from ...store.exports.report import as_markdown
-
         return as_markdown(contents)
     if format == "json":
-        from ...store.exports.contents import as_json
-
         return as_json(contents)
     from ...store.exports.page import as_page
 

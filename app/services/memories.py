@@ -1,33 +1,27 @@
 """A project's memories, joined to the current graph. It is loaded only when an anchor needs it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
 
+from ...base import git
 from ...scanner.workspace.disk import DiskTree
 from ...store.conversations import cards
 from ...store.memory.code import Code, CodeView
+from ...store.memory.model import Memory
+from ...store.memory.staging import restage
 from ...store.memory.store import Memories
 from ...store.project import Project
 from ...store.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from ...store.memory.model import Memory
-    from ...store.snapshot import Snapshot
+from ...store.vault.listing import list_notes
 
 
 def open_memories(project: Project) -> Memories:
-    def graph() -> "Snapshot":
+    def graph() -> Snapshot:
         from ..pipeline.rescan import current
 
         return current(project)
 
-    def files() -> Collection[str]:
-        from ...scanner.workspace.disk import DiskTree
-
-        return DiskTree(project.root).stamps
-
-    return Memories(project, Code(project.root, graph, files), on_change=cards.renew)
+    return Memories(project, Code(project.root, graph, lambda: DiskTree(project.root).stamps), on_change=cards.renew)
 
 
 def memories_on_first_use(project: Project) -> Callable[[], Memories]:
@@ -35,15 +29,12 @@ def memories_on_first_use(project: Project) -> Callable[[], Memories]:
     return cache(lambda: open_memories(project))
 
 
-def drop_old_title(memories: Memories, before: "Memory") -> None:
+def drop_old_title(memories: Memories, before: Memory) -> None:
     """Scans, if notes name a shared memory by a title that it has lost, and that no commit put there."""
     now = memories.find(before.id)
     if not before.shared or not before.live_anchors or (now and now.shared and now.title == before.title):
         return
-    from ...base import git
-    from ...store.memory.staging import restage
     from ...store.notes.render import memory_line
-    from ...store.vault.listing import list_notes
     from ..pipeline.rescan import rescan
 
     project, line = memories.project, memory_line(before).encode()

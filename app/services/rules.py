@@ -19,6 +19,7 @@ from ...store.team.outcomes import Demotion, demote, record
 from ...store.team.scope import Scope, gap_sentence
 from ...store.team.verdicts import VERDICTS, Outcome, judge
 from ..pipeline.rescan import current
+from .lineage.diff import diff, unscanned_changes
 
 _ONE_COMMAND = "`{}` is read as one command. For several, repeat --deny-command."
 
@@ -101,8 +102,6 @@ def _judged(memories: Memories, change: Change, findings: list[Finding]) -> list
 
 
 def _change(project: Project, ref: str) -> tuple[Change, list[str]]:
-    from .lineage.diff import diff, unscanned_changes
-
     change = diff(project, ref)
     unscanned = unscanned_changes(project, change.base, ref)
     lifted = [path for path, was_there in unscanned.items() if was_there and path.startswith(f"{VAULT}/rules/")]

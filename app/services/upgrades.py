@@ -1,11 +1,15 @@
 """What an upgrade from here would break."""
 
+from ...scanner.cache import Cache
+from ...scanner.chain.compare import compare
 from ...scanner.model import Finding, Graph
+from ...scanner.workspace.disk import DiskTree
 from ...store.accepted import mark_accepted
 from ...store.errors import Misuse
 from ...store.queries.deployments import upgrade_findings
 from ...store.queries.findings import open_warnings
 from ...store.snapshot import Snapshot
+from ..pipeline.baseline import graph_at
 
 
 def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple[Graph, list[Finding]]:
@@ -13,15 +17,10 @@ def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple
 
     Messages call it `name`.
     """
-    from ...scanner.chain.compare import compare
-    from ..pipeline.baseline import graph_at
-
     before = graph_at(snapshot.project, ref)
     findings = compare(before, snapshot.graph, name or ref)
     if findings:
-        from ...scanner.cache import Cache
         from ...scanner.rules.accepted import accept, read_acceptances
-        from ...scanner.workspace.disk import DiskTree
 
         accept(snapshot.graph, findings, read_acceptances(DiskTree(snapshot.project.root), Cache()))
     return before, mark_accepted(snapshot.project, findings)

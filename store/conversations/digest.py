@@ -4,8 +4,10 @@ import json
 import os
 import time
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
+from ..errors import Failure
 from ..memory.stamp import file_stamp, stamp
 from ..project import Project
 from .log import hooks_folder
@@ -35,10 +37,7 @@ def digest(project: Project, meanwhile: "Callable[[Json], None] | None" = None) 
             meanwhile(kept)
     except (OSError, ValueError, LookupError, TypeError):
         pass
-    from contextlib import suppress
-
     from ...base.atomic import write_atomically
-    from ..errors import Failure
 
     fresh = {"version": version, "index": _index_stamp(project), **_gathered(project)}
     with suppress(Failure):  # guards must hold on a full disk too

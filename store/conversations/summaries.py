@@ -7,7 +7,13 @@ from pathlib import Path
 
 from ...base.atomic import write_atomically
 from ..errors import Misuse, Refused
+from ..lineage.run import run_id
+from ..memory import saving
+from ..memory.model import MemoryFields
+from ..memory.permissions import agent
+from ..memory.store import Memories
 from ..project import Project
+from ..scrub.text import scrub
 from ..text import now, printable, shortened
 from .log import Conversation, hooks_folder
 
@@ -30,8 +36,6 @@ class Staged:
 
 
 def stage(project: Project, conversation: str, host: str, text: str) -> None:
-    from ..scrub.text import scrub
-
     summary = Staged(conversation, host, scrub(printable(text)).text[:_LONGEST_TEXT], now())
     write_atomically(_folder(project) / f"{conversation}.json", json.dumps({"version": 1, **asdict(summary)}))
 
@@ -50,12 +54,6 @@ def staged(project: Project, conversation: str = "*") -> dict[Path, Staged]:
 def save_staged(project: Project, conversation: str = "*") -> None:
     """The file goes only once the memory is on disk. Saving it twice makes one memory."""
     for path, summary in staged(project, conversation).items():
-        from ..lineage.run import run_id
-        from ..memory import saving
-        from ..memory.model import MemoryFields
-        from ..memory.permissions import agent
-        from ..memory.store import Memories
-
         entry = MemoryFields(summary.title, summary.text, kind=KIND, run=run_id(summary.conversation))
         try:
             saved = saving.save(Memories(project), entry, agent(summary.host))
@@ -67,9 +65,6 @@ def save_staged(project: Project, conversation: str = "*") -> None:
 
 def listed(project: Project, limit: int) -> tuple[list[dict[str, str | None]], int]:
     """The newest summaries, staged ones first, and how many there are in all."""
-    from ..lineage.run import run_id
-    from ..memory.store import Memories
-
     memories = Memories(project)
     waiting = [(None, "staged", s.title, s.text, s.at, run_id(s.conversation)) for s in staged(project).values()]
     saved = [

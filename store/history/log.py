@@ -12,6 +12,7 @@ from ..text import now
 from . import ledger
 from .git import GitState
 from .ledger import Ledger, Mark
+from .renames import find_renames
 
 KEPT = 100
 LISTED = 500  # ids in one entry
@@ -62,8 +63,6 @@ def _mark(node: Node, at: str, known: Mark | None) -> Mark:
 def _follow_renames(old: Ledger, graph: Graph) -> dict[str, str]:
     fresh: dict[str, str] = {}
     if not old.marks.keys() <= graph.nodes.keys():
-        from .renames import find_renames
-
         fresh = find_renames(old.as_nodes(), graph.nodes)
     latest = {first: fresh.get(last, last) for first, last in old.renamed.items()} | fresh
     return {first: last for first, last in latest.items() if first not in graph.nodes}

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import filterfalse
@@ -43,8 +44,6 @@ class Feature:
 
 def slug(name: str) -> str:
     """Two repositories that write "Salary payment" and "salary_payment" mean one feature."""
-    import unicodedata
-
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).lower()))
 
 

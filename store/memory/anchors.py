@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..errors import Failure
 from . import naming
 from .code import HELPER, Code, CodeView, is_node
+from .fold import fold
 from .model import Actor, Json, Memory
 from .permissions import require
 from .store import Memories
@@ -100,8 +101,6 @@ def by_file(memories: Memories) -> dict[str, list[Memory]]:
 
 def shared_by_node(memories: Memories) -> dict[str, list[Memory]]:
     """For tracked notes, so it reads only what every clone has: shared files and shared events."""
-    from .fold import fold
-
     found: dict[str, list[Memory]] = defaultdict(list)
     with memories.reading():
         for each in memories.keyed([ANCHORED_SHARED]):

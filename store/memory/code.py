@@ -7,15 +7,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...base.text import read_text
+from ...scanner.model import Graph, Node, code_hash
 from ..project import Project
+from ..snapshot import Snapshot
 from .model import Json, digest
-
-if TYPE_CHECKING:
-    from ...scanner.model import Graph, Node
-    from ..snapshot import Snapshot
 
 HELPER = "helper:"  # the anchor of a Rust function that is no entry point
 _MAX_FILE_BYTES = 2 * 1024 * 1024
@@ -29,7 +26,7 @@ class Code:
     def __init__(
         self,
         root: Path,
-        graph: "Callable[[], Graph | Snapshot] | None" = None,
+        graph: Callable[[], Graph | Snapshot] | None = None,
         files: Callable[[], Collection[str]] | None = None,
     ) -> None:
         self.root, self.graph, self.files = root, graph, files
@@ -49,10 +46,7 @@ class CodeView:
         self._file_marks: dict[str, Json | None] = {}
 
     @cached_property
-    def snapshot(self) -> "Snapshot":
-        from ...scanner.model import Graph
-        from ..snapshot import Snapshot
-
+    def snapshot(self) -> Snapshot:
         graph = self._code.graph() if self._code.graph else Graph()
         return Snapshot(Project(self.root), graph) if isinstance(graph, Graph) else graph
 
@@ -114,8 +108,6 @@ class CodeView:
         return next(iter(found)) if len(found) == 1 else None
 
     def _file_mark(self, path: str) -> Json | None:
-        from ...scanner.model import code_hash
-
         file = self.root / path
         if "\0" in path or not os.path.exists(file) or not file.resolve().is_relative_to(self.root):
             return None
@@ -150,7 +142,7 @@ class CodeView:
 class _Index:
     """Every node and helper, by id, by hash and by name."""
 
-    def __init__(self, snapshot: "Snapshot") -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
 
     @cached_property
@@ -197,7 +189,7 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _node_mark(node: "Node") -> Json:
+def _node_mark(node: Node) -> Json:
     shape = {name: node.data[name] for name in _SHAPE if name in node.data}
     if node.kind == "contract":
         shape = {"functions": sorted(map(_last_name, node.data.get("functions", ())))}

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..search.cached_index import CachedIndex, Update, in_memory
 from ..search.fulltext import Document
 from ..search.ranking import Match, rank
+from . import past
 from .model import Memory, timestamp
 from .store import Memories
 from .tables import VECTORS_FILE
@@ -85,8 +86,6 @@ def freshness(memory: Memory) -> float:
 
 def _believed(memories: Memories, query: str, when: str) -> list[Memory]:
     """In a large store, today's index picks from the memories that have not changed since."""
-    from . import past
-
     if memories.count() <= _MOST_INDEXED_AFRESH:
         return past.everything(memories, when)
     best = word_index(memories).read(lambda index: list(_best(rank(index, query), _MOST_INDEXED_AFRESH, None)))

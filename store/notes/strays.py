@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ...base.secrets.redact import redact, redact_name
 from ...scanner.model import PROSE_KINDS, Node
+from ..history.renames import find_renames
 from ..project import VAULT
 from ..vault import front_matter
 from ..vault.catalog import NoteInfo
@@ -75,8 +76,6 @@ class Strays:
     @cached_property
     def _renames(self) -> dict[str, str]:
         """Since the last written index: a fresh clone has no history of its own."""
-        from ..history.renames import find_renames
-
         return find_renames(self._notes.indexed, self._snapshot.nodes)
 
     def _set_aside(self, path: str) -> str:

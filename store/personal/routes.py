@@ -1,6 +1,7 @@
 """Where a project went when it left its folder, as git's commits and the work tree tell it."""
 
 import os
+import tomllib
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
@@ -91,8 +92,6 @@ class History:
         return any(went + path in after for path in kept)
 
     def _name(self, place: Place, commit: str | None) -> str | None:
-        import tomllib
-
         with suppress(git.GitError, OSError, ValueError, LookupError, TypeError):
             path = place + _CONFIG
             raw = git.run(self._top, "cat-file", "blob", f"{commit}:{path}") if commit else _read(self._top / path)

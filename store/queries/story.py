@@ -17,6 +17,7 @@ from .authority import (
     who_may_call,
 )
 from .builds import differences, only_built
+from .deployments import describe
 from .findings import ranked
 from .links import Link, calls_to, functions_of, links, links_from, links_to, touched
 from .lookup import side_role
@@ -261,8 +262,6 @@ def _type(snapshot: Snapshot, type_: Node) -> Chapters:
 def _plain(node: Node) -> Chapters:
     about = [one_line(text, 600) for text in (node.summary, node.data.get("body")) if text]
     if node.kind in ("contract", "deployment"):
-        from .deployments import describe
-
         about += describe(node)
     fields = [Fact("{name}: {type}".format(**field)) for field in node.data.get("fields", ())]
     return {"About": [Fact(text) for text in dict.fromkeys(about)], "Fields": fields}

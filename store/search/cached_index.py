@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -58,8 +59,6 @@ class CachedIndex:
             self._updated(optimize=True)
 
     def drop(self) -> None:
-        import shutil
-
         with _one_thread:
             self._seal.unlink(missing_ok=True)
             shutil.rmtree(self._folder, ignore_errors=True)

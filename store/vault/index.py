@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from ...base.atomic import write_atomically
 from ...base.text import read_text
 from ...scanner.model import Edge, Graph, Json, Node, without_none
+from ..encoding import compact
 from ..files import inside
 from ..project import Project
 from ..version import INDEX, VERSION, stored_version
@@ -19,8 +20,6 @@ class Lines(NamedTuple):
 
     @staticmethod
     def of(graph: Graph) -> "Lines":
-        from ..encoding import compact
-
         nodes = {node_id: compact(node.to_json()) for node_id, node in graph.nodes.items()}
         return Lines(nodes, [compact(edge.to_json()) for edge in graph.edges])
 
@@ -44,8 +43,6 @@ def write(project: Project, graph: Graph, name: str, networks: list[str], lines:
 
 def _text(about: Json, nodes: list[bytes], edges: list[bytes]) -> Iterator[bytes]:
     """Line by line: a large index is too much to hold twice."""
-    from ..encoding import compact
-
     yield from (b'{"version": %d,\n' % VERSION, b'"project": %b,\n' % compact(about))
     for opening, items, closing in ((b'"nodes": [\n', nodes, b"],\n"), (b'"edges": [\n', edges, b"]}\n")):
         yield opening

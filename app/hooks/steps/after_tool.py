@@ -1,5 +1,6 @@
 """A tool has run: note the work, and tell of any warning that a Rust edit introduced."""
 
+from ....store.conversations.digest import digest
 from ..hook import Answer, Hook
 from ..recall import anchored_memories
 from ..work import note_work
@@ -13,8 +14,6 @@ def handle(hook: Hook) -> Answer | None:
     if not files or tool.failed or not hook.can_say("after-tool"):
         return None
     if not hook.can_say("before-tool"):
-        from ....store.conversations.digest import digest
-
         hook.at_deadline = anchored_memories(hook, digest(hook.project)["anchored"])
     answer = hook.at_deadline or Answer("")
     if any(file.endswith((".rs", "Cargo.toml")) for file in files):

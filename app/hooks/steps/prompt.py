@@ -1,6 +1,7 @@
 """The person has written: recall the memories that clearly bear on it, each at most once."""
 
 from ....store.conversations.digest import digest
+from ....store.scrub.text import scrub
 from ....store.vault.config import Config
 from .. import code_marks
 from ..hook import Answer, Hook
@@ -17,8 +18,6 @@ def handle(hook: Hook) -> Answer | None:
     prompt = unframed(hook.event.prompt)  # some hosts send our own request for a summary back as a prompt
     hook.conversation.add("prompted")
     if prompt and not hook.conversation.last("task"):
-        from ....store.scrub.text import scrub
-
         hook.conversation.add("task", text=scrub(prompt[:_LONGEST_QUERY]).text[:_LONGEST_TASK])
     hook.at_deadline = _answer(hook, prompt) if hook.can_say("prompt") else None
     digest(hook.project)  # now, rather than before the first tool

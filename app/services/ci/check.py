@@ -3,12 +3,16 @@
 import shlex
 from dataclasses import dataclass, field
 
+from ....scanner.chain.versions import upgrades
 from ....scanner.model import Finding, Graph, Json, Problem
 from ....store.errors import Failure
 from ....store.project import Project
+from ....store.queries.deployments import nothing_compared
 from ....store.queries.findings import Gate, as_new, known_ids, ranked
 from ....store.text import plural
+from ...pipeline.rescan import scanned
 from ..lineage.diff import upgrade_base
+from ..upgrades import broken_since
 from .coverage import Judged, judged
 
 
@@ -52,15 +56,11 @@ class Report:
 
 
 def check(project: Project, gate: Gate, against: str | None = None) -> Report:
-    from ...pipeline.rescan import scanned
-
     snapshot = scanned(project)
     findings = {finding.id: finding for finding in snapshot.findings}
     report, before = Report(gate, against), None
     report.problems = [problem for problem in snapshot.problems if not _hides_code(problem)]
     if against:
-        from ..upgrades import broken_since
-
         report.base = upgrade_base(project.root, against)
         before, changes = broken_since(snapshot, report.base, against)
         findings = {finding.id: finding for finding in changes} | findings
@@ -89,21 +89,15 @@ def _unread(graph: Graph) -> Failure | None:
 
 def _compared_upgrade(graph: Graph, before: Graph | None) -> bool:
     """Whether some contract was held against an older version of itself."""
-    if before:
-        from ....scanner.chain.versions import upgrades
-
-        if any(upgrades(before, graph, "")):
-            return True
+    if before and any(upgrades(before, graph, "")):
+        return True
     return any(node.data.get("upgradeChecked") for node in graph.of_kind("deployment"))
 
 
 def _uncompared(graph: Graph, report: Report) -> Failure | None:
     named = report.gate.named if report.gate else frozenset[str]()
-    if "drift" in named:
-        from ....store.queries.deployments import nothing_compared
-
-        if why := nothing_compared(graph):
-            return CouldNotCheck("nothing_compared", why)
+    if "drift" in named and (why := nothing_compared(graph)):
+        return CouldNotCheck("nothing_compared", why)
     if "upgrade" in named and not report.compared_upgrade:
         why = f"`{report.against}` has none of these contracts" if report.against else "No deployed commit is known"
         way_out = "Name the version to upgrade from with --against REF, or take `upgrade` out of --fail-on."

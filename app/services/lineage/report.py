@@ -12,13 +12,12 @@ from ....store.memory.store import Memories
 from ....store.project import Project
 from ....store.team.verdicts import judge
 from ...pipeline.rescan import current
+from .diff import diff, unscanned_changes
 
 
 def report_of(project: Project) -> list[FeatureReport]:
     @cache
     def since(commit: str) -> Change | None:
-        from .diff import diff, unscanned_changes
-
         try:
             change = diff(project, commit)
             return replace(change, files=sorted({*change.files, *unscanned_changes(project, change.base, commit)}))

@@ -17,6 +17,7 @@ from ....store.vault import layout
 from ....store.vault.config import Config
 from ...pipeline.rescan import current, rescan
 from ...pipeline.scanning import warm_up
+from ..upgrades import upgrade_risks
 from .file_watch import Concern, FileWatch
 from .job_queue import JobQueue
 from .memory_feed import MemoryFeed
@@ -97,8 +98,6 @@ class Worker:
             self._write_vault(snapshot)
 
     def _settled(self, snapshot: Snapshot, jobs: set[str]) -> Settled:
-        from ..upgrades import upgrade_risks
-
         baseline, risks = upgrade_risks(snapshot)
         notes = [
             Note(each.node_id or f"note:{each.path}", each.title, each.path, each.text) for each in snapshot.writings()
