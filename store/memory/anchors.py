@@ -124,8 +124,10 @@ def end_gone(memories: Memories, actor: Actor) -> list[tuple[Memory, AnchorState
     """The memories stay in recall: only their ties to code that no longer exists end."""
     require(actor, "edit")
     gone = [(memory, state) for memory, state in stale(memories) if state.state == "gone"]
-    for memory, state in gone:
-        memories.record(memory.id, "anchor_ended", actor, memory.shared, target=state.written)
+    if gone:
+        with memories.writing():
+            for memory, state in gone:
+                memories.record(memory.id, "anchor_ended", actor, memory.shared, target=state.written)
     return gone
 
 
