@@ -30,7 +30,7 @@ class Cache:
 
 @lru_cache(maxsize=2)
 def _in_memory(_folder: Path) -> dict[str, Any]:
-    """What is not worth pickling lasts as long as the process, which for the watcher and the MCP server is long."""
+    """Values that are not worth pickling. They help long-running processes: the watcher and the MCP server."""
     return {}
 
 

@@ -1,6 +1,6 @@
-"""Spares deep recursion a cost of CPython's.
+"""Makes deep recursion faster.
 
-It keeps frames in chunks of 16 KiB, asks the system for a new one whenever a call crosses the end of the last, and
+CPython keeps frames in chunks of 16 KiB, asks the system for a new one whenever a call crosses the end of the last, and
 gives it back on return. Following helpers crosses thousands of times. One huge frame gets a chunk twice its size,
 and the calls below it then live in the other half.
 """

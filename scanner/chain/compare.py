@@ -19,7 +19,8 @@ def compare(old: Graph, new: Graph, baseline: str, contracts: Collection[str] | 
     for build in [list[str](), *builds]:
         for finding in _breaks(as_built(old, build), as_built(new, build), baseline, contracts):
             label = found.setdefault(f"{finding.id} {finding.severity}", (finding, []))[1]
-            label += [] if any(set(simpler) <= set(build) for simpler in label) else [build]
+            if not any(set(simpler) <= set(build) for simpler in label):
+                label.append(build)
     return [labelled_finding(finding, label if label[0] else []) for finding, label in found.values()]
 
 

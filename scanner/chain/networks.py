@@ -44,7 +44,7 @@ class Networks:
             told = table(environment, "network")
             if isinstance(passphrase := told.get("network-passphrase"), str):
                 supplied.append(_network(str(told.get("name", name)), passphrase, told.get("rpc-url"), None))
-        # A repository may name a server, but no header goes to it.
+        # A repository may name a server, but the user's headers (API keys) are never sent to it.
         self._supplied = [Network(each.name, each.passphrase, each.url) for each in supplied]
 
     def passphrase(self, name: str) -> str | None:

@@ -8,7 +8,7 @@ from stellar_sdk import Address, scval, xdr
 
 from ..model import Json, without_none
 from .networks import Network
-from .rpc import Chain, ChainError, Entry, Patience, code_key, data_key
+from .rpc import ChainError, LedgerEntry, RpcClient, Timeouts, code_key, data_key
 from .spec import text
 from .wasm import BadWasm, Wasm, read_wasm
 
@@ -16,22 +16,22 @@ _INSTANCE = xdr.SCVal(xdr.SCValType.SCV_LEDGER_KEY_CONTRACT_INSTANCE)
 _MAX_DEPTH = 4
 
 
-def observe(network: Network, contract_ids: list[str], patience: Patience) -> dict[str, Json]:
+def observe(network: Network, contract_ids: list[str], timeouts: Timeouts) -> dict[str, Json]:
     """By contract id. Raises ChainError rather than give half an answer."""
-    with closing(Chain(network, patience)) as chain:
-        chain.check_passphrase()
+    with closing(RpcClient(network, timeouts)) as rpc:
+        rpc.check_passphrase()
         keys = {each: data_key(Address(each).to_xdr_sc_address(), _INSTANCE) for each in contract_ids}
-        entries = chain.entries(keys.values())
+        entries = rpc.entries(keys.values())
         found = {each: entries[key.to_xdr()] for each, key in keys.items() if key.to_xdr() in entries}
         executables = {each: _instance(entry).executable for each, entry in found.items()}
-        tags = {each: _tag_key(runs.external_ref) for each, runs in executables.items() if runs.external_ref}
-        entries = chain.entries(tags.values())
+        tags = {each: _tag_key(code.external_ref) for each, code in executables.items() if code.external_ref}
+        entries = rpc.entries(tags.values())
         references = {each: entries.get(key.to_xdr()) for each, key in tags.items()}
-        hashes = {each: _wasm_hash(runs, references.get(each)) for each, runs in executables.items()}
-        entries = chain.entries(code_key(each) for each in hashes.values() if each)
+        hashes = {each: _wasm_hash(code, references.get(each)) for each, code in executables.items()}
+        entries = rpc.entries(code_key(each) for each in hashes.values() if each)
     codes = {each: entries.get(code_key(each).to_xdr()) for each in hashes.values() if each}
     modules = {each: _module(each, entry) for each, entry in codes.items() if entry}
-    observations = {each: Json(status="not-found", ledger=chain.latest_ledger) for each in contract_ids}
+    observations = {each: Json(status="not-found", ledger=rpc.latest_ledger) for each in contract_ids}
     for each, entry in found.items():
         wasm_hash = hashes[each] or b""
         parts = {"instance": entry, "code": codes.get(wasm_hash), "reference": references.get(each)}
@@ -40,7 +40,7 @@ def observe(network: Network, contract_ids: list[str], patience: Patience) -> di
 
 
 def _observation(
-    instance: xdr.SCContractInstance, parts: dict[str, Entry | None], wasm_hash: bytes, wasm: Wasm | None
+    instance: xdr.SCContractInstance, parts: dict[str, LedgerEntry | None], wasm_hash: bytes, wasm: Wasm | None
 ) -> Json:
     present = {name: entry for name, entry in parts.items() if entry}
     archived = [name for name, entry in present.items() if entry.archived]
@@ -61,7 +61,7 @@ def _observation(
     )
 
 
-def _instance(entry: Entry) -> xdr.SCContractInstance:
+def _instance(entry: LedgerEntry) -> xdr.SCContractInstance:
     if entry.data.contract_data is None or entry.data.contract_data.val.instance is None:
         raise ChainError("the RPC server sent an instance entry that holds no instance; try another server")
     return entry.data.contract_data.val.instance
@@ -71,14 +71,14 @@ def _tag_key(reference: xdr.ContractExecutableExternalRef) -> xdr.LedgerKey:
     return data_key(reference.executable_owner, scval.to_executable_tag(reference.tag.sc_string))
 
 
-def _wasm_hash(executable: xdr.ContractExecutable, reference: Entry | None) -> bytes | None:
+def _wasm_hash(executable: xdr.ContractExecutable, reference: LedgerEntry | None) -> bytes | None:
     if executable.wasm_hash:
         return executable.wasm_hash.hash
     held = reference and reference.data.contract_data and reference.data.contract_data.val.bytes
     return held.sc_bytes if held and len(held.sc_bytes) == 32 else None
 
 
-def _module(wasm_hash: bytes, entry: Entry) -> Wasm | None:
+def _module(wasm_hash: bytes, entry: LedgerEntry) -> Wasm | None:
     code = entry.data.contract_code.code if entry.data.contract_code else b""
     if hashlib.sha256(code).digest() != wasm_hash:
         raise ChainError("the RPC server sent code that does not match its hash; try another server")

@@ -30,7 +30,7 @@ _WASM_TARGETS = ("wasm32v1-none", "wasm32-unknown-unknown", "stellar")  # the la
 class Places:
     root: Path
     files: Collection[str]  # those that git does not ignore
-    watch: Callable[[Path | str], object] = lambda _: None  # told of each other file or folder before it is read
+    watch: Callable[[Path | str], object] = lambda _: None  # called before any path outside `files` is read
 
     @cached_property
     def folders(self) -> list[str]:

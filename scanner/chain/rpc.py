@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class Timeouts:
     total_seconds: float = 45  # for one network
     request_seconds: float = 15
     pauses: tuple[float, ...] = (0.5, 1, 2)  # before each retry
@@ -37,56 +37,56 @@ class ChainError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class LedgerEntry:
     data: xdr.LedgerEntryData
     live_until: int | None
     archived: bool
 
 
-class Chain:
-    def __init__(self, network: Network, patience: Patience) -> None:
+class RpcClient:
+    def __init__(self, network: Network, timeouts: Timeouts) -> None:
         if network.url is None:
             raise ChainError(
                 f"no RPC server is known for {network.name}; set STELLAR_RPC_URL, or run `stellar network add`"
             )
-        self._passphrase, self._patience = network.passphrase, patience
-        self._deadline = time.monotonic() + patience.total_seconds
-        self._server = SorobanServer(network.url, _Client(dict(network.headers), patience.request_seconds))
+        self._passphrase, self._timeouts = network.passphrase, timeouts
+        self._deadline = time.monotonic() + timeouts.total_seconds
+        self._server = SorobanServer(network.url, _HttpClient(dict(network.headers), timeouts.request_seconds))
         self.latest_ledger = 0
 
     def check_passphrase(self) -> None:
-        served = self._ask(self._server.get_network).passphrase
+        served = self._with_retries(self._server.get_network).passphrase
         if served != self._passphrase:
             name = network_name(served) if served in PASSPHRASES.values() else "another network"
             raise ChainError(f"the RPC server has the passphrase of {name}; check its URL")
 
-    def entries(self, keys: Iterable[xdr.LedgerKey]) -> dict[str, Entry]:
+    def entries(self, keys: Iterable[xdr.LedgerKey]) -> dict[str, LedgerEntry]:
         """By encoded key. The server leaves out what does not exist."""
         wanted = list({key.to_xdr(): key for key in keys}.values())
-        found: dict[str, Entry] = {}
+        found: dict[str, LedgerEntry] = {}
         for start in range(0, len(wanted), MAX_KEYS):
-            found |= self._ask(lambda batch=wanted[start : start + MAX_KEYS]: self._batch(batch))
+            found |= self._with_retries(lambda batch=wanted[start : start + MAX_KEYS]: self._batch(batch))
         return found
 
     def close(self) -> None:
         self._server.close()
 
-    def _batch(self, keys: list[xdr.LedgerKey]) -> dict[str, Entry]:
+    def _batch(self, keys: list[xdr.LedgerKey]) -> dict[str, LedgerEntry]:
         reply = self._server.get_ledger_entries(keys)
         self.latest_ledger = reply.latest_ledger
         asked = {key.to_xdr() for key in keys}
-        found: dict[str, Entry] = {}
+        found: dict[str, LedgerEntry] = {}
         for entry in reply.entries or ():
             data, until = xdr.LedgerEntryData.from_xdr(entry.xdr), entry.live_until_ledger
             if entry.key not in asked or _key_of(data).to_xdr() != entry.key:
                 raise ChainError("the RPC server sent an entry that was not asked for; try another server")
-            found[entry.key] = Entry(data, until, until is not None and until < reply.latest_ledger)
+            found[entry.key] = LedgerEntry(data, until, until is not None and until < reply.latest_ledger)
         return found
 
-    def _ask(self, request: Callable[[], T]) -> T:
-        for pause in self._patience.pauses:
+    def _with_retries(self, request: Callable[[], T]) -> T:
+        for pause in self._timeouts.pauses:
             try:
-                return self._once(request)
+                return self._before_deadline(request)
             except ChainError as error:
                 if error.retry_after is None:
                     raise
@@ -94,9 +94,9 @@ class Chain:
                 if time.monotonic() + wait >= self._deadline:
                     raise
                 time.sleep(wait)
-        return self._once(request)
+        return self._before_deadline(request)
 
-    def _once(self, request: Callable[[], T]) -> T:
+    def _before_deadline(self, request: Callable[[], T]) -> T:
         """In a thread of its own, since no socket time-out ends a reply that trickles in."""
         outcome: Future[T] = Future()
 
@@ -144,7 +144,7 @@ def _explain(error: Exception) -> ChainError:
     return ChainError("the server's reply is not valid Stellar RPC; check its URL")
 
 
-class _Client(RequestsClient):
+class _HttpClient(RequestsClient):
     """Follows no redirect and reads no .netrc: either could hand a key to a server that the user did not choose."""
 
     def __init__(self, headers: dict[str, str], seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""Judges what was seen on chain against the local builds. It never says which side is older: a hash cannot."""
+"""Judges a deployment against the local builds. Hashes do not tell which side is older, so no verdict does."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,22 +23,22 @@ class Judgement:
         return _DRIFT.get(self.verdict, "unknown")
 
 
-def judge(seen: Json, builds: list[Build]) -> Judgement:
-    status = seen.get("status")
+def judge(observed: Json, builds: list[Build]) -> Judgement:
+    status = observed.get("status")
     if status is None:
         return Judgement("not-checked", "The chain has not been read. Run `stellar-memory scan` without --offline.")
     if status == "not-found":
         return Judgement(status, "The network has no such contract. It may have been reset.")
     if status == "archived":
-        parts = " and ".join(seen.get("archived") or ["entry"])
+        parts = " and ".join(observed.get("archived") or ["entry"])
         return Judgement(status, f"Archived: the TTL of its {parts} ran out, so it must be restored before it runs.")
     if status == "asset-contract":
         return Judgement(status, "A Stellar asset contract. It has no Wasm to compare.")
-    if "wasmHash" not in seen:
+    if "wasmHash" not in observed:
         return Judgement("not-found", "Its code is an external reference, and the owner holds no hash under that tag.")
     if not builds:
         return Judgement("no-local-build", "There is no local build to compare it with.")
-    return min((_against(seen, build) for build in builds), key=lambda each: _CLOSEST_FIRST.index(each.verdict))
+    return min((_against(observed, build) for build in builds), key=lambda each: _CLOSEST_FIRST.index(each.verdict))
 
 
 def interface_differences(deployed: Json, local: Json) -> Iterator[str]:
@@ -64,19 +64,19 @@ def interface_differences(deployed: Json, local: Json) -> Iterator[str]:
             yield f"Deployed event `{there[name]}`, local `{here[name]}`"
 
 
-def _against(seen: Json, build: Build) -> Judgement:
+def _against(observed: Json, build: Build) -> Judgement:
     wasm = build.wasm
     local = build.path + (" (which is older than the source)" if build.older_than_source else "")
-    if seen["wasmHash"] == wasm.hash:
+    if observed["wasmHash"] == wasm.hash:
         return Judgement("identical", f"Identical to {local}.", build)
-    if "interface" not in seen:
+    if "interface" not in observed:
         text = f"Its hash is not that of {local}, but its code has not been read, so how they differ is not known."
         return Judgement("not-checked", text, build)
-    theirs, ours = toolchain(seen.get("meta", {})), toolchain(wasm.meta)
+    theirs, ours = toolchain(observed.get("meta", {})), toolchain(wasm.meta)
     tools = f"Both built with {ours}." if theirs == ours else f"Deployed: {theirs}. Local: {ours}."
-    if differences := list(interface_differences(seen["interface"], wasm.interface)):
+    if differences := list(interface_differences(observed["interface"], wasm.interface)):
         return Judgement("interface-differs", f"Its interface is not that of {local}. {tools}", build, differences)
-    if seen.get("codeHash") == wasm.code_hash:
+    if observed.get("codeHash") == wasm.code_hash:
         return Judgement("metadata-differs", f"The same code as {local}; only metadata differs. {tools}", build)
     return Judgement("code-differs", f"The same interface as {local}, but other code. {tools}", build)
 

@@ -90,7 +90,7 @@ def _collect(tags: _Tags, rank: int, captures: dict[str, Node], source: bytes) -
 
 
 def _nest(tags: _Tags, language: Language, source: bytes) -> tuple[tuple[Symbol, ...], tuple[Call, ...]]:
-    """Gives each definition its owner and its calls. What a function declares inside itself is part of it."""
+    """Finds the owner and the calls of each definition. What a function declares inside itself is part of it."""
     kept: list[tuple[_Tag, Symbol]] = []
     around: list[_Tag] = []
     for tag in sorted(tags.definitions.values(), key=lambda tag: (tag.node.start_byte, -tag.node.end_byte)):

@@ -13,17 +13,17 @@ _FEATURES = re.compile(r"""(?:--features|\s-F)[=\s]+("[^"]*"|'[^']*'|\S+)""")
 
 
 def with_released_features(tree: SourceTree, crates: dict[str, Crate]) -> dict[str, Crate]:
-    """The crates without their tests' claim to a feature that a script builds: it is tested, and also released."""
+    """Drops from dev-dependencies each feature that a script builds with, so that it does not count as test-only."""
     if not any(each.features and each.folder in crates for crate in crates.values() for each in crate.dev_dependencies):
         return crates
     scripts = (path for path in tree.stamps if is_script(path) and tree.size(path) <= MAX_FILE_BYTES)
     released = {name for path in scripts for name in _built_features(decode(tree.read(path)))}
 
-    def unclaimed(crate: Crate) -> Crate:
-        claims = [replace(each, features=tuple(sorted({*each.features} - released))) for each in crate.dev_dependencies]
-        return replace(crate, dev_dependencies=claims)
+    def without_released(crate: Crate) -> Crate:
+        kept = [replace(each, features=tuple(sorted({*each.features} - released))) for each in crate.dev_dependencies]
+        return replace(crate, dev_dependencies=kept)
 
-    return {folder: unclaimed(crate) for folder, crate in crates.items()}
+    return {folder: without_released(crate) for folder, crate in crates.items()}
 
 
 def _built_features(script: str) -> list[str]:

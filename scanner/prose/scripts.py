@@ -42,9 +42,9 @@ def _deploys(text: str) -> Iterator[Deploy]:
     for number, line in _logical_lines(text):
         assignment = _ASSIGNMENT.match(line)
         uploaded: list[str] = []
-        for spelt in _expand(line, variables):
-            command = _COMMAND.search(spelt)
-            if command is None or _PRINTED.search(spelt[: command.start()]):
+        for expanded in _expand(line, variables):
+            command = _COMMAND.search(expanded)
+            if command is None or _PRINTED.search(expanded[: command.start()]):
                 continue
             options = re.split(r"\s--\s|&&|;|\|", re.sub("[\"'`]", "", command[2]))[0]
             options = options.replace("--wasm-hash", "--wasm")  # a variable that holds a hash stands for its file
@@ -60,8 +60,8 @@ def _deploys(text: str) -> Iterator[Deploy]:
             is_output = re.search(r"\$\(\S+\s|`", value) is not None
             variables[assignment[1]] = uploaded or (["?"] if is_output else _expand(value.strip("\"'"), variables))
         elif loop := _LOOP.match(line):
-            spellings = _expand(loop[2], variables)
-            variables[loop[1]] = [word.strip("\"'") for spelt in spellings for word in spelt.split()][:_MAX_VALUES]
+            words = " ".join(_expand(loop[2], variables)).split()
+            variables[loop[1]] = [word.strip("\"'") for word in words][:_MAX_VALUES]
 
 
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -73,7 +73,7 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _expand(text: str, variables: dict[str, list[str]]) -> list[str]:
-    """Every way to spell `text`: a loop's variable has several values. An unknown variable becomes `?`."""
+    """`text` with its variables filled in, once for each value of a loop's. An unknown variable becomes `?`."""
 
     def name(found: re.Match[str]) -> str:
         return found[1] or found[3] or found[4] or found[5]

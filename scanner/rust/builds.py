@@ -12,7 +12,7 @@ from ..model import Problem
 from ..workspace.cargo import Crate
 from ..workspace.features import DEFAULT, Build, enabled_features, switches
 from .cfg import condition_holds, features_named
-from .faults import misfits, refusals
+from .compile_errors import compile_errors, name_errors
 from .modules import Conditional, LoadedCrate
 from .program import Program
 
@@ -31,11 +31,11 @@ def find_builds(crate: Crate, crates: dict[str, Crate], program: Program) -> Bui
     default = program.load(crate)
     if not any(each.conditionals for each in default.closure()) or not (options := switches(crate, crates)):
         return Builds([DEFAULT], [default], [])
-    # A default build may refuse to compile until a feature is chosen. If none helps, we misread the refusal.
-    found = _Search(crate, crates, program, options, misfits(default)).run()
+    # A default build may refuse to compile until a feature is chosen. If none helps, the error is ignored.
+    found = _Search(crate, crates, program, options, name_errors(default)).run()
     if found.compiled:
         return found
-    return _Search(crate, crates, program, options, misfits(default) | refusals(default)).run()
+    return _Search(crate, crates, program, options, name_errors(default) | compile_errors(default)).run()
 
 
 def changes(crate: Crate, crates: dict[str, Crate], build: Build) -> Changes:
@@ -46,13 +46,13 @@ def changes(crate: Crate, crates: dict[str, Crate], build: Build) -> Changes:
 
 class _Search:
     def __init__(
-        self, crate: Crate, crates: dict[str, Crate], program: Program, options: list[Build], excused: set[str]
+        self, crate: Crate, crates: dict[str, Crate], program: Program, options: list[Build], ignored_errors: set[str]
     ) -> None:
-        self._crate, self._crates, self._program, self._excused = crate, crates, program, excused
+        self._crate, self._crates, self._program, self._ignored_errors = crate, crates, program, ignored_errors
         self._options = {option: changes(crate, crates, option) for option in options}
         self._compiles: dict[Changes, bool] = {}
         self._found = Builds([], [], [])
-        self._met: set[tuple[str, Conditional]] = set()
+        self._visited: set[tuple[str, Conditional]] = set()
         self._useful: set[Build] = set()
 
     def run(self) -> Builds:
@@ -63,7 +63,7 @@ class _Search:
                 break
             known = len(self._found.compiled)
             if not self._try(build):
-                self._mend(build)
+                self._repair(build)
             for each in self._found.compiled[known:] or ([build] if build == DEFAULT else []):
                 waiting += self._neighbours(each)
         self._add_the_fullest()
@@ -74,16 +74,17 @@ class _Search:
         changed = changes(self._crate, self._crates, build)
         if changed not in self._compiles:
             self._found.read.append(loaded := self._program.load(self._crate, build))
-            self._compiles[changed] = refusals(loaded) | misfits(loaded) <= self._excused
-            self._found.compiled.extend([build] if self._compiles[changed] else [])
+            self._compiles[changed] = compile_errors(loaded) | name_errors(loaded) <= self._ignored_errors
+            if self._compiles[changed]:
+                self._found.compiled.append(build)
         return self._compiles[changed]
 
-    def _mend(self, build: Build) -> None:
-        """A feature may exclude a default one, or need another. Failing that, only a refusal leaves it unjudged."""
+    def _repair(self, build: Build) -> None:
+        """A feature may exclude a default one, or need another. Failing that, only `compile_error!` rules it out."""
         for options in ([each for each in self._options if each.off], [each for each in self._options if each.on]):
             if [option for option in options if self._try(build.plus(option))]:
                 return
-        if refusals(self._program.load(self._crate, build)) <= self._excused:
+        if compile_errors(self._program.load(self._crate, build)) <= self._ignored_errors:
             self._compiles[changes(self._crate, self._crates, build)] = True
             self._found.compiled.append(build)
 
@@ -91,11 +92,11 @@ class _Search:
         for loaded in self._program.load(self._crate, build).closure():
             folder = loaded.manifest.folder
             for conditional in loaded.conditionals:
-                if (folder, conditional) not in self._met:
-                    self._met.add((folder, conditional))
-                    yield from self._turning(conditional.conditions, folder, build)
+                if (folder, conditional) not in self._visited:
+                    self._visited.add((folder, conditional))
+                    yield from self._builds_affecting(conditional.conditions, folder, build)
 
-    def _turning(self, conditions: tuple[str, ...], folder: str, build: Build) -> Iterator[Build]:
+    def _builds_affecting(self, conditions: tuple[str, ...], folder: str, build: Build) -> Iterator[Build]:
         """A default feature is turned off only for code that is written for its absence."""
         named = {pair for condition in conditions for pair in features_named(condition)}
         options = [
@@ -105,7 +106,7 @@ class _Search:
         ]
         if len(options) > _MOST_COMBINED and conditions[1:]:
             for condition in conditions:
-                yield from self._turning((condition,), folder, build)
+                yield from self._builds_affecting((condition,), folder, build)
             return
 
         def outcome(chosen: list[Build]) -> list[bool]:
@@ -120,7 +121,7 @@ class _Search:
                 yield build.plus(*chosen)
 
     def _add_the_fullest(self) -> None:
-        """What one feature adds may call a helper from which another takes a check."""
+        """Features interact: one may add a call to a helper from which another removes a check."""
         useful = [option for option in self._options if option in self._useful]
         if not useful[1:] or self._try(DEFAULT.plus(*useful)) or not self._found.compiled:
             return

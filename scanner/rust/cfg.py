@@ -59,17 +59,17 @@ def cfg_if_branch(source: str, features: Set[str]) -> str:
 
 
 def attribute_conditions(attributes: Iterable[Attribute]) -> list[str]:
-    """Those that name a feature."""
+    """The `cfg` and `cfg_attr` conditions of these attributes, if any names a feature."""
     marks = [each for each in attributes if each.path in (("cfg",), ("cfg_attr",))]
     if not any("feature" in each.arguments for each in marks):
         return []
     needed = [each.arguments for each in marks if each.path == ("cfg",)]
     further = conditions_in(" ".join(f"cfg_attr({each.arguments})]" for each in marks if each.path != ("cfg",)))
-    return [f"all({', '.join(needed)})"] * bool(needed) + further
+    return [f"all({', '.join(needed)})", *further] if needed else further
 
 
 def conditions_in(source: str, *, is_cfg_if: bool = False) -> list[str]:
-    """The conditions on features anywhere in some code. One that code may hang on either way also comes negated."""
+    """The conditions on features anywhere in some code. Those of `cfg!` and `cfg_if!` also come negated."""
     if "feature" not in source:
         return []
     source, found = without_comments(source), list[str]()
@@ -91,7 +91,7 @@ def _first_argument(source: str, start: int) -> str:
 
 
 def features_named(condition: str) -> Iterator[tuple[str, bool]]:
-    """Each with whether the condition asks for it to be off."""
+    """Each feature in the condition, with whether it is negated."""
     waiting = [(tokenize(condition), False)]
     for tokens, is_negated in waiting:
         match tokens:

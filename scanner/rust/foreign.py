@@ -29,7 +29,7 @@ def is_standard(name: str) -> bool:
 
 
 def guess_source(name: str, globs: list[Foreign]) -> Foreign | None:
-    """Calls into the SDK and `core` are taken to be understood, so they are given only what no other crate may own."""
+    """Calls into the SDK and `core` count as understood, so a name goes to them only if no other crate may own it."""
     listed = [each for each in globs if name in _NAMES.get(each.path, ())]
     unlisted = [each for each in globs if each.path not in _NAMES]
     likely = listed or sorted(unlisted, key=lambda each: each.path[0] in (_SDK, "core", "std", "alloc"))

@@ -15,14 +15,14 @@ _WHOLE = ("_item", "_declaration", "_statement", "_definition", "_comment", "_va
 
 
 def error_line(text: str) -> int:
-    """For text that does not parse."""
+    """The line of the first syntax error, in text that does not parse."""
     at = marker.start() if (marker := _CONFLICT.search(text)) else _unclosed_literal(text)
     at = _unmatched_bracket(rust_code(text)) if at is None else at
     return _parser_row(parse(text)) + 1 if at is None else text.count("\n", 0, at) + 1
 
 
 def _unclosed_literal(text: str) -> int | None:
-    """A lost quote turns every later string inside out, so it is in the first that runs past its line."""
+    """A missing quote inverts every later string, so the error is in the first string that spans lines."""
     found = [each for each in RUST.finditer(text) if not each[0].startswith(("//", "'"))]
     if not found or found[-1].end() < len(text) or found[-1][0][1:].endswith(('"', "#", "*/")):
         return None
@@ -72,7 +72,7 @@ def _parser_row(node: Node) -> int:
 
 
 def _first_loose(error: Node) -> Node:
-    """The first piece that is nothing whole, in the innermost block that the parser had opened."""
+    """The first incomplete item or statement, in the innermost block that the parser had opened."""
     opened: list[int] = []
     for at, piece in enumerate(error.children):
         if piece.type == "{":

@@ -22,7 +22,7 @@ _CHECKS_AUTH = re.compile(r"\.(?:mock_auths|set_auths|auths|try_invoke_contract_
 _EXPECTS_DENIAL = re.compile(r"Unauthori[sz]ed|NotAuthori[sz]ed|NotAdmin|NotOwner")
 
 
-class Origin(NamedTuple):
+class Receiver(NamedTuple):
     """Where a method's receiver comes from: a declared type, a call's result (`part` of a tuple), or a field."""
 
     kind: Literal["type", "result", "field"]
@@ -36,7 +36,7 @@ class Origin(NamedTuple):
         return {"type": self.path, "result": self.path.rpartition("::")[0], "field": ""}[self.kind]
 
 
-Variables = dict[str, Origin | None]  # None for one of unknown origin
+Variables = dict[str, Receiver | None]  # None for one whose source is unknown
 
 
 class Body(NamedTuple):
@@ -46,7 +46,7 @@ class Body(NamedTuple):
     returns: tuple[str | None, ...]  # the client type in each part of the result
     registers: dict[str, int]  # path, line
     calls: tuple[str, ...]
-    methods: dict[tuple[Origin, str], int]  # receiver and method, line
+    methods: dict[tuple[Receiver, str], int]  # receiver and method, line
     mocks_all: bool
     checks_auth: bool
     expects_denial: bool
@@ -57,13 +57,13 @@ def read_body(name: str, line: int, signature: str, code: str, own_type: str, sc
     code = code.replace("Self::", f"{own_type}::") if own_type else code
     first_line = line + signature.count("\n")
     calls: dict[str, None] = {}
-    methods: dict[tuple[Origin, str], int] = {}
-    for start, end, variables in _stretches(parameters, code, own_type):
-        for origin, called in _calls(code[start:end], variables):
-            if origin is None:
+    methods: dict[tuple[Receiver, str], int] = {}
+    for start, end, variables in _segments(parameters, code, own_type):
+        for receiver, called in _calls(code[start:end], variables):
+            if receiver is None:
                 calls[called] = None
-            elif (origin, called) not in methods:
-                methods[origin, called] = first_line + code.count("\n", 0, max(code.find(f".{called}(", start), 0))
+            elif (receiver, called) not in methods:
+                methods[receiver, called] = first_line + code.count("\n", 0, max(code.find(f".{called}(", start), 0))
     result = result.strip()
     return Body(
         name,
@@ -109,61 +109,61 @@ def split_commas(text: str) -> list[str]:
     return parts
 
 
-def _stretches(parameters: str, code: str, own_type: str) -> Iterator[tuple[int, int, Variables]]:
+def _segments(parameters: str, code: str, own_type: str) -> Iterator[tuple[int, int, Variables]]:
     """The body, cut wherever a variable is bound to something else, with the variables of each part."""
-    declared = {name: Origin("type", path) for name, path in _PARAMETER.findall(parameters)}
-    variables: Variables = {"self": Origin("type", own_type), **declared}
+    declared = {name: Receiver("type", path) for name, path in _PARAMETER.findall(parameters)}
+    variables: Variables = {"self": Receiver("type", own_type), **declared}
     start = 0
     for found in _LET.finditer(code):
-        for name, origin in _bindings(found, variables):
-            if variables.get(name, origin) != origin:
+        for name, receiver in _bindings(found, variables):
+            if variables.get(name, receiver) != receiver:
                 end = max(code.find(";", found.end() - 1), start)
                 yield start, end, variables
                 # A binding in an inner block ends with it, so from here on the name could mean either.
                 is_inner = code.count("{", 0, found.start()) - code.count("}", 0, found.start()) > 1
-                start, variables[name] = end, None if is_inner else origin
+                start, variables[name] = end, None if is_inner else receiver
             else:
-                variables[name] = origin
+                variables[name] = receiver
     yield start, len(code), variables
 
 
-def _bindings(let: re.Match[str], variables: Variables) -> list[tuple[str, Origin | None]]:
+def _bindings(let: re.Match[str], variables: Variables) -> list[tuple[str, Receiver | None]]:
     name, names, declared, value, follows = let.groups("")
-    origin = None
+    receiver = None
     if name and (client := client_type(declared)):
-        origin = Origin("type", client)
+        receiver = Receiver("type", client)
     elif follows == "(" and "." not in value:
-        origin = None if value.partition(":")[0] in _SDK_TYPES else Origin("result", value)
+        receiver = None if value.partition(":")[0] in _SDK_TYPES else Receiver("result", value)
     elif follows == ";" and name:
         holder, _, last = value.rpartition(".")
-        origin = _field(last, variables.get(holder)) if holder else variables.get(value)
+        receiver = _field(last, variables.get(holder)) if holder else variables.get(value)
     if name:
-        return [(name, origin)] if name != "_" else []
+        return [(name, receiver)] if name != "_" else []
     parts = enumerate(each.strip().removeprefix("mut ") for each in names.split(","))
-    return [(each, origin._replace(part=part) if origin else None) for part, each in parts if each != "_"]
+    return [(each, receiver._replace(part=part) if receiver else None) for part, each in parts if each != "_"]
 
 
-def _field(name: str, holder: Origin | None) -> Origin:
-    return Origin("field", name, holder=holder.type_name if holder else "")
+def _field(name: str, holder: Receiver | None) -> Receiver:
+    return Receiver("field", name, holder=holder.type_name if holder else "")
 
 
-def _calls(code: str, variables: Variables) -> Iterator[tuple[Origin | None, str]]:
+def _calls(code: str, variables: Variables) -> Iterator[tuple[Receiver | None, str]]:
     """Each method with its receiver, and each plain call with None."""
-    for last, is_method, receiver, is_field, holder in dict.fromkeys(_REVERSED_CALL.findall(code[::-1])):
+    for last, is_method, variable, is_field, holder in dict.fromkeys(_REVERSED_CALL.findall(code[::-1])):
         called = last[::-1]
-        if receiver and called != "clone":
-            name = receiver[::-1]
+        if variable and called != "clone":
+            name = variable[::-1]
             # A name that no `let` binds plainly comes from a pattern, as in `let Setup { vault, .. }`.
-            origin = (
-                _field(name, variables.get(holder[::-1])) if is_field else variables.get(name, Origin("field", name))
+            receiver = (
+                _field(name, variables.get(holder[::-1])) if is_field else variables.get(name, Receiver("field", name))
             )
-            if origin and origin.path not in _SDK_TYPES:
+            if receiver and receiver.path not in _SDK_TYPES:
                 methods = _chained(code, name, called) if called in _AUTH_SETTERS else (called,)
-                yield from ((origin, method) for method in methods)
+                yield from ((receiver, method) for method in methods)
         elif not is_method and called.partition(":")[0] not in _SDK_TYPES:
             yield None, called
             if called.endswith(("Client::new", "client")):
-                yield from ((Origin("result", called), method) for method in _chained(code, called, ""))
+                yield from ((Receiver("result", called), method) for method in _chained(code, called, ""))
 
 
 def _chained(code: str, path: str, method: str) -> Iterator[str]:

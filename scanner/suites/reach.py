@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.files import PerFile
 from ..workspace.tree import SourceTree
-from .bodies import Body, Origin
+from .bodies import Body, Receiver
 from .crates import CratesUnderTest, Located
 from .suite import Item, Place
 from .summary import Summary
@@ -15,7 +15,7 @@ Call = tuple[Item, str]  # a client, and its method
 
 
 @dataclass(slots=True)
-class Exercise:
+class TestRun:
     registered: dict[Item, Place] = field(default_factory=dict[Item, Place])
     called: dict[Call, Place] = field(default_factory=dict[Call, Place])
     mocks_all: bool = False
@@ -31,8 +31,8 @@ class Reach:
         self._calls: dict[tuple[int, frozenset[str]], dict[Call, Place]] = {}
         self._fields: dict[tuple[str, str, frozenset[str]], Item | None] = {}
 
-    def exercise(self, file: str, test: Body) -> Exercise:
-        bodies, found = self._with_set_up(file, test), Exercise()
+    def follow(self, file: str, test: Body) -> TestRun:
+        bodies, found = self._with_set_up(file, test), TestRun()
         for path, body in bodies:
             found.mocks_all |= body.mocks_all
             found.checks_auth |= body.checks_auth
@@ -51,7 +51,7 @@ class Reach:
         bodies, seen = [(file, test)], {id(test)}
         for path, body in bodies:
             if id(body) not in self._callees:
-                methods = (f"{origin.type_name}::{name}" for origin, name in body.methods if _is_fixture(origin))
+                methods = (f"{receiver.type_name}::{name}" for receiver, name in body.methods if _is_fixture(receiver))
                 helpers = (self._names.helper(path, body.scope, name) for name in (*body.calls, *methods))
                 self._callees[id(body)] = [helper for helper in helpers if helper]
             for callee in self._callees[id(body)]:
@@ -61,18 +61,18 @@ class Reach:
         return bodies
 
     def _called(self, file: str, body: Body, files: frozenset[str]) -> Iterator[tuple[Call, Place]]:
-        for (origin, method), line in body.methods.items():
-            if client := self._client(file, body, origin, files):
+        for (receiver, method), line in body.methods.items():
+            if client := self._client(file, body, receiver, files):
                 yield (client, method), (file, line)
 
-    def _client(self, file: str, body: Body, origin: Origin, files: frozenset[str]) -> Item | None:
-        if origin.kind == "field":
-            held = self._names.field(file, body.scope, origin.holder, origin.path) if origin.holder else None
-            return held or self._field(file, origin.path, files)
-        if origin.kind == "result" and (helper := self._names.helper(file, body.scope, origin.path)):
-            returned = helper[1].returns[origin.part] if origin.part < len(helper[1].returns) else None
+    def _client(self, file: str, body: Body, receiver: Receiver, files: frozenset[str]) -> Item | None:
+        if receiver.kind == "field":
+            held = self._names.field(file, body.scope, receiver.holder, receiver.path) if receiver.holder else None
+            return held or self._field(file, receiver.path, files)
+        if receiver.kind == "result" and (helper := self._names.helper(file, body.scope, receiver.path)):
+            returned = helper[1].returns[receiver.part] if receiver.part < len(helper[1].returns) else None
             return self._names.subject(helper[0], helper[1].scope, returned) if returned else None
-        name = origin.type_name
+        name = receiver.type_name
         return self._names.subject(file, body.scope, name) if name.endswith("Client") else None
 
     def _field(self, file: str, name: str, files: frozenset[str]) -> Item | None:
@@ -86,5 +86,5 @@ class Reach:
         return self._fields[file, name, files]
 
 
-def _is_fixture(origin: Origin) -> bool:
-    return origin.type_name != "" and not origin.type_name.endswith("Client")
+def _is_fixture(receiver: Receiver) -> bool:
+    return receiver.type_name != "" and not receiver.type_name.endswith("Client")

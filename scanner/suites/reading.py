@@ -1,4 +1,4 @@
-"""Reads every Rust file that has tests. An edit that changes nothing that tests see costs one file's summary."""
+"""Reads every Rust file that has tests. After an edit that no test can see, only that file is read again."""
 
 import hashlib
 
@@ -7,7 +7,7 @@ from ..workspace.cargo import Crate
 from ..workspace.files import PerFile, read_source
 from ..workspace.tree import SourceTree
 from .bodies import Body
-from .reach import Exercise, Reach
+from .reach import Reach, TestRun
 from .suite import Suite, Target, Use
 from .summary import has_tests, summarise
 
@@ -22,12 +22,12 @@ def read_suites(tree: SourceTree, crates: dict[str, Crate], cache: Cache) -> lis
     summaries = PerFile(tree, cache, "test-code", summarise, names_only=True)
     reach = Reach(tree, crates, summaries)
     suites = [
-        _suite(path, [(test, reach.exercise(path, test)) for test in summaries[path].tests])
+        _suite(path, [(test, reach.follow(path, test)) for test in summaries[path].tests])
         for path in files
         if files[path] and summaries[path].tests
     ]
     summaries.save()
-    # A file with tests of its own hardly changes without moving them, so its digest is not worth the time.
+    # Nearly any edit to a file with tests moves their lines, so only the other files get a digest.
     basis = [(path, tree.stamps[path], None if files[path] else _digest(summaries[path])) for path in summaries.used]
     cache.put("suites", (layout, basis, suites))
     return suites
@@ -41,7 +41,7 @@ def _digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
-def _suite(path: str, runs: list[tuple[Body, Exercise]]) -> Suite:
+def _suite(path: str, runs: list[tuple[Body, TestRun]]) -> Suite:
     uses: dict[Target, Use] = {}
     for test, run in runs:
         auth = "checked" if run.checks_auth else "mocked" if run.mocks_all else "untouched"

@@ -1,6 +1,6 @@
 """One Rust file as its tests see it: the names that it brings into scope, and its test and set-up functions.
 
-Patterns stand in for a parse, because tests are most of a repository and little of them matters here.
+It uses regular expressions, not the parser: tests are most of a repository, and little of them matters here.
 """
 
 import re
@@ -68,7 +68,7 @@ class Summary:
         return len(self.namespaces) - 1
 
 
-class _Open(NamedTuple):
+class _Block(NamedTuple):
     """A pair of braces around the place that is being read."""
 
     scope: int
@@ -83,7 +83,7 @@ def has_tests(_path: str, text: str) -> bool:
 def summarise(path: str, text: str) -> Summary:
     code, summary = rust_code(text), Summary()
     bodies_from = _test_code_start(path, code)
-    around = [_Open(0, len(code))]
+    around = [_Block(0, len(code))]
     attributes: dict[str, int] = {}
     line, counted, position = 1, 0, 0
     while item := _ITEM.search(code, position):
@@ -123,12 +123,13 @@ def summarise(path: str, text: str) -> Summary:
         elif keyword == "mod":
             inner = summary.new_scope() if opens else None
             here.modules.append(Submodule(name, public, inner, _quoted(text, attributes.get("path"), "path")))
-            around += [_Open(inner, closing(code, opens))] if inner and opens else []
+            if inner and opens:
+                around.append(_Block(inner, closing(code, opens)))
         elif opens and keyword in ("impl", "trait"):
             if client := _quoted(text, attributes.get("contractclient"), "name"):
                 here.types.append(Type(client, True, "trait", name))
             implemented = keyword == "impl" and _IMPL_TYPE.search(re.sub(r"^impl\s*<[^<>]*>", "", code[at:opens]))
-            around.append(_Open(scope, end := closing(code, opens), implemented[1] if implemented else ""))
+            around.append(_Block(scope, end := closing(code, opens), implemented[1] if implemented else ""))
             position = end if end < bodies_from else opens
         elif keyword == "fn" and not opens:
             position = stop.end() if name else position
@@ -139,7 +140,7 @@ def summarise(path: str, text: str) -> Summary:
                 if any(word in block for word in ("use ", "fn ", "type ", "contractimport")):
                     inner, position = summary.new_scope(), opens
                     here.blocks.append(inner)
-                    around.append(_Open(inner, end))
+                    around.append(_Block(inner, end))
                 line, counted = line + code.count("\n", counted, at), at
                 body = read_body(name, line, code[item.end() : opens], block, owner or "", inner)
                 if attributes.keys() & {"test", "rstest", "test_case"}:
@@ -163,7 +164,7 @@ def _quoted(text: str, attribute: int | None, key: str) -> str | None:
 
 
 def _test_code_start(path: str, code: str) -> int:
-    """Product code is the analysis's to follow, so bodies are read only from the first sign of test code on."""
+    """The analysis reads product code, so here bodies are read only from the first sign of test code on."""
     if "#![cfg(test)]" in code or re.search(r"(?:^|[/_])test", path):
         return 0
     if gated := re.search(r"#\[cfg\((?:any\(|all\()?test\b[^;{]{0,500}+\{", code):

@@ -1,4 +1,4 @@
-"""Crates that the manifests call for and the tree does not show. Passing over one would pass its contracts unread."""
+"""Reports crates that a manifest names and the tree lacks, so that unread contracts never pass as clean."""
 
 import posixpath
 import re
@@ -18,7 +18,7 @@ _CAUSES: dict[Gap, str] = {
     "link": "is a link that leads out of the project, or nowhere",
     "empty": "is an empty folder",
 }
-_WAYS_OUT: dict[Gap, str] = {
+_REMEDIES: dict[Gap, str] = {
     "submodule": "Run `git submodule update --init --recursive`.",
     "sparse": "Add it with `git sparse-checkout add`, or run `git sparse-checkout disable`.",
     "link": "Put its files in the project, or remove the link.",
@@ -29,10 +29,11 @@ _NO_CODE = re.compile(r"(?:\s++|//.*+|/\*(?s:.*?)\*/|#!\[(?!cfg)[^\]]*+\])*+")
 
 def absent_crates(tree: SourceTree, manifests: Manifests) -> list[Problem]:
     found: dict[str, Problem] = {}
-    for folder, raw in manifests.items():
-        problems = list(_behind_gaps(tree, folder, raw))
-        if missing := [*_missing_members(tree, folder, raw), *_missing_root(tree, folder, raw)]:
-            problems += [] if _is_stray(tree, folder, manifests) else missing
+    for folder, manifest in manifests.items():
+        problems = list(_behind_gaps(tree, folder, manifest))
+        missing = [*_missing_members(tree, folder, manifest), *_missing_root(tree, folder, manifest)]
+        if missing and not _is_fixture(tree, folder, manifests):
+            problems += missing
         for problem in problems:
             found.setdefault(problem.path, problem)
     return [each for each in found.values() if not any(is_inside(posixpath.dirname(each.path), o) for o in found)]
@@ -46,7 +47,7 @@ def gap_over(tree: SourceTree, path: str) -> str | None:
 
 def not_shown(tree: SourceTree, gap: str) -> Problem:
     kind = tree.gaps[gap]
-    return Problem("absent", gap, f"{gap} {_CAUSES[kind]}, so its code was not read. {_WAYS_OUT[kind]}")
+    return Problem("absent", gap, f"{gap} {_CAUSES[kind]}, so its code was not read. {_REMEDIES[kind]}")
 
 
 def holds_no_code(tree: SourceTree, path: str) -> bool:
@@ -55,64 +56,65 @@ def holds_no_code(tree: SourceTree, path: str) -> bool:
 
 
 def emptied(path: str) -> Problem:
-    way_out = "Restore its code; if the contract is gone for good, delete its files."
-    return Problem("absent", path, f"{path} is empty, where a contract's code should be. {way_out}")
+    remedy = "Restore its code; if the contract is gone for good, delete its files."
+    return Problem("absent", path, f"{path} is empty, where a contract's code should be. {remedy}")
 
 
-def _is_stray(tree: SourceTree, folder: str, manifests: Manifests) -> bool:
-    """Under another manifest, no part of its build, and with no Rust of its own: a fixture, say."""
-    is_enclosed = any(home != folder and is_inside(folder, home) for home in manifests)
+def _is_fixture(tree: SourceTree, folder: str, manifests: Manifests) -> bool:
+    """Whether a manifest lies under another, is no part of its build, and has no Rust of its own."""
+    is_enclosed = any(workspace != folder and is_inside(folder, workspace) for workspace in manifests)
     has_rust = any(path.endswith(".rs") and is_inside(path, folder) for path in tree.stamps)
     return is_enclosed and not has_rust and not is_needed(folder, manifests)
 
 
-def _behind_gaps(tree: SourceTree, folder: str, raw: Table) -> Iterator[Problem]:
+def _behind_gaps(tree: SourceTree, folder: str, manifest: Table) -> Iterator[Problem]:
     if not tree.gaps:
         return
-    sources = [each for each in path_dependencies(folder, raw) if manifest_in(each) not in tree.stamps]
+    sources = [each for each in path_dependencies(folder, manifest) if manifest_in(each) not in tree.stamps]
     gaps = [gap for each in sources if (gap := gap_over(tree, manifest_in(each))) and tree.gaps[gap] != "link"]
-    gaps += [gap for gap in tree.gaps if _may_hide_a_member(gap, folder, raw)]
-    if "package" in raw and (gap := gap_over(tree, _root_file(folder, raw))):
+    gaps += [gap for gap in tree.gaps if _may_hide_a_member(gap, folder, manifest)]
+    if "package" in manifest and (gap := gap_over(tree, _root_file(folder, manifest))):
         gaps.append(gap)
     yield from (not_shown(tree, gap) for gap in gaps if tree.gaps[gap] != "alias")
 
 
-def _may_hide_a_member(gap: str, home: str, raw: Table) -> bool:
+def _may_hide_a_member(gap: str, workspace: str, manifest: Table) -> bool:
     if posixpath.basename(gap) == "Cargo.toml":
-        return is_member(posixpath.dirname(gap), home, raw)
-    return may_be_code(gap) and is_member(gap, home, raw, or_above=True)
+        return is_member(posixpath.dirname(gap), workspace, manifest)
+    return may_be_code(gap) and is_member(gap, workspace, manifest, or_above=True)
 
 
-def _missing_members(tree: SourceTree, home: str, raw: Table) -> Iterator[Problem]:
-    if not (listed := members(home, raw)):
+def _missing_members(tree: SourceTree, workspace: str, manifest: Table) -> Iterator[Problem]:
+    if not (listed := members(workspace, manifest)):
         return
     present = {posixpath.dirname(path).casefold() for path in tree.stamps if path.endswith("Cargo.toml")}
     named = [each for each in listed if not re.search(r"[*?\[]", each)]
     roots = (path.removesuffix("/src/lib.rs") for path in tree.stamps if path.endswith("/src/lib.rs"))
-    for folder in (*named, *(each for each in roots if is_member(each, home, raw))):
+    for folder in (*named, *(each for each in roots if is_member(each, workspace, manifest))):
         if folder.casefold() in present or gap_over(tree, manifest_in(folder)):
             continue
         if folder.startswith(("../", "/")):
-            cause, way_out = "lies outside the project", "Name a folder that holds both with --cwd."
+            cause, remedy = "lies outside the project", "Name a folder that holds both with --cwd."
         else:
             cause = "its Cargo.toml is missing or ignored by git"
             removal = "take it out of `members`" if folder in named else "delete the folder"
-            way_out = f"Restore it; if it is gone for good, {removal}."
-        yield Problem("absent", folder, f"{folder} is a member in {manifest_in(home)}, but {cause}. {way_out}")
+            remedy = f"Restore it; if it is gone for good, {removal}."
+        yield Problem("absent", folder, f"{folder} is a member in {manifest_in(workspace)}, but {cause}. {remedy}")
 
 
-def _missing_root(tree: SourceTree, folder: str, raw: Table) -> Iterator[Problem]:
-    """Of a crate that is built as a contract."""
-    library, root = table(raw, "lib"), _root_file(folder, raw)
+def _missing_root(tree: SourceTree, folder: str, manifest: Table) -> Iterator[Problem]:
+    """A contract crate whose `lib.rs` is missing or empty."""
+    library, root = table(manifest, "lib"), _root_file(folder, manifest)
     is_cdylib = "cdylib" in texts(library.get("crate-type", library.get("crate_type")))
-    if not is_cdylib or "soroban-sdk" not in table(raw, "dependencies") or root.startswith("../"):
+    if not is_cdylib or "soroban-sdk" not in table(manifest, "dependencies") or root.startswith("../"):
         return
     if root in tree.stamps:
-        yield from [emptied(root)] if holds_no_code(tree, root) else []
+        if holds_no_code(tree, root):
+            yield emptied(root)
     elif not gap_over(tree, root):
-        way_out = "Restore it; if the contract is gone for good, delete its crate."
-        yield Problem("absent", root, f"{root} is missing or ignored by git, so its code was not read. {way_out}")
+        remedy = "Restore it; if the contract is gone for good, delete its crate."
+        yield Problem("absent", root, f"{root} is missing or ignored by git, so its code was not read. {remedy}")
 
 
-def _root_file(folder: str, raw: Table) -> str:
-    return join(folder, text(table(raw, "lib").get("path")) or "src/lib.rs")
+def _root_file(folder: str, manifest: Table) -> str:
+    return join(folder, text(table(manifest, "lib").get("path")) or "src/lib.rs")

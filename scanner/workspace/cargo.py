@@ -50,7 +50,9 @@ class Crate:
 def read_crates(tree: SourceTree, cache: Cache | None = None) -> tuple[dict[str, Crate], list[Problem]]:
     """Every crate by its folder, workspace member or not."""
     manifests, problems = read_manifests(tree, cache or Cache())
-    crates = {folder: _crate(folder, manifests, tree) for folder, raw in manifests.items() if "package" in raw}
+    crates = {
+        folder: _crate(folder, manifests, tree) for folder, manifest in manifests.items() if "package" in manifest
+    }
     return crates, problems + absent_crates(tree, manifests)
 
 
@@ -64,49 +66,51 @@ def crate_of(path: str, crates: dict[str, Crate]) -> Crate | None:
 
 
 def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
-    raw = manifests[folder]
-    home = _workspace_folder(folder, manifests)
-    library = table(raw, "lib")
+    manifest = manifests[folder]
+    root = _workspace_folder(folder, manifests)
+    library = table(manifest, "lib")
     root_file = join(folder, text(library.get("path")) or "src/lib.rs")
 
     def package(key: str) -> str | None:
-        own = table(raw, "package").get(key)
-        return text(table(manifests[home], "workspace", "package").get(key) if table(own) else own)
+        own = table(manifest, "package").get(key)
+        return text(table(manifests[root], "workspace", "package").get(key) if table(own) else own)
 
     def dependencies(kind: str) -> list[Dependency]:
         specs: Table = {}
         # A contract is built for Wasm and tested on the host.
-        targets = [table(each) for cfg, each in table(raw, "target").items() if kind.startswith("dev") or _on_wasm(cfg)]
-        for section in (raw, *targets):
-            for name, spec in table(_either(section, kind)).items():
+        targets = [
+            table(each) for cfg, each in table(manifest, "target").items() if kind.startswith("dev") or _on_wasm(cfg)
+        ]
+        for section in (manifest, *targets):
+            for name, spec in table(_setting(section, kind)).items():
                 specs.setdefault(name, spec)
-        return [_dependency(name, _as_table(spec), folder, home, manifests) for name, spec in specs.items()]
+        return [_dependency(name, _as_table(spec), folder, root, manifests) for name, spec in specs.items()]
 
     return Crate(
         package("name") or "",
         folder,
         package("version"),
         root_file if root_file in tree.stamps else None,
-        "cdylib" in texts(_either(library, "crate-type")),
-        _either(library, "proc-macro") is True,
-        {name: texts(enables) for name, enables in table(raw, "features").items()},
+        "cdylib" in texts(_setting(library, "crate-type")),
+        _setting(library, "proc-macro") is True,
+        {name: texts(enables) for name, enables in table(manifest, "features").items()},
         dependencies("dependencies"),
         dependencies("dev-dependencies"),
         package("description"),
-        _library_name(raw),
+        _library_name(manifest),
     )
 
 
-def _dependency(name: str, spec: Table, folder: str, home: str, manifests: dict[str, Table]) -> Dependency:
-    features, defaults = texts(spec.get("features")), _either(spec, "default-features")
+def _dependency(name: str, spec: Table, folder: str, root: str, manifests: dict[str, Table]) -> Dependency:
+    features, defaults = texts(spec.get("features")), _setting(spec, "default-features")
     if spec.get("workspace") is True:
-        inherited = _as_table(table(manifests[home], "workspace", "dependencies").get(name))
+        inherited = _as_table(table(manifests[root], "workspace", "dependencies").get(name))
         features = [*texts(inherited.get("features")), *features]
-        defaults = defaults is True or _either(inherited, "default-features")
-        spec, folder = {**spec, **inherited}, home
+        defaults = defaults is True or _setting(inherited, "default-features")
+        spec, folder = {**spec, **inherited}, root
     package, path = text(spec.get("package")) or name, text(spec.get("path"))
     if path is None:
-        folder, path = home, _patched_path(package, spec, manifests[home])
+        folder, path = root, _patched_path(package, spec, manifests[root])
     target = join(folder, path) if path is not None else None
     if target is not None and "package" not in manifests.get(target, {}):
         target = None
@@ -160,17 +164,19 @@ def _workspace_folder(folder: str, manifests: dict[str, Table]) -> str:
     named = text(table(manifests[folder], "package").get("workspace"))
     if named is not None and join(folder, named) in manifests:
         return join(folder, named)
-    home = folder
-    while home and "workspace" not in manifests.get(home, {}):
-        home = posixpath.dirname(home)
-    return home if "workspace" in manifests.get(home, {}) else folder
+    root = folder
+    while root and "workspace" not in manifests.get(root, {}):
+        root = posixpath.dirname(root)
+    return root if "workspace" in manifests.get(root, {}) else folder
 
 
-def _library_name(raw: Table) -> str:
-    return (text(table(raw, "lib").get("name")) or text(table(raw, "package").get("name")) or "").replace("-", "_")
+def _library_name(manifest: Table) -> str:
+    return (text(table(manifest, "lib").get("name")) or text(table(manifest, "package").get("name")) or "").replace(
+        "-", "_"
+    )
 
 
-def _either(section: Table, key: str) -> object:
+def _setting(section: Table, key: str) -> object:
     """Cargo takes these keys with dashes or with underscores."""
     return section.get(key, section.get(key.replace("-", "_")))
 

@@ -1,5 +1,6 @@
 """A project's files as they are on disk. A scan that finds no change does nothing but this walk."""
 
+import hashlib
 import os
 import stat
 import time
@@ -25,7 +26,7 @@ _READ_FLAGS = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O
 
 
 class DiskTree:
-    """One look at `root`, taken when first used. Make a new tree to see later edits."""
+    """A snapshot of `root`, taken when first used. Make a new tree to see later edits."""
 
     def __init__(self, root: Path) -> None:
         self.root = Path(root).resolve()
@@ -33,8 +34,8 @@ class DiskTree:
         self._entered = {"": True}
         self._stamps: dict[str, str] | None = None
         self._gaps: dict[str, Gap] | None = None
-        self._links: dict[str, str] = {}  # each with its text
-        self._unseen: set[str] = set()  # listed by git, with no file and no repository there
+        self._links: dict[str, str] = {}  # symbolic links, with their targets
+        self._missing: set[str] = set()  # listed by git, with no file and no repository there
 
     @property
     def stamps(self) -> dict[str, str]:
@@ -48,7 +49,7 @@ class DiskTree:
         if self._gaps is None:
             files = self._files
             empty: dict[str, Gap] = dict.fromkeys(empty_folders(self.root, files), "empty")
-            hidden = checkout_gaps(self.root, self._unseen, files) | link_gaps(self._links, files)
+            hidden = checkout_gaps(self.root, self._missing, files) | link_gaps(self._links, files)
             self._gaps = dict(sorted((empty | hidden).items()))
         return self._gaps
 
@@ -60,13 +61,13 @@ class DiskTree:
             with open(os.open(self._prefix + self._files[path][0], _READ_FLAGS), "rb", buffering=0) as file:
                 if (content := file.read()) or not self.size(path):
                     return content or b""
-                _once_saved(partial(os.fstat, file.fileno()))
+                _wait_for_save(partial(os.fstat, file.fileno()))
                 return file.read() or b""
         except (KeyError, OSError):
             return b""
 
     def unreadable(self) -> list[str]:
-        """Those that the user has no permission for. They read as empty."""
+        """The files that the user may not read. They read as empty."""
         guarded = (path for path, (_, status) in self._files.items() if not status.st_mode & stat.S_IROTH)
         return sorted(path for path in guarded if not os.access(self._prefix + path, os.R_OK))
 
@@ -91,7 +92,7 @@ class DiskTree:
                 try:
                     status = os.lstat(self._prefix + path)
                     if not status.st_size and path.endswith(_WORTH_WAITING_FOR):
-                        status = _once_saved(partial(os.lstat, self._prefix + path))
+                        status = _wait_for_save(partial(os.lstat, self._prefix + path))
                     if stat.S_ISREG(status.st_mode):
                         files[path] = path, status
                     elif stat.S_ISLNK(status.st_mode):
@@ -99,9 +100,9 @@ class DiskTree:
                     elif f"{path}/" != folder and self._may_enter(path) and self._exists(f"{path}/.git"):
                         checkouts.add(path)
                     else:
-                        self._unseen.add(path)
+                        self._missing.add(path)
                 except OSError:
-                    self._unseen.add(path)
+                    self._missing.add(path)
             if not pending:
                 pending = [f"{path}/" for path in own_checkouts(self.root, checkouts, files, self._read_regular)]
                 checkouts.difference_update(path[:-1] for path in pending)
@@ -134,16 +135,14 @@ class DiskTree:
         if min(abs(now - modified), abs(now - changed)) > tick or status.st_size > MAX_FILE_BYTES:
             return stamp
         # Written within this tick: a second edit could leave size and times as they are.
-        import hashlib
-
         return f"{stamp}:{hashlib.sha256(self.read(path)).hexdigest()[:16]}"
 
 
-def _once_saved(look: Callable[[], os.stat_result]) -> os.stat_result:
-    """A save in place empties the file first. Read just then, all that it declares would seem deleted."""
-    status = look()
+def _wait_for_save(get_status: Callable[[], os.stat_result]) -> os.stat_result:
+    """A save in place empties the file first. A scan at that moment would take its items for deleted."""
+    status = get_status()
     deadline = status.st_mtime + SAVE_SECONDS
     while not status.st_size and status.st_mtime <= time.time() < deadline:
         time.sleep(0.005)
-        status = look()
+        status = get_status()
     return status

@@ -29,7 +29,7 @@ DEFAULT = Build()
 
 
 def enabled_features(crate: Crate, crates: dict[str, Crate], build: Build = DEFAULT) -> Enabled:
-    """Those of the crate and of the project's crates that it is built from, unified as Cargo does."""
+    """The features of the crate and of its local dependencies, unified as Cargo does."""
     kept = [each for each in implied(crate, ["default"]) if build.off.isdisjoint(implied(crate, [each]))]
     enabled: Enabled = {}
     _enable(crate, [*kept, *build.on], crates, enabled)
@@ -37,7 +37,7 @@ def enabled_features(crate: Crate, crates: dict[str, Crate], build: Build = DEFA
 
 
 def implied(crate: Crate, features: Iterable[str]) -> list[str]:
-    """These and all that they turn on, with `dependency/feature` as it is written."""
+    """`features` and all that they turn on, with `dependency/feature` as it is written."""
     found = list(dict.fromkeys(features))
     for feature in found:
         found += [each for each in dict.fromkeys(crate.features.get(feature, ())) if each not in found]

@@ -31,17 +31,17 @@ def may_be_code(path: str) -> bool:
     return path.endswith((".rs", "Cargo.toml")) or not re.search(r"\.[A-Za-z]{1,5}$", path)
 
 
-def checkout_gaps(root: Path, unseen: Collection[str], files: Collection[str]) -> dict[str, Gap]:
-    """Which of the names that git lists, and the disk lacks, were not simply deleted."""
+def checkout_gaps(root: Path, missing: Collection[str], files: Collection[str]) -> dict[str, Gap]:
+    """The unfetched submodules and sparse paths among the names that git lists and the disk lacks."""
     gaps: dict[str, Gap] = {}
-    if not unseen:
+    if not missing:
         return gaps
     shown = _folders(files)
-    for top in {_repository_of(root, path) for path in unseen}:
+    for top in {_repository_of(root, path) for path in missing}:
         with suppress(git.GitError):
             for row in os.fsdecode(git.run(root / top, "ls-files", "-z", "-t", "--stage")).split("\0"):
                 marks, _, name = row.partition("\t")
-                if (path := posixpath.join(top, name)) not in unseen:
+                if (path := posixpath.join(top, name)) not in missing:
                     continue
                 if marks.startswith("S "):
                     gaps[_outermost_hidden(path, shown)] = "sparse"
@@ -51,7 +51,7 @@ def checkout_gaps(root: Path, unseen: Collection[str], files: Collection[str]) -
 
 
 def empty_folders(root: Path, files: Collection[str]) -> Iterator[str]:
-    """Those beside a crate or in a workspace's folder, where a `members` glob may take them for crates."""
+    """Empty folders beside a crate or in a workspace's folder, where a `members` glob may take them for crates."""
     crates = [posixpath.dirname(path) for path in files if path.endswith("Cargo.toml")]
     for parent in {*map(posixpath.dirname, crates)}:
         with suppress(OSError), os.scandir(root / parent) as entries:

@@ -1,6 +1,7 @@
 """The names in a folder that git does not ignore, with a repository or without one."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,8 +55,6 @@ def _walk(root: Path, start: str, may_enter: Callable[[str], bool]) -> Iterator[
 
 
 def _patterns(entry: os.DirEntry[str]) -> "GitIgnoreSpec | None":
-    import re
-
     from pathspec import GitIgnoreSpec
 
     try:

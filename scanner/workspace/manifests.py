@@ -1,4 +1,4 @@
-"""Reads every `Cargo.toml`, and tells those that a build needs from templates and other strays."""
+"""Reads every `Cargo.toml`, and tells those that a build needs from templates and fixtures."""
 
 import posixpath
 import re
@@ -21,10 +21,10 @@ _DEPENDENCY_TABLES = "dependencies", "dev-dependencies", "dev_dependencies", "bu
 
 
 def read_manifests(tree: SourceTree, cache: Cache) -> tuple[Manifests, list[Problem]]:
-    """A broken manifest stands as it was last committed."""
+    """A broken manifest is replaced by its last committed version."""
     parsed = PerFile(tree, cache, "manifests", lambda _, content: _parse(content))
     manifests: Manifests = {}
-    faults: dict[str, str] = {}
+    errors: dict[str, str] = {}
     problems: list[Problem] = []
     for path in _named(tree, "Cargo.toml"):
         if tree.size(path) > MAX_FILE_BYTES:
@@ -32,15 +32,15 @@ def read_manifests(tree: SourceTree, cache: Cache) -> tuple[Manifests, list[Prob
             continue
         manifest = parsed[path]
         if isinstance(manifest, str):
-            faults[posixpath.dirname(path)] = manifest
+            errors[posixpath.dirname(path)] = manifest
             manifest = _parse(decode(tree.committed(path) or b""))
         if not isinstance(manifest, str):
             manifests[posixpath.dirname(path)] = manifest
     parsed.save()
-    templates = _templates(tree, manifests, faults)
-    manifests = {folder: raw for folder, raw in manifests.items() if folder not in templates}
-    faults = {folder: fault for folder, fault in faults.items() if folder not in templates}
-    return manifests, problems + list(_broken(tree, manifests, faults))
+    templates = _templates(tree, manifests, errors)
+    manifests = {folder: manifest for folder, manifest in manifests.items() if folder not in templates}
+    errors = {folder: error for folder, error in errors.items() if folder not in templates}
+    return manifests, problems + list(_broken(tree, manifests, errors))
 
 
 def manifest_in(folder: str) -> str:
@@ -56,13 +56,14 @@ def is_inside(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 
 
-def members(home: str, raw: Table) -> list[str]:
-    return [join(home, each) for each in texts(table(raw, "workspace").get("members"))]
+def members(root: str, manifest: Table) -> list[str]:
+    return [join(root, each) for each in texts(table(manifest, "workspace").get("members"))]
 
 
-def is_member(folder: str, home: str, raw: Table, *, or_above: bool = False) -> bool:
-    """Whether the workspace in `home` lists `folder`. As in Cargo, `exclude` yields only to a name spelt in full."""
-    listed, excluded = members(home, raw), [join(home, each) for each in texts(table(raw, "workspace").get("exclude"))]
+def is_member(folder: str, root: str, manifest: Table, *, or_above: bool = False) -> bool:
+    """Whether the workspace in `root` lists `folder`. As in Cargo, only a literal member overrides `exclude`."""
+    listed = members(root, manifest)
+    excluded = [join(root, each) for each in texts(table(manifest, "workspace").get("exclude"))]
     if folder in listed:
         return True
     steps, patterns = folder.split("/"), [each.split("/") for each in listed]
@@ -71,11 +72,12 @@ def is_member(folder: str, home: str, raw: Table, *, or_above: bool = False) -> 
     return any(_matches(steps, each) for each in patterns) and not any(is_inside(folder, each) for each in excluded)
 
 
-def path_dependencies(folder: str, raw: Table) -> Iterator[str]:
+def path_dependencies(folder: str, manifest: Table) -> Iterator[str]:
     """The folders that a manifest's own `path = …` entries lead to."""
-    sections = [raw, *map(table, table(raw, "target").values())]
+    sections = [manifest, *map(table, table(manifest, "target").values())]
     groups = [table(section, kind) for section in sections for kind in _DEPENDENCY_TABLES]
-    for group in (*groups, table(raw, "workspace", "dependencies"), *map(table, table(raw, "patch").values())):
+    groups += [table(manifest, "workspace", "dependencies"), *map(table, table(manifest, "patch").values())]
+    for group in groups:
         yield from (join(folder, path) for spec in group.values() if (path := text(table(spec).get("path"))))
 
 
@@ -128,8 +130,10 @@ def _unfinished_line(content: str) -> int | None:
 
 def is_needed(folder: str, manifests: Manifests) -> bool:
     """Whether Cargo reads the manifest in `folder` to build one of the others."""
-    others = ((home, raw) for home, raw in manifests.items() if home != folder)
-    return any(is_member(folder, home, raw) or folder in path_dependencies(home, raw) for home, raw in others)
+    others = ((root, manifest) for root, manifest in manifests.items() if root != folder)
+    return any(
+        is_member(folder, root, manifest) or folder in path_dependencies(root, manifest) for root, manifest in others
+    )
 
 
 def _templates(tree: SourceTree, manifests: Manifests, broken: Collection[str]) -> set[str]:
@@ -144,26 +148,26 @@ def _templates(tree: SourceTree, manifests: Manifests, broken: Collection[str]) 
     while needed := {
         folder
         for folder in found
-        if is_needed(folder, {home: raw for home, raw in manifests.items() if home not in found})
+        if is_needed(folder, {root: manifest for root, manifest in manifests.items() if root not in found})
     }:
         found -= needed
     return found
 
 
-def _broken(tree: SourceTree, manifests: Manifests, faults: dict[str, str]) -> Iterator[Problem]:
-    for folder, fault in faults.items():
-        path, found = manifest_in(folder), re.search(r"at line (\d+)", fault)
+def _broken(tree: SourceTree, manifests: Manifests, errors: dict[str, str]) -> Iterator[Problem]:
+    for folder, error in errors.items():
+        path, found = manifest_in(folder), re.search(r"at line (\d+)", error)
         line = int(found[1]) if found else None
         if not folder or is_needed(folder, manifests) or _is_a_workspace(folder, tree, manifests):
-            yield Problem("manifest", path, f"{path} {fault}. Mend it and scan again.", line)
+            yield Problem("manifest", path, f"{path} {error}. Mend it and scan again.", line)
         else:
             outcome = "read as last committed" if folder in manifests else "passed over"
-            yield Problem("config", path, f"{path} {fault}. No workspace needs it, so it was {outcome}.", line)
+            yield Problem("config", path, f"{path} {error}. No workspace needs it, so it was {outcome}.", line)
 
 
 def _is_a_workspace(folder: str, tree: SourceTree, manifests: Manifests) -> bool:
-    """Whether a broken manifest heads contracts of its own: it has members, or stands alone under no other."""
-    is_enclosed = any(home != folder and is_inside(folder, home) for home in manifests)
-    has_members = any(home != folder and is_inside(home, folder) for home in manifests)
+    """Whether a broken manifest has contracts under it, and either has members or lies under no other manifest."""
+    is_enclosed = any(root != folder and is_inside(folder, root) for root in manifests)
+    has_members = any(root != folder and is_inside(root, folder) for root in manifests)
     sources = (path for path in tree.stamps if path.endswith(".rs") and is_inside(path, folder))
     return (has_members or not is_enclosed) and any("#[contract" in read_source(tree, path) for path in sources)

@@ -17,7 +17,7 @@ _QUOTED = r"""["']([^"'\n]+)["']"""
 def own_checkouts(
     root: Path, checkouts: Collection[str], files: Collection[str], read: Callable[[str], bytes]
 ) -> list[str]:
-    """Submodules and clones that Cargo builds from; where `files` hold no manifest, the project is its clones."""
+    """Submodules and clones that Cargo builds from; all of them if `files` hold no manifest."""
     if not checkouts:
         return []
     manifests = [path for path in files if posixpath.basename(path) == "Cargo.toml"]

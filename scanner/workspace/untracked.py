@@ -1,4 +1,4 @@
-"""The files of a project that git does not track. Their words are their author's own, and stay out of the vault."""
+"""The files of a project that git does not track. They may be private, so their text stays out of the vault."""
 
 import os
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from ...base import git
 
 
 def untracked_files(root: Path, files: Collection[str]) -> list[str]:
-    """Those among `files`. None where git has no part in the project, as the vault is then not tracked either."""
+    """The untracked among `files`. Empty outside a repository, as the vault is then not tracked either."""
     if git.top_level(root) is None:
         return []
     untracked = _not_in_index(root, files)
@@ -16,8 +16,8 @@ def untracked_files(root: Path, files: Collection[str]) -> list[str]:
         return untracked
     if _is_ignored(root):
         return []
-    # Before the first `git add`, these are sure to go in with the vault.
-    return [path for path in files if not _is_core(path.rpartition("/")[2].lower())]
+    # Nothing has been added yet: count as tracked what is sure to be committed with the vault.
+    return [path for path in files if not _is_always_committed(path.rpartition("/")[2].lower())]
 
 
 def _not_in_index(root: Path, files: Collection[str]) -> list[str]:
@@ -40,12 +40,12 @@ def _not_in_index(root: Path, files: Collection[str]) -> list[str]:
 
 
 def _is_ignored(root: Path) -> bool:
-    """By a repository further up, as a home folder's may."""
+    """Whether an outer repository, such as a home folder's, ignores the whole project."""
     try:
         return root != git.top_level(root) and bool(git.run(root, "check-ignore", "."))
     except git.GitError:
         return False
 
 
-def _is_core(name: str) -> bool:
+def _is_always_committed(name: str) -> bool:
     return name.endswith(".rs") or name.startswith("readme.") or name == "cargo.toml"

@@ -22,7 +22,7 @@ def is_skipped_folder(folder: str, exists: Callable[[str], bool]) -> bool:
 
 
 def is_skipped_file(path: str) -> bool:
-    """Secrets, our own exports, and names that no note could spell: control characters, or bytes outside UTF-8."""
+    """Secrets, our own exports, and names with control characters or bytes that are not UTF-8."""
     *above, name = path.lower().rsplit("/", 2)
     if name.endswith(".toml") and len(above) == 2 and above[1] == "identity" and name != "cargo.toml":
         return True
@@ -30,8 +30,8 @@ def is_skipped_file(path: str) -> bool:
         return True
     if not above and name.startswith("stellar-memory-") and name.endswith((".md", ".json", ".html", ".svg", ".txt")):
         return True
-    unspeakable = not path.isprintable() and any(char < " " or "\ud800" <= char <= "\udfff" for char in path)
-    return unspeakable or name == ".git"
+    unprintable = not path.isprintable() and any(char < " " or "\ud800" <= char <= "\udfff" for char in path)
+    return unprintable or name == ".git"
 
 
 def follow_links(links: Mapping[str, str], files: Collection[str]) -> dict[str, str]:

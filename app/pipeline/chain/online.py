@@ -24,13 +24,13 @@ def read_chain(inventory: Inventory, only: Collection[str] | None = None) -> Ite
         return
 
     from ....scanner.chain.observe import observe
-    from ....scanner.chain.rpc import ChainError, Patience
+    from ....scanner.chain.rpc import ChainError, Timeouts
 
     record_builds(inventory)
     commits = inventory.stored.built_commits()
     for (name, passphrase), deployments in by_network.items():
         try:
-            found = observe(networks.server(name, passphrase), [each.contract_id for each in deployments], Patience())
+            found = observe(networks.server(name, passphrase), [each.contract_id for each in deployments], Timeouts())
         except ChainError as error:
             for each in deployments:
                 failed = inventory.seen(each) | {"failure": {"at": now(), "reason": str(error)}}

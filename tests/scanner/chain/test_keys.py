@@ -53,7 +53,7 @@ def added(declaration, body):
     ],
 )
 def test_only_what_the_ledger_sees_counts(key, edits, breaks):
-    assert findings(key, edits) == [CHANGED] * breaks
+    assert findings(key, edits) == ([CHANGED] if breaks else [])
 
 
 @pytest.mark.parametrize(
@@ -68,9 +68,8 @@ def test_only_what_the_ledger_sees_counts(key, edits, breaks):
     ],
 )
 def test_a_new_key_that_encodes_like_an_old_one(key, declaration, other, collides):
-    assert (
-        findings(key, added(declaration, f"env.storage().persistent().set(&{other}, &1u32)")) == [COLLISION] * collides
-    )
+    edits = added(declaration, f"env.storage().persistent().set(&{other}, &1u32)")
+    assert findings(key, edits) == ([COLLISION] if collides else [])
 
 
 def test_a_topic_with_a_keys_value_is_no_collision():

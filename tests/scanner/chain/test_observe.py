@@ -7,14 +7,14 @@ from stellar_sdk import scval
 
 from soroban_memory.scanner.chain.networks import PASSPHRASES, Network
 from soroban_memory.scanner.chain.observe import observe
-from soroban_memory.scanner.chain.rpc import ChainError, Patience
+from soroban_memory.scanner.chain.rpc import ChainError, Timeouts
 from support.rpc import LEDGER, LIVE, Rpc, account_id, contract_id, hang_up, stall, trickle
 from support.wasm import function, wasm
 
 CODE = wasm(function("pay"))
 HASH = hashlib.sha256(CODE).hexdigest()
 ONE = contract_id(1)
-QUICK = Patience(pauses=(0, 0))
+QUICK = Timeouts(pauses=(0, 0))
 
 
 @pytest.fixture
@@ -24,8 +24,8 @@ def rpc():
         assert set(server.methods) <= {"getNetwork", "getLedgerEntries"}
 
 
-def look(rpc, ids=(ONE,), patience=QUICK, headers=()):
-    return observe(Network("testnet", PASSPHRASES["testnet"], rpc.url, headers), list(ids), patience)
+def look(rpc, ids=(ONE,), timeouts=QUICK, headers=()):
+    return observe(Network("testnet", PASSPHRASES["testnet"], rpc.url, headers), list(ids), timeouts)
 
 
 def test_a_live_contract_comes_with_its_code_ttl_and_addresses(rpc):
@@ -82,7 +82,7 @@ INTERNAL = json.dumps({"jsonrpc": "2.0", "id": "1", "error": {"code": -32603, "m
 
 
 @pytest.mark.parametrize("fault", [(429, b"slow", {"Retry-After": 0}), (503, b"", {}), (200, INTERNAL, {}), hang_up])
-def test_passing_trouble_is_retried_a_few_times(rpc, fault):
+def test_a_transient_error_is_retried_a_few_times(rpc, fault):
     rpc.deploy(ONE, CODE)
     rpc.faults = [None, fault, fault]
     assert look(rpc)[ONE]["status"] == "live"
@@ -103,7 +103,7 @@ def test_a_wait_past_the_time_limit_is_not_begun(rpc):
 def test_a_slow_server_meets_the_time_limit(rpc, fault):
     rpc.faults = [fault] * 9
     with pytest.raises(ChainError, match="in time"):
-        look(rpc, patience=Patience(total_seconds=0.3, request_seconds=5, pauses=(0,)))
+        look(rpc, timeouts=Timeouts(total_seconds=0.3, request_seconds=5, pauses=(0,)))
 
 
 def result(value):
@@ -123,13 +123,13 @@ def result(value):
     ],
     ids=range(7),
 )
-def test_garbage_is_no_answer(rpc, body):
+def test_garbage_is_an_error(rpc, body):
     rpc.faults = [None, (200, body, {})]
     with pytest.raises(ChainError, match="not valid Stellar RPC"):
         look(rpc)
 
 
-def test_an_entry_of_another_contract_is_no_answer(rpc):
+def test_an_entry_of_another_contract_is_an_error(rpc):
     rpc.deploy(ONE, CODE)
     rpc.deploy(contract_id(2), CODE)
     _, ours, theirs = rpc.entries.values()
@@ -138,7 +138,7 @@ def test_an_entry_of_another_contract_is_no_answer(rpc):
         look(rpc)
 
 
-def test_code_that_does_not_match_its_hash_is_no_answer(rpc):
+def test_code_that_does_not_match_its_hash_is_an_error(rpc):
     rpc.deploy(ONE, CODE)
     rpc.upload(wasm(function("other")), digest=bytes.fromhex(HASH))
     with pytest.raises(ChainError, match="does not match its hash"):

@@ -26,7 +26,7 @@ def sources(root):
 def test_a_nested_clone_is_read_if_cargo_builds_from_it(project, manifest, is_read):
     write_files(project.root, {"Cargo.toml": manifest})
     repository(project.root / "vendor/lib")
-    assert sources(project.root) == ["vendor/lib/src/lib.rs"] * is_read
+    assert sources(project.root) == (["vendor/lib/src/lib.rs"] if is_read else [])
 
 
 def test_a_worktree_is_left_out_even_where_a_members_glob_reaches_it(project):

@@ -14,7 +14,7 @@ from support.workspaces import commit_all, workspace, write_files
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(rpc, "Patience", partial(rpc.Patience, pauses=(0,)))
+    monkeypatch.setattr(rpc, "Timeouts", partial(rpc.Timeouts, pauses=(0,)))
 
 
 @pytest.fixture

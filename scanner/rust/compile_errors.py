@@ -7,15 +7,15 @@ from .items import Constant, Enum, Function, Struct, Trait
 from .modules import LoadedCrate
 
 
-def refusals(crate: LoadedCrate) -> set[str]:
+def compile_errors(crate: LoadedCrate) -> set[str]:
     """What its `compile_error!`s say."""
     return {call.source for each in crate.closure() for call in each.unexpanded if call.name == "compile_error"}
 
 
-def misfits(crate: LoadedCrate) -> set[str]:
+def name_errors(crate: LoadedCrate) -> set[str]:
     """Names that are defined twice or not at all, as when features exclude or need each other. These are guesses."""
     conditional = [each for each in crate.closure() if each.conditionals]
-    return {name for each in conditional for name in _defined_twice(each) | _called_in_vain(each)}
+    return {name for each in conditional for name in _defined_twice(each) | _called_but_missing(each)}
 
 
 def _defined_twice(crate: LoadedCrate) -> set[str]:
@@ -28,7 +28,7 @@ def _defined_twice(crate: LoadedCrate) -> set[str]:
     return {name for name, uses in Counter(names).items() if uses > 1}
 
 
-def _called_in_vain(crate: LoadedCrate) -> set[str]:
+def _called_but_missing(crate: LoadedCrate) -> set[str]:
     """Functions that a feature leaves out, and that code with no condition of its own calls."""
     missing = crate.left_out - crate.by_name.keys()
     if not missing:
