@@ -9,13 +9,13 @@ import pytest
 from support.vaults import BANK
 from support.workspaces import workspace, write_files
 
-HEAVY = {"textual", "rich", "mcp", "networkx", "stellar_sdk"}
+HEAVY = {"click", "textual", "rich", "mcp", "networkx", "stellar_sdk"}
 SCANNING = {"tree_sitter", "yaml", "whoosh"}
 LOADED = """
 import sys
 from soroban_memory.app.cli.main import main
 code = main(sys.argv[1:])
-print("\\n", *{name.partition(".")[0] for name in sys.modules}, file=sys.stderr)
+print("\\n", *sys.modules, file=sys.stderr)
 sys.exit(code)
 """
 
@@ -48,3 +48,8 @@ def test_hooks_load_nothing_heavy(scanned, cli):
     payload["tool_input"] = {"file_path": str(scanned.root / "bank/src/lib.rs")}
     for event in ("start", "prompt", "before-tool", "after-tool", "stop", "end"):
         assert loaded_by(scanned, "hook", "claude", event, stdin=json.dumps(payload)) & HEAVY == set()
+
+
+def test_help_imports_no_command_and_no_command_imports_a_heavy_library(project):
+    assert "soroban_memory.app.cli.commands" not in loaded_by(project, "--help")
+    assert loaded_by(project, "help", "--all") & HEAVY == {"click"}

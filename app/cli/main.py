@@ -7,6 +7,7 @@ import sys
 DEFAULT_COMMAND = "tui"
 # They end soon after making a great many objects, so collecting garbage would only cost time.
 SHORT_LIVED = ("scan", "check", "status", "resume")
+PLAIN_FLAGS = {"scan": {"--offline", "--quiet", "--json"}, "resume": {"--json"}}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -18,14 +19,7 @@ def main(argv: list[str] | None = None) -> int:
     if short_lived:
         gc.disable()
     try:
-        # A hook runs at every step of an agent's work, so it does not pay for importing click.
-        if name == "hook" and not {"-h", "--help"} & set(after):
-            from ..hooks.main import main as hook
-
-            return hook([*before, *after])
-        from .root import run
-
-        return run([*before, "mcp" if name == "--mcp" else name, *after])
+        return _run(before, name, after)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
@@ -44,6 +38,26 @@ def main(argv: list[str] | None = None) -> int:
     finally:
         if short_lived:
             gc.freeze()  # Python collects on its way out, enabled or not
+
+
+def _run(before: list[str], name: str, after: list[str]) -> int:
+    """What agents and git run all day does not pay for importing click: hooks, and a plain `scan` or `resume`."""
+    if name == "hook" and not {"-h", "--help"} & set(after):
+        from ..hooks.main import main as hook
+
+        return hook([*before, *after])
+    cwd = before[1] if len(before) == 2 and before[0] in ("-C", "--cwd") else None
+    if name in PLAIN_FLAGS and PLAIN_FLAGS[name].issuperset(after) and (cwd or not before):
+        from . import quick
+
+        if name == "scan":
+            quick.scan(cwd, offline="--offline" in after, quiet="--quiet" in after, as_json="--json" in after)
+        else:
+            quick.resume(cwd, "--json" in after)
+        return 0
+    from .root import run
+
+    return run([*before, "mcp" if name == "--mcp" else name, *after])
 
 
 def _split(words: list[str]) -> tuple[list[str], str, list[str]]:

@@ -19,7 +19,6 @@ from ...store.memory.permissions import person
 from ...store.memory.store import Memories
 from ...store.text import plural
 from ..services.memories import open_memories
-from ..services.rules import known_files
 from .completers import Completer, completer
 from .options import files, from_root, glob_from_root
 from .output import require_consent, should_ask, show_result, tell
@@ -110,6 +109,8 @@ def given_fields(cwd: str | None, options: FieldOptions) -> Json:
 
 
 def given_guard(cwd: str | None, options: GuardOptions) -> Guard | None:
+    from ..services.rules import known_files
+
     project = find_project(cwd)
     root = project.root
     denied: list[str] = []

@@ -5,6 +5,7 @@ from importlib import import_module
 
 import click
 
+from ...base.collector import collector_paused
 from ...store.errors import Misuse
 from .command import Group
 from .options import json_option
@@ -38,7 +39,8 @@ DAILY = (
 
 
 def load(name: str) -> click.Command:
-    module = import_module(f".commands.{MODULES.get(name, name)}", __package__)
+    with collector_paused():
+        module = import_module(f".commands.{MODULES.get(name, name)}", __package__)
     return next(each for each in vars(module).values() if isinstance(each, click.Command) and each.name == name)
 
 

@@ -12,7 +12,7 @@ from ...services.demo import copy_demo
 from ..command import Command
 from ..options import PATH, json_option
 from ..output import tell
-from .resume import resume
+from ..quick import resume
 from .tui import tui
 
 
@@ -34,6 +34,6 @@ def demo(ctx: click.Context, cwd: str | None, folder: str | None, as_json: bool)
     if sys.stdin.isatty() and sys.stdout.isatty() and not as_json:
         code = ctx.invoke(tui, cwd=str(copy))
     else:
-        code = ctx.invoke(resume, cwd=str(copy), as_json=as_json)
+        code = resume(str(copy), as_json)
     tell(f"\nThe demo is in {copy}. Try:\n  stellar-memory -C {shlex.quote(str(copy))} explain how does pay work")
     return code

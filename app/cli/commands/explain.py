@@ -9,7 +9,6 @@ from ....store.queries.questions.answers import Passage, answer_text
 from ....store.queries.wording import one_line, place
 from ....store.snapshot import Snapshot
 from ...pipeline.rescan import searchable
-from ...services.ai import infer
 from ...services.memories import open_memories
 from .. import completers
 from ..command import Command
@@ -55,6 +54,8 @@ def explain(
 
 
 def _show_inferred(snapshot: Snapshot, question: str, as_json: bool) -> bool:
+    from ...services.ai import infer
+
     try:
         text, model = infer(snapshot, question)
     except Failure as failure:

@@ -13,7 +13,6 @@ from ....store.queries.wording import some
 from ....store.snapshot import Snapshot
 from ....store.text import printable
 from ...pipeline.rescan import scanned
-from ...services.export import save, write
 from .. import completers
 from ..command import Command
 from ..options import COUNT, PATH, force_export_option, json_format_option
@@ -57,10 +56,14 @@ def graph_command(cwd: str | None, format: str, out: str | None, force: bool, fo
         tell(caveat)
     path = Path(out) if out else None
     if form == "html":
+        from ...services.export import write
+
         return tell(f"Wrote {write(project, 'html', path, snapshot=snapshot, force=force)}")
     text = _render(snapshot, form, _focus(snapshot, focus) if focus else None, depth)
     if path is None:
         return show(text)
+    from ...services.export import save
+
     written = save(project, path, printable(text) + "\n", force=force)
     return tell(f"Wrote {written}")
 

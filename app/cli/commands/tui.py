@@ -7,14 +7,13 @@ from ....store.locate import find_project
 from ....store.vault import layout
 from ...pipeline.rescan import rescan
 from ..command import Command
-from .resume import resume
+from ..quick import resume
 
 
 @click.command(cls=Command)
 @click.option("--theme", type=click.Choice(["dark", "light", "terminal"]), help="instead of the one in tui.toml")
 @click.option("--keys", is_flag=True, help="list every action with its keys and id")
-@click.pass_context
-def tui(ctx: click.Context, cwd: str | None, theme: str | None, keys: bool) -> int | None:
+def tui(cwd: str | None, theme: str | None, keys: bool) -> int | None:
     """Browse and curate the project in the terminal (the default command).
 
     Scans when it opens and on every save. With no terminal, prints `resume`.
@@ -23,7 +22,7 @@ def tui(ctx: click.Context, cwd: str | None, theme: str | None, keys: bool) -> i
     if not keys and not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         if not layout.exists(project):
             rescan(project)
-        return ctx.invoke(resume, cwd=str(project.root))
+        return resume(str(project.root))
     from ...tui.app import launch
     from ...tui.settings import load_settings
 

@@ -9,6 +9,8 @@ import pytest
 from soroban_memory.app.cli import root
 from soroban_memory.app.cli.main import main
 from soroban_memory.app.cli.root import COMMANDS, DAILY, MODULES, load
+from support.vaults import BANK
+from support.workspaces import workspace, write_files
 
 
 def parsed(line):
@@ -131,3 +133,12 @@ def test_misuse_exits_2_and_is_json_when_asked(cli, line, message):
     done = cli(*line.split(), "--json")
     assert (done.code, done.out, json.loads(done.err)["error"]) == (2, "", "misuse")
     assert message in json.loads(done.err)["message"]
+
+
+@pytest.mark.parametrize("line", ["scan --offline --quiet", "scan --offline --json", "resume", "resume --json"])
+def test_scan_and_resume_answer_alike_with_and_without_click(cli, project, line):
+    write_files(project.root, workspace(BANK))
+    for words in (["scan", "--offline"], ["resume"]):
+        cli(*words)
+    plain, through_click = cli(*line.split()), cli(*line.split(), "-C", project.root)
+    assert (plain.code, plain.out) == (0, through_click.out)

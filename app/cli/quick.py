@@ -1,0 +1,62 @@
+"""`scan` and `resume`, kept free of click: importing it adds a quarter to the time of a scan that finds no change."""
+
+from collections.abc import Sequence
+
+from ...store.locate import find_project
+from ...store.project import VAULT, Project
+from ...store.text import plural
+from ..pipeline.rescan import rescan, scanned
+from .output import ProgressLine, show, show_json, show_outline, tell
+
+MAX_PROBLEMS = 10
+
+
+def resume(cwd: str | None, as_json: bool = False) -> None:
+    from ...store.history.changes import since_last_look
+    from ...store.queries.briefing import briefing_json, briefing_text
+    from ...store.queries.lookup import caveats
+
+    project = find_project(cwd)
+    snapshot = scanned(project)
+    window = since_last_look(project, mark=True)
+    for caveat in caveats(snapshot):
+        tell(caveat)
+    if as_json:
+        show_json(briefing_json(snapshot, window))
+    else:
+        show_outline(briefing_text(snapshot, window))
+
+
+def scan(cwd: str | None, *, offline: bool, quiet: bool, as_json: bool, networks: Sequence[str] = ()) -> None:
+    project = find_project(cwd)
+    with ProgressLine() as line:
+        outcome = rescan(project, online=not offline, networks=list(networks) or None, progress=None if quiet else line)
+    totals, messages = outcome.totals, list(outcome.messages)
+    if not totals["contracts"]:
+        messages.append(_no_contract(project, totals["crates"], bool(outcome.problems)))
+    if as_json:
+        show_json({**totals, "filesWritten": outcome.written, "problems": outcome.problems, "messages": messages})
+        return
+    for problem in outcome.problems[:MAX_PROBLEMS]:
+        tell(f"warning: {problem['message']}")
+    if len(outcome.problems) > MAX_PROBLEMS:
+        tell(f"warning: {len(outcome.problems) - MAX_PROBLEMS} more; `stellar-memory status` lists them all.")
+    for message in messages:
+        tell(message)
+    nouns = {"contracts": "contract", "functions": "function", "storageKeys": "storage key", "warnings": "warning"}
+    found = ", ".join(plural(totals[key], noun) for key, noun in nouns.items())
+    idle = "Nothing was written." if outcome.problems else "The vault was up to date."
+    wrote = f"Wrote {plural(outcome.written, 'file')} in {VAULT}/." if outcome.written else idle
+    show(f"{found}. {wrote}")
+
+
+def _no_contract(project: Project, crates: int, has_problems: bool) -> str:
+    if has_problems:
+        cause = "Mend the files that could not be read, and scan again."
+    elif crates:
+        cause = f"It has {plural(crates, 'crate')}, and none declares a #[contract] outside its tests."
+    else:
+        cause = (
+            "It has no Cargo.toml that git does not ignore. If the contracts are elsewhere, give --cwd their folder."
+        )
+    return f"No Soroban contract was found in {project.root}. {cause} Notes and memories work without one."
