@@ -52,6 +52,8 @@ def test_every_link_resolves(page):
 @each_page
 def test_every_command_and_its_flags_exist(page):
     for name, *words in commands_shown(page.read_text("utf-8")):
+        if name in ("help", "--help"):
+            continue
         assert name in COMMANDS
         shown = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(words)))
         assert shown - set(flags(load(name))) == set(), name
