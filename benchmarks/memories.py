@@ -145,7 +145,7 @@ def main(memory_count, event_count, folder):
 def vector_search(count):
     import numpy
 
-    from soroban_memory.store.search.vectors import Vectors
+    from soroban_memory.store.search.embedder import Vectors
 
     rows, vectors = numpy.random.default_rng(1).random((count, 384), numpy.float32), Vectors()
     vectors.put((str(number), row.tobytes()) for number, row in enumerate(rows))

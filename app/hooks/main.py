@@ -13,8 +13,7 @@ from ...store.conversations.log import append_line, hooks_folder
 from ...store.locate import open_project
 from ...store.project import VAULT, Project
 from .dialects import DEADLINES, DIALECTS
-from .event import Event
-from .hook import Answer, Hook
+from .hook import Answer, Event, Hook
 
 MAX_PAYLOAD_BYTES = 64 * 1024 * 1024
 _ALARM_DELAY = 0.3

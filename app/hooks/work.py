@@ -3,8 +3,8 @@
 import re
 
 from ...store.conversations.digest import digest
+from .guards import our_arguments
 from .hook import Hook
-from .person_only import our_arguments
 from .tool_call import ToolCall
 
 TYPE_CHECKING = False

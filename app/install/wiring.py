@@ -1,17 +1,31 @@
-"""Which hosts a command means, and the plan for them."""
+"""Which hosts a command means and the plan for them, with git's post-commit hook and Claude Code's subagents."""
 
+import os
+import shlex
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
-from ...store.errors import Failure, Misuse, NotFound
+from ...base import git
+from ...base.atomic import write_atomically
+from ...store.errors import Failure, Misuse, NotFound, Refused
+from ...store.files import inside
 from ...store.project import Project
+from .blocks import ScriptBlock
 from .drafts import is_global, locate
-from .git_hook import git_host
-from .hosts import HOSTS, MCP_JSON, Edit, Host
+from .hosts import HOSTS, MCP_JSON, Edit, Host, template
 from .plan import Plan, chosen_file
-from .subagents import has_subagents
 
 NAMES = (*HOSTS, "git")
+# A rescan may change the vault, and a changed file would stop a rebase or a run of cherry-picks.
+_POST_COMMIT = """\
+(
+  state=$(git rev-parse --git-dir)
+  [ -d "$state/rebase-merge" ] || [ -d "$state/rebase-apply" ] || [ -d "$state/sequencer" ] ||
+    stellar-memory --cwd {folder} scan --offline --quiet
+) </dev/null >/dev/null 2>&1 || true
+"""
+SUBAGENTS = ("resume", "explorer", "debugger", "builder", "archivist")
 
 
 def named(project: Project, names: list[str]) -> list[Host]:
@@ -72,3 +86,54 @@ def _local(host: Host) -> Host:
         return host
     step = f"Its hooks go in your home folder, which --all leaves alone: run `install --host {host.name}`."
     return replace(host, hooks=hooks, others=others, next_step=step)
+
+
+def git_host(project: Project) -> Host:
+    """Git as a host: an offline rescan after each commit."""
+    if project.git_root is None or project.git_common_dir is None:
+        raise Failure(f"{project.root} is not in a git repository. Run `git init` first.")
+    hooks = _hooks_folder(project.git_root)
+    script = (hooks / "post-commit").resolve()
+    if not script.is_relative_to(project.git_root) and not script.is_relative_to(project.git_common_dir):
+        raise Refused(
+            f"This repository's post-commit hook is {script}, which others may share. "
+            "Add `stellar-memory scan --offline --quiet` to it yourself."
+        )
+    folder = shlex.quote(f"./{project.root.relative_to(project.git_root).as_posix()}".removesuffix("/."))
+    marker = f"# stellar-memory:{{}} {folder!r}"  # a repository may hold several projects
+    return Host("git", (), (ScriptBlock(str(script), _POST_COMMIT.format(folder=folder), marker),))
+
+
+def _hooks_folder(root: Path) -> Path:
+    try:
+        asked = git.call(["-C", str(root), "rev-parse", "--git-path", "hooks"])  # `run` would turn them off
+    except git.GitError as error:
+        raise Failure(f"Git could not say where its hooks are: {error}. Check that `git status` works here.") from error
+    return root / os.fsdecode(asked).rstrip("\r\n")
+
+
+def has_subagents(project: Project) -> bool:
+    return any((project.root / _subagent_file(name)).exists() for name in SUBAGENTS)
+
+
+def write_subagents(project: Project) -> list[str]:
+    """Overwrites nothing. Returns a line about each file."""
+    lines: list[str] = []
+    for name in SUBAGENTS:
+        path = inside(project.root, _subagent_file(name))
+        kept = os.path.lexists(path)
+        if not kept:
+            write_atomically(path, template(f"agents/stellar-{name}.md"))
+        lines.append(f"{'kept' if kept else 'created':<10}{_subagent_file(name)}")
+    plan = Plan(project, [MCP_JSON])
+    plan.apply()
+    return [
+        *lines,
+        *(f"{draft.action:<10}{draft.name}" for draft in plan.drafts),
+        *plan.remarks,
+        *plan.problems.values(),
+    ]
+
+
+def _subagent_file(name: str) -> str:
+    return f".claude/agents/stellar-{name}.md"

@@ -35,12 +35,12 @@ def _lean_part(value: Any, arguments: bool) -> Any:
     return value
 
 
-def understood(arguments: Json, properties: Json) -> Json:
+def coerced_arguments(arguments: Json, properties: Json) -> Json:
     """Some clients must send every argument, and give null for those that they leave out."""
     return {name: _fitted(name, value, properties[name]) for name, value in arguments.items() if value is not None}
 
 
-def complaint(tool: str, error: ValidationError) -> str:
+def validation_message(tool: str, error: ValidationError) -> str:
     faults = (f"`{each['loc'][0]}`: {each['msg']}." for each in error.errors() if each["loc"])
     return " ".join([f"{tool} was not run.", *dict.fromkeys(faults)])
 

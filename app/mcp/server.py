@@ -16,7 +16,7 @@ from ...store.errors import Failure
 from ...store.project import Project
 from ...store.text import printable
 from .replies import MAX_CHARS, clipped, fitted
-from .schemas import complaint, lean, understood
+from .schemas import coerced_arguments, lean, validation_message
 from .tools import code, contracts, lineage, memory, nodes, signals
 
 NAME = "stellar-memory"
@@ -46,7 +46,7 @@ class Server(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: Json, context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        arguments = understood(arguments, await self._properties(name, arguments))
+        arguments = coerced_arguments(arguments, await self._properties(name, arguments))
         try:
             result = await super().call_tool(name, arguments, context)
         except UnexpectedToolError as crash:
@@ -55,7 +55,7 @@ class Server(MCPServer[Any]):
             raise
         except ToolError as error:
             if isinstance(error.__cause__, ValidationError):
-                raise ToolError(complaint(name, error.__cause__)) from error
+                raise ToolError(validation_message(name, error.__cause__)) from error
             raise
         if isinstance(result, CallToolResult):
             _make_affordable(result, max(MAX_CHARS, int(float(arguments.get("max_chars") or 0))))

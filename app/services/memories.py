@@ -8,8 +8,8 @@ from ...scanner.workspace.disk import DiskTree
 from ...store.conversations import cards
 from ...store.memory.code import Code, CodeView
 from ...store.memory.model import Memory
-from ...store.memory.staging import restage
 from ...store.memory.store import Memories
+from ...store.memory.uncommitted import restage
 from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ...store.vault.listing import list_notes

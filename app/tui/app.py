@@ -19,7 +19,7 @@ from ...widgets.blocks import Paragraph
 from ...widgets.dialogs import Notice, key_name
 from ...widgets.text import WARN
 from ..pipeline.rescan import last
-from ..services.live.updates import Told, Update
+from ..services.live.updates import ChainRead, Update
 from ..services.live.watcher import Watcher
 from .actions.export import ExportActions
 from .actions.findings import FindingActions
@@ -84,7 +84,7 @@ class MemoryApp(
             self.apply(update)
 
     def apply(self, update: Update) -> None:
-        if isinstance(update, Told):
+        if isinstance(update, ChainRead):
             self.show_notice("Reading the chain", update.lines)
         if self.model.apply(update):
             self.reload()

@@ -53,7 +53,7 @@ def sections(impact: Impact) -> list[Section]:
 
 
 def markdown(impact: Impact) -> str:
-    lines = ["## Impact", "", headline(impact) + " This may be incomplete: see the end." * bool(impact.notes)]
+    lines = ["## Impact", "", headline(impact) + (" This may be incomplete: see the end." if impact.notes else "")]
     for section in sections(impact):
         shown = section.facts[: _CUT_AFTER.get(section.title)]
         lines += ["", f"### {section.title}", ""]

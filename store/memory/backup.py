@@ -2,17 +2,21 @@
 
 import json
 import os
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
-from ...base.atomic import write_atomically
+from ...base.atomic import DRAFTS, write_atomically
 from ...base.text import read_text
 from ..errors import Failure, NotFound, Refused
+from ..files import inside
+from ..personal.folder import LOCK, TRAIL, is_store, own_files
 from ..text import plural
-from . import backup_files
 from .events import WORD_EVENTS, Event, parse_event
 from .markdown import parse, render
 from .model import FORMAT, ID, Actor, Json, MemoryFields, load
@@ -21,6 +25,11 @@ from .store import Memories
 from .validation import scrub_all, scrubbed
 
 _KIND = "stellar-memory-backup"
+# A hook's digest holds the guards in force, which must come from the rules themselves.
+_NOT_CARRIED = (LOCK, TRAIL, "events.jsonl", ".gitignore", "hooks/digest-*", "hooks/debug.log", DRAFTS, f"*/{DRAFTS}")
+_OWN_TO_A_CLONE = ("history/", "hooks/", "deployments/")  # they go out of date, and a clone keeps what it has
+_POOLS = "pools.json"
+_CREDENTIALS = re.compile(rb'(?<=://)[^/\s"]*:[^/\s"]*@|(?<=https://)[^/\s"]*@|(?<=http://)[^/\s"]*@')
 
 
 @dataclass
@@ -41,7 +50,7 @@ def write_backup(memories: Memories, path: Path, *, force: bool = False) -> Json
         query = "SELECT memory FROM files JOIN contents USING (path) WHERE place = 'personal' ORDER BY path"
         personal = [load(row) for row in memories.ask(lambda database: database.column(query))]
     events = _logged(memories.places.log)
-    files = backup_files.gather(memories.project.personal, {each.path for each in personal})
+    files = _other_files(memories.project.personal, {each.path for each in personal})
     counts = {"memories": len(personal), "events": len(events), **_counted(files)}
     lines = [{"kind": _KIND, "format": FORMAT, **counts}, *({"memory": render(each)} for each in personal)]
     rest = ({"file": name, "text": raw.decode(errors="surrogateescape")} for name, raw in files.items())
@@ -63,7 +72,7 @@ def _require_outdated(memories: Memories, path: Path) -> None:
     lacking = {
         "memories": sum(each.id not in known for each in old.entries),
         "events": sum(each.id not in known and each.subject not in erased for each in old.events),
-        **_counted(backup_files.lacking(memories.project.personal, old.files)),
+        **_counted(_lacking(memories.project.personal, old.files)),
     }
     if any(lacking.values()):
         raise Refused(
@@ -78,7 +87,7 @@ def in_words(counts: Json) -> str:
 
 
 def _counted(names: Collection[str]) -> dict[str, int]:
-    runs = sum(map(backup_files.is_run, names))
+    runs = sum(map(_is_run, names))
     return {"runs": runs, "files": len(names) - runs}
 
 
@@ -115,7 +124,7 @@ def import_backup(memories: Memories, path: Path, actor: Actor) -> Json:
             elif entry.words not in (here.words, *ours):
                 problems.append(f"{entry.id} was edited in both clones. `get {entry.id} --history` shows both texts")
         memories.commit(files, new)
-        rest = _counted(backup_files.bring_back(memories.project.personal, backup.files))
+        rest = _counted(_restore_files(memories.project.personal, backup.files))
     counts = {"memories": len(files), "unchanged": len(entries) - len(files), "events": len(new)}
     return {**counts, **rest, "problems": problems}
 
@@ -148,7 +157,7 @@ def _read(path: Path, store: Path) -> _Backup:
                 backup.entries.append(_entry(line))
             elif line.startswith('{"file"'):
                 name, text = (str(json.loads(line).get(key, "")) for key in ("file", "text"))
-                backup_files.check_name(store, name)
+                _check_name(store, name)
                 backup.files[name] = text.encode(errors="surrogateescape")
             elif line.strip():
                 backup.events.append(event := parse_event(line))
@@ -165,3 +174,94 @@ def _entry(line: str) -> MemoryFields:
     if not ID.fullmatch(entry.id):
         raise ValueError("its memory has no id")
     return entry
+
+
+def _other_files(store: Path, besides: Collection[str]) -> dict[str, bytes]:
+    """Runs, pools, history and all else that is no memory or event, by path in the store.
+
+    `besides` are the files that were read as memories.
+    """
+    names = (path.relative_to(store).as_posix() for path in own_files(store) if str(path) not in besides)
+    files = {name: (store / name).read_bytes() for name in names if _is_carried(name)}
+    if _POOLS in files:
+        files[_POOLS] = _CREDENTIALS.sub(b"", files[_POOLS])
+    return files
+
+
+def _is_run(name: str) -> bool:
+    return name.startswith("runs/")
+
+
+def _lacking(store: Path, files: dict[str, bytes]) -> list[str]:
+    """Those of a backup's `files` that nothing in the store stands in for."""
+    runs = _revisions(store)
+
+    def is_here(name: str) -> bool:
+        if _is_run(name):
+            return runs.get(_run(name)[0], -1) >= _run(name)[1]
+        return name.startswith(_OWN_TO_A_CLONE) or (store / name).exists()
+
+    return [name for name in files if not is_here(name)]
+
+
+def _restore_files(store: Path, files: dict[str, bytes]) -> list[str]:
+    """Replaces no file. Returns the names of those that added something."""
+    runs, added = _revisions(store), list[str]()
+    for name, content in files.items():
+        path = inside(store, name)
+        if _is_run(name):
+            if runs.get(_run(name)[0], -1) >= _run(name)[1]:
+                continue
+        elif path.is_file() and (join := _JOINS.get(path.name)):
+            content = _joined(path.read_bytes(), content, join)
+        elif path.exists() and name.startswith(_OWN_TO_A_CLONE):
+            continue
+        else:
+            while path.exists() and (not path.is_file() or path.read_bytes() != content):
+                path = path.with_stem(f"{path.stem}-imported")
+        if not path.is_file() or path.read_bytes() != content:
+            write_atomically(path, content, mode=0o600)
+            added.append(name)
+    return added
+
+
+def _check_name(store: Path, name: str) -> None:
+    """Raises ValueError for a path that is not this store's to have."""
+    parts = name.split("/")
+    is_plain = all(part.lower() not in ("", ".", "..", ".git", LOCK) for part in parts) and not {*name} & {*"\\:\0"}
+    if not is_plain or not _is_carried(name) or any(is_store(store / each) for each in Path(name).parents[:-1]):
+        raise ValueError("its file does not belong in a personal store")
+
+
+def _is_carried(name: str) -> bool:
+    return not any(fnmatchcase(name.lower(), pattern) for pattern in _NOT_CARRIED)
+
+
+def _revisions(store: Path) -> dict[str, int]:
+    return dict(sorted(_run(path.name) for path in (store / "runs").glob("*")))
+
+
+def _run(name: str) -> tuple[str, int]:
+    """The id and the revision in a file's name."""
+    run, _, rest = name.removeprefix("runs/").partition(".")
+    revision = rest.partition(".")[0]
+    return run, int(revision[:16]) if revision.isdecimal() else 0
+
+
+def _joined(ours: bytes, theirs: bytes, join: Callable[[Any, Any], Any]) -> bytes:
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        if (both := join(json.loads(ours), json.loads(theirs))) != json.loads(ours):
+            return json.dumps(both, indent=1).encode() + b"\n"
+    return ours
+
+
+def _scans(ours: Any, theirs: Any) -> Any:
+    by_time = {scan["at"]: scan for scan in (*theirs["scans"], *ours["scans"])}
+    return ours | {"scans": [by_time[at] for at in sorted(by_time)]}
+
+
+_JOINS: dict[str, Callable[[Any, Any], Any]] = {
+    _POOLS: lambda ours, theirs: theirs | ours,
+    "built.json": lambda ours, theirs: ours | {"commits": theirs["commits"] | ours["commits"]},
+    "scans.json": _scans,
+}

@@ -16,7 +16,7 @@ def heads(versions: list[Event]) -> list[Event]:
 
 
 def latest(versions: list[Event]) -> list[Json]:
-    """The words of the heads. One that only repeats what another line of edits went through is not a rival."""
+    """The words of the heads. One that only repeats what another line of edits went through does not compete."""
     tips = [tip for tip in heads(versions) if stands(tip)]
     if len(tips) > 1:
         by_id = {event.id: event for event in versions if event.type != "observed"}
@@ -28,7 +28,7 @@ def competing(memory: Memory, twins: list[Memory], versions: list[Event]) -> lis
     """`twins` are the other files with its id in its store: a rule's text is in memories/ too."""
     newest = latest(versions)
     marked = [side for copy in (memory, *twins) for side in copy.conflict]
-    # Words that are none of the rivals were merged by someone, which settles it.
+    # Words that are none of the competing versions were merged by someone, which settles it.
     edited = newest if len(newest) > 1 and (marked or memory.words in newest) else []
     told = [event.data[name] for event in versions for name in ("words", "replaced") if name in event.data]
     for twin in (each for each in twins if not each.unmerged):

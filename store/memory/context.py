@@ -52,7 +52,7 @@ def bundle(
         shown = {each.id for each in (*made.rules, made.summary) if each}
         wanted = [each for each in _wanted(memories, f"{task} {task_type}".strip(), files) if each.id not in shown]
         for memory in wanted:
-            entry = ["", "## Worth reading (mem_get, or `get ID`)"] * (not made.titles)
+            entry = [] if made.titles else ["", "## Worth reading (mem_get, or `get ID`)"]
             entry += [present.heading(memories, memory), f"> {memory.title}"]
             used += len("\n".join(entry)) + 1
             if used > budget - _FOOTER_ROOM:

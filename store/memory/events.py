@@ -98,7 +98,7 @@ def append(log: Path, events: list[Event]) -> None:
         with log.open("a+b", buffering=0) as file:
             size = file.seek(0, os.SEEK_END)
             torn = size > 0 and file.seek(-1, os.SEEK_END) >= 0 and file.read(1) != b"\n"
-            rest = b"\n" * torn + "".join(event.line() for event in events).encode()
+            rest = (b"\n" if torn else b"") + "".join(event.line() for event in events).encode()
             try:
                 while rest:
                     rest = rest[file.write(rest) :]

@@ -42,13 +42,13 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
     return memory
 
 
-def lineage(memory: Memory, events: list[Event]) -> list[Event]:
+def version_events(memory: Memory, events: list[Event]) -> list[Event]:
     """The events that made its versions. For a shared memory, only those that every clone has."""
     return [event for event in events if event.type in WORD_EVENTS and event.shared == memory.shared]
 
 
 def _version(memory: Memory, events: list[Event], twins: list[Memory]) -> None:
-    versions = lineage(memory, events)
+    versions = version_events(memory, events)
     if not memory.shared:  # the log also notes what was seen of the shared copy
         versions = [event for event in versions if not event.data.get("tracked")]
     known = any(event.data["words"] == memory.words for event in versions)

@@ -8,7 +8,7 @@ from .events import WORD_EVENTS
 from .markdown import render
 from .model import VERDICTS, Actor, Memory, MemoryFields
 from .permissions import require
-from .sharing import require_settled, told
+from .sharing import require_settled, scrubbed_texts
 from .store import Memories
 from .uncommitted import make_personal, take_back
 
@@ -25,7 +25,9 @@ def cite(memories: Memories, memory_id: str, actor: Actor, verdict: str = "usefu
     with memories.changing(memory_id) as memory:
         if memory.state == "forgotten":
             raise Refused(f"{memory.id} is forgotten, so it takes no citation.")
-        memories.record(memory.id, "cited", actor, verdict=verdict, **told(memories, False, **_said(note=note)))
+        memories.record(
+            memory.id, "cited", actor, verdict=verdict, **scrubbed_texts(memories, False, **_said(note=note))
+        )
         return memories.get(memory.id)
 
 
@@ -128,7 +130,7 @@ def _decide(
         check(memory)
         said = _said(**texts)
         memory = make_personal(memories, memory) if event == "forgotten" else memory
-        memories.record(memory.id, event, actor, memory.shared, **told(memories, memory.shared, **said))
+        memories.record(memory.id, event, actor, memory.shared, **scrubbed_texts(memories, memory.shared, **said))
         if event in ("reaffirmed", "restored"):
             take_back(memories, memory.id)
         return memories.get(memory.id)

@@ -18,16 +18,16 @@ CONFLICT = "it has competing versions that a person must settle"
 
 def origin(memory: Memory) -> str:
     place = "rule" if memory.state == "promoted" else "shared" if memory.shared else "personal"
-    place += ", advice that nobody here has made a rule" * memory.advice
+    if memory.advice:
+        place += ", advice that nobody here has made a rule"
     parts = [place, memory.origin and f"from {memory.origin}", f"by {memory.author}" if memory.author else "by hand"]
     return ", ".join(filter(None, [*parts, memory.created[:10], "confirmed" if memory.confirmed else ""]))
 
 
 def warning(memory: Memory, found: list[anchors.AnchorState]) -> str | None:
     disputed = memory.untrue and f"cited as untrue {plural(memory.untrue, 'time')}"
-    return (
-        "; ".join(each for each in (anchors.warning(found), CONFLICT * bool(memory.conflict), disputed) if each) or None
-    )
+    warnings = anchors.warning(found), CONFLICT if memory.conflict else None, disputed
+    return "; ".join(each for each in warnings if each) or None
 
 
 def excerpt(memory: Memory) -> str:

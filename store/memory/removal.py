@@ -15,8 +15,8 @@ from .events import WORD_EVENTS, Event, parse_event
 from .model import Actor, Json, digest
 from .permissions import require
 from .places import MAX_FILE_BYTES
-from .staging import restage
 from .store import Memories
+from .uncommitted import restage
 from .validation import scrub_all
 
 

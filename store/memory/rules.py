@@ -86,7 +86,9 @@ def unpin(memories: Memories, name: str, actor: Actor, reason: str = "") -> Memo
         home = next((copy.path for copy in tracked if not copy.pinned), None)
         files: dict[Path, str | None] = {Path(copy.path): None for copy in tracked if copy.pinned}
         files[Path(home) if home else memories.places.vacant_file("shared", memory.id)] = render(memory)
-        event = memories.new_event(memory.id, "unpinned", actor, True, **sharing.told(memories, True, reason=reason))
+        event = memories.new_event(
+            memory.id, "unpinned", actor, True, **sharing.scrubbed_texts(memories, True, reason=reason)
+        )
         memories.commit(files, [event])
         take_back(memories, memory.id, removed=[path for path, text in files.items() if text is None])
         return memories.get(memory.id)

@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import Failure, Misuse, Refused
 from . import lifecycle, naming
 from .conflicts import heads, words_of
-from .fold import lineage
+from .fold import version_events
 from .markdown import render
 from .model import Actor, Guard, Json, Memory, MemoryFields, new_id, timestamp
 from .permissions import require
@@ -113,7 +113,7 @@ def edit(memories: Memories, memory_id: str, actor: Actor, **changes: Any) -> Me
         untouched = (new.words, new.anchors, new.guard) == (old.words, old.anchors, old.guard) and not old.conflict
         if untouched and _given(marks) == old.marks:
             return old
-        parents = [event.id for event in heads(lineage(old, memories.events(old.id)))]
+        parents = [event.id for event in heads(version_events(old, memories.events(old.id)))]
         replaced = public_copy(memories, old).words if old.shared else old.words
         data = {
             "words": new.words,

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..errors import Failure
 from ..search import embedder
+from ..search.embedder import Vectors
 from ..search.ranking import Match, blend
-from ..search.vectors import Vectors
 from .database import Database
 from .model import Json, Memory, digest
 from .store import Memories

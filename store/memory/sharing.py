@@ -24,7 +24,7 @@ def public_copy(memories: Memories, entry: E) -> E:
     return copy
 
 
-def told(memories: Memories, shared: bool, **texts: str) -> Json:
+def scrubbed_texts(memories: Memories, shared: bool, **texts: str) -> Json:
     """A reason or a note, scrubbed for where it is going."""
     if not shared:
         return scrub_all(texts, Counter())

@@ -112,5 +112,6 @@ def _keys(memory: Memory | None) -> list[int | str]:
             ANCHORED,
             *(f"@{printable(name)}" for name in (target, *map(mark.get, ("now", "path", "hash"))) if name),
         ]
-        keys += [ANCHORED_SHARED] * memory.shared
+        if memory.shared:
+            keys.append(ANCHORED_SHARED)
     return keys

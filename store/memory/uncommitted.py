@@ -14,18 +14,19 @@ from .events import Event, parse_event
 from .markdown import parse, render
 from .model import Json, Memory
 from .places import rule_ending, rule_name
-from .staging import at_head, committed_ever, restage
 from .storage import MemoryStorage
 
 _UNDONE_BY = {"retired": "reaffirmed", "forgotten": "restored"}
 _DECISIONS = (*_UNDONE_BY, *_UNDONE_BY.values(), "confirmed", "unconfirmed")
+_LITERAL = "--literal-pathspecs"
+_UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
 
 
 def after_hand_edits(memories: MemoryStorage, memory_ids: list[str]) -> None:
     """A pull can bring thousands of changed files, so git is first asked about them all at once."""
     files = {each: _event_files(memories, each).values() for each in memory_ids}
     if any(files.values()):
-        clean = at_head(memories.project.root, memories.places.folders["events"])
+        clean = _at_head(memories.project.root, memories.places.folders["events"])
         for memory_id in (each for each in memory_ids if not clean.issuperset(files[each])):
             take_back(memories, memory_id, by_hand=True)
 
@@ -40,7 +41,7 @@ def take_back(
     if not (files or copies) or (memory and (memory.conflict or memory.unmerged)):
         return
     root, paths = memories.project.root, [Path(each.path) for each in copies]
-    committed = committed_ever(root, [*files.values(), *paths])
+    committed = _committed_ever(root, [*files.values(), *paths])
     events = [each for each in memories.events(memory_id) if each.id in files]
     drafts = [each for each in events if files[each.id] not in committed]
     changes = _mended_copies(copies, committed)
@@ -74,7 +75,7 @@ def make_personal(memories: MemoryStorage, memory: Memory) -> Memory:
         return memory
     root, files, copies = memories.project.root, _event_files(memories, memory.id), memories.copies(memory.id)
     paths = [*files.values(), *(Path(each.path) for each in copies if each.shared)]
-    if committed_ever(root, paths):
+    if _committed_ever(root, paths):
         return memory
     events = [each for each in memories.events(memory.id) if each.shared]
     logged = [withheld.kept(each) for each in events if withheld.has_words(each) and not withheld.withheld_parts(each)]
@@ -120,3 +121,49 @@ def _words_at_head(root: Path, paths: list[Path]) -> list[Json]:
                 kinds = [entry.kind] if entry.kind else ["fact", "user_rule"]  # the defaults, by folder
                 found += [replace(entry, kind=kind, what=entry.what or entry.title).words for kind in kinds]
     return found
+
+
+def _at_head(root: Path, *paths: Path) -> set[Path]:
+    """The files that HEAD has at these paths, or under them."""
+    with suppress(git.GitError):
+        return _listed(root, "ls-tree", "-r", "-z", "--name-only", "HEAD", paths=paths) if git.head(root) else set()
+    return set()
+
+
+def _committed_ever(root: Path, paths: Collection[Path]) -> set[Path]:
+    """Those that a commit has, on any branch. All of them, if git cannot say."""
+    if not paths or git.common_dir(root) is None:
+        return set()
+    try:
+        found = _at_head(root, *paths)
+        if rest := {*paths} - found:
+            log = "log", "--all", "--ignore-missing", *_UNDER_WAY, "--format=", "--no-show-signature", "--no-follow"
+            found |= _listed(root, *log, "--relative", "--no-renames", "--name-only", "-z", paths=rest)
+    except git.GitError:
+        return {*paths}
+    return found
+
+
+def restage(root: Path, paths: Collection[Path]) -> None:
+    """If one of these files of one memory is staged, the index takes them all as they are now."""
+    with suppress(git.GitError, OSError):  # such as inside `git commit`, which holds the index
+        if not paths or git.common_dir(root) is None or _listed(root, "ls-files", "-z", "--unmerged", paths=paths):
+            return
+        changed = "diff-index", "--cached", "--relative", "--no-renames", "--name-only", "-z", "HEAD"
+        if _listed(root, *(changed if git.head(root) else ("ls-files", "-z")), paths=paths):
+            git.run(root, "update-index", "-z", "--index-info", stdin=b"".join(_entry(root, each) for each in paths))
+
+
+def _entry(root: Path, path: Path) -> bytes:
+    """Hashed here, since `git add` would run the filters that the repository names."""
+    is_there = path.is_file() and not path.is_symlink()
+    content = path.read_bytes().replace(b"\r\n", b"\n") if is_there else b""
+    blob = git.run(root, "hash-object", "-w", "--stdin", "--no-filters", stdin=content).strip()
+    name = path.relative_to(git.top_level(root) or root).as_posix()
+    return b"%s %s\t%s\0" % (b"100644" if is_there else b"0", blob, os.fsencode(name))
+
+
+def _listed(root: Path, *words: str, paths: Collection[Path]) -> set[Path]:
+    names = (path.relative_to(root).as_posix() for path in paths)
+    listed = os.fsdecode(git.run(root, _LITERAL, *words, "--", *names)).split("\0")
+    return {root / name.strip("\n") for name in listed if name.strip("\n")}

@@ -32,7 +32,7 @@ def has_words(event: Event) -> bool:
 
 
 def stands(event: Event) -> bool:
-    """Whether a version can compete, or travel: its words are known here, and were not taken back."""
+    """Whether a version can compete, or go to a pool: its words are known here, and were not taken back."""
     return has_words(event) and ("digest" in event.data or "words" not in withheld_parts(event))
 
 

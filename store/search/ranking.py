@@ -10,7 +10,7 @@ _MAX_QUERY_CHARS = 20_000
 _MAX_TERMS = 32  # of a long prompt, the rarest
 _SHORTEST_PREFIX = 4
 _MAX_KIN = 4
-_KIN_WEIGHT = 0.5
+_RELATED_WEIGHT = 0.5
 _FLOOR = 0.5  # a share, unlike a score, means the same in a store of any size
 # The convex blend of Bruch, Gai and Ingber (2023), with their weight. Each score is scaled to the best one found.
 _MEANING_WEIGHT = 0.8
@@ -30,26 +30,28 @@ def rank(index: FullText, query: str) -> Iterator[Match]:
     """Best first. BM25F, times the share of the query's terms that the document holds. No text is syntax."""
     query = query[:_MAX_QUERY_CHARS]
     asked = list(dict.fromkeys(terms(query) or terms(query, stop_words=True)))
-    kin = {term: _kin(index, term) for term in asked[: _MAX_TERMS * 8]}
-    used = sorted((term for term in kin if kin[term]), key=lambda term: index.frequency(kin[term][0]))[:_MAX_TERMS]
+    related = {term: _related_terms(index, term) for term in asked[: _MAX_TERMS * 8]}
+    used = sorted((term for term in related if related[term]), key=lambda term: index.frequency(related[term][0]))[
+        :_MAX_TERMS
+    ]
     totals: dict[int, float] = {}
     held: dict[int, int] = {}  # a bit for each of `used`
     for bit, term in enumerate(used):
         best: dict[int, float] = {}
-        for other in kin[term]:
-            weight = 1 if other == term else _KIN_WEIGHT * min(1, index.rarity(term) / index.rarity(other))
+        for other in related[term]:
+            weight = 1 if other == term else _RELATED_WEIGHT * min(1, index.rarity(term) / index.rarity(other))
             for number, score in index.scores(other):
                 if score * weight > best.get(number, 0):
                     best[number] = score * weight
         for number, score in best.items():
             totals[number] = totals.get(number, 0) + score
             held[number] = held.get(number, 0) | 1 << bit
-    weights = {term: index.rarity(others[0] if others else term) for term, others in kin.items()}
+    weights = {term: index.rarity(others[0] if others else term) for term, others in related.items()}
     scored = sorted((-total * held[number].bit_count() / len(used), number) for number, total in totals.items())
     for score, number in scored:
         document_id, title, kind = index.hit(number)
         shared = [term for bit, term in enumerate(used) if held[number] >> bit & 1]
-        named = {other for term in shared for other in kin[term]}.intersection(title)
+        named = {other for term in shared for other in related[term]}.intersection(title)
         share = sum(weights[term] for term in shared) / sum(weights.values())
         # One word in common is chance, unless it is all that was asked.
         relevant = len(shared) >= min(2, len(asked)) and (share >= _FLOOR or _names_title(index, named, set(title)))
@@ -61,7 +63,7 @@ def _names_title(index: FullText, named: set[str], title: set[str]) -> bool:
     return len(named) >= 2 and sum(map(index.rarity, named)) >= _FLOOR * sum(map(index.rarity, title))
 
 
-def _kin(index: FullText, term: str) -> list[str]:
+def _related_terms(index: FullText, term: str) -> list[str]:
     """The term, and the indexed terms that it abbreviates or that abbreviate it: `auth` and `authoriz`."""
     if len(term) < _SHORTEST_PREFIX or not term.isalpha():
         return [term] if index.frequency(term) else []

@@ -7,7 +7,7 @@ from ..errors import Refused
 from ..memory import rules, saving
 from ..memory.conflicts import heads
 from ..memory.events import Event
-from ..memory.fold import lineage
+from ..memory.fold import version_events
 from ..memory.model import Actor, Guard, Json, Memory
 from ..memory.permissions import require
 from ..memory.sharing import public_copy
@@ -26,7 +26,9 @@ class Offer:
     guard: Guard
     reason: str = ""  # why it was withdrawn
     events: list[str] = field(default_factory=list[str])
-    rivals: list[str] = field(default_factory=list[str])  # teammates' versions, which the answer replaces in the pool
+    competing: list[str] = field(
+        default_factory=list[str]
+    )  # teammates' versions, which the answer replaces in the pool
 
     @property
     def sentence(self) -> str:
@@ -81,7 +83,7 @@ def offer_for(memories: Memories, memory: Memory) -> Offer | None:
         had = [memory.words, *(event.data["words"] for event in versions if event.shared)]
         newer = [tip for tip in heads(versions) if tip.id in open_ids and tip.data["words"] not in had]
         offer.words = newer[-1].data["words"] if newer else memory.words
-        offer.rivals = [tip.id for tip in newer if not tip.data.get("foreign")]
+        offer.competing = [tip.id for tip in newer if not tip.data.get("foreign")]
         offer.guard = Guard(**told.data["guard"]) if told and told.data["rule"] else memory.guard
     if memory.advice and told:
         offer.kind = "rule"
@@ -119,10 +121,10 @@ def decline(memories: Memories, memory_id: str, actor: Actor) -> Memory:
 def _answered(memories: Memories, offer: Offer, actor: Actor) -> Memory:
     """For the whole team, if the memory is the team's."""
     memory = memories.get(offer.memory.id)
-    if offer.rivals and not memory.conflict:
-        ours = [tip.id for tip in heads(lineage(memory, memories.events(memory.id)))]
+    if offer.competing and not memory.conflict:
+        ours = [tip.id for tip in heads(version_events(memory, memories.events(memory.id)))]
         words = public_copy(memories, memory).words
-        memories.record(memory.id, "edited", actor, True, words=words, parents=ours + offer.rivals)
+        memories.record(memory.id, "edited", actor, True, words=words, parents=ours + offer.competing)
     memories.record(memory.id, "answered", actor, memory.shared, origin=offer.origin, events=offer.events)
     return memory
 

@@ -21,7 +21,7 @@ _RUN_FILE = re.compile(r"(run_[0-9a-f]{16})\.([0-9]{1,9})\.json")
 
 
 @dataclass
-class Held:
+class PoolMemory:
     """One memory in one project's folder."""
 
     namespace: str
@@ -38,9 +38,9 @@ class Held:
         return any(event.data.get("erased") is True for event in self.events)
 
 
-class Contents:
+class PoolContents:
     def __init__(self, files: Mapping[PoolPath, bytes], unread: Mapping[PoolPath, str], root: Path) -> None:
-        self.memories: dict[tuple[str, str], Held] = {}
+        self.memories: dict[tuple[str, str], PoolMemory] = {}
         self.runs: dict[tuple[str, str], tuple[int, PoolPath]] = {}  # by project and id: the last revision
         self.problems: dict[PoolPath, str] = {path: why for path, why in unread.items() if path[0] == "projects"}
         self.files, self._root = files, root
@@ -50,7 +50,7 @@ class Contents:
             except ValueError as error:
                 self.problems[path] = str(error)
 
-    def checked(self, held: Held, wanted: Callable[[Event], bool] = lambda _: True) -> Iterator[Event]:
+    def checked(self, held: PoolMemory, wanted: Callable[[Event], bool] = lambda _: True) -> Iterator[Event]:
         """Scrubbing is slow, so an event is checked only when it is wanted."""
         for event in filter(wanted, held.events):
             try:
@@ -69,7 +69,7 @@ class Contents:
                 if event_path(project, event) != path:
                     raise ValueError("its ids are not those in its path")
                 if event.type in TYPES:
-                    self.memories.setdefault((project, subject), Held(project, subject)).events.append(event)
+                    self.memories.setdefault((project, subject), PoolMemory(project, subject)).events.append(event)
             case _, project, "runs", name if NAME.fullmatch(project) and (found := _RUN_FILE.fullmatch(name)):
                 key, revision = (project, found[1]), (int(found[2]), path)
                 self.runs[key] = max(self.runs.get(key, revision), revision)
@@ -107,7 +107,7 @@ def says_the_same(new: Memory, old: Memory) -> bool:
     return new.id != old.id and not other_run and is_duplicate(new.text, old.text)
 
 
-class Lessons:
+class DuplicateIndex:
     """Finds a memory's twin without comparing it with all the others."""
 
     def __init__(self) -> None:

@@ -11,7 +11,7 @@ from ..lineage.runs import Runs
 from ..memory import anchors, rules, saving
 from ..memory.model import STATES, Actor, Guard, Json, Memory, MemoryFields, digest
 from ..memory.permissions import require
-from ..memory.sharing import told
+from ..memory.sharing import scrubbed_texts
 from ..memory.similarity import REWORDED, is_rewording, jaccard
 from ..memory.store import Memories
 from ..queries.wording import some
@@ -133,7 +133,9 @@ def reject(memories: Memories, proposal_id: str, actor: Actor, reason: str = "")
     """It is not proposed again, in these words or others. Its sources stay."""
     require(actor, "reject")
     proposal = find(memories, proposal_id)
-    memories.record(proposal.id, "rejected", actor, **told(memories, False, text=proposal.entry.text, reason=reason))
+    memories.record(
+        proposal.id, "rejected", actor, **scrubbed_texts(memories, False, text=proposal.entry.text, reason=reason)
+    )
     return proposal
 
 

@@ -7,13 +7,13 @@ from ..memory.conflicts import heads
 from ..memory.events import Event
 from ..memory.model import Actor, Json, Memory
 from ..memory.store import Memories
-from .contents import Contents, Held, in_order
+from .contents import PoolContents, PoolMemory, in_order
 from .event_filter import DECISIONS, VERSIONS
 from .pools import Pool
 
 
 @dataclass
-class Moved:
+class Transfer:
     id: str
     title: str
     what: str  # memory, rule, run, change or tombstone
@@ -27,8 +27,8 @@ class Moved:
 class Summary:
     pool: str
     project: str
-    sent: list[Moved] = field(default_factory=list[Moved])
-    received: list[Moved] = field(default_factory=list[Moved])
+    sent: list[Transfer] = field(default_factory=list[Transfer])
+    received: list[Transfer] = field(default_factory=list[Transfer])
     held_back: dict[str, str] = field(default_factory=dict[str, str])  # by id: why it was not sent, or did not land
     problems: list[str] = field(default_factory=list[str])
 
@@ -43,7 +43,7 @@ class Exchange:
     memories: Memories
     actor: Actor
     pool: Pool
-    contents: Contents
+    contents: PoolContents
     summary: Summary
     dry_run: bool = False
 
@@ -60,7 +60,7 @@ class Exchange:
     def is_mark(self, event: Event) -> bool:
         return event.shared and event.type == "published" and event.data.get("pool") == self.pool.name
 
-    def is_published(self, held: Held, known: list[Event]) -> bool:
+    def is_published(self, held: PoolMemory, known: list[Event]) -> bool:
         """By this project. A pool could name any id, so its word counts only if it knows one of our events."""
         there = held.event_ids
         proofs = (self.is_mark(event) or (event.shared and event.id in there) for event in known)

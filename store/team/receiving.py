@@ -13,9 +13,9 @@ from ..memory.markdown import render
 from ..memory.model import Json, Memory
 from ..memory.saving import refuse_if_forgotten
 from ..memory.similarity import bands
-from .contents import Held, Lessons, as_memory, in_order, says_the_same
+from .contents import DuplicateIndex, PoolMemory, as_memory, in_order, says_the_same
 from .event_filter import VERSIONS
-from .exchange import Exchange, Moved, kind_of_news
+from .exchange import Exchange, Transfer, kind_of_news
 
 
 class Receiver:
@@ -26,7 +26,7 @@ class Receiver:
         self._events: list[Event] = []
         self._changed: dict[Path, str | None] = {}
         self._added: dict[Path, str | None] = {}
-        self._landed = Lessons()
+        self._landed = DuplicateIndex()
 
     def receive(self) -> None:
         exchange = self._exchange
@@ -38,7 +38,7 @@ class Receiver:
                 self._memories.commit(files, events)
         self._take_runs()
 
-    def _take(self, held: Held) -> None:
+    def _take(self, held: PoolMemory) -> None:
         exchange, known = self._exchange, self._memories.events(held.id)
         origin, copies = exchange.pool.origin(held.namespace), self._memories.copies(held.id)
         if any(event.type == "erased" for event in known):
@@ -55,7 +55,7 @@ class Receiver:
         elif not any(event.shared or (event.type == "saved" and "via" not in event.data) for event in known):
             self._land(held, known)  # else it was written here, and its file was deleted
 
-    def _land(self, held: Held, known: list[Event]) -> None:
+    def _land(self, held: PoolMemory, known: list[Event]) -> None:
         events = [*self._exchange.contents.checked(held)]
         if not (memory := self._described(held, events)):
             return
@@ -77,7 +77,7 @@ class Receiver:
             return f"{refusal.details['id']} said this, and was forgotten."
         return None
 
-    def _update(self, held: Held, replica: Memory) -> None:
+    def _update(self, held: PoolMemory, replica: Memory) -> None:
         logged = self._exchange.logged(held.id)
         ids = {event.id for event in logged}
         new = [*self._exchange.contents.checked(held, lambda each: each.id not in ids)]
@@ -100,13 +100,13 @@ class Receiver:
             self._changed[Path(replica.path)] = render(updated)
         self._log(held, theirs, new)
 
-    def _described(self, held: Held, events: list[Event]) -> Memory | None:
+    def _described(self, held: PoolMemory, events: list[Event]) -> Memory | None:
         """Another project's anchors name code that is not here."""
         memory = as_memory(events, self._exchange.pool.origin(held.namespace))
         return replace(memory, anchors=[]) if memory and held.namespace != self._exchange.namespace else memory
 
     def _log(
-        self, held: Held, memory: Memory, new: list[Event], *, is_new: bool = False, tracked: bool = False
+        self, held: PoolMemory, memory: Memory, new: list[Event], *, is_new: bool = False, tracked: bool = False
     ) -> None:
         origin = self._exchange.pool.origin(held.namespace)
         tags: Json = {"via": origin} | ({"tracked": True} if tracked else {})
@@ -115,13 +115,15 @@ class Receiver:
             # `published` would say that this project published it.
             kind = "offered" if event.type == "published" else event.type
             self._events.append(replace(event, type=kind, data=event.data | tags))
-        self._exchange.summary.received.append(Moved(held.id, memory.title, kind_of_news(memory, new, is_new), origin))
+        self._exchange.summary.received.append(
+            Transfer(held.id, memory.title, kind_of_news(memory, new, is_new), origin)
+        )
 
-    def _is_taken(self, held: Held) -> bool:
+    def _is_taken(self, held: PoolMemory) -> bool:
         """Its file name, which a memory with another id may have."""
         return self._home(held) in self._added or os.path.lexists(self._home(held))
 
-    def _home(self, held: Held) -> Path:
+    def _home(self, held: PoolMemory) -> Path:
         return self._memories.places.folders["personal"] / f"{held.id}.md"
 
     def _take_runs(self) -> None:
@@ -139,4 +141,4 @@ class Receiver:
                 continue
             run = replace(run, origin=origin, project="" if namespace == exchange.namespace else namespace)
             if exchange.dry_run or runs.save(run):
-                exchange.summary.received.append(Moved(run.id, run.title, "run", origin))
+                exchange.summary.received.append(Transfer(run.id, run.title, "run", origin))

@@ -13,9 +13,9 @@ from ..memory.model import Memory
 from ..memory.sharing import require_settled
 from ..memory.store import Memories
 from ..memory.withheld import stands
-from .contents import Held, Lessons, as_memory, event_path
+from .contents import DuplicateIndex, PoolMemory, as_memory, event_path
 from .event_filter import DECISIONS, VERSIONS, description, sanitised
-from .exchange import Exchange, Moved, kind_of_news
+from .exchange import Exchange, Transfer, kind_of_news
 from .pools import PoolPath
 from .remote import MAX_FILE_BYTES
 
@@ -75,14 +75,16 @@ class Sender:
         self._chosen = {memory.id for memory in choice.memories}
         self.files: dict[PoolPath, str | None] = {}
         self.to_record: list[Event] = []  # here, before the push: an event must never be in the pool alone
-        self.sent: list[Moved] = []
+        self.sent: list[Transfer] = []
 
     def plan(self) -> None:
         exchange = self._exchange
         marked = {event.subject for event in self._memories.events_of_type("published") if exchange.is_mark(event)}
         there = {subject for namespace, subject in exchange.contents.memories if namespace == exchange.namespace}
         for subject in sorted(self._chosen | marked | there):
-            held = exchange.contents.memories.get((exchange.namespace, subject)) or Held(exchange.namespace, subject)
+            held = exchange.contents.memories.get((exchange.namespace, subject)) or PoolMemory(
+                exchange.namespace, subject
+            )
             try:
                 if not held.is_erased:
                     self._plan_memory(held, subject in self._chosen or subject in marked)
@@ -96,9 +98,9 @@ class Sender:
                 exchange.summary.held_back[run.id] = f"Not sent: it is over {MAX_FILE_BYTES // 1024} KiB."
                 continue
             self.files["projects", exchange.namespace, "runs", run.file_name] = text
-            self.sent.append(Moved(run.id, run.title, "run"))
+            self.sent.append(Transfer(run.id, run.title, "run"))
 
-    def _plan_memory(self, held: Held, is_chosen: bool) -> None:
+    def _plan_memory(self, held: PoolMemory, is_chosen: bool) -> None:
         exchange, memory, known = self._exchange, self._memories.find(held.id), self._memories.events(held.id)
         if memory is None:
             self._plan_erasure(held, known)
@@ -122,7 +124,7 @@ class Sender:
         new = [sanitised(event, self._memories.project.root) for event in ours if event.id not in there]
         self.to_record += drafts
         self.files |= {event_path(held.namespace, event): event.file_text() for event in new}
-        self.sent += [Moved(held.id, memory.title, kind_of_news(memory, new, not held.events))] if new else []
+        self.sent += [Transfer(held.id, memory.title, kind_of_news(memory, new, not held.events))] if new else []
 
     def _stays_here(self, memory: Memory) -> bool:
         """Of a memory that the pool does not have."""
@@ -134,7 +136,7 @@ class Sender:
         self._in_pool.add(replace(memory, origin=self._exchange.pool.origin(self._exchange.namespace)))
         return False
 
-    def _plan_erasure(self, held: Held, known: list[Event]) -> None:
+    def _plan_erasure(self, held: PoolMemory, known: list[Event]) -> None:
         """Its text leaves the pool's tip, and a tombstone takes its place."""
         if held.events and (erasures := [event for event in known if event.type == "erased" and event.shared]):
             last = max(event.lamport for event in (*held.events, *erasures))
@@ -144,7 +146,7 @@ class Sender:
             tombstone = sanitised(tombstone, self._memories.project.root)
             self.files |= {event_path(held.namespace, event): None for event in held.events}
             self.files[event_path(held.namespace, tombstone)] = tombstone.file_text()
-            self.sent.append(Moved(held.id, "", "tombstone"))
+            self.sent.append(Transfer(held.id, "", "tombstone"))
 
     def _marks(self, memory: Memory, shared: list[Event]) -> list[Event]:
         """A `published` event, if there is none yet, or if its guard, anchors or standing as a rule have changed."""
@@ -154,8 +156,8 @@ class Sender:
         return [self._memories.new_event(memory.id, "published", self._exchange.actor, True, **now)]
 
     @cached_property
-    def _in_pool(self) -> Lessons:
-        lessons, contents = Lessons(), self._exchange.contents
+    def _in_pool(self) -> DuplicateIndex:
+        lessons, contents = DuplicateIndex(), self._exchange.contents
         for held in contents.memories.values():
             memory = as_memory([*contents.checked(held)], self._exchange.pool.origin(held.namespace))
             if memory and memory.recalled:

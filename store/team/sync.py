@@ -9,14 +9,14 @@ from ..memory.store import Memories
 from ..text import plural
 from ..vault import config
 from . import pools
-from .contents import Contents
+from .contents import PoolContents
 from .exchange import Exchange, Summary
 from .receiving import Receiver
 from .remote import Remote
 from .sending import Choice, Sender
 
 ATTEMPTS = 12
-_ATTEMPTS_AT_ONE_TIP = 3  # a rival may hold the branch's lock and not have moved it yet
+_ATTEMPTS_AT_ONE_TIP = 3  # another sync may hold the branch's lock and not have moved it yet
 
 
 def sync(
@@ -31,7 +31,7 @@ def sync(
             listing = remote.fetch()
             if len(refused) >= ATTEMPTS or sum(tip == listing.tip for tip, _ in refused) >= _ATTEMPTS_AT_ONE_TIP:
                 raise remote.failure("write to", refused[-1][1])
-            contents = Contents(listing.files, listing.unread, project.root)
+            contents = PoolContents(listing.files, listing.unread, project.root)
             sender = _settle_here(Exchange(memories, actor, pool, contents, summary, dry_run), choice or Choice())
             message = f"Sync {plural(len(sender.sent), 'record')} from {summary.project}"
             if dry_run or not sender.files or not (complaint := remote.push(listing.tip, sender.files, message)):

@@ -52,7 +52,7 @@ def judge(
     if denied or forbidden:
         evidence = [f"{path} changed, and it matches `{glob}`" for path, glob in denied.items()]
         evidence += [f"{_place(each)}new {each.category} finding {each.id}: {each.message}" for each in forbidden]
-        more = [f"and {len(evidence) - MOST_EVIDENCE} more"] * (len(evidence) > MOST_EVIDENCE)
+        more = [f"and {len(evidence) - MOST_EVIDENCE} more"] if len(evidence) > MOST_EVIDENCE else []
         files = sorted({*denied, *(each.path for each in forbidden if each.path)})
         return Outcome(rule, "violated", note, evidence[:MOST_EVIDENCE] + more, files)
     if unknown := sorted(categories.difference(CATEGORIES)):

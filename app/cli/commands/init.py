@@ -5,7 +5,7 @@ from ....store.locate import find_project
 from ....store.project import VAULT
 from ....store.vault import layout
 from ....store.version import check_usable
-from ...install.subagents import write_subagents
+from ...install.wiring import write_subagents
 from ...services.ci.workflow import source_advice, write_workflow
 from ..command import Command
 from ..options import json_option

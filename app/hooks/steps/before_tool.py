@@ -3,9 +3,8 @@
 from ....store.conversations.digest import digest
 from ....store.text import printable
 from ..dialects import UNATTENDED_MODES
-from ..guards import breach
+from ..guards import breach, needs_a_person
 from ..hook import Answer, Hook
-from ..person_only import needs_a_person
 from ..recall import anchored_memories
 
 TYPE_CHECKING = False

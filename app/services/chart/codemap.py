@@ -11,8 +11,7 @@ from ....scanner.workspace.cargo import read_crates
 from ....scanner.workspace.disk import DiskTree
 from ....store.project import Project
 from ...pipeline.stamps import code_stamp
-from . import calls
-from .calls import match_calls
+from .calls import match_calls, place_functions, resolved_calls
 from .definition import TOP_LEVEL, Calls, Definition
 
 
@@ -47,7 +46,7 @@ class CodeMap:
     @cached_property
     def rust_functions(self) -> dict[RustFunction, Definition]:
         """Every Rust function that is compiled outside tests."""
-        return calls.place_functions(self._rust_calls, self._family("rust"))
+        return place_functions(self._rust_calls, self._family("rust"))
 
     @cached_property
     def _rust_calls(self) -> CallGraph:
@@ -68,7 +67,7 @@ class CodeMap:
         family = LANGUAGES[definition.language].family
         if family not in self._calls:
             if family == "rust":
-                callees = calls.resolved_calls(self._rust_calls, self.rust_functions)
+                callees = resolved_calls(self._rust_calls, self.rust_functions)
             else:
                 callees = match_calls(self._family(family), self.outlines)
             callers: Calls = {}

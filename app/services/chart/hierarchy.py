@@ -28,8 +28,8 @@ def implementers(code: CodeMap, definition: Definition) -> list[Definition]:
 def overrides(code: CodeMap, method: Definition) -> list[Definition]:
     """The methods that implement a method of a trait, an interface or a base class."""
     base = method.symbol.owner.rpartition(".")[2]
-    heirs = dict.fromkeys((path, each.name) for path, each in _implementations(code, method) if each.base == base)
-    return [each for heir in heirs for each in _owned(code, *heir) if each.symbol.name == method.symbol.name]
+    subtypes = dict.fromkeys((path, each.name) for path, each in _implementations(code, method) if each.base == base)
+    return [each for subtype in subtypes for each in _owned(code, *subtype) if each.symbol.name == method.symbol.name]
 
 
 def _implementations(code: CodeMap, definition: Definition) -> list[tuple[str, Implementation]]:
@@ -60,7 +60,7 @@ def _home(code: CodeMap, definition: Definition) -> list[str]:
 
 def _nearest_to(code: CodeMap, definition: Definition, name: str, paths: list[str]) -> list[str]:
     """Those of `paths` that lie closer to `definition` than to any other type called `name`."""
-    rivals = [
+    others = [
         path
         for path, outline in code.outlines.items()
         if path != definition.path
@@ -71,7 +71,7 @@ def _nearest_to(code: CodeMap, definition: Definition, name: str, paths: list[st
     def shared(one: str, other: str) -> int:
         return len(posixpath.commonpath([one, other]))
 
-    return [path for path in paths if all(shared(path, definition.path) > shared(path, rival) for rival in rivals)]
+    return [path for path in paths if all(shared(path, definition.path) > shared(path, other) for other in others)]
 
 
 def _owned(code: CodeMap, path: str, owner: str) -> list[Definition]:

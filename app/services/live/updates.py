@@ -70,7 +70,7 @@ class Failed(NamedTuple):
     message: str
 
 
-class Told(NamedTuple):
+class ChainRead(NamedTuple):
     """What reading the chain came to."""
 
     lines: list[str]
@@ -89,7 +89,7 @@ class Reviewed(NamedTuple):
     proposals: "list[Proposal]"
 
 
-Update = Scanning | Scanned | Settled | Failed | Told | MemoriesChanged | Reviewed
+Update = Scanning | Scanned | Settled | Failed | ChainRead | MemoriesChanged | Reviewed
 
 
 @contextmanager

@@ -19,7 +19,7 @@ GRACE = 0.5  # seconds that the child has to finish a write
 class Watcher:
     def __init__(self, project: Project, *, picture_only: bool = False) -> None:
         """`picture_only` leaves the vault alone, and sends no `Settled`."""
-        self._arguments = [str(project.root), *["--picture-only"] * picture_only]
+        self._arguments = [str(project.root), "--picture-only"] if picture_only else [str(project.root)]
         self.child: asyncio.subprocess.Process | None = None
         self._waiting: list[Request] = []
         self._stopped = False

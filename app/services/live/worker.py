@@ -21,7 +21,7 @@ from ..upgrades import upgrade_risks
 from .file_watch import Concern, FileWatch
 from .job_queue import JobQueue
 from .memory_feed import MemoryFeed
-from .updates import Failed, Note, Scanned, Scanning, Settled, Told, Update, reporting
+from .updates import ChainRead, Failed, Note, Scanned, Scanning, Settled, Update, reporting
 
 PROGRESS_EVERY = 0.25
 _LOOKS = {"look", "seen"}
@@ -74,7 +74,7 @@ class Worker:
         if announced:
             self._send(Scanning("reading the chain" if "chain" in jobs else ""))
         if "chain" in jobs:
-            self._send(Told(rescan(project, online=True).messages))
+            self._send(ChainRead(rescan(project, online=True).messages))
         snapshot = current(project, self._progress if announced else None)
         changed, self._sent_version = snapshot.version != self._sent_version, snapshot.version
         if changed or announced:

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from soroban_memory.app.hooks.dialects import DEADLINES, DIALECTS
-from soroban_memory.app.hooks.event import Event
+from soroban_memory.app.hooks.hook import Event
 from soroban_memory.store.lineage.run import run_id
 from soroban_memory.store.lineage.runs import Runs
 from support.agents import Agent, edit, files_under, payload, shell

@@ -1,8 +1,7 @@
 import pytest
 
 from soroban_memory.app.hooks import work
-from soroban_memory.app.hooks.event import Event
-from soroban_memory.app.hooks.hook import Hook
+from soroban_memory.app.hooks.hook import Event, Hook
 from support.workspaces import write_files
 
 OK = "test result: ok. 3 passed; 0 failed; 0 ignored"

@@ -9,7 +9,7 @@ import yaml
 
 from soroban_memory.app.install import json_text
 from soroban_memory.app.install.hosts import HOSTS
-from soroban_memory.app.install.subagents import write_subagents
+from soroban_memory.app.install.wiring import write_subagents
 from support.agents import files_under
 from support.workspaces import write_files
 

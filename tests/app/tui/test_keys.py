@@ -2,7 +2,7 @@
 
 import pytest
 
-from soroban_memory.app.services.live.updates import Told
+from soroban_memory.app.services.live.updates import ChainRead
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.app.tui.settings import Settings
 from support.tui import PAY, SET_TOKEN, run_app, till_app
@@ -44,7 +44,7 @@ async def test_a_click_on_a_hint_opens_a_menu_and_closes_it(project):
 async def test_a_notice_waits_for_the_open_form(project):
     async with run_app(till_app(project)) as tui:
         await tui.press(*"3a")
-        tui.app.apply(Told(["Nothing differs."]))
+        tui.app.apply(ChainRead(["Nothing differs."]))
         await tui.press(*"typed")
         assert "typed" in tui.screen and "Nothing differs." not in tui.screen
         await tui.press("escape")
