@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: browser docs screenshot demo installs sarif test lint ruff format imports types oracle mcp-client
+.PHONY: browser docs screenshot demo installs sarif test quick lint ruff format imports types oracle mcp-client
 
 demo: .venv/.installed
 	@$(BIN)/stellar-memory demo
 
 test: .venv/.developed
 	$(BIN)/pytest -q -n auto
+
+# The tests that work in memory. tests/conftest.py marks the others as slow.
+quick: .venv/.developed
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
 
 docs: .venv/.developed
 	$(BIN)/python docs/generate.py

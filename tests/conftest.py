@@ -2,6 +2,7 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 
@@ -12,10 +13,18 @@ from support.offline import sitecustomize
 from support.workspaces import git
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test is slow if it has files on disk (as with `project` and `cli`), or if Hypothesis runs it many times."""
+    for item in items:
+        if "tmp_path" in item.fixturenames or hasattr(item.function, "hypothesis"):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """No test sees the developer's own configuration, cache or keys."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = Path(mkdtemp(prefix="home", dir=tmp_path_factory.getbasetemp()))  # `mktemp` lists all earlier folders
     for name in list(os.environ):
         if name.startswith(("STELLAR_", "SOROBAN_", "ANTHROPIC_", "CLAUDE", "GIT_", "NO_COLOR", "CARGO_TARGET_DIR")):
             monkeypatch.delenv(name)
