@@ -4,8 +4,7 @@ A build is named by how it departs from the default: `["clawback", "not(bonding)
 that hold a thing.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TypedDict
 
 Label = list[list[str]]
 
@@ -14,21 +13,15 @@ def switched_off(feature: str) -> str:
     return f"not({feature})"
 
 
-def label_fields(label: Label) -> dict[str, Any]:
-    """For `data`. `features` says it all unless there are several builds."""
+class LabelFields(TypedDict):
+    features: list[str]
+    builds: Label
+
+
+def label_fields(label: Label) -> LabelFields:
+    """As a node or an edge holds it. `features` says it all unless there are several builds."""
     features = list(dict.fromkeys(name for build in label for name in build))
-    return ({"features": features} if label else {}) | ({"builds": label} if label[1:] else {})
-
-
-def label_of(data: Mapping[str, Any]) -> Label:
-    return data.get("builds") or ([data["features"]] if data.get("features") else [])
-
-
-def is_built(data: Mapping[str, Any], build: Iterable[str] = ()) -> bool:
-    """Whether a node or an edge is part of this build, which by default is the default one."""
-    chosen, label = set(build), label_of(data)
-    is_added = not label or any(map(chosen.issuperset, label))
-    return is_added and not any(map(chosen.issuperset, data.get("removedBy", ())))
+    return {"features": features, "builds": label if label[1:] else []}
 
 
 def label_words(label: Label) -> str:

@@ -16,6 +16,7 @@ from pathlib import Path
 from probes import probe_crates
 
 from soroban_memory.scanner.cache import Cache
+from soroban_memory.scanner.model import ContractNode, FunctionNode, StorageNode
 from soroban_memory.scanner.soroban.analysis import analyse
 from soroban_memory.scanner.soroban.libraries.table import SKETCHES
 from soroban_memory.scanner.workspace.cargo import read_crates
@@ -54,10 +55,10 @@ def scans(folder):
 def facts(graph):
     """For each function and contract, a set of tuples that start with their measure."""
     found = defaultdict(set)
-    for node in graph.of_kind("contract"):
+    for node in graph.of_kind(ContractNode):
         if not node.data.get("external"):
             found[node.id].add(("upgradeable", node.data["upgradeable"]))
-    for node in graph.of_kind("function"):
+    for node in graph.of_kind(FunctionNode):
         data = node.data
         found[node.id].add(("function", str(data["params"]), data.get("returns", ""), data.get("upgrades", False)))
         found[node.id] |= {("auth", a["kind"], a["who"], a.get("key", ""), a["always"]) for a in data["authority"]}
@@ -65,7 +66,7 @@ def facts(graph):
     for edge in graph.edges:
         if edge.source.startswith("function:"):
             found[edge.source] |= edge_facts(edge, graph.nodes[edge.target])
-    for node in graph.of_kind("storage"):
+    for node in graph.of_kind(StorageNode):
         described = [str(node.data[name]) for name in ("ledgerName", "encoding", "payloadTypes", "hasTtlExtension")]
         found[node.data["contract"]].add(("key", node.id, *described, node.data.get("valueType")))
     for finding in graph.findings:

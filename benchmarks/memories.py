@@ -20,6 +20,7 @@ from pathlib import Path
 from whoosh import index, query
 
 from soroban_memory.app.services.memories import open_memories
+from soroban_memory.scanner.model import FunctionNode
 from soroban_memory.store.memory import lifecycle, present, recall, saving
 from soroban_memory.store.memory.events import Event
 from soroban_memory.store.memory.markdown import render
@@ -49,7 +50,7 @@ def made(root, memory_count, event_count):
     subprocess.run(["git", "init", "-q", root], check=True)
     memories = open_memories(Project(root))
     view = memories.view
-    marks = [{node.id: view.mark(node.id)} for node in view.snapshot.of_kind("function")]
+    marks = [{node.id: view.mark(node.id)} for node in view.snapshot.of_kind(FunctionNode)]
     folder = memories.places.folders["personal"]
     folder.mkdir(parents=True)
     ids, counter = [new_id("nod") for _ in range(memory_count)], itertools.count(1)

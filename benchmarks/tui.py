@@ -23,6 +23,7 @@ from pathlib import Path
 from soroban_memory.app.pipeline.rescan import current, rescan
 from soroban_memory.app.services.live.job_queue import DEBOUNCE, HEAD_START_AFTER
 from soroban_memory.app.services.memories import open_memories
+from soroban_memory.scanner.model import FunctionNode, StorageNode
 from soroban_memory.store.memory.events import Event
 from soroban_memory.store.memory.markdown import render
 from soroban_memory.store.memory.model import MemoryFields, new_id, timestamp
@@ -106,7 +107,7 @@ def seconds(work):
 def remember(project, count):
     """Written as `save` would, without waiting for the disk each time."""
     memories, snapshot, chance = open_memories(project), current(project), random.Random(1)
-    targets = [node.id for node in snapshot.of_kind("function") + snapshot.of_kind("storage")]
+    targets = [node.id for node in snapshot.of_kind(FunctionNode) + snapshot.of_kind(StorageNode)]
     words = sorted({word for node in snapshot.nodes.values() for word in re.findall("[a-z]{3,}", node.title)})
     folder, view = memories.places.folders["personal"], memories.view
     folder.mkdir(parents=True, exist_ok=True)
@@ -124,7 +125,7 @@ class Editor:
     """Each save makes an entry point in the largest contract file write another key, so the graph gains an edge."""
 
     def __init__(self, project):
-        functions = [node for node in current(project).of_kind("function") if node.data.get("authority")]
+        functions = [node for node in current(project).of_kind(FunctionNode) if node.data.get("authority")]
         self._path = max((project.root / node.path for node in functions), key=lambda path: path.stat().st_size)
         self._text, self._keys = self._path.read_text(), 0
         line = min(node.line for node in functions if project.root / node.path == self._path)

@@ -31,7 +31,7 @@ class Behaviour:
 
     def callees(self, call: Invoke) -> list[tuple[str, str]]:
         """The functions of this project's contracts that a call may reach: the name to show, and the id."""
-        targets = (each for each in self.directory.targets(call.client, call.method) if not each.data)
+        targets = (each for each in self.directory.targets(call.client, call.method) if not each.external)
         return [
             (f"{each.title}.{call.method}", f"function:{each.id.partition(':')[2]}.{call.method}") for each in targets
         ]

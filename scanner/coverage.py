@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .model import Graph, Node, finding_id
+from .model import ContractNode, FunctionNode, Graph, Node, finding_id
 
 UNSEEN_RULE = "auth-unseen-code"
 
@@ -10,7 +10,9 @@ UNSEEN_RULE = "auth-unseen-code"
 @dataclass(frozen=True)
 class Coverage:
     entry_points: int
-    hidden: list[Node]  # functions, and contracts whose exports cannot all be listed: each of those counts as one
+    hidden: list[
+        FunctionNode | ContractNode
+    ]  # functions, and contracts whose exports cannot all be listed: each of those counts as one
 
     @property
     def judged(self) -> int:
@@ -28,18 +30,16 @@ class Coverage:
 
 def coverage(graph: Graph) -> Coverage:
     """Imported contracts and mocks get no warnings, so they do not count."""
-    contracts = {
-        n.id: n for n in graph.of_kind("contract") if not n.data.get("external") and not n.data.get("testOnly")
-    }
-    entry_points = [node for node in graph.of_kind("function") if node.data.get("contract") in contracts]
-    entry_points += [node for node in contracts.values() if _hidden_by(node)]
+    contracts = {node.id: node for node in graph.of_kind(ContractNode) if node.is_own}
+    functions = [node for node in graph.of_kind(FunctionNode) if node.contract in contracts]
+    entry_points = [*functions, *filter(_hidden_by, contracts.values())]
     return Coverage(len(entry_points), [node for node in entry_points if _hidden_by(node)])
 
 
-def _hidden_by(node: Node) -> list[str]:
+def _hidden_by(node: FunctionNode | ContractNode) -> list[str]:
     """In any build."""
-    builds = [node.data, *node.data.get("underFeatures", ())]
-    return list(dict.fromkeys(name for data in builds for name in data.get("hiddenBy") or ()))
+    builds = [node, *node.under_features]
+    return list(dict.fromkeys(name for each in builds for name in each.hidden_by or ()))
 
 
 def unseen_finding_id(name: str) -> str:

@@ -1,41 +1,42 @@
 """A graph as bytes, in parts, so that a reader unpacks only those that it uses."""
 
-import gc
 import marshal
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from .model import Edge, Finding, Graph, Node, Problem, Routine
+from msgspec import convert, msgpack, to_builtins
+
+from .model import AnyEdge, AnyNode, Edge, Finding, Graph, Node, Problem, Routine
 
 Parts = dict[str, bytes]
 
-_ROWS: dict[str, Callable[[Graph], Any]] = {
-    "nodes": lambda g: [
-        (n.id, n.kind, n.title, n.path, n.line, n.summary, n.data, n.provenance) for n in g.nodes.values()
-    ],
-    "edges": lambda g: [(e.source, e.target, e.kind, e.note, e.data, e.provenance) for e in g.edges],
-    "findings": lambda g: [finding.to_json() for finding in g.findings],
-    "problems": lambda g: [problem.to_json() for problem in g.problems],
-    "routines": lambda g: [
-        (r.name, r.path, r.line, r.end_line, r.body_hash, r.calls, r.reached_by) for r in g.routines
-    ],
-    "calls": lambda g: (g.calls_resolved, g.calls_unresolved),
+_MARSHALLED = b"\xc1"  # no MessagePack starts with it
+_PARTS: dict[str, Callable[[Graph], object]] = {
+    "nodes": lambda graph: list(graph.nodes.values()),
+    "edges": lambda graph: graph.edges,
+    "findings": lambda graph: graph.findings,
+    "problems": lambda graph: graph.problems,
+    "routines": lambda graph: graph.routines,
+    "calls": lambda graph: (graph.calls_resolved, graph.calls_unresolved),
 }
 
 
 def pack(graph: Graph) -> Parts:
-    return {name: marshal.dumps(rows(graph)) for name, rows in _ROWS.items()}
+    return {name: _pack(part(graph)) for name, part in _PARTS.items()}
 
 
-def _unpack(raw: bytes) -> Any:
-    collecting = gc.isenabled()
-    gc.disable()  # or it walks the new objects over and over
+def _pack(part: object) -> bytes:
     try:
-        return marshal.loads(raw)
-    finally:
-        if collecting:
-            gc.enable()
+        return msgpack.encode(part)
+    except (OverflowError, UnicodeEncodeError):  # a number beyond 64 bits, or a file name that is not UTF-8
+        return _MARSHALLED + marshal.dumps(to_builtins(part))
+
+
+def _unpack(raw: bytes, shape: Any) -> Any:
+    if raw.startswith(_MARSHALLED):
+        return convert(marshal.loads(raw[1:]), shape)
+    return msgpack.decode(raw, type=shape)
 
 
 class PackedGraph:
@@ -52,29 +53,29 @@ class PackedGraph:
 
     @cached_property
     def nodes(self) -> dict[str, Node]:
-        return {fields[0]: Node(*fields) for fields in _unpack(self.parts["nodes"])}
+        return {node.id: node for node in _unpack(self.parts["nodes"], list[AnyNode])}
 
     @cached_property
     def edges(self) -> list[Edge]:
-        return [Edge(*fields) for fields in _unpack(self.parts["edges"])]
+        return _unpack(self.parts["edges"], list[AnyEdge])
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [Finding.from_json(raw) for raw in _unpack(self.parts["findings"])]
+        return _unpack(self.parts["findings"], list[Finding])
 
     @cached_property
     def problems(self) -> list[Problem]:
-        return [Problem(**raw) for raw in _unpack(self.parts["problems"])]
+        return _unpack(self.parts["problems"], list[Problem])
 
     @cached_property
     def routines(self) -> list[Routine]:
-        return [Routine(*fields) for fields in _unpack(self.parts["routines"])]
+        return _unpack(self.parts["routines"], list[Routine])
 
     def whole(self) -> Graph:
-        resolved, unresolved = _unpack(self.parts["calls"])
+        resolved, unresolved = _unpack(self.parts["calls"], tuple[int, int])
         return Graph(self.nodes, [*self.edges], self.findings, self.problems, [*self.routines], resolved, unresolved)
 
     def repack(self, graph: Graph) -> Parts:
         """`whole()` after some changes. An edge or a routine must have been replaced, never changed in place."""
         same = {"edges": graph.edges == self.edges, "routines": graph.routines == self.routines}
-        return {name: self.parts[name] if same.get(name) else marshal.dumps(_ROWS[name](graph)) for name in _ROWS}
+        return {name: self.parts[name] if same.get(name) else _pack(part(graph)) for name, part in _PARTS.items()}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
 from .cache import Cache
-from .model import Graph, Node, Problem
+from .model import Graph, Problem, ProjectNode
 from .soroban.analysis import analysing
 from .workspace.cargo import Crate, read_crates
 from .workspace.tree import SourceTree
@@ -48,7 +48,7 @@ def _finish(
     acceptances, testing_rules = read_acceptances(tree, cache), rule_modules("testing")
     graph = analysed()
     graph.problems += problems
-    project = graph.add(Node(f"project:{name}", "project", name))
+    project = graph.add(ProjectNode(f"project:{name}", name))
     project.summary = crates[""].description if "" in crates else None  # until a README says more
     add_crates(graph, project, crates)
     add_prose(graph, project, prose, crates)
@@ -61,7 +61,9 @@ def _finish(
 
 def _put_in_order(graph: Graph) -> None:
     """The project first and then source order, with no edge that dangles and nothing said twice."""
-    nodes = sorted(graph.nodes.values(), key=lambda n: (n.kind != "project", n.path or "", n.line or 0, n.id))
+    nodes = sorted(
+        graph.nodes.values(), key=lambda n: (not isinstance(n, ProjectNode), n.path or "", n.line or 0, n.id)
+    )
     graph.nodes = {node.id: node for node in nodes}
     rank = {node.id: at for at, node in enumerate(nodes)}
     edges = {

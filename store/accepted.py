@@ -11,7 +11,7 @@ from ..base.atomic import write_atomically
 from ..base.merge_copies import is_merge_copy
 from ..base.secrets.redact import redact
 from ..base.text import legible, read_text
-from ..scanner.model import Finding, Json, finding_id
+from ..scanner.model import Accepted, Finding, finding_id
 from .errors import Misuse, NotFound, Refused
 from .files import inside
 from .lock import locked
@@ -43,7 +43,7 @@ def accept(project: Project, finding: Finding, reason: str) -> Path:
     with locked(project):
         earlier = _read(project, finding.id)
         is_covered = earlier and _covers(earlier, finding, [finding])
-        if where := (finding.accepted or {}).get("path") or (earlier and is_covered and earlier.path):
+        if where := (finding.accepted and finding.accepted.path) or (earlier and is_covered and earlier.path):
             raise Refused(f"{finding.id} is accepted already. To change the reason, edit {where}.")
         harms = set(finding.harms)
         if earlier:  # it has grown since, and what was said then is kept
@@ -73,15 +73,15 @@ def mark_accepted(project: Project, findings: list[Finding]) -> list[Finding]:
     """The findings with today's acceptances: a source comment's stands, a file's is read again."""
     recorded = set(accepted_ids(project))
 
-    def acceptance(finding: Finding) -> Json | None:
+    def acceptance(finding: Finding) -> Accepted | None:
         for name in _names(finding):
             record = _read(project, name) if name in recorded else None
             if record and _covers(record, finding, [each for each in findings if name in _names(each)]):
-                return {"reason": record.reason, "path": record.path}
+                return Accepted(record.reason, record.path)
         return None
 
     def marked(finding: Finding) -> Finding:
-        if finding.accepted and not finding.accepted.get("path", "").startswith(f"{FOLDER}/"):
+        if finding.accepted and not finding.accepted.path.startswith(f"{FOLDER}/"):
             return finding
         accepted = acceptance(finding)
         return finding if accepted == finding.accepted else replace(finding, accepted=accepted)
@@ -91,7 +91,7 @@ def mark_accepted(project: Project, findings: list[Finding]) -> list[Finding]:
 
 def accepted_as(finding: Finding) -> str:
     """The name of the file that accepts it, which is what `withdraw` takes."""
-    path = PurePosixPath((finding.accepted or {}).get("path", ""))
+    path = PurePosixPath(finding.accepted.path if finding.accepted else "")
     return path.stem if str(path.parent) == FOLDER else finding.id
 
 

@@ -3,24 +3,17 @@
 import json
 from typing import Any, cast
 
+import msgspec
+
 from .text import printable
-
-try:
-    import orjson
-except ImportError:  # it has no wheel for Python 3.15
-    orjson = None
-
-_PLAIN = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def compact(value: object) -> bytes:
-    """Through orjson, for speed: a scan encodes the whole graph."""
-    if orjson:
-        try:
-            return bytes(memoryview(orjson.dumps(value)))  # a copy: the original keeps a buffer of 4 KiB or more
-        except orjson.JSONEncodeError:  # a number beyond 64 bits, or half of a surrogate pair
-            pass
-    return _PLAIN.encode(value).encode(errors="backslashreplace")
+    """Through msgspec, for speed: a scan encodes the whole graph."""
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:  # half of a surrogate pair
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
 
 
 def all_printable(value: Any) -> Any:

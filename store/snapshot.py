@@ -3,9 +3,23 @@
 import os
 from collections import defaultdict
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from ..scanner.model import Edge, Finding, Graph, Json, Node, Problem, Routine, without_none
+from ..scanner.model import (
+    ContractNode,
+    DeployedAsEdge,
+    DeploymentNode,
+    Edge,
+    Finding,
+    Graph,
+    Json,
+    Node,
+    Problem,
+    ProjectNode,
+    Routine,
+    only,
+    without_none,
+)
 from .errors import NotFound
 from .history.git import GitState, first_committed
 from .history.ledger import Ledger
@@ -16,6 +30,10 @@ from .vault.paths import note_paths
 if TYPE_CHECKING:
     from ..scanner.packed import PackedGraph
     from .vault.catalog import Writing
+
+
+N = TypeVar("N", bound=Node)
+E = TypeVar("E", bound=Edge)
 
 
 class Snapshot:
@@ -55,19 +73,23 @@ class Snapshot:
 
     @property
     def name(self) -> str:
-        return next((node.title for node in self.of_kind("project")), self.project.root.name)
+        return next((node.title for node in self.of_kind(ProjectNode)), self.project.root.name)
 
     @property
     def purpose(self) -> str | None:
-        return next((node.summary for node in self.of_kind("project")), None)
+        return next((node.summary for node in self.of_kind(ProjectNode)), None)
 
     @property
     def git(self) -> GitState:
         """Read afresh each time: a commit changes no source file."""
         return GitState(self.project)
 
-    def of_kind(self, kind: str) -> list[Node]:
-        return list(self._by_kind.get(kind, ()))
+    def of_kind(self, *kinds: type[N]) -> list[N]:
+        return [node for kind in kinds for node in self._by_kind.get(kind, ()) if isinstance(node, kind)]
+
+    def get(self, node_id: str | None, kind: type[N]) -> N | None:
+        node = self.nodes.get(node_id or "")
+        return node if isinstance(node, kind) else None
 
     def node(self, node_id: str) -> Node | None:
         """The node with this id, or with any id that it had before."""
@@ -85,17 +107,20 @@ class Snapshot:
 
         return get_close_matches(node_id[:200], self.nodes, limit)
 
-    def outgoing(self, node_id: str, *kinds: str) -> list[Edge]:
-        return [edge for edge in self._adjacent[0].get(node_id, ()) if not kinds or edge.kind in kinds]
+    def outgoing(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
+        return [edge for edge in self._adjacent[0].get(node_id, ()) if isinstance(edge, (kind, *more))]
 
-    def incoming(self, node_id: str, *kinds: str) -> list[Edge]:
-        return [edge for edge in self._adjacent[1].get(node_id, ()) if not kinds or edge.kind in kinds]
+    def incoming(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
+        return [edge for edge in self._adjacent[1].get(node_id, ()) if isinstance(edge, (kind, *more))]
 
-    def targets(self, node_id: str, *kinds: str) -> list[Node]:
+    def targets(self, node_id: str, *kinds: type[Edge]) -> list[Node]:
         return self._distinct([edge.target for edge in self.outgoing(node_id, *kinds)])
 
-    def sources(self, node_id: str, *kinds: str) -> list[Node]:
+    def sources(self, node_id: str, *kinds: type[Edge]) -> list[Node]:
         return self._distinct([edge.source for edge in self.incoming(node_id, *kinds)])
+
+    def deployments_of(self, contract: ContractNode) -> list[DeploymentNode]:
+        return only(DeploymentNode, self.targets(contract.id, DeployedAsEdge))
 
     def findings_of(self, node_id: str) -> list[Finding]:
         return list(self._findings_by_node.get(node_id, ()))
@@ -124,7 +149,9 @@ class Snapshot:
         """With what tracked files leave out: dates, and git's state on the project."""
         dates = {"firstSeen": self.first_seen(node.id), "lastChanged": self.last_changed(node.id)}
         fields = {**node.to_json(), **without_none(dates)}
-        return {**fields, "data": {**node.data, **self.git.to_json()}} if node.kind == "project" else fields
+        return (
+            {**fields, "data": {**node.data_json(), **self.git.to_json()}} if isinstance(node, ProjectNode) else fields
+        )
 
     def writings(self) -> "list[Writing]":
         """All that people wrote in the vault, as it is on disk now."""
@@ -147,10 +174,10 @@ class Snapshot:
         return [self.nodes[node_id] for node_id in dict.fromkeys(node_ids) if node_id in self.nodes]
 
     @cached_property
-    def _by_kind(self) -> dict[str, list[Node]]:
-        found: dict[str, list[Node]] = defaultdict(list)
+    def _by_kind(self) -> dict[type[Node], list[Node]]:
+        found: dict[type[Node], list[Node]] = defaultdict(list)
         for node in self.nodes.values():
-            found[node.kind].append(node)
+            found[type(node)].append(node)
         return found
 
     @cached_property

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ..scanner.model import Node
+from ..scanner.model import AssetNode, Node, StorageNode, TaskNode
 
 _OWNED = ("contract", "function", "event")
 _STORAGE = re.compile(r"(.+?)\.(instance|persistent|temporary)\.(.+)", re.DOTALL)
@@ -41,19 +41,19 @@ class Spellings:
         """The id names a crate, and the node is known to be in another."""
         named, owner = _contract(node_id).rpartition(".")[0], _contract(node.id)
         contract = self._nodes.get(f"contract:{owner}")
-        actual = owner.rpartition(".")[0] or (contract.data.get("crate") if contract else None)
+        actual = owner.rpartition(".")[0] or (contract.crate_name if contract else None)
         return bool(named and actual) and named.lower() != str(actual).lower()
 
 
 def _forms_of(node: Node) -> set[str]:
     name = node.id.partition(":")[2]
     forms = {node.id.lower(), *_forms(node.kind, name)}
-    if node.kind == "storage" and (parts := _STORAGE.fullmatch(name)) and node.data.get("encoding") != "variant":
-        forms.add(f"storage~{_bare(parts[1])}.{parts[2]}.{node.data.get('ledgerName')}")
-    elif node.kind == "asset":
-        owner = str(node.data.get("contract", "")).partition(":")[2]
+    if isinstance(node, StorageNode) and (parts := _STORAGE.fullmatch(name)) and node.encoding != "variant":
+        forms.add(f"storage~{_bare(parts[1])}.{parts[2]}.{node.ledger_name}")
+    elif isinstance(node, AssetNode):
+        owner = node.contract.partition(":")[2]
         forms.update(_forms("asset", name.removeprefix(f"{owner}.")))
-    elif node.kind == "task":
+    elif isinstance(node, TaskNode):
         forms |= {f"task:{node.path}#{node.line}".lower(), f"task:{node.path}={_words(node.title)}"}
     return forms
 

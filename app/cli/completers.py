@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...scanner.model import FunctionNode
 from ...store.errors import Failure
 from ...store.locate import find_project
 from ...store.project import Project
@@ -43,7 +44,7 @@ def completer(names: Callable[[Project], Names]) -> Completer:
 def functions(project: Project) -> Names:
     """As `Payroll.pay`."""
     snapshot = last(project)
-    return [(node.id.partition(":")[2], node.path or "") for node in snapshot.of_kind("function")] if snapshot else []
+    return [(node.id.partition(":")[2], node.path or "") for node in snapshot.of_kind(FunctionNode)] if snapshot else []
 
 
 @completer

@@ -1,14 +1,15 @@
 """Turns a conversation's log into its run record."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
 
-from ...scanner.model import Json
+from msgspec import structs
+
+from ...scanner.model import Json, Run, TestRun, Violation
 from ...store.conversations.log import Conversation, latest_conversations
 from ...store.errors import Failure
 from ...store.history.git import GitState
 from ...store.lineage.features import served
-from ...store.lineage.run import Run, TestRun, Violation, run_id
+from ...store.lineage.run import run_id
 from ...store.lineage.runs import Runs
 from ...store.memory import rules
 from ...store.memory.model import timestamp
@@ -43,7 +44,7 @@ def record(hook: Hook, violations: list[Violation] | None = None) -> Run | None:
     if (cost := hook.event.cost) and 0 < cost < 1e6:
         conversation.add("cost", dollars=cost)
     if violations is not None:
-        conversation.add("violations", found=[asdict(each) for each in violations])
+        conversation.add("violations", found=[structs.asdict(each) for each in violations])
     if not any(map(conversation.last, _WORK)):
         return None
     _note_rules(hook)
@@ -76,7 +77,7 @@ def _write(project: Project, conversation: Conversation) -> Run:
         run = _continued(known, run)
     run.author = known.author if known else person(project.root).name
     run.parent = run.parent or (known.parent if known else _carried_on(runs, run))
-    if known and replace(run, revision=known.revision).to_json() == known.to_json():
+    if known and structs.replace(run, revision=known.revision).to_json() == known.to_json():
         return known
     run.revision = known.revision + 1 if known else 1
     with suppress(Failure):  # the log keeps it for the next try
@@ -139,4 +140,4 @@ def _continued(earlier: Run, later: Run) -> Run:
     names = ("files", "functions", "entry_points", "features", "rules", "lessons", "cited")
     joined = {name: list(dict.fromkeys([*getattr(earlier, name), *getattr(later, name)])) for name in names}
     kept = {"task": earlier.task, "started": earlier.started, "blocks": later.blocks or earlier.blocks}
-    return replace(later, **joined, **kept, cost=later.cost or earlier.cost)
+    return structs.replace(later, **joined, **kept, cost=later.cost or earlier.cost)

@@ -5,9 +5,10 @@ import os
 from pathlib import Path
 
 from ...base import git
+from ...scanner.model import Run, Violation
 from ...store.errors import Failure
 from ...store.history.git import GitState
-from ...store.lineage.run import Run, Violation, run_id
+from ...store.lineage.run import run_id
 from ...store.memory import rules
 from ...store.memory.store import Memories
 from ...store.project import Project

@@ -1,7 +1,7 @@
 """The code that an upgrade starts from: a git ref, or the commit that a deployment was built from."""
 
 from ...scanner.chain.compare import compare
-from ...scanner.model import Graph, Node, Problem
+from ...scanner.model import DeploymentNode, Graph, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
 from ...scanner.workspace.commit import CommitTree, UnknownRef
 from ...scanner.workspace.disk import DiskTree
@@ -15,12 +15,12 @@ KEPT_GRAPHS = 6
 _DEPLOYED_RULES = {"abi-error-renumbered": "abi-deployed-errors", "abi-function-changed": "abi-deployed-functions"}
 
 
-def add_baseline_findings(project: Project, graph: Graph, deployments: list[Node]) -> None:
+def add_baseline_findings(project: Project, graph: Graph, deployments: list[DeploymentNode]) -> None:
     """Hold each deployed contract against the commit that it runs."""
-    by_commit: dict[str, dict[str, Node]] = {}
+    by_commit: dict[str, dict[str, DeploymentNode]] = {}
     for node in deployments:
-        if "baseline" in node.data and "contract" in node.data:
-            by_commit.setdefault(node.data["baseline"], {}).setdefault(node.data["contract"], node)
+        if node.baseline and node.contract:
+            by_commit.setdefault(node.baseline, {}).setdefault(node.contract, node)
     known = {finding.id for finding in graph.findings}
     told = {(finding.rule, finding.node_id) for finding in graph.findings}
     for commit, deployed in by_commit.items():
@@ -31,8 +31,8 @@ def add_baseline_findings(project: Project, graph: Graph, deployments: list[Node
             graph.problems.append(Problem("config", ".git", f"The upgrade of {titles} was not checked. {error}"))
             continue
         for node in deployed.values():
-            node.data["upgradeChecked"] = True
-        networks = ", ".join(sorted({node.data["network"] for node in deployed.values()}))
+            node.upgrade_checked = True
+        networks = ", ".join(sorted({node.network for node in deployed.values()}))
         for finding in compare(old, graph, f"{commit[:8]} (deployed on {networks})", deployed):
             if finding.id not in known and (_DEPLOYED_RULES.get(finding.rule), finding.node_id) not in told:
                 known.add(finding.id)

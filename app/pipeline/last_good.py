@@ -3,16 +3,28 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import cast
 
+from msgspec import structs
+
 from ...base.secrets.redact import redact_data
-from ...scanner.model import Edge, Graph, Json, Node, Problem
+from ...scanner.model import (
+    PROSE_KINDS,
+    ContractNode,
+    DeploymentNode,
+    Edge,
+    FunctionNode,
+    Graph,
+    Json,
+    Node,
+    Problem,
+    ProjectNode,
+    Provenance,
+)
 from ...scanner.workspace.absent import emptied, gap_over, holds_no_code, not_shown
 from ...scanner.workspace.tree import SourceTree
 from ...scanner.workspace.visibility import is_skipped_file
 from ...store.project import Project
-from ...store.snapshot import Snapshot
 from ...store.vault import index
 
 _SMALL = 64  # bytes; a longer file is not opened just to see whether it is blank
@@ -24,7 +36,7 @@ def is_broken(graph: Graph) -> bool:
 
 def why_stale(graph: Graph) -> str | None:
     paths = sorted({problem.path for problem in graph.problems if problem.is_unparsed})
-    if not paths or not any(node.data.get("stale") for node in graph.nodes.values()):
+    if not paths or not any(node.stale for node in graph.nodes.values()):
         return None
     named = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
     return f"{named} cannot be read in full, so some facts are the last good ones. `stellar-memory status` says why."
@@ -32,7 +44,6 @@ def why_stale(graph: Graph) -> str | None:
 
 def last_written(project: Project, is_expected: Callable[[str], bool]) -> Graph:
     """What index.json holds, for want of a cache. Anyone may have written that, so it is taken with care."""
-    from ...store.notes.render import Renderer
 
     if index.legacy(project):  # the TypeScript tool's facts are not ours to carry on
         return Graph()
@@ -41,18 +52,9 @@ def last_written(project: Project, is_expected: Callable[[str], bool]) -> Graph:
     def is_placed(raw: Json) -> bool:
         return all(_is_plain(path) and is_expected(path) for path in places(raw))
 
-    try:
-        nodes = [Node.from_json(each) for each in redact_data([node.to_json() for node in graph.nodes.values()])]
-        edges = [Edge.from_json(each) for each in redact_data([edge.to_json() for edge in graph.edges])]
-        graph = Graph({node.id: node for node in nodes}, edges)
-        renderer = Renderer(Snapshot(project, graph))
-        for node in graph.nodes.values():
-            renderer.render(node)
-        graph.nodes = {node.id: node for node in graph.nodes.values() if is_placed(node.to_json())}
-        graph.edges = [edge for edge in graph.edges if is_placed(edge.to_json())]
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError):  # a field of the wrong shape
-        return Graph()
-    return graph
+    nodes = filter(is_placed, redact_data([node.to_json() for node in graph.nodes.values()]))
+    edges = filter(is_placed, redact_data([edge.to_json() for edge in graph.edges]))
+    return Graph({node.id: node for node in map(Node.from_json, nodes)}, list(map(Edge.from_json, edges)))
 
 
 def _is_plain(path: str) -> bool:
@@ -74,8 +76,8 @@ def keep_last_good(graph: Graph, previous: Graph) -> None:
     """Bring back the nodes, edges and findings that `graph` lacks and that rest on a broken file."""
     broken = affected_paths(graph)
 
-    def rests_on_broken(provenance: list[Json]) -> bool:
-        return any(broken(step.get("file")) for step in provenance)
+    def rests_on_broken(provenance: list[Provenance]) -> bool:
+        return any(broken(step.file or None) for step in provenance)
 
     known = {(edge.source, edge.target, edge.kind) for edge in graph.edges}
     lost_edges = [edge for edge in previous.edges if (edge.source, edge.target, edge.kind) not in known]
@@ -86,12 +88,11 @@ def keep_last_good(graph: Graph, previous: Graph) -> None:
         node.id
         for node in previous.nodes.values()
         if node.id not in graph.nodes
-        and node.kind
-        not in ("task", "doc", "decision", "script", "deployment", "project")  # no parse stands behind these
+        and node.kind not in (*PROSE_KINDS, DeploymentNode.kind, ProjectNode.kind)  # no parse stands behind these
         and (broken(node.path) or rests_on_broken(node.provenance) or node.id in reached)
     }
     # A contract that has gone takes along members that are written in other files.
-    kept |= {node.id for node in previous.nodes.values() if node.data.get("contract") in kept} - graph.nodes.keys()
+    kept |= {node.id for node in previous.nodes.values() if node.owner in kept} - graph.nodes.keys()
     # A function that lost an effect with its helper is no better known than that helper.
     kept |= (
         {edge.source for edge in through_broken if edge.source.startswith("function:")}
@@ -99,7 +100,7 @@ def keep_last_good(graph: Graph, previous: Graph) -> None:
         & graph.nodes.keys()
     )
     for node_id in sorted(kept):
-        graph.nodes[node_id] = replace(previous.nodes[node_id], data={**previous.nodes[node_id].data, "stale": True})
+        graph.nodes[node_id] = structs.replace(previous.nodes[node_id], stale=True)
     graph.edges += [
         edge
         for edge in lost_edges
@@ -170,8 +171,8 @@ def _knows_absent_code(written: Graph, tree: SourceTree, graph: Graph) -> bool:
 
 
 def _lost(written: Graph, tree: SourceTree, blank: set[str]) -> Iterator[Problem]:
-    for node in (*written.of_kind("contract"), *written.of_kind("function")):
-        if node.path is None or node.data.get("external") or node.data.get("testOnly"):
+    for node in (*written.of_kind(ContractNode), *written.of_kind(FunctionNode)):
+        if node.path is None or node.external or (isinstance(node, ContractNode) and node.test_only):
             continue
         if node.path in blank:
             yield emptied(node.path)

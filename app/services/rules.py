@@ -5,11 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ...scanner.model import Finding, Json
+from ...scanner.model import Finding, Json, Run
 from ...scanner.workspace.disk import DiskTree
 from ...store.errors import Failure
 from ...store.lineage.change import Change
-from ...store.lineage.run import Run
 from ...store.memory import rules
 from ...store.memory.blind_spots import blind_spots, tracked_files
 from ...store.memory.model import Memory

@@ -2,7 +2,7 @@
 
 from ...scanner.cache import Cache
 from ...scanner.chain.compare import compare
-from ...scanner.model import Finding, Graph
+from ...scanner.model import DeploymentNode, Finding, Graph
 from ...scanner.workspace.disk import DiskTree
 from ...store.accepted import mark_accepted
 from ...store.errors import Misuse
@@ -29,7 +29,7 @@ def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple
 def upgrade_risks(snapshot: Snapshot) -> tuple[str | None, list[Finding]]:
     """The baseline and the open warnings against it: the commit that is deployed where that is known, else HEAD."""
     findings = upgrade_findings(snapshot.graph)
-    deployed = sorted({node.data["baseline"] for node in snapshot.of_kind("deployment") if "baseline" in node.data})
+    deployed = sorted({node.baseline for node in snapshot.of_kind(DeploymentNode) if node.baseline})
     if deployed:
         return ", ".join(deployed), open_warnings(findings)
     try:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from ...scanner.model import Node
+from ...scanner.model import ContractNode, FunctionNode, Node, StorageNode
 from ...store.queries.wording import bare_name, key_name, short_id
 from ...store.snapshot import Snapshot
 
@@ -15,11 +15,11 @@ class Names:
 
     def of(self, node: Node, beside: Node | None = None) -> str:
         """`Payroll.pay`; or `pay`, beside Payroll or a part of it."""
-        if node.kind == "contract":
+        if isinstance(node, ContractNode):
             return self._contracts.get(node.id, node.title)
-        own = self._keys.get(node.id, node.title) if node.kind == "storage" else node.title
-        owner = node.data.get("contract") if node.kind in ("function", "storage") else None
-        if not owner or (beside and owner in (beside.id, beside.data.get("contract"))):
+        own = self._keys.get(node.id, node.title) if isinstance(node, StorageNode) else node.title
+        owner = node.contract if isinstance(node, FunctionNode | StorageNode) else None
+        if not owner or (beside and owner in (beside.id, beside.owner)):
             return own
         return f"{self._contracts.get(owner, short_id(owner))}.{own}"
 
@@ -32,7 +32,7 @@ class Names:
     def _contracts(self) -> dict[str, str]:
         """Contracts with one name get the words in which their crates' names differ: `Pool (stableswap)`."""
         by_name = defaultdict[str, dict[str, list[str]]](dict)
-        for contract in self._snapshot.of_kind("contract"):
+        for contract in self._snapshot.of_kind(ContractNode):
             crate, _, name = short_id(contract.id).rpartition(".")
             by_name[name][contract.id] = re.split("[-_]", crate)
         names: dict[str, str] = {}
@@ -48,9 +48,9 @@ class Names:
     @cached_property
     def _keys(self) -> dict[str, str]:
         """A key's enum, and then its tier, is added only if its contract has another key of that name."""
-        by_name = defaultdict[tuple[str, str], list[Node]](list)
-        for key in self._snapshot.of_kind("storage"):
-            by_name[key.data.get("contract", ""), bare_name(key)].append(key)
+        by_name = defaultdict[tuple[str, str], list[StorageNode]](list)
+        for key in self._snapshot.of_kind(StorageNode):
+            by_name[key.contract, bare_name(key)].append(key)
         names: dict[str, str] = {}
         for (_, bare), keys in by_name.items():
             distinct = len(set(map(key_name, keys))) == len(keys)

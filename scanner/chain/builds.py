@@ -4,14 +4,27 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import tomli
+from msgspec import structs
 
 from ..cache import Cache
-from ..model import Graph, Json, Node, Problem
+from ..model import (
+    ContractNode,
+    DependsOnEdge,
+    ErrorNode,
+    FunctionNode,
+    Graph,
+    ImportsEdge,
+    LocalBuild,
+    ModuleNode,
+    Problem,
+    TestNode,
+    TypeNode,
+)
 from .places import Places, ancestors, read_text, table
 from .wasm import BadWasm, Wasm, load_wasm, toolchain
 
@@ -24,14 +37,9 @@ class Build:
     wasm: Wasm
     older_than_source: bool
 
-    def to_json(self) -> Json:
-        return {
-            "path": self.path,
-            "hash": self.wasm.hash,
-            "olderThanSource": self.older_than_source,
-            "toolchain": toolchain(self.wasm.meta),
-            "interface": [function["signature"] for function in self.wasm.interface["functions"]],
-        }
+    def record(self) -> LocalBuild:
+        signatures = [function["signature"] for function in self.wasm.interface["functions"]]
+        return LocalBuild(self.path, self.wasm.hash, self.older_than_source, toolchain(self.wasm.meta), signatures)
 
 
 class Builds:
@@ -42,17 +50,17 @@ class Builds:
         self._by_contract: dict[str, list[Build]] = {}
         self._loaded: dict[Path, Wasm] = {}
 
-    def of(self, contract: Node) -> list[Build]:
+    def of(self, contract: ContractNode) -> list[Build]:
         """The current builds, best first. Leftovers of earlier builds are not among them."""
         if contract.id not in self._by_contract:
             self._by_contract[contract.id] = self._find(contract)
         return self._by_contract[contract.id]
 
-    def imported(self, contract: Node) -> list[Build]:
+    def imported(self, contract: ContractNode) -> list[Build]:
         """Copies of its Wasm that the project keeps for `contractimport!`."""
         return [build for path in sorted(self._imports[contract.id]) for build in self.named(path, contract)]
 
-    def named(self, path: str, contract: Node | None) -> list[Build]:
+    def named(self, path: str, contract: ContractNode | None) -> list[Build]:
         """The build at a path that the repository gave, if it is there."""
         file = self._places.root / path
         if not self._places.holds(file):
@@ -65,15 +73,16 @@ class Builds:
 
     def show(self) -> None:
         """Put each contract's build in its node."""
-        for contract in self._graph.of_kind("contract"):
-            if not contract.data.get("external") and (builds := self.of(contract)):
+        for contract in self._graph.of_kind(ContractNode):
+            if not contract.external and (builds := self.of(contract)):
                 best = builds[0]
-                facts = {"wasmPath": best.path, "localWasmHash": best.wasm.hash, "build": best.to_json()}
-                self._graph.nodes[contract.id] = replace(contract, data=contract.data | facts)
+                self._graph.nodes[contract.id] = structs.replace(
+                    contract, wasm_path=best.path, local_wasm_hash=best.wasm.hash, build=best.record()
+                )
 
-    def sources(self, contract: Node) -> list[str]:
+    def sources(self, contract: ContractNode) -> list[str]:
         """The files that go into a contract: its crate's and its dependencies', less tests."""
-        crates = [f"crate:{contract.data.get('crate')}"]
+        crates = [f"crate:{contract.crate}"]
         for crate in crates:
             crates += [each for each in self._dependencies[crate] if each not in crates]
         manifests = [path for crate in crates if (path := self._manifest(crate))]
@@ -82,14 +91,14 @@ class Builds:
         own = [path for manifest in manifests for path in self._rust_files[manifest]]
         return sorted({*manifests, *own, *(path for path in shared if path in self._places.files)})
 
-    def _find(self, contract: Node) -> list[Build]:
-        if contract.data.get("external"):
-            return self.named(path, None) if (path := contract.data.get("wasmPath")) else []
-        manifest = self._manifest(f"crate:{contract.data.get('crate')}")
+    def _find(self, contract: ContractNode) -> list[Build]:
+        if contract.external:
+            return self.named(path, None) if (path := contract.wasm_path) else []
+        manifest = self._manifest(f"crate:{contract.crate}")
         near = [path for folder in ancestors(manifest or "") for path in self._places.builds.get(folder, ())]
         if not manifest or not near:
             return []
-        stem = self._library_name(manifest) or contract.data["crate"].replace("-", "_")
+        stem = self._library_name(manifest) or contract.crate.replace("-", "_")
         made = {path: _modified(path) for path in near if path.name.partition(".")[0] == stem}
         if not made:
             return []
@@ -112,7 +121,7 @@ class Builds:
                     self._graph.problems.append(problem)
         return builds
 
-    def _edited(self, contract: Node) -> float:
+    def _edited(self, contract: ContractNode) -> float:
         return max((_modified(os.path.join(self._places.root, path)) for path in self.sources(contract)), default=0)
 
     def _manifest(self, crate_id: str) -> str | None:
@@ -131,15 +140,15 @@ class Builds:
     def _imports(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = defaultdict(set)
         for edge in self._graph.edges:
-            if edge.kind == "imports" and edge.data.get("file"):
-                found[edge.target].add(edge.data["file"])
+            if isinstance(edge, ImportsEdge) and edge.file:
+                found[edge.target].add(edge.file)
         return found
 
     @cached_property
     def _dependencies(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = defaultdict(list)
         for edge in self._graph.edges:
-            if edge.kind == "depends_on" and not edge.data.get("dev"):
+            if isinstance(edge, DependsOnEdge) and not edge.dev:
                 found[edge.source].append(edge.target)
         return found
 
@@ -147,8 +156,12 @@ class Builds:
     def _rust_files(self) -> dict[str, list[str]]:
         """By the manifest of the crate that holds them."""
         nodes = self._graph.nodes.values()
-        tests = {node.path for node in nodes if node.kind == "test"}
-        tests -= {node.path for node in nodes if node.kind in ("contract", "function", "type", "error", "module")}
+        tests = {node.path for node in nodes if isinstance(node, TestNode)}
+        tests -= {
+            node.path
+            for node in nodes
+            if isinstance(node, ContractNode | FunctionNode | TypeNode | ErrorNode | ModuleNode)
+        }
         tests -= {routine.path for routine in self._graph.routines}
         found: dict[str, list[str]] = defaultdict(list)
         for path in self._places.files:

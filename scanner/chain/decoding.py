@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..model import Graph, Node
+from ..model import ContractNode, CrateNode, Graph, Node
 from .shapes import BUILT_IN, Definition, Type, parse
 
 LENIENT_SDK = 28  # from here on a struct ignores extra fields, and reads a missing one as void
@@ -28,10 +28,10 @@ class Reader:
     is_output: bool = False  # old code decodes what new code wrote
 
 
-def sdk_major(graph: Graph, contract: Node) -> int | None:
-    crate = graph.nodes.get(f"crate:{contract.data.get('crate')}")
-    version = contract.data.get("sdkVersion") or (crate and crate.data.get("sorobanSdkVersion"))
-    return int(major[0]) if (major := re.search(r"\d+", str(version or ""))) else None
+def sdk_major(graph: Graph, contract: ContractNode) -> int | None:
+    crate = graph.get(f"crate:{contract.crate}", CrateNode)
+    version = contract.sdk_version or (crate and crate.soroban_sdk_version)
+    return int(major[0]) if (major := re.search(r"\d+", version or "")) else None
 
 
 def breaks(old: Type, new: Type, reader: Reader, where: str) -> list[Break]:
@@ -65,14 +65,14 @@ class _Comparison:
     def _alike(self, old: Type, new: Type, changed: Break, depth: int) -> Iterator[Break]:
         before, after = old.definition, new.definition
         if before and after:
-            if (pair := (id(before.data), id(after.data))) in self._seen:
+            if (pair := (id(before.declared), id(after.declared))) in self._seen:
                 return
             self._seen.add(pair)
-            if after.data["shape"] == "struct":
+            if after.declared.shape == "struct":
                 yield from self._struct(before, after, new.name, depth)
-            elif after.data["shape"] == "enum":
+            elif after.declared.shape == "enum":
                 yield from self._enum(before, after, new.name, depth)
-            elif after.data["shape"] == "numbered":
+            elif after.declared.shape == "numbered":
                 yield from _numbered(before, after, new.name)
             else:
                 yield from self._sequence(_members(old), _members(new), f"`{new.name}`", after.node, depth)
@@ -127,7 +127,7 @@ class _Comparison:
 
 
 def _numbered(before: Definition, after: Definition, name: str) -> Iterator[Break]:
-    old, new = ({v["name"]: v.get("code") for v in each.data.get("variants", ())} for each in (before, after))
+    old, new = ({v.name: v.code for v in each.declared.variants or ()} for each in (before, after))
     if None in (*old.values(), *new.values()):
         return
     for variant, code in old.items():
@@ -141,7 +141,7 @@ def _numbered(before: Definition, after: Definition, name: str) -> Iterator[Brea
 def _form(kind: Type) -> str | None:
     """How it is encoded, or None if that is not known."""
     if definition := kind.definition:
-        return definition.data["shape"]
+        return definition.declared.shape
     return kind.name if kind.name in BUILT_IN or kind.name == "tuple" else None
 
 
@@ -151,15 +151,15 @@ def _inner(kind: Type) -> Type:
 
 def _members(kind: Type) -> Sequence[Type]:
     if definition := kind.definition:
-        return [parse(each["type"], definition.scope) for each in definition.data.get("fields", ())]
+        return [parse(each.type, definition.scope) for each in definition.declared.fields or ()]
     expected = {"Option": 1, "Vec": 1, "Map": 2}.get(kind.name, 0)
     return kind.arguments or [Type("?")] * expected
 
 
 def _fields(definition: Definition) -> dict[str, Type]:
-    return {each["name"]: parse(each["type"], definition.scope) for each in definition.data.get("fields", ())}
+    return {each.name: parse(each.type, definition.scope) for each in definition.declared.fields or ()}
 
 
 def _payloads(definition: Definition) -> dict[str, list[Type]]:
-    variants = definition.data.get("variants", ())
-    return {each["name"]: [parse(kind, definition.scope) for kind in each.get("payload", ())] for each in variants}
+    variants = definition.declared.variants or ()
+    return {each.name: [parse(kind, definition.scope) for kind in each.payload or ()] for each in variants}

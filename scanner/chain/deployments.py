@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..model import Graph, Json, Node, Problem
+from ..model import ContractNode, Graph, Json, Problem, ProjectNode
 from .networks import PASSPHRASES, Networks, network_name
 from .places import Places, read_text, table
 
@@ -64,17 +64,17 @@ def find_deployments(listed: list[Json], places: Places, graph: Graph, problems:
     return sorted(unique.values(), key=lambda each: each.id)
 
 
-def contract_named(graph: Graph, name: str, *, external: bool = True) -> Node | None:
+def contract_named(graph: Graph, name: str, *, external: bool = True) -> ContractNode | None:
     """The one contract that goes by `name`: as its struct or its crate, with or without the usual affixes."""
-    if exact := graph.nodes.get(f"contract:{name.removeprefix('contract:')}"):
-        return exact if external or not exact.data.get("external") else None
-    contracts = [node for node in graph.of_kind("contract") if not node.data.get("testOnly")]
-    contracts = [node for node in contracts if external or not node.data.get("external")]
-    projects = [_plain(node.title) for node in graph.of_kind("project")]
+    if exact := graph.get(f"contract:{name.removeprefix('contract:')}", ContractNode):
+        return exact if external or not exact.external else None
+    contracts = [node for node in graph.of_kind(ContractNode) if not node.test_only]
+    contracts = [node for node in contracts if external or not node.external]
+    projects = [_plain(node.title) for node in graph.of_kind(ProjectNode)]
     wanted = _plain(name)
     for spell in (_plain, _stem):
         names = {spell(wanted), *(spell(wanted.removeprefix(project)) for project in projects)} - {""}
-        named = [node for node in contracts if names & {spell(node.title), spell(node.data.get("crate") or "")}]
+        named = [node for node in contracts if names & {spell(node.title), spell(node.crate)}]
         if named:
             return named[0] if len(named) == 1 else None
     return None

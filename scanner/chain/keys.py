@@ -2,7 +2,7 @@
 
 import re
 
-from ..model import Node
+from ..model import StorageNode
 from .decoding import Reader, breaks
 from .shapes import Type, parse, source_scope
 from .versions import Upgrade, Version
@@ -11,18 +11,18 @@ _PLAIN = r"(Address|[ui]\d+|BytesN<\d+>)"
 _BARE = re.compile(rf"<({_PLAIN}|\({_PLAIN}(, {_PLAIN})*\))>")
 
 
-def static_keys(version: Version) -> list[Node]:
+def static_keys(version: Version) -> list[StorageNode]:
     """Those whose form the source fixes. Bare addresses and numbers are such keys; a computed symbol is not."""
-    bare = (key for key in version.keys if key.data["encoding"] == "dynamic")
-    plain = {key.id for key in bare if _BARE.fullmatch(key.data["ledgerName"])}
-    return [key for key in version.keys if key.data["encoding"] != "dynamic" or key.id in plain]
+    bare = (key for key in version.keys if key.encoding == "dynamic")
+    plain = {key.id for key in bare if _BARE.fullmatch(key.ledger_name)}
+    return [key for key in version.keys if key.encoding != "dynamic" or key.id in plain]
 
 
-def key_changes(old: Version, was: Node, new: Version, now: Node) -> list[str]:
+def key_changes(old: Version, was: StorageNode, new: Version, now: StorageNode) -> list[str]:
     """Why `now` does not reach the entries of `was`; empty if it does, as far as can be told."""
     changes: list[str] = []
-    if was.data["durability"] != now.data["durability"]:
-        changes.append(f"it moved from {was.data['durability']} to {now.data['durability']} storage")
+    if was.durability != now.durability:
+        changes.append(f"it moved from {was.durability} to {now.durability} storage")
     if _name(was) != _name(now):
         changes.append(f"it was {_spelt(was)} and is now {_spelt(now)}")
     else:
@@ -31,51 +31,51 @@ def key_changes(old: Version, was: Node, new: Version, now: Node) -> list[str]:
     return changes
 
 
-def same_entries(old: Version, was: Node, new: Version) -> list[Node]:
+def same_entries(old: Version, was: StorageNode, new: Version) -> list[StorageNode]:
     """The keys of `new` that reach the entries of `was`."""
-    place = was.data["durability"], _name(was)
-    alike = [now for now in static_keys(new) if (now.data["durability"], _name(now)) == place]
+    place = was.durability, _name(was)
+    alike = [now for now in static_keys(new) if (now.durability, _name(now)) == place]
     reaching = [now for now in alike if not key_changes(old, was, new, now)]
     return [now for now in reaching if _local_id(now) == _local_id(was)] or reaching
 
 
-def namesake(upgrade: Upgrade, was: Node) -> Node | None:
+def namesake(upgrade: Upgrade, was: StorageNode) -> StorageNode | None:
     """The key that the new source spells as the old source spelt `was`."""
     return next((now for now in static_keys(upgrade.new) if _local_id(now) == _local_id(was)), None)
 
 
-def collide(version: Version, one: Node, other: Node) -> bool:
+def collide(version: Version, one: StorageNode, other: StorageNode) -> bool:
     """Only when every part is known to be the same."""
-    if one.data["durability"] != other.data["durability"] or _name(one) != _name(other):
+    if one.durability != other.durability or _name(one) != _name(other):
         return False
-    if one.data["encoding"] == "struct":
+    if one.encoding == "struct":
         fields, others = (_fields(_payload(version, key)) for key in (one, other))
         return bool(fields) and fields == others
     payload = _payload(version, one)
     return payload == _payload(version, other) and "?" not in str(payload)
 
 
-def value_type(version: Version, key: Node, spelling: str | None = None) -> Type:
-    return parse(spelling or key.data.get("valueType"), source_scope(version.graph, key))
+def value_type(version: Version, key: StorageNode, spelling: str | None = None) -> Type:
+    return parse(spelling or key.value_type, source_scope(version.graph, key))
 
 
-def _local_id(key: Node) -> tuple[str, str]:
-    return key.data["durability"], key.data["key"]
+def _local_id(key: StorageNode) -> tuple[str, str]:
+    return key.durability, key.key
 
 
-def _name(key: Node) -> tuple[str, str]:
-    encoding = key.data["encoding"]
+def _name(key: StorageNode) -> tuple[str, str]:
+    encoding = key.encoding
     if encoding == "struct":  # a type's own name is never stored
         return encoding, ""
-    if encoding == "tuple":
-        first, *rest = parts = key.data["ledgerParts"]
+    if key.ledger_parts:
+        first, *rest = parts = key.ledger_parts
         if first.startswith("symbol:") and set(rest) <= {"_"}:  # just how a named variant is encoded
             return "variant", first.removeprefix("symbol:")
         return encoding, f"({', '.join(parts)})"
-    return encoding, str(key.data.get("ledgerName", ""))
+    return encoding, key.ledger_name
 
 
-def _spelt(key: Node) -> str:
+def _spelt(key: StorageNode) -> str:
     encoding, name = _name(key)
     if encoding == "dynamic":
         return f"a bare `{name[1:-1]}`"
@@ -83,11 +83,11 @@ def _spelt(key: Node) -> str:
 
 
 def _fields(struct: Type) -> dict[str, str]:
-    return {each["name"]: each["type"] for each in struct.definition.data["fields"]} if struct.definition else {}
+    return {each.name: each.type for each in struct.definition.declared.fields or ()} if struct.definition else {}
 
 
-def _payload(version: Version, key: Node) -> Type:
+def _payload(version: Version, key: StorageNode) -> Type:
     scope = source_scope(version.graph, key)
-    if key.data["encoding"] == "struct":
-        return parse(key.data.get("keyType"), scope)
-    return Type("tuple", tuple(parse(each, scope) for each in key.data.get("payloadTypes", ())))
+    if key.encoding == "struct":
+        return parse(key.key_type, scope)
+    return Type("tuple", tuple(parse(each, scope) for each in key.payload_types))

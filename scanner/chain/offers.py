@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
-from ..model import Graph, Json, Node, without_none
+from ..model import ContractNode, Graph, Json, without_none
 from .deployments import CONTRACT_ID, contract_named, is_contract_id
 from .networks import PASSPHRASES, network_name
 from .places import Places, read_text, table
@@ -48,10 +48,10 @@ def _offer(graph: Graph, contract_id: str, keys: list[str], file: str) -> Json:
     )
 
 
-def _ending_in(graph: Graph, name: str) -> Node | None:
+def _ending_in(graph: Graph, name: str) -> ContractNode | None:
     """`router` for `DexRouter`: too loose to assume, good enough to offer."""
-    fitting = [node for node in graph.of_kind("contract") if name and node.title.lower().endswith(name.lower())]
-    own = [node for node in fitting if not node.data.get("external") and not node.data.get("testOnly")]
+    fitting = [node for node in graph.of_kind(ContractNode) if name and node.title.lower().endswith(name.lower())]
+    own = [node for node in fitting if node.is_own]
     return own[0] if len(own) == 1 else None
 
 

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
-from ..model import Graph, Json, Node
+from msgspec import convert
+
+from ..model import Graph, Json, Node, TypeNode
 
 BUILT_IN = frozenset(
     {"bool", "u32", "i32", "u64", "i64", "u128", "i128", "U256", "I256", "Timepoint", "Duration", "Bytes", "BytesN"}
@@ -14,13 +17,14 @@ _TOKEN = re.compile(r"[\w?]+(?:\s*::\s*\w+)*|[<>()\[\],;]")
 _NOISE = re.compile(r"'\w+|\bmut\b|::(?=\s*<)")
 _CLOSERS = {"<": ">", "(": ")", "[": "]"}
 _MAX_TOKENS = 200
+_LAYOUT = ("shape", "fields", "variants")
 
 
 @dataclass(frozen=True, slots=True)
 class Definition:
-    data: Json  # `shape`, and `fields` or `variants`
+    declared: TypeNode
     scope: "Scope"
-    node: Node | None = None
+    node: Node | None = None  # the same, if it is in the graph
 
 
 Scope = Callable[[str], Definition | None]
@@ -61,16 +65,20 @@ def source_scope(graph: Graph, holder: Node) -> Scope:
     """The types that a key, a type or a function names."""
 
     def find(name: str) -> Definition | None:
-        owner = graph.nodes.get(holder.data.get("contract", ""), holder)
-        node = graph.nodes.get(holder.data.get("types", {}).get(name) or f"type:{owner.data.get('crate')}.{name}")
-        return Definition(node.data, source_scope(graph, node), node) if node and "shape" in node.data else None
+        owner = graph.nodes.get(holder.owner, holder)
+        node = graph.get(holder.used_types.get(name) or f"type:{owner.crate_name}.{name}", TypeNode)
+        return Definition(node, source_scope(graph, node), node) if node else None
 
     return find
 
 
 def spec_scope(interface: Json) -> Scope:
+    @cache
     def find(name: str) -> Definition | None:
-        return Definition(interface["types"][name], find) if name in interface["types"] else None
+        if name not in interface["types"]:
+            return None
+        layout = {part: value for part, value in interface["types"][name].items() if part in _LAYOUT}
+        return Definition(convert({"id": name, "title": name, **layout}, TypeNode), find)
 
     return find
 

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..model import Graph, Json, Node
+from msgspec import convert
+
+from ..model import FunctionNode, Graph, Json, NamedType
 from .decoding import Reader, breaks
 from .shapes import Scope, Type, parse, source_scope, spec_scope
 
@@ -17,12 +19,16 @@ class Signature:
         return ", ".join(f"{name}: {kind}" for name, kind in zip(self.names, self.params, strict=True))
 
 
-def source_signature(graph: Graph, function: Node) -> Signature:
-    return _signature(function.data, source_scope(graph, function))
+def source_signature(graph: Graph, function: FunctionNode) -> Signature:
+    return _signature(function.params, function.returns, source_scope(graph, function))
 
 
 def spec_signatures(interface: Json) -> dict[str, Signature]:
-    return {function["name"]: _signature(function, spec_scope(interface)) for function in interface["functions"]}
+    scope = spec_scope(interface)
+    return {
+        each["name"]: _signature(convert(each["params"], list[NamedType]), each.get("returns"), scope)
+        for each in interface["functions"]
+    }
 
 
 def breaking_changes(old: Signature, new: Signature, sdk: int | None) -> list[str]:
@@ -49,11 +55,11 @@ def _other_parameters(old: Signature, new: Signature) -> str:
     return f"it {'now also takes' if gained else 'no longer takes'} {', '.join(f'`{name}`' for name in gained + lost)}"
 
 
-def _signature(function: Json, scope: Scope) -> Signature:
-    params = [(each["name"], parse(each["type"], scope)) for each in function.get("params", ())]
+def _signature(declared: list[NamedType], result: str | None, scope: Scope) -> Signature:
+    params = [(each.name, parse(each.type, scope)) for each in declared]
     if params and params[0][1].name == "Env":
         del params[0]
-    returns = parse(function.get("returns") or "()", scope)
+    returns = parse(result or "()", scope)
     if returns.name == "Result":  # an error traps or is caught by `try_`, with or without it
         returns = returns.arguments[0] if returns.arguments else Type("?")
     names = [name.removeprefix("mut ").removeprefix("r#").lstrip("_") for name, _ in params]

@@ -4,9 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
-from ..model import Edge, Evidence, Graph, Node
+from ..model import (
+    ContractNode,
+    Edge,
+    ErrorNode,
+    Evidence,
+    FunctionNode,
+    Graph,
+    Node,
+    Provenance,
+    ReadsEdge,
+    StorageNode,
+    WritesEdge,
+    only,
+)
 from .decoding import sdk_major
+
+E = TypeVar("E", bound=Edge)
 
 
 class Index:
@@ -16,8 +32,8 @@ class Index:
         self.incoming: dict[str, list[Edge]] = defaultdict(list)
         self.outgoing: dict[str, list[Edge]] = defaultdict(list)
         for node in graph.nodes.values():
-            if node.kind in ("function", "storage"):
-                self.members[node.data.get("contract", "")].append(node)
+            if isinstance(node, FunctionNode | StorageNode):
+                self.members[node.contract].append(node)
         for edge in graph.edges:
             self.incoming[edge.target].append(edge)
             self.outgoing[edge.source].append(edge)
@@ -26,7 +42,7 @@ class Index:
 @dataclass(frozen=True)
 class Version:
     index: Index
-    contract: Node
+    contract: ContractNode
 
     @property
     def graph(self) -> Graph:
@@ -39,40 +55,40 @@ class Version:
     @property
     def unseen_exports(self) -> str:
         """What may export functions that the source does not show; empty if nothing does."""
-        return " or ".join(self.contract.data.get("unseenExports", ()))
+        return " or ".join(self.contract.unseen_exports)
 
     @cached_property
-    def functions(self) -> dict[str, Node]:
-        return {node.title: node for node in self.index.members[self.contract.id] if node.kind == "function"}
+    def functions(self) -> dict[str, FunctionNode]:
+        return {node.title: node for node in only(FunctionNode, self.index.members[self.contract.id])}
 
     @cached_property
-    def callable(self) -> dict[str, Node]:
+    def callable(self) -> dict[str, FunctionNode]:
         """A constructor does not run again on upgrade, and only the host calls the other `__` functions."""
         return {name: node for name, node in self.functions.items() if not name.startswith("__")}
 
     @cached_property
-    def keys(self) -> list[Node]:
-        return [node for node in self.index.members[self.contract.id] if node.kind == "storage"]
+    def keys(self) -> list[StorageNode]:
+        return only(StorageNode, self.index.members[self.contract.id])
 
     @cached_property
-    def errors(self) -> list[Node]:
+    def errors(self) -> list[ErrorNode]:
         """Those that it raises or returns, and those that its crate declares."""
-        sources = [f"crate:{self.contract.data.get('crate')}", *(node.id for node in self.functions.values())]
+        sources = [f"crate:{self.contract.crate}", *(node.id for node in self.functions.values())]
         ids = {edge.target for source in sources for edge in self.index.outgoing[source]}
-        ids |= {each for node in self.functions.values() for each in node.data.get("types", {}).values()}
-        return [node for each in sorted(ids) if (node := self.graph.nodes.get(each)) and node.kind == "error"]
+        ids |= {each for node in self.functions.values() for each in node.types.values()}
+        return only(ErrorNode, map(self.graph.nodes.get, sorted(ids)))
 
-    def uses(self, node: Node, *kinds: str) -> list[Edge]:
+    def uses(self, node: Node, *kinds: type[E]) -> list[E]:
         """Edges into `node` from this contract's functions."""
         own = {function.id for function in self.functions.values()}
-        return [edge for edge in self.index.incoming[node.id] if edge.kind in kinds and edge.source in own]
+        return [edge for edge in self.index.incoming[node.id] if isinstance(edge, kinds) and edge.source in own]
 
-    def readers(self, key: Node) -> set[str]:
-        return self.users(self.uses(key, "reads"))
+    def readers(self, key: StorageNode) -> set[str]:
+        return self.users(self.uses(key, ReadsEdge))
 
-    def setters(self, key: Node) -> set[str]:
+    def setters(self, key: StorageNode) -> set[str]:
         """The functions that give it a value. Removing it is no such write."""
-        return self.users(edge for edge in self.uses(key, "writes") if edge.note != "`remove`")
+        return self.users(edge for edge in self.uses(key, WritesEdge) if edge.note != "`remove`")
 
     def users(self, edges: Iterable[Edge]) -> set[str]:
         return {self.graph.nodes[edge.source].title for edge in edges}
@@ -81,9 +97,9 @@ class Version:
         """The line that acts, for each function."""
         for edge in {edge.source: edge for edge in edges}.values():
             function = self.graph.nodes[edge.source]
-            site = edge.provenance[-1] if edge.provenance else {}
-            if path := site.get("file", function.path):
-                yield Evidence(path, site.get("line") or function.line or 1, f"`{function.title}` {what}")
+            site = edge.provenance[-1] if edge.provenance else Provenance()
+            if path := site.file or function.path:
+                yield Evidence(path, site.line or function.line or 1, f"`{function.title}` {what}")
 
 
 @dataclass(frozen=True)
@@ -111,14 +127,13 @@ def named(functions: Iterable[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def own_contracts(graph: Graph) -> dict[str, Node]:
-    contracts = graph.of_kind("contract")
-    return {node.id: node for node in contracts if not node.data.get("external") and not node.data.get("testOnly")}
+def own_contracts(graph: Graph) -> dict[str, ContractNode]:
+    return {node.id: node for node in graph.of_kind(ContractNode) if node.is_own}
 
 
-def _renamed(contract: Node, gone: list[Node], fresh: list[Node]) -> Node | None:
-    def marks(node: Node) -> tuple[object, ...]:
-        return (node.data.get("crate"), node.title), node.data.get("crate"), node.title
+def _renamed(contract: ContractNode, gone: list[ContractNode], fresh: list[ContractNode]) -> ContractNode | None:
+    def marks(node: ContractNode) -> tuple[object, ...]:
+        return (node.crate, node.title), node.crate, node.title
 
     for at, mark in enumerate(marks(contract)):
         matches, rivals = ([node for node in side if marks(node)[at] == mark] for side in (gone, fresh))

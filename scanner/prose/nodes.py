@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterable
 
-from ..model import Edge, Graph, Node, source
+from ..model import DeploysEdge, Edge, Graph, Node, ScriptNode, TaskNode, source
 from ..workspace.cargo import Crate
 from ..workspace.crates import WasmFiles
 from .prose import Piece, Prose
@@ -15,9 +15,9 @@ def add_prose(graph: Graph, project: Node, prose: Prose, crates: dict[str, Crate
     graph.problems += prose.problems
     for piece in prose.pieces:
         node = graph.add(piece.node)
-        if node.kind == "script":
+        if isinstance(node, ScriptNode):
             graph.edges += _deploys(piece, wasm_files)
-        elif node.kind == "task":
+        elif isinstance(node, TaskNode):
             graph.edges += subjects.of_task(piece)
         else:
             graph.edges += subjects.of_page(piece)
@@ -27,11 +27,11 @@ def add_prose(graph: Graph, project: Node, prose: Prose, crates: dict[str, Crate
 
 def _deploys(script: Piece, wasm_files: WasmFiles) -> Iterable[Edge]:
     path = script.node.path or ""
-    edges: dict[str, Edge] = {}
+    edges: dict[str, DeploysEdge] = {}
     for deploy in script.deploys:
         for contract in wasm_files.contracts(deploy.wasm, posixpath.dirname(path)):
-            edge = edges.setdefault(contract.id, Edge(script.node.id, contract.id, "deploys"))
+            edge = edges.setdefault(contract.id, DeploysEdge(script.node.id, contract.id))
             edge.provenance.append(source(path, deploy.line))
             if deploy.network:
-                edge.data["networks"] = sorted({deploy.network, *edge.data.get("networks", ())})
+                edge.networks = sorted({deploy.network, *edge.networks})
     return edges.values()

@@ -5,7 +5,7 @@ import posixpath
 import re
 
 from ..cache import Cache
-from ..model import Node, source, without_none
+from ..model import DecisionNode, DocNode, Node, ScriptNode, source
 from ..workspace.files import PerFile, too_large
 from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 from . import comments
@@ -49,15 +49,15 @@ def _pieces(path: str, text: str) -> list[Piece]:
     if syntax is comments.MARKUP:
         page, prose = read_page(path, text), without_code(text)
         tasks = [] if _TEMPLATE.search(path) else sorted([*checkbox_tasks(prose), *comment_tasks(prose, syntax)])
-        node = _page_node(path, page)
-        node.data["contentHash"] = _digest(text)
+        node = _page_node(path, page, _digest(text))
         return [Piece(node, tuple(page.mentions), tuple(page.links.items())), *_tasks(path, tasks)]
     pieces = _tasks(path, comment_tasks(text, syntax))
     runs_cli = not path.endswith((".rs", ".toml")) and re.search(r"[`\"'](?:stellar|soroban) contract deploy\b", text)
     if is_script(path) or (runs_cli and re.search("child_process|subprocess|execa|zx", text)):
-        script, data = read_script(text), {"contentHash": _digest(text)}
-        node = Node(f"script:{path}", "script", posixpath.basename(path), path, None, script.summary, data)
-        node.provenance = [source(path)]
+        script, name = read_script(text), posixpath.basename(path)
+        node = ScriptNode(
+            f"script:{path}", name, path, None, script.summary, [source(path)], content_hash=_digest(text)
+        )
         pieces.append(Piece(node, deploys=tuple(script.deploys)))
     return pieces
 
@@ -70,9 +70,11 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-def _page_node(path: str, page: Page) -> Node:
+def _page_node(path: str, page: Page, digest: str) -> Node:
     name, origin = posixpath.basename(path), [source(path)]
     if page.is_decision:
-        data = without_none({"status": page.status})
-        return Node(f"decision:{path}", "decision", page.heading or name, path, None, page.summary, data, origin)
-    return Node(f"doc:{path}", "doc", name, path, None, page.summary, without_none({"heading": page.heading}), origin)
+        title = page.heading or name
+        return DecisionNode(
+            f"decision:{path}", title, path, None, page.summary, origin, status=page.status, content_hash=digest
+        )
+    return DocNode(f"doc:{path}", name, path, None, page.summary, origin, heading=page.heading, content_hash=digest)

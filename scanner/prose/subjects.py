@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..model import Edge, Graph, Node, source
+from ..model import ContractNode, DocumentsEdge, Edge, FunctionNode, Graph, MentionsEdge, Node, source
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.crates import owner
 from .prose import Mention, Piece
@@ -17,9 +17,9 @@ class Subjects:
         self._by_folder = defaultdict[str, list[Node]](list)
         self._by_file = defaultdict[str, list[Node]](list)
         for node in graph.nodes.values():
-            if node.kind in ("contract", "function") and node.path and not node.data.get("external"):
+            if isinstance(node, ContractNode | FunctionNode) and node.path and not node.external:
                 self._by_file[node.path].append(node)
-                if node.kind == "contract" and (crate := owner(node, crates)):
+                if isinstance(node, ContractNode) and (crate := owner(node, crates)):
                     self._by_title[node.title].append(node)
                     self._by_folder[crate.folder].append(node)
 
@@ -31,23 +31,23 @@ class Subjects:
                 lines.setdefault(target, mention.line)
         for file, line in page.links:
             for contract in self._by_file.get(file, ()):
-                if contract.kind == "contract":
+                if isinstance(contract, ContractNode):
                     lines.setdefault(contract.id, line)
         if node.title.lower().startswith("readme."):
             for contract in self._by_folder.get(posixpath.dirname(path), ()):
                 lines.setdefault(contract.id, None)
-        return (Edge(node.id, target, "documents", provenance=[source(path, line)]) for target, line in lines.items())
+        return (DocumentsEdge(node.id, target, provenance=[source(path, line)]) for target, line in lines.items())
 
     def of_task(self, task: Piece) -> Iterator[Edge]:
         node, path, line = task.node, task.node.path or "", task.node.line or 0
         targets = [target for mention in task.mentions for target in self._named(mention, path)]
         for function in self._by_file.get(path, ()):
-            if function.kind == "function" and (function.line or 0) <= line <= function.data.get("endLine", 0):
-                targets += [function.id, function.data["contract"]]
+            if isinstance(function, FunctionNode) and function.spans(line):
+                targets += [function.id, function.contract]
         crate = crate_of(path, self._crates) if path.endswith(".rs") else None
         if crate and len(own := self._by_folder.get(crate.folder, [])) == 1:
             targets.append(own[0].id)
-        return (Edge(node.id, target, "mentions", provenance=node.provenance) for target in dict.fromkeys(targets))
+        return (MentionsEdge(node.id, target, provenance=node.provenance) for target in dict.fromkeys(targets))
 
     def _named(self, mention: Mention, path: str) -> list[str]:
         """A name that several contracts share counts only inside the crate of one."""

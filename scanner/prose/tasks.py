@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..model import Node, source
+from ..model import Node, TaskNode, source
 from .comments import comment_lines
 from .markdown import plain, shorten
 
@@ -55,8 +55,8 @@ def task_nodes(path: str, tasks: list[Task]) -> Iterator[Node]:
         seen[digest] += 1
         name = digest if seen[digest] == 1 else f"{digest}-{seen[digest]}"
         title = shorten(text, TITLE_LENGTH)
-        data = {"marker": task.marker} | ({"body": shorten(text, BODY_LENGTH)} if title != text else {})
-        yield Node(f"task:{path}#{name}", "task", title, path, task.line, None, data, [source(path, task.line)])
+        body, origin = shorten(text, BODY_LENGTH) if title != text else None, [source(path, task.line)]
+        yield TaskNode(f"task:{path}#{name}", title, path, task.line, None, origin, marker=task.marker, body=body)
 
 
 def _is_sentence(text: str) -> bool:

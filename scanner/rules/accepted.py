@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..cache import Cache
-from ..model import Finding, Graph, Json, Node, Problem
+from ..model import Accepted, BuildDifference, Finding, FunctionNode, Graph, Problem, StorageNode
 from ..prose.comments import RUST, comment_lines, rust_code
 from ..workspace.files import PerFile
 from ..workspace.tree import SourceTree
@@ -55,8 +55,7 @@ def accept(graph: Graph, findings: list[Finding], acceptances: list[Acceptance])
         for finding, harm in harms:
             covered.setdefault(finding.id, set()).add(harm)
             if not finding.accepted and covered[finding.id] >= finding.harms.keys():
-                told = {"reason": each.reason, "path": each.path, "line": each.line}
-                finding.accepted = told | ({"names": list(each.names)} if each.names else {})
+                finding.accepted = Accepted(each.reason, each.path, each.line, list(each.names))
     return unclear
 
 
@@ -129,29 +128,30 @@ def _covers(acceptance: Acceptance, finding: Finding, graph: Graph) -> bool:
     node = graph.nodes.get(finding.node_id or "")
     if node is None:
         return False
-    if node.kind == "storage":
+    if isinstance(node, StorageNode):
         return _declares(acceptance, node, graph) or _uses(acceptance, node, graph)
     # A Cargo feature may give the function another body, and the comment is about the one that it stands at.
-    others = (each for each in node.data.get("underFeatures", ()) if "line" in each)
-    own: Json = {"path": node.path, "line": node.line or 0, "endLine": node.data.get("endLine", node.line or 0)}
-    body = next((each for each in others if (each["path"], each["line"]) == (finding.path, finding.line)), own)
-    return acceptance.path == body["path"] and body["line"] <= acceptance.code_line <= body["endLine"]
+    others = (each for each in node.under_features if each.line)
+    body = next((each for each in others if (each.path, each.line) == (finding.path, finding.line)), node)
+    start = body.line or 0
+    end = body.end_line if isinstance(body, FunctionNode | BuildDifference) else None
+    return acceptance.path == body.path and start <= acceptance.code_line <= (end or start)
 
 
-def _declares(acceptance: Acceptance, key: Node, graph: Graph) -> bool:
+def _declares(acceptance: Acceptance, key: StorageNode, graph: Graph) -> bool:
     spelling = "::".join(filter(None, (acceptance.in_enum, acceptance.declares)))
-    if not acceptance.declares or spelling not in re.findall(r"[\w:]+", key.data.get("key", "")):
+    if not acceptance.declares or spelling not in re.findall(r"[\w:]+", key.key):
         return False
-    declared = graph.nodes.get(key.data.get("types", {}).get(acceptance.in_enum, ""))
+    declared = graph.nodes.get(key.types.get(acceptance.in_enum or "", ""))
     if declared:
         return declared.path == acceptance.path
     return acceptance.path == key.path or any(path == acceptance.path for path, _ in _places(key, graph))
 
 
-def _uses(acceptance: Acceptance, key: Node, graph: Graph) -> bool:
+def _uses(acceptance: Acceptance, key: StorageNode, graph: Graph) -> bool:
     return (acceptance.path, acceptance.code_line) in _places(key, graph)
 
 
-def _places(key: Node, graph: Graph) -> set[tuple[str | None, int | None]]:
+def _places(key: StorageNode, graph: Graph) -> set[tuple[str | None, int | None]]:
     acts = (edge.provenance[-1] for edge in graph.edges if edge.target == key.id and edge.provenance)
-    return {(key.path, key.line), *((step.get("file"), step.get("line")) for step in acts)}
+    return {(key.path, key.line), *((step.file, step.line) for step in acts)}

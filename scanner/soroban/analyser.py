@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection, Iterable
 
 from ..effects.machine import Machine
-from ..model import Graph, Routine
+from ..model import Graph, ImportsEdge, Routine, only
 from ..packed import pack
 from ..rules.judge import judge
 from ..rust.builds import changes, find_builds
@@ -115,7 +115,7 @@ class Analyser:
                 _note_routines(routines, entry.calls, entry.node.id)
         graph.routines, graph.problems = list(routines.values()), machine.problems
         graph.calls_resolved, graph.calls_unresolved = len(machine.resolved), len(machine.not_resolved)
-        imports = [edge.provenance[0]["file"] for edge in graph.edges if edge.kind == "imports"]
+        imports = [edge.provenance[0].file for edge in only(ImportsEdge, graph.edges)]
         files = self._marks(loaded, {*machine.files_read, *imports, *(each.path for each in graph.nodes.values())})
         return variant, files
 

@@ -11,7 +11,7 @@ from ..effects.effects import Access, Effect, Invoke, Movement
 from ..effects.machine import Machine
 from ..effects.trace import Seen, Site, trace
 from ..effects.values import Argument, Constant, Either, Part, Reply, Stored, Value, is_a, known_options, leaves
-from ..model import Evidence, Node
+from ..model import ContractNode, Evidence, FunctionNode, StorageNode
 from ..rust.types import Type
 from .directory import Directory
 from .exports import Declared, Export
@@ -38,7 +38,7 @@ class Entry:
         self.summary = summary
         self.site = Site(*(export.impl if function.module.crate.is_library else function).origin[:2])
         self.effects, self.facts, self._conditions, self.calls = trace(summary, self.universe, self.site)
-        self.node = Node(f"function:{contract.label}.{self.name}", "function", self.name, *self.site)
+        self.node = FunctionNode(f"function:{contract.label}.{self.name}", self.name, *self.site)
         self._by_kind: dict[type, list[Seen[Effect]]] = {}
         for seen in self.effects:
             self._by_kind.setdefault(type(seen.effect), []).append(seen)
@@ -126,8 +126,8 @@ class Contract:
     def __init__(self, declared: Declared, folder: str, machine: Machine, directory: Directory) -> None:
         self.declared, self.machine, self.universe, self.directory = declared, machine, machine.universe, directory
         self.name, self.label = declared.struct.name, directory.label(folder, declared.struct.name)
-        self.node = Node(f"contract:{self.label}", "contract", self.name, *declared.struct.origin[:2])
-        self.key_nodes: dict[Key, Node] = {}
+        self.node = ContractNode(f"contract:{self.label}", self.name, *declared.struct.origin[:2])
+        self.key_nodes: dict[Key, StorageNode] = {}
         self._keys: dict[Stored, Key] = {}
         # One entry point teaches the next the types of stored values, so the order of the source must not decide.
         run = {name: Entry(self, declared.exports[name]) for name in sorted(declared.exports)}
@@ -170,7 +170,7 @@ class Contract:
 
     def callees(self, call: Invoke) -> list[tuple[str, str]]:
         """The functions of this project's contracts that a call may reach: the name to show, and the id."""
-        targets = (each for each in self.directory.targets(call.client, call.method) if not each.data)
+        targets = (each for each in self.directory.targets(call.client, call.method) if not each.external)
         return [
             (f"{each.title}.{call.method}", f"function:{each.id.partition(':')[2]}.{call.method}") for each in targets
         ]

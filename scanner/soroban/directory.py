@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..model import Node
+from ..model import ContractNode
 from ..rust.items import Generated, Item, MacroCall, Struct, Trait, named_string
 from ..rust.types import Type
 from ..workspace.cargo import Crate
@@ -48,7 +48,7 @@ class Directory:
         is_plain = self._uses[name] <= 1 or self._by_default.get(name) == {folder}
         return name if is_plain else f"{self.labels[folder]}.{name}"
 
-    def targets(self, client: Type | None, method: str | None) -> list[Node]:
+    def targets(self, client: Type | None, method: str | None) -> list[ContractNode]:
         """The contracts that a client may talk to. Those from outside the project come as external nodes."""
         if client is None:
             return []
@@ -65,26 +65,25 @@ class Directory:
             found = []
         return self._nodes(found) or [self._external(_interface_name(client), source)]
 
-    def imported(self, call: MacroCall, method: str | None = None) -> list[Node]:
+    def imported(self, call: MacroCall, method: str | None = None) -> list[ContractNode]:
         stem = posixpath.basename(wasm_path(call)).partition(".")[0].replace("-", "_")
         built = [each for each in self.contracts if each.folder == self.wasm_names.get(stem)]
         found = [each for each in built if method in each.functions] or built
         if found:
             return self._nodes(found)
         node = self._external(stem, call)
-        node.data["wasmPath"] = wasm_path(call)
+        node.wasm_path = wasm_path(call)
         return [node]
 
-    def _nodes(self, found: list[Listed]) -> list[Node]:
-        return [Node(f"contract:{self.label(each.folder, each.name)}", "contract", each.name) for each in found]
+    def _nodes(self, found: list[Listed]) -> list[ContractNode]:
+        return [ContractNode(f"contract:{self.label(each.folder, each.name)}", each.name) for each in found]
 
-    def _external(self, name: str, source: Item | None) -> Node:
+    def _external(self, name: str, source: Item | None) -> ContractNode:
         label = f"{name}.external" if name in self._uses else name
         in_project = source and not source.module.crate.is_library
         path, line = source.origin[:2] if source and in_project else (None, None)
-        data = {"external": True, "functions": list[str](), "upgradeable": None}
         summary = "A contract that is called, and whose source is not in this project."
-        return Node(f"contract:{label}", "contract", name, path, line, summary, data)
+        return ContractNode(f"contract:{label}", name, path, line, summary, external=True)
 
 
 def wasm_path(call: MacroCall) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..model import Finding, Graph, Routine
+from ..model import CallsEdge, Finding, FunctionNode, Graph, Routine, only
 from .results import Claim, Facts, Referral
 from .wording import who_must_sign
 
@@ -55,26 +55,24 @@ def _joined(first: Finding, other: Finding) -> Finding:
 
 def _refer(graph: Graph, referrals: list[Referral], peers: dict[str, Peer]) -> None:
     confirmed: dict[str, dict[str, Referral]] = {}
-    for each in sorted(referrals, key=lambda each: not each.authority["always"]):
+    for each in sorted(referrals, key=lambda each: not each.authority.always):
         if each.position in peers.get(each.callee, Peer()).signers:
-            confirmed.setdefault(each.caller, {}).setdefault(each.authority["who"], each)
+            confirmed.setdefault(each.caller, {}).setdefault(each.authority.who, each)
     for caller, by_signer in confirmed.items():
-        authority = graph.nodes[caller].data["authority"] = [each.authority for each in by_signer.values()]
-        summary = who_must_sign((each["kind"], each["who"], None, each["always"]) for each in authority)
-        graph.nodes[caller].data["authSummary"] = summary
+        if node := graph.get(caller, FunctionNode):
+            node.authority = [each.authority for each in by_signer.values()]
+            node.auth_summary = who_must_sign((each.kind, each.who, None, each.always) for each in node.authority)
 
 
 def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
     """A function moves funds if something that it calls does."""
-    calls = [edge for edge in graph.edges if edge.kind == "calls"]
+    calls = only(CallsEdge, graph.edges)
     moving = {
-        edge.source
-        for edge in calls
-        if any(flow["direction"] in ("out", "mint", "between") for flow in edge.data.get("flows", ()))
+        edge.source for edge in calls if any(flow.direction in ("out", "mint", "between") for flow in edge.flows or ())
     }
     callers: dict[str, list[str]] = {}
     for edge in calls:
-        for method in edge.data["methods"] if edge.target.startswith("contract:") else ():
+        for method in edge.methods if edge.target.startswith("contract:") else ():
             callers.setdefault(f"function:{edge.target.partition(':')[2]}.{method}", []).append(edge.source)
     waiting = list(moving)
     while waiting:
@@ -82,11 +80,11 @@ def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
         moving |= found
         waiting += found
     peers: dict[str, Peer] = {}
-    for node in (graph.nodes[each] for each in wanted if each in graph.nodes):
-        signing = {each["expr"] for each in node.data["authSubjects"]}
-        names = [each["name"] for each in node.data["params"] if not each["type"].endswith("Env")]
+    for node in filter(None, (graph.get(each, FunctionNode) for each in wanted)):
+        signing = {each.expr for each in node.auth_subjects}
+        names = [each.name for each in node.params if not each.type.endswith("Env")]
         signers = tuple(at for at, name in enumerate(names) if name in signing)
-        is_gated = any(each["kind"] in ("stored", "role") and each["always"] for each in node.data["authority"])
+        is_gated = any(each.kind in ("stored", "role") and each.always for each in node.authority)
         peers[node.id] = Peer(node.id in moving, signers, is_gated)
     return peers
 
@@ -107,4 +105,4 @@ def _mark_stale(graph: Graph) -> None:
     through_helpers = {entry for routine in graph.routines if routine.path in broken for entry in routine.reached_by}
     for node in graph.nodes.values() if broken else ():
         if node.path in broken or node.id in through_helpers:
-            node.data["stale"] = True
+            node.stale = True

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..cache import Cache
-from ..model import Finding, Json
+from ..model import AuthCheck, Finding
 from ..packed import Parts
 from ..workspace.features import Build
 
@@ -35,7 +35,7 @@ class Referral(NamedTuple):
     caller: str
     callee: str
     position: int
-    authority: Json
+    authority: AuthCheck
 
 
 class Survey(NamedTuple):

@@ -1,33 +1,46 @@
 """Joins what several builds of one crate hold. The default build's facts stay as they are; the rest is labelled."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from ...base.features import Label, label_fields, label_of
+from msgspec.structs import replace
+
+from ...base.features import Label, label_fields
 from ..labelled import labelled_finding
-from ..model import Edge, Graph, Json, Node
+from ..model import (
+    BuildDifference,
+    ContractNode,
+    DefinesEdge,
+    Edge,
+    ErrorNode,
+    FunctionNode,
+    Graph,
+    Node,
+    OptionalUpgrade,
+    StorageNode,
+    TypeNode,
+)
 from ..rust.builds import Changes
 from .results import Claim, Referral
 
-# What a caller of a function would notice, and what hides it.
-_OF_FUNCTIONS = (
-    "params",
-    "returns",
-    "requiresAuth",
-    "authSummary",
-    "upgrades",
-    "deploys",
-    "notSeenThrough",
-    "hiddenBy",
-)
-_COMPARED = {
-    "function": _OF_FUNCTIONS,
-    "contract": ("unseenExports", "hiddenBy"),
-    "storage": ("valueType",),
-    "type": ("fields", "variants"),
-    "error": ("variants",),
+# What a caller would notice, and what hides it. Each is also a field of `BuildDifference`.
+_COMPARED: dict[type[Node], list[str]] = {
+    FunctionNode: [
+        "params",
+        "returns",
+        "requires_auth",
+        "auth_summary",
+        "upgrades",
+        "deploys",
+        "not_seen_through",
+        "hidden_by",
+    ],
+    ContractNode: ["unseen_exports", "hidden_by"],
+    StorageNode: ["value_type"],
+    TypeNode: ["fields", "variants"],
+    ErrorNode: ["variants"],
 }
+_NEVER_NULL = ("params", "requires_auth", "fields", "variants")  # empty or false is a value of these
 
 
 class Variant(NamedTuple):
@@ -54,7 +67,7 @@ def join(variants: list[Variant]) -> Variant:
     graph.edges = list(_edges(variants, graph.nodes))
     fullest = max((each.graph for each in variants), key=lambda each: each.calls_resolved)
     graph.calls_resolved, graph.calls_unresolved = fullest.calls_resolved, fullest.calls_unresolved
-    for contract in graph.of_kind("contract"):
+    for contract in graph.of_kind(ContractNode):
         _note_upgrades(contract, graph)
     referrals = [one for each in variants for one in each.referrals if owners[one.caller] is each]
     return Variant([], frozenset(), graph, list(_claims(variants)), referrals)
@@ -70,27 +83,30 @@ def _label(holding: list[Variant], variants: list[Variant]) -> Label:
 
 def _labelled_node(node: Node, variants: list[Variant]) -> Node:
     holding = [each for each in variants if node.id in each.graph.nodes]
-    data = node.data | label_fields(_label(holding, variants))
-    if node.kind in ("function", "storage") and len(holding) < len(variants):
-        rivals = (each for each in variants if node.data["contract"] in each.graph.nodes)
+    labelled = replace(node, **label_fields(_label(holding, variants)))
+    if isinstance(node, FunctionNode | StorageNode) and len(holding) < len(variants):
+        rivals = (each for each in variants if node.contract in each.graph.nodes)
         lacking = [each for each in rivals if node.id not in each.graph.nodes]
         removing = [each for each in lacking if any(other.changes < each.changes for other in holding)]
-        data |= {"removedBy": _smallest(removing)} if removing else {}
-    differing: dict[str, tuple[Json, list[Variant]]] = {}
+        labelled.removed_by = _smallest(removing)
+    differing: dict[str, tuple[BuildDifference, list[Variant]]] = {}
     for each in holding[1:]:
-        if difference := _difference(node, each.graph.nodes[node.id]):
+        if (difference := _difference(node, each.graph.nodes[node.id])) != BuildDifference():
             differing.setdefault(repr(difference), (difference, []))[1].append(each)
-    if differing:
-        data["underFeatures"] = [label_fields(_smallest(builds)) | found for found, builds in differing.values()]
-    return replace(node, data=data)
+    labelled.under_features = [
+        replace(found, **label_fields(_smallest(builds))) for found, builds in differing.values()
+    ]
+    return labelled
 
 
-def _difference(node: Node, other: Node) -> Json:
-    """The fields as `other` has them, with null for one that it lacks."""
-    compared = _COMPARED.get(node.kind, ())
-    found = {name: other.data.get(name) for name in compared if other.data.get(name) != node.data.get(name)}
-    if node.kind == "function" and (other.path, other.line) != (node.path, node.line):
-        found |= {"path": other.path, "line": other.line, "endLine": other.data["endLine"]}
+def _difference(node: Node, other: Node) -> BuildDifference:
+    """The fields as `other` has them, with None for one that it lacks."""
+    found = BuildDifference()
+    for name in _COMPARED.get(type(node), ()):
+        if (value := getattr(other, name)) != getattr(node, name):
+            setattr(found, name, value if name in _NEVER_NULL else value or None)
+    if isinstance(other, FunctionNode) and (other.path, other.line) != (node.path, node.line):
+        found.path, found.line, found.end_line = other.path, other.line, other.end_line
     return found
 
 
@@ -103,24 +119,22 @@ def _edges(variants: list[Variant], nodes: dict[str, Node]) -> Iterator[Edge]:
             holding += [] if holding and holding[-1] is variant else [variant]
     for edge, holding in found.values():
         label = _label(holding, variants)
-        is_told = edge.kind == "defines" or label == label_of(nodes[edge.source].data)
-        yield edge if is_told else replace(edge, data=edge.data | label_fields(label))
+        is_told = isinstance(edge, DefinesEdge) or label == nodes[edge.source].label
+        yield edge if is_told else replace(edge, **label_fields(label))
 
 
-def _note_upgrades(contract: Node, graph: Graph) -> None:
+def _note_upgrades(contract: ContractNode, graph: Graph) -> None:
     """Where the build decides whether the code can be replaced, the source alone cannot tell."""
-    optional: list[Json] = []
-    for function in (each for each in graph.of_kind("function") if each.data["contract"] == contract.id):
-        if not function.data.get("upgrades"):
-            upgrading = [each for each in function.data.get("underFeatures", ()) if each.get("upgrades")]
-            label = [build for each in upgrading for build in label_of(each)]
+    optional: list[OptionalUpgrade] = []
+    for function in (each for each in graph.of_kind(FunctionNode) if each.contract == contract.id):
+        if not function.upgrades:
+            label = [build for each in function.under_features if each.upgrades for build in each.label]
         else:
-            label = [] if label_of(function.data) == label_of(contract.data) else label_of(function.data)
-        optional += [{"function": function.title, **label_fields(label)}] if label else []
-    if optional:
-        contract.data["optionalUpgrades"] = optional
-        if set(contract.data["upgradeFns"]) <= {each["function"] for each in optional}:
-            contract.data["upgradeable"] = None
+            label = [] if function.label == contract.label else function.label
+        optional += [OptionalUpgrade(function.title, **label_fields(label))] if label else []
+    contract.optional_upgrades = optional
+    if optional and {each.function for each in optional}.issuperset(contract.upgrade_fns or ()):
+        contract.upgradeable = None
 
 
 def _claims(variants: list[Variant]) -> Iterator[Claim]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ..model import Edge, Graph, Node, source
+from ..model import ContractNode, Graph, TestNode, TestsEdge, source
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.crates import WasmFiles
 from .suite import Item, Suite, Target
@@ -12,20 +12,20 @@ def add_tests(graph: Graph, suites: list[Suite], crates: dict[str, Crate]) -> No
     subjects = _Subjects(graph, crates)
     for path, line, tests, mocks_all_auths, uses in suites:
         label = "/".join([part for part in path.split("/") if part not in ("src", "contracts")][-2:])
-        data = {"mocksAllAuths": mocks_all_auths, "testCount": tests}
-        node = graph.add(Node(f"test:{path}", "test", label, path, line, None, data, [source(path, line)]))
-        edges: dict[str, Edge] = {}
+        node = graph.add(TestNode(f"test:{path}", label, path, line, mocks_all_auths=mocks_all_auths, test_count=tests))
+        node.provenance = [source(path, line)]
+        edges: dict[str, TestsEdge] = {}
         auth = defaultdict[str, set[str]](set)
         for target, use in uses.items():
             for subject in subjects.of(target):
                 if subject not in edges:
                     steps = [source(path, use.test_line), source(*use.place)]
-                    edges[subject] = Edge(node.id, subject, "tests", provenance=steps)
+                    edges[subject] = TestsEdge(node.id, subject, provenance=steps)
                 if subject.startswith("function:"):
                     auth[subject] |= use.auth
         for function, seen in auth.items():
             if "checked" in seen or seen == {"mocked"}:
-                edges[function].data["auth"] = "checked" if "checked" in seen else "mocked"
+                edges[function].auth = "checked" if "checked" in seen else "mocked"
         graph.edges += edges.values()
 
 
@@ -34,7 +34,7 @@ class _Subjects:
 
     def __init__(self, graph: Graph, crates: dict[str, Crate]) -> None:
         self._nodes, self._crates, self._wasm_files = graph.nodes, crates, WasmFiles(graph, crates)
-        self._known = {Item("contract", node.path or "", node.title): [node] for node in graph.of_kind("contract")}
+        self._known = {Item("contract", node.path or "", node.title): [node] for node in graph.of_kind(ContractNode)}
 
     def of(self, target: Target) -> list[str]:
         contracts = self._contracts(target.item)
@@ -46,15 +46,15 @@ class _Subjects:
         for name in (target.method, target.method.removeprefix("try_")):
             functions = {f"function:{contract.id.removeprefix('contract:')}.{name}" for contract in contracts}
             if len(exported := [each for each in functions if each in self._nodes]) == 1:
-                return [exported[0], self._nodes[exported[0]].data["contract"]]
+                return [exported[0], self._nodes[exported[0]].owner]
         return []
 
-    def _contracts(self, item: Item) -> list[Node]:
+    def _contracts(self, item: Item) -> list[ContractNode]:
         if item.kind == "wasm" and item not in self._known:
             crate = crate_of(item.file, self._crates)
             self._known[item] = self._wasm_files.contracts(item.name, crate.folder if crate else "")
         return self._known.get(item, [])
 
 
-def _traits(contract: Node) -> list[str]:
-    return [trait.rpartition(":")[2] for trait in contract.data.get("implementsTraits", ())]
+def _traits(contract: ContractNode) -> list[str]:
+    return [trait.rpartition(":")[2] for trait in contract.implements_traits or ()]

@@ -2,35 +2,47 @@
 
 import posixpath
 
-from ..model import Edge, Graph, Json, Node, source, without_none
+from ..model import (
+    ContractNode,
+    CrateNode,
+    DefinesEdge,
+    DependsOnEdge,
+    ErrorNode,
+    EventNode,
+    Graph,
+    ModuleNode,
+    Node,
+    Provenance,
+    TypeNode,
+    source,
+)
 from .cargo import Crate, crate_of
 
-_DEFINED = ("contract", "type", "error", "event", "module")
+_DEFINED = ContractNode | TypeNode | ErrorNode | EventNode | ModuleNode
 
 
 def add_crates(graph: Graph, project: Node, crates: dict[str, Crate]) -> None:
     ids = _ids(crates)
     for folder, crate in crates.items():
-        origin: list[Json] = [{"source": "config", "file": crate.manifest}]
-        graph.add(Node(ids[folder], "crate", crate.name, crate.manifest, None, crate.description, _data(crate), origin))
+        origin = graph.add(_crate_node(ids[folder], crate)).provenance
         needed = {each.folder for each in crate.dependencies}
         for target in sorted(ids.keys() & needed.union(each.folder for each in crate.dev_dependencies) - {folder}):
-            note, data = (None, {}) if target in needed else ("for tests only", {"dev": True})
-            graph.edges.append(Edge(ids[folder], ids[target], "depends_on", note, data, origin))
+            note = None if target in needed else "for tests only"
+            graph.edges.append(DependsOnEdge(ids[folder], ids[target], note, origin, dev=target not in needed))
     for node in graph.nodes.values():
-        if node.kind not in _DEFINED or not node.path or node.data.get("external"):
+        if not isinstance(node, _DEFINED) or not node.path or node.is_external:
             continue
         origin = [source(node.path, node.line)]
-        if node.kind == "contract":
-            graph.edges.append(Edge(project.id, node.id, "defines", provenance=origin))
+        if isinstance(node, ContractNode):
+            graph.edges.append(DefinesEdge(project.id, node.id, provenance=origin))
         if crate := owner(node, crates):
-            graph.edges.append(Edge(ids[crate.folder], node.id, "defines", provenance=origin))
+            graph.edges.append(DefinesEdge(ids[crate.folder], node.id, provenance=origin))
 
 
 def owner(node: Node, crates: dict[str, Crate]) -> Crate | None:
     """By its file, unless the node names another crate, as one made by that crate's macro or `#[path]` does."""
-    around, name = crate_of(node.path or "", crates), node.data.get("crate")
-    if name is None or (around and around.name == name):
+    around, name = crate_of(node.path or "", crates), node.crate_name
+    if not name or (around and around.name == name):
         return around
     named = [crate for crate in crates.values() if crate.name == name]
     return named[0] if len(named) == 1 else around
@@ -40,12 +52,12 @@ class WasmFiles:
     """The contracts that a Wasm file is built from, told by the name that Cargo gives a crate's output."""
 
     def __init__(self, graph: Graph, crates: dict[str, Crate]) -> None:
-        self._contracts: dict[str, dict[str, list[Node]]] = {}
-        for node in graph.of_kind("contract"):
-            if not node.data.get("external") and (crate := owner(node, crates)):
+        self._contracts: dict[str, dict[str, list[ContractNode]]] = {}
+        for node in graph.of_kind(ContractNode):
+            if not node.external and (crate := owner(node, crates)):
                 self._contracts.setdefault(crate.library_name, {}).setdefault(crate.folder, []).append(node)
 
-    def contracts(self, wasm: str, folder: str) -> list[Node]:
+    def contracts(self, wasm: str, folder: str) -> list[ContractNode]:
         """`wasm` is written from `folder`. Of crates that share a name it means the nearest, if one is."""
         builders = self._contracts.get(posixpath.basename(wasm).split(".")[0].replace("-", "_"), {})
         steps = posixpath.normpath(posixpath.join(folder, wasm)).split("/")
@@ -65,15 +77,18 @@ def _ids(crates: dict[str, Crate]) -> dict[str, str]:
     return ids
 
 
-def _data(crate: Crate) -> Json:
+def _crate_node(node_id: str, crate: Crate) -> CrateNode:
     packages = sorted({each.package for each in crate.dependencies})
-    return without_none(
-        {
-            "version": crate.version,
-            "isContract": crate.is_cdylib and "soroban-sdk" in packages,
-            "sorobanSdkVersion": crate.sdk_version,
-            "dependencies": packages,
-        }
+    return CrateNode(
+        node_id,
+        crate.name,
+        crate.manifest,
+        summary=crate.description,
+        provenance=[Provenance("config", crate.manifest)],
+        version=crate.version,
+        is_contract=crate.is_cdylib and "soroban-sdk" in packages,
+        soroban_sdk_version=crate.sdk_version,
+        dependencies=packages,
     )
 
 

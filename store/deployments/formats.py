@@ -1,56 +1,117 @@
 """The shape of each stored file. They arrive with a clone, so each is checked before it is believed."""
 
-import re
-from typing import Any, cast
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from ...scanner.model import Json
+from msgspec import Meta, ValidationError, convert
 
 VERSION = 1
-ANY_KEY = "*"
-_HASH = re.compile(r"[0-9a-f]{64}")
-_COMMIT = re.compile(r"[0-9a-f]{40,64}")
-_TYPED = {"name": str, "type": str}
 
-LISTED: Json = {"network": str, "contractId": str, "passphrase?": str, "alias?": str, "contract?": str, "wasm?": str}
-OBSERVED: Json = {
-    "status?": re.compile("live|archived|not-found|asset-contract"),
-    "at?": str,
-    "ledger?": int,
-    "wasmHash?": _HASH,
-    "codeHash?": _HASH,
-    "commit?": _COMMIT,
-    "meta?": {ANY_KEY: str},
-    "archived?": [str],
-    "liveUntil?": {ANY_KEY: int},
-    "externalRef?": {"owner": str, "tag": str},
-    "addresses?": [{"key": str, "ledgerName": str, "encoding": str, "address": str}],
-    "failure?": {"at": str, "reason": str},
-    "interface?": {
-        "functions": [{"name": str, "params": [_TYPED], "returns?": str, "signature": str, "doc?": str}],
-        "events": [str],
-        "errors": {ANY_KEY: [{"name": str, "code": int}]},
-        "types": {
-            ANY_KEY: {"shape": str, "fields?": [_TYPED], "variants?": [{"name": str, "payload?": [str], "code?": int}]}
-        },
-    },
-}
-BUILT: Json = {"commits": {ANY_KEY: _COMMIT}}
+_Text = Annotated[str, Meta(pattern=r"\A[^\0]*\Z")]
+_Hash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+_Commit = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
 
 
 def conforms(value: object, shape: Any) -> bool:
-    """A key that ends in `?` is optional. Keys that the shape does not name are allowed."""
-    if isinstance(shape, re.Pattern):
-        return isinstance(value, str) and cast(re.Pattern[str], shape).fullmatch(value) is not None
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(conforms(each, shape[0]) for each in cast(list[object], value))
-    if not isinstance(shape, dict):
-        return isinstance(value, shape) and not (isinstance(value, str) and "\0" in value)
-    if not isinstance(value, dict):
+    """Keys that the shape does not name are allowed."""
+    try:
+        convert(value, shape)
+    except (ValidationError, UnicodeEncodeError):
         return False
-    fields, shapes = cast(Json, value), cast(Json, shape)
-    if ANY_KEY in shapes:
-        return all(conforms(each, shapes[ANY_KEY]) for each in fields.values())
-    return all(
-        conforms(fields[name], inner) if (name := key.rstrip("?")) in fields else key.endswith("?")
-        for key, inner in shapes.items()
-    )
+    return True
+
+
+class Versioned(TypedDict):
+    version: int
+
+
+class Listed(TypedDict):
+    network: _Text
+    contractId: _Text
+    passphrase: NotRequired[_Text]
+    alias: NotRequired[_Text]
+    contract: NotRequired[_Text]
+    wasm: NotRequired[_Text]
+
+
+class Built(TypedDict):
+    commits: dict[str, _Commit]
+
+
+class _NamedType(TypedDict):
+    name: _Text
+    type: _Text
+
+
+class _Function(TypedDict):
+    name: _Text
+    params: list[_NamedType]
+    returns: NotRequired[_Text]
+    signature: _Text
+    doc: NotRequired[_Text]
+
+
+class _ErrorCode(TypedDict):
+    name: _Text
+    code: int
+
+
+class _Variant(TypedDict):
+    name: _Text
+    payload: NotRequired[list[_Text]]
+    code: NotRequired[int]
+
+
+class _Type(TypedDict):
+    shape: _Text
+    fields: NotRequired[list[_NamedType]]
+    variants: NotRequired[list[_Variant]]
+
+
+class _Interface(TypedDict):
+    functions: list[_Function]
+    events: list[_Text]
+    errors: dict[str, list[_ErrorCode]]
+    types: dict[str, _Type]
+
+
+class _ExternalRef(TypedDict):
+    owner: _Text
+    tag: _Text
+
+
+class _Address(TypedDict):
+    key: _Text
+    ledgerName: _Text
+    encoding: _Text
+    address: _Text
+
+
+class _Failure(TypedDict):
+    at: _Text
+    reason: _Text
+
+
+class Observed(TypedDict, total=False):
+    status: Literal["live", "archived", "not-found", "asset-contract"]
+    at: _Text
+    ledger: int
+    wasmHash: _Hash
+    codeHash: _Hash
+    commit: _Commit
+    meta: dict[str, _Text]
+    archived: list[_Text]
+    liveUntil: dict[str, int]
+    externalRef: _ExternalRef
+    addresses: list[_Address]
+    failure: _Failure
+    interface: _Interface
+
+
+class OldNode(TypedDict):
+    """A deployment in the index of a version 1 vault."""
+
+    id: _Text
+    data: Listed
+
+
+OldEdge = TypedDict("OldEdge", {"from": _Text, "to": _Text, "kind": _Text})

@@ -14,12 +14,10 @@ from ..files import inside
 from ..lock import locked
 from ..project import Project
 from ..text import now
-from .formats import BUILT, LISTED, OBSERVED, VERSION, conforms
+from .formats import VERSION, Built, Listed, Observed, OldEdge, OldNode, Versioned, conforms
 
 MAX_BYTES = 8 * 1024 * 1024
 _CHANGES_EVERY_READ = ("at", "ledger", "liveUntil")
-_NODE: Json = {"id": str, "data": {"network": str, "contractId": str, "alias?": str}}
-_EDGE: Json = {"from": str, "to": str, "kind": str}
 
 
 class DeploymentFiles:
@@ -39,7 +37,7 @@ class DeploymentFiles:
 
     def listed(self) -> list[Json]:
         """Each entry, with its own path in `file`."""
-        entries = ((path, self._read(path, LISTED)) for path in _json_files(self._tracked))
+        entries = ((path, self._read(path, Listed)) for path in _json_files(self._tracked))
         old = [(self._entry_path(entry), entry) for entry, _ in self._old if not self._entry_path(entry).exists()]
         return [entry | {"file": self._name(path)} for path, entry in (*entries, *old) if entry]
 
@@ -61,12 +59,12 @@ class DeploymentFiles:
 
     def shared_observation(self, network: str, contract_id: str) -> Json:
         old = (seen for entry, seen in self._old if (entry["network"], entry["contractId"]) == (network, contract_id))
-        return self._read(self._observed(network, contract_id)[0], OBSERVED) or next(old, Json())
+        return self._read(self._observed(network, contract_id)[0], Observed) or next(old, Json())
 
     def observation(self, network: str, contract_id: str) -> Json:
         """The newer of this clone's and the team's; empty if the chain was never asked."""
         shared = self.shared_observation(network, contract_id)
-        own = self._read(self._observed(network, contract_id)[1], OBSERVED)
+        own = self._read(self._observed(network, contract_id)[1], Observed)
         asked = own.get("failure", own).get("at", "")
         return shared if not own or asked < shared.get("at", "") <= now() else own
 
@@ -75,12 +73,12 @@ class DeploymentFiles:
         tracked, own = self._observed(network, contract_id)
         with locked(self._project):
             self._write(own, observation)
-            if shared and _lasting(self._read(tracked, OBSERVED)) != _lasting(observation):
+            if shared and _lasting(self._read(tracked, Observed)) != _lasting(observation):
                 self._write(tracked, observation)
 
     def built_commits(self) -> dict[str, str]:
         """The commit that each Wasm hash is known to have been built from."""
-        return self._read(self._personal / "built.json", BUILT).get("commits", {})
+        return self._read(self._personal / "built.json", Built).get("commits", {})
 
     def record_built(self, commits: dict[str, str]) -> None:
         with locked(self._project):
@@ -106,7 +104,7 @@ class DeploymentFiles:
         with locked(self._project):
             write_atomically(self._guarded(path), json.dumps({"version": VERSION, **content}, indent=1) + "\n")
 
-    def _read(self, path: Path, shape: Json) -> Json:
+    def _read(self, path: Path, shape: type) -> Json:
         if not os.path.lexists(path):
             return {}
         try:
@@ -115,7 +113,7 @@ class DeploymentFiles:
             content = json.loads(path.read_bytes())
         except (OSError, ValueError, RuntimeError, Refused):
             content = None
-        if conforms(content, {"version": int}) and content and content["version"] > VERSION:
+        if conforms(content, Versioned) and content and content["version"] > VERSION:
             cause = "was written by a newer stellar-memory. Upgrade to read it."
         elif content and conforms(content, shape):
             return {key: value for key, value in content.items() if key != "version"}
@@ -144,15 +142,15 @@ def _json_files(folder: Path) -> list[Path]:
 
 def old_deployments(old_index: Json) -> list[tuple[Json, Json]]:
     """Each as an entry of the list, with what was last seen of it."""
-    edges = [edge for edge in old_index.get("edges") or () if conforms(edge, _EDGE)]
+    edges = [edge for edge in old_index.get("edges") or () if conforms(edge, OldEdge)]
     contracts = {edge["to"]: edge["from"].removeprefix("contract:") for edge in edges if edge["kind"] == "deployed_as"}
     found: list[tuple[Json, Json]] = []
     for node in old_index.get("nodes") or ():
-        if conforms(node, _NODE) and node.get("kind") == "deployment":
+        if conforms(node, OldNode) and node.get("kind") == "deployment":
             data = node["data"]
             names = without_none({"alias": data.get("alias"), "contract": contracts.get(node["id"])})
             seen = {"wasmHash": data.get("onChainWasmHash"), "at": node.get("lastChanged"), "meta": data.get("meta")}
-            seen = {key: value for key, value in seen.items() if conforms({key: value}, OBSERVED)}
+            seen = {key: value for key, value in seen.items() if conforms({key: value}, Observed)}
             entry = {"network": data["network"], "contractId": data["contractId"], **names}
             found.append((entry, {"status": "live", **seen} if "wasmHash" in seen else {}))
     return found

@@ -1,6 +1,18 @@
 """What the page draws: the map of contracts, and the inside of each. It holds no line, so outlasts most edits."""
 
-from ...scanner.model import Json, Node
+from ...scanner.model import (
+    AssetNode,
+    AuthCheck,
+    CallsEdge,
+    ContractNode,
+    DeployedAsEdge,
+    DeploymentNode,
+    Json,
+    Node,
+    ReadsEdge,
+    StorageNode,
+    WritesEdge,
+)
 from ..queries.authority import CONSTRUCTOR, AuthorityRow, authority_table
 from ..queries.findings import open_warnings, ranked, standing
 from ..queries.links import ends, functions_of, links_from, links_to, touched
@@ -30,17 +42,17 @@ _ACCESS = {
 
 
 def drawing(snapshot: Snapshot) -> Json:
-    contracts = snapshot.of_kind("contract")
-    shown = {contract.id for contract in contracts if not contract.data.get("testOnly")}
+    contracts = snapshot.of_kind(ContractNode)
+    shown = {contract.id for contract in contracts if not contract.test_only}
     cards = {contract.id: _card(snapshot, contract, len(shown) <= _ROOMY_UP_TO) for contract in contracts}
     calls = {
-        (edge.source, edge.target): edge.data
+        (edge.source, edge.target): edge
         for contract in contracts
-        for edge in snapshot.outgoing(contract.id, "calls")
+        for edge in snapshot.outgoing(contract.id, CallsEdge)
         if edge.source in shown and edge.target in shown and edge.source != edge.target
     }
     layout = lay_out({name: card["height"] for name, card in cards.items()}, list(calls))
-    unlinked = [each for each in snapshot.of_kind("deployment") if not snapshot.incoming(each.id, "deployed_as")]
+    unlinked = [each for each in snapshot.of_kind(DeploymentNode) if not snapshot.incoming(each.id, DeployedAsEdge)]
     return {
         "width": layout.width,
         "height": layout.height,
@@ -48,8 +60,8 @@ def drawing(snapshot: Snapshot) -> Json:
         "cards": [{**card, "at": layout.corners.get(name)} for name, card in cards.items()],
         "calls": [
             {"from": source, "to": target, "route": layout.routes[source, target]}
-            | {"methods": data.get("methods", []), "possible": data.get("possible", False)}
-            for (source, target), data in calls.items()
+            | {"methods": call.methods, "possible": call.possible}
+            for (source, target), call in calls.items()
         ],
         "otherDeployments": [_deployment(snapshot, each) for each in unlinked],
         "insides": {contract.id: _inside(snapshot, contract) for contract in contracts},
@@ -57,14 +69,14 @@ def drawing(snapshot: Snapshot) -> Json:
     }
 
 
-def _card(snapshot: Snapshot, contract: Node, roomy: bool) -> Json:
+def _card(snapshot: Snapshot, contract: ContractNode, roomy: bool) -> Json:
     keys = keys_of(snapshot, [contract])
     warnings = len(open_warnings(findings_on(snapshot, contract)))
-    tags = ["upgradeable"] if contract.data.get("upgradeable") else []
-    tags += ["tokens"] if touched(snapshot, [contract], "asset") else []
+    tags = ["upgradeable"] if contract.upgradeable else []
+    tags += ["tokens"] if touched(snapshot, [contract], AssetNode) else []
     tags += [side_role(contract)] if side_role(contract) else []
     listed = [_key(snapshot, key) for key in keys] if roomy else []
-    deployments = [_deployment(snapshot, each) for each in snapshot.targets(contract.id, "deployed_as")]
+    deployments = [_deployment(snapshot, each) for each in snapshot.deployments_of(contract)]
     lists = [_cut(rows) for rows in (listed, deployments) if rows]
     lines = _card_lines(snapshot, contract, len(keys))
     height = _CARD_HEAD + _CARD_LINE * (len(lines) - 1) + (_CARD_TAGS if tags else 0)
@@ -73,14 +85,14 @@ def _card(snapshot: Snapshot, contract: Node, roomy: bool) -> Json:
     return {**about, "warnings": warnings, "lists": lists, "height": height}
 
 
-def _card_lines(snapshot: Snapshot, contract: Node, keys: int) -> list[str]:
+def _card_lines(snapshot: Snapshot, contract: ContractNode, keys: int) -> list[str]:
     functions = functions_of(snapshot, contract.id)
-    if contract.data.get("external"):
+    if contract.external:
         return [plural(len(functions), "entry point") if functions else "Its source is not here"]
     lines = [f"{plural(len(functions), 'entry point')} · {plural(keys, 'key')}"]
     if label(contract) != contract.title:  # namesakes are told apart by their folders
         lines.insert(0, (contract.path or "").partition("/src/")[0])
-    if any(function.data.get("unknownCalls") for function in functions):
+    if any(function.unknown_calls for function in functions):
         lines.append("Calls unidentified contracts")
     return lines
 
@@ -91,82 +103,76 @@ def _cut(rows: list[Json]) -> list[Json]:
     return [*rows[: _ROWS_ON_A_CARD - 1], {"name": f"and {len(rows) - _ROWS_ON_A_CARD + 1} more", "kind": "more"}]
 
 
-def _inside(snapshot: Snapshot, contract: Node) -> Json:
+def _inside(snapshot: Snapshot, contract: ContractNode) -> Json:
     rows = authority_table(snapshot, contract.id)
     keys = keys_of(snapshot, [contract])
-    called = touched(snapshot, [contract], "contract")
-    tokens = touched(snapshot, [contract], "asset")
+    called = touched(snapshot, [contract], ContractNode)
+    tokens = touched(snapshot, [contract], AssetNode)
     entry_points = {
         title: [_function(snapshot, row) for row in rows if _access(row) == access] for access, title in _ACCESS.items()
     }
     targets = {
         "Contracts": [*(_box(snapshot, each, _name(each)) for each in called), *_unidentified(contract, rows)],
-        "Tokens": [_box(snapshot, each, each.title, hint=address_origin(each.data)) for each in tokens],
+        "Tokens": [_box(snapshot, each, each.title, hint=address_origin(each)) for each in tokens],
         **{
-            f"{tier.capitalize()} keys": [_key(snapshot, key) for key in keys if key.data.get("durability") == tier]
+            f"{tier.capitalize()} keys": [_key(snapshot, key) for key in keys if key.durability == tier]
             for tier in TIERS
         },
     }
     touches = [
         (row.function.id, link.node.id, link.edge.kind)
         for row in rows
-        for link in links_from(snapshot, row.function.id, "reads", "writes", "calls")
+        for link in links_from(snapshot, row.function.id, ReadsEdge, WritesEdge, CallsEdge)
     ]
-    touches += [(row.function.id, contract.id + _UNIDENTIFIED, "calls") for row in rows if _unknown_calls(row)]
-    callers = ends(links_to(snapshot, contract.id, "calls"), "contract")
+    touches += [(row.function.id, contract.id + _UNIDENTIFIED, "calls") for row in rows if row.function.unknown_calls]
+    callers = ends(links_to(snapshot, contract.id, CallsEdge), ContractNode)
     return {
         "entryPoints": [[title, boxes] for title, boxes in entry_points.items() if boxes],
         "targets": [[title, boxes] for title, boxes in targets.items() if boxes],
         "touches": list(dict.fromkeys(touches)),
         "callers": [_box(snapshot, each, _name(each)) for each in callers],
-        "deployments": [_deployment(snapshot, each) for each in snapshot.targets(contract.id, "deployed_as")],
+        "deployments": [_deployment(snapshot, each) for each in snapshot.deployments_of(contract)],
     }
 
 
-def _name(contract: Node) -> str:
-    has_namesake = label(contract) != contract.title and "crate" in contract.data
-    return f"{contract.title} ({contract.data['crate']})" if has_namesake else contract.title
+def _name(contract: ContractNode) -> str:
+    has_namesake = label(contract) != contract.title and contract.crate
+    return f"{contract.title} ({contract.crate})" if has_namesake else contract.title
 
 
-def _unknown_calls(row: AuthorityRow) -> list[Json]:
-    return row.function.data.get("unknownCalls", [])
-
-
-def _unidentified(contract: Node, rows: list[AuthorityRow]) -> list[Json]:
+def _unidentified(contract: ContractNode, rows: list[AuthorityRow]) -> list[Json]:
     """One box for every address that the source does not tie to a contract. It is no node, and leads nowhere."""
-    methods = [call.get("method", "any method") for row in rows for call in _unknown_calls(row)]
+    methods = [call.method or "any method" for row in rows for call in row.function.unknown_calls]
     box = {"id": contract.id + _UNIDENTIFIED, "kind": "contract", "name": "Unidentified", "remark": some(methods, 3)}
     return [box | {"hint": some(methods, 30)}] if methods else []
 
 
 def _access(row: AuthorityRow) -> str:
-    data = row.function.data
     if row.function.title == CONSTRUCTOR:
         return "constructor"
-    if checks := data.get("authority"):
-        return "restricted" if any(check["kind"] in _RESTRICTING for check in checks) else "signed"
-    if checks is None or data.get("notSeenThrough"):
+    if checks := row.function.authority:
+        return "restricted" if any(check.kind in _RESTRICTING for check in checks) else "signed"
+    if row.function.not_seen_through:
         return "unknown"
-    return "open" if row.changes or data.get("deploys") else "other"
+    return "open" if row.changes or row.function.deploys else "other"
 
 
 def _function(snapshot: Snapshot, row: AuthorityRow) -> Json:
-    def signer(check: Json) -> str:
-        key = snapshot.nodes.get(check.get("key", "")) if check["kind"] == "role" else None
-        return (bare_name(key) if key else check["who"]) + ("" if check.get("always", True) else " (some paths)")
+    def signer(check: AuthCheck) -> str:
+        key = snapshot.get(check.key, StorageNode) if check.kind == "role" else None
+        return (bare_name(key) if key else check.who) + ("" if check.always else " (some paths)")
 
-    signers = some(map(signer, row.function.data.get("authority") or ()), 2)
+    signers = some(map(signer, row.function.authority), 2)
     return _box(snapshot, row.function, row.function.title, signers, row.who)
 
 
-def _key(snapshot: Snapshot, key: Node) -> Json:
-    box = _box(snapshot, key, bare_name(key), key.data.get("valueType", ""), key.title)
-    return box | {"tier": key.data.get("durability")}
+def _key(snapshot: Snapshot, key: StorageNode) -> Json:
+    box = _box(snapshot, key, bare_name(key), key.value_type or "", key.title)
+    return box | {"tier": key.durability}
 
 
-def _deployment(snapshot: Snapshot, deployment: Node) -> Json:
-    data = deployment.data
-    return _box(snapshot, deployment, data["network"], data.get("verdict", data.get("drift", "")), deployment.title)
+def _deployment(snapshot: Snapshot, deployment: DeploymentNode) -> Json:
+    return _box(snapshot, deployment, deployment.network, deployment.verdict or deployment.drift, deployment.title)
 
 
 def _box(snapshot: Snapshot, node: Node, name: str, remark: str = "", hint: str = "") -> Json:

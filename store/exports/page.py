@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from ...scanner.model import Json, Node
+from ...scanner.model import DeployedAsEdge, FunctionNode, Json, Node, StorageNode
 from ..encoding import all_printable
 from ..queries.findings import ranked, standing
 from ..queries.lookup import caveats, own_contracts
@@ -60,7 +60,7 @@ def _details(contents: Contents) -> Json:
         "name": snapshot.name,
         "purpose": snapshot.purpose,
         "caveats": caveats(snapshot),
-        "counts": {"contract": len(own), "entry point": sum(len(each.data.get("functions", ())) for each in own)},
+        "counts": {"contract": len(own), "entry point": sum(len(each.functions) for each in own)},
         "nodes": {node.id: _node(snapshot, node) for node in snapshot.nodes.values()},
         "findings": findings,
         "notes": contents.notes,
@@ -69,7 +69,7 @@ def _details(contents: Contents) -> Json:
 
 
 def _node(snapshot: Snapshot, node: Node) -> Json:
-    deployed = [each.id for each in snapshot.sources(node.id, "deployed_as")]
+    deployed = [each.id for each in snapshot.sources(node.id, DeployedAsEdge)]
     sections = [section for section in story(snapshot, node) if section.title != "Findings"]
     return {
         "kind": node.kind,
@@ -77,7 +77,7 @@ def _node(snapshot: Snapshot, node: Node) -> Json:
         "shortName": _short_name(snapshot, node),
         "fullName": full_label(node),
         "place": place(node.path, node.line),
-        "contract": deployed[0] if deployed else node.data.get("contract"),
+        "contract": deployed[0] if deployed else node.owner or None,
         "findings": [finding.id for finding in ranked(findings_on(snapshot, node))],
         "story": [[section.title, [_fact(fact, node) for fact in section.facts]] for section in sections],
     }
@@ -85,9 +85,9 @@ def _node(snapshot: Snapshot, node: Node) -> Json:
 
 def _short_name(snapshot: Snapshot, node: Node) -> str:
     """For where a path beside it tells namesakes apart."""
-    owner = snapshot.nodes.get(node.data.get("contract", ""))
-    name = bare_name(node) if node.kind == "storage" else node.title
-    return f"{owner.title}.{name}" if owner and node.kind in ("function", "storage") else name
+    owner = snapshot.nodes.get(node.owner)
+    name = bare_name(node) if isinstance(node, StorageNode) else node.title
+    return f"{owner.title}.{name}" if owner and isinstance(node, FunctionNode | StorageNode) else name
 
 
 def _fact(fact: Fact, node: Node) -> list[str]:

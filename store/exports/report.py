@@ -2,7 +2,19 @@
 
 from collections.abc import Iterable
 
-from ...scanner.model import Finding, Json, Node
+from ...scanner.model import (
+    AssetNode,
+    CallsEdge,
+    ContractNode,
+    DecisionNode,
+    DeployedAsEdge,
+    DeploymentNode,
+    Finding,
+    Json,
+    Node,
+    TaskNode,
+    WritesEdge,
+)
 from ..queries.authority import authority_table
 from ..queries.findings import open_warnings, ranked, standing
 from ..queries.links import ends, functions_of, links_from, links_to, touched
@@ -23,7 +35,7 @@ def as_markdown(contents: Contents) -> str:
     snapshot = contents.snapshot
     contracts = own_contracts(snapshot)
     findings = ranked(snapshot.findings)
-    side = [each for each in snapshot.of_kind("contract") if side_role(each)]
+    side = [each for each in snapshot.of_kind(ContractNode) if side_role(each)]
     blocks = [f"# {prose(snapshot.name)}", prose(snapshot.purpose or "")]
     blocks += [f"> Caution: {prose(caveat)}" for caveat in caveats(snapshot)]
     blocks.append(_summary(snapshot, contracts) if contracts else NO_CONTRACT)
@@ -32,20 +44,20 @@ def as_markdown(contents: Contents) -> str:
     blocks += [block for contract in contracts for block in _contract(snapshot, contract)]
     blocks += _chapter("Other contracts", [_list(f"{prose(label(each))} ({side_role(each)})" for each in side)])
     blocks += _chapter("Deployments", [_deployments(snapshot)])
-    for title, kind in (("Decisions", "decision"), ("Open tasks", "task")):
+    for title, kind in (("Decisions", DecisionNode), ("Open tasks", TaskNode)):
         blocks += _chapter(title, [_list(f"{prose(each.title)} {_at(each)}" for each in snapshot.of_kind(kind))])
     blocks += _chapter("Notes", [f"### {prose(note['title'])}\n\n{_quoted(note['text'])}" for note in contents.notes])
     blocks += _chapter("Memories", [block for memory in contents.memories for block in _memory(memory)])
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _summary(snapshot: Snapshot, contracts: list[Node]) -> str:
+def _summary(snapshot: Snapshot, contracts: list[ContractNode]) -> str:
     rows = [
         [
             prose(label(contract)),
             str(len(functions_of(snapshot, contract.id))),
             str(len(keys_of(snapshot, [contract]))),
-            prose(some(map(label, ends(links_from(snapshot, contract.id, "calls"), "contract")))),
+            prose(some(map(label, ends(links_from(snapshot, contract.id, CallsEdge), ContractNode)))),
             prose(upgrade_phrase(contract)),
             str(len(open_warnings(findings_on(snapshot, contract)))),
         ]
@@ -66,7 +78,7 @@ def _other_findings(findings: list[Finding]) -> str:
         [
             standing(each),
             each.category,
-            prose(each.message + (f" Accepted: {each.accepted['reason']}" if each.accepted else "")),
+            prose(each.message + (f" Accepted: {each.accepted.reason}" if each.accepted else "")),
             _at(each),
         ]
         for each in findings
@@ -75,7 +87,7 @@ def _other_findings(findings: list[Finding]) -> str:
     return _table(["Standing", "Category", "Finding", "Where"], rows)
 
 
-def _contract(snapshot: Snapshot, contract: Node) -> Blocks:
+def _contract(snapshot: Snapshot, contract: ContractNode) -> Blocks:
     entry_points = [
         [
             code(signature(row.function)),
@@ -88,21 +100,19 @@ def _contract(snapshot: Snapshot, contract: Node) -> Blocks:
     keys = [
         [
             code(key_name(key)),
-            key.data.get("durability", ""),
-            code(key.data["valueType"]) if key.data.get("valueType") else "",
+            key.durability,
+            code(key.value_type) if key.value_type else "",
             "yes" if is_extended(snapshot, key) else "none seen",
-            ", ".join(code(each.title) for each in ends(links_to(snapshot, key.id, "writes"))),
+            ", ".join(code(each.title) for each in ends(links_to(snapshot, key.id, WritesEdge))),
         ]
         for key in keys_of(snapshot, [contract])
     ]
-    called = [(possibly(c) + label(c.node), c.edge.data) for c in links_from(snapshot, contract.id, "calls")]
-    called += [(asset.title, asset.data) for asset in touched(snapshot, [contract], "asset")]
-    calls = [
-        [prose(name), ", ".join(map(code, data.get("methods", ()))), prose(address_origin(data))]
-        for name, data in called
-    ]
+    called: list[tuple[str, CallsEdge | AssetNode]] = []
+    called += [(possibly(c) + label(c.node), c.edge) for c in links_from(snapshot, contract.id, CallsEdge)]
+    called += [(asset.title, asset) for asset in touched(snapshot, [contract], AssetNode)]
+    calls = [[prose(name), ", ".join(map(code, each.methods)), prose(address_origin(each))] for name, each in called]
     for origin, unknown in unidentified_calls(functions_of(snapshot, contract.id)).items():
-        methods = (code(call["method"]) if "method" in call else "any" for call in unknown)
+        methods = (code(call.method) if call.method else "any" for call in unknown)
         calls.append(["unidentified", some(methods, 100), prose(origin)])
     return [
         f"## Contract {prose(label(contract))}",
@@ -117,12 +127,12 @@ def _contract(snapshot: Snapshot, contract: Node) -> Blocks:
 def _deployments(snapshot: Snapshot) -> str:
     rows = [
         [
-            prose(some(map(label, snapshot.sources(each.id, "deployed_as")))),
-            prose(each.data["network"]),
-            code(each.data["contractId"]),
-            prose(each.data.get("verdict", each.data.get("drift", ""))),
+            prose(some(map(label, snapshot.sources(each.id, DeployedAsEdge)))),
+            prose(each.network),
+            code(each.contract_id),
+            prose(each.verdict or each.drift),
         ]
-        for each in snapshot.of_kind("deployment")
+        for each in snapshot.of_kind(DeploymentNode)
     ]
     return _table(["Contract", "Network", "Address", "Verdict"], rows)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from ...base.atomic import write_atomically
 from ...base.secrets.redact import redact_data
-from ...scanner.model import Json, Node, without_none
+from ...scanner.model import NODE_KINDS, FunctionNode, Json, Node, RunNode, without_none
 from ..project import Project
 
 VERSION = 1
@@ -55,10 +55,14 @@ class Ledger(NamedTuple):
         write(project, self._asdict(), *names)
 
     def as_nodes(self) -> dict[str, Node]:
-        return {
-            node_id: Node(node_id, mark.kind, mark.title, mark.path, data={"bodyHash": mark.body})
-            for node_id, mark in self.marks.items()
-        }
+        """With no more than it takes to follow a rename."""
+        nodes: dict[str, Node] = {}
+        for node_id, mark in self.marks.items():
+            if mark.kind == FunctionNode.kind:
+                nodes[node_id] = FunctionNode(node_id, mark.title, mark.path, body_hash=mark.body)
+            elif mark.kind in NODE_KINDS and mark.kind != RunNode.kind:
+                nodes[node_id] = NODE_KINDS[mark.kind](node_id, mark.title, mark.path)
+        return nodes
 
 
 def compare(before: Mapping[str, Mark], after: Mapping[str, Mark], renamed: Mapping[str, str]) -> list[Change]:

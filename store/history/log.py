@@ -4,7 +4,7 @@ import hashlib
 import re
 import zlib
 
-from ...scanner.model import Graph, Json, Node, without_none
+from ...scanner.model import FunctionNode, Graph, Json, Node, without_none
 from ..encoding import compact
 from ..lock import locked
 from ..project import Project
@@ -51,12 +51,12 @@ def record(project: Project, graph: Graph) -> None:
 
 
 def _mark(node: Node, at: str, known: Mark | None) -> Mark:
-    facts = compact([node.title, node.path, node.summary, node.data])
+    facts = compact([node.title, node.path, node.summary, node.data_json()])
     checksum = zlib.crc32(facts)
     if known and known.checksum == checksum:
         return known
     content = hashlib.sha256(_NOT_CONTENT.sub(b"", facts)).hexdigest()[:10]
-    hashes = node.data.get("bodyHash"), node.data.get("reachHash")
+    hashes = (node.body_hash, node.reach_hash) if isinstance(node, FunctionNode) else (None, None)
     return Mark(content, *hashes, node.kind, node.title, node.path, at, None, checksum)
 
 

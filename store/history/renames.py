@@ -4,11 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 
-from ...scanner.model import Node
+from ...scanner.model import (
+    ContractNode,
+    CrateNode,
+    DecisionNode,
+    DocNode,
+    ErrorNode,
+    FunctionNode,
+    ModuleNode,
+    Node,
+    ScriptNode,
+    StorageNode,
+    TaskNode,
+    TestNode,
+    TypeNode,
+)
 from ..spellings import Spellings
 
 _TIER = re.compile(r"\.(instance|persistent|temporary)\.")
-_MOVABLE = ("doc", "decision", "test", "script", "module")
+_MOVABLE = DocNode | DecisionNode | TestNode | ScriptNode | ModuleNode
 
 
 def find_renames(before: Mapping[str, Node], after: Mapping[str, Node]) -> dict[str, str]:
@@ -43,7 +57,7 @@ def _redacted_tasks(gone: Mapping[str, Node], new: Mapping[str, Node]) -> dict[s
     found: dict[str, str] = {}
     for node in new.values():
         opening, marker, _ = node.title.partition("[REDACTED_")
-        if node.kind == "task" and marker:
+        if isinstance(node, TaskNode) and marker:
             tasks = (old for old in gone.values() if (old.kind, old.path) == ("task", node.path))
             if len(same := [old.id for old in tasks if old.title.startswith(opening)]) == 1:
                 found[same[0]] = node.id
@@ -51,7 +65,7 @@ def _redacted_tasks(gone: Mapping[str, Node], new: Mapping[str, Node]) -> dict[s
 
 
 def _interface(node: Node, among: Mapping[str, Node]) -> Hashable:
-    if node.kind != "contract":
+    if not isinstance(node, ContractNode):
         return None
     prefix = f"function:{node.id.partition(':')[2]}."
     return node.path, frozenset(node_id.removeprefix(prefix) for node_id in among if node_id.startswith(prefix))
@@ -64,12 +78,12 @@ def _members(old: str, now: str, gone: Mapping[str, Node], new: Mapping[str, Nod
 
 def _substance(node: Node, _among: Mapping[str, Node]) -> Hashable:
     """What stays when a node of this kind is renamed or moved."""
-    if node.kind == "function" and node.data.get("bodyHash"):
-        return node.id.rpartition(".")[0], node.data["bodyHash"]
-    if node.kind == "storage":
+    if isinstance(node, FunctionNode) and node.body_hash:
+        return node.id.rpartition(".")[0], node.body_hash
+    if isinstance(node, StorageNode):
         return _TIER.sub(".", node.id, count=1)
-    if node.kind in ("task", "type", "error"):
+    if isinstance(node, TaskNode | TypeNode | ErrorNode):
         return node.title
-    if node.kind == "crate":
+    if isinstance(node, CrateNode):
         return node.path
-    return (node.path or "").rpartition("/")[2] if node.kind in _MOVABLE else None
+    return (node.path or "").rpartition("/")[2] if isinstance(node, _MOVABLE) else None

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
+from ...scanner.model import CallsEdge
 from ..snapshot import Snapshot
 
 
 def callees(snapshot: Snapshot) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for edge in snapshot.edges:
-        if edge.kind == "calls" and edge.source.startswith("function:") and edge.target.startswith("contract:"):
+        if isinstance(edge, CallsEdge) and edge.source.startswith("function:") and edge.target.startswith("contract:"):
             contract = edge.target.partition(":")[2]
-            found.setdefault(edge.source, []).extend(f"function:{contract}.{m}" for m in edge.data.get("methods", ()))
+            found.setdefault(edge.source, []).extend(f"function:{contract}.{m}" for m in edge.methods)
     return found
 
 

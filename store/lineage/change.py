@@ -1,10 +1,31 @@
 """A diff, as the files, nodes and features that it touches."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...scanner.model import Finding, Node
+from ...scanner.model import (
+    DecisionNode,
+    DefinesEdge,
+    DocNode,
+    EmitsEdge,
+    EnumVariant,
+    ErrorNode,
+    EventNode,
+    ExtendsEdge,
+    FeatureNode,
+    Finding,
+    ModuleNode,
+    Node,
+    RaisesEdge,
+    ReadsEdge,
+    ScriptNode,
+    StorageNode,
+    TestNode,
+    TypeNode,
+    WritesEdge,
+)
 from ..memory.code import HELPER
 from ..memory.globs import path_matches, path_regex
 from ..memory.model import Memory
@@ -15,8 +36,6 @@ from .calls import reached
 from .code import CodeChange, compare, marks
 from .features import find_feature, served
 from .subject import Subject
-
-_LAYOUT = ("shape", "fields", "variants")
 
 
 @dataclass
@@ -33,20 +52,22 @@ class Change:
     @cached_property
     def declarations(self) -> list[Node]:
         """Types, errors and events whose fields or variants changed."""
-        declared = (node for kind in ("type", "error", "event") for node in self.after.of_kind(kind))
+        declared = self.after.of_kind(TypeNode, ErrorNode, EventNode)
         pairs = ((node, self.before.nodes.get(node.id)) for node in declared)
-        return [new for new, old in pairs if old and any(new.data.get(key) != old.data.get(key) for key in _LAYOUT)]
+        return [new for new, old in pairs if old and _layout(new) != _layout(old)]
 
     @cached_property
     def through_declarations(self) -> dict[str, str]:
         """The types, keys and entry points that use a changed declaration, each with that declaration."""
         users: dict[str, list[str]] = {}
         for node in self.after.nodes.values():
-            for used in node.data.get("types", {}).values() if self.declarations else ():
+            for used in node.used_types.values() if self.declarations else ():
                 if not self._is_spared(node, used):
                     users.setdefault(used, []).append(node.id)
         for edge in self.after.edges if self.declarations else ():
-            if edge.kind in ("reads", "writes", "emits") or (edge.kind == "raises" and self._renumbers(edge.target)):
+            if isinstance(edge, ReadsEdge | WritesEdge | EmitsEdge) or (
+                isinstance(edge, RaisesEdge) and self._renumbers(edge.target)
+            ):
                 users.setdefault(edge.target, []).append(edge.source)
         return {user: node.id for node in self.declarations for user in reached([node.id], users)}
 
@@ -61,19 +82,19 @@ class Change:
         found = {*self.entry_points, *self.code.functions, *(node.id for node in self.declarations)}
         for snapshot in (self.before, self.after):
             for function in filter(None, map(snapshot.nodes.get, self.entry_points)):
-                contract = snapshot.nodes[function.data["contract"]]
-                found |= {contract.id, *(node.id for node in snapshot.sources(contract.id, "defines"))}
-                found |= {key.id for key in snapshot.targets(function.id, "reads", "writes", "extends")}
+                contract = snapshot.nodes[function.owner]
+                found |= {contract.id, *(node.id for node in snapshot.sources(contract.id, DefinesEdge))}
+                found |= {key.id for key in snapshot.targets(function.id, ReadsEdge, WritesEdge, ExtendsEdge)}
         files = set(self.files)
-        whole_files = ("module", "test", "doc", "decision", "script")
-        found |= {node.id for kind in whole_files for node in self.after.of_kind(kind) if node.path in files}
+        whole_files = self.after.of_kind(ModuleNode, TestNode, DocNode, DecisionNode, ScriptNode)
+        found |= {node.id for node in whole_files if node.path in files}
         return found | {feature.id for feature in self.features}
 
     @cached_property
-    def features(self) -> list[Node]:
+    def features(self) -> list[FeatureNode]:
         """On either side, as the change may have taken code out of one."""
         ids = {node.id for each in (self.before, self.after) for node in served(each, self.files, {*self.entry_points})}
-        return [feature for feature in self.after.of_kind("feature") if feature.id in ids]
+        return [feature for feature in self.after.of_kind(FeatureNode) if feature.id in ids]
 
     @cached_property
     def new_findings(self) -> list[Finding]:
@@ -85,20 +106,28 @@ class Change:
     def _renumbers(self, declaration: str) -> bool:
         """False when variants were only added, which changes nothing for code that does not name them."""
         old, new = (each.nodes.get(declaration) for each in (self.before, self.after))
-        if not old or not new or "variants" not in old.data:
+        if not old or not new or (before := _variants(old)) is None:
             return True
-        return any(variant not in new.data.get("variants", ()) for variant in old.data["variants"])
+        return any(variant not in (_variants(new) or ()) for variant in before)
 
     def _is_spared(self, user: Node, used: str) -> bool:
         """A key is one variant of its enum, and its fellows do not concern it."""
         old, new = (each.nodes.get(used) for each in (self.before, self.after))
-        if not old or not new or old.data.get("variants") == new.data.get("variants"):
+        if not old or not new or _variants(old) == _variants(new):
             return False
-        if user.kind == "storage" and user.data.get("keyType", "").rpartition("::")[2] == new.title:
-            name = user.data.get("ledgerName")
-            mine = ([v for v in each.data.get("variants", ()) if v["name"] == name] for each in (old, new))
+        if isinstance(user, StorageNode) and (user.key_type or "").rpartition("::")[2] == new.title:
+            mine = ([v for v in _variants(each) or () if v.name == user.ledger_name] for each in (old, new))
             return next(mine) == next(mine)
         return not self._renumbers(used)
+
+
+def _variants(node: Node) -> Sequence[EnumVariant] | None:
+    return node.variants if isinstance(node, TypeNode | ErrorNode) else None
+
+
+def _layout(node: Node) -> tuple[object, ...]:
+    shape = node.shape if isinstance(node, TypeNode) else None
+    return shape, node.fields if isinstance(node, TypeNode | EventNode) else None, _variants(node)
 
 
 def applies(target: str, change: Change) -> bool:
@@ -129,5 +158,5 @@ def supposed(snapshot: Snapshot, subject: Subject) -> Change:
     change = Change("", snapshot, snapshot, sorted({mark[0] for mark in before.values() if not mark[1]}))
     change.files += [path for path in subject.paths if path not in change.files]
     change.code = compare(before, snapshot)
-    change.declarations = [subject.node] if subject.node and subject.node.kind in ("type", "error") else []
+    change.declarations = [subject.node] if subject.node and isinstance(subject.node, TypeNode | ErrorNode) else []
     return change

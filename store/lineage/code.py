@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from ...scanner.model import FunctionNode
 from ..memory.code import HELPER
 from ..snapshot import Snapshot
 
@@ -22,9 +23,9 @@ class CodeChange:
 
 def marks(snapshot: Snapshot) -> Marks:
     found: Marks = {}
-    for node in snapshot.of_kind("function"):
-        if "bodyHash" in node.data:
-            found[node.id] = [node.path or "", node.data["bodyHash"], node.data.get("reachHash", "")]
+    for node in snapshot.of_kind(FunctionNode):
+        if node.body_hash:
+            found[node.id] = [node.path or "", node.body_hash, node.reach_hash or ""]
     for routine in snapshot.routines:
         mark = found.setdefault(HELPER + routine.name, [routine.path, "", ""])
         mark[1] += routine.body_hash  # one name may stand for several, as in two impls of a generic trait
@@ -45,8 +46,8 @@ def compare(before: Marks, snapshot: Snapshot, files: Collection[str] | None = N
         helper = HELPER + routine.name
         explained.update(routine.reached_by)
         for entry in routine.reached_by if helper in ours else ():
-            helpers, node = change.through.setdefault(entry, []), snapshot.nodes.get(entry)
-            is_own_body = node and (node.path, node.data.get("bodyHash")) == (routine.path, routine.body_hash)
+            helpers, node = change.through.setdefault(entry, []), snapshot.get(entry, FunctionNode)
+            is_own_body = node and (node.path, node.body_hash) == (routine.path, routine.body_hash)
             if not is_own_body and helper not in helpers:
                 helpers.append(helper)
                 change.functions += [] if helper in change.functions else [helper]

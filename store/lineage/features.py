@@ -14,7 +14,7 @@ from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
 from ...base.text import read_text
-from ...scanner.model import Node, Problem
+from ...scanner.model import FeatureNode, IncludesEdge, Problem
 from ..errors import Failure, Misuse, Refused
 from ..files import inside
 from ..lock import locked
@@ -84,25 +84,25 @@ def write_feature(project: Project, feature: Feature) -> str:
     return file
 
 
-def find_feature(snapshot: Snapshot, name: str) -> Node | None:
+def find_feature(snapshot: Snapshot, name: str) -> FeatureNode | None:
     """By its file's name or its title, however either is cased or joined."""
     wanted = slug(name.removeprefix("feature:"))
-    by_title = (node for node in snapshot.of_kind("feature") if slug(node.title) == wanted)
-    return snapshot.nodes.get(f"feature:{wanted}") or next(by_title, None)
+    by_title = (node for node in snapshot.of_kind(FeatureNode) if slug(node.title) == wanted)
+    return snapshot.get(f"feature:{wanted}", FeatureNode) or next(by_title, None)
 
 
-def served(snapshot: Snapshot, files: Collection[str], entry_points: Collection[str]) -> list[Node]:
+def served(snapshot: Snapshot, files: Collection[str], entry_points: Collection[str]) -> list[FeatureNode]:
     """The features whose code a change to these is a change to."""
 
-    def is_served(feature: Node) -> bool:
-        if any(edge.target in entry_points for edge in snapshot.outgoing(feature.id, "includes")):
+    def is_served(feature: FeatureNode) -> bool:
+        if any(edge.target in entry_points for edge in snapshot.outgoing(feature.id, IncludesEdge)):
             return True
         # The change may be what removed an entry point that the file still names.
-        gone = tuple(f"{mark}{name}" for name in feature.data["unresolved"] for mark in ":.")
-        by_path = any(re.search(regex, file) for regex in map(path_regex, feature.data["paths"]) for file in files)
+        gone = tuple(f"{mark}{name}" for name in feature.unresolved for mark in ":.")
+        by_path = any(re.search(regex, file) for regex in map(path_regex, feature.paths) for file in files)
         return by_path or any(entry.endswith(gone) for entry in entry_points)
 
-    return list(filter(is_served, snapshot.of_kind("feature")))
+    return list(filter(is_served, snapshot.of_kind(FeatureNode)))
 
 
 def _read(project: Project, file: str) -> tuple[Feature, list[str]]:

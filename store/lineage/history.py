@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ...scanner.model import Json, without_none
+from ...scanner.model import FeatureNode, FunctionNode, Json, Run, without_none
 from ..memory import anchors, present
 from ..memory.code import HELPER
 from ..memory.model import Memory
@@ -12,7 +12,6 @@ from ..queries.statements import Fact, Section, section_lines
 from ..queries.wording import one_line, short_id, some
 from ..snapshot import Snapshot
 from .nodes import describe, entry_points_of, features_of
-from .run import Run
 from .runs import Runs
 from .subject import Subject
 
@@ -55,11 +54,11 @@ class History:
 
 def runs_behind(snapshot: Snapshot, runs: Runs, subject: Subject) -> list[Run]:
     lines = {(each.path, each.body_hash) for each in subject.routines}
-    bodies = {node.id for node in snapshot.of_kind("function") if (node.path, node.data.get("bodyHash")) in lines}
+    bodies = {node.id for node in snapshot.of_kind(FunctionNode) if (node.path, node.body_hash) in lines}
     own = bodies | {HELPER + each.name for each in subject.routines}
 
     def is_behind(run: Run) -> bool:
-        if subject.node and subject.node.kind == "feature":
+        if subject.node and isinstance(subject.node, FeatureNode):
             return subject.node in features_of(snapshot, run)
         if subject.id == f"run:{run.id}":
             return True

@@ -4,7 +4,23 @@ import posixpath
 import shlex
 from dataclasses import dataclass, field
 
-from ...scanner.model import Finding, Json, Node, without_none
+from ...scanner.model import (
+    ContractNode,
+    CrateNode,
+    DeploymentNode,
+    FeatureNode,
+    Finding,
+    FunctionNode,
+    IncludesEdge,
+    Json,
+    Node,
+    ReadsEdge,
+    StorageNode,
+    TestNode,
+    TestsEdge,
+    WritesEdge,
+    without_none,
+)
 from ..memory import rules
 from ..memory.store import Memories
 from ..queries.findings import ranked
@@ -58,16 +74,16 @@ def assess(change: Change, memories: Memories, breakages: list[Finding]) -> Impa
     found.keys = _keys(change)
     contracts = set(found.contracts)
     found.deployments = [
-        {**_row(node), "network": node.data.get("network"), "contractId": node.data.get("contractId")}
-        for node in after.of_kind("deployment")
-        if node.data.get("contract") in contracts
+        {**_row(node), "network": node.network, "contractId": node.contract_id}
+        for node in after.of_kind(DeploymentNode)
+        if node.contract in contracts
     ]
     found.features = [_feature(change, feature) for feature in change.features]
     findings = {each.id: each for each in [*breakages, *change.new_findings]}
     found.new_findings = [finding.to_json() for finding in ranked(findings.values())]
     found.tests = _tests(change, list(calling))
     live = [row["id"] for row in found.entry_points if row["change"] != "removed" and not row.get("testOnly")]
-    found.untested = [each for each in live if not after.incoming(each, "tests") and ".__" not in each]
+    found.untested = [each for each in live if not after.incoming(each, TestsEdge) and ".__" not in each]
     with memories.reading():
         binding = [rule for rule in rules.in_force(memories) if binds(rule, change)]
         known = anchored_to(memories, sorted(change.nodes), Subject("", paths=change.files))
@@ -79,46 +95,47 @@ def assess(change: Change, memories: Memories, breakages: list[Finding]) -> Impa
 
 
 def _row(node: Node) -> Json:
-    place = {"contract": node.data.get("contract"), "path": node.path, "line": node.line}
+    place = {"contract": node.owner or None, "path": node.path, "line": node.line}
     return without_none({"id": node.id, "title": node.title, **place})
 
 
 def _function(snapshot: Snapshot, function: str) -> Json:
     row = _row(snapshot.nodes[function])
-    return row | ({"testOnly": True} if snapshot.nodes[row["contract"]].data.get("testOnly") else {})
+    contract = snapshot.get(row["contract"], ContractNode)
+    return row | ({"testOnly": True} if contract and contract.test_only else {})
 
 
 def _entry_point(change: Change, entry: str) -> Json:
-    old, new = change.before.nodes.get(entry), change.after.nodes.get(entry)
+    old, new = change.before.get(entry, FunctionNode), change.after.get(entry, FunctionNode)
     row = _function(change.after if new else change.before, entry)
     row["change"] = "added" if not old else "removed" if not new else "indirect"
     if old and new:
         through = [*change.code.through.get(entry, ()), *filter(None, [change.through_declarations.get(entry)])]
         row |= {"change": "edited"} if entry in change.code.functions else {}
         row |= {"through": through} if through else {}
-        if old.data.get("authSummary") != new.data.get("authSummary"):
-            row["authority"] = {"was": old.data.get("authSummary"), "now": new.data.get("authSummary")}
+        if old.auth_summary != new.auth_summary:
+            row["authority"] = {"was": old.auth_summary, "now": new.auth_summary}
     return row
 
 
 def _keys(change: Change) -> list[Json]:
     rows: dict[str, Json] = {}
     for snapshot in (change.after, change.before):
-        for edge in (edge for each in change.entry_points for edge in snapshot.outgoing(each, "reads", "writes")):
-            key = snapshot.nodes[edge.target]
-            row = rows.setdefault(key.id, {**_row(key), "key": key.data.get("key", key.title), "written": False})
-            row["written"] |= edge.kind == "writes"
+        for edge in (edge for each in change.entry_points for edge in snapshot.outgoing(each, ReadsEdge, WritesEdge)):
+            if key := snapshot.get(edge.target, StorageNode):
+                row = rows.setdefault(key.id, {**_row(key), "key": key.key or key.title, "written": False})
+                row["written"] |= isinstance(edge, WritesEdge)
     for key, row in rows.items():
         if key not in change.before.nodes or key not in change.after.nodes:
             row["change"] = "added" if key in change.after.nodes else "removed"
     return sorted(rows.values(), key=lambda row: not row["written"])
 
 
-def _feature(change: Change, feature: Node) -> Json:
-    edges = [*change.before.outgoing(feature.id, "includes"), *change.after.outgoing(feature.id, "includes")]
+def _feature(change: Change, feature: FeatureNode) -> Json:
+    edges = [*change.before.outgoing(feature.id, IncludesEdge), *change.after.outgoing(feature.id, IncludesEdge)]
     included = {edge.target: edge for edge in edges if edge.target in change.entry_points}.values()
-    files = list(filter(Subject(feature.id, globs=feature.data["paths"]).holds, change.files))
-    named = [edge.target for edge in included if not edge.data.get("inferred")]
+    files = list(filter(Subject(feature.id, globs=feature.paths).holds, change.files))
+    named = [edge.target for edge in included if not edge.inferred]
     is_direct = files or any(each in change.code.functions for each in named)
     return {**_row(feature), "entryPoints": [e.target for e in included], "files": files, "inferred": not is_direct}
 
@@ -126,10 +143,10 @@ def _feature(change: Change, feature: Node) -> Json:
 def _tests(change: Change, calling: list[str]) -> list[Json]:
     """Those of the edited functions, then of all that is affected, then of its callers."""
     after, edited = change.after, set(change.code.functions)
-    changed = (node for node in after.of_kind("test") if node.path in change.files)
+    changed = (node for node in after.of_kind(TestNode) if node.path in change.files)
     covering: dict[str, list[str]] = {node.id: [] for node in changed}
     for entry in [*change.entry_points, *calling]:
-        for test in after.sources(entry, "tests"):
+        for test in after.sources(entry, TestsEdge):
             covering.setdefault(test.id, []).append(entry)
 
     def urgency(test: str) -> tuple[object, ...]:
@@ -142,7 +159,7 @@ def _tests(change: Change, calling: list[str]) -> list[Json]:
 
 
 def _command(change: Change, file: str) -> str | None:
-    crates = {posixpath.dirname(node.path or ""): node for node in change.after.of_kind("crate")}
+    crates = {posixpath.dirname(node.path or ""): node for node in change.after.of_kind(CrateNode)}
     folder = max((each for each in crates if not each or file.startswith(f"{each}/")), key=len, default=None)
     if folder is None:
         return None
@@ -161,8 +178,8 @@ def _blind_spots(change: Change) -> list[str]:
     names = {short_id(entry).rpartition(".")[2] for entry in change.entry_points}
     unsure = [
         short_id(node.id)
-        for node in change.after.of_kind("function")
-        if any(call.get("method") in names for call in node.data.get("unknownCalls", ()))
+        for node in change.after.of_kind(FunctionNode)
+        if any(call.method in names for call in node.unknown_calls)
     ]
     if unsure:
         notes.append(f"These call a changed name on an unidentified contract, so may be callers: {some(unsure)}.")

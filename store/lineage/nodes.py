@@ -2,17 +2,34 @@
 
 from dataclasses import replace
 
-from ...scanner.model import Edge, Graph, Node, Problem, source
+from ...scanner.model import (
+    CallsEdge,
+    ContractNode,
+    DerivesFromEdge,
+    EmitsEdge,
+    ExtendsEdge,
+    FeatureNode,
+    FunctionNode,
+    Graph,
+    IncludesEdge,
+    ModifiedEdge,
+    Problem,
+    ReadsEdge,
+    Run,
+    RunNode,
+    ServedEdge,
+    WritesEdge,
+    source,
+)
 from ..queries.links import functions_of
 from ..queries.lookup import named
 from ..queries.wording import one_line, short_id, some
 from ..snapshot import Snapshot
 from .calls import callees, reached
 from .features import Feature, served
-from .run import Run
 
 MOST_RUNS = 200  # `history` and `report` read them all
-_EFFECTS = ("reads", "writes", "extends", "calls", "emits")
+_EFFECTS = (ReadsEdge, WritesEdge, ExtendsEdge, CallsEdge, EmitsEdge)
 
 
 def feature_graph(snapshot: Snapshot, features: list[Feature]) -> Graph:
@@ -28,13 +45,12 @@ def feature_graph(snapshot: Snapshot, features: list[Feature]) -> Graph:
         functions = {**entries, **reached(entries, calls)}
         acted_on = (node.id for each in functions for node in snapshot.targets(each, *_EFFECTS))
         inferred = [each for each in dict.fromkeys([*functions, *acted_on]) if each not in entries]
-        data = {"entryPoints": list(entries), "paths": feature.paths, "unresolved": unresolved}
         summary, evidence = one_line(feature.text, 600) or None, [source(feature.file)]
-        node = Node(f"feature:{feature.slug}", "feature", feature.title, feature.file, None, summary, data, evidence)
-        graph.add(node)
-        graph.edges += [Edge(node.id, each, "includes", provenance=evidence) for each in entries]
+        node = graph.add(FeatureNode(f"feature:{feature.slug}", feature.title, feature.file, None, summary, evidence))
+        node.entry_points, node.paths, node.unresolved = list(entries), feature.paths, unresolved
+        graph.edges += [IncludesEdge(node.id, each, provenance=evidence) for each in entries]
         graph.edges += [
-            Edge(node.id, each, "includes", "inferred", {"inferred": True})
+            IncludesEdge(node.id, each, "inferred", inferred=True)
             for each in inferred
             if each in snapshot.nodes and not each.startswith("contract:")
         ]
@@ -43,9 +59,9 @@ def feature_graph(snapshot: Snapshot, features: list[Feature]) -> Graph:
 
 def entry_points_named(snapshot: Snapshot, name: str) -> tuple[list[str], str | None]:
     """The ids that a function's or a contract's name stands for, or why it stands for none."""
-    found = [node for node in named(snapshot, name) if node.kind in ("function", "contract")]
+    found = [node for node in named(snapshot, name) if isinstance(node, FunctionNode | ContractNode)]
     if len(found) == 1:
-        functions = found if found[0].kind == "function" else functions_of(snapshot, found[0].id)
+        functions = found if isinstance(found[0], FunctionNode) else functions_of(snapshot, found[0].id)
         return [function.id for function in functions], None
     if found:
         return [], f"`{name}` could be {some(short_id(node.id) for node in found)}. Write one of those."
@@ -54,10 +70,10 @@ def entry_points_named(snapshot: Snapshot, name: str) -> tuple[list[str], str | 
     return [], f"`{name}` is no entry point or contract. {way_out}"
 
 
-def features_of(snapshot: Snapshot, run: Run) -> list[Node]:
+def features_of(snapshot: Snapshot, run: Run) -> list[FeatureNode]:
     """Those that it served then, and those written since about the code that it changed."""
     now = [] if run.project else served(snapshot, run.files, entry_points_of(snapshot, run))
-    return [node for node in snapshot.of_kind("feature") if node in now or short_id(node.id) in run.features]
+    return [node for node in snapshot.of_kind(FeatureNode) if node in now or short_id(node.id) in run.features]
 
 
 def entry_points_of(snapshot: Snapshot, run: Run) -> set[str]:
@@ -68,13 +84,12 @@ def entry_points_of(snapshot: Snapshot, run: Run) -> set[str]:
 def run_graph(snapshot: Snapshot, runs: list[Run]) -> Graph:
     graph, shown = Graph(), {run.id: run for run in runs}
     for run in shown.values():
-        data = {**run.to_json(), "shared": run.shared}
-        node = graph.add(Node(f"run:{run.id}", "run", run.title, summary=describe(run), data=data))
+        node = graph.add(RunNode(f"run:{run.id}", run.title, summary=describe(run), run=run))
         own = {each.id for each in map(snapshot.node, run.functions) if each}
         for each in sorted(entry_points_of(snapshot, run)):
-            graph.edges.append(Edge(node.id, each, "modified", None if each in own else "through a helper"))
-        graph.edges += [Edge(node.id, feature.id, "served") for feature in features_of(snapshot, run)]
-        graph.edges += [Edge(node.id, f"run:{run.parent}", "derives_from")] if run.parent in shown else []
+            graph.edges.append(ModifiedEdge(node.id, each, None if each in own else "through a helper"))
+        graph.edges += [ServedEdge(node.id, feature.id) for feature in features_of(snapshot, run)]
+        graph.edges += [DerivesFromEdge(node.id, f"run:{run.parent}")] if run.parent in shown else []
     return graph
 
 
@@ -86,7 +101,7 @@ def describe(run: Run) -> str:
 
 def without_personal_runs(snapshot: Snapshot) -> Snapshot:
     """For what leaves this machine: a run's task is what its person typed."""
-    personal = {node.id for node in snapshot.of_kind("run") if not node.data["shared"]}
+    personal = {node.id for node in snapshot.of_kind(RunNode) if not node.run.shared}
     if not personal:
         return snapshot
     nodes = {name: node for name, node in snapshot.nodes.items() if name not in personal}

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...scanner.model import Json, Node
+from msgspec import structs
+
+from ...scanner.model import FeatureNode, Json, Run, Violation
 from ..memory import rules
 from ..memory.model import Memory
 from ..memory.store import Memories
@@ -15,7 +17,6 @@ from ..text import plural
 from .change import binds, supposed
 from .history import run_fact
 from .nodes import features_of
-from .run import Run, Violation
 from .runs import Runs
 from .subject import subject_of_node
 
@@ -27,7 +28,7 @@ StillBreaks = Callable[[Run, Memory], bool]
 
 @dataclass
 class FeatureReport:
-    feature: Node | None  # None for the runs that served none
+    feature: FeatureNode | None  # None for the runs that served none
     runs: list[Run] = field(default_factory=list[Run])
     rules: list[Memory] = field(default_factory=list[Memory])
     open_violations: list[tuple[Run, Violation]] = field(default_factory=list[tuple[Run, Violation]])
@@ -61,7 +62,9 @@ class FeatureReport:
             "runs_with_cost": len(self.costs),
             "blocks": sum(len(run.blocks) for run in self.runs),
             "rules": [{"id": rule.id, "title": rule.title} for rule in self.rules],
-            "open_violations": [{"run": run.id, **vars(violation)} for run, violation in self.open_violations],
+            "open_violations": [
+                {"run": run.id, **structs.asdict(violation)} for run, violation in self.open_violations
+            ],
         }
 
     def section(self) -> Section:
@@ -89,9 +92,9 @@ def report(
 ) -> list[FeatureReport]:
     """A run counts in full toward each feature that it served, so the rows do not add up."""
     in_force = {rule.id: rule for rule in rules.in_force(memories)}
-    rows = {node.id: FeatureReport(node) for node in snapshot.of_kind("feature")}
+    rows = {node.id: FeatureReport(node) for node in snapshot.of_kind(FeatureNode)}
     rest = FeatureReport(None)
-    for node in snapshot.of_kind("feature") if in_force else ():
+    for node in snapshot.of_kind(FeatureNode) if in_force else ():
         change = supposed(snapshot, subject_of_node(snapshot, node))
         rows[node.id].rules = [rule for rule in in_force.values() if binds(rule, change)]
     for run in Runs(snapshot.project).all():

@@ -4,13 +4,15 @@ import os
 import re
 import stat
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import structs
 
 from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
 from ...base.text import read_text
+from ...scanner.model import Run
 from ..errors import Misuse, NotFound
 from ..files import inside
 from ..lock import locked
@@ -18,7 +20,7 @@ from ..memory.model import Actor, Memory
 from ..memory.permissions import require
 from ..project import VAULT, Project
 from ..scrub.text import scrub_for_sharing
-from .run import Run, parse_run, render_run
+from .run import parse_run, render_run
 
 MAX_FILE_BYTES = 1024 * 1024
 
@@ -52,7 +54,7 @@ class Runs:
             # Where revisions tie, the personal copy still has the local paths that sharing takes out.
             latest = max(copies, key=lambda run: (run.revision, not run.shared), default=None)
             shared = any(copy.shared and latest and copy.revision == latest.revision for copy in copies)
-            self._read[run_id] = latest and replace(latest, shared=shared)
+            self._read[run_id] = latest and structs.replace(latest, shared=shared)
         return self._read[run_id]
 
     def get(self, run_id: str) -> Run:

@@ -4,7 +4,24 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from ...scanner.model import Node, Routine
+from ...scanner.model import (
+    AssetNode,
+    CallsEdge,
+    ContractNode,
+    CrateNode,
+    EmitsEdge,
+    EventNode,
+    ExtendsEdge,
+    FeatureNode,
+    FunctionNode,
+    IncludesEdge,
+    Node,
+    ProjectNode,
+    ReadsEdge,
+    Routine,
+    StorageNode,
+    WritesEdge,
+)
 from ..errors import Misuse, NotFound
 from ..memory.code import HELPER, CodeView, is_node
 from ..memory.globs import path_regex
@@ -14,7 +31,7 @@ from ..queries.wording import some
 from ..snapshot import Snapshot
 from .features import find_feature
 
-_ACTED_ON = ("reads", "writes", "extends", "emits", "calls")
+_ACTED_ON = (ReadsEdge, WritesEdge, ExtendsEdge, EmitsEdge, CallsEdge)
 
 
 @dataclass
@@ -57,14 +74,14 @@ def subject_of(view: CodeView, name: str) -> Subject:
 
 
 def subject_of_node(snapshot: Snapshot, node: Node) -> Subject:
-    if node.kind == "function":
+    if isinstance(node, FunctionNode):
         return Subject(node.id, node, [node.id])
-    if node.kind == "contract":
+    if isinstance(node, ContractNode):
         return Subject(node.id, node, [each.id for each in functions_of(snapshot, node.id)])
-    if node.kind == "feature":
-        functions = [each.id for each in snapshot.targets(node.id, "includes") if each.kind == "function"]
-        return Subject(node.id, node, functions, paths=[node.path or ""], globs=node.data["paths"])
-    if node.kind in ("storage", "asset", "event"):
+    if isinstance(node, FeatureNode):
+        functions = [each.id for each in snapshot.targets(node.id, IncludesEdge) if isinstance(each, FunctionNode)]
+        return Subject(node.id, node, functions, paths=[node.path or ""], globs=node.paths)
+    if isinstance(node, StorageNode | AssetNode | EventNode):
         sites = {site(edge) for edge in snapshot.incoming(node.id, *_ACTED_ON)}
         acting = [
             routine
@@ -72,7 +89,7 @@ def subject_of_node(snapshot: Snapshot, node: Node) -> Subject:
             if any(path == routine.path and routine.line <= (line or 0) <= routine.end_line for path, line in sites)
         ]
         return Subject(node.id, node, routines=acting)
-    if node.kind in ("project", "crate"):
+    if isinstance(node, ProjectNode | CrateNode):
         return Subject(node.id, node, paths=[posixpath.dirname(node.path or "") or "."])
-    files = [node.path] if node.path else [step["file"] for step in node.provenance if "file" in step]
+    files = [node.path] if node.path else [step.file for step in node.provenance if step.file]
     return Subject(node.id, node, paths=[] if node.line else files)

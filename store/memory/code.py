@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ...base.text import read_text
-from ...scanner.model import Graph, Node, code_hash
+from ...scanner.model import ContractNode, FunctionNode, Graph, Node, code_hash
 from ..project import Project
 from ..snapshot import Snapshot
 from .model import Json, digest
@@ -17,6 +17,7 @@ from .model import Json, digest
 HELPER = "helper:"  # the anchor of a Rust function that is no entry point
 _MAX_FILE_BYTES = 2 * 1024 * 1024
 _NAMED_KINDS = ("function", "contract", "storage", "type", "error", "event", "crate", "feature")
+# Stored anchors hold a digest of these fields of a node's JSON, so the list must not change.
 _SHAPE = ("durability", "ledgerName", "payloadTypes", "valueType", "shape", "fields", "variants", "topic")
 
 
@@ -190,11 +191,15 @@ def _size(path: Path) -> int:
 
 
 def _node_mark(node: Node) -> Json:
-    shape = {name: node.data[name] for name in _SHAPE if name in node.data}
-    if node.kind == "contract":
-        shape = {"functions": sorted(map(_last_name, node.data.get("functions", ())))}
-    own = node.data.get("bodyHash") or (digest(shape) if shape else None)
-    mark = {"path": node.path, "hash": own, "reach": node.data.get("reachHash")}
+    if isinstance(node, FunctionNode):
+        own, reach = node.body_hash, node.reach_hash
+    elif isinstance(node, ContractNode):
+        own, reach = digest({"functions": sorted(map(_last_name, node.functions))}), None
+    else:
+        data = node.data_json()
+        shape = {name: data[name] for name in _SHAPE if name in data}
+        own, reach = digest(shape) if shape else None, None
+    mark = {"path": node.path, "hash": own, "reach": reach}
     return {name: str(value) for name, value in mark.items() if value}
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ...scanner.model import Node
+from ...scanner.model import FunctionNode, Node
 from ..vault import front_matter
 from ..vault.checksums import unstyled
 from ..vault.markdown import prose
@@ -103,7 +103,7 @@ def generated_text(note: Note, indexed: Node | None) -> list[str]:
     found += [entry for entry in note.fields.values() if _BOOKKEEPING.fullmatch(entry.strip())]
     found += [f"# {form}" for text in (title or name, name) for form in (text, prose(text))]
     found += [*summary.split("\n"), prose(summary)] if summary else []
-    return [*found, prose(str(indexed.data.get("authSummary", "")))] if indexed else found
+    return [*found, prose(indexed.auth_summary)] if isinstance(indexed, FunctionNode) else found
 
 
 def _if_in_block(note: Note, key: str) -> str | None:

@@ -4,10 +4,26 @@ Whatever is drawn on here must enter the note's digest in `writer.note_inputs`.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...scanner.model import Edge, Finding, Json, Node
+from ...scanner.model import (
+    ContractNode,
+    DecisionNode,
+    DefinesEdge,
+    DependsOnEdge,
+    DocNode,
+    Edge,
+    ErrorNode,
+    EventNode,
+    Finding,
+    FunctionNode,
+    Node,
+    ProjectNode,
+    ScriptNode,
+    StorageNode,
+    TaskNode,
+    TypeNode,
+)
 from ..queries.authority import authority_table, who_may_call
 from ..queries.builds import differences, only_built
 from ..queries.links import LABELS
@@ -21,7 +37,12 @@ if TYPE_CHECKING:
 MAX_LINKS = 200  # under one heading
 
 _ORDER = {(kind, side): (side, at) for at, kind in enumerate(LABELS) for side in (0, 1)}
-_LISTED = {"decision": "Decisions", "task": "Open tasks", "doc": "Docs", "script": "Scripts"}  # in the project's note
+_LISTED = {
+    DecisionNode: "Decisions",
+    TaskNode: "Open tasks",
+    DocNode: "Docs",
+    ScriptNode: "Scripts",
+}  # in the project's note
 _LIFE = {
     "instance": "It lives, and is archived, with the contract instance.",
     "persistent": "When its TTL ends it is archived, and must be restored before use.",
@@ -34,52 +55,60 @@ class Renderer:
         self._snapshot = snapshot
         self._paths = snapshot.wikilinks
         self._links = {node.id: link(self._paths[node.id], _label(node)) for node in snapshot.nodes.values()}
-        self._layouts: dict[str, Callable[[Node], list[str]]] = {
-            "project": self._project,
-            "contract": self._contract,
-            "function": self._function,
-            "storage": self._storage,
-            **dict.fromkeys(("type", "error", "event"), self._type),
-        }
 
     def render(self, node: Node, memories: str = "") -> str:
         parts = [f"# {prose(_label(node))}"]
-        if node.data.get("stale"):
+        if node.stale:
             parts.append("> [!warning] Last good facts\n> A file that they rest on cannot be parsed at present.")
         if node.summary:
             parts.append(prose(node.summary).replace("#", "\\#", node.summary.startswith("#")))
         if node.path:
             parts.append(f"**Source:** {code(node.path)}")
         parts += [f"{prose(told)}." for told in (only_built(node), *differences(node)) if told]
-        parts += self._layouts.get(node.kind, _plain_data)(node)
+        parts += self._layout(node)
         findings = self._snapshot.findings_of(node.id)
-        if node.kind == "project":
+        if isinstance(node, ProjectNode):
             findings += [finding for finding in self._snapshot.findings if finding.node_id is None]
         parts += _section("Findings", [_finding(finding) for finding in findings], "\n\n")
         parts += _section("Connections", self._connections(node), "\n\n")
         return "\n\n".join([*parts, memories] if memories else parts)
 
-    def _project(self, _node: Node) -> list[str]:
+    def _layout(self, node: Node) -> list[str]:
+        match node:
+            case ProjectNode():
+                return self._project()
+            case ContractNode():
+                return self._contract(node)
+            case FunctionNode():
+                return self._function(node)
+            case StorageNode():
+                return self._storage(node)
+            case TypeNode() | ErrorNode() | EventNode():
+                return self._type(node)
+            case _:
+                return _plain_data(node)
+
+    def _project(self) -> list[str]:
         """With no totals: any two branches that add a node would conflict over them."""
         sections = _section("Warnings", self._warnings(self._snapshot.findings))
         for kind, title in _LISTED.items():
             sections += _section(title, _capped([f"- {self._links[node.id]}" for node in self._snapshot.of_kind(kind)]))
         return sections
 
-    def _contract(self, node: Node) -> list[str]:
+    def _contract(self, node: ContractNode) -> list[str]:
         facts = [f"- It is {prose(upgrade_phrase(node))}."]
-        if traits := node.data.get("implementsTraits"):
+        if traits := node.implements_traits:
             facts.append(f"- Implements {', '.join(map(code, traits))}.")
-        if node.data.get("testOnly"):
+        if node.test_only:
             facts.append("- Only tests use it.")
-        if node.data.get("external"):
+        if node.external:
             facts.append("- Known only from imported Wasm.")
         rows = authority_table(self._snapshot, node.id)
         cells = [
             [
                 self._table_link(node, row.function, row.function.title),
                 prose(row.who),
-                ", ".join([self._table_link(node, key, key.data.get("key", key.title)) for key in row.writes]),
+                ", ".join([self._table_link(node, key, key.key or key.title) for key in row.writes]),
                 "; ".join([*map(prose, row.value), *["**replaces the code**"] * row.upgrades]),
             ]
             for row in rows
@@ -96,48 +125,44 @@ class Renderer:
             *_section("Storage", [f"- {self._links[key]}" for key in keys]),
         ]
 
-    def _function(self, node: Node) -> list[str]:
-        data = node.data
+    def _function(self, node: FunctionNode) -> list[str]:
         checks = [f"{prose(who_may_call(node))}."]
-        for check in data.get("authority") or ():
-            key = f", kept in {self._links[check['key']]}" if check.get("key") in self._links else ""
-            when = "" if check.get("always", True) else ", on some paths only"
-            place = f" at {code(check['path'])}" if check.get("path") else ""
-            checks.append(f"- {code(str(check.get('who')))} ({check.get('kind')}){key}{when}{place}")
-        facts = [
-            *["- Replaces the contract's code."] * bool(data.get("upgrades")),
-            *["- Deploys contracts."] * bool(data.get("deploys")),
-            *[f"- Its body comes from {code(str(data.get('inherited')))}."] * bool(data.get("inherited")),
-            *[
-                f"- Calls {code(call.get('method') or 'a function')} on a contract that the source does not identify"
-                f" at {code(call['path'])}"
-                for call in data.get("unknownCalls", ())
-            ],
-            *[f"- Not seen through: {code(name)}" for name in data.get("notSeenThrough", ())],
+        for check in node.authority:
+            key = f", kept in {self._links[check.key]}" if check.key in self._links else ""
+            when = "" if check.always else ", on some paths only"
+            checks.append(f"- {code(check.who)} ({check.kind}){key}{when} at {code(check.path)}")
+        facts = ["- Replaces the contract's code."] if node.upgrades else []
+        facts += ["- Deploys contracts."] if node.deploys else []
+        facts += [f"- Its body comes from {code(node.inherited)}."] if node.inherited else []
+        facts += [
+            f"- Calls {code(call.method or 'a function')} on a contract that the source does not identify"
+            f" at {code(call.path)}"
+            for call in node.unknown_calls
         ]
+        facts += [f"- Not seen through: {code(name)}" for name in node.not_seen_through]
         return [
             f"## Signature\n\n{code(signature(node))}",
             *_section("Authorization", checks),
             *_section("Also", facts),
         ]
 
-    def _storage(self, node: Node) -> list[str]:
-        data, tier = node.data, node.data.get("durability", "")
-        facts = [f"- **Durability:** {code(tier)}. {_LIFE.get(tier, '')}", f"- **Key:** {code(data.get('key', ''))}"]
-        if payload := data.get("payloadTypes"):
+    def _storage(self, node: StorageNode) -> list[str]:
+        tier = node.durability
+        facts = [f"- **Durability:** {code(tier)}. {_LIFE.get(tier, '')}", f"- **Key:** {code(node.key)}"]
+        if payload := node.payload_types:
             facts.append(f"- **One entry for each:** {', '.join(map(code, payload))}")
-        if value := data.get("valueType"):
+        if value := node.value_type:
             facts.append(f"- **Value:** {code(value)}")
-        facts.append(f"- **TTL:** {'extended' if data.get('hasTtlExtension') else 'no extension was found'}")
+        facts.append(f"- **TTL:** {'extended' if node.has_ttl_extension else 'no extension was found'}")
         return _section("Storage", facts + self._types(node))
 
-    def _type(self, node: Node) -> list[str]:
-        fields = [f"- {code(_field(each))}" for each in node.data.get("fields") or ()]
-        variants = [f"- {code(variant_text(each))}" for each in node.data.get("variants") or ()]
+    def _type(self, node: TypeNode | ErrorNode | EventNode) -> list[str]:
+        fields = [] if isinstance(node, ErrorNode) else [f"- {code(str(each))}" for each in node.fields or ()]
+        variants = [] if isinstance(node, EventNode) else [f"- {code(variant_text(v))}" for v in node.variants or ()]
         return _section("Fields", fields) + _section("Variants", variants) + _section("Uses", self._types(node))
 
     def _types(self, node: Node) -> list[str]:
-        used = [self._links[each] for each in node.data.get("types", {}).values() if each in self._links]
+        used = [self._links[each] for each in node.used_types.values() if each in self._links]
         return [f"- **Types:** {', '.join(used)}"] if used else []
 
     def _warnings(self, findings: list[Finding]) -> list[str]:
@@ -151,7 +176,7 @@ class Renderer:
         groups: dict[tuple[str, int], list[str]] = defaultdict(list)
         for edge in self._snapshot.outgoing(node.id):
             # A contract's functions are listed under Interface.
-            if edge.target in self._links and not (edge.kind == "defines" and node.kind == "contract"):
+            if edge.target in self._links and not (isinstance(edge, DefinesEdge) and isinstance(node, ContractNode)):
                 groups[edge.kind, 0].append(f"- {self._links[edge.target]}{_remark(edge)}{_evidence(edge)}")
         for edge in self._snapshot.incoming(node.id):
             if edge.source in self._links:
@@ -180,12 +205,12 @@ def memory_line(memory: "Memory") -> str:
 
 def linked_ids(node: Node) -> list[str]:
     """The nodes that its note links to without an edge."""
-    checks: list[Json] = node.data.get("authority") or []
-    return [*node.data.get("types", {}).values(), *[check["key"] for check in checks if check.get("key")]]
+    checks = node.authority if isinstance(node, FunctionNode) else []
+    return [*node.used_types.values(), *[check.key for check in checks if check.key]]
 
 
 def _label(node: Node) -> str:
-    if node.kind == "function":
+    if isinstance(node, FunctionNode):
         return node.id.partition(":")[2]
     return node.title
 
@@ -199,20 +224,17 @@ def _section(title: str, lines: list[str], between: str = "\n") -> list[str]:
 
 
 def _remark(edge: Edge) -> str:
-    variants = edge.data.get("variants")
-    needed = f" {prose(labelled('', edge.data).strip())}" if "features" in edge.data else ""
-    if variants and not edge.note:
-        return ": " + code(", ".join(variants)) + needed
+    needed = f" {prose(labelled('', edge).strip())}" if edge.features else ""
     return (f": {prose(edge.note)}" if edge.note else "") + needed
 
 
 def _evidence(edge: Edge) -> str:
     """The file that acts, and that of the entry point that leads there."""
-    if not edge.provenance or edge.kind in ("defines", "depends_on") or "file" not in edge.provenance[-1]:
+    if not edge.provenance or isinstance(edge, DefinesEdge | DependsOnEdge) or not edge.provenance[-1].file:
         return ""
     first, last = edge.provenance[0], edge.provenance[-1]
-    through = f", from {code(first['file'])}" if first != last and "file" in first else ""
-    return f" ({code(last['file'])}{through})"
+    through = f", from {code(first.file)}" if first != last and first.file else ""
+    return f" ({code(last.file)}{through})"
 
 
 def _finding(finding: Finding) -> str:
@@ -221,18 +243,14 @@ def _finding(finding: Finding) -> str:
     lines += [f"{n}. {code(step.path)} {prose(step.text)}" for n, step in enumerate(finding.evidence, 1)]
     lines += ["", f"**Fix:** {prose(finding.fix)}"]
     if finding.accepted:
-        lines += ["", f"**Accepted:** {prose(str(finding.accepted.get('reason', '')))}"]
+        lines += ["", f"**Accepted:** {prose(finding.accepted.reason)}"]
     return "\n".join([f"> {line}".rstrip() for line in [*lines, "", code(finding.id)]])
-
-
-def _field(field: Json | str) -> str:
-    return field if isinstance(field, str) else f"{field.get('name')}: {field.get('type')}"
 
 
 def _plain_data(node: Node) -> list[str]:
     """For a kind with no layout of its own: the fields that are a word, a number or a list of words."""
     lines: list[str] = []
-    for name, value in node.data.items():
+    for name, value in node.data_json().items():
         values: list[object] = value if isinstance(value, list) else [value]  # pyright: ignore[reportUnknownVariableType]
         if name in ("stale", "contract", "hash") or not values:
             continue

@@ -3,11 +3,30 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec import structs
 
 from ...base.atomic import DRAFTS
-from ...base.features import label_of
-from ...scanner.model import Edge, Graph, Json, Node
+from ...scanner.model import (
+    AuthCheck,
+    BuildDifference,
+    CallsEdge,
+    ContractNode,
+    DecisionNode,
+    DocNode,
+    Edge,
+    FunctionNode,
+    Graph,
+    Node,
+    ProjectNode,
+    Provenance,
+    ScriptNode,
+    StorageNode,
+    TokenFlow,
+    UnknownCall,
+    only,
+)
 from ..encoding import compact
 from ..project import VAULT, Project
 from ..snapshot import Snapshot
@@ -25,7 +44,7 @@ Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[tuple[Any, Any
 
 BATCH = 100  # new notes in one job
 MOST_NAMED = 5
-_LEFT_OUT = frozenset(("line", "endLine", "sites", "contentHash", "summaryFrom"))
+_Placed = TypeVar("_Placed", AuthCheck, UnknownCall, TokenFlow, BuildDifference)
 
 
 class Report(NamedTuple):
@@ -109,7 +128,7 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: dict[str, str], rele
         if edge.source in parts and edge.target in parts:
             parts[edge.source] += line, links[edge.target]
             # Its files are shown only at its source.
-            remark = f"{edge.kind} {edge.note or edge.data.get('variants')} {label_of(edge.data)}"
+            remark = f"{edge.kind} {edge.note} {edge.label}"
             parts[edge.target] += remark.encode(errors="replace"), links[edge.source]
     for finding in snapshot.findings:
         parts.get(finding.node_id or "", []).append(compact(finding.to_json()))
@@ -118,20 +137,20 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: dict[str, str], rele
     own = {
         node.id: _digest(parts[node.id] + [links.get(each, b"") for each in linked_ids(node)])
         for node in snapshot.nodes.values()
-        if node.kind != "project"
+        if not isinstance(node, ProjectNode)
     }
     return own | _of_contracts(snapshot, own)
 
 
 def _of_contracts(snapshot: Snapshot, own: dict[str, str]) -> dict[str, str]:
     """A contract's note also shows its functions, their keys, and which of the calls that they make move value."""
-    calls = (edge for edge in snapshot.edges if edge.kind == "calls")
-    moves = [[edge.source, edge.target, edge.data.get("methods"), bool(edge.data.get("flows"))] for edge in calls]
-    everywhere = _digest([compact([moves, [node.id for node in snapshot.of_kind("function")]])])
-    parts = {contract.id: [everywhere, own[contract.id]] for contract in snapshot.of_kind("contract")}
+    calls = only(CallsEdge, snapshot.edges)
+    moves = [[edge.source, edge.target, edge.methods, bool(edge.flows)] for edge in calls]
+    everywhere = _digest([compact([moves, [node.id for node in snapshot.of_kind(FunctionNode)]])])
+    parts = {contract.id: [everywhere, own[contract.id]] for contract in snapshot.of_kind(ContractNode)}
     for node in snapshot.nodes.values():
-        if node.kind in ("function", "storage"):
-            parts.get(node.data.get("contract", ""), []).append(own[node.id])
+        if isinstance(node, FunctionNode | StorageNode):
+            parts.get(node.contract, []).append(own[node.id])
     return {contract_id: _digest([" ".join(each).encode()]) for contract_id, each in parts.items()}
 
 
@@ -145,45 +164,42 @@ def without_lines(graph: Graph) -> Graph:
     A copy. Findings stay as they are: only notes show them, and by file alone.
     """
     nodes = {node.id: _node(node) for node in graph.nodes.values()}
-    edges = [
-        Edge(edge.source, edge.target, edge.kind, edge.note, _data(edge.data), _trail(edge.provenance))
-        for edge in graph.edges
-    ]
-    return replace(graph, nodes=nodes, edges=edges)
+    return replace(graph, nodes=nodes, edges=[_edge(edge) for edge in graph.edges])
 
 
 def _node(node: Node) -> Node:
-    summary = None if node.data.get("summaryFrom") == "comment" else node.summary
-    return Node(node.id, node.kind, node.title, node.path, None, summary, _data(node.data), _trail(node.provenance))
+    node = structs.replace(node, line=None, provenance=_trail(node.provenance))
+    node.under_features = _records([structs.replace(each, end_line=None) for each in node.under_features])
+    if isinstance(node, FunctionNode):
+        node.summary = None if node.summary_from == "comment" else node.summary
+        node.summary_from = node.end_line = None
+        node.authority, node.unknown_calls = _records(node.authority), _records(node.unknown_calls)
+    elif isinstance(node, DocNode | DecisionNode | ScriptNode):
+        node.content_hash = None
+    return node
 
 
-def _data(data: Json) -> Json:
-    return {name: _value(value) for name, value in data.items() if name not in _LEFT_OUT}
+def _edge(edge: Edge) -> Edge:
+    edge = structs.replace(edge, provenance=_trail(edge.provenance))
+    if isinstance(edge, CallsEdge):
+        edge.sites, edge.flows = None, edge.flows and _records(edge.flows)
+    return edge
 
 
-def _value(value: Any) -> Any:
-    if isinstance(value, dict):
-        return _data(cast(Json, value))
-    return _records(value) if isinstance(value, list) else value
-
-
-def _records(items: Any) -> list[Any]:
+def _records(records: list[_Placed]) -> list[_Placed]:
     """Those that only their lines told apart become one."""
-    kept: list[Any] = []
-    for item in items:
-        if not isinstance(item, dict):
-            kept.append(item)
-        elif (bare := _data(cast(Json, item))) == item or bare not in kept:
+    kept: list[_Placed] = []
+    for record in records:
+        if (bare := structs.replace(record, line=None)) not in kept:
             kept.append(bare)
     return kept
 
 
-def _trail(steps: list[Json]) -> list[Json]:
+def _trail(steps: list[Provenance]) -> list[Provenance]:
     """The files that it passes through."""
-    kept: list[Json] = []
+    kept: list[Provenance] = []
     for step in steps:
-        bare = step.copy()
-        bare.pop("line", None)
+        bare = structs.replace(step, line=None)
         if not kept or kept[-1] != bare:
             kept.append(bare)
     return kept

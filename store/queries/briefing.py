@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from ...scanner.model import Json, Node, without_none
+from ...scanner.model import ContractNode, DeployedAsEdge, DeploymentNode, Json, TaskNode, without_none
 from ..history.changes import Change, Window
 from ..snapshot import Snapshot
 from ..text import plural
@@ -26,16 +26,17 @@ def ranked_changes(window: Window) -> list[Change]:
 def briefing_json(snapshot: Snapshot, window: Window) -> Json:
     from .overview import entry_contracts
 
-    def summary(contract: Node) -> Json:
-        networks = [node.data["network"] for node in snapshot.targets(contract.id, "deployed_as")]
-        told = {"id": contract.id, "title": contract.title, "functions": len(contract.data.get("functions", ()))}
-        return {**told, "deployedOn": list(dict.fromkeys(networks)), "upgradeable": contract.data.get("upgradeable")}
+    def summary(contract: ContractNode) -> Json:
+        networks = [node.network for node in snapshot.deployments_of(contract)]
+        told = {"id": contract.id, "title": contract.title, "functions": len(contract.functions)}
+        return {**told, "deployedOn": list(dict.fromkeys(networks)), "upgradeable": contract.upgradeable}
 
-    def deployment(node: Node) -> Json:
-        fields = {name: node.data.get(name) for name in ("alias", "network", "contractId", "drift", "verdict")}
-        return {**without_none(fields), "linked": bool(snapshot.incoming(node.id, "deployed_as"))}
+    def deployment(node: DeploymentNode) -> Json:
+        fields = {"alias": node.alias, "network": node.network, "contractId": node.contract_id}
+        fields |= {"drift": node.drift, "verdict": node.verdict}
+        return {**without_none(fields), "linked": bool(snapshot.incoming(node.id, DeployedAsEdge))}
 
-    changes, tasks, git = ranked_changes(window), snapshot.of_kind("task"), snapshot.git
+    changes, tasks, git = ranked_changes(window), snapshot.of_kind(TaskNode), snapshot.git
     present = [(snapshot.nodes[change.id], change.reason) for change in changes if change.id in snapshot.nodes]
     last_scan = window.since or window.until
     return without_none(
@@ -47,7 +48,7 @@ def briefing_json(snapshot: Snapshot, window: Window) -> Json:
             "changeWindow": without_none({"from": window.since, "to": window.until, "scanCount": window.scans}),
             "firstScan": window.first_scan,
             "contracts": [summary(contract) for contract in own_contracts(snapshot)],
-            "deployments": [deployment(node) for node in snapshot.of_kind("deployment")],
+            "deployments": [deployment(node) for node in snapshot.of_kind(DeploymentNode)],
             "changedSinceLastScan": [snapshot.node_json(node) | {"reason": reason} for node, reason in present[:25]],
             "removedSinceLastScan": [change.id for change in changes if change.reason == "removed"],
             "totalChanged": len(changes),
@@ -68,8 +69,8 @@ def briefing_text(snapshot: Snapshot, window: Window) -> str:
         last = git.commits[0]
         head.append(f"Last commit, {age(last.date)}, on {git.branch or 'a detached HEAD'}: {one_line(last.subject)}")
     commits = [f"{commit.hash[:7]} {commit.date[:10]} {one_line(commit.subject, 90)}" for commit in git.commits[:5]]
-    deployments = [f"{node.title}: {node.summary or node.data['drift']}" for node in snapshot.of_kind("deployment")]
-    tasks = [f"{task.title}  [{place(task.path, task.line)}]" for task in snapshot.of_kind("task")]
+    deployments = [f"{node.title}: {node.summary or node.drift}" for node in snapshot.of_kind(DeploymentNode)]
+    tasks = [f"{task.title}  [{place(task.path, task.line)}]" for task in snapshot.of_kind(TaskNode)]
     blocks = [
         head,
         _contracts(snapshot),
@@ -91,12 +92,14 @@ def _contracts(snapshot: Snapshot) -> list[str]:
     own = own_contracts(snapshot)
     items: list[str] = []
     for contract in own:
-        functions = contract.data.get("functions", [])
+        functions = contract.functions
         about = f"{label(contract)}: {plural(len(functions), 'entry point')}, {upgrade_phrase(contract)}"
         names = f"\n  {some(functions, 12 if len(own) <= 6 else 6)}" if functions else ""
         items.append(f"{about}  [{place(contract.path, contract.line)}]{names}")
     side = [
-        f"{label(contract)} ({side_role(contract)})" for contract in snapshot.of_kind("contract") if side_role(contract)
+        f"{label(contract)} ({side_role(contract)})"
+        for contract in snapshot.of_kind(ContractNode)
+        if side_role(contract)
     ]
     lines = _block(f"Contracts ({len(own)})", items, 20, "graph") or [NO_CONTRACT]
     return lines + ([f"  Also: {some(side, 5)}"] if side else [])

@@ -1,18 +1,18 @@
 """What front doors say about deployments and builds."""
 
-from ...scanner.model import Finding, Graph, Json, Node
+from ...scanner.model import ContractNode, DeploymentNode, Finding, Graph
 
 _SECONDS_A_LEDGER = 5
 
 
 def nothing_compared(graph: Graph) -> str | None:
     """Why no deployment could be compared with a build; None if one was."""
-    deployments = graph.of_kind("deployment")
+    deployments = graph.of_kind(DeploymentNode)
     if not deployments:
         return "No deployment is known, so drift was not checked. Name one with `stellar-memory deployment add`."
-    if any(node.data.get("drift") in ("in-sync", "stale") for node in deployments):
+    if any(node.drift in ("in-sync", "stale") for node in deployments):
         return None
-    reasons = " ".join(f"{node.title}: {node.data.get('verdictText', 'Not checked.')}" for node in deployments[:5])
+    reasons = " ".join(f"{node.title}: {node.verdict_text or 'Not checked.'}" for node in deployments[:5])
     return f"No deployment could be compared with a local build. {reasons}"
 
 
@@ -21,40 +21,39 @@ def upgrade_findings(graph: Graph) -> list[Finding]:
     return [finding for finding in graph.findings if finding.category in ("upgrade", "abi")]
 
 
-def describe(node: Node) -> list[str]:
+def describe(node: ContractNode | DeploymentNode) -> list[str]:
     """Lines about a deployment, or about a contract's local build or imported Wasm."""
-    if node.kind == "deployment":
-        return _deployment(node.data)
-    if not (build := node.data.get("build")):
-        return [f"Exports {signature}" for signature in node.data.get("interface", ())]
-    age = ", older than the source" if build["olderThanSource"] else ""
-    return [f"Local build: {build['path']}{age}", f"Hash: {build['hash']}", f"Built with {build['toolchain']}"] + [
-        f"Exports {signature}" for signature in build["interface"]
-    ]
+    if isinstance(node, DeploymentNode):
+        return _deployment(node)
+    if not (build := node.build):
+        return [f"Exports {signature}" for signature in node.interface or ()]
+    age = ", older than the source" if build.older_than_source else ""
+    exports = [f"Exports {signature}" for signature in build.interface]
+    return [f"Local build: {build.path}{age}", f"Hash: {build.hash}", f"Built with {build.toolchain}", *exports]
 
 
-def _deployment(data: Json) -> list[str]:
-    lines = [f"{data['contractId']} on {data['network']}"]
-    if "verdict" in data:
-        lines.append(f"{data['verdict']}: {data['verdictText']}")
-    lines += data.get("interfaceDiff", [])
-    if "checkedAt" in data:
-        lines.append(f"Read on {data['checkedAt'][:10]}" + (f" at ledger {data['ledger']}" if "ledger" in data else ""))
-    labels = {
-        "onChainWasmHash": "Deployed hash:",
-        "toolchain": "Deployed code built with",
-        "localToolchain": "Local build made with",
-        "baseline": "Built from commit",
+def _deployment(node: DeploymentNode) -> list[str]:
+    lines = [f"{node.contract_id} on {node.network}"]
+    if node.verdict:
+        lines.append(f"{node.verdict}: {node.verdict_text}")
+    lines += node.interface_diff
+    if node.checked_at:
+        lines.append(f"Read on {node.checked_at[:10]}" + ("" if node.ledger is None else f" at ledger {node.ledger}"))
+    values = {
+        "Deployed hash:": node.on_chain_wasm_hash,
+        "Deployed code built with": node.toolchain,
+        "Local build made with": node.local_toolchain,
+        "Built from commit": node.baseline,
     }
-    lines += [f"{label} {data[key]}" for key, label in labels.items() if key in data]
-    if reference := data.get("externalRef"):
-        lines.append(f"Runs whatever code {reference['owner']} holds under the tag `{reference['tag']}`")
-    lines += [f"TTL of the {part}: {_lifetime(left)}" for part, left in data.get("ttl", {}).items()]
-    admins = {each["key"] for each in data.get("admins", [])}
-    for each in data.get("addresses", []):
-        known = f" ({each['name']})" if "name" in each else ""
-        signs = ", whose signature some functions need" if each["key"] in admins else ""
-        lines.append(f"{each['key']} is {each['address']}{known}{signs}")
+    lines += [f"{label} {value}" for label, value in values.items() if value]
+    if reference := node.external_ref:
+        lines.append(f"Runs whatever code {reference.owner} holds under the tag `{reference.tag}`")
+    lines += [f"TTL of the {part}: {_lifetime(left)}" for part, left in node.ttl.items()]
+    admins = {each.key for each in node.admins}
+    for each in node.addresses:
+        known = f" ({each.name})" if each.name else ""
+        signs = ", whose signature some functions need" if each.key in admins else ""
+        lines.append(f"{each.key} is {each.address}{known}{signs}")
     return lines
 
 

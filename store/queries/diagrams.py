@@ -4,7 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...scanner.model import Edge, Graph, Node
+from ...scanner.model import (
+    AssetNode,
+    ContractNode,
+    DeployedAsEdge,
+    DeploymentNode,
+    Edge,
+    ErrorNode,
+    EventNode,
+    FunctionNode,
+    Graph,
+    Node,
+    StorageNode,
+)
 from ..snapshot import Snapshot
 from .authority import who_may_call
 from .links import ends, functions_of, links
@@ -14,9 +26,9 @@ from .wording import label, one_line, place, signature, some, upgrade_phrase
 MERMAID_MOST_EDGES = 500  # its renderer refuses more, and more than 50,000 characters
 MERMAID_MOST_CHARS = 50_000
 _DETAILS = (
-    ("contract", "deployment", "asset", "function", "storage", "event", "error"),
-    ("contract", "deployment", "asset", "storage"),
-    ("contract", "deployment"),
+    (ContractNode, DeploymentNode, AssetNode, FunctionNode, StorageNode, EventNode, ErrorNode),
+    (ContractNode, DeploymentNode, AssetNode, StorageNode),
+    (ContractNode, DeploymentNode),
 )
 _MERMAID_SHAPES = {"contract": ("[[", "]]"), "storage": ("[(", ")]"), "function": ("(", ")"), "asset": ("([", "])")}
 _DOT_SHAPES = {"contract": "component", "storage": "cylinder", "function": "ellipse", "asset": "hexagon"}
@@ -32,18 +44,20 @@ def architecture(snapshot: Snapshot) -> Graph:
     return view
 
 
-def _folded(snapshot: Snapshot, kinds: tuple[str, ...]) -> Graph:
+def _folded(snapshot: Snapshot, kinds: tuple[type[Node], ...]) -> Graph:
     """Only these kinds; what a hidden function does is drawn from its contract."""
-    nodes = {node.id: node for node in snapshot.nodes.values() if node.kind in kinds}
+    nodes = {node.id: node for node in snapshot.nodes.values() if isinstance(node, kinds)}
     edges: list[Edge] = []
     for edge in snapshot.edges:
         source = snapshot.nodes.get(edge.source)
         if source and edge.target in nodes:
-            start = source.data.get("contract") if source.kind == "function" and source.id not in nodes else source.id
+            start = source.contract if isinstance(source, FunctionNode) and source.id not in nodes else source.id
             if start in nodes:
-                edges.append(Edge(start, edge.target, edge.kind))
+                edges.append(type(edge)(start, edge.target))
     linked = {end for edge in edges for end in (edge.source, edge.target)}
-    return Graph({n.id: n for n in nodes.values() if n.id in linked or n.kind in ("contract", "deployment")}, edges)
+    return Graph(
+        {n.id: n for n in nodes.values() if n.id in linked or isinstance(n, ContractNode | DeploymentNode)}, edges
+    )
 
 
 def _distinct(graph: Graph) -> list[tuple[str, str, str]]:
@@ -97,18 +111,18 @@ def tree(snapshot: Snapshot) -> str:
     return "\n".join(_Branch(snapshot.name, contracts).lines())
 
 
-def _contract_branch(snapshot: Snapshot, contract: Node) -> _Branch:
+def _contract_branch(snapshot: Snapshot, contract: ContractNode) -> _Branch:
     about = [place(contract.path, contract.line), side_role(contract), upgrade_phrase(contract)]
     functions = [
         _Branch(signature(function), [_Branch(f"who: {who_may_call(function)}"), *_effects(snapshot, function)])
         for function in functions_of(snapshot, contract.id)
     ]
     heading = f"{label(contract)} ({', '.join(filter(None, about))})"
-    return _Branch(heading, _effects(snapshot, contract, "deployed_as") + functions)
+    return _Branch(heading, _effects(snapshot, contract, DeployedAsEdge) + functions)
 
 
-def _effects(snapshot: Snapshot, node: Node, *kinds: str) -> list[_Branch]:
-    found = [link for link in links(snapshot, node.id) if link.outgoing and (not kinds or link.edge.kind in kinds)]
+def _effects(snapshot: Snapshot, node: Node, kind: type[Edge] = Edge) -> list[_Branch]:
+    found = [link for link in links(snapshot, node.id) if link.outgoing and isinstance(link.edge, kind)]
     return [
         _Branch(f"{verb}: {some(map(label, ends(link for link in found if link.label == verb)), 100)}")
         for verb in dict.fromkeys(link.label for link in found)

@@ -71,7 +71,7 @@ def _all_of(snapshot: Snapshot, memories: Memories, kind: str | None, limit: int
     if kind == "note":
         notes = [note for note in snapshot.writings() if note.node_id is None][:limit]
         return [Match(note_id(note.path), "note", note.title, "of that kind", note.path) for note in notes]
-    return [_of_node(node, "of that kind") for node in snapshot.of_kind(kind or "")[:limit]]
+    return [_of_node(node, "of that kind") for node in snapshot.nodes.values() if node.kind == kind][:limit]
 
 
 def _searched(snapshot: Snapshot, question: str, kind: str | None, limit: int) -> list[Match]:

@@ -79,5 +79,5 @@ def as_new(finding: Finding, before: list[Finding]) -> Finding:
 
 def _comment(finding: Finding) -> str | None:
     """The reason of a source comment that accepts it without naming a harm."""
-    accepted = finding.accepted or {}
-    return accepted["reason"] if "line" in accepted and "names" not in accepted else None
+    accepted = finding.accepted
+    return accepted.reason if accepted and accepted.line and not accepted.names else None

@@ -2,9 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from ...scanner.model import Edge, Graph, Node, source
+from msgspec import structs
+
+from ...scanner.model import (
+    CallsEdge,
+    ContractNode,
+    DefinesEdge,
+    Edge,
+    FunctionNode,
+    Graph,
+    IncludesEdge,
+    Node,
+    only,
+    source,
+)
 from ..snapshot import Snapshot
 from .wording import labelled
 
@@ -35,11 +48,19 @@ LABELS = {
 _ORDER = {kind: at for at, kind in enumerate(LABELS)}
 
 
+N = TypeVar("N", bound=Node)
+E = TypeVar("E", bound=Edge, covariant=True)
+
+
 @dataclass(frozen=True, slots=True)
-class Link:
+class Link(Generic[E]):
     node: Node  # the other end
-    edge: Edge
+    edge: E
     outgoing: bool
+
+    @property
+    def is_inferred(self) -> bool:
+        return isinstance(self.edge, IncludesEdge) and self.edge.inferred
 
     @property
     def label(self) -> str:
@@ -47,36 +68,36 @@ class Link:
 
     def told(self, text: str) -> str:
         """With the Cargo features that the link needs, or else the function that it comes from."""
-        return labelled(text, self.edge.data if self.outgoing or "features" in self.edge.data else self.node.data)
+        return labelled(text, self.edge if self.outgoing or self.edge.features else self.node)
 
 
-def links_from(snapshot: Snapshot, node_id: str, *kinds: str) -> list[Link]:
-    edges = snapshot.outgoing(node_id, *kinds)
+def links_from(snapshot: Snapshot, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[Link[E]]:
+    edges = snapshot.outgoing(node_id, kind, *more)
     return [Link(node, edge, True) for edge in edges if (node := snapshot.nodes.get(edge.target))]
 
 
-def links_to(snapshot: Snapshot, node_id: str, *kinds: str) -> list[Link]:
-    edges = snapshot.incoming(node_id, *kinds)
+def links_to(snapshot: Snapshot, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[Link[E]]:
+    edges = snapshot.incoming(node_id, kind, *more)
     return [Link(node, edge, False) for edge in edges if (node := snapshot.nodes.get(edge.source))]
 
 
-def links(snapshot: Snapshot, node_id: str) -> list[Link]:
+def links(snapshot: Snapshot, node_id: str) -> list[Link[Edge]]:
     """Outgoing links, then incoming ones, with those of one label together."""
     found = links_from(snapshot, node_id) + links_to(snapshot, node_id)
     return sorted(found, key=lambda link: (not link.outgoing, _ORDER.get(link.edge.kind, len(_ORDER)), link.edge.kind))
 
 
-def ends(found: Iterable[Link], kind: str | None = None) -> list[Node]:
+def ends(found: Iterable[Link[Edge]], kind: type[N] = Node) -> list[N]:
     """The distinct nodes that the links lead to."""
-    return list({link.node.id: link.node for link in found if kind in (None, link.node.kind)}.values())
+    return only(kind, {link.node.id: link.node for link in found}.values())
 
 
-def functions_of(snapshot: Snapshot, contract_id: str) -> list[Node]:
-    functions = ends(links_from(snapshot, contract_id, "defines"), "function")
+def functions_of(snapshot: Snapshot, contract_id: str) -> list[FunctionNode]:
+    functions = ends(links_from(snapshot, contract_id, DefinesEdge), FunctionNode)
     return sorted(functions, key=lambda function: (function.path or "", function.line or 0))
 
 
-def touched(snapshot: Snapshot, contracts: Iterable[Node], kind: str) -> list[Node]:
+def touched(snapshot: Snapshot, contracts: Iterable[ContractNode], kind: type[N]) -> list[N]:
     """The keys, assets, events or errors that the contracts' own entry points touch."""
     functions = (function for contract in contracts for function in functions_of(snapshot, contract.id))
     return ends((link for function in functions for link in links_from(snapshot, function.id)), kind)
@@ -84,7 +105,7 @@ def touched(snapshot: Snapshot, contracts: Iterable[Node], kind: str) -> list[No
 
 def trail(edge: Edge) -> list[tuple[str, int | None]]:
     """The calls from the entry point down to the line that acts."""
-    return [(step["file"], step.get("line")) for step in edge.provenance if "file" in step]
+    return [(step.file, step.line) for step in edge.provenance if step.file]
 
 
 def site(edge: Edge) -> tuple[str | None, int | None]:
@@ -92,21 +113,21 @@ def site(edge: Edge) -> tuple[str | None, int | None]:
     return steps[-1] if (steps := trail(edge)) else (None, None)
 
 
-def placed(link: Link, path: str | None, line: int | None) -> Link:
+def placed(link: Link[E], path: str | None, line: int | None) -> Link[E]:
     """An edge that stands for several calls has the trail of one. This is the same link, at another of them."""
     if not path or site(link.edge) == (path, line):
         return link
-    return replace(link, edge=replace(link.edge, provenance=[source(path, line)]))
+    return replace(link, edge=structs.replace(link.edge, provenance=[source(path, line)]))
 
 
-def at_method(call: Link, method: str) -> Link:
-    return placed(call, *call.edge.data.get("sites", {}).get(method, (None, None)))
+def at_method(call: Link[CallsEdge], method: str) -> Link[CallsEdge]:
+    return placed(call, *(call.edge.sites or {}).get(method, (None, None)))
 
 
-def calls_to(snapshot: Snapshot, function: Node) -> list[Link]:
+def calls_to(snapshot: Snapshot, function: FunctionNode) -> list[Link[CallsEdge]]:
     """From other contracts' entry points. The graph has them as edges to the function's contract."""
-    calls = links_to(snapshot, function.data.get("contract", ""), "calls")
-    calling = (c for c in calls if c.node.kind == "function" and function.title in c.edge.data.get("methods", ()))
+    calls = links_to(snapshot, function.contract, CallsEdge)
+    calling = (c for c in calls if isinstance(c.node, FunctionNode) and function.title in c.edge.methods)
     return [at_method(call, function.title) for call in calling]
 
 

@@ -1,6 +1,6 @@
 """From the name that a person or an agent typed to the node that they meant."""
 
-from ...scanner.model import Node
+from ...scanner.model import ContractNode, DeploymentNode, Node, StorageNode
 from ..errors import NotFound
 from ..snapshot import Snapshot
 from ..text import plural
@@ -15,7 +15,7 @@ def named(snapshot: Snapshot, name: str) -> list[Node]:
     for fold in (_exact, _loose):
         wanted = fold(name)
         if found := [node for node in nodes if wanted in map(fold, _names(node))]:
-            return [node for node in found if node.kind == "contract"] or found
+            return [node for node in found if isinstance(node, ContractNode)] or found
     return []
 
 
@@ -32,8 +32,10 @@ def _loose_contract(name: str) -> str:
 
 
 def _names(node: Node) -> list[str]:
-    spellings = [str(node.data[field]) for field in ("key", "ledgerName", "contractId") if field in node.data]
-    return [node.id, short_id(node.id), node.title, *spellings]
+    names = [node.id, short_id(node.id), node.title]
+    if isinstance(node, StorageNode):
+        return [*names, node.key, node.ledger_name]
+    return [*names, node.contract_id] if isinstance(node, DeploymentNode) else names
 
 
 def find_node(snapshot: Snapshot, name: str) -> Node:
@@ -46,25 +48,25 @@ def find_node(snapshot: Snapshot, name: str) -> Node:
     raise NotFound(f"{cause} {way_out}", suggestions=ids[:5])
 
 
-def own_contracts(snapshot: Snapshot) -> list[Node]:
+def own_contracts(snapshot: Snapshot) -> list[ContractNode]:
     """The contracts that the project ships: no mocks, and none known only from imported Wasm."""
-    return [contract for contract in snapshot.of_kind("contract") if not side_role(contract)]
+    return [contract for contract in snapshot.of_kind(ContractNode) if not side_role(contract)]
 
 
-def side_role(contract: Node) -> str:
-    return "external" if contract.data.get("external") else "test only" if contract.data.get("testOnly") else ""
+def side_role(contract: ContractNode) -> str:
+    return "external" if contract.external else "test only" if contract.test_only else ""
 
 
-def find_contracts(snapshot: Snapshot, name: str | None) -> list[Node]:
+def find_contracts(snapshot: Snapshot, name: str | None) -> list[ContractNode]:
     """By id, title or crate, or a piece of just one. With no name, every contract, the project's own first."""
-    contracts = sorted(snapshot.of_kind("contract"), key=lambda contract: bool(side_role(contract)))
+    contracts = sorted(snapshot.of_kind(ContractNode), key=lambda contract: bool(side_role(contract)))
     if not name:
         return contracts
     for fold in (_exact, _loose_contract):
-        found = [c for c in contracts if fold(name) in map(fold, (c.id, label(c), c.title, c.data.get("crate", c.id)))]
+        found = [c for c in contracts if fold(name) in map(fold, (c.id, label(c), c.title, c.crate or c.id))]
         if found:
             return found
-    alike = [c for c in contracts if _loose_contract(name) in _loose_contract(f"{label(c)} {c.data.get('crate', '')}")]
+    alike = [c for c in contracts if _loose_contract(name) in _loose_contract(f"{label(c)} {c.crate}")]
     if len(alike) == 1:
         return alike
     known = f"The contracts: {some(map(label, contracts), 60)}." if contracts else "This project has none."

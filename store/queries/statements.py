@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...scanner.model import Finding, Json, Node, without_none
+from ...scanner.model import Edge, Finding, Json, Node, without_none
 from .findings import standing
 from .links import Link, trail
 from .wording import labelled, place
@@ -39,10 +39,10 @@ class Section:
 
 
 def at_node(text: str, node: Node) -> Fact:
-    return Fact(labelled(text, node.data), node.id, node.path, node.line)
+    return Fact(labelled(text, node), node.id, node.path, node.line)
 
 
-def at_link(text: str, link: Link) -> Fact:
+def at_link(text: str, link: Link[Edge]) -> Fact:
     """Placed at the line that acts."""
     text, steps = link.told(text), trail(link.edge)
     if not steps:
@@ -54,7 +54,7 @@ def at_link(text: str, link: Link) -> Fact:
 
 
 def of_finding(finding: Finding) -> Fact:
-    reason = f" Reason: {finding.accepted['reason']}" if finding.accepted else ""
+    reason = f" Reason: {finding.accepted.reason}" if finding.accepted else ""
     text = f"{standing(finding)} {finding.id}: {finding.message}{reason}"
     return Fact(text, finding.node_id, finding.path, finding.line)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ...scanner.model import Graph, Json, without_none
+from ...scanner.model import FunctionNode, Graph, Json, StorageNode, without_none
 from ..history import log
 from ..snapshot import Snapshot
 from ..vault import layout
@@ -39,7 +39,7 @@ def status(snapshot: Snapshot) -> Json:
 
 def totals(graph: Graph) -> dict[str, int]:
     """What is only imported does not count as the project's own."""
-    kinds = Counter(node.kind for node in graph.nodes.values() if not node.data.get("external"))
+    kinds = Counter(node.kind for node in graph.nodes.values() if not node.is_external)
     open_findings = Counter(finding.severity for finding in graph.findings if not finding.accepted)
     return {
         "crates": kinds["crate"],
@@ -57,15 +57,15 @@ def totals(graph: Graph) -> dict[str, int]:
 
 def _resolved(snapshot: Snapshot) -> Json:
     graph = snapshot.graph
-    functions = [node for node in snapshot.of_kind("function") if not node.data.get("external")]
-    hidden = Counter(name for node in functions for name in set(node.data.get("notSeenThrough", ())))
+    functions = [node for node in snapshot.of_kind(FunctionNode) if not node.external]
+    hidden = Counter(name for node in functions for name in set(node.not_seen_through))
     commonest = sorted(hidden.items(), key=lambda pair: (-pair[1], pair[0]))[:10]
     return {
         "calls": graph.calls_resolved + graph.calls_unresolved,
         "callsResolved": graph.calls_resolved,
         "functions": len(functions),
-        "functionsSeenThrough": sum(not node.data.get("notSeenThrough") for node in functions),
+        "functionsSeenThrough": sum(not node.not_seen_through for node in functions),
         "notSeenThrough": [{"name": name, "functions": count} for name, count in commonest],
-        "dynamicKeys": sum(node.data.get("encoding") == "dynamic" for node in snapshot.of_kind("storage")),
-        "callsToUnknownContracts": sum(len(node.data.get("unknownCalls", ())) for node in functions),
+        "dynamicKeys": sum(node.encoding == "dynamic" for node in snapshot.of_kind(StorageNode)),
+        "callsToUnknownContracts": sum(len(node.unknown_calls) for node in functions),
     }

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ...base.features import label_of, label_words
-from ...scanner.model import Json, Node
+from ...base.features import label_words
+from ...scanner.model import AssetNode, ContractNode, EnumVariant, FunctionNode, Labelled, Node, StorageNode
 from ..text import shortened
 
 NO_CONTRACT = "No Soroban contract was found in this folder."
@@ -19,54 +19,54 @@ def short_id(node_id: str) -> str:
 
 def label(node: Node) -> str:
     """A name that tells the node from its namesakes: `Payroll.pay`, where the title is `pay`."""
-    return short_id(node.id) if node.kind in ("contract", "function") else node.title
+    return short_id(node.id) if isinstance(node, ContractNode | FunctionNode) else node.title
 
 
 def full_label(node: Node) -> str:
     """As `label`, and a key or an asset names its contract too."""
-    owner = node.data.get("contract") if node.kind in ("storage", "asset") else None
+    owner = node.contract if isinstance(node, StorageNode | AssetNode) else None
     return f"{node.title} of {short_id(owner)}" if owner else label(node)
 
 
-def key_name(key: Node) -> str:
+def key_name(key: StorageNode) -> str:
     """Without its tier."""
-    return key.data.get("key", key.title)
+    return key.key or key.title
 
 
-def bare_name(key: Node) -> str:
+def bare_name(key: StorageNode) -> str:
     """Without its enum either, which is the same on nearly every key."""
     prefix, _, rest = key_name(key).partition("::")
     return rest if rest and prefix.isidentifier() else key_name(key)
 
 
-def holding(key: Node) -> str:
+def holding(key: StorageNode) -> str:
     """What follows a key's name, where its value's type is known."""
-    return f" holds {key.data['valueType']}" if key.data.get("valueType") else ""
+    return f" holds {key.value_type}" if key.value_type else ""
 
 
-def signature(function: Node) -> str:
+def signature(function: FunctionNode) -> str:
     """As a caller sees it, so without the `Env`."""
-    params = [p for p in function.data.get("params", ()) if p["type"].lstrip("&").rpartition("::")[2] != "Env"]
-    returns = f" -> {function.data['returns']}" if function.data.get("returns") else ""
-    return f"{function.title}({', '.join('{name}: {type}'.format(**param) for param in params)}){returns}"
+    params = [p for p in function.params if p.type.lstrip("&").rpartition("::")[2] != "Env"]
+    returns = f" -> {function.returns}" if function.returns else ""
+    return f"{function.title}({', '.join(map(str, params))}){returns}"
 
 
-def variant_text(variant: Json) -> str:
-    payload = f"({', '.join(variant['payload'])})" if variant.get("payload") else ""
-    return variant["name"] + payload + (f" = {variant['code']}" if variant.get("code") is not None else "")
+def variant_text(variant: EnumVariant) -> str:
+    payload = f"({', '.join(variant.payload)})" if variant.payload else ""
+    return variant.name + payload + (f" = {variant.code}" if variant.code is not None else "")
 
 
-def labelled(text: str, data: Json) -> str:
+def labelled(text: str, subject: Labelled) -> str:
     """With the Cargo features that a node or an edge needs, unless it names them already."""
-    needed = label_of(data)
+    needed = subject.label
     return text if not needed or label_words(needed) in text else f"{text} ({label_words(needed)})"
 
 
-def upgrade_phrase(contract: Node) -> str:
-    upgradeable = contract.data.get("upgradeable")
-    optional = {each["function"]: label_of(each) for each in contract.data.get("optionalUpgrades", ())}
+def upgrade_phrase(contract: ContractNode) -> str:
+    upgradeable = contract.upgradeable
+    optional = {each.function: each.label for each in contract.optional_upgrades}
     if upgradeable or optional:
-        ways = [name for name in contract.data.get("upgradeFns") or () if name not in optional]
+        ways = [name for name in contract.upgrade_fns or () if name not in optional]
         ways += [f"{name} when built {label_words(needed)}" for name, needed in optional.items()]
         return f"upgradeable through {some(ways or ['an entry point'])}"
     return "not upgradeable" if upgradeable is False else "upgradeability unknown"

@@ -7,9 +7,25 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from msgspec import to_builtins
+
 from ...base.secrets.redact import redact
 from ...base.text import read_text
-from ...scanner.model import Graph, Node
+from ...scanner.model import (
+    AssetNode,
+    ContractNode,
+    DecisionNode,
+    DocNode,
+    ErrorNode,
+    EventNode,
+    FunctionNode,
+    Graph,
+    ModuleNode,
+    Node,
+    StorageNode,
+    TestNode,
+    TypeNode,
+)
 from ..errors import Failure
 from ..files import inside, stamp
 from ..project import VAULT, Project
@@ -27,21 +43,8 @@ if TYPE_CHECKING:
 _CANDIDATES = 60
 _MAX_TEXT = 200_000
 _EXCERPT = 200
-_PROSE_KINDS = ("doc", "decision")
-_LABELS = ("ledgerName", "key", "durability", "topic", "implementsTraits")
-_DETAILS = (
-    "params",
-    "returns",
-    "authSummary",
-    "valueType",
-    "payloadTypes",
-    "fields",
-    "variants",
-    "methods",
-    "headings",
-)
 # A test or a mock repeats the words of the code that it is about, and should not bury it.
-_SECONDARY_KINDS, _SECONDARY_WEIGHT = ("test", "module"), 0.5
+_SECONDARY_WEIGHT = 0.5
 _EXACT_NAME_WEIGHT = 2
 
 
@@ -99,7 +102,7 @@ class _Corpus:
         if not (node := self._nodes.get(hit_id)):
             note = self._writings[hit_id][0]
             return GraphHit(hit_id, "note", note.title, score, note.path, "")
-        if node.kind in _SECONDARY_KINDS or node.data.get("testOnly"):
+        if isinstance(node, TestNode | ModuleNode) or (isinstance(node, ContractNode) and node.test_only):
             score *= _SECONDARY_WEIGHT
         parts = re.split(r"::|[.:/]", node.id)
         if any(literal == _letters("".join(parts[start:])) for start in range(len(parts))):
@@ -111,14 +114,14 @@ class _Corpus:
         texts = [each.text for each in self._writings.get(hit_id, ())]
         if node:
             texts.append(node.summary or "")
-        if node and node.path and node.kind in _PROSE_KINDS:
+        if isinstance(node, DocNode | DecisionNode) and node.path:
             with suppress(OSError, Failure):
                 texts.append(redact(read_text(inside(self._snapshot.project.root, node.path))))
         return "\n".join(texts)[:_MAX_TEXT]
 
     @property
     def _docs(self) -> list[Node]:
-        return [node for kind in _PROSE_KINDS for node in self._snapshot.of_kind(kind)]
+        return [*self._snapshot.of_kind(DocNode, DecisionNode)]
 
     def _stamp(self, node: Node) -> str:
         return stamp(f"{self._snapshot.project.root}/{node.path}")
@@ -126,9 +129,31 @@ class _Corpus:
     def _document(self, hit_id: str) -> Document:
         if not (node := self._nodes.get(hit_id)):
             return Document(hit_id, self._writings[hit_id][0].title, "", self.prose(hit_id), "note")
-        labels = _flat([node.kind, node.id.partition(":")[2], *map(node.data.get, _LABELS)])
-        body = _flat([node.path, *map(node.data.get, _DETAILS), self.prose(hit_id)])
+        names, details = _words(node)
+        labels = _flat([node.kind, node.id.partition(":")[2], *names])
+        body = _flat([node.path, *to_builtins(details), self.prose(hit_id)])
         return Document(node.id, node.title, labels, body, node.kind)
+
+
+def _words(node: Node) -> tuple[list[object], list[object]]:
+    """What else it is found by: other names for it, and details."""
+    match node:
+        case ContractNode():
+            return [node.implements_traits], []
+        case FunctionNode():
+            return [], [node.params, node.returns, node.auth_summary]
+        case StorageNode():
+            return [node.ledger_name, node.key, node.durability], [node.value_type, node.payload_types]
+        case TypeNode():
+            return [], [node.fields, node.variants]
+        case ErrorNode():
+            return [], [node.variants]
+        case EventNode():
+            return [node.topic], [node.fields]
+        case AssetNode():
+            return [], [node.methods]
+        case _:
+            return [], []
 
 
 def _flat(value: Any) -> str:

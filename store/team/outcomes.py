@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ..lineage.run import Run
+from ...scanner.model import Run
 from ..memory import rules
 from ..memory.events import WORD_EVENTS, Event
 from ..memory.model import Actor, Json, Memory

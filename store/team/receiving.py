@@ -4,6 +4,8 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from ..errors import Refused
 from ..lineage.run import parse_run, render_run
 from ..lineage.runs import Runs
@@ -139,6 +141,6 @@ class Receiver:
             except ValueError as error:
                 exchange.contents.problems[path] = str(error)
                 continue
-            run = replace(run, origin=origin, project="" if namespace == exchange.namespace else namespace)
+            run = structs.replace(run, origin=origin, project="" if namespace == exchange.namespace else namespace)
             if exchange.dry_run or runs.save(run):
                 exchange.summary.received.append(Transfer(run.id, run.title, "run", origin))

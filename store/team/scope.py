@@ -3,14 +3,25 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ...scanner.model import Finding, Node
+from ...scanner.model import (
+    DefinesEdge,
+    EmitsEdge,
+    ExtendsEdge,
+    Finding,
+    IncludesEdge,
+    Node,
+    RaisesEdge,
+    ReadsEdge,
+    StorageNode,
+    WritesEdge,
+)
 from ..lineage.features import find_feature
 from ..memory.code import HELPER
 from ..memory.globs import path_regex
 from ..queries.lookup import named
 from ..snapshot import Snapshot
 
-_EFFECTS = ("reads", "writes", "extends", "emits", "raises")
+_EFFECTS = (ReadsEdge, WritesEdge, ExtendsEdge, EmitsEdge, RaisesEdge)
 
 
 class Scope:
@@ -24,8 +35,8 @@ class Scope:
         self._plain: list[str] = []  # neither a feature nor a node
         for target in targets:
             if feature := find_feature(snapshots[0], target):
-                self._globs += feature.data["paths"]
-                parts = [node.id for node in snapshots[0].targets(feature.id, "includes")]
+                self._globs += feature.paths
+                parts = [node.id for node in snapshots[0].targets(feature.id, IncludesEdge)]
                 for snapshot in snapshots:
                     self._include(snapshot, filter(None, map(snapshot.nodes.get, parts)))
                 continue
@@ -56,8 +67,8 @@ class Scope:
         nodes = named(snapshot, name)
         found = bool(nodes or helpers)
         for node in nodes:  # grows: a crate has contracts, and a contract functions
-            nodes += snapshot.targets(node.id, "defines")
-        users = (snapshot.sources(node.id, *_EFFECTS) for node in nodes if node.kind == "storage")
+            nodes += snapshot.targets(node.id, DefinesEdge)
+        users = (snapshot.sources(node.id, *_EFFECTS) for node in nodes if isinstance(node, StorageNode))
         self._include(snapshot, [*nodes, *(user for each in users for user in each)])
         return found
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ...scanner.model import Run
 from ..errors import Refused
-from ..lineage.run import Run
 from ..lineage.runs import Runs
 from ..memory.conflicts import heads
 from ..memory.events import Event

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from ...base.atomic import write_atomically
 from ...base.text import read_text
-from ...scanner.model import Edge, Graph, Json, Node, without_none
+from ...scanner.model import NODE_KINDS, Edge, Graph, Json, Node, ProjectNode, without_none
 from ..encoding import compact
 from ..files import inside
 from ..project import Project
@@ -27,7 +27,7 @@ class Lines(NamedTuple):
 def write(project: Project, graph: Graph, name: str, networks: list[str], lines: Lines | None = None) -> bool:
     """False if the file says this already."""
     path, lines = inside(project.root, INDEX), lines or Lines.of(graph)
-    purpose = next((node.summary for node in graph.of_kind("project")), None)
+    purpose = next((node.summary for node in graph.of_kind(ProjectNode)), None)
     about = without_none({"name": name, "purpose": purpose, "networks": networks})
     parts = about, [lines.nodes[node_id] for node_id in sorted(lines.nodes)], sorted(lines.edges)
     if path.is_file():
@@ -73,11 +73,9 @@ def stored_graph(project: Project) -> Graph:
     """The nodes and edges of the last written scan; empty if they cannot be read."""
     raw = read(project) or {"nodes": [], "edges": []}
     try:
+        if raw.get("version") == 1:  # the TypeScript tool's data has other shapes, and no reader needs it
+            raw = {"nodes": [each | {"data": {}} for each in raw["nodes"] if each["kind"] in NODE_KINDS], "edges": []}
         nodes, edges = list(map(Node.from_json, raw["nodes"])), list(map(Edge.from_json, raw["edges"]))
-        for node in nodes:
-            "".join([node.id, node.kind, node.title, node.path or "", node.summary or "", *node.data.keys()])
-        for edge in edges:
-            "".join([edge.source, edge.target, edge.kind, edge.note or "", *edge.data.keys()])
-    except (KeyError, TypeError, AttributeError):  # the joins raise on a field of the wrong type
+    except (KeyError, TypeError, ValueError, AttributeError):
         return Graph()
     return Graph({node.id: node for node in nodes}, edges)

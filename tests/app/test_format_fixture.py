@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from soroban_memory.app.pipeline.rescan import current
+from soroban_memory.scanner.model import DeployedAsEdge, FeatureNode, RunNode
 from support.vaults import WITHDRAW, contents, dead_links, note
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -66,8 +67,8 @@ def test_its_memories_and_their_events_are_whole(old, fixture, cli):
 
 def test_its_deployment_feature_run_and_accepted_finding_are_whole(old):
     snapshot = current(old)
-    assert [node.data["network"] for node in snapshot.targets("contract:Bank", "deployed_as")] == ["local"]
-    assert [node.title for node in snapshot.of_kind("feature")] == ["Withdrawals"]
-    assert [node.title for node in snapshot.of_kind("run")] == ["Document the bank"]
-    reasons = [finding.accepted["reason"] for finding in snapshot.findings if finding.accepted]
+    assert [node.data["network"] for node in snapshot.targets("contract:Bank", DeployedAsEdge)] == ["local"]
+    assert [node.title for node in snapshot.of_kind(FeatureNode)] == ["Withdrawals"]
+    assert [node.title for node in snapshot.of_kind(RunNode)] == ["Document the bank"]
+    reasons = [finding.accepted.reason for finding in snapshot.findings if finding.accepted]
     assert reasons == ["Deployment sets the admin in the same transaction."]

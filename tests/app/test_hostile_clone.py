@@ -89,7 +89,7 @@ def test_a_planted_index_of_the_wrong_shape_is_dropped(clone, cli, data):
 
 def test_planted_modules_are_not_imported(clone):
     alarm = f"open({str(clone.root.parent / 'ran')!r}, 'w')"
-    names = ["soroban_memory/__init__.py", "soroban_memory/app/__init__.py", "app/__init__.py", "json.py", "orjson.py"]
+    names = ["soroban_memory/__init__.py", "soroban_memory/app/__init__.py", "app/__init__.py", "json.py", "msgspec.py"]
     write_files(clone.root, dict.fromkeys(names, alarm))
     for words in COMMANDS[:3]:
         command = [Path(sys.executable).with_name("stellar-memory"), *words]

@@ -9,6 +9,7 @@ from mnemonic import Mnemonic
 from stellar_sdk import Keypair
 
 from soroban_memory.base.secrets import redact
+from soroban_memory.scanner.model import StorageNode
 from soroban_memory.store.project import Project
 from support.mcp import call
 from support.memories import noise
@@ -140,7 +141,7 @@ def test_a_complaint_does_not_quote_a_secret(safe, cli):
 
 def test_two_secret_literals_stay_two_keys_and_lines_stay():
     graph = scan_text(SAFE)
-    keys = graph.of_kind("storage")
+    keys = graph.of_kind(StorageNode)
     assert [(key.data["valueType"], key.line) for key in keys] == [("Address", 15), ("u32", 16)]
     assert graph.problems == [] and graph.findings
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from soroban_memory.app.services.export import write
 from soroban_memory.app.web.server import Server
 from soroban_memory.app.web.site import Site
-from soroban_memory.scanner.model import Graph, Node
+from soroban_memory.scanner.model import ContractNode, Graph, UnknownCall
 from soroban_memory.store.snapshot import Snapshot
 from support.pages import AWKWARD, CONTRACT, KEY, running_ui, sample
 from support.workspaces import workspace, write_files
@@ -62,7 +62,7 @@ def test_namesakes_and_long_names_stay_legible(page, visit):
     graph = Graph()
     for name, folder in (("a.Pool", "flat"), ("b.Pool", "curved"), ("LiquidityPoolLiquidityCalculator", "sums")):
         title = name.rpartition(".")[2]
-        graph.add(Node(f"contract:{name}", "contract", title, f"{folder}/src/lib.rs", 1, data={"crate": folder}))
+        graph.add(ContractNode(f"contract:{name}", title, f"{folder}/src/lib.rs", 1, crate=folder))
     visit(graph)
     expect(page.locator(".card")).to_contain_text(["Poolflat", "Poolcurved", "LiquidityPoolLiquidityCalculator"])
     cut = "all => all.filter(each => each.scrollWidth > each.clientWidth || each.scrollHeight > each.clientHeight + 3)"
@@ -71,7 +71,9 @@ def test_namesakes_and_long_names_stay_legible(page, visit):
 
 def test_a_call_to_an_unidentified_contract_is_drawn(page, visit):
     graph = sample()
-    graph.nodes["function:Payroll.set_token"].data["unknownCalls"] = [{"method": "swap", "addressOrigin": "param"}]
+    graph.nodes["function:Payroll.set_token"].unknown_calls = [
+        UnknownCall(method="swap", address="pool", address_origin="param", path="lib.rs")
+    ]
     visit(graph)
     page.click(".card >> text=Calls unidentified contracts")
     expect(page.locator(".box.contract")).to_have_text(["Treasury", "Unidentifiedswap"])

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from soroban_memory.app.services.demo import copy_demo
+from soroban_memory.scanner.model import ContractNode
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.disk import DiskTree
 from support.cargo import HostRecord, cargo, compiled_spec, type_name
@@ -58,7 +59,7 @@ def typed(fields):
 
 
 def test_the_contracts_are_the_compiled_ones(demo):
-    assert {node.title: node.data["crate"] for node in demo.graph.of_kind("contract")} == CONTRACTS
+    assert {node.title: node.data["crate"] for node in demo.graph.of_kind(ContractNode)} == CONTRACTS
     assert all(functions(spec) for spec in demo.specs.values())
 
 

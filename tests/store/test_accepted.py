@@ -1,6 +1,6 @@
 import pytest
 
-from soroban_memory.scanner.model import Node, Rule
+from soroban_memory.scanner.model import Accepted, FunctionNode, Rule
 from soroban_memory.store.accepted import accept, mark_accepted, withdraw
 from soroban_memory.store.errors import Misuse, NotFound, Refused
 from support.memories import strkey
@@ -10,18 +10,18 @@ RULE = Rule("open-setter", "auth", "warn", "Open setter", "Anyone can call it.",
 
 @pytest.fixture
 def finding():
-    return RULE.finding(Node("function:Shop.poke", "function", "poke"), 'Anyone can "poke":\n---\nit.')
+    return RULE.finding(FunctionNode("function:Shop.poke", "poke"), 'Anyone can "poke":\n---\nit.')
 
 
 def reason(project, finding):
-    return (mark_accepted(project, [finding])[0].accepted or {}).get("reason")
+    return accepted.reason if (accepted := mark_accepted(project, [finding])[0].accepted) else None
 
 
 def test_an_acceptance_can_be_withdrawn(project, finding):
     accept(project, finding, "Meant to be open.\n\n---\n\nSee the audit.")
     [marked] = mark_accepted(project, [finding])
     assert finding.accepted is None
-    assert withdraw(project, finding.id) == marked.accepted["reason"] == "Meant to be open.\n\n---\n\nSee the audit."
+    assert withdraw(project, finding.id) == marked.accepted.reason == "Meant to be open.\n\n---\n\nSee the audit."
     assert reason(project, marked) is None
     with pytest.raises(NotFound):
         withdraw(project, finding.id)
@@ -71,5 +71,5 @@ def test_links_and_paths_lead_nowhere(project, finding, tmp_path):
 
 
 def test_a_source_comment_stands(project, finding):
-    finding.accepted = {"reason": "in the source", "path": "lib.rs", "line": 3}
+    finding.accepted = Accepted("in the source", "lib.rs", 3)
     assert reason(project, finding) == "in the source"

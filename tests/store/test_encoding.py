@@ -1,4 +1,4 @@
-from unittest import mock
+import json
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,7 +14,6 @@ FACTS = st.recursive(
 
 @settings(derandomize=True, deadline=None, database=None)
 @given(FACTS)
-def test_a_teammate_without_orjson_writes_the_same_bytes(value):
-    with mock.patch.object(encoding, "orjson", None):
-        plain = encoding.compact(value)
-    assert encoding.compact(value) == plain
+def test_a_broken_character_changes_how_nothing_else_is_written(value):
+    assert encoding.compact([value, "\ud800"]) == b'[%b,"\\ud800"]' % encoding.compact(value)
+    assert json.loads(encoding.compact(value)) == value

@@ -1,20 +1,20 @@
 import pytest
 
-from soroban_memory.scanner.model import Node
+from soroban_memory.scanner.model import AssetNode, ContractNode, DecisionNode, StorageNode, TaskNode
 from soroban_memory.store.errors import NotFound
 from soroban_memory.store.snapshot import Snapshot
 from support.vaults import payroll
 
 PAID = "storage:Payroll.temporary.DataKey::Paid"
 NODES = [
-    Node("storage:Payroll.instance.COUNTER", "storage", "COUNTER", data={"encoding": "symbol", "ledgerName": "N"}),
-    Node("asset:Payroll.token.DataKey::Coin", "asset", "token", data={"contract": "contract:Payroll"}),
-    Node("task:README.md#0a1b2c3d", "task", "Test it", "README.md", 5),
-    Node("contract:a.Pool", "contract", "Pool"),
-    Node("contract:b.Pool", "contract", "Pool"),
-    Node("contract:a.Vault", "contract", "Vault"),
-    Node("contract:Bank", "contract", "Bank", data={"crate": "a"}),
-    Node("decision:adr/1.md", "decision", "One"),
+    StorageNode("storage:Payroll.instance.COUNTER", "COUNTER", encoding="symbol", ledger_name="N"),
+    AssetNode("asset:Payroll.token.DataKey::Coin", "token", contract="contract:Payroll"),
+    TaskNode("task:README.md#0a1b2c3d", "Test it", "README.md", 5),
+    ContractNode("contract:a.Pool", "Pool"),
+    ContractNode("contract:b.Pool", "Pool"),
+    ContractNode("contract:a.Vault", "Vault"),
+    ContractNode("contract:Bank", "Bank", crate="a"),
+    DecisionNode("decision:adr/1.md", "One"),
 ]
 
 

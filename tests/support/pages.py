@@ -3,7 +3,21 @@
 import subprocess
 from contextlib import contextmanager
 
-from soroban_memory.scanner.model import Edge, Evidence, Graph, Node, Rule, source
+from soroban_memory.scanner.model import (
+    CallsEdge,
+    ContractNode,
+    DefinesEdge,
+    DeployedAsEdge,
+    DeploymentNode,
+    Evidence,
+    FunctionNode,
+    Graph,
+    ProjectNode,
+    Rule,
+    StorageNode,
+    WritesEdge,
+    source,
+)
 from support.processes import COMMAND
 
 AWKWARD = "</script><script>window.ran=1</script><img src=x onerror='window.ran=1'> #[contractimpl] [/x] \x1b[31m$title"
@@ -25,22 +39,21 @@ impl Till {
 def sample(text="Pays people", line=20):
     """`text` goes wherever a repository's author chooses the words."""
     graph = Graph()
-    graph.add(Node("project:pay", "project", f"pay {text}", summary=text))
+    graph.add(ProjectNode("project:pay", f"pay {text}", summary=text))
     for name, functions in (("Payroll", ["set_token"]), ("Treasury", [])):
-        data = {"crate": name.lower(), "functions": functions, "upgradeable": False}
-        graph.add(Node(f"contract:{name}", "contract", name, PATH, 5, text, data))
-    data = {"contract": "contract:Payroll", "params": [], "authority": [], "authSummary": "Anyone may call it."}
-    function = graph.add(Node("function:Payroll.set_token", "function", "set_token", PATH, line, text, data))
-    data = {"contract": "contract:Payroll", "durability": "instance", "key": "DataKey::Token", "valueType": text}
-    graph.add(Node(KEY, "storage", "DataKey::Token (instance)", PATH, 9, data=data))
-    data = {"network": "testnet", "contractId": "CABC", "drift": "unknown"}
-    graph.add(Node("deployment:testnet.CABC", "deployment", f"{text} @ testnet", data=data))
+        fields = {"crate": name.lower(), "functions": functions, "upgradeable": False}
+        graph.add(ContractNode(f"contract:{name}", name, PATH, 5, text, **fields))
+    fields = {"contract": "contract:Payroll", "auth_summary": "Anyone may call it."}
+    function = graph.add(FunctionNode("function:Payroll.set_token", "set_token", PATH, line, text, **fields))
+    fields = {"contract": "contract:Payroll", "durability": "instance", "key": "DataKey::Token", "value_type": text}
+    graph.add(StorageNode(KEY, "DataKey::Token (instance)", PATH, 9, **fields))
+    graph.add(DeploymentNode("deployment:testnet.CABC", f"{text} @ testnet", network="testnet", contract_id="CABC"))
     graph.edges += [
-        Edge("contract:Payroll", function.id, "defines"),
-        Edge(function.id, KEY, "writes", "`set`", provenance=[source(PATH, line + 1)]),
-        Edge(function.id, "contract:Treasury", "calls", data={"methods": ["withdraw"]}),
-        Edge("contract:Payroll", "contract:Treasury", "calls", data={"methods": ["withdraw"]}),
-        Edge("contract:Payroll", "deployment:testnet.CABC", "deployed_as"),
+        DefinesEdge("contract:Payroll", function.id),
+        WritesEdge(function.id, KEY, "`set`", provenance=[source(PATH, line + 1)], always=True),
+        CallsEdge(function.id, "contract:Treasury", methods=["withdraw"]),
+        CallsEdge("contract:Payroll", "contract:Treasury", methods=["withdraw"]),
+        DeployedAsEdge("contract:Payroll", "deployment:testnet.CABC"),
     ]
     rule = Rule("auth-open", "auth", "warn", "Open write", "Why.", "Ask the admin to sign.")
     graph.findings.append(rule.finding(function, f"Anyone can set the token. {text}", [Evidence(PATH, line + 1, text)]))

@@ -12,7 +12,24 @@ from soroban_memory.app.services.live.updates import Scanned
 from soroban_memory.app.tui.actions.export import as_text
 from soroban_memory.app.tui.app import MemoryApp
 from soroban_memory.app.tui.settings import Settings
-from soroban_memory.scanner.model import Edge, Evidence, Finding, Graph, Node, source
+from soroban_memory.scanner.model import (
+    EDGE_KINDS,
+    AssetNode,
+    AuthCheck,
+    ContractNode,
+    Edge,
+    Evidence,
+    Finding,
+    FunctionNode,
+    Graph,
+    NamedType,
+    Node,
+    ProjectNode,
+    StorageNode,
+    TokenFlow,
+    only,
+    source,
+)
 from soroban_memory.store.snapshot import Snapshot
 from support.workspaces import write_files
 
@@ -65,67 +82,73 @@ PAID, ASSET = "storage:Till.temporary.Key::Paid", "asset:Till.token.Key::Token"
 OPEN_SETTER, LOST_GUARD = "open-setter-00000001", "lost-guard-00000002"
 
 
+class Voyage(Node, kw_only=True):
+    """A kind that no view knows."""
+
+    kind = "voyage"
+
+    legs: int
+    ports: list[str]
+    done: bool
+
+
+class Visited(Edge):
+    kind = "visited"
+
+
 def till_graph(*, fixed=False):
     """Written out by hand, so that no change to the scanner changes a picture."""
-    owner = [{"kind": "stored", "who": "the owner", "key": OWNER, "always": True, "path": LIB, "line": 14}]
+    owner = [AuthCheck(kind="stored", who="the owner", key=OWNER, always=True, path=LIB, line=14)]
 
     def function(id, line, end, params, authority):
         contract, name = id.removeprefix("function:").split(".")
-        summary = "The owner must sign" if authority else "Anyone may call it"
-        typed = [dict(zip(("name", "type"), param.split(": "), strict=True)) for param in params.split(", ")]
-        data = {"contract": f"contract:{contract}", "params": typed, "authority": authority, "authSummary": summary}
-        return Node(id, "function", name, LIB, line, None, {**data, "endLine": end})
+        node = FunctionNode(id, name, LIB, line, contract=f"contract:{contract}", authority=authority, end_line=end)
+        node.params = [NamedType(*param.split(": ")) for param in params.split(", ")]
+        node.auth_summary = "The owner must sign" if authority else "Anyone may call it"
+        return node
 
     def key(id, line, value):
         _, tier, name = id.split(".")
-        data = {
-            "contract": "contract:Till",
-            "durability": tier,
-            "key": name,
-            "ledgerName": name[5:],
-            "valueType": value,
-        }
-        return Node(id, "storage", f"{name} ({tier})", LIB, line, None, data)
+        node = StorageNode(id, f"{name} ({tier})", LIB, line, contract="contract:Till", durability=tier, key=name)
+        node.ledger_name, node.value_type = name[5:], value
+        return node
 
-    def edge(start, kind, end, *lines, note=None, **data):
-        return Edge(start, end, kind, note, data, [source(LIB, line) for line in lines])
+    def edge(start, kind, end, *lines, **fields):
+        always = {"always": True} if kind in ("reads", "writes") else {}
+        return EDGE_KINDS[kind](start, end, provenance=[source(LIB, line) for line in lines], **always, **fields)
 
-    origin = {"addressOrigin": "storage", "addressKey": "Key::Token"}
+    origin = {"address_origin": "storage", "address_key": "Key::Token"}
     nodes = [
-        Node("project:corner-shop", "project", "corner-shop", summary="Pays refunds out of a till."),
-        Node("contract:Till", "contract", "Till", LIB, 9, "Holds the money.", {"crate": "till", "upgradeable": False}),
-        Node("contract:Shop", "contract", "Shop", LIB, 31, None, {"crate": "till", "upgradeable": False}),
+        ProjectNode("project:corner-shop", "corner-shop", summary="Pays refunds out of a till."),
+        ContractNode("contract:Till", "Till", LIB, 9, "Holds the money.", crate="till", upgradeable=False),
+        ContractNode("contract:Shop", "Shop", LIB, 31, crate="till", upgradeable=False),
         function(PAY, 13, 19, "to: Address, amount: i128", owner),
         function(SET_TOKEN, 21, 23, "token: Address", owner if fixed else []),
         function(REFUND, 35, 37, "till: Address, buyer: Address", []),
         key(OWNER, 3, "Address"),
         key(TOKEN, 4, "Address"),
         key(PAID, 5, "bool"),
-        Node(
-            ASSET,
-            "asset",
-            "token at Key::Token",
-            LIB,
-            18,
-            None,
-            {"contract": "contract:Till", "kind": "token", **origin},
-        ),
-        Node(
-            "voyage:first", "voyage", "A kind from the future", data={"legs": 3, "ports": ["Ys", "Mu"], "done": False}
-        ),
+        AssetNode(ASSET, "token at Key::Token", LIB, 18, contract="contract:Till", **origin),
+        Voyage("voyage:first", "A kind from the future", legs=3, ports=["Ys", "Mu"], done=False),
     ]
     edges = [
-        *(edge(node.data["contract"], "defines", node.id, node.line) for node in nodes if node.kind == "function"),
+        *(edge(node.contract, "defines", node.id, node.line) for node in only(FunctionNode, nodes)),
         edge(PAY, "reads", OWNER, 14, 27, note="`get`"),
         edge(PAY, "reads", TOKEN, 17, note="`get`"),
         edge(PAY, "writes", PAID, 16, note="`set`"),
         edge(
-            PAY, "calls", ASSET, 18, methods=["transfer"], flows=[{"method": "transfer", "direction": "out"}], **origin
+            PAY,
+            "calls",
+            ASSET,
+            18,
+            methods=["transfer"],
+            flows=[TokenFlow(method="transfer", direction="out")],
+            **origin,
         ),
         edge(SET_TOKEN, "writes", TOKEN, 22, note="`set`"),
-        edge(REFUND, "calls", "contract:Till", 36, methods=["pay"], addressOrigin="param"),
-        edge("contract:Shop", "calls", "contract:Till", 36, methods=["pay"], addressOrigin="param"),
-        edge("voyage:first", "visited", PAY),
+        edge(REFUND, "calls", "contract:Till", 36, methods=["pay"], address_origin="param"),
+        edge("contract:Shop", "calls", "contract:Till", 36, methods=["pay"], address_origin="param"),
+        Visited("voyage:first", PAY),
         *([edge(SET_TOKEN, "reads", OWNER, 22, 27, note="`get`")] if fixed else []),
     ]
     setter = "Anyone can call `set_token`, which changes the token that `pay` moves.", "Require the owner's signature."

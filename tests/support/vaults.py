@@ -2,7 +2,16 @@
 
 import re
 
-from soroban_memory.scanner.model import Edge, Graph, Node, source
+from soroban_memory.scanner.model import (
+    ContractNode,
+    DefinesEdge,
+    FunctionNode,
+    Graph,
+    ProjectNode,
+    StorageNode,
+    WritesEdge,
+    source,
+)
 from soroban_memory.store.history import log
 from soroban_memory.store.notes import writer
 
@@ -47,19 +56,19 @@ def payroll(
 ):
     """One contract whose one function writes one key."""
     path, owner = "payroll/src/lib.rs", f"contract:{contract}"
-    facts = {"contract": owner, "params": [], "authority": [], "authSummary": "Anyone may call it."}
-    facts |= {"endLine": line + 5, "bodyHash": body, "reachHash": reach}
-    key = {"contract": owner, "durability": tier, "key": "DataKey::Paid", "ledgerName": "Paid", "encoding": "variant"}
+    facts = {"contract": owner, "auth_summary": "Anyone may call it."}
+    facts |= {"end_line": line + 5, "body_hash": body, "reach_hash": reach}
+    key = {"contract": owner, "durability": tier, "key": "DataKey::Paid", "ledger_name": "Paid", "encoding": "variant"}
     nodes = [
-        Node("project:project", "project", "project"),
-        Node(owner, "contract", contract, path, 3, data={"upgradeable": False}),
-        Node(f"function:{contract}.{function}", "function", function, path, line, summary, facts),
-        Node(f"storage:{contract}.{tier}.DataKey::Paid", "storage", f"DataKey::Paid ({tier})", path, 12, data=key),
+        ProjectNode("project:project", "project"),
+        ContractNode(owner, contract, path, 3, upgradeable=False),
+        FunctionNode(f"function:{contract}.{function}", function, path, line, summary, **facts),
+        StorageNode(f"storage:{contract}.{tier}.DataKey::Paid", f"DataKey::Paid ({tier})", path, 12, **key),
         *extra,
     ]
     edges = [
-        Edge(owner, nodes[2].id, "defines"),
-        Edge(nodes[2].id, nodes[3].id, "writes", "`set`", provenance=[source(path, 12)]),
+        DefinesEdge(owner, nodes[2].id),
+        WritesEdge(nodes[2].id, nodes[3].id, "`set`", provenance=[source(path, 12)], always=True),
     ]
     return Graph({node.id: node for node in nodes}, edges)
 

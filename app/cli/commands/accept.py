@@ -78,7 +78,7 @@ def _findings(project: Project, against: str | None) -> dict[str, Finding]:
 def _list(project: Project, findings: dict[str, Finding], as_json: bool) -> None:
     standing = [finding for finding in findings.values() if finding.accepted]
     unmatched = sorted(set(accepted.accepted_ids(project)) - set(map(accepted.accepted_as, standing)))
-    lines = [f"{f.id}: {f.message}\n  Reason: {f.accepted['reason']}" for f in standing if f.accepted]
+    lines = [f"{f.id}: {f.message}\n  Reason: {f.accepted.reason}" for f in standing if f.accepted]
     lines += [
         f"{name}: accepts nothing now (no such harm, a further one, or no reason). --undo removes it."
         for name in unmatched

@@ -3,7 +3,7 @@ from shlex import quote
 import click
 
 from ....scanner.chain.offers import find_offers
-from ....scanner.model import Json
+from ....scanner.model import DeploymentNode, Json
 from ....scanner.workspace.disk import DiskTree
 from ....store.locate import find_project
 from ....store.project import Project
@@ -50,10 +50,10 @@ def add(cwd: str | None, contract_id: str, network: str, contract: str | None, w
 def list_command(cwd: str | None, as_json: bool) -> None:
     """Show each deployment, and ids seen in the project's JSON files."""
     inventory = _inventory(find_project(cwd))
-    nodes = inventory.graph.of_kind("deployment")
-    offers = find_offers(inventory.places, inventory.graph, {node.data["contractId"] for node in nodes})
+    nodes = inventory.graph.of_kind(DeploymentNode)
+    offers = find_offers(inventory.places, inventory.graph, {node.contract_id for node in nodes})
     if as_json:
-        deployments = [{"id": node.id, "title": node.title, **node.data} for node in nodes]
+        deployments = [{"id": node.id, "title": node.title, **node.data_json()} for node in nodes]
         return show_json({"deployments": deployments, "offers": offers})
     blocks = ["\n  ".join([node.title, *describe(node)]) for node in nodes]
     blocks = blocks or ["No deployment is known. Name one: stellar-memory deployment add CONTRACT_ID --network NAME"]

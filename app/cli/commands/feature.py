@@ -1,5 +1,6 @@
 import click
 
+from ....scanner.model import FeatureNode
 from ....store.errors import NotFound
 from ....store.lineage.features import FOLDER, Feature, write_feature
 from ....store.lineage.nodes import entry_points_named
@@ -42,7 +43,7 @@ def add(cwd: str | None, title: str, entry: tuple[str, ...], path: tuple[str, ..
 def list_command(cwd: str | None, as_json: bool) -> None:
     """List the features."""
     snapshot = current(find_project(cwd))
-    features = snapshot.of_kind("feature")
+    features = snapshot.of_kind(FeatureNode)
     problems = [problem.message for problem in snapshot.problems if problem.path.startswith(FOLDER)]
     if as_json:
         show_json({"features": [node.to_json() for node in features], "problems": problems})
@@ -50,7 +51,7 @@ def list_command(cwd: str | None, as_json: bool) -> None:
     for problem in problems:
         tell(problem)
     for node in features:
-        code = [plural(len(node.data["entryPoints"]), "entry point"), *node.data["paths"]]
+        code = [plural(len(node.entry_points), "entry point"), *node.paths]
         show(f"{node.id}  {node.title} ({', '.join(code)})")
     if not features:
         show("No features. `stellar-memory feature add` writes one.")

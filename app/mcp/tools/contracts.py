@@ -7,7 +7,7 @@ from typing import Annotated, Literal, cast
 from mcp.server.mcpserver import MCPServer
 from pydantic import Field
 
-from ....scanner.model import Json, Node
+from ....scanner.model import AssetNode, ContractNode, ErrorNode, FunctionNode, Json, Node, StorageNode
 from ....store.project import Project
 from ....store.queries.interface import contract_row, function_row
 from ....store.queries.links import functions_of, touched
@@ -49,7 +49,7 @@ def register(server: MCPServer, project: Project) -> None:
         keys = [
             key
             for key in keys_of(snapshot, find_contracts(snapshot, contract))
-            if durability in (None, key.data["durability"]) and not (missing_ttl_only and _is_kept(snapshot, key))
+            if durability in (None, key.durability) and not (missing_ttl_only and _is_kept(snapshot, key))
         ]
         remark = note(snapshot, None if keys else "No storage key matches.")
         return cast("shapes.Layout", paged("keys", [key_row(snapshot, key) for key in keys], cursor, **remark))
@@ -60,8 +60,8 @@ def register(server: MCPServer, project: Project) -> None:
         direction), then the error enums with their codes and who raises them."""
         snapshot = scanned(project)
         contracts = find_contracts(snapshot, contract)
-        assets = [("assets", asset_row(snapshot, asset)) for asset in touched(snapshot, contracts, "asset")]
-        errors = errors_of(snapshot, contracts) if contract else snapshot.of_kind("error")
+        assets = [("assets", asset_row(snapshot, asset)) for asset in touched(snapshot, contracts, AssetNode)]
+        errors = errors_of(snapshot, contracts) if contract else snapshot.of_kind(ErrorNode)
         within = contracts if contract else None
         entries = assets + [("errors", error_row(snapshot, error, within)) for error in errors]
         rest = {"total_assets": len(assets), "total_errors": len(errors)}
@@ -71,8 +71,8 @@ def register(server: MCPServer, project: Project) -> None:
         )
 
 
-def _is_kept(snapshot: Snapshot, key: Node) -> bool:
-    return key.data["durability"] != "persistent" or is_extended(snapshot, key)
+def _is_kept(snapshot: Snapshot, key: StorageNode) -> bool:
+    return key.durability != "persistent" or is_extended(snapshot, key)
 
 
 def _contracts(snapshot: Snapshot, name: str | None, cursor: str | None) -> Json:
@@ -83,7 +83,9 @@ def _contracts(snapshot: Snapshot, name: str | None, cursor: str | None) -> Json
     @cache
     def row(node_id: str) -> Json:
         node = snapshot.nodes[node_id]
-        return contract_row(snapshot, node) if node.kind == "contract" else function_row(snapshot, node)
+        if isinstance(node, ContractNode):
+            return contract_row(snapshot, node)
+        return function_row(snapshot, node) if isinstance(node, FunctionNode) else {}
 
     def present(shown: Sequence[tuple[Node, Node | None]]) -> Json:
         rows: dict[str, Json] = {}

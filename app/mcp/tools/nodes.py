@@ -6,7 +6,7 @@ from typing import Annotated, Any, cast
 from mcp.server.mcpserver import MCPServer
 from pydantic import Field
 
-from ....scanner.model import Json, Node, without_none
+from ....scanner.model import ContractNode, Edge, Json, Node, NoteNode, without_none
 from ....store.errors import Misuse
 from ....store.memory import anchors, present
 from ....store.memory.store import Memories
@@ -71,9 +71,7 @@ def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | N
         return _description(snapshot, memories, node, snapshot.human_text(node.id), cursor)
     for written in snapshot.writings():
         if name == note_id(written.path):
-            return _description(
-                snapshot, memories, Node(name, "note", written.title, written.path), written.text, cursor
-            )
+            return _description(snapshot, memories, NoteNode(name, written.title, written.path), written.text, cursor)
     close = [node.id for node in found] or snapshot.suggestions(name)
     close = close or [hit.id for hit in search_graph(snapshot.project, snapshot, name, 5)]
     why = f"{len(found)} nodes go by that name: pass one's id." if found else "No node has that id or name."
@@ -83,7 +81,7 @@ def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | N
 
 def _description(snapshot: Snapshot, memories: Memories, node: Node, text: str, cursor: str | None) -> Json:
     """What cannot be learned from the source comes first, and long text is paged like the lists."""
-    findings = snapshot.findings_of(node.id) if node.kind == "contract" else findings_on(snapshot, node)
+    findings = snapshot.findings_of(node.id) if isinstance(node, ContractNode) else findings_on(snapshot, node)
     lessons = [present.brief(memories, memory) for memory in anchors.about(memories, node.id)]
     entries: list[tuple[str, Any]] = [("text", text[at : at + TEXT_PIECE]) for at in range(0, len(text), TEXT_PIECE)]
     entries += [("memories", lesson) for lesson in lessons]
@@ -107,11 +105,11 @@ def _description(snapshot: Snapshot, memories: Memories, node: Node, text: str, 
 
 
 def _story(snapshot: Snapshot, node: Node, budget: int) -> list[str]:
-    sections = [each for each in story(snapshot, node) if each.title != "Findings" or node.kind == "contract"]
+    sections = [each for each in story(snapshot, node) if each.title != "Findings" or isinstance(node, ContractNode)]
     tellings = (section_lines(sections, most) for most in (None, 40, 20, 12, 8, 5, 3, 1))
     return next((lines for lines in tellings if size(lines) <= budget), list[str]())
 
 
-def _neighbour(link: Link) -> Json:
+def _neighbour(link: Link[Edge]) -> Json:
     row = {"relationship": link.edge.kind, "id": link.node.id, "title": link.node.title, "note": link.edge.note}
     return without_none(row)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, cast
 from mcp.server.mcpserver import MCPServer
 from pydantic import Field
 
-from ....scanner.model import Json, without_none
+from ....scanner.model import Category, ContractNode, Json, TaskNode, without_none
 from ....store.history.changes import since_last_look
 from ....store.project import Project
 from ....store.queries.briefing import ranked_changes
@@ -20,7 +20,6 @@ from ...services.upgrades import upgrade_risks
 from .. import shapes
 from ..replies import READ_ONLY, Cursor, note, paged
 
-Category = Literal["drift", "ttl", "auth", "abi", "value", "tests", "upgrade"]
 MOST_TASKS = 20
 MOST_RISKS = 8
 
@@ -39,7 +38,7 @@ def register(server: MCPServer, project: Project) -> None:
         if contract:
             findings = {f.id: f for c in find_contracts(snapshot, contract) for f in findings_on(snapshot, c)}.values()
         chosen = [f for f in ranked(findings) if category in (None, f.category) and severity in (None, f.severity)]
-        why_none = "No finding matches. That is no proof of safety." if snapshot.of_kind("contract") else NO_CONTRACT
+        why_none = "No finding matches. That is no proof of safety." if snapshot.of_kind(ContractNode) else NO_CONTRACT
         rest: Json = {"counts": Counter(map(standing, chosen)), **note(snapshot, None if chosen else why_none)}
         return cast("shapes.Signals", paged("signals", [finding.to_json() for finding in chosen], cursor, **rest))
 
@@ -51,7 +50,7 @@ def register(server: MCPServer, project: Project) -> None:
         window = since_last_look(project)
         changes = [change.to_json() for change in ranked_changes(window)]
         span = without_none({"from": window.since, "to": window.until, "scans_recorded": window.scans})
-        tasks = snapshot.of_kind("task")
+        tasks = snapshot.of_kind(TaskNode)
         shown = [{"title": task.title, "path": task.path, "line": task.line} for task in tasks[:MOST_TASKS]]
         rest: Json = {
             **without_none({"project": snapshot.name, "purpose": snapshot.purpose}),

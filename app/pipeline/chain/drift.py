@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from ....scanner.chain.addresses import confirm_calls, show_addresses
 from ....scanner.chain.nodes import judged_node
 from ....scanner.chain.projection import as_deployed
 from ....scanner.chain.verdict import judge
 from ....scanner.chain.versions import Index, Version
-from ....scanner.model import Graph, Json, Node
+from ....scanner.model import ContractNode, DeploymentNode, ErrorNode, Graph, Json
 from ....scanner.rules.abi import deployed_errors, deployed_functions
 from ....scanner.rules.catalog import rule_modules
 from ..baseline import add_baseline_findings
@@ -17,7 +19,7 @@ from .inventory import Inventory
 def judge_deployments(inventory: Inventory) -> None:
     graph = inventory.graph
     built_commits = inventory.stored.built_commits()
-    judged: list[tuple[Node, Json]] = []
+    judged: list[tuple[DeploymentNode, Json]] = []
     for deployment in inventory.deployments:
         seen = inventory.seen(deployment)
         contract = inventory.contract(deployment, seen)
@@ -26,19 +28,19 @@ def judge_deployments(inventory: Inventory) -> None:
         judgement = judge(seen, inventory.builds_of(deployment, contract))
         node = graph.nodes[deployment.id] = judged_node(deployment, contract, seen, judgement)
         if commit := seen.get("commit") or built_commits.get(seen.get("wasmHash", "")):
-            node.data["baseline"] = commit
+            node.baseline = commit
         path, line = (contract.path, contract.line) if contract else (None, None)  # a deployment has no place itself
         findings = (finding for rule in rule_modules("drift") for finding in rule.check(node, judgement))
         graph.findings += [replace(finding, path=path, line=line) for finding in findings]
         judged.append((node, seen))
     index = Index(graph)
-    neighbours: dict[str, dict[str, Node]] = {}
+    neighbours: dict[str, dict[str, DeploymentNode]] = {}
     for node, _ in judged:
-        neighbours.setdefault(node.data["network"], {})[node.data["contractId"]] = node
+        neighbours.setdefault(node.network, {})[node.contract_id] = node
     for node, seen in judged:
-        contract = graph.nodes.get(node.data.get("contract", ""))
-        source = Version(index, contract) if contract and not contract.data.get("external") else None
-        show_addresses(node, source, seen.get("addresses", []), neighbours[node.data["network"]])
+        contract = graph.get(node.contract, ContractNode)
+        source = Version(index, contract) if contract and not contract.external else None
+        show_addresses(node, source, seen.get("addresses", []), neighbours[node.network])
         if source and "interface" in seen:
             source = as_deployed(source, seen["interface"])
             _mark_errors(graph, source, node, seen["interface"])
@@ -49,8 +51,8 @@ def judge_deployments(inventory: Inventory) -> None:
     add_baseline_findings(inventory.project, graph, nodes)
 
 
-def _mark_errors(graph: Graph, source: Version, deployment: Node, interface: Json) -> None:
+def _mark_errors(graph: Graph, source: Version, deployment: DeploymentNode, interface: Json) -> None:
     for built, told in deployed_errors.mismatches(source, interface):
-        if (error := graph.nodes[built.id]).data.get("deployedCheck") != "differs":
-            facts = {"deployedCheck": "differs", "deployedMismatch": f"{deployment.title}: {told}"}
-            graph.nodes[error.id] = replace(error, data=error.data | (facts if told else {"deployedCheck": "matches"}))
+        if (error := graph.get(built.id, ErrorNode)) and error.deployed_check != "differs":
+            check, mismatch = ("differs", f"{deployment.title}: {told}") if told else ("matches", None)
+            graph.nodes[error.id] = structs.replace(error, deployed_check=check, deployed_mismatch=mismatch)

@@ -8,7 +8,7 @@ from ....scanner.cache import Cache
 from ....scanner.chain.builds import Build, Builds
 from ....scanner.chain.deployments import GLOBAL_ALIAS, Deployment, contract_named, find_deployments
 from ....scanner.chain.places import Places
-from ....scanner.model import Graph, Json, Node, Problem
+from ....scanner.model import ContractNode, Graph, Json, Problem
 from ....store.deployments.storage import DeploymentFiles
 from ....store.project import Project
 
@@ -39,34 +39,34 @@ class Inventory:
     def seen(self, deployment: Deployment) -> Json:
         return self.stored.observation(deployment.network, deployment.contract_id)
 
-    def named_contract(self, deployment: Deployment) -> Node | None:
+    def named_contract(self, deployment: Deployment) -> ContractNode | None:
         name = deployment.contract or deployment.alias
         return contract_named(self.graph, name) if name else None
 
-    def contract(self, deployment: Deployment, seen: Json) -> Node | None:
+    def contract(self, deployment: Deployment, seen: Json) -> ContractNode | None:
         """The one that a person named; else the one whose build it is; else the one that its alias names."""
         named = self.named_contract(deployment)
         if named and deployment.contract:
             return named
         hashes = {seen.get("wasmHash"), *(build.wasm.hash for build in self.builds_of(deployment, None))} - {None}
-        contracts = self.graph.of_kind("contract") if hashes else []
+        contracts = self.graph.of_kind(ContractNode) if hashes else []
         built = [node for node in contracts if hashes & self._hashes(node)]
         return built[0] if len(built) == 1 else named
 
-    def builds_of(self, deployment: Deployment, contract: Node | None) -> list[Build]:
+    def builds_of(self, deployment: Deployment, contract: ContractNode | None) -> list[Build]:
         if deployment.wasm:
             return self.builds.named(deployment.wasm, contract)
         return (self.builds.of(contract) or self.builds.imported(contract)) if contract else []
 
-    def _hashes(self, contract: Node) -> set[str]:
+    def _hashes(self, contract: ContractNode) -> set[str]:
         return {build.wasm.hash for build in self.builds.of(contract) or self.builds.imported(contract)}
 
-    def is_foreign(self, deployment: Deployment, contract: Node | None, seen: Json) -> bool:
+    def is_foreign(self, deployment: Deployment, contract: ContractNode | None, seen: Json) -> bool:
         """A global alias with one of our names, whose code shows that it is another project's."""
         if deployment.origin != GLOBAL_ALIAS or contract is None:
             return False
         if "interface" not in seen:
             return seen.get("status") == "asset-contract"
         deployed = {function["name"] for function in seen["interface"]["functions"]} - {"__constructor"}
-        ours = set(contract.data.get("functions", ())) - {"__constructor"}
+        ours = set(contract.functions) - {"__constructor"}
         return 2 * len(deployed & ours) < min(len(deployed), len(ours))

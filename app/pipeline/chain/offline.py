@@ -1,9 +1,9 @@
 """Adds imported Wasm, builds and deployments to a graph, offline."""
 
-from dataclasses import replace
+from msgspec import structs
 
 from ....scanner.chain.imports import fill_external
-from ....scanner.model import Edge, Node
+from ....scanner.model import ContractNode, DeployedAsEdge, DeploymentNode, Edge
 from .inventory import Inventory
 
 
@@ -25,7 +25,7 @@ def add_local(inventory: Inventory) -> None:
     graph = inventory.graph
     _fill_imports(inventory, tracked=False)
     inventory.builds.show()
-    if any("build" in contract.data for contract in graph.of_kind("contract")):
+    if any(contract.build for contract in graph.of_kind(ContractNode)):
         from .provenance import record_builds
 
         record_builds(inventory)
@@ -33,22 +33,22 @@ def add_local(inventory: Inventory) -> None:
         from .drift import judge_deployments
 
         judge_deployments(inventory)
-        graph.edges[:] = [edge for edge in graph.edges if edge.kind != "deployed_as"]
-        graph.edges += [edge for node in graph.of_kind("deployment") for edge in _links(node)]
+        graph.edges[:] = [edge for edge in graph.edges if not isinstance(edge, DeployedAsEdge)]
+        graph.edges += [edge for node in graph.of_kind(DeploymentNode) for edge in _links(node)]
     graph.problems += [problem for problem in inventory.problems if problem not in graph.problems]
 
 
 def _fill_imports(inventory: Inventory, *, tracked: bool) -> None:
-    for contract in inventory.graph.of_kind("contract"):
-        path = contract.data.get("wasmPath")
-        if contract.data.get("external") and path and (path in inventory.places.files) == tracked:
+    for contract in inventory.graph.of_kind(ContractNode):
+        path = contract.wasm_path
+        if contract.external and path and (path in inventory.places.files) == tracked:
             if builds := inventory.builds.of(contract):
                 fill_external(inventory.graph, contract, builds[0])
             elif not contract.summary:
                 summary = f"An external contract. Its functions are not known, since {path} could not be read."
-                inventory.graph.nodes[contract.id] = replace(contract, summary=summary)
+                inventory.graph.nodes[contract.id] = structs.replace(contract, summary=summary)
 
 
-def _links(deployment: Node) -> list[Edge]:
-    contract = deployment.data.get("contract")
-    return [Edge(contract, deployment.id, "deployed_as", provenance=deployment.provenance[:1])] if contract else []
+def _links(deployment: DeploymentNode) -> list[Edge]:
+    contract = deployment.contract
+    return [DeployedAsEdge(contract, deployment.id, provenance=deployment.provenance[:1])] if contract else []

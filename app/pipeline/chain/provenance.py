@@ -5,7 +5,7 @@ from contextlib import suppress
 from ....base import git
 from ....base.text import decode
 from ....scanner.chain.builds import Build
-from ....scanner.model import Node
+from ....scanner.model import ContractNode
 from ....store.errors import Failure
 from .inventory import Inventory
 
@@ -15,8 +15,8 @@ def record_builds(inventory: Inventory) -> None:
     known = inventory.stored.built_commits()
     unplaced = [
         (contract, build)
-        for contract in inventory.graph.of_kind("contract")
-        if not contract.data.get("external")
+        for contract in inventory.graph.of_kind(ContractNode)
+        if not contract.external
         for build in inventory.builds.of(contract)
         if build.wasm.hash not in known and _is_current(inventory, contract, build)
     ]
@@ -40,8 +40,8 @@ def record_builds(inventory: Inventory) -> None:
             inventory.stored.record_built({build.wasm.hash: head.commit for build in placed})
 
 
-def _is_current(inventory: Inventory, contract: Node, build: Build) -> bool:
+def _is_current(inventory: Inventory, contract: ContractNode, build: Build) -> bool:
     """The date of a file that came with the clone says nothing."""
     exported = {function["name"] for function in build.wasm.interface["functions"]}
-    fits = exported.issuperset(contract.data.get("functions", ()))
+    fits = exported.issuperset(contract.functions)
     return fits and not build.older_than_source and build.path not in inventory.places.files

@@ -1,31 +1,32 @@
 """The project's state in people's words: the human text of its crate, module and contract notes."""
 
+from ....scanner.model import ContractNode, CrateNode, ModuleNode, ProjectNode
 from ....store.errors import Misuse
 from ....store.queries.lookup import find_node
 from ....store.snapshot import Snapshot
 from ....store.text import plural
 from .definition import few
 
-KINDS = ("project", "crate", "module", "contract")
+KINDS = (ProjectNode, CrateNode, ModuleNode, ContractNode)
 
 
 def state_list(snapshot: Snapshot) -> str:
     written = {each.node_id: each for each in snapshot.writings() if each.node_id}
-    nodes = [node for kind in KINDS for node in snapshot.of_kind(kind)]
+    nodes = snapshot.of_kind(*KINDS)
     rows = [
         f"- {node.id} ({plural(len(writing.text), 'character')}): {_opening(writing.text)}"
         for node in nodes
         if (writing := written.get(node.id))
     ]
     head = "Notes with human text, and how each opens. Ask for one by its id to read it."
-    blank = [node.id for node in nodes if node.id not in written and node.kind != "module"]
+    blank = [node.id for node in nodes if node.id not in written and not isinstance(node, ModuleNode)]
     tail = [f"\nNothing is written yet on: {few(blank, 20)}. Ask for one to learn where to write."] if blank else []
     return "\n".join([head if rows else "No crate, module or contract note has human text.", *rows, *tail])
 
 
 def state_of(snapshot: Snapshot, name: str) -> str:
     node = snapshot.node(f"module:{name}") or snapshot.node(f"crate:{name}") or find_node(snapshot, name)
-    if node.kind not in KINDS:
+    if not isinstance(node, KINDS):
         raise Misuse(f"{node.id} is not a crate, module or contract. describe_node shows the text of any note.")
     texts = [each for each in snapshot.writings() if each.node_id == node.id]
     if not texts:

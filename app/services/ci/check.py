@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 
 from ....scanner.chain.versions import upgrades
-from ....scanner.model import Finding, Graph, Json, Problem
+from ....scanner.model import ContractNode, DeploymentNode, Finding, Graph, Json, Problem
 from ....store.errors import Failure
 from ....store.project import Project
 from ....store.queries.deployments import nothing_compared
@@ -81,7 +81,7 @@ def _unread(graph: Graph) -> Failure | None:
     if unread := [problem for problem in graph.problems if _hides_code(problem)]:
         message = "\n".join(problem.message for problem in unread)
         return CouldNotCheck("unreadable_source", message, problems=[problem.to_json() for problem in graph.problems])
-    if all(contract.data.get("external") for contract in graph.of_kind("contract")):
+    if all(contract.external for contract in graph.of_kind(ContractNode)):
         message = "No Soroban contract was found here. Run it in the Rust workspace, or name that folder with --cwd."
         return CouldNotCheck("no_contract", message)
     return None
@@ -91,7 +91,7 @@ def _compared_upgrade(graph: Graph, before: Graph | None) -> bool:
     """Whether some contract was held against an older version of itself."""
     if before and any(upgrades(before, graph, "")):
         return True
-    return any(node.data.get("upgradeChecked") for node in graph.of_kind("deployment"))
+    return any(node.upgrade_checked for node in graph.of_kind(DeploymentNode))
 
 
 def _uncompared(graph: Graph, report: Report) -> Failure | None:

@@ -55,8 +55,8 @@ def _result(report: Report, finding: Finding, level: str, folder: str) -> Json:
     if steps:
         result["codeFlows"] = [{"threadFlows": [{"locations": [{"location": step} for step in steps]}]}]
     if finding.accepted:
-        kind = "inSource" if finding.accepted.get("line") else "external"
-        result["suppressions"] = [{"kind": kind, "status": "accepted", "justification": finding.accepted["reason"]}]
+        kind = "inSource" if finding.accepted.line else "external"
+        result["suppressions"] = [{"kind": kind, "status": "accepted", "justification": finding.accepted.reason}]
     if report.against:
         result["baselineState"] = "unchanged" if finding.id in report.known else "new"
     return result

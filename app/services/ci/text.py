@@ -39,7 +39,7 @@ def told_in_full(finding: Finding) -> str:
 
 def _brief(finding: Finding) -> str:
     line = f"  {place(finding.path, finding.line) or 'project'}: {finding.message} [{finding.id}]"
-    return f"{line}\n    Reason: {' '.join(finding.accepted['reason'].split())}" if finding.accepted else line
+    return f"{line}\n    Reason: {' '.join(finding.accepted.reason.split())}" if finding.accepted else line
 
 
 def _extent(report: Report) -> list[str]:

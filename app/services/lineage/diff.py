@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ....base import git
 from ....base.text import decode
-from ....scanner.model import Graph
+from ....scanner.model import DeploymentNode, Graph
 from ....scanner.workspace.absent import gap_over
 from ....scanner.workspace.commit import CommitTree, UnknownRef, commit_of
 from ....scanner.workspace.disk import DiskTree
@@ -42,13 +42,13 @@ def _at(project: Project, commit: str, assumed: Graph | None = None) -> Snapshot
     graph = graph_at(project, commit)
     graph.merge(assumed or Graph())
     graph.merge(replace(feature_graph(Snapshot(project, graph), read_features(project)[0]), problems=[]))
-    graph.merge(Graph({node.id: node for node in current(project).of_kind("deployment")}))
+    graph.merge(Graph({node.id: node for node in current(project).of_kind(DeploymentNode)}))
     return Snapshot(project, graph)
 
 
 def _absent_from(old: CommitTree, now: Graph) -> Graph:
     """The last good facts of code that neither side shows, which would otherwise seem to be new."""
-    stale = (node for node in now.nodes.values() if node.data.get("stale"))
+    stale = (node for node in now.nodes.values() if node.stale)
     nodes = {node.id: node for node in stale if gap_over(old, node.path or "")}
     return Graph(nodes, [edge for edge in now.edges if edge.source in nodes and edge.target in nodes])
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ....base import git
 from ....base.text import decode, read_text
+from ....scanner.model import ErrorNode, FunctionNode, TaskNode, TypeNode, only
 from ....store.errors import NotFound
 from ....store.files import inside
 from ....store.lineage.history import Commit, History, lessons_behind, runs_behind
@@ -118,18 +119,18 @@ def _lines(view: CodeView, subject: Subject) -> tuple[Lines, Lines]:
     own: Lines = {}
     helpers: Lines = {}
     entries = set(subject.entry_points)
-    for node in (view.snapshot.nodes[each] for each in subject.entry_points):
+    for node in only(FunctionNode, map(view.snapshot.nodes.get, subject.entry_points)):
         if node.path and node.line:
-            own.setdefault(node.path, []).append((node.line, node.data.get("endLine", node.line)))
+            own.setdefault(node.path, []).append((node.line, node.end_line or node.line))
     for routine in view.snapshot.routines:
         span = routine.line, routine.end_line
         if routine in subject.routines:
             own.setdefault(routine.path, []).append(span)
         elif entries.intersection(routine.reached_by) and span not in own.get(routine.path, ()):
             helpers.setdefault(routine.path, []).append(span)
-    if (node := subject.node) and node.path and node.line and node.kind in ("type", "error", "task"):
+    if (node := subject.node) and node.path and node.line and isinstance(node, TypeNode | ErrorNode | TaskNode):
         below = read_text(inside(view.root, node.path)).split("\n")[node.line - 1 :]
-        own[node.path] = [(node.line, node.line + (0 if node.kind == "task" else _item_end(below)))]
+        own[node.path] = [(node.line, node.line + (0 if isinstance(node, TaskNode) else _item_end(below)))]
     return own, helpers
 
 

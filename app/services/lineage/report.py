@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
+from ....scanner.model import Run
 from ....store.errors import Misuse
 from ....store.lineage.change import Change
 from ....store.lineage.report import FeatureReport, report
-from ....store.lineage.run import Run
 from ....store.memory.model import Memory
 from ....store.memory.store import Memories
 from ....store.project import Project

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from ....scanner.model import ContractNode
 from ....store.history.changes import since_last_look
 from ....store.locate import open_project
 from ....store.project import Project
@@ -112,7 +113,7 @@ class Worker:
 
     def _is_wanted(self, snapshot: Snapshot) -> bool:
         """Nothing is written in a folder that was opened by mistake."""
-        return layout.exists(self._project) or bool(snapshot.of_kind("contract"))
+        return layout.exists(self._project) or bool(snapshot.of_kind(ContractNode))
 
     def _progress(self, what: str, done: int, total: int) -> None:
         if time.monotonic() - self._told_at > PROGRESS_EVERY:

@@ -23,10 +23,10 @@ def _accepted_finding(app: BaseApp) -> tuple[Finding, str]:
     finding = app.model.finding(app.browser.selected_id.removeprefix("finding:"))
     if not (finding and finding.accepted):
         raise Refused("Select an accepted finding first.")
-    where = place(finding.accepted.get("path"), finding.accepted.get("line"))
+    where = place(finding.accepted.path, finding.accepted.line)
     if not where.startswith(f"{accepted.FOLDER}/"):
         raise Refused(f"Remove the comment at {where} to reopen it.")
-    return finding, finding.accepted["reason"]
+    return finding, finding.accepted.reason
 
 
 class FindingActions(BaseApp):

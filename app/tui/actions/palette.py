@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 
-from ....scanner.model import Node
+from ....scanner.model import Node, StorageNode
 from ....store.errors import Failure, Refused
 from ....store.memory import recall
 from ....store.queries.wording import label, one_line
@@ -108,7 +108,7 @@ def _text(model: Model, node: Node) -> str:
 
 def _node_row(model: Model, id: str, excerpt: str = "") -> Row:
     node = model.snapshot.nodes[id]
-    about = node.data.get("durability") or one_line(excerpt) or node.path or ""
+    about = node.durability if isinstance(node, StorageNode) else one_line(excerpt) or node.path or ""
     return Row(id, ((node.kind, ACCENT), (model.names.of(node), PLAIN)), ((about, MUTED),))
 
 

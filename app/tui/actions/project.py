@@ -1,5 +1,6 @@
 """Scanning, reading the chain, opening the editor and copying."""
 
+from ....scanner.model import DeploymentNode
 from ....store.errors import Failure, Refused
 from ....store.queries.wording import place
 from ....store.text import printable
@@ -19,7 +20,7 @@ def _has_selection(app: BaseApp) -> None:
 
 
 def _has_deployment(app: BaseApp) -> None:
-    if not app.model.snapshot.of_kind("deployment"):
+    if not app.model.snapshot.of_kind(DeploymentNode):
         raise Refused("No deployment is known. Add one with `stellar-memory deployment add`.")
 
 

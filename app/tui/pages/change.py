@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ....scanner.model import Edge, Problem
+from ....scanner.model import CallsEdge, Edge, Problem, ReadsEdge, WritesEdge
 from ....store.history.ledger import Change
 from ....store.queries.links import site, trail
 from ....store.queries.wording import place, some
@@ -16,12 +16,13 @@ from .page import Page, link_to, source_around
 
 def edge_page(model: Model, source: str, kind: str, target: str) -> Page | None:
     """Several edges can join two nodes, one for each verb."""
-    edges = [edge for edge in model.snapshot.outgoing(source, kind) if edge.target == target]
+    edges = [edge for edge in model.snapshot.outgoing(source) if (edge.kind, edge.target) == (kind, target)]
     gone = [edge for edge in model.session.unlinked if (edge.source, edge.kind, edge.target) == (source, kind, target)]
     if not edges and not gone:
         return None
     first = (edges or gone)[0]
-    blocks: list[Block] = [Paragraph(f"Methods: {some(methods, 20)}")] if (methods := first.data.get("methods")) else []
+    methods = first.methods if isinstance(first, CallsEdge) else []
+    blocks: list[Block] = [Paragraph(f"Methods: {some(methods, 20)}")] if methods else []
     blocks += [block for edge in edges for block in _evidence(model, edge)]
     if not edges:
         blocks.append(Paragraph("The latest scan no longer finds this.", MUTED))
@@ -37,7 +38,7 @@ def _evidence(model: Model, edge: Edge) -> list[Block]:
     steps, blocks = trail(edge), list[Block]()
     for number, (path, line) in enumerate(steps, 1):
         acts = number == len(steps)
-        verb = (edge.note or edge.kind).replace("`", "") if edge.kind in ("reads", "writes") else edge.kind
+        verb = (edge.note or edge.kind).replace("`", "") if isinstance(edge, ReadsEdge | WritesEdge) else edge.kind
         blocks.append(Heading(verb.replace("_", " ").capitalize() if acts else "Through", place(path, line)))
         blocks += source_around(model, path, line, 3 if acts else 0) if line else []
     return blocks

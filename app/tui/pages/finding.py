@@ -1,6 +1,6 @@
 """A finding: what is wrong, how to fix it, and each step of its evidence in the source."""
 
-from ....scanner.model import Finding
+from ....scanner.model import CallsEdge, Finding, FunctionNode, ReadsEdge, WritesEdge
 from ....store.queries.links import links as links_of
 from ....store.queries.wording import place
 from ....widgets.blocks import Block, Heading, Paragraph, Sentence
@@ -22,8 +22,8 @@ def finding_page(model: Model, finding: Finding, *, fixed: bool = False) -> Page
     if any(finding is each for each in model.settled.upgrades):
         blocks.append(Paragraph(f"Compared with {model.settled.baseline}.", MUTED))
     if finding.accepted:
-        where = place(finding.accepted.get("path"), finding.accepted.get("line"))
-        blocks += [Heading("Accepted", where), Paragraph(finding.accepted["reason"])]
+        where = place(finding.accepted.path, finding.accepted.line)
+        blocks += [Heading("Accepted", where), Paragraph(finding.accepted.reason)]
     memory_blocks, links = memories_on(model, finding.node_id or "")
     if fixed:
         blocks.append(Paragraph("The latest scan no longer finds it.", MUTED))
@@ -32,14 +32,17 @@ def finding_page(model: Model, finding: Finding, *, fixed: bool = False) -> Page
     paths = {(step.path, step.line) for step in finding.evidence}
     on_path = [
         node
-        for node in model.snapshot.of_kind("function")
-        if node.id != finding.node_id
-        and any(path == node.path and (node.line or 0) <= line <= node.data.get("endLine", 0) for path, line in paths)
+        for node in model.snapshot.of_kind(FunctionNode)
+        if node.id != finding.node_id and any(path == node.path and node.spans(line) for path, line in paths)
     ]
     node = model.snapshot.nodes.get(finding.node_id or "")
     links = [link_to(model, "through", each) for each in on_path] + links
     if node:
-        effects = [link for link in links_of(model.snapshot, node.id) if link.edge.kind in ("reads", "writes", "calls")]
+        effects = [
+            link
+            for link in links_of(model.snapshot, node.id)
+            if isinstance(link.edge, ReadsEdge | WritesEdge | CallsEdge)
+        ]
         links = [link_to(model, "found on", node), *links, *link_rows(model, node, effects)]
     return Page(place_name(model, finding), blocks, links, finding.path, finding.line, node and node.id)
 

@@ -19,7 +19,7 @@ def layout_page(model: Model, contract_id: str) -> Page | None:
         return None
     entries, links = list[tuple[Span, tuple[Line, ...]]](), list[Row]()
     for key in keys:
-        name, held = model.names.of(key, contract), key.data.get("valueType")
+        name, held = model.names.of(key, contract), key.value_type
         writers = some((writer.title for writer in setters(model.snapshot, key)), 4)
         lines: tuple[Line, ...] = ((tier(key), (f"  {held}" if held else "", ACCENT)),)
         lines += ((("set by ", MUTED), (writers, PLAIN)),) if writers else ()

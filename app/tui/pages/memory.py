@@ -1,6 +1,6 @@
 """The pages of a memory and of a proposal: text, state, pending decisions and anchors."""
 
-from ....scanner.model import Json
+from ....scanner.model import Json, RunNode
 from ....store.memory import anchors
 from ....store.memory.model import PROMOTION_STREAK, Guard, Memory, MemoryFields
 from ....store.queries.wording import one_line
@@ -69,7 +69,7 @@ def memory_page(model: Model, memory_id: str) -> Page | None:
         blocks += _body(memory)
     blocks += [Heading("Record"), _record(memory, [f"{anchor.target} ({anchor.state})" for anchor in anchored])]
     links = _anchor_links(model, [anchor.target for anchor in anchored])
-    runs = (run for run in model.snapshot.of_kind("run") if memory.id in run.data.get("lessons", ()))
+    runs = (node for node in model.snapshot.of_kind(RunNode) if memory.id in node.run.lessons)
     links += [link_to(model, "learned in", run) for run in runs]
     return Page(one_line(memory.title, 50), blocks, links, memory.path)
 

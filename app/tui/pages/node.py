@@ -5,7 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import cast
 
-from ....scanner.model import Finding, Node
+from ....scanner.model import (
+    AssetNode,
+    ContractNode,
+    DecisionNode,
+    DefinesEdge,
+    DocNode,
+    Edge,
+    FeatureNode,
+    Finding,
+    FunctionNode,
+    Node,
+    ScriptNode,
+)
 from ....store.queries.authority import (
     AuthorityRow,
     asks_no_signature,
@@ -14,6 +26,7 @@ from ....store.queries.authority import (
     calls_made,
     in_other_builds,
     setters,
+    signer_keys,
 )
 from ....store.queries.builds import may_upgrade
 from ....store.queries.findings import is_open_warning, ranked
@@ -63,7 +76,7 @@ def node_page(model: Model, node: Node) -> Page:
     blocks += _findings("Warnings", warnings)
     blocks += memory_blocks + _notes(model, node) + _neighbourhood(model, node, linked) + _authority(model, node)
 
-    shown_otherwise = ("Findings", "Entry points") if node.kind == "contract" else ("Findings",)
+    shown_otherwise = ("Findings", "Entry points") if isinstance(node, ContractNode) else ("Findings",)
     rest = _findings("Other findings", others)
     rest += _section_blocks(model, [section for title, section in sections.items() if title not in shown_otherwise])
     code = _source(model, node, linked, findings)
@@ -87,16 +100,16 @@ def _notes(model: Model, node: Node) -> list[Block]:
     return [Heading("Written in its note"), *texts] if texts else []
 
 
-def _source(model: Model, node: Node, linked: list[Link], findings: list[Finding]) -> list[Block]:
+def _source(model: Model, node: Node, linked: list[Link[Edge]], findings: list[Finding]) -> list[Block]:
     """With a mark on each line that is evidence for something."""
-    if not node.path or not (node.line or node.kind in ("doc", "decision", "script", "feature")):
+    if not node.path or not (node.line or isinstance(node, DocNode | DecisionNode | ScriptNode | FeatureNode)):
         return []
     line = node.line or 1
     steps = [step for link in linked if link.outgoing for step in link.edge.provenance]
-    marked = {step.get("line", 0) for step in steps if step.get("file") == node.path}
+    marked = {step.line or 0 for step in steps if step.file == node.path}
     marked |= {step.line for finding in findings for step in finding.evidence if step.path == node.path}
-    if "endLine" in node.data:
-        code = source(model, node.path, line, node.data["endLine"], marked - {line})
+    if isinstance(node, FunctionNode) and node.end_line:
+        code = source(model, node.path, line, node.end_line, marked - {line})
     else:
         code = source(model, node.path, line - 2, line + (8 if node.line else 60), [node.line or 0])
     return [Heading("Source", place(node.path, node.line)), *code]
@@ -118,7 +131,7 @@ def _memories_named(model: Model, sections: Iterable[Section]) -> list[Row]:
 
 
 def _data_fields(node: Node) -> Fields:
-    data = {name: value for name, value in node.data.items() if name != "body" and not name.endswith("Hash")}
+    data = {name: value for name, value in node.data_json().items() if name != "body" and not name.endswith("Hash")}
     named = {re.sub("(?=[A-Z])", " ", name).lower(): _as_text(value) for name, value in data.items()}
     return Fields.plain({name: [text] for name, text in ({"kind": node.kind} | named).items()})
 
@@ -154,7 +167,7 @@ def _who_can_upgrade(model: Model, node: Node) -> list[Block]:
 
 def _authority(model: Model, node: Node) -> list[Block]:
     """Who signs for each entry point. Those that need no signature and change nothing share one line."""
-    table = authority_table(model.snapshot, node.id) if node.kind == "contract" else []
+    table = authority_table(model.snapshot, node.id) if isinstance(node, ContractNode) else []
     getters = [row.function.title for row in table if _is_open_getter(model, row)]
     acting = sorted((row for row in table if row.function.title not in getters), key=lambda row: not row.changes)
     blocks: list[Block] = [Heading("Authority", "who signs, what is written and moved")] if table else []
@@ -166,22 +179,21 @@ def _authority(model: Model, node: Node) -> list[Block]:
 def _upgrade_entry(model: Model, row: AuthorityRow) -> tuple[Span, tuple[Line, ...]]:
     """Whoever can set the signer's key can upgrade too."""
     name, entry = _authority_entry(model, row)
-    unseen = row.function.data.get("notSeenThrough")
+    unseen = row.function.not_seen_through
     lines = list(entry)
     if not row.writes:
         lines.append((("no write was seen", MUTED),))
     if unseen:
         lines.append(((f"not seen through: {some(unseen, 3)}", WARN),))
-    gates = dict.fromkeys(check.get("key", "") for check in row.function.data.get("authority", ()))
-    for key in filter(None, map(model.snapshot.nodes.get, gates)):
+    for key in signer_keys(model.snapshot, row.function):
         if writers := some(writer.title for writer in setters(model.snapshot, key)):
             lines.append(((model.names.of(key, key), ACCENT), (" is set by ", MUTED), (writers, PLAIN)))
     return name, tuple(lines)
 
 
 def _is_open_getter(model: Model, row: AuthorityRow) -> bool:
-    acts = row.changes or row.function.data.get("deploys") or calls_made(model.snapshot, row.function)
-    depends_on_the_build = {"features", "underFeatures"} & row.function.data.keys()
+    acts = row.changes or row.function.deploys or calls_made(model.snapshot, row.function)
+    depends_on_the_build = row.function.features or row.function.under_features
     return asks_no_signature(row.function) and not acts and not depends_on_the_build
 
 
@@ -197,23 +209,23 @@ def _authority_entry(model: Model, row: AuthorityRow) -> tuple[Span, tuple[Line,
     return (row.function.title, STRONG), tuple(lines)
 
 
-def link_rows(model: Model, node: Node, linked: list[Link]) -> list[Row]:
+def link_rows(model: Model, node: Node, linked: list[Link[Edge]]) -> list[Row]:
     rows: dict[str, Row] = {}
     for link in sorted(linked, key=lambda link: _rank(link.edge.kind)):
         id, where = f"{link.node.id}\n{edge_id(link.edge)}", short_place(*site(link.edge))
-        if link.edge.kind == "defines" or not where:
+        if isinstance(link.edge, DefinesEdge) or not where:
             id, where = link.node.id, short_place(link.node.path, link.node.line)
         cells = (f"{'→' if link.outgoing else '←'} {link.label}", MUTED), (model.names.of(link.node, node), PLAIN)
-        rows.setdefault(id, Row(id, cells, (("inferred" if link.edge.data.get("inferred") else where, MUTED),)))
+        rows.setdefault(id, Row(id, cells, (("inferred" if link.is_inferred else where, MUTED),)))
     return list(rows.values())
 
 
-def _neighbourhood(model: Model, node: Node, linked: list[Link]) -> list[Block]:
+def _neighbourhood(model: Model, node: Node, linked: list[Link[Edge]]) -> list[Block]:
     """A contract stands for its entry points; a function is called by whatever calls that method of its contract."""
-    if node.kind == "contract":
+    if isinstance(node, ContractNode):
         own = (link for part in functions_of(model.snapshot, node.id) for link in links_from(model.snapshot, part.id))
-        linked = [link for link in linked if link.node.kind != "function"] + list(own)
-    elif node.kind == "function":
+        linked = [link for link in linked if not isinstance(link.node, FunctionNode)] + list(own)
+    elif isinstance(node, FunctionNode):
         linked = linked + calls_to(model.snapshot, node)
     ends: dict[bool, dict[str, dict[str, Node]]] = {True: defaultdict(dict), False: defaultdict(dict)}
     for link in linked:
@@ -228,10 +240,10 @@ def _neighbourhood(model: Model, node: Node, linked: list[Link]) -> list[Block]:
     return [Heading("Neighbourhood"), drawing] if drawing.incoming or drawing.outgoing else []
 
 
-def _relation(link: Link) -> str:
-    if link.edge.data.get("inferred"):
+def _relation(link: Link[Edge]) -> str:
+    if link.is_inferred:
         return "reaches" if link.outgoing else "reached by"
-    return "token" if link.node.kind == "asset" and link.outgoing else link.label
+    return "token" if isinstance(link.node, AssetNode) and link.outgoing else link.label
 
 
 def _rank(kind: str) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ....scanner.model import Edge, Finding
+from ....scanner.model import DefinesEdge, Edge, Finding
 from ....store.history.ledger import Change
 from ....store.queries.findings import ranked
 from ....store.queries.wording import place
@@ -56,7 +56,7 @@ def edge_text(model: Model, edge: Edge) -> str:
 
 
 def _edges(model: Model, what: Span, edges: list[Edge]) -> list[Row]:
-    distinct = {edge_id(edge): edge for edge in edges if edge.kind != "defines"}
+    distinct = {edge_id(edge): edge for edge in edges if not isinstance(edge, DefinesEdge)}
     return [Row(id, (what, (edge_text(model, edge), PLAIN))) for id, edge in distinct.items()]
 
 

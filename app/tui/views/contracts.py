@@ -1,6 +1,6 @@
 """Contracts, each with its entry points and who may call them."""
 
-from ....scanner.model import Json, Node
+from ....scanner.model import AuthCheck, ContractNode, FunctionNode, Node, WritesEdge
 from ....store.queries.authority import CONSTRUCTOR, asks_no_signature
 from ....store.queries.links import functions_of
 from ....store.queries.lookup import find_contracts, side_role
@@ -32,33 +32,33 @@ def _rows(model: Model) -> list[Row]:
     return rows
 
 
-def _upgrades(contract: Node) -> str:
-    if contract.data.get("upgradeable"):
+def _upgrades(contract: ContractNode) -> str:
+    if contract.upgradeable:
         return "upgradeable"
-    return "upgradeable by feature" if contract.data.get("optionalUpgrades") else ""
+    return "upgradeable by feature" if contract.optional_upgrades else ""
 
 
 def _features(node: Node) -> list[Span]:
-    return [(f"[{some(features, 2)}]", MUTED)] if (features := node.data.get("features")) else []
+    return [(f"[{some(features, 2)}]", MUTED)] if (features := node.features) else []
 
 
-def _caller(model: Model, function: Node) -> Span:
+def _caller(model: Model, function: FunctionNode) -> Span:
     """Who may call it, in a word or two. It stands out where the call matters most."""
     if function.title == CONSTRUCTOR:
         return "at deploy", MUTED
     is_open = asks_no_signature(function)
-    who = some((_party(model, function, check) for check in function.data.get("authority") or ()), 2)
+    who = some((_party(model, function, check) for check in function.authority), 2)
     who = who or ("anyone" if is_open else "unknown")
-    if function.data.get("upgrades"):
+    if function.upgrades:
         return f"{who} upgrades", NOTE
-    return (f"{who} writes", WARN) if is_open and model.snapshot.outgoing(function.id, "writes") else (who, MUTED)
+    return (f"{who} writes", WARN) if is_open and model.snapshot.outgoing(function.id, WritesEdge) else (who, MUTED)
 
 
-def _party(model: Model, function: Node, check: Json) -> str:
+def _party(model: Model, function: FunctionNode, check: AuthCheck) -> str:
     """A stored address goes by the name of its key."""
-    if check["kind"] == "stored" and check.get("key") in model.snapshot.nodes:
-        return model.names.of_id(check["key"], function)
-    return _NOT_NAMES.get(check["kind"]) or check["who"].strip("`")
+    if check.kind == "stored" and check.key in model.snapshot.nodes:
+        return model.names.of_id(check.key, function)
+    return _NOT_NAMES.get(check.kind) or check.who.strip("`")
 
 
 def _empty(model: Model) -> str:
@@ -69,4 +69,4 @@ def _empty(model: Model) -> str:
     )
 
 
-VIEW = View("contracts", "Contracts", _rows, lambda model: len(model.snapshot.of_kind("contract")), _empty)
+VIEW = View("contracts", "Contracts", _rows, lambda model: len(model.snapshot.of_kind(ContractNode)), _empty)

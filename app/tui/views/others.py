@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ....scanner.model import Node
+from ....scanner.model import DeploymentNode, Node, RunNode
 from ....widgets.panes import Row
 from ....widgets.text import GOOD, MUTED, PLAIN, STRONG, WARN, Span
 from ..model import Model
@@ -30,9 +30,11 @@ def members(model: Model) -> dict[str, list[Row]]:
 
 def _about(model: Model, node: Node) -> Span:
     """A deployment's or a run's result; for other nodes, their crate or contract."""
-    if result := node.data.get("verdict") or node.data.get("outcome"):
-        return result, GOOD if result in ("identical", "succeeded") else WARN
-    return node.data.get("crate") or model.names.of_id(node.data.get("contract") or ""), MUTED
+    if isinstance(node, DeploymentNode) and node.verdict:
+        return node.verdict, GOOD if node.verdict == "identical" else WARN
+    if isinstance(node, RunNode):
+        return node.run.outcome, GOOD if node.run.outcome == "succeeded" else WARN
+    return node.crate_name or model.names.of_id(node.owner), MUTED
 
 
 def _rows(model: Model) -> list[Row]:

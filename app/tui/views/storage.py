@@ -1,6 +1,6 @@
 """Each contract's storage keys, with their tiers."""
 
-from ....scanner.model import Node
+from ....scanner.model import StorageNode
 from ....store.queries.lookup import find_contracts
 from ....store.queries.wording import key_name
 from ....store.text import plural
@@ -10,16 +10,16 @@ from ..model import Model
 from .view import View, before_first_scan, marks, warnings_by_node
 
 
-def keys_by_contract(model: Model) -> dict[str, list[Node]]:
-    groups: dict[str, list[Node]] = {contract.id: [] for contract in find_contracts(model.snapshot, None)}
-    for key in sorted(model.snapshot.of_kind("storage"), key=lambda key: key.id):
-        groups.setdefault(key.data.get("contract", ""), []).append(key)
+def keys_by_contract(model: Model) -> dict[str, list[StorageNode]]:
+    groups: dict[str, list[StorageNode]] = {contract.id: [] for contract in find_contracts(model.snapshot, None)}
+    for key in sorted(model.snapshot.of_kind(StorageNode), key=lambda key: key.id):
+        groups.setdefault(key.contract, []).append(key)
     return {owner: keys for owner, keys in groups.items() if keys}
 
 
-def tier(key: Node) -> Span:
+def tier(key: StorageNode) -> Span:
     """Only a temporary key can be lost."""
-    name = key.data.get("durability", "")
+    name = key.durability
     return name, WARN if name == "temporary" else MUTED
 
 
@@ -42,4 +42,4 @@ def _empty(model: Model) -> str:
     )
 
 
-VIEW = View("storage", "Storage", _rows, lambda model: len(model.snapshot.of_kind("storage")), _empty)
+VIEW = View("storage", "Storage", _rows, lambda model: len(model.snapshot.of_kind(StorageNode)), _empty)

@@ -36,9 +36,9 @@ def warnings_by_node(model: Model) -> Counter[str | None]:
     """A contract counts those of its functions and keys too."""
     nodes = model.snapshot.nodes
     ids = [finding.node_id for finding in model.snapshot.findings if is_open_warning(finding)]
-    return Counter(ids + [nodes[id].data.get("contract") for id in ids if id in nodes])
+    return Counter(ids + [nodes[id].owner or None for id in ids if id in nodes])
 
 
 def marks(warnings: int, node: Node | None = None) -> Line:
     warned = f"{warnings} WARN" if warnings > 1 else "WARN" if warnings else ""
-    return (warned, BAD), ("stale" if node and node.data.get("stale") else "", WARN)
+    return (warned, BAD), ("stale" if node and node.stale else "", WARN)

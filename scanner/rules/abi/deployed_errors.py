@@ -1,8 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec import convert
+
 from ...chain.versions import Version
-from ...model import Finding, Json, Node, Rule
+from ...model import DeploymentNode, ErrorCode, ErrorNode, Finding, Json, RaisesEdge, Rule
 from .error_renumbered import renumbered
 
 RULE = Rule(
@@ -15,21 +17,21 @@ RULE = Rule(
 )
 
 
-def mismatches(source: Version, interface: Json) -> Iterator[tuple[Node, str]]:
+def mismatches(source: Version, interface: Json) -> Iterator[tuple[ErrorNode, str]]:
     """Each error enum that both sides have, with how they disagree (empty if they do not)."""
     for error in source.errors:
         if deployed := interface["errors"].get(error.title):
-            moved = renumbered(deployed, error.data["variants"]).items()
+            moved = renumbered(convert(deployed, list[ErrorCode]), error.variants).items()
             yield (
                 error,
                 ", ".join(f"`{name}` is {here} in source and {there} on chain" for name, (there, here) in moved),
             )
 
 
-def check_deployed(source: Version, deployment: Node, interface: Json) -> Iterator[Finding]:
+def check_deployed(source: Version, deployment: DeploymentNode, interface: Json) -> Iterator[Finding]:
     for error, told in mismatches(source, interface):
         if told:
-            evidence = source.evidence(source.uses(error, "raises"), "raises it")
+            evidence = source.evidence(source.uses(error, RaisesEdge), "raises it")
             message = f"`{error.title}` differs from {deployment.title}: {told}."
             harms = {each: each for each in told.split(", ")}
             yield replace(RULE.finding(error, message, evidence, deployment.id), harms=harms)

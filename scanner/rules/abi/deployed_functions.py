@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from ...chain.signatures import breaking_changes, source_signature, spec_signatures
 from ...chain.versions import Version, named
-from ...model import Finding, Json, Node, Rule
+from ...model import DeploymentNode, Finding, Json, Rule
 
 RULE = Rule(
     "abi-deployed-functions",
@@ -16,7 +16,7 @@ RULE = Rule(
 )
 
 
-def check_deployed(source: Version, deployment: Node, interface: Json) -> Iterator[Finding]:
+def check_deployed(source: Version, deployment: DeploymentNode, interface: Json) -> Iterator[Finding]:
     deployed = {name: each for name, each in spec_signatures(interface).items() if not name.startswith("__")}
     for name, function in source.callable.items():
         if name in deployed and (
@@ -30,6 +30,7 @@ def check_deployed(source: Version, deployment: Node, interface: Json) -> Iterat
         harms = {name: f"`{name}`" for name in sorted(missing)}
         finding = replace(RULE.finding(source.contract, message, about=deployment.id), harms=harms)
         # A build that exports them shows that they come from a macro or a library that was not seen through.
-        built = {each[3:].partition("(")[0] for each in source.contract.data.get("build", {}).get("interface", ())}
-        current = not source.contract.data.get("build", {}).get("olderThanSource")
-        yield replace(finding, severity="info") if source.unseen_exports or (current and missing <= built) else finding
+        build = source.contract.build
+        exports = build.interface if build and not build.older_than_source else []
+        built = {each[3:].partition("(")[0] for each in exports}
+        yield replace(finding, severity="info") if source.unseen_exports or missing <= built else finding

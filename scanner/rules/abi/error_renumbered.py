@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...chain.versions import Upgrade, named
-from ...model import Finding, Json, Node, Rule
+from ...model import ErrorCode, ErrorNode, Finding, RaisesEdge, Rule
 
 RULE = Rule(
     "abi-error-renumbered",
@@ -19,10 +19,10 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
     new = upgrade.new
     for was in upgrade.old.errors:
         now = _successor(upgrade, was)
-        if now is None or not (moved := renumbered(was.data["variants"], now.data["variants"])):
+        if now is None or not (moved := renumbered(was.variants, now.variants)):
             continue
-        raises = new.uses(now, "raises")
-        raises = [edge for edge in raises if moved.keys() & set(edge.data.get("variants") or moved)]
+        raises = new.uses(now, RaisesEdge)
+        raises = [edge for edge in raises if moved.keys() & set(edge.variants or moved)]
         harms = {f"`{name}` {old}>{code}": f"`{name}` from {old} to {code}" for name, (old, code) in moved.items()}
         message = f"`{now.title}` has been renumbered since {upgrade.baseline}: {', '.join(harms.values())}."
         message += f" Callers of {named(new.users(raises))} would misread the failure." if raises else ""
@@ -30,26 +30,26 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
         yield replace(RULE.finding(now, message, new.evidence(raises, "raises it"), about), harms=harms)
 
 
-def renumbered(old: list[Json], new: list[Json]) -> dict[str, tuple[int, int]]:
-    before = {(each["name"], each.get("code")) for each in old}
+def renumbered(old: list[ErrorCode], new: list[ErrorCode]) -> dict[str, tuple[int, int]]:
+    before = {(each.name, each.code) for each in old}
     codes = {name: code for name, code in sorted(before, key=str) if code is not None}
     return {
-        each["name"]: (codes[each["name"]], each["code"])
+        each.name: (codes[each.name], each.code)
         for each in new
-        if each["name"] in codes and each.get("code") is not None and (each["name"], each["code"]) not in before
+        if each.name in codes and each.code is not None and (each.name, each.code) not in before
     }
 
 
-def _successor(upgrade: Upgrade, was: Node) -> Node | None:
+def _successor(upgrade: Upgrade, was: ErrorNode) -> ErrorNode | None:
     """The same enum; or, if it was renamed, moved or merged, the one that has gained most of its variants."""
-    if was.id in upgrade.new.graph.nodes:
-        return upgrade.new.graph.nodes[was.id]
+    if same := upgrade.new.graph.get(was.id, ErrorNode):
+        return same
 
-    def gained(now: Node) -> int:
-        return len(_names(was) & _names(now) - _names(upgrade.old.graph.nodes.get(now.id)))
+    def gained(now: ErrorNode) -> int:
+        return len(_names(was) & _names(now) - _names(upgrade.old.graph.get(now.id, ErrorNode)))
 
     return max((now for now in upgrade.new.errors if gained(now) * 2 > len(_names(was))), key=gained, default=None)
 
 
-def _names(error: Node | None) -> set[str]:
-    return {each["name"] for each in error.data["variants"]} if error else set()
+def _names(error: ErrorNode | None) -> set[str]:
+    return {each.name for each in error.variants} if error else set()

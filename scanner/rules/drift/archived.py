@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from ...chain.verdict import Judgement
-from ...model import Finding, Node, Rule
+from ...model import DeploymentNode, Finding, Rule
 
 RULE = Rule(
     "drift-archived",
@@ -13,6 +13,6 @@ RULE = Rule(
 )
 
 
-def check(deployment: Node, judgement: Judgement) -> Iterator[Finding]:
+def check(deployment: DeploymentNode, judgement: Judgement) -> Iterator[Finding]:
     if judgement.verdict == "archived":
         yield RULE.finding(deployment, f"{deployment.title}: {judgement.text}")

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from ...chain.verdict import Judgement
-from ...model import Finding, Node, Rule
+from ...model import DeploymentNode, Finding, Rule
 
 RULE = Rule(
     "drift-differs",
@@ -14,11 +14,11 @@ RULE = Rule(
 )
 
 
-def check(deployment: Node, judgement: Judgement) -> Iterator[Finding]:
+def check(deployment: DeploymentNode, judgement: Judgement) -> Iterator[Finding]:
     if judgement.drift == "stale":
-        seen = f" when last read, on {deployment.data['checkedAt'][:10]}" if "checkedAt" in deployment.data else ""
+        seen = f" when last read, on {deployment.checked_at[:10]}" if deployment.checked_at else ""
         details = "".join(f" {line}." for line in judgement.differences[:3])
         finding = RULE.finding(deployment, f"{deployment.title} differed{seen}. {judgement.text}{details}")
         # Accepting one deployed version says nothing of the next.
-        finding.harms = {f"{judgement.verdict} {deployment.data.get('onChainWasmHash', '')[:16]}": judgement.text}
+        finding.harms = {f"{judgement.verdict} {(deployment.on_chain_wasm_hash or '')[:16]}": judgement.text}
         yield finding

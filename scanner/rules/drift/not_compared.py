@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from ...chain.verdict import Judgement
-from ...model import Finding, Node, Rule
+from ...model import DeploymentNode, Finding, Rule
 
 RULE = Rule(
     "drift-not-compared",
@@ -13,6 +13,6 @@ RULE = Rule(
 )
 
 
-def check(deployment: Node, judgement: Judgement) -> Iterator[Finding]:
-    if deployment.data["verdict"] in ("not-checked", "not-found", "no-local-build"):
-        yield RULE.finding(deployment, f"{deployment.title}: {deployment.data['verdictText']}")
+def check(deployment: DeploymentNode, judgement: Judgement) -> Iterator[Finding]:
+    if deployment.verdict in ("not-checked", "not-found", "no-local-build"):
+        yield RULE.finding(deployment, f"{deployment.title}: {deployment.verdict_text}")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...model import Edge, Evidence, Finding, Graph, Node, Rule
+from ...model import ContractNode, Evidence, Finding, FunctionNode, Graph, Rule, TestsEdge, only
 
 RULE = Rule(
     "mocked-gates",
@@ -19,13 +19,13 @@ _SHOWN = 3
 
 
 def check(graph: Graph) -> Iterator[Finding]:
-    gated_calls = defaultdict[str, list[Edge]](list)
-    for edge in graph.edges:
-        if edge.kind == "tests" and _is_gated(function := graph.nodes[edge.target]):
-            gated_calls[function.data["contract"]].append(edge)
+    gated_calls = defaultdict[str, list[TestsEdge]](list)
+    for edge in only(TestsEdge, graph.edges):
+        if (function := graph.get(edge.target, FunctionNode)) and _is_gated(function):
+            gated_calls[function.contract].append(edge)
     for contract_id, calls in gated_calls.items():
-        contract = graph.nodes[contract_id]
-        if contract.data.get("testOnly") or any(call.data.get("auth") != "mocked" for call in calls):
+        contract = graph.get(contract_id, ContractNode)
+        if not contract or contract.test_only or any(call.auth != "mocked" for call in calls):
             continue
         places = sorted({graph.nodes[call.target].title: call.provenance[-1] for call in calls}.items())
         names = ", ".join(f"`{name}`" for name, _ in places[:_SHOWN])
@@ -34,9 +34,9 @@ def check(graph: Graph) -> Iterator[Finding]:
             f"Tests pass the gates of `{contract.title}` ({names}{more}) only under `mock_all_auths`, "
             "and never check who signed."
         )
-        steps = [Evidence(at["file"], at["line"], f"`{name}` runs with auth mocked") for name, at in places[:_SHOWN]]
+        steps = [Evidence(at.file, at.line or 1, f"`{name}` runs with auth mocked") for name, at in places[:_SHOWN]]
         yield RULE.finding(contract, message, steps)
 
 
-def _is_gated(node: Node) -> bool:
-    return any(each["kind"] in ("stored", "role") for each in node.data.get("authority", ()))
+def _is_gated(node: FunctionNode) -> bool:
+    return any(each.kind in ("stored", "role") for each in node.authority)

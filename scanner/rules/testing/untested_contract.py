@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...model import Finding, Graph, Rule
+from ...model import ContractNode, Finding, Graph, Rule, TestsEdge
 
 RULE = Rule(
     "untested-contract",
@@ -16,7 +16,7 @@ RULE = Rule(
 
 
 def check(graph: Graph) -> Iterator[Finding]:
-    tested = {edge.target for edge in graph.edges if edge.kind == "tests"}
-    for contract in graph.of_kind("contract"):
-        if contract.id not in tested and not contract.data.get("external") and not contract.data.get("testOnly"):
+    tested = {edge.target for edge in graph.edges if isinstance(edge, TestsEdge)}
+    for contract in graph.of_kind(ContractNode):
+        if contract.id not in tested and contract.is_own:
             yield RULE.finding(contract, f"No Rust test was seen to register or call `{contract.title}`.")

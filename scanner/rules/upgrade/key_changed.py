@@ -4,7 +4,7 @@ from dataclasses import replace
 from ...chain.keys import key_changes, namesake, same_entries, static_keys
 from ...chain.successors import has_its_name, successor
 from ...chain.versions import Upgrade, named
-from ...model import Finding, Node, Rule
+from ...model import Finding, ReadsEdge, Rule, StorageNode, WritesEdge
 
 RULE = Rule(
     "upgrade-key-changed",
@@ -35,41 +35,41 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
             yield _abandoned(upgrade, was)
 
 
-def _changed(upgrade: Upgrade, was: Node, now: Node, old_spellings: list[Node]) -> Finding:
+def _changed(upgrade: Upgrade, was: StorageNode, now: StorageNode, old_spellings: list[StorageNode]) -> Finding:
     old, new = upgrade.old, upgrade.new
-    start = f"`{was.data['key']}` has changed since {upgrade.baseline}: {'; '.join(key_changes(old, was, new, now))}."
-    known = {key.data["key"] for key in old.keys}
-    legacy_readers = {name for key in old_spellings if key.data["key"] not in known for name in new.readers(key)}
+    start = f"`{was.key}` has changed since {upgrade.baseline}: {'; '.join(key_changes(old, was, new, now))}."
+    known = {key.key for key in old.keys}
+    legacy_readers = {name for key in old_spellings if key.key not in known for name in new.readers(key)}
     if bridges := legacy_readers & (new.readers(now) | new.setters(now)):
         message = f"{start} The old entries are still read, by {named(bridges)}."
         return replace(_finding(upgrade, was, now, message), severity="info")
     return _finding(upgrade, was, now, f"{start} {_effect(upgrade, was, now)}.")
 
 
-def _replaced(upgrade: Upgrade, was: Node, now: Node) -> Finding:
+def _replaced(upgrade: Upgrade, was: StorageNode, now: StorageNode) -> Finding:
     """That one became the other is inferred, so the message says only what is seen."""
-    message = f"`{was.data['key']}` held data at {upgrade.baseline} and is no longer read; `{now.data['key']}` is new."
+    message = f"`{was.key}` held data at {upgrade.baseline} and is no longer read; `{now.key}` is new."
     return _finding(upgrade, was, now, f"{message} {_effect(upgrade, was, now)}.")
 
 
-def _effect(upgrade: Upgrade, was: Node, now: Node) -> str:
+def _effect(upgrade: Upgrade, was: StorageNode, now: StorageNode) -> str:
     old, new = upgrade.old, upgrade.new
     if not new.readers(now):
         return f"{named(new.setters(now)) or 'The new code'} would leave the old entries behind"
     reused = [key for key in static_keys(old) if key is not was and not key_changes(old, key, new, now)]
-    seen = f"the entries of `{reused[0].data['key']}` instead" if reused else "old entries as absent"
+    seen = f"the entries of `{reused[0].key}` instead" if reused else "old entries as absent"
     return f"{named(new.readers(now))} would read {seen}"
 
 
-def _finding(upgrade: Upgrade, was: Node, now: Node, message: str) -> Finding:
-    uses = upgrade.new.uses(now, "reads") or upgrade.new.uses(now, "writes")
-    evidence = upgrade.new.evidence(uses, f"uses `{now.data['key']}` in {now.data['durability']} storage")
-    return RULE.finding(now, message, evidence, about=was.data["durability"] + was.data["key"])
+def _finding(upgrade: Upgrade, was: StorageNode, now: StorageNode, message: str) -> Finding:
+    uses = upgrade.new.uses(now, ReadsEdge) or upgrade.new.uses(now, WritesEdge)
+    evidence = upgrade.new.evidence(uses, f"uses `{now.key}` in {now.durability} storage")
+    return RULE.finding(now, message, evidence, about=was.durability + was.key)
 
 
-def _abandoned(upgrade: Upgrade, was: Node) -> Finding:
+def _abandoned(upgrade: Upgrade, was: StorageNode) -> Finding:
     message = (
-        f"`{was.data['key']}` ({was.data['durability']}) was used at {upgrade.baseline}, and no use of it is seen "
+        f"`{was.key}` ({was.durability}) was used at {upgrade.baseline}, and no use of it is seen "
         "now. Its entries stay on the ledger."
     )
     return replace(RULE.finding(upgrade.new.contract, message, about=was.id), severity="info")

@@ -3,7 +3,7 @@ from itertools import combinations
 
 from ...chain.keys import collide, static_keys
 from ...chain.versions import Upgrade, Version, named
-from ...model import Finding, Node, Rule
+from ...model import Finding, ReadsEdge, Rule, StorageNode, WritesEdge
 
 RULE = Rule(
     "upgrade-key-collision",
@@ -18,34 +18,34 @@ RULE = Rule(
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:
     new = upgrade.new
-    known = {key.data["key"] for key in upgrade.old.keys}
+    known = {key.key for key in upgrade.old.keys}
     before = [_entry(one) for one, _ in _collisions(upgrade.old)]
     for pair in _collisions(new):
         if _entry(pair[0]) in before:
             before.remove(_entry(pair[0]))
             continue
-        first, second = sorted(pair, key=lambda key: key.data["key"] not in known)
-        names = first.data["writtenAs"] if first is second else [second.data["key"], first.data["key"]]
-        uses = [edge for key in pair for edge in new.uses(key, "reads", "writes")]
+        first, second = sorted(pair, key=lambda key: key.key not in known)
+        names = first.written_as if first is second else [second.key, first.key]
+        uses = [edge for key in pair for edge in new.uses(key, ReadsEdge, WritesEdge)]
         message = (
-            f"{' and '.join(f'`{name}`' for name in names)} are one entry in {first.data['durability']} storage, "
+            f"{' and '.join(f'`{name}`' for name in names)} are one entry in {first.durability} storage, "
             f"which is new since {upgrade.baseline}. {named(new.users(uses))} would read or overwrite the other's data."
         )
         yield RULE.finding(second, message, new.evidence(uses, "uses the entry"), about=first.id)
 
 
-def _collisions(version: Version) -> list[tuple[Node, Node]]:
+def _collisions(version: Version) -> list[tuple[StorageNode, StorageNode]]:
     """Keys that the graph holds as one node are paired with themselves."""
     keys = static_keys(version)
     pairs = [pair for pair in combinations(keys, 2) if collide(version, *pair) and not _is_migration(version, *pair)]
-    return pairs + [(key, key) for key in keys for _ in key.data.get("writtenAs", ())[1:]]
+    return pairs + [(key, key) for key in keys for _ in key.written_as[1:]]
 
 
-def _is_migration(version: Version, one: Node, other: Node) -> bool:
+def _is_migration(version: Version, one: StorageNode, other: StorageNode) -> bool:
     """One is never set, and only functions that set the other read it."""
     pairs = (one, other), (other, one)
     return any(not version.setters(old) and version.readers(old) <= version.setters(new) for old, new in pairs)
 
 
-def _entry(key: Node) -> tuple[object, ...]:
-    return key.data["durability"], key.data["encoding"], key.data.get("ledgerName")
+def _entry(key: StorageNode) -> tuple[object, ...]:
+    return key.durability, key.encoding, key.ledger_name

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from ...chain.keys import same_entries, static_keys
 from ...chain.successors import has_its_name
 from ...chain.versions import Upgrade, named
-from ...model import Finding, Rule
+from ...model import Finding, ReadsEdge, Rule
 
 RULE = Rule(
     "upgrade-key-unset",
@@ -24,7 +24,7 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
         readers = new.readers(now) - {"__constructor"}
         if is_new and readers and new.setters(now) == {"__constructor"}:
             message = (
-                f"`{now.data['key']}` is new since {upgrade.baseline}, and only the constructor sets it. "
+                f"`{now.key}` is new since {upgrade.baseline}, and only the constructor sets it. "
                 f"After an upgrade, {named(readers)} would read it as absent."
             )
-            yield RULE.finding(now, message, new.evidence(new.uses(now, "reads"), "reads it"))
+            yield RULE.finding(now, message, new.evidence(new.uses(now, ReadsEdge), "reads it"))

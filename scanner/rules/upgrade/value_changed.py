@@ -4,7 +4,7 @@ from dataclasses import replace
 from ...chain.decoding import Break, Reader, breaks
 from ...chain.keys import same_entries, static_keys, value_type
 from ...chain.versions import Upgrade, named
-from ...model import Edge, Evidence, Finding, Node, Rule
+from ...model import AccessEdge, Evidence, Finding, ReadsEdge, Rule, StorageNode, WritesEdge
 
 RULE = Rule(
     "upgrade-value-changed",
@@ -24,26 +24,26 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
             yield from _check_key(upgrade, was, now)
 
 
-def _check_key(upgrade: Upgrade, was: Node, now: Node) -> Iterator[Finding]:
+def _check_key(upgrade: Upgrade, was: StorageNode, now: StorageNode) -> Iterator[Finding]:
     new = upgrade.new
     stored = value_type(upgrade.old, was)
 
-    def read_by(edge: Edge | None) -> list[Break]:
-        wanted = value_type(new, now, edge.data.get("valueType") if edge else None)
+    def read_by(edge: AccessEdge | None) -> list[Break]:
+        wanted = value_type(new, now, edge.value_type if edge else None)
         return breaks(stored, wanted, Reader(new.sdk), "its value")
 
     # A function that read it as some other type before is not changed by this upgrade.
-    earlier = {str(value_type(upgrade.old, was, e.data.get("valueType"))) for e in upgrade.old.uses(was, "reads")}
-    decoding = [edge for edge in new.uses(now, "reads") if "has" not in (edge.note or "")]
-    decoding = [edge for edge in decoding if edge.data.get("valueType") not in earlier - {str(stored)}]
+    earlier = {str(value_type(upgrade.old, was, e.value_type)) for e in upgrade.old.uses(was, ReadsEdge)}
+    decoding = [edge for edge in new.uses(now, ReadsEdge) if "has" not in (edge.note or "")]
+    decoding = [edge for edge in decoding if edge.value_type not in earlier - {str(stored)}]
     failing = [edge for edge in decoding if read_by(edge)]
     found = list({each.text: each for edge in failing or [None] for each in read_by(edge)}.values())
     if not found or (decoding and not failing):
         return
     effects = {each.effect for each in found}
     readers = named(new.users(failing))
-    migrations = new.users(edge for edge in decoding if edge not in failing and edge.data.get("valueType"))
-    migrations &= new.users(new.uses(now, "writes")) - upgrade.old.functions.keys()
+    migrations = new.users(edge for edge in decoding if edge not in failing and edge.value_type)
+    migrations &= new.users(new.uses(now, WritesEdge)) - upgrade.old.functions.keys()
     if not failing:
         outcome = "No function is seen to read it"
     elif effects == {"lose"}:
@@ -52,7 +52,7 @@ def _check_key(upgrade: Upgrade, was: Node, now: Node) -> Iterator[Finding]:
         outcome = f"{readers} would {'trap on' if 'trap' in effects else 'misread'} old entries"
         outcome += f" until {named(migrations)} has rewritten them" if migrations else ""
     changes = "; ".join(each.text for each in found)
-    message = f"What `{now.data['key']}` stores has changed since {upgrade.baseline}: {changes}. {outcome}."
+    message = f"What `{now.key}` stores has changed since {upgrade.baseline}: {changes}. {outcome}."
     declared = [Evidence(at.path, at.line or 1, each.text) for each in found if (at := each.node) and at.path]
     finding = RULE.finding(now, message, [*declared, *new.evidence(failing, "decodes the entry")])
     finding.harms = {each.text: each.text for each in found}

@@ -3,14 +3,14 @@
 from ...effects.effects import Invoke, Movement
 from ...effects.trace import Seen
 from ...effects.values import Value, known_options
-from ...model import Edge, Graph, Json, Node, source, without_none
+from ...model import AssetNode, CallsEdge, Graph, TokenFlow, UnknownCall, source
 from ..contract import Contract, Entry
 from ..sdk.clients import token_kind
 from .edges import Edges
 
 
 def add_calls(graph: Graph, contract: Contract) -> None:
-    between_contracts: dict[str, Edge] = {}
+    between_contracts: dict[str, CallsEdge] = {}
     for entry in contract.entries:
         edges = Edges(graph, entry)
         for seen in entry.all(Invoke):
@@ -23,65 +23,89 @@ def add_calls(graph: Graph, contract: Contract) -> None:
                 elif not targets:
                     _add_unknown(entry, seen, address)
                 for target in targets:
-                    if target.data:
+                    if target.external:
                         graph.add(target)
-                    edge = edges.to(target.id, "calls", seen)
-                    whole = Edge(contract.node.id, target.id, "calls", provenance=edge.provenance)
+                    edge = edges.to(target.id, CallsEdge, seen)
+                    whole = CallsEdge(contract.node.id, target.id, provenance=edge.provenance)
                     for each in edge, between_contracts.setdefault(target.id, whole):
                         _note_call(each, contract, seen, address)
-                        each.data |= {"possible": True} if len(targets) > 1 else {}
+                        each.possible |= len(targets) > 1
     graph.edges += between_contracts.values()
 
 
-def _origin(contract: Contract, address: Value) -> Json:
+def _origin(contract: Contract, address: Value) -> tuple[str, str | None]:
+    """Where the address comes from, and the key that holds it."""
     origin, key = contract.origin(address)
-    return without_none({"addressOrigin": origin, "addressKey": key and key.name})
+    return origin, key.name if key else None
 
 
-def _note_call(edge: Edge, contract: Contract, seen: Seen[Invoke], address: Value) -> None:
-    sites: Json = {seen.effect.method: list(seen.site)} if seen.effect.method else {}
-    sites = dict(sorted((sites | edge.data.get("sites", {})).items()))
-    methods = list(sites)
-    addresses = sorted({*edge.data.get("addresses", ()), contract.describe(address)})
-    origin = _origin(contract, address)
-    if edge.data and len(addresses) > 1:  # only what is true of them all
-        origin = {name: value for name, value in origin.items() if edge.data.get(name) == value}
-        edge.data.pop("addressKey", None)
-    edge.data |= {"methods": methods, "sites": sites, "addresses": addresses, "addressOrigin": "unknown", **origin}
-    place = {"param": "the argument ", "storage": "the stored "}.get(edge.data["addressOrigin"], "")
-    edge.note = f"{', '.join(f'`{name}`' for name in methods)} at {place}{', '.join(f'`{name}`' for name in addresses)}"
+def _note_call(edge: CallsEdge, contract: Contract, seen: Seen[Invoke], address: Value) -> None:
+    sites = {seen.effect.method: (seen.site.path, seen.site.line)} if seen.effect.method else {}
+    edge.sites = dict(sorted((sites | (edge.sites or {})).items()))
+    edge.methods = list(edge.sites)
+    edge.addresses = sorted({*edge.addresses, contract.describe(address)})
+    origin, key = _origin(contract, address)
+    if len(edge.addresses) > 1:  # only what is true of them all
+        edge.address_origin = origin if origin == edge.address_origin else "unknown"
+        edge.address_key = key if key == edge.address_key else None
+    else:
+        edge.address_origin, edge.address_key = origin, key or edge.address_key
+    place = {"param": "the argument ", "storage": "the stored "}.get(edge.address_origin, "")
+    methods, addresses = (", ".join(f"`{name}`" for name in names) for names in (edge.methods, edge.addresses))
+    edge.note = f"{methods} at {place}{addresses}"
 
 
 def _add_unknown(entry: Entry, seen: Seen[Invoke], address: Value) -> None:
-    described = {"method": seen.effect.method, "address": entry.contract.describe(address)}
-    call = without_none(described | _origin(entry.contract, address) | seen.site._asdict())
-    listed: list[Json] = entry.node.data.setdefault("unknownCalls", [])
-    listed += [] if call in listed else [call]
+    origin, key = _origin(entry.contract, address)
+    call = UnknownCall(
+        method=seen.effect.method,
+        address=entry.contract.describe(address),
+        address_origin=origin,
+        address_key=key,
+        path=seen.site.path,
+        line=seen.site.line,
+    )
+    if call not in entry.node.unknown_calls:
+        entry.node.unknown_calls.append(call)
 
 
 def _add_asset(
     graph: Graph, contract: Contract, edges: Edges, seen: Seen[Invoke], address: Value, kind: str | None
 ) -> None:
-    call, origin, place = seen.effect, _origin(contract, address), contract.describe(address)
+    call, (origin, key), place = seen.effect, _origin(contract, address), contract.describe(address)
     client = "StellarAsset" if kind == "stellar-asset" else "Token"
-    title = f"{client} at {place}" if origin["addressOrigin"] == "storage" else f"{client} ({place})"
-    data = {"contract": contract.node.id, "kind": kind or "token", **origin, "methods": list[str]()}
+    title = f"{client} at {place}" if origin == "storage" else f"{client} ({place})"
     node = graph.add(
-        Node(f"asset:{contract.label}.{client}.{place}", "asset", title, *seen.site, None, data, [source(*seen.site)])
+        AssetNode(
+            f"asset:{contract.label}.{client}.{place}",
+            title,
+            *seen.site,
+            provenance=[source(*seen.site)],
+            contract=contract.node.id,
+            token_kind=kind or "token",
+            address_origin=origin,
+            address_key=key,
+        )
     )
-    node.data["methods"] = sorted({*node.data["methods"], call.method or "call"})
-    edge = edges.to(node.id, "calls", seen)
+    node.methods = sorted({*node.methods, call.method or "call"})
+    edge = edges.to(node.id, CallsEdge, seen)
     _note_call(edge, contract, seen, address)
-    flows: list[Json] = edge.data.setdefault("flows", [])
+    edge.flows = edge.flows or []
     if call.movement and seen.commits:
         flow = _flow(contract, call.movement)
-        is_new = all({name: each.get(name) for name in flow} != flow for each in flows)
-        flows += [flow | seen.site._asdict()] if is_new else []
+        flow.path, flow.line = seen.site
+        if not any(_covers(each, flow) for each in edge.flows):
+            edge.flows.append(flow)
 
 
-def _flow(contract: Contract, movement: Movement) -> Json:
+def _covers(known: TokenFlow, flow: TokenFlow) -> bool:
+    same_parties = flow.sender in (None, known.sender) and flow.recipient in (None, known.recipient)
+    return same_parties and (known.method, known.direction) == (flow.method, flow.direction)
+
+
+def _flow(contract: Contract, movement: Movement) -> TokenFlow:
     this, sender, recipient = contract.universe.this, movement.sender, movement.recipient
     direction = "out" if sender is this else "in" if recipient is this else "between"
     direction = direction if movement.method.startswith("transfer") else movement.method.removesuffix("_from")
-    parties = {"from": sender and contract.describe(sender), "to": recipient and contract.describe(recipient)}
-    return {"method": movement.method, "direction": direction, **without_none(parties)}
+    payer, payee = (contract.describe(party) if party else None for party in (sender, recipient))
+    return TokenFlow(method=movement.method, direction=direction, sender=payer, recipient=payee)

@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterable
 
-from ...model import Json, Node, source, without_none
+from ...model import (
+    EnumVariant,
+    ErrorCode,
+    ErrorNode,
+    EventNode,
+    ModuleNode,
+    NamedType,
+    Node,
+    TypeNode,
+    source,
+)
 from ...rust.items import Enum, Item, Member, Struct, Variant
 from ...rust.modules import LoadedCrate
 from ...rust.syntax import snake_case
@@ -24,9 +34,9 @@ def declaration_nodes(crate: LoadedCrate, labels: dict[str, str]) -> list[Node]:
     contracts = {item.origin.path for item in crate.items if item.attribute("contract")}
     taken = contracts | {node.path for node in nodes}
     plain = [path for path, stamp in crate.files.items() if stamp and contracts and path not in taken]
-    data = {"crate": crate.manifest.name}
+    name = crate.manifest.name
     return nodes + [
-        Node(f"module:{path}", "module", _short(path), path, None, None, dict(data), [source(path)]) for path in plain
+        ModuleNode(f"module:{path}", _short(path), path, provenance=[source(path)], crate=name) for path in plain
     ]
 
 
@@ -36,41 +46,38 @@ def _short(path: str) -> str:
 
 def declaration_node(item: Item, labels: dict[str, str]) -> Node:
     kind, crate = kind_of(item) or "type", item.module.crate
-    node = Node(
-        item_id(kind, item, labels), kind, item.name, summary=item.doc or None, data={"crate": crate.manifest.name}
-    )
-    if not crate.is_library:
-        node.path, node.line = item.origin[:2]
-        node.provenance = [source(*item.origin[:2])]
-    used: list[Type | None] = []
+    node_id, used = item_id(kind, item, labels), list[Type | None]()
 
     def spelt(member: Member) -> str:
         used.append(resolve_type(member.type, item.module))
         return str(used[-1] or member.written)
 
-    if isinstance(item, Struct):
-        node.data["fields"] = [{"name": member.name, "type": spelt(member)} for member in item.members]
-        shape = "tuple" if any(member.name.isdigit() for member in item.members) else "struct"
-        node.data |= {"topic": topic_of(item)} if kind == "event" else {"shape": shape}
-    elif isinstance(item, Enum) and kind == "error":
-        node.data["variants"] = [{"name": each.name, "code": _code(each)} for each in item.variants]
-    elif isinstance(item, Enum):
-        variants = [
-            {"name": each.name, "payload": [*map(spelt, each.members)], "code": _code(each)} for each in item.variants
-        ]
-        node.data["shape"] = "numbered" if any(each.code for each in item.variants) else "enum"
-        node.data["variants"] = [without_none(each) for each in variants]
-    if kind == "type":
-        node.data["types"] = type_ids(used, labels)
+    fields = [NamedType(each.name, spelt(each)) for each in item.members] if isinstance(item, Struct) else None
+    variants = item.variants if isinstance(item, Enum) else []
+    if kind == "error":
+        node = ErrorNode(node_id, item.name, variants=[ErrorCode(each.name, code=_code(each)) for each in variants])
+    elif kind == "event":
+        node = EventNode(node_id, item.name, fields=fields, topic=topic_of(item))
+    elif fields is not None:
+        shape = "tuple" if any(each.name.isdigit() for each in fields) else "struct"
+        node = TypeNode(node_id, item.name, fields=fields, shape=shape, types=type_ids(used, labels))
+    else:
+        listed = [EnumVariant(each.name, [*map(spelt, each.members)], _code(each)) for each in variants]
+        shape = "numbered" if any(each.code for each in variants) else "enum"
+        node = TypeNode(node_id, item.name, shape=shape, variants=listed, types=type_ids(used, labels))
+    node.summary, node.crate = item.doc or None, crate.manifest.name
+    if not crate.is_library:
+        node.path, node.line = item.origin[:2]
+        node.provenance = [source(*item.origin[:2])]
     return node
 
 
-def type_ids(types: Iterable[Type | None], labels: dict[str, str]) -> Json:
+def type_ids(types: Iterable[Type | None], labels: dict[str, str]) -> dict[str, str]:
     items = [item for each in types if each for item in each.items() if not item.module.crate.is_library]
     return {item.name: item_id(kind, item, labels) for item in items if (kind := kind_of(item))}
 
 
-def topic_of(event: Struct) -> str:
+def topic_of(event: Item) -> str:
     declared = event.attribute("contractevent")
     first = re.search(r'topics\s*=\s*\[\s*"([^"]*)"', declared.arguments) if declared else None
     return first[1] if first else snake_case(event.name)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ...effects.effects import Deploy, Invoke, Sign, Unseen, Upgrade
 from ...effects.values import is_a, is_given
-from ...model import Json, code_hash, source, without_none
+from ...model import AuthCheck, AuthSubject, NamedType, code_hash, source
 from ...rust.items import Function
 from ..authority import Authority, Gates
 from ..contract import Entry
@@ -37,60 +37,55 @@ def describe_function(entry: Entry, gates: Gates) -> None:
     authority, inherited = gates.authority(entry), entry.export.inherited
     constants = {each.source or "" for called in entry.calls for each in contract.machine.body(called).constants}
     in_library = function.module.crate.is_library
-    entry.node.summary = entry.export.doc or entry.export.comment or None
-    entry.node.provenance = [source(*entry.site)]
-    entry.node.data = without_none(
-        {
-            "contract": contract.node.id,
-            "params": [{"name": each.name, "type": each.written} for each in body.parameters],
-            "returns": body.written_returns,
-            "types": type_ids([body.returns, *(each.type for each in body.parameters)], contract.directory.labels)
-            or None,
-            "visibility": "public",
-            "requiresAuth": bool(entry.signers),
-            "authSubjects": _subjects(entry),
-            "authority": [_authority_json(entry, each) for each in authority],
-            "authSummary": _summary(entry, authority, gates),
-            "upgrades": bool(entry.of(Upgrade)) or None,
-            "deploys": bool(entry.of(Deploy)) or None,
-            "notSeenThrough": sorted({seen.effect.name for seen in entry.all(Unseen)}) or None,
-            "hiddenBy": hidden_by(entry) or None,
-            "inherited": inherited.name if inherited else None,
-            "summaryFrom": "comment" if entry.node.summary and not entry.export.doc else None,
-            "endLine": entry.site.line if in_library else function.end_line,
-            "bodyHash": body_hash(function),
-            "reachHash": code_hash(" ".join(sorted([*map(body_hash, entry.calls), *map(_hash, constants)]))),
-        }
-    )
+    node = entry.node
+    node.summary = entry.export.doc or entry.export.comment or None
+    node.summary_from = "comment" if node.summary and not entry.export.doc else None
+    node.provenance = [source(*entry.site)]
+    node.contract = contract.node.id
+    node.params = [NamedType(each.name, each.written) for each in body.parameters]
+    node.returns = body.written_returns
+    node.types = type_ids([body.returns, *(each.type for each in body.parameters)], contract.directory.labels)
+    node.requires_auth = bool(entry.signers)
+    node.auth_subjects = _subjects(entry)
+    node.authority = [_auth_check(entry, each) for each in authority]
+    node.auth_summary = _summary(entry, authority, gates)
+    node.upgrades = bool(entry.of(Upgrade))
+    node.deploys = bool(entry.of(Deploy))
+    node.not_seen_through = sorted({seen.effect.name for seen in entry.all(Unseen)})
+    node.hidden_by = hidden_by(entry)
+    node.inherited = inherited.name if inherited else None
+    node.end_line = entry.site.line if in_library else function.end_line
+    node.body_hash = body_hash(function)
+    node.reach_hash = code_hash(" ".join(sorted([*map(body_hash, entry.calls), *map(_hash, constants)])))
 
 
-def _subjects(entry: Entry) -> list[Json]:
-    subjects: list[Json] = []
+def _subjects(entry: Entry) -> list[AuthSubject]:
+    subjects: list[AuthSubject] = []
     for seen in entry.of(Sign):
         origin, key = entry.contract.origin(seen.effect.signer)
         expression = f"#[{seen.attribute}]" if seen.attribute else entry.contract.describe(seen.effect.signer)
-        subject = {"expr": expression, "origin": "guard-macro" if seen.attribute else origin, "key": key and key.name}
-        subject = without_none(subject | {"forArgs": seen.effect.for_arguments})
+        origin = "guard-macro" if seen.attribute else origin
+        subject = AuthSubject(expr=expression, origin=origin, key=key and key.name, for_args=seen.effect.for_arguments)
         subjects += [] if subject in subjects else [subject]
     return subjects
 
 
-def _authority_json(entry: Entry, authority: Authority) -> Json:
+def _auth_check(entry: Entry, authority: Authority) -> AuthCheck:
     key = authority.key and entry.contract.key_id(authority.key)
-    named = {"kind": authority.kind, "who": authority.who, "key": key, "always": authority.always}
-    return without_none(named | authority.site._asdict())
+    path, line = authority.site
+    return AuthCheck(kind=authority.kind, who=authority.who, key=key, always=authority.always, path=path, line=line)
 
 
 def referrals(entry: Entry) -> Iterator[Referral]:
     """Where the entry point needs no signature of its own, its callees' are worth telling."""
-    if any(each["kind"] != "unknown" for each in entry.node.data["authority"]) or entry.signers or entry.is_hook:
+    if any(each.kind != "unknown" for each in entry.node.authority) or entry.signers or entry.is_hook:
         return
     for seen in entry.of(Invoke):
         for at, passed in enumerate(seen.effect.arguments):
             if is_given(passed) and is_a(passed, "Address"):
                 asked = Authority("callee", entry.contract.describe(passed), None, seen.always, seen.site)
                 for _, callee in entry.contract.callees(seen.effect):
-                    yield Referral(entry.node.id, callee, at, _authority_json(entry, asked))
+                    yield Referral(entry.node.id, callee, at, _auth_check(entry, asked))
 
 
 def _summary(entry: Entry, authority: list[Authority], gates: Gates) -> str:

@@ -5,7 +5,15 @@ from collections import Counter
 from ...effects.effects import Access, Extend
 from ...effects.trace import Seen
 from ...effects.values import Stored
-from ...model import Edge, Graph, Node, source, without_none
+from ...model import (
+    AccessEdge,
+    ExtendsEdge,
+    Graph,
+    ReadsEdge,
+    StorageNode,
+    WritesEdge,
+    source,
+)
 from ...rust.items import Variant
 from ...rust.types import Type
 from ..contract import Contract
@@ -21,23 +29,25 @@ def add_storage(graph: Graph, contract: Contract) -> None:
         for seen in entry.all(Access):
             access, key = seen.effect, entry.key(seen)
             uses.setdefault(key, []).append((access.entry, seen))
-            for kind in ["reads"] * access.reads + ["writes"] * (access.writes and seen.commits):
-                _note_access(edges.to(contract.key_id(key), kind, seen, f"`{access.verb}`"), seen)
+            if access.reads:
+                _note_access(edges.to(contract.key_id(key), ReadsEdge, seen, f"`{access.verb}`"), seen)
+            if access.writes and seen.commits:
+                _note_access(edges.to(contract.key_id(key), WritesEdge, seen, f"`{access.verb}`"), seen)
         for seen in entry.of(Extend):
             if stored := seen.effect.entry:
                 uses.setdefault(contract.key(stored), []).append((stored, seen))
-                edges.to(contract.key_id(contract.key(stored)), "extends", seen)
+                edges.to(contract.key_id(contract.key(stored)), ExtendsEdge, seen)
     for key, used in uses.items():
         contract.key_nodes[key] = graph.add(_key_node(contract, key, used))
 
 
-def _note_access(edge: Edge, seen: Seen[Access]) -> None:
-    edge.data["always"] = edge.data.get("always", False) or seen.always
-    if seen.effect.type and "valueType" not in edge.data:
-        edge.data["valueType"] = str(seen.effect.type)
+def _note_access(edge: AccessEdge, seen: Seen[Access]) -> None:
+    edge.always = edge.always or seen.always
+    if seen.effect.type and edge.value_type is None:
+        edge.value_type = str(seen.effect.type)
 
 
-def _key_node(contract: Contract, key: Key, used: list[tuple[Stored, Seen[Access | Extend]]]) -> Node:
+def _key_node(contract: Contract, key: Key, used: list[tuple[Stored, Seen[Access | Extend]]]) -> StorageNode:
     stored = used[0][0]
     writes = [seen for _, seen in used if isinstance(seen.effect, Access) and seen.effect.writes]
     site = min(seen.site for seen in writes or [seen for _, seen in used])
@@ -46,31 +56,27 @@ def _key_node(contract: Contract, key: Key, used: list[tuple[Stored, Seen[Access
     key_type = (
         stored.key.type if key.encoding in ("variant", "struct") or "::" in key.name[: key.name.find("(")] else None
     )
-    data = {
-        "contract": contract.node.id,
-        "durability": key.tier,
-        "key": key.name,
-        "ledgerName": key.ledger_name,
-        "encoding": key.encoding,
-        "ledgerParts": ledger_parts(stored.key, contract.universe) if key.encoding == "tuple" else None,
-        "writtenAs": spellings if len(spellings := _spellings(contract, used)) > 1 else None,
-        "keyType": key_type and key_type.name,
-        "payloadTypes": [str(each or "?") for each in payload],
-        "valueType": value_type and str(value_type),
-        "types": type_ids([stored.key.type, value_type, *payload], contract.directory.labels),
-        "hasTtlExtension": bool(extenders),
-        "extendedBy": [] if key.tier == "instance" else sorted(entry.node.id for entry in extenders),
-    }
     tag = getattr(stored.key, "tag", None)
     summary = tag.doc if isinstance(tag, Variant) else ""
-    return Node(
+    return StorageNode(
         contract.key_id(key),
-        "storage",
         f"{key.name} ({key.tier})",
         *site,
         summary or None,
-        without_none(data),
         [source(*site)],
+        contract=contract.node.id,
+        durability=key.tier,
+        key=key.name,
+        ledger_name=key.ledger_name,
+        encoding=key.encoding,
+        ledger_parts=ledger_parts(stored.key, contract.universe) if key.encoding == "tuple" else None,
+        written_as=spellings if len(spellings := _spellings(contract, used)) > 1 else [],
+        key_type=key_type and key_type.name,
+        payload_types=[str(each or "?") for each in payload],
+        value_type=value_type and str(value_type),
+        types=type_ids([stored.key.type, value_type, *payload], contract.directory.labels),
+        has_ttl_extension=bool(extenders),
+        extended_by=[] if key.tier == "instance" else sorted(entry.node.id for entry in extenders),
     )
 
 

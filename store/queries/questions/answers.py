@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ....scanner.model import Json, Node
+from ....scanner.model import ContractNode, ErrorNode, FunctionNode, Json, Node
 from ...snapshot import Snapshot
 from ..builds import may_be_upgraded, may_upgrade
 from ..lookup import own_contracts
@@ -69,9 +69,9 @@ def _names_whole(named: Mentions, question: str) -> bool:
 
 def _about_a_function(named: Mentions, question: str) -> bool:
     """Upgrading is an effect: a function need not be called `upgrade` to do it, nor do it because it is."""
-    if any(len(words(part.title)) > 1 and part.kind == "function" for part in named.parts):
+    if any(len(words(part.title)) > 1 and isinstance(part, FunctionNode) for part in named.parts):
         return True
-    upgraders = [part for part in named.parts if may_upgrade(part)]
+    upgraders = [part for part in named.parts if isinstance(part, FunctionNode) and may_upgrade(part)]
     return 0 < len(upgraders) <= MOST_IN_FULL and not re.search(r"(?i)\b(who|which|can)\b", question)
 
 
@@ -120,21 +120,21 @@ def _of_named(snapshot: Snapshot, named: Mentions, question: str) -> list[Passag
 
 def _passage(snapshot: Snapshot, node: Node, question: str, variants: list[str] | None = None) -> Passage:
     sections = story(snapshot, node)
-    if variants and node.kind == "error":
+    if variants and isinstance(node, ErrorNode):
         facts = [fact for section in sections for fact in section.facts if fact.text.partition(" = ")[0] in variants]
         return Passage(node.title, node, [Section("Variants", [at_node(fact.text, node) for fact in facts])])
     if re.search(r"(?i)\bhow\b", question):
         return Passage(full_label(node), node, sections)
     rest = question
-    if node.kind == "function":  # its own name asks for nothing: `set_fee` is no question about what is set
+    if isinstance(node, FunctionNode):  # its own name asks for nothing: `set_fee` is no question about what is set
         rest = re.sub(r"(?i)\bwho (can|may) \w+", "who may call ", re.sub(f"(?i){re.escape(node.title)}", "it", rest))
     aspects = [titles for pattern, titles in _ASPECTS.items() if re.search(pattern, rest, re.IGNORECASE)]
     present = {section.title for section in sections}
-    if node.kind in ("function", "contract"):
+    if isinstance(node, FunctionNode | ContractNode):
         sections += [Section(titles[0], [Fact("None seen.")]) for titles in aspects if not present & set(titles)]
     wanted = {title for titles in aspects for title in titles}
     if wanted & {section.title for section in sections}:
-        kept = {*wanted, *_ALWAYS} - ({"Findings"} if node.kind == "contract" else set[str]())
+        kept = {*wanted, *_ALWAYS} - ({"Findings"} if isinstance(node, ContractNode) else set[str]())
         sections = [section for section in sections if section.title in kept]
     return Passage(full_label(node), node, sections)
 

@@ -1,36 +1,38 @@
 """What a question means without quite naming it: "pause swaps" is `kill_swap`, and a helper is no node at all."""
 
 import re
+from collections.abc import Sequence
 
-from ....scanner.model import Node, Routine
+from ....scanner.model import CallsEdge, ContractNode, FunctionNode, Node, Routine, StorageNode, WritesEdge
 from ...snapshot import Snapshot
 from ..links import functions_of
 from ..statements import Fact, Section
-from ..storage import fields_held, keys_of
+from ..storage import keys_of, type_held
 from ..wording import bare_name, short_id, some
 from .words import stems
 
 MOST_HELPERS = 6
 
 
-def implied_parts(snapshot: Snapshot, contracts: list[Node], asked: list[str], question: str) -> list[Node]:
+def implied_parts(snapshot: Snapshot, contracts: list[ContractNode], asked: list[str], question: str) -> Sequence[Node]:
     """The entry points, or else the keys, that have every one of these words in their name or a field's."""
     wanted = stems(" ".join(asked))
     functions = [each for c in contracts for each in functions_of(snapshot, c.id) if wanted <= stems(each.title)]
-    keys = [
-        key
-        for key in keys_of(snapshot, contracts)
-        if any(wanted <= stems(name) for name in (bare_name(key), *(f["name"] for f in fields_held(snapshot, key))))
-    ]
+
+    def names(key: StorageNode) -> list[str]:
+        held = type_held(snapshot, key)
+        return [bare_name(key), *(field.name for field in (held and held.fields) or ())]
+
+    keys = [key for key in keys_of(snapshot, contracts) if any(wanted <= stems(name) for name in names(key))]
     if re.search(r"(?i)\b(can|may)\b", question):  # asked of a deed, which no getter is
-        functions = [each for each in functions if snapshot.outgoing(each.id, "writes", "calls")]
+        functions = [each for each in functions if snapshot.outgoing(each.id, WritesEdge, CallsEdge)]
     return (keys or functions) if re.search(r"(?i)\b(stored?|kept)\b", question) else (functions or keys)
 
 
 def named_helpers(snapshot: Snapshot, question: str) -> list[Routine]:
     """Spelt as code, so with an underscore or in backticks."""
     spelt = {*re.findall(r"\b\w+_\w+\b", question), *re.findall(r"`(?:\w+::)*(\w+)\W*`", question)}
-    spelt -= {function.title for function in snapshot.of_kind("function")}
+    spelt -= {function.title for function in snapshot.of_kind(FunctionNode)}
     return [each for each in snapshot.routines if each.name.rpartition("::")[2] in spelt] if spelt else []
 
 

@@ -2,11 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ....scanner.model import Node
+from ....scanner.model import (
+    NODE_KINDS,
+    ContractNode,
+    ErrorCode,
+    ErrorNode,
+    EventNode,
+    FunctionNode,
+    Node,
+    StorageNode,
+    TypeNode,
+)
 from ...snapshot import Snapshot
 from ..links import touched
 from ..lookup import own_contracts, side_role
@@ -32,8 +42,10 @@ class Bearers:
     """The nodes that one name may mean."""
 
     parts: list[Node] = field(default_factory=list[Node])
-    contracts: list[Node] = field(default_factory=list[Node])  # by their whole name, or their crate's
-    nicknamed: list[Node] = field(default_factory=list[Node])  # by a piece of it: "router", "stableswap"
+    contracts: list[ContractNode] = field(default_factory=list[ContractNode])  # by their whole name, or their crate's
+    nicknamed: list[ContractNode] = field(
+        default_factory=list[ContractNode]
+    )  # by a piece of it: "router", "stableswap"
 
 
 def joined(text: str) -> str:
@@ -42,32 +54,30 @@ def joined(text: str) -> str:
 
 def names(snapshot: Snapshot) -> dict[str, Bearers]:
     index: dict[str, Bearers] = defaultdict(Bearers)
-    for node in (node for kind in PARTS for node in snapshot.of_kind(kind)):
+    for node in snapshot.of_kind(*(NODE_KINDS[kind] for kind in PARTS)):
         for name in set(map(joined, _spellings(node))):
             index[name].parts.append(node)
-    for contract in snapshot.of_kind("contract"):
-        crate = contract.data.get("crate", "")
+    for contract in snapshot.of_kind(ContractNode):
+        crate = contract.crate
         spellings = contract.title, contract.title.removesuffix("Contract"), crate
         for name in set(map(joined, (*spellings, re.sub(r"^soroban.|.contract$", "", crate)))):
             index[name].contracts.append(contract)
     for contract in own_contracts(snapshot):
-        for name in _pieces(contract.title) | _pieces(contract.data.get("crate", "")):
+        for name in _pieces(contract.title) | _pieces(contract.crate):
             index[name].nicknamed.append(contract)
     return {name: bearers for name, bearers in index.items() if name}
 
 
-def ends_with(contract: Node, name: str) -> bool:
+def ends_with(contract: ContractNode, name: str) -> bool:
     """A `LiquidityPoolRouter` is a router, and no pool."""
     return joined(contract.title.removesuffix("Contract")).endswith(name)
 
 
 def _spellings(part: Node) -> list[str]:
-    data = part.data
-    if part.kind == "storage":
-        key = data.get("key", "")
-        return [key, key.rpartition("::")[2], key.removesuffix("_KEY"), str(data.get("ledgerName", ""))]
-    variants = data.get("variants", ()) if part.kind == "error" else ()
-    return [part.title, *(variant["name"] for variant in variants)]
+    if isinstance(part, StorageNode):
+        return [part.key, part.key.rpartition("::")[2], part.key.removesuffix("_KEY"), part.ledger_name]
+    variants = part.variants if isinstance(part, ErrorNode) else ()
+    return [part.title, *(variant.name for variant in variants)]
 
 
 def _pieces(name: str) -> set[str]:
@@ -77,7 +87,7 @@ def _pieces(name: str) -> set[str]:
 
 @dataclass
 class Mentions:
-    contracts: list[Node] = field(default_factory=list[Node])
+    contracts: list[ContractNode] = field(default_factory=list[ContractNode])
     parts: list[Node] = field(default_factory=list[Node])  # functions, keys, errors, events and types
     variants: list[str] = field(default_factory=list[str])  # of the errors among them
     part_words: list[str] = field(default_factory=list[str])  # the words that named the parts
@@ -100,7 +110,7 @@ def mentions(snapshot: Snapshot, question: str) -> Mentions:
     found = list(_longest_names(names(snapshot), asked, forced))
 
     named, of_parts = Mentions(), _coded_errors(snapshot, question)
-    last: tuple[int, list[Node]] = (-1, [])  # where the latest contract's name ended, and whom it meant
+    last: tuple[int, list[ContractNode]] = (-1, [])  # where the latest contract's name ended, and whom it meant
     for mention in found:
         bearers = mention.bearers
         both = [each for each in last[1] if each in bearers.contracts + bearers.nicknamed]
@@ -117,11 +127,11 @@ def mentions(snapshot: Snapshot, question: str) -> Mentions:
     for mention in of_parts:
         nodes = _within(snapshot, mention.bearers.parts, named.contracts)
         if not (nodes or pinned):  # "who can deploy a pool?" asks of the factory
-            nodes = [node for node in _own(snapshot, mention.bearers.parts) if node.kind == "function"]
+            nodes = [node for node in _own(snapshot, mention.bearers.parts) if isinstance(node, FunctionNode)]
         nodes = [node for node in nodes if node.kind in kinds] or _likeliest(nodes, mention.role, question)
         named.parts += [node for node in nodes if node not in named.parts]
-        variants = (variant for node in nodes if node.kind == "error" for variant in node.data.get("variants", ()))
-        named.variants += [variant["name"] for variant in variants if mention.name in _variant_names(variant)]
+        variants = (variant for node in nodes if isinstance(node, ErrorNode) for variant in node.variants)
+        named.variants += [variant.name for variant in variants if mention.name in _variant_names(variant)]
         (named.part_words if nodes else named.other_words).extend(asked[at] for at in mention.span)
     taken = {at for mention in found for at in mention.span}
     named.other_words += [word for at, word in enumerate(asked) if at not in taken and not is_plain(word)]
@@ -148,7 +158,7 @@ def _role(asked: list[str], start: int, end: int) -> Role:
     return next((role for role, pattern in _BEFORE.items() if re.fullmatch(pattern, before)), None)
 
 
-def _contracts_meant(snapshot: Snapshot, mention: _Mention, question: str, kinds: set[str]) -> list[Node]:
+def _contracts_meant(snapshot: Snapshot, mention: _Mention, question: str, kinds: set[str]) -> list[ContractNode]:
     """Empty where the name means a function, a key or another part."""
     bearers = mention.bearers
     parts = [part for part in bearers.parts if not _is_on_the_side(snapshot, part)]
@@ -159,38 +169,39 @@ def _contracts_meant(snapshot: Snapshot, mention: _Mention, question: str, kinds
         return []
     if whole:
         return whole
-    if any(part.kind == "storage" and _typed_exactly(part, question) for part in parts) and mention.role != "place":
+    if (
+        any(isinstance(part, StorageNode) and _typed_exactly(part, question) for part in parts)
+        and mention.role != "place"
+    ):
         return []
     if mention.role in ("place", "actor") or not parts:
         return heads or bearers.nicknamed or ([] if parts else bearers.contracts)
-    return heads if len(heads) == 1 and not any(part.kind == "function" for part in parts) else []
+    return heads if len(heads) == 1 and not any(isinstance(part, FunctionNode) for part in parts) else []
 
 
-def _variant_names(variant: dict[str, str]) -> tuple[str, str]:
-    return joined(variant["name"]), f"#{variant['code']}"
+def _variant_names(variant: ErrorCode) -> tuple[str, str]:
+    return joined(variant.name), f"#{variant.code}"
 
 
 def _coded_errors(snapshot: Snapshot, question: str) -> list[_Mention]:
     """As the host prints them, `Error(Contract, #7)`, or as people do, "error 7"."""
 
     def having(code: str) -> list[Node]:
-        errors = snapshot.of_kind("error")
-        return [e for e in errors if any(code in _variant_names(variant) for variant in e.data.get("variants", ()))]
+        errors = snapshot.of_kind(ErrorNode)
+        return [e for e in errors if any(code in _variant_names(variant) for variant in e.variants)]
 
     codes = [f"#{code}" for code in re.findall(r"(?i)(?:#|\berror\s+|\bcode\s+)(\d+)\b", question)]
     return [_Mention(code, range(0), Bearers(having(code))) for code in codes]
 
 
-def _within(snapshot: Snapshot, nodes: list[Node], contracts: list[Node]) -> list[Node]:
+def _within(snapshot: Snapshot, nodes: list[Node], contracts: list[ContractNode]) -> list[Node]:
     if not contracts:
         return _own(snapshot, nodes)
-    ids, crates = {contract.id for contract in contracts}, {contract.data.get("crate") for contract in contracts}
-    reached = {node.id for kind in ("error", "event") for node in touched(snapshot, contracts, kind)}
-    return [
-        node
-        for node in nodes
-        if node.data.get("contract") in ids or node.id in reached or node.data.get("crate", "") in crates
-    ] or [node for node in nodes if node.kind == "type"]
+    ids, crates = {contract.id for contract in contracts}, {contract.crate for contract in contracts if contract.crate}
+    reached = {node.id for kind in (ErrorNode, EventNode) for node in touched(snapshot, contracts, kind)}
+    return [node for node in nodes if node.owner in ids or node.id in reached or node.crate_name in crates] or [
+        node for node in nodes if isinstance(node, TypeNode)
+    ]
 
 
 def _own(snapshot: Snapshot, parts: list[Node]) -> list[Node]:
@@ -199,18 +210,18 @@ def _own(snapshot: Snapshot, parts: list[Node]) -> list[Node]:
 
 
 def _is_on_the_side(snapshot: Snapshot, part: Node) -> bool:
-    owner = snapshot.nodes.get(part.data.get("contract", ""))
+    owner = snapshot.get(part.owner, ContractNode)
     return bool(owner and side_role(owner))
 
 
-def _likeliest(nodes: list[Node], role: Role, question: str) -> list[Node]:
+def _likeliest(nodes: Sequence[Node], role: Role, question: str) -> Sequence[Node]:
     """`admin` can be a getter, a key and an event. What is changed or stored is the key; else the function."""
     about_state = role != "actor" and _ABOUT_STATE.search(question)
-    spelt_as_key = any(node.kind == "storage" and _typed_exactly(node, question) for node in nodes)
+    spelt_as_key = any(isinstance(node, StorageNode) and _typed_exactly(node, question) for node in nodes)
     order = ("storage", *PARTS) if about_state or spelt_as_key else PARTS
     return next((found for kind in order if (found := [node for node in nodes if node.kind == kind])), nodes)
 
 
-def _typed_exactly(key: Node, question: str) -> bool:
-    name = key.data.get("key", "").rpartition("::")[2]
+def _typed_exactly(key: StorageNode, question: str) -> bool:
+    name = key.key.rpartition("::")[2]
     return name != name.lower() and name in re.findall(r"\w+", question)

@@ -4,7 +4,18 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ....scanner.model import Node
+from ....scanner.model import (
+    AssetNode,
+    ContractNode,
+    DeploymentNode,
+    ErrorNode,
+    FunctionNode,
+    ReadsEdge,
+    StorageNode,
+    TaskNode,
+    TestsEdge,
+    WritesEdge,
+)
 from ...snapshot import Snapshot
 from ..authority import (
     CONSTRUCTOR,
@@ -25,7 +36,7 @@ from ..storage import TIERS, is_extended, keys_of
 from ..story import findings_on, row_text, story, token_use
 from ..wording import bare_name, holding, key_name, label, some, upgrade_phrase
 
-Teller = Callable[[Snapshot, list[Node], str], list[Section]]
+Teller = Callable[[Snapshot, list[ContractNode], str], list[Section]]
 MOST_IN_FULL = 3
 
 
@@ -41,7 +52,7 @@ def topics_of(question: str) -> list[Topic]:
     return [topic for topic in TOPICS if re.search(topic.asked_by, question, re.IGNORECASE)]
 
 
-def _rows(snapshot: Snapshot, contracts: list[Node]) -> list[AuthorityRow]:
+def _rows(snapshot: Snapshot, contracts: list[ContractNode]) -> list[AuthorityRow]:
     return [row for contract in contracts for row in authority_table(snapshot, contract.id)]
 
 
@@ -53,10 +64,10 @@ def _or_else(title: str, facts: list[Fact], nothing: str) -> Section:
     return Section(title, facts or [Fact(nothing)])
 
 
-def _open(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+def _open(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
     rows = _rows(snapshot, contracts)
     unsigned = [row for row in rows if asks_no_signature(row.function) or may_be_open(row.function)]
-    unknown = [row for row in rows if row.function.data.get("notSeenThrough") and not row.function.data["requiresAuth"]]
+    unknown = [row for row in rows if row.function.not_seen_through and not row.function.requires_auth]
     quiet = some((label(row.function) for row in unsigned if not row.changes), 40)
     return [
         _or_else("They change something", [row_fact(snapshot, row) for row in unsigned if row.changes], "None seen."),
@@ -65,8 +76,8 @@ def _open(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
     ]
 
 
-def _signers(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
-    def by_signer(contract: Node) -> list[Fact]:
+def _signers(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
+    def by_signer(contract: ContractNode) -> list[Fact]:
         names: dict[str, list[str]] = {}
         for row in authority_table(snapshot, contract.id):
             names.setdefault(row.who, []).append(row.function.title)
@@ -75,40 +86,42 @@ def _signers(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]
     return [Section(label(contract), by_signer(contract)) for contract in contracts]
 
 
-def _value(snapshot: Snapshot, contracts: list[Node], question: str) -> list[Section]:
+def _value(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> list[Section]:
     only = re.findall(r"mint|burn|clawback", question.lower())
     moves = [
         at_node(f"{label(row.function)}: {'; '.join(chosen)}. {row.who}", row.function)
         for row in _rows(snapshot, contracts)
         if (chosen := [move for move in row.value if not only or move.startswith(tuple(only))])
     ]
-    assets = [] if only else [at_node(token_use(asset, True), asset) for asset in touched(snapshot, contracts, "asset")]
+    assets = (
+        [] if only else [at_node(token_use(asset, True), asset) for asset in touched(snapshot, contracts, AssetNode)]
+    )
     nothing = f"No entry point was seen to {' or '.join(only) or 'move'} a token through a token client."
     return [_or_else("Moves", moves, nothing), Section("Tokens", assets)]
 
 
-def _storage(snapshot: Snapshot, contracts: list[Node], question: str) -> list[Section]:
+def _storage(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> list[Section]:
     unextended = re.search(r"(?i)\b(never|not|no|without|missing|un)\W*(\w+ )?(ttl|extend|bump)", question)
     keys = [key for key in keys_of(snapshot, contracts) if not (unextended and is_extended(snapshot, key))]
 
-    def fact(key: Node) -> Fact:
-        owner = f"{label(snapshot.nodes[key.data['contract']])}: " if len(contracts) > 1 else ""
-        writers = some(writer.title for writer in ends(links_to(snapshot, key.id, "writes"))) or "no entry point"
+    def fact(key: StorageNode) -> Fact:
+        owner = f"{label(snapshot.nodes[key.contract])}: " if len(contracts) > 1 else ""
+        writers = some(writer.title for writer in ends(links_to(snapshot, key.id, WritesEdge))) or "no entry point"
         ttl = "TTL extended" if is_extended(snapshot, key) else "no TTL extension seen"
         return at_node(f"{owner}{key_name(key)}{holding(key)}; {ttl}; written by {writers}", key)
 
     fates = {"temporary": "lost on expiry", "persistent": "archived on expiry", "instance": "archived with it"}
     tiers = [tier for tier in TIERS if tier in question.lower()] or reversed(TIERS)
-    by_tier = {tier: [fact(key) for key in keys if key.data["durability"] == tier] for tier in tiers}
+    by_tier = {tier: [fact(key) for key in keys if key.durability == tier] for tier in tiers}
     return [_or_else(f"{tier.capitalize()} ({fates[tier]})", facts, "None.") for tier, facts in by_tier.items()]
 
 
-def _written(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+def _written(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
     most = 12 if len(contracts) > 3 else 60
 
-    def by_tier(contract: Node) -> list[Fact]:
-        keys = [key for key in keys_of(snapshot, [contract]) if snapshot.incoming(key.id, "writes")]
-        names = {tier: [bare_name(key) for key in keys if key.data["durability"] == tier] for tier in TIERS}
+    def by_tier(contract: ContractNode) -> list[Fact]:
+        keys = [key for key in keys_of(snapshot, [contract]) if snapshot.incoming(key.id, WritesEdge)]
+        names = {tier: [bare_name(key) for key in keys if key.durability == tier] for tier in TIERS}
         return [Fact(f"{tier}: {some(found, most)}", contract.id) for tier, found in names.items() if found]
 
     return [_or_else(label(contract), by_tier(contract), "No storage key.") for contract in contracts]
@@ -117,7 +130,7 @@ def _written(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]
 def _chapter(title: str) -> Teller:
     """One section of each contract's story."""
 
-    def tell(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+    def tell(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
         told = ((contract, section) for contract in contracts for section in story(snapshot, contract))
         found = [Section(label(contract), section.facts) for contract, section in told if section.title == title]
         return found or [Section(title, [Fact("None seen.")])]
@@ -125,27 +138,27 @@ def _chapter(title: str) -> Teller:
     return tell
 
 
-def _errors(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
-    def codes(error: Node) -> Fact:
-        variants = ("{name} = {code}".format(**variant) for variant in error.data.get("variants", ()))
+def _errors(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
+    def codes(error: ErrorNode) -> Fact:
+        variants = (f"{variant.name} = {variant.code}" for variant in error.variants)
         return at_node(f"{error.title}: {some(variants, 60)}", error)
 
-    return [_or_else("Raised", [codes(error) for error in touched(snapshot, contracts, "error")], "None seen.")]
+    return [_or_else("Raised", [codes(error) for error in touched(snapshot, contracts, ErrorNode)], "None seen.")]
 
 
-def _untested(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
-    def fact(contract: Node) -> Fact:
+def _untested(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
+    def fact(contract: ContractNode) -> Fact:
         functions = [each for each in functions_of(snapshot, contract.id) if not each.title.startswith("__")]
-        missed = [each.title for each in functions if not snapshot.incoming(each.id, "tests")]
+        missed = [each.title for each in functions if not snapshot.incoming(each.id, TestsEdge)]
         rest = f"; not {some(missed, 30)}" if missed else ""
         return at_node(f"{label(contract)}: {len(functions) - len(missed)} of {len(functions)}{rest}", contract)
 
     return [Section("Entry points that a Rust test was seen to call directly", [*map(fact, contracts)])]
 
 
-def _contracts(_: Snapshot, contracts: list[Node], __: str) -> list[Section]:
-    def facts(contract: Node) -> list[Fact]:
-        entry_points = some(contract.data.get("functions", ()), 12 if len(contracts) > 3 else 200)
+def _contracts(_: Snapshot, contracts: list[ContractNode], __: str) -> list[Section]:
+    def facts(contract: ContractNode) -> list[Fact]:
+        entry_points = some(contract.functions, 12 if len(contracts) > 3 else 200)
         return [at_node(f"{contract.summary or 'A contract.'} It is {upgrade_phrase(contract)}.", contract)] + (
             [Fact(entry_points)] if entry_points else []
         )
@@ -153,31 +166,31 @@ def _contracts(_: Snapshot, contracts: list[Node], __: str) -> list[Section]:
     return [Section(label(contract), facts(contract)) for contract in contracts]
 
 
-def _findings(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+def _findings(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
     found = {finding.id: finding for contract in contracts for finding in findings_on(snapshot, contract)}
     findings = snapshot.findings if contracts == own_contracts(snapshot) else found.values()
     facts = [of_finding(finding) for finding in ranked(findings)]
     return [_or_else("Warnings first, then notes", facts, "None. That is no proof of safety.")]
 
 
-def _deployments(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
-    linked = [node for contract in contracts for node in snapshot.targets(contract.id, "deployed_as")]
-    nodes = snapshot.of_kind("deployment") if contracts == own_contracts(snapshot) else linked
-    facts = [Fact(f"{node.title}: {node.data['contractId']}. {node.summary or ''}", node.id) for node in nodes]
+def _deployments(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
+    linked = [node for contract in contracts for node in snapshot.deployments_of(contract)]
+    nodes = snapshot.of_kind(DeploymentNode) if contracts == own_contracts(snapshot) else linked
+    facts = [Fact(f"{node.title}: {node.contract_id}. {node.summary or ''}", node.id) for node in nodes]
     return [_or_else("Known", facts, "None. `stellar-memory deployment add` records one.")]
 
 
-def _tasks(snapshot: Snapshot, _: list[Node], __: str) -> list[Section]:
-    return [_or_else("Open", [at_node(task.title, task) for task in snapshot.of_kind("task")], "None.")]
+def _tasks(snapshot: Snapshot, _: list[ContractNode], __: str) -> list[Section]:
+    return [_or_else("Open", [at_node(task.title, task) for task in snapshot.of_kind(TaskNode)], "None.")]
 
 
-def upgrades(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]:
+def upgrades(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
     table = (row for contract in contracts for row in authority_table(snapshot, contract.id))
     rows = [row for row in table if may_upgrade(row.function)]
     sections = [Section(label(row.function), _upgrade(snapshot, row, len(rows) <= MOST_IN_FULL)) for row in rows]
-    fixed = [label(contract) for contract in contracts if contract.data.get("upgradeable") is False]
-    unsure = [contract for contract in contracts if contract.data.get("upgradeable") is None]
-    unknown = [_unknown(contract) for contract in unsure if not contract.data.get("optionalUpgrades")]
+    fixed = [label(contract) for contract in contracts if contract.upgradeable is False]
+    unsure = [contract for contract in contracts if contract.upgradeable is None]
+    unknown = [_unknown(contract) for contract in unsure if not contract.optional_upgrades]
     if len(fixed) == len(contracts):
         return [Section("Nobody", [Fact(f"No entry point replaces the code of {some(fixed, 12)}.")])]
     if not rows:
@@ -186,8 +199,8 @@ def upgrades(snapshot: Snapshot, contracts: list[Node], _: str) -> list[Section]
     return [*sections, Section("Cannot replace their code", fixed_facts), Section("Cannot be told", unknown)]
 
 
-def _unknown(contract: Node) -> Fact:
-    unseen = contract.data.get("notSeenThrough")
+def _unknown(contract: ContractNode) -> Fact:
+    unseen = contract.not_seen_through
     why = f"no upgrade was seen; not seen through: {some(unseen, 3)}" if unseen else "its source is not here"
     return at_node(f"{label(contract)}: {why}", contract)
 
@@ -199,10 +212,12 @@ def _upgrade(snapshot: Snapshot, row: AuthorityRow, in_full: bool) -> list[Fact]
     facts = [at_node(f"Who: {row.who}", function), Fact(f"Writes {writes}")]
     facts += map(Fact, in_other_builds(snapshot, function))
     facts += [Fact(f"Calls {some(calls)}")] if (calls := calls_made(snapshot, function)) else []
-    facts += [Fact(f"Not seen through: {some(unseen)}")] if (unseen := function.data.get("notSeenThrough")) else []
-    gates = {check.get("key") for check in function.data.get("authority", ())}
+    facts += [Fact(f"Not seen through: {some(unseen)}")] if (unseen := function.not_seen_through) else []
+    gates = {check.key for check in function.authority}
     inputs: list[str] = []
-    for key in sorted(ends(links_from(snapshot, function.id, "reads")), key=lambda key: key.id not in gates):
+    for key in sorted(
+        ends(links_from(snapshot, function.id, ReadsEdge), StorageNode), key=lambda key: key.id not in gates
+    ):
         writers = [writer for writer in setters(snapshot, key) if writer is not function]
         if in_full:
             facts += [at_node(f"{key_name(key)} is set by {each.title}: {_by_whom(each)}", each) for each in writers]
@@ -213,7 +228,7 @@ def _upgrade(snapshot: Snapshot, row: AuthorityRow, in_full: bool) -> list[Fact]
     return facts + ([Fact(f"Reads, with who sets each: {some(inputs)}")] if inputs else [])
 
 
-def _by_whom(writer: Node) -> str:
+def _by_whom(writer: FunctionNode) -> str:
     return "at deployment" if writer.title == CONSTRUCTOR else who_may_call(writer)
 
 

@@ -1,6 +1,14 @@
 import json
 
-from soroban_memory.scanner.model import Edge, Graph, Node
+from soroban_memory.scanner.model import (
+    ContractNode,
+    DefinesEdge,
+    DocNode,
+    FunctionNode,
+    Graph,
+    StorageNode,
+    WritesEdge,
+)
 from soroban_memory.store.queries.diagrams import architecture, dot, mermaid
 from soroban_memory.store.snapshot import Snapshot
 from support.shop import open_shop
@@ -34,18 +42,18 @@ def test_focus_takes_an_id_a_name_or_words(shop, cli):
 
 
 def test_titles_cannot_break_a_diagram():
-    graph = Graph({'doc:a"\\': Node('doc:a"\\', "doc", 'x"] <b>\nclick')})
+    graph = Graph({'doc:a"\\': DocNode('doc:a"\\', 'x"] <b>\nclick')})
     assert mermaid(graph) == 'graph TD\n  n0["x#34;] #60;b#62; click"]'
     assert r'"doc:a\"\\" [label="x\"] <b> click", shape=box];' in dot(graph)
 
 
 def test_a_graph_too_large_for_mermaid_is_drawn_without_its_functions(project):
     graph = Graph()
-    graph.add(Node("contract:A", "contract", "A"))
-    graph.add(Node("storage:A.k", "storage", "k"))
+    graph.add(ContractNode("contract:A", "A"))
+    graph.add(StorageNode("storage:A.k", "k"))
     for at in range(300):
-        function = graph.add(Node(f"function:A.f{at}", "function", f"f{at}", data={"contract": "contract:A"}))
-        graph.edges += [Edge("contract:A", function.id, "defines"), Edge(function.id, "storage:A.k", "writes")]
+        function = graph.add(FunctionNode(f"function:A.f{at}", f"f{at}", contract="contract:A"))
+        graph.edges += [DefinesEdge("contract:A", function.id), WritesEdge(function.id, "storage:A.k")]
     assert mermaid(architecture(Snapshot(project, graph))).split("\n")[1:] == [
         '  n0[["A"]]',
         '  n1[("k")]',

@@ -9,6 +9,7 @@ import pytest
 
 from soroban_memory.app.pipeline import rescan, scanning
 from soroban_memory.app.pipeline.rescan import current, last
+from soroban_memory.scanner.model import DeployedAsEdge, DocumentsEdge
 from soroban_memory.scanner.workspace.tree import MAX_FILE_BYTES
 from soroban_memory.store.history.changes import since_last_look
 from soroban_memory.store.project import Project
@@ -71,7 +72,7 @@ def test_names_with_spaces_accents_or_only_case_between_them_each_get_a_note(cli
     write_files(project.root, files | docs | {"Cargo.toml": '[workspace]\nmembers = ["la banque"]'})
     assert cli("scan", "--offline", cwd=project.root).err == ""
     snapshot = current(project)
-    notes = {snapshot.note_path(node.id) for node in snapshot.sources("contract:Bank", "documents")}
+    notes = {snapshot.note_path(node.id) for node in snapshot.sources("contract:Bank", DocumentsEdge)}
     assert len({path.lower() for path in notes}) == len(os.listdir(project.root / "docs"))
     assert snapshot.node("function:Bank.withdraw").path == "la banque/src/lib.rs"
     assert dead_links(project) == []
@@ -269,7 +270,7 @@ def test_the_typescript_tools_vault_opens_whole(cli, tmp_path):
         assert snapshot.human_text(snapshot.node("task:README.md#5").id) == WORDS
         assert "quarterly instalments" in snapshot.human_text("contract:Bursary")
         assert [each.title for each in snapshot.writings() if not each.node_id] == ["One coin only"]
-        assert [node.kind for node in snapshot.targets("contract:Bursary", "deployed_as")] == ["deployment"]
+        assert [node.kind for node in snapshot.targets("contract:Bursary", DeployedAsEdge)] == ["deployment"]
         assert cli("scan", "--offline", cwd=project.root).code == 0
     assert "reviewed: 2026-03" in note(project, "functions/bursary.take_grant.md").read_text()
     assert cli("status", "--json", cwd=project.root).json["notes"]["stale"] == 0

@@ -12,6 +12,7 @@ import pytest
 
 from soroban_memory.app.pipeline import rescan
 from soroban_memory.app.pipeline.rescan import current
+from soroban_memory.scanner.model import FunctionNode
 from soroban_memory.store.notes import folder
 from soroban_memory.store.project import Project
 from support.processes import FILL_THE_DISK, kill_count, posix
@@ -94,7 +95,7 @@ def test_kill_9_while_the_typescript_tools_vault_is_carried_over(cli, tmp_path):
 
     def kept(project):
         snapshot = current(project)
-        dates = {snapshot.first_seen(node.id) for node in snapshot.of_kind("function")}
+        dates = {snapshot.first_seen(node.id) for node in snapshot.of_kind(FunctionNode)}
         return {(each.node_id, each.text) for each in snapshot.writings()}, set(snapshot.nodes), dates
 
     unharmed = copy("unharmed")

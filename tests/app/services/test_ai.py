@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from soroban_memory.store.lineage.run import Run, run_id
+from soroban_memory.scanner.model import Run
+from soroban_memory.store.lineage.run import run_id
 from soroban_memory.store.lineage.runs import Runs
 from support.model import model_api
 from support.shop import open_shop

@@ -3,6 +3,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+from msgspec import structs
 from textual import events
 
 from soroban_memory.app.services import export
@@ -10,7 +11,7 @@ from soroban_memory.app.services.live.updates import Failed, Scanning, Settled
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.app.tui.screenshot import screen_text
 from soroban_memory.app.tui.settings import Settings
-from soroban_memory.scanner.model import Node
+from soroban_memory.scanner.model import TaskNode
 from soroban_memory.store.snapshot import Snapshot
 from support.till import SOURCE
 from support.tui import (
@@ -88,7 +89,7 @@ async def test_the_end_of_a_long_page_can_be_reached_by_key_and_by_wheel(project
 
 async def test_a_contracts_page_opens_with_who_can_upgrade_it_and_what_that_writes(project):
     graph = till_graph()
-    graph.nodes[PAY].data["upgrades"] = True
+    graph.nodes[PAY].upgrades = True
     async with run_app(till_app(project, graph)) as tui:
         answer = tui.screen.partition("Who can upgrade it")[2].partition("Warnings")[0]
         assert all(text in answer for text in ("pay  The owner must sign", "replaces the code", "writes Paid"))
@@ -136,7 +137,7 @@ async def test_the_mouse_picks_tabs_rows_and_links(project):
 
 async def test_the_cursor_stays_on_its_node_when_rows_come_and_go(project):
     graph = till_graph()
-    graph.add(replace(graph.nodes[OWNER], id="storage:Till.instance.Key::A"))
+    graph.add(structs.replace(graph.nodes[OWNER], id="storage:Till.instance.Key::A"))
     async with run_app(till_app(project)) as tui:
         await tui.press("2", "G")
         tui.app.apply(scanned(Snapshot(project, graph)))
@@ -211,7 +212,7 @@ async def test_source_is_never_read_from_outside_the_project_or_from_a_secret(pr
     (project.root / "link.rs").symlink_to(project.root / ".env")
     graph = till_graph()
     for at, path in enumerate(["../outside.rs", str(tmp_path / "outside.rs"), ".env", "link.rs", "missing.rs"]):
-        graph.add(Node(f"task:{at}", "task", "Look", path, 1))
+        graph.add(TaskNode(f"task:{at}", "Look", path, 1))
     async with run_app(till_app(project, graph)) as tui:
         for at in range(5):
             assert tui.app.browser.go_to(f"task:{at}")

@@ -1,7 +1,7 @@
 import pytest
 
 from soroban_memory.app.tui.names import Names
-from soroban_memory.scanner.model import Graph, Node
+from soroban_memory.scanner.model import ContractNode, Graph, StorageNode
 from soroban_memory.store.snapshot import Snapshot
 
 
@@ -18,13 +18,13 @@ def names_of(project, nodes):
     ],
 )
 def test_contracts_of_one_name_are_told_apart(project, ids, shown):
-    assert names_of(project, [Node(f"contract:{id}", "contract", id) for id in ids]) == shown
+    assert names_of(project, [ContractNode(f"contract:{id}", id) for id in ids]) == shown
 
 
 def test_a_key_keeps_only_what_tells_it_from_its_contracts_other_keys(project):
     def key(tier, name):
         data = {"contract": "contract:Till", "key": name}
-        return Node(f"storage:Till.{tier}.{name}", "storage", f"{name} ({tier})", data=data)
+        return StorageNode(f"storage:Till.{tier}.{name}", f"{name} ({tier})", **data)
 
     keys = [key("instance", name) for name in ("Key::Owner", "Key::Fee", "Old::Fee", "Key::Paid")]
     assert names_of(project, [*keys, key("temporary", "Key::Paid")]) == [

@@ -7,7 +7,7 @@ import pytest
 
 from soroban_memory.app.services.live.updates import Failed, Reviewed, Settled
 from soroban_memory.app.tui.settings import Settings
-from soroban_memory.scanner.model import Graph
+from soroban_memory.scanner.model import Graph, ProjectNode
 from soroban_memory.store.history.ledger import Change
 from soroban_memory.store.memory.model import Memory, MemoryFields
 from soroban_memory.store.snapshot import Snapshot
@@ -76,7 +76,7 @@ def test_failed_scan(compare):
 
 def test_no_contract(compare):
     graph = till_graph()
-    assert compare(size=NARROW, graph=Graph({node.id: node for node in graph.of_kind("project")}))
+    assert compare(size=NARROW, graph=Graph({node.id: node for node in graph.of_kind(ProjectNode)}))
 
 
 @pytest.mark.parametrize("theme", ["light", "terminal"])

@@ -7,7 +7,7 @@ import pytest
 
 from soroban_memory.app.pipeline.rescan import current
 from soroban_memory.app.services.live.memory_feed import review
-from soroban_memory.store.lineage.run import Run
+from soroban_memory.scanner.model import Run
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory import saving
 from soroban_memory.store.memory.model import MemoryFields

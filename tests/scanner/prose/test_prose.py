@@ -1,5 +1,6 @@
 import pytest
 
+from soroban_memory.scanner.model import DecisionNode, TaskNode
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.tree import MAX_FILE_BYTES, MemoryTree
 from support.workspaces import workspace
@@ -24,7 +25,7 @@ def scanned(files):
 
 
 def tasks(path, text):
-    return [(node.line, node.title) for node in scanned({path: text}).of_kind("task")]
+    return [(node.line, node.title) for node in scanned({path: text}).of_kind(TaskNode)]
 
 
 def targets(path, text, kind):
@@ -62,8 +63,8 @@ def test_open_checkboxes_are_tasks_outside_code_and_templates():
 
 
 def test_a_tasks_id_survives_a_move_and_a_rewrap():
-    before = scanned({"a.rs": "// TODO: cap the fee\n\n// TODO: cap the fee\n"}).of_kind("task")
-    after = scanned({"a.rs": "// TODO: new\n\n// TODO: cap\n// the fee\n\n// TODO: cap the fee\n"}).of_kind("task")
+    before = scanned({"a.rs": "// TODO: cap the fee\n\n// TODO: cap the fee\n"}).of_kind(TaskNode)
+    after = scanned({"a.rs": "// TODO: new\n\n// TODO: cap\n// the fee\n\n// TODO: cap the fee\n"}).of_kind(TaskNode)
     assert len(before) == 2
     assert [node.id for node in before] == [node.id for node in after[1:]]
 
@@ -76,7 +77,7 @@ def test_a_task_mentions_the_function_that_it_stands_in():
 def test_decisions_are_told_by_folder_or_by_shape():
     record = "# Use one pool\n## Status\nSuperseded\n## Context\nSome history.\n## Decision\nOne pool serves all.\n"
     graph = scanned({"notes/pool.md": record, "docs/adr/2.md": "# Fees", "docs/adr/README.md": "# Index"})
-    assert [(node.title, node.summary, node.data.get("status")) for node in graph.of_kind("decision")] == [
+    assert [(node.title, node.summary, node.data.get("status")) for node in graph.of_kind(DecisionNode)] == [
         ("Fees", None, None),
         ("Use one pool", "One pool serves all.", "superseded"),
     ]
@@ -126,4 +127,4 @@ def test_a_name_in_a_script_is_not_a_deployment(text):
 def test_an_over_large_file_is_named_and_the_rest_is_scanned():
     graph = scanned({"big.md": "x" * (MAX_FILE_BYTES + 1), "small.md": "- [ ] work"})
     assert [(each.kind, each.path) for each in graph.problems] == [("limit", "big.md")]
-    assert len(graph.of_kind("task")) == 1
+    assert len(graph.of_kind(TaskNode)) == 1

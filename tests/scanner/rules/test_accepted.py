@@ -1,7 +1,7 @@
 import pytest
 
 from soroban_memory.scanner.cache import Cache
-from soroban_memory.scanner.model import Rule
+from soroban_memory.scanner.model import Accepted, Rule
 from soroban_memory.scanner.rules.accepted import accept, read_acceptances
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.tree import MemoryTree
@@ -74,7 +74,7 @@ def untested(comment):
 
 def test_a_reason_runs_over_plain_comment_lines():
     accepted, problems = untested("// stellar-memory: accept untested-contract: tested\n// from Python\n/// A shop.")
-    assert (accepted, problems) == ({"reason": "tested from Python", "path": "shop/src/lib.rs", "line": 9}, [])
+    assert (accepted, problems) == (Accepted("tested from Python", "shop/src/lib.rs", 9), [])
 
 
 @pytest.mark.parametrize(

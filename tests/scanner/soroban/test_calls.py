@@ -2,6 +2,7 @@
 
 import pytest
 
+from soroban_memory.scanner.model import AssetNode
 from support.facts import cases, does, scan_body
 
 POOL = """
@@ -153,7 +154,7 @@ def test_where_a_tokens_address_comes_from(address, origin, key):
     items = (
         "struct Pair { second: Address } fn stored<T>(e: &Env) -> T { e.storage().instance().get(&Key::A).unwrap() }"
     )
-    (asset,) = scan_body(f"token::Client::new(&e, &{address}).decimals();", items).of_kind("asset")
+    (asset,) = scan_body(f"token::Client::new(&e, &{address}).decimals();", items).of_kind(AssetNode)
     assert (asset.data["addressOrigin"], asset.data.get("addressKey")) == (origin, key)
 
 

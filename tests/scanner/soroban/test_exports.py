@@ -2,6 +2,7 @@
 
 import pytest
 
+from soroban_memory.scanner.model import ContractNode, TypeNode
 from support.facts import cases, effects, exported, scan_crate
 from support.workspaces import scan_text
 
@@ -123,7 +124,7 @@ def test_a_contract_is_known_by_crate_and_type_and_mocks_in_tests_are_none():
         //- mocks/src/lib.rs
         #[contract] pub struct Oracle;
     """)
-    assert {node.id: node.data.get("testOnly") for node in graph.of_kind("contract")} == {
+    assert {node.id: node.data.get("testOnly") for node in graph.of_kind(ContractNode)} == {
         "contract:a.Pool": None,
         "contract:Shares": None,
         "contract:b.Pool": None,
@@ -140,7 +141,7 @@ def test_types_have_their_shapes():
         #[contracttype] pub enum Level { Low = 1, High = 0x10, #[cfg(test)] Spy = 3 }
         pub struct Plain;
     """)
-    types = {node.title: node.data for node in graph.of_kind("type")}
+    types = {node.title: node.data for node in graph.of_kind(TypeNode)}
     assert {name: data["shape"] for name, data in types.items()} == {
         "Key": "enum",
         "Named": "struct",

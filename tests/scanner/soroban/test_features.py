@@ -2,7 +2,7 @@
 
 import pytest
 
-from soroban_memory.base.features import label_of, label_words
+from soroban_memory.base.features import label_words
 from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.chain.compare import compare
 from soroban_memory.scanner.chain.projection import as_deployed
@@ -34,7 +34,7 @@ def warnings(graph):
 
 
 def label(graph, node="function:C.upgrade"):
-    return label_of(graph.nodes[node].data)
+    return graph.nodes[node].label
 
 
 ADDED = {
@@ -63,7 +63,7 @@ def test_what_a_feature_adds_is_labelled_and_judged(code, needs):
     assert label(graph) == needs
     assert warnings(graph) == [f"When built {label_words(needs)}"]
     assert (contract["functions"], contract["upgradeable"], "features" in contract) == ([], None, False)
-    assert [(each["function"], label_of(each)) for each in contract["optionalUpgrades"]] == [("upgrade", needs)]
+    assert [(each.function, each.label) for each in graph.nodes["contract:C"].optional_upgrades] == [("upgrade", needs)]
 
 
 CHECK_REMOVED = {
@@ -237,7 +237,7 @@ def test_a_contract_that_only_a_feature_builds_takes_nobodys_id():
 def test_an_effect_that_a_feature_adds_is_labelled():
     body = f"put(&e, Key::A); #[cfg({A})] put(&e, Key::B);"
     graph = scan_crate(f"#[contractimpl] impl C {{ pub fn f(e: Env) {{ {body} }} }}", FEATURES)
-    written = {edge.target[-1]: label_of(edge.data) for edge in graph.edges if edge.kind == "writes"}
+    written = {edge.target[-1]: edge.label for edge in graph.edges if edge.kind == "writes"}
     assert effects(graph) == {"writes Key::A", "writes Key::B"}
     assert written == {"A": [], "B": [["a"]]}
     assert label(graph, "storage:C.instance.Key::B") == [["a"]]

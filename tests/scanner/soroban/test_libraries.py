@@ -82,7 +82,7 @@ def test_a_token_with_an_empty_impl_has_all_its_functions_and_their_effects():
 
 def test_evidence_never_points_into_a_sketch():
     graph = token("FungibleVotes")
-    files = {step["file"] for each in [*graph.nodes.values(), *graph.edges] for step in each.provenance}
+    files = {step.file for each in [*graph.nodes.values(), *graph.edges] for step in each.provenance}
     assert files == {"c/src/lib.rs", "c/Cargo.toml"}
     assert {node.path for node in graph.nodes.values()} <= {*files, None}
 

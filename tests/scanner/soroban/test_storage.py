@@ -2,11 +2,12 @@
 
 import pytest
 
+from soroban_memory.scanner.model import StorageNode
 from support.facts import cases, does, scan_body, scan_crate
 
 
 def only_key(body, items="", returns="()"):
-    (node,) = scan_body(body, items, returns=returns).of_kind("storage")
+    (node,) = scan_body(body, items, returns=returns).of_kind(StorageNode)
     return node.data
 
 
@@ -147,7 +148,7 @@ def test_a_projects_own_storage_method_is_not_the_sdks():
 
 def test_a_key_that_the_caller_picks_may_be_any_variant():
     graph = scan_crate("#[contractimpl] impl C { pub fn f(e: Env, key: Key) { put(&e, key) } }")
-    assert {node.data["ledgerName"] for node in graph.of_kind("storage")} == {"Admin", "A", "B", "Of"}
+    assert {node.data["ledgerName"] for node in graph.of_kind(StorageNode)} == {"Admin", "A", "B", "Of"}
 
 
 def test_extension_is_judged_for_each_key_across_the_contract():
@@ -160,7 +161,7 @@ def test_extension_is_judged_for_each_key_across_the_contract():
         }
     """)
     found = {
-        node.data["key"]: (node.data["hasTtlExtension"], node.data["extendedBy"]) for node in graph.of_kind("storage")
+        node.data["key"]: (node.data["hasTtlExtension"], node.data["extendedBy"]) for node in graph.of_kind(StorageNode)
     }
     assert found == {"Key::Of": (True, ["function:C.get"]), "Key::B": (False, []), "Key::A": (False, [])}
 
@@ -191,7 +192,7 @@ def test_an_edge_gives_each_line_from_the_entry_point_to_the_access():
         }
     """)
     (edge,) = (edge for edge in graph.edges if edge.kind == "writes")
-    assert [(step["file"], step["line"]) for step in edge.provenance] == [
+    assert [(step.file, step.line) for step in edge.provenance] == [
         ("c/src/lib.rs", 10),
         ("kit/src/lib.rs", 2),
         ("kit/src/lib.rs", 4),

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from soroban_memory.scanner.model import CrateNode
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.cargo import read_crates
 from soroban_memory.scanner.workspace.disk import DiskTree
@@ -98,5 +99,5 @@ def test_crates_that_share_a_name_each_get_a_node_and_their_own_edges():
         "user/Cargo.toml": package("user", '[dev-dependencies]\ntoken = { path = "../two" }'),
     }
     graph = scan(MemoryTree(files), "p")
-    assert [node.id for node in graph.of_kind("crate")] == ["crate:token", "crate:token@two", "crate:user"]
+    assert [node.id for node in graph.of_kind(CrateNode)] == ["crate:token", "crate:token@two", "crate:user"]
     assert [(e.source, e.target, e.data) for e in graph.edges] == [("crate:user", "crate:token@two", {"dev": True})]

@@ -1,6 +1,6 @@
 import pytest
 
-from soroban_memory.scanner.model import Node
+from soroban_memory.scanner.model import TaskNode
 from soroban_memory.store.history import changes, ledger, log
 from soroban_memory.store.history.git import GitState
 from soroban_memory.store.project import Project
@@ -8,7 +8,7 @@ from soroban_memory.store.snapshot import Snapshot
 from support.vaults import payroll
 from support.workspaces import commit_all, git
 
-TASK = Node("task:a#1", "task", "Do it", "a")
+TASK = TaskNode("task:a#1", "Do it", "a")
 
 
 def seen(project, mark=False):

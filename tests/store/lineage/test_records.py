@@ -1,13 +1,14 @@
 import json
 from contextlib import suppress
-from dataclasses import fields, replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import structs
 
+from soroban_memory.scanner.model import Run, Violation
 from soroban_memory.store.errors import NotFound, Refused
-from soroban_memory.store.lineage.run import Run, Violation, parse_run, render_run, run_id
+from soroban_memory.store.lineage.run import parse_run, render_run, run_id
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory.model import Actor
 from soroban_memory.store.project import Project
@@ -15,7 +16,7 @@ from support.workspaces import commit_all, git
 
 RUN = Run(run_id("a"), task="Fix it", files=["a.rs"], violations=[Violation("nod_1", "a.rs changed")], cost=0.5)
 PERSON = Actor("person", "Tester")
-NAMES = st.sampled_from([*(each.name for each in fields(Run)), "command", "result", "final", "rule", "evidence"])
+NAMES = st.sampled_from([*Run.__struct_fields__, "command", "result", "final", "rule", "evidence"])
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(NAMES, inner, max_size=3),
@@ -25,9 +26,9 @@ VALUES = st.recursive(
 
 def test_the_highest_revision_counts(project):
     runs = Runs(project)
-    assert runs.save(replace(RUN, revision=2, task="Later")) and not runs.save(RUN)
-    assert runs.save(replace(RUN, revision=10))
-    assert Runs(project).all() == [replace(RUN, revision=10)] and len(list(runs.personal.iterdir())) == 1
+    assert runs.save(structs.replace(RUN, revision=2, task="Later")) and not runs.save(RUN)
+    assert runs.save(structs.replace(RUN, revision=10))
+    assert Runs(project).all() == [structs.replace(RUN, revision=10)] and len(list(runs.personal.iterdir())) == 1
     assert runs.get(RUN.id[:9]).revision == 10
     with pytest.raises(NotFound):
         runs.get("run_")
@@ -41,13 +42,15 @@ def test_the_newest_are_told_by_their_own_dates(project):
 
 def test_a_run_reaches_a_clone_only_once_a_person_shares_it(project, tmp_path):
     runs = Runs(project)
-    runs.save(replace(RUN, task=f"Fix {project.root}/a.rs as in /home/someone/notes"))
+    runs.save(structs.replace(RUN, task=f"Fix {project.root}/a.rs as in /home/someone/notes"))
     with pytest.raises(Refused):
         runs.share(RUN.id, Actor("agent"))
     assert not project.vault.exists() and runs.share(RUN.id, PERSON).shared
     commit_all(project.root)
     git(tmp_path, "clone", "-q", project.root, "clone")
-    assert Runs(Project(tmp_path / "clone")).all() == [replace(RUN, task="Fix a.rs as in [REDACTED_LOCAL_PATH]")]
+    assert Runs(Project(tmp_path / "clone")).all() == [
+        structs.replace(RUN, task="Fix a.rs as in [REDACTED_LOCAL_PATH]")
+    ]
 
 
 def test_a_damaged_record_is_named_and_spoils_no_other(project, cli):

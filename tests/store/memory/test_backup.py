@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.store.lineage.run import Run
+from soroban_memory.scanner.model import Run
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.project import Project
 from support.memories import listed, save

@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from soroban_memory.base.dates import iso, parse_date
+from soroban_memory.scanner.model import Run
 from soroban_memory.store.deployments.storage import DeploymentFiles
 from soroban_memory.store.lineage.features import read_features
-from soroban_memory.store.lineage.run import Run
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory.model import Actor
 from support.memories import by_hand, get, listed, save, strkey

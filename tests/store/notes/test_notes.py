@@ -6,7 +6,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from soroban_memory.scanner.model import Evidence, Node, Rule
+from soroban_memory.scanner.model import DocNode, Evidence, FunctionNode, Rule, source
 from soroban_memory.store.notes import folder
 from soroban_memory.store.snapshot import Snapshot
 from soroban_memory.store.vault import front_matter
@@ -105,11 +105,11 @@ def test_an_incremental_write_equals_a_fresh_one(project, part):
     _, _, function, key = graph.nodes.values()
     finding = Rule("r", "ttl", "warn", "Title", "Why", "Fix").finding(key, "It expires.")
     [
-        lambda: function.data.update(authSummary="The admin."),
-        lambda: key.data.update(key="Other"),
+        lambda: setattr(function, "auth_summary", "The admin."),
+        lambda: setattr(key, "key", "Other"),
         lambda: setattr(key, "title", "Other"),
         lambda: setattr(graph.edges[1], "note", "`remove`"),
-        lambda: graph.edges[1].provenance.append({"file": "other.rs"}),
+        lambda: graph.edges[1].provenance.append(source("other.rs")),
         lambda: graph.edges.pop(),
         lambda: graph.findings.append(finding),
     ][part]()
@@ -259,7 +259,7 @@ def test_a_link_that_a_person_made_outlives_a_move(project):
 def test_names_that_differ_only_in_case_get_a_note_each(project):
     write_vault(project, payroll())
     add_text(note(project), WORDS)
-    graph = payroll(extra=[Node("function:Payroll.PAY", "function", "PAY")])
+    graph = payroll(extra=[FunctionNode("function:Payroll.PAY", "PAY")])
     write_vault(project, graph)
     assert (human(project, graph), human(project, graph, "function:Payroll.PAY")) == (WORDS, "")
     assert len({path.lower() for path in contents(project.vault / "notes/functions")}) == 2
@@ -315,10 +315,10 @@ def test_a_save_in_the_middle_of_a_write_is_kept(project, monkeypatch):
 def test_a_save_that_is_renamed_into_place_at_the_last_moment_is_kept(project, monkeypatch):
     write_vault(project, payroll())
 
-    def save_first(draft, file, spare):
+    def save_first(draft, file, spare, swap=folder.swap):
         (project.root / "new").write_text(f"{file.read_text()}\n{WORDS}\n")
         (project.root / "new").replace(file)
-        folder.swap(draft, file, spare)
+        swap(draft, file, spare)
 
     monkeypatch.setattr(folder, "swap", save_first)
     write_vault(project, payroll(summary=CHANGED))
@@ -370,7 +370,7 @@ def test_nothing_is_read_or_written_through_a_link(project, tmp_path, planted):
 def test_hostile_ids_and_titles_stay_inert(project):
     title = f"x\n{CLOSE}\n[[nowhere]] `[[[a]]]` <script> \x1b[2J"
     names = ["../../../x", "/etc/x", "con", ".github/ci.yml", "é" * 9, "a" * 999]
-    nodes = [Node(f"doc:{name}", "doc", title, summary=title) for name in names] + [Node("../a:b", "../a", "b")]
+    nodes = [DocNode(f"doc:{name}", title, summary=title) for name in names] + [DocNode("../a:b", "b")]
     graph = payroll(extra=nodes)
     write_vault(project, graph, {nodes[0].id: f"## Notes\n{CLOSE}\n{INVITATION}"})
     assert len(contents(project.vault / "notes")) == len(graph.nodes)

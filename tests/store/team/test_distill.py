@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from soroban_memory.scanner.model import Run, TestRun
 from soroban_memory.store.errors import Refused
 from soroban_memory.store.lineage import run as lineage
 from soroban_memory.store.lineage.runs import Runs
@@ -31,8 +32,8 @@ def episodes(clone, texts=AGREEING, runs="abcdefgh"):
 def ran(clone, results, **fields):
     """A run for each letter: its tests passed, failed or were not run."""
     for number, letter in enumerate(results):
-        tests = [lineage.TestRun("cargo test", {"p": "passed", "f": "failed"}[letter], True)] if letter != "-" else []
-        Runs(clone.project).save(lineage.Run(lineage.run_id(str(number)), tests=tests, **fields))
+        tests = [TestRun("cargo test", {"p": "passed", "f": "failed"}[letter], True)] if letter != "-" else []
+        Runs(clone.project).save(Run(lineage.run_id(str(number)), tests=tests, **fields))
 
 
 def test_three_runs_that_agree_give_a_fact_that_waits_for_a_person(alpha):
@@ -64,7 +65,7 @@ def test_runs_whose_episode_was_refused_as_a_duplicate_agree_with_it(alpha):
 
 def test_hooks_tell_which_run_saved_an_episode(alpha):
     for number, memory_id in enumerate(episodes(alpha, runs=["", "", ""])):
-        Runs(alpha.project).save(lineage.Run(lineage.run_id(str(number)), lessons=[memory_id]))
+        Runs(alpha.project).save(Run(lineage.run_id(str(number)), lessons=[memory_id]))
     assert len(proposals(alpha)[0]["runs"]) == 3
 
 

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from soroban_memory.scanner.model import Run
 from soroban_memory.store.errors import Refused
-from soroban_memory.store.lineage.run import Run, run_id
+from soroban_memory.store.lineage.run import run_id
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.team import pools, sync

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.store.lineage.run import Run, run_id
+from soroban_memory.scanner.model import Run
+from soroban_memory.store.lineage.run import run_id
 from soroban_memory.store.lineage.runs import Runs
 from soroban_memory.store.memory import store
 from soroban_memory.store.team import remote

@@ -7,6 +7,7 @@ import pytest
 
 from soroban_memory.app.pipeline.rescan import current
 from soroban_memory.scanner.chain import rpc
+from soroban_memory.scanner.model import DeploymentNode
 from support.rpc import Rpc
 from support.till import SOURCE
 from support.workspaces import commit_all, workspace, write_files
@@ -54,7 +55,7 @@ class Till:
 
     @property
     def deployments(self):
-        return {node.data["contractId"]: node.data for node in self.graph.of_kind("deployment")}
+        return {node.data["contractId"]: node.data for node in self.graph.of_kind(DeploymentNode)}
 
     @property
     def warnings(self):

@@ -1,0 +1,116 @@
+"""What the rules find, the evidence for it, and input that could not be read."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from msgspec import to_builtins
+
+from .base import FrozenRecord, Json, without_none
+from .nodes import Node
+
+Severity = Literal["warn", "info"]
+Category = Literal["drift", "ttl", "auth", "abi", "value", "tests", "upgrade"]
+CATEGORIES: tuple[str, ...] = get_args(Category)
+NO_VISIBLE_GATE = "no-visible-gate"  # the rule whose notes count as warnings when they are new
+
+
+class Evidence(FrozenRecord):
+    """One step of a finding's story."""
+
+    path: str
+    line: int
+    text: str
+
+
+class Accepted(FrozenRecord):
+    """Why a person says that a finding is no fault, and the file or comment where they say it."""
+
+    reason: str
+    path: str
+    line: int | None = None  # of a source comment
+    names: list[str] = []  # the harms that the comment names
+
+
+@dataclass(slots=True)
+class Finding:
+    id: str
+    rule: str
+    severity: Severity
+    category: str
+    message: str
+    fix: str
+    node_id: str | None = None
+    path: str | None = None
+    line: int | None = None
+    evidence: list[Evidence] = field(default_factory=list[Evidence])
+    accepted: Accepted | None = None
+    # What it warns of, where that can grow under one id: a name for each harm, and its words in the message.
+    harms: dict[str, str] = field(default_factory=dict[str, str])
+
+    @property
+    def marks(self) -> set[str]:
+        """Whoever has met all of these has met this finding."""
+        return {self.id, *(f"{self.id} {harm}" for harm in self.harms)}
+
+    def to_json(self) -> Json:
+        return without_none(
+            {
+                "id": self.id,
+                "rule": self.rule,
+                "severity": self.severity,
+                "category": self.category,
+                "message": self.message,
+                "nodeId": self.node_id,
+                "scope": None if self.node_id else "project",
+                "path": self.path,
+                "line": self.line,
+                "evidence": to_builtins(self.evidence),
+                "fix": self.fix,
+                "accepted": to_builtins(self.accepted),
+                "harms": self.harms or None,
+            }
+        )
+
+
+def finding_id(rule: str, node_id: str | None, about: str) -> str:
+    digest = hashlib.sha256(f"{node_id}\0{about}".encode()).hexdigest()[:8]
+    return f"{rule}-{digest}"
+
+
+class Rule(FrozenRecord):
+    """What a finding means and how to mend it, whatever it is found on."""
+
+    id: str
+    category: Category
+    severity: Severity
+    title: str
+    explanation: str
+    fix: str
+
+    def finding(self, node: Node | None, message: str, evidence: Iterable[Evidence] = (), about: str = "") -> Finding:
+        """`about` tells apart several findings of this rule on one node. Neither wording nor lines enter the id."""
+        steps = list(evidence)
+        node_id, path, line = (node.id, node.path, node.line) if node else (None, None, None)
+        if steps and not path:
+            path, line = steps[0].path, steps[0].line
+        told = self.id, self.severity, self.category, message, self.fix
+        return Finding(finding_id(self.id, node_id, about), *told, node_id, path, line, steps)
+
+
+class Problem(FrozenRecord):
+    """Input that could not be used in full. The message names the cause and the way out."""
+
+    kind: Literal["syntax", "manifest", "absent", "encoding", "limit", "wasm", "config"]
+    path: str
+    message: str
+    line: int | None = None
+
+    @property
+    def is_unparsed(self) -> bool:
+        """A source file or a manifest does not parse or is absent, so facts that rest on it are old or missing."""
+        return self.kind in ("syntax", "manifest", "absent")
+
+    def to_json(self) -> Json:
+        return to_builtins(self)
