@@ -15,7 +15,7 @@ import pytest
 from soroban_memory.scanner.model import Run
 from soroban_memory.store.lineage.run import run_id
 from soroban_memory.store.lineage.runs import Runs
-from soroban_memory.store.memory import store
+from soroban_memory.store.memory import storage
 from soroban_memory.store.team import remote
 from support.memories import files_holding, strkey
 from support.processes import COMMAND, kill_count, posix
@@ -273,7 +273,7 @@ def test_a_sync_that_stops_between_two_writes_is_finished_by_the_next(alpha, bet
         return then_stop
 
     for name in ("write_atomically", "append"):
-        monkeypatch.setattr(store, name, stopping(getattr(store, name)))
+        monkeypatch.setattr(storage, name, stopping(getattr(storage, name)))
     assert alpha.run("sync", *ours).code == 130
     assert alpha.found("oracle") == []
     beta("edit", edited, "--what", "Ask an auditor.")
