@@ -56,36 +56,34 @@ def facts(graph):
     """For each function and contract, a set of tuples that start with their measure."""
     found = defaultdict(set)
     for node in graph.of_kind(ContractNode):
-        if not node.data.get("external"):
-            found[node.id].add(("upgradeable", node.data["upgradeable"]))
+        if not node.external:
+            found[node.id].add(("upgradeable", node.upgradeable))
     for node in graph.of_kind(FunctionNode):
-        data = node.data
-        found[node.id].add(("function", str(data["params"]), data.get("returns", ""), data.get("upgrades", False)))
-        found[node.id] |= {("auth", a["kind"], a["who"], a.get("key", ""), a["always"]) for a in data["authority"]}
-        found[node.id] |= {("call", c.get("method"), c["addressOrigin"]) for c in data.get("unknownCalls", ())}
+        found[node.id].add(("function", ", ".join(map(str, node.params)), node.returns or "", node.upgrades))
+        found[node.id] |= {("auth", each.kind, each.who, each.key or "", each.always) for each in node.authority}
+        found[node.id] |= {("call", call.method, call.address_origin) for call in node.unknown_calls}
     for edge in graph.edges:
         if edge.source.startswith("function:"):
             found[edge.source] |= edge_facts(edge, graph.nodes[edge.target])
     for node in graph.of_kind(StorageNode):
-        described = [str(node.data[name]) for name in ("ledgerName", "encoding", "payloadTypes", "hasTtlExtension")]
-        found[node.data["contract"]].add(("key", node.id, *described, node.data.get("valueType")))
+        described = map(str, (node.ledger_name, node.encoding, node.payload_types, node.has_ttl_extension))
+        found[node.contract].add(("key", node.id, *described, node.value_type))
     for finding in graph.findings:
         if finding.severity == "warn":
-            data = graph.nodes[finding.node_id].data
-            owner = finding.node_id if finding.node_id in found else data["contract"]
+            owner = finding.node_id if finding.node_id in found else graph.nodes[finding.node_id].owner
             found[owner].add(("warning", finding.id))
     return found
 
 
 def edge_facts(edge, target):
     if edge.kind == "emits":
-        return {("event", target.title, target.data["topic"], str(target.data.get("fields")))}
+        return {("event", target.title, target.topic, str(target.fields))}
     if edge.kind == "raises":
-        codes = {each["name"]: each["code"] for each in target.data["variants"]}
-        return {("error", target.title, name, codes[name]) for name in edge.data["variants"]}
+        codes = {each.name: each.code for each in target.variants}
+        return {("error", target.title, name, codes[name]) for name in edge.variants}
     if edge.kind == "calls":
-        flows = [(each["direction"], each.get("from", ""), each.get("to", "")) for each in edge.data.get("flows", ())]
-        return {("call", target.title, str(edge.data["methods"]), edge.data["addressOrigin"], str(sorted(flows)))}
+        flows = [(each.direction, each.sender or "", each.recipient or "") for each in edge.flows or ()]
+        return {("call", target.title, str(edge.methods), edge.address_origin, str(sorted(flows)))}
     return {("storage", edge.kind, edge.note or "", target.id)}
 
 
@@ -100,13 +98,13 @@ def compare(folder, verbose):
     counts = defaultdict(Counter)
     for name in sorted(true.keys() | told.keys()):
         count = counts["probes" if ":Probe" in name else "examples"]
-        node = absent.nodes.get(name) or absent.nodes[present.nodes[name].data["contract"]]
+        node = absent.nodes.get(name) or absent.nodes[present.nodes[name].contract]
         missing, invented = true[name] - told[name], told[name] - true[name]
-        if node.data.get("notSeenThrough"):
+        if node.not_seen_through:
             count["not seen through"] += name.startswith("function:")
             missing, invented = set(), {each for each in invented if not is_excused_by_unseen(each)}
             if verbose and name.startswith("contract:"):
-                print(f"  unseen {name}: {', '.join(node.data['notSeenThrough'])}")
+                print(f"  unseen {name}: {', '.join(node.not_seen_through)}")
         else:
             pairs = [(new, old) for new in invented for old in missing if sharpens(new, old)]
             missing, invented = missing - {old for _, old in pairs}, invented - {new for new, _ in pairs}

@@ -125,7 +125,7 @@ class Editor:
     """Each save makes an entry point in the largest contract file write another key, so the graph gains an edge."""
 
     def __init__(self, project):
-        functions = [node for node in current(project).of_kind(FunctionNode) if node.data.get("authority")]
+        functions = [node for node in current(project).of_kind(FunctionNode) if node.authority]
         self._path = max((project.root / node.path for node in functions), key=lambda path: path.stat().st_size)
         self._text, self._keys = self._path.read_text(), 0
         line = min(node.line for node in functions if project.root / node.path == self._path)

@@ -26,11 +26,6 @@ class Edge(Labelled, tag=True, tag_field=TAG):
     def data_json(self) -> Json:
         return self.to_json().get("data", {})
 
-    @property
-    def data(self) -> Json:
-        """For readers that are not typed yet. A copy: changing it changes nothing."""
-        return self.data_json()
-
     def to_json(self) -> Json:
         data: Json = to_builtins(self)
         del data[TAG]

@@ -85,11 +85,6 @@ class Node(_Marked, tag=True, tag_field=TAG):
                 data[name] = data.pop(name)
         return data
 
-    @property
-    def data(self) -> Json:
-        """For readers that are not typed yet. A copy: changing it changes nothing."""
-        return self.data_json()
-
     def to_json(self) -> Json:
         named = {"id": self.id, "kind": self.kind, "title": self.title}
         placed = (("path", self.path), ("line", self.line), ("summary", self.summary))

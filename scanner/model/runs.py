@@ -6,6 +6,8 @@ from msgspec import Meta, Struct, to_builtins
 
 from .base import Json, kept
 
+_SANE = Meta(ge=0, lt=2**53)
+
 
 class TestRun(Struct):
     command: str
@@ -20,7 +22,7 @@ class Violation(Struct):
 
 class Run(Struct, omit_defaults=True):
     id: str
-    revision: Annotated[int, Meta(ge=0, lt=2**53)] = kept(lambda: 1)
+    revision: Annotated[int, _SANE] = kept(lambda: 1)
     task: str = ""
     host: str = ""
     model: str = ""
@@ -40,13 +42,16 @@ class Run(Struct, omit_defaults=True):
     violations: list[Violation] = []  # standing when it last stopped
     lessons: list[str] = []
     cited: list[str] = []  # as useful
-    cost: Annotated[float, Meta(ge=0, lt=2**53)] | None = None  # US dollars
+    cost: Annotated[int, _SANE] | Annotated[float, _SANE] | None = None  # US dollars
     origin: str = ""  # such as `pool:<name>/<project>`
     project: str = ""  # set on another project's run, whose files and functions mean nothing here
     shared: bool = False  # where it is kept, so neither written nor compared
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Run) and self.to_json() == other.to_json()
+
+    def __ne__(self, other: object) -> bool:  # Struct has its own, which would not follow `__eq__`
+        return not self == other
 
     @property
     def outcome(self) -> str:

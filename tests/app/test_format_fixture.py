@@ -67,7 +67,7 @@ def test_its_memories_and_their_events_are_whole(old, fixture, cli):
 
 def test_its_deployment_feature_run_and_accepted_finding_are_whole(old):
     snapshot = current(old)
-    assert [node.data["network"] for node in snapshot.targets("contract:Bank", DeployedAsEdge)] == ["local"]
+    assert [node.network for node in snapshot.targets("contract:Bank", DeployedAsEdge)] == ["local"]
     assert [node.title for node in snapshot.of_kind(FeatureNode)] == ["Withdrawals"]
     assert [node.title for node in snapshot.of_kind(RunNode)] == ["Document the bank"]
     reasons = [finding.accepted.reason for finding in snapshot.findings if finding.accepted]

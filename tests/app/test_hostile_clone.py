@@ -75,7 +75,7 @@ def test_ids_and_paths_in_a_planted_vault_lead_nowhere(clone, cli):
     write_files(clone.vault, {"index.json": index, "notes/a.md": front})
     write_files(clone.root, {SOURCE: "fn broken( {"})  # so that the index is asked for the last good facts
     assert_harmless(clone, cli)
-    assert [node.id for node in current(clone).nodes.values() if node.data.get("stale")] == [f"function:{climb}"]
+    assert [node.id for node in current(clone).nodes.values() if node.stale] == [f"function:{climb}"]
     assert "Mine." in note(clone, "a.md").read_text()
 
 

@@ -142,7 +142,7 @@ def test_a_complaint_does_not_quote_a_secret(safe, cli):
 def test_two_secret_literals_stay_two_keys_and_lines_stay():
     graph = scan_text(SAFE)
     keys = graph.of_kind(StorageNode)
-    assert [(key.data["valueType"], key.line) for key in keys] == [("Address", 15), ("u32", 16)]
+    assert [(key.value_type, key.line) for key in keys] == [("Address", 15), ("u32", 16)]
     assert graph.problems == [] and graph.findings
 
 

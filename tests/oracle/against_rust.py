@@ -50,7 +50,7 @@ def functions(spec):
 def ours(demo, kind, contract):
     nodes = demo.graph.of_kind(kind)
     if kind in ("function", "storage"):
-        return [node for node in nodes if node.data["contract"] == f"contract:{contract}"]
+        return [node for node in nodes if node.contract == f"contract:{contract}"]
     return [node for node in nodes if node.id.startswith(f"{kind}:{CONTRACTS[contract]}.")]
 
 
@@ -59,7 +59,7 @@ def typed(fields):
 
 
 def test_the_contracts_are_the_compiled_ones(demo):
-    assert {node.title: node.data["crate"] for node in demo.graph.of_kind(ContractNode)} == CONTRACTS
+    assert {node.title: node.crate for node in demo.graph.of_kind(ContractNode)} == CONTRACTS
     assert all(functions(spec) for spec in demo.specs.values())
 
 
@@ -73,7 +73,7 @@ def test_functions_match_the_spec(demo, contract):
         for name, function in functions(demo.specs[contract]).items()
     }
     assert compiled == {
-        node.title: (typed(node.data["params"]), node.data.get("returns", "").replace(" ", ""))
+        node.title: (typed(node.data_json()["params"]), node.data_json().get("returns", "").replace(" ", ""))
         for node in ours(demo, "function", contract)
     }
 
@@ -84,7 +84,7 @@ def test_errors_match_the_spec(demo, contract):
     compiled = {enum.name.decode(): {case.name.decode(): case.value.uint32 for case in enum.cases} for enum in enums}
     assert compiled
     assert compiled == {
-        node.title: {variant["name"]: variant["code"] for variant in node.data["variants"]}
+        node.title: {variant["name"]: variant["code"] for variant in node.data_json()["variants"]}
         for node in ours(demo, "error", contract)
     }
 
@@ -96,21 +96,19 @@ def test_types_and_events_match_the_spec(demo, contract):
     assert {node.title for node in ours(demo, "type", contract)} == {each.name.decode() for each in types}
     topics = {each.event_v0.prefix_topics[0].sc_symbol.decode() for each in spec if each.event_v0}
     assert topics
-    assert {node.data["topic"] for node in ours(demo, "event", contract)} == topics
+    assert {node.topic for node in ours(demo, "event", contract)} == topics
 
 
 @each_contract
 def test_keys_tiers_and_extensions_match_the_hosts_ledger(demo, contract):
-    keys = {(node.data["ledgerName"], node.data["durability"]): node for node in ours(demo, "storage", contract)}
+    keys = {(node.ledger_name, node.durability): node for node in ours(demo, "storage", contract)}
     assert keys
     assert set(keys) == demo.host.keys[contract]
-    assert {key for key, node in keys.items() if node.data["hasTtlExtension"]} == demo.host.extended[contract]
+    assert {key for key, node in keys.items() if node.has_ttl_extension} == demo.host.extended[contract]
 
 
 def test_signatures_match_those_that_the_host_asked_for(demo):
-    signed = {
-        (name, node.title) for name in CONTRACTS for node in ours(demo, "function", name) if node.data["requiresAuth"]
-    }
+    signed = {(name, node.title) for name in CONTRACTS for node in ours(demo, "function", name) if node.requires_auth}
     assert signed == demo.host.signed
     assert ("Payroll", "set_pay_token") not in signed
 

@@ -36,9 +36,9 @@ def does(body, items="", dependencies="", returns="()"):
 
 def effects(graph, function="C.f"):
     node = graph.nodes[f"function:{function}"]
-    found = {f"unseen {name}" for name in node.data.get("notSeenThrough", ())}
-    found |= {verb for verb in ("upgrades", "deploys") if node.data.get(verb)}
-    found |= {f"calls {call.get('method', '?')} at {call['address']}" for call in node.data.get("unknownCalls", ())}
+    found = {f"unseen {name}" for name in node.not_seen_through}
+    found |= {verb for verb in ("upgrades", "deploys") if getattr(node, verb)}
+    found |= {f"calls {call.method or '?'} at {call.address}" for call in node.unknown_calls}
     for edge in graph.edges:
         if edge.source == node.id:
             found.update(_phrases(edge, graph.nodes[edge.target]))
@@ -47,30 +47,30 @@ def effects(graph, function="C.f"):
 
 def _phrases(edge, target):
     if target.kind == "storage":
-        tier = "" if target.data["durability"] == "instance" else f"{target.data['durability']} "
-        return [f"{edge.kind} {tier}{target.data['key']}"]
+        tier = "" if target.durability == "instance" else f"{target.durability} "
+        return [f"{edge.kind} {tier}{target.key}"]
     if target.kind == "error":
-        return [f"raises {target.title}::{name}" for name in edge.data["variants"]]
+        return [f"raises {target.title}::{name}" for name in edge.variants]
     if target.kind == "event":
-        return [f"emits {target.data['topic']}"]
-    place = " or ".join(edge.data["addresses"])
+        return [f"emits {target.topic}"]
+    place = " or ".join(edge.addresses)
     if target.kind == "contract":
-        return [f"calls {target.title}.{method} at {place}" for method in edge.data["methods"]]
-    moved = {flow["method"]: f" {flow['direction']}" for flow in edge.data["flows"]}
-    return [f"{target.data['kind']} {method}{moved.get(method, '')} at {place}" for method in edge.data["methods"]]
+        return [f"calls {target.title}.{method} at {place}" for method in edge.methods]
+    moved = {flow.method: f" {flow.direction}" for flow in edge.flows}
+    return [f"{target.token_kind} {method}{moved.get(method, '')} at {place}" for method in edge.methods]
 
 
 def authority(graph, function="C.f"):
     """Such as `role who Admin`; one that is not needed on every path ends in `?`."""
     return {
-        " ".join([each["kind"], each["who"], *([each["key"].rpartition("::")[2]] if each["kind"] == "role" else [])])
-        + ("" if each["always"] else "?")
-        for each in graph.nodes[f"function:{function}"].data["authority"]
+        " ".join([each.kind, each.who, *([each.key.rpartition("::")[2]] if each.kind == "role" else [])])
+        + ("" if each.always else "?")
+        for each in graph.nodes[f"function:{function}"].authority
     }
 
 
 def exported(graph, contract="C"):
-    return set(graph.nodes[f"contract:{contract}"].data["functions"])
+    return set(graph.nodes[f"contract:{contract}"].functions)
 
 
 def cases(table):

@@ -77,7 +77,7 @@ def test_a_task_mentions_the_function_that_it_stands_in():
 def test_decisions_are_told_by_folder_or_by_shape():
     record = "# Use one pool\n## Status\nSuperseded\n## Context\nSome history.\n## Decision\nOne pool serves all.\n"
     graph = scanned({"notes/pool.md": record, "docs/adr/2.md": "# Fees", "docs/adr/README.md": "# Index"})
-    assert [(node.title, node.summary, node.data.get("status")) for node in graph.of_kind(DecisionNode)] == [
+    assert [(node.title, node.summary, node.status) for node in graph.of_kind(DecisionNode)] == [
         ("Fees", None, None),
         ("Use one pool", "One pool serves all.", "superseded"),
     ]

@@ -133,7 +133,7 @@ def chain(length):
 @pytest.mark.parametrize("gate", ["", "admin(&env).require_auth();"])
 def test_a_call_past_the_depth_limit_is_named_and_needs_a_gate(gate):
     graph = scan_sample(subject(gate, "f0(&env, to);"), chain(machine.MAX_CALL_DEPTH + 5))
-    assert graph.nodes["function:Sample.subject"].data["notSeenThrough"] == ["a call past our limit of 200 deep"]
+    assert graph.nodes["function:Sample.subject"].not_seen_through == ["a call past our limit of 200 deep"]
     assert [each.kind for each in graph.problems] == ([] if gate else ["limit"])
 
 
@@ -141,7 +141,7 @@ def test_a_write_is_found_after_the_budget_is_spent(monkeypatch):
     monkeypatch.setattr(machine, "MAX_RUNS", 10)
     busy = [f"spin(&env, {number});" for number in range(40)]
     graph = scan_sample(subject(*busy, "f0(&env, to);"), chain(2) + "fn spin(env: &Env, n: u32) {}")
-    assert graph.nodes["function:Sample.subject"].data["notSeenThrough"] == ["a call past our limit of 10 runs"]
+    assert graph.nodes["function:Sample.subject"].not_seen_through == ["a call past our limit of 10 runs"]
     assert [each.kind for each in graph.problems] == ["limit"]
     assert "no-visible-gate" in {each.rule for each in graph.findings}
 
@@ -161,7 +161,7 @@ def test_a_much_used_helper_still_knows_its_key():
 
 def test_a_macro_that_never_ends_is_named_as_a_limit():
     graph = scan_sample(subject("macro_rules! again { () => { again!() } } again!();", ADMIN))
-    assert graph.nodes["function:Sample.subject"].data["notSeenThrough"] == ["code past our limit of nesting"]
+    assert graph.nodes["function:Sample.subject"].not_seen_through == ["code past our limit of nesting"]
     assert [each.kind for each in graph.problems] == ["limit"]
 
 

@@ -103,7 +103,7 @@ def test_every_value_that_can_arrive_is_reported(body, items):
     ],
 )
 def test_an_edge_says_whether_every_successful_call_takes_it(body, always):
-    assert [edge.data["always"] for edge in scan_body(body).edges if edge.kind == "writes"] == [always]
+    assert [edge.always for edge in scan_body(body).edges if edge.kind == "writes"] == [always]
 
 
 def test_a_key_that_changes_between_rounds_is_also_given_as_unknown():

@@ -71,7 +71,7 @@ def test_an_iterator_runs_and_gives_its_elements(body):
 
 def test_a_lock_that_is_released_on_drop_does_not_make_a_call_run_once():
     def summary(items):
-        return scan_body("let _lock = Lock::take(&e);", items).nodes["function:C.f"].data["authSummary"]
+        return scan_body("let _lock = Lock::take(&e);", items).nodes["function:C.f"].auth_summary
 
     assert (summary(LOCK), summary(LOCK + RELEASE)) == ("Anyone may call it, once.", "Anyone may call it.")
 

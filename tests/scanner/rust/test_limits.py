@@ -62,7 +62,7 @@ def test_too_much_is_refused_by_file_and_the_rest_is_scanned(code, count):
 
 def test_a_refused_function_is_unseen_and_not_taken_to_be_open():
     graph = scan_crate(f"#[contractimpl] impl C {{ pub fn f(e: Env) {{ {'(' * DEEP}1{')' * DEEP}; }} }}")
-    assert [each["kind"] for each in graph.nodes["function:C.f"].data["authority"]] == ["unknown"]
+    assert [each.kind for each in graph.nodes["function:C.f"].authority] == ["unknown"]
 
 
 CYCLES = {

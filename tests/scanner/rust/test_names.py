@@ -204,8 +204,8 @@ UNSEEN = {
 def test_absent_code_that_could_act_is_named_and_leaves_the_contract_in_doubt(body, items, name):
     graph = scan_body(body, items, 'guard = "1"')
     assert effects(graph) == {f"unseen {name}"}
-    assert graph.nodes["function:C.f"].data["authority"][0]["kind"] == "unknown"
-    assert graph.nodes["contract:C"].data["upgradeable"] is None
+    assert graph.nodes["function:C.f"].authority[0].kind == "unknown"
+    assert graph.nodes["contract:C"].upgradeable is None
 
 
 HARMLESS = {

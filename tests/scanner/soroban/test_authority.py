@@ -67,7 +67,9 @@ def test_authority(body, expected):
 
 def test_subjects_say_where_each_signer_comes_from():
     data = (
-        scan_body("require_admin(&e); who.require_auth_for_args((n,).into_val(&e))", ITEMS).nodes["function:C.f"].data
+        scan_body("require_admin(&e); who.require_auth_for_args((n,).into_val(&e))", ITEMS)
+        .nodes["function:C.f"]
+        .data_json()
     )
     assert data["requiresAuth"]
     assert sorted(data["authSubjects"], key=str) == [
@@ -81,8 +83,7 @@ def test_a_guard_helpers_deep_makes_a_function_run_once():
         "fn is_set(e: &Env) -> bool { e.storage().instance().has(&Key::A) } fn fresh(e: &Env) { assert!(!is_set(e)) }"
     )
     assert (
-        scan_body("fresh(&e); put(&e, Key::A)", items).nodes["function:C.f"].data["authSummary"]
-        == "Anyone may call it, once."
+        scan_body("fresh(&e); put(&e, Key::A)", items).nodes["function:C.f"].auth_summary == "Anyone may call it, once."
     )
 
 

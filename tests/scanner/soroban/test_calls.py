@@ -65,7 +65,9 @@ def test_making_a_client_is_no_call_and_its_address_is_the_one_given():
 def test_contracts_are_joined_by_imports_and_calls():
     graph = scan_body("pool::Client::new(&e, &admin(&e)).swap();", IMPORT + POOL)
     edges = {
-        edge.kind: edge.data for edge in graph.edges if (edge.source, edge.target) == ("contract:C", "contract:Pool")
+        edge.kind: edge.data_json()
+        for edge in graph.edges
+        if (edge.source, edge.target) == ("contract:C", "contract:Pool")
     }
     assert edges["imports"] == {"file": "target/wasm32v1-none/release/the_pool.wasm"}
     assert (edges["calls"]["addressOrigin"], edges["calls"]["addressKey"]) == ("storage", "Key::Admin")
@@ -155,7 +157,7 @@ def test_where_a_tokens_address_comes_from(address, origin, key):
         "struct Pair { second: Address } fn stored<T>(e: &Env) -> T { e.storage().instance().get(&Key::A).unwrap() }"
     )
     (asset,) = scan_body(f"token::Client::new(&e, &{address}).decimals();", items).of_kind(AssetNode)
-    assert (asset.data["addressOrigin"], asset.data.get("addressKey")) == (origin, key)
+    assert (asset.address_origin, asset.address_key) == (origin, key)
 
 
 def test_a_projects_own_transfer_is_no_token_call():

@@ -116,7 +116,7 @@ def test_an_enum_in_a_shared_crate_keeps_its_own_codes():
     items = "\n//- kit/src/lib.rs\n#[contracterror] #[repr(u32)] pub enum Error { One = 1_000, Big = 0x10 }"
     graph = scan_body("panic_with_error!(&e, kit::Error::One)", items)
     assert [edge.target for edge in graph.edges if edge.kind == "raises"] == ["error:kit.Error"]
-    assert graph.nodes["error:kit.Error"].data["variants"] == [
+    assert graph.nodes["error:kit.Error"].data_json()["variants"] == [
         {"name": "One", "code": 1000},
         {"name": "Big", "code": 16},
     ]

@@ -57,9 +57,9 @@ def test_a_function_has_its_signature_place_and_documentation():
         "Ok(()) } }"
     )
     node = graph.nodes["function:C.f"]
-    assert (node.path, node.line, node.data["endLine"], node.summary) == ("c/src/lib.rs", 11, 12, "Pays out.")
-    assert node.data["params"] == [{"name": "e", "type": "&Env"}, {"name": "to", "type": "Vec<Address>"}]
-    assert node.data["returns"] == "Result<(), Error>"
+    assert (node.path, node.line, node.end_line, node.summary) == ("c/src/lib.rs", 11, 12, "Pays out.")
+    assert node.data_json()["params"] == [{"name": "e", "type": "&Env"}, {"name": "to", "type": "Vec<Address>"}]
+    assert node.returns == "Result<(), Error>"
 
 
 def test_a_default_from_another_crate_runs_with_the_type_that_the_impl_picks():
@@ -72,8 +72,8 @@ def test_a_default_from_another_crate_runs_with_the_type_that_the_impl_picks():
         #[contracttrait] pub trait Token { type Kind: Kind; fn f(e: &Env) { Self::Kind::run(e) } }
     """)
     assert effects(graph) == {"writes Key::A"}
-    assert graph.nodes["function:C.f"].data["inherited"] == "Token"
-    assert graph.nodes["contract:C"].data["implementsTraits"] == ["Token"]
+    assert graph.nodes["function:C.f"].inherited == "Token"
+    assert graph.nodes["contract:C"].implements_traits == ["Token"]
 
 
 MAY_ADD_FUNCTIONS = {
@@ -94,7 +94,7 @@ MAY_ADD_FUNCTIONS = {
 
 @pytest.mark.parametrize(("code", "name"), **cases(MAY_ADD_FUNCTIONS))
 def test_absent_macros_and_traits_leave_the_interface_in_doubt(code, name):
-    data = scan_crate(code, 'far = "1"').nodes["contract:D"].data
+    data = scan_crate(code, 'far = "1"').nodes["contract:D"].data_json()
     assert (data["notSeenThrough"], data["upgradeable"]) == ([name], None)
 
 
@@ -105,7 +105,7 @@ def test_an_absent_attribute_on_an_impl_may_guard_each_of_its_functions():
 
 def test_the_sdks_own_traits_have_no_defaults():
     graph = scan_crate("#[contractimpl(contracttrait)] impl token::TokenInterface for C { fn name() {} }")
-    assert graph.nodes["contract:C"].data["upgradeable"] is False
+    assert graph.nodes["contract:C"].upgradeable is False
 
 
 def test_a_contract_is_known_by_crate_and_type_and_mocks_in_tests_are_none():
@@ -124,7 +124,7 @@ def test_a_contract_is_known_by_crate_and_type_and_mocks_in_tests_are_none():
         //- mocks/src/lib.rs
         #[contract] pub struct Oracle;
     """)
-    assert {node.id: node.data.get("testOnly") for node in graph.of_kind(ContractNode)} == {
+    assert {node.id: node.data_json().get("testOnly") for node in graph.of_kind(ContractNode)} == {
         "contract:a.Pool": None,
         "contract:Shares": None,
         "contract:b.Pool": None,
@@ -141,7 +141,7 @@ def test_types_have_their_shapes():
         #[contracttype] pub enum Level { Low = 1, High = 0x10, #[cfg(test)] Spy = 3 }
         pub struct Plain;
     """)
-    types = {node.title: node.data for node in graph.of_kind(TypeNode)}
+    types = {node.title: node.data_json() for node in graph.of_kind(TypeNode)}
     assert {name: data["shape"] for name, data in types.items()} == {
         "Key": "enum",
         "Named": "struct",
@@ -188,5 +188,5 @@ def test_upgradeability(functions, upgraders):
         //- kit/src/lib.rs
         pub fn swap(e: &soroban_sdk::Env, h: BytesN<32>) {{ e.deployer().update_current_contract_wasm(h) }}
     """)
-    data = graph.nodes["contract:C"].data
+    data = graph.nodes["contract:C"].data_json()
     assert (data["upgradeable"], data["upgradeFns"]) == (bool(upgraders), upgraders)

@@ -59,7 +59,7 @@ ADDED = {
 @pytest.mark.parametrize(("code", "needs"), **cases(ADDED))
 def test_what_a_feature_adds_is_labelled_and_judged(code, needs):
     graph = scan_crate(code, FEATURES)
-    contract = graph.nodes["contract:C"].data
+    contract = graph.nodes["contract:C"].data_json()
     assert label(graph) == needs
     assert warnings(graph) == [f"When built {label_words(needs)}"]
     assert (contract["functions"], contract["upgradeable"], "features" in contract) == ([], None, False)
@@ -85,9 +85,9 @@ CHECK_REMOVED = {
 @pytest.mark.parametrize(("check", "items"), **cases(CHECK_REMOVED))
 def test_a_feature_that_removes_a_check(check, items):
     graph = scan_crate(upgrade_after(check, items), FEATURES)
-    data = graph.nodes["function:C.upgrade"].data
+    data = graph.nodes["function:C.upgrade"].data_json()
     assert warnings(graph) == [WITH_A]
-    assert data["requiresAuth"] and "features" not in data and graph.nodes["contract:C"].data["upgradeable"]
+    assert data["requiresAuth"] and "features" not in data and graph.nodes["contract:C"].upgradeable
     assert data["underFeatures"] == [{"features": ["a"], "requiresAuth": False, "authSummary": "Anyone may call it."}]
 
 
@@ -106,7 +106,7 @@ def test_a_fault_of_every_build_is_told_once_and_keeps_its_id():
 
 def test_a_feature_that_enables_another_adds_no_label():
     graph = scan_crate(f"#[cfg({A})] {IMPL}", '[features]\na = []\nall = ["a"]')
-    assert graph.nodes["function:C.upgrade"].data["features"] == ["a"]
+    assert graph.nodes["function:C.upgrade"].features == ["a"]
 
 
 def test_an_optional_dependency_is_a_feature():
@@ -150,7 +150,7 @@ def test_features_that_no_release_has_stay_out(name, features, user):
     code = f'#[cfg(feature = "{name}")] {IMPL}\n//- user/Cargo.toml\n[package]\nname = "user"\n{user}'
     graph = scan_crate(code, f"[features]\n{features}")
     assert "function:C.upgrade" not in graph.nodes
-    assert graph.nodes["contract:C"].data["upgradeable"] is False
+    assert graph.nodes["contract:C"].upgradeable is False
 
 
 def test_a_default_feature_is_turned_off_only_for_code_that_asks_for_it():
@@ -179,7 +179,7 @@ def test_a_feature_is_built_with_the_one_whose_helper_it_calls():
     code = f"#[cfg({A})] " + upgrade_after("check(&e);", f"#[cfg({B})] fn check(e: &Env) {{ {SIGN} }}")
     graph = scan_crate(code, FEATURES)
     assert (label(graph), warnings(graph)) == ([["a", "b"]], [])
-    assert graph.nodes["function:C.upgrade"].data["requiresAuth"]
+    assert graph.nodes["function:C.upgrade"].requires_auth
 
 
 def test_a_build_that_only_seems_not_to_compile_is_judged():
@@ -215,7 +215,7 @@ def test_one_name_for_another_contract_in_each_build():
     graph = scan_crate(module("one", f"not({A})", f"{SIGN};") + module("other", A, ""), FEATURES)
     node, [finding] = graph.nodes["function:D.upgrade"], [each for each in graph.findings if each.severity == "warn"]
     assert warnings(graph) == [WITH_A]
-    assert finding.line == node.data["underFeatures"][0]["line"] != node.line
+    assert finding.line == node.under_features[0].line != node.line
 
 
 def test_a_contract_that_only_a_feature_builds_takes_nobodys_id():
@@ -231,7 +231,7 @@ def test_a_contract_that_only_a_feature_builds_takes_nobodys_id():
     graph = scan_crate(other)
     assert (label(graph, "contract:C"), label(graph, "contract:d.C")) == ([], [["a"]])
     assert exported(graph, "d.C") == {"upgrade"}
-    assert graph.nodes["contract:d.C"].data["upgradeable"] is True
+    assert graph.nodes["contract:d.C"].upgradeable is True
 
 
 def test_an_effect_that_a_feature_adds_is_labelled():
@@ -329,4 +329,4 @@ def test_a_deployment_is_held_against_the_build_that_it_is_most_like(names):
     graph = _with(f"pub fn f(x: u32, #[cfg({A})] y: u32) {{}}")
     function = {"name": "f", "params": [{"name": name, "type": "u32"} for name in names]}
     built = as_deployed(Version(Index(graph), graph.nodes["contract:C"]), {"functions": [function], "types": {}})
-    assert [each["name"] for each in built.functions["f"].data["params"]] == names
+    assert [each.name for each in built.functions["f"].params] == names

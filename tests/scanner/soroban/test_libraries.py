@@ -48,7 +48,7 @@ def test_every_sketch_parses(path):
 def test_only_some_attributes_ask_for_a_signature(attribute, expected, release):
     graph = guarded(attribute, release)
     assert authority(graph) == expected
-    assert graph.nodes["contract:C"].data["upgradeable"] is False
+    assert graph.nodes["contract:C"].upgradeable is False
 
 
 def test_attributes_read_and_raise():
@@ -76,7 +76,7 @@ def test_a_token_with_an_empty_impl_has_all_its_functions_and_their_effects():
             "emits transfer",
         ),
     }
-    assert graph.nodes["storage:C.temporary.FungibleStorageKey::Allowance"].data["valueType"] == "AllowanceData"
+    assert graph.nodes["storage:C.temporary.FungibleStorageKey::Allowance"].value_type == "AllowanceData"
     assert [each for each in graph.findings if each.severity == "warn"] == []
 
 
@@ -121,7 +121,7 @@ def test_a_projects_own_overrides_replace_the_librarys():
     [("stellar_tokens::rwa::RWA", "0.7"), ("Compose<(stellar_tokens::rwa::RWA, TotalSupply)>", "0.8")],
 )
 def test_a_kind_without_a_sketch_is_not_seen_through(kind, release):
-    assert "RWA" in token(kind, release).nodes["function:C.transfer"].data["notSeenThrough"][0]
+    assert "RWA" in token(kind, release).nodes["function:C.transfer"].not_seen_through[0]
 
 
 def test_a_module_without_a_sketch_is_not_seen_through():
@@ -142,7 +142,7 @@ def test_before_0_6_default_impl_lists_the_functions_and_the_caller_comes_first(
         "#[stellar_macros::default_impl] #[contractimpl] impl stellar_access::access_control::AccessControl for C {}",
         openzeppelin("0.5.1"),
     )
-    assert [each["name"] for each in graph.nodes["function:C.grant_role"].data["params"]] == [
+    assert [each.name for each in graph.nodes["function:C.grant_role"].params] == [
         "e",
         "caller",
         "account",
@@ -162,7 +162,7 @@ def test_a_derive_adds_upgrade_and_migrate_gated_as_the_contract_says():
         }""",
         openzeppelin("0.6.0"),
     )
-    assert graph.nodes["contract:D"].data["upgradeFns"] == ["upgrade"]
+    assert graph.nodes["contract:D"].upgrade_fns == ["upgrade"]
     assert authority(graph, "D.upgrade") == authority(graph, "D.migrate") == {"role operator Admin"}
     assert effects(graph, "D.migrate") >= {"writes Key::A", "raises UpgradeableError::MigrationNotAllowed"}
 
@@ -259,7 +259,7 @@ def test_a_sep_40_oracle_is_called_and_its_reply_has_a_type():
         e.storage().instance().set(&Key::A, &data.unwrap().timestamp)"""
     graph = scan_body(body, dependencies='sep-40-oracle = "1.2.0"')
     assert effects(graph) == {"calls PriceFeedTrait.lastprice at who", "writes Key::A"}
-    assert graph.nodes["storage:C.instance.Key::A"].data["valueType"] == "u64"
+    assert graph.nodes["storage:C.instance.Key::A"].value_type == "u64"
 
 
 def test_crates_that_only_compute_raise_no_doubt():
@@ -281,4 +281,4 @@ def test_default_impl_completes_the_bare_signatures_of_a_trait_whose_source_is_p
         pub fn hand_over(e: &Env, to: &Address) { to.require_auth() }
     """)
     assert (authority(graph, "C.hand_over"), authority(graph, "C.get_owner")) == ({"signer heir"}, set())
-    assert graph.nodes["contract:D"].data["notSeenThrough"] == ["the default functions of Other"]
+    assert graph.nodes["contract:D"].not_seen_through == ["the default functions of Other"]

@@ -187,8 +187,8 @@ def without_places(value):
 
 def facts(graph):
     return (
-        {node.id: without_places(node.data) for node in graph.nodes.values()},
-        {(edge.source, edge.kind, edge.target, edge.note): without_places(edge.data) for edge in graph.edges},
+        {node.id: without_places(node.data_json()) for node in graph.nodes.values()},
+        {(edge.source, edge.kind, edge.target, edge.note): without_places(edge.data_json()) for edge in graph.edges},
         {each.id: each.severity for each in graph.findings},
         graph.problems,
     )

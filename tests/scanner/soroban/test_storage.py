@@ -8,7 +8,7 @@ from support.facts import cases, does, scan_body, scan_crate
 
 def only_key(body, items="", returns="()"):
     (node,) = scan_body(body, items, returns=returns).of_kind(StorageNode)
-    return node.data
+    return node.data_json()
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_projects_own_storage_method_is_not_the_sdks():
 
 def test_a_key_that_the_caller_picks_may_be_any_variant():
     graph = scan_crate("#[contractimpl] impl C { pub fn f(e: Env, key: Key) { put(&e, key) } }")
-    assert {node.data["ledgerName"] for node in graph.of_kind(StorageNode)} == {"Admin", "A", "B", "Of"}
+    assert {node.ledger_name for node in graph.of_kind(StorageNode)} == {"Admin", "A", "B", "Of"}
 
 
 def test_extension_is_judged_for_each_key_across_the_contract():
@@ -160,9 +160,7 @@ def test_extension_is_judged_for_each_key_across_the_contract():
             pub fn get(e: Env, holder: Address) { bump(&e, &Key::Of(holder)) }
         }
     """)
-    found = {
-        node.data["key"]: (node.data["hasTtlExtension"], node.data["extendedBy"]) for node in graph.of_kind(StorageNode)
-    }
+    found = {node.key: (node.has_ttl_extension, node.extended_by) for node in graph.of_kind(StorageNode)}
     assert found == {"Key::Of": (True, ["function:C.get"]), "Key::B": (False, []), "Key::A": (False, [])}
 
 

@@ -97,14 +97,14 @@ def test_a_name_alone_exercises_nothing(items, body):
 def test_an_inline_module_is_a_test_node():
     inline = "#[cfg(test)] mod inline { use super::*; #[test] fn a() { e.register(Vault, ()); } #[test] fn b() {} }"
     graph = scan_text(VAULT + inline)
-    assert graph.nodes["test:vault/src/lib.rs"].data == {"mocksAllAuths": False, "testCount": 2}
+    assert graph.nodes["test:vault/src/lib.rs"].data_json() == {"mocksAllAuths": False, "testCount": 2}
     assert exercised(graph) == {"Vault"}
     assert notes(graph) == []
 
 
 def test_a_gate_that_is_only_mocked_gets_a_note():
     graph = with_test("let s = Setup::default(); s.vault.lock();")
-    assert graph.nodes["test:vault/src/test.rs"].data["mocksAllAuths"] is True
+    assert graph.nodes["test:vault/src/test.rs"].mocks_all_auths is True
     assert notes(graph) == ["mocked-gates"]
 
 

@@ -100,4 +100,6 @@ def test_crates_that_share_a_name_each_get_a_node_and_their_own_edges():
     }
     graph = scan(MemoryTree(files), "p")
     assert [node.id for node in graph.of_kind(CrateNode)] == ["crate:token", "crate:token@two", "crate:user"]
-    assert [(e.source, e.target, e.data) for e in graph.edges] == [("crate:user", "crate:token@two", {"dev": True})]
+    assert [(e.source, e.target, e.data_json()) for e in graph.edges] == [
+        ("crate:user", "crate:token@two", {"dev": True})
+    ]

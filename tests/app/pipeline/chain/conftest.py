@@ -55,7 +55,7 @@ class Till:
 
     @property
     def deployments(self):
-        return {node.data["contractId"]: node.data for node in self.graph.of_kind(DeploymentNode)}
+        return {node.contract_id: node.data_json() for node in self.graph.of_kind(DeploymentNode)}
 
     @property
     def warnings(self):

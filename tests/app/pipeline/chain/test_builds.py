@@ -11,7 +11,7 @@ HASH = hashlib.sha256(BUILD).hexdigest()
 
 
 def facts(till):
-    return till.graph.nodes["contract:Till"].data
+    return till.graph.nodes["contract:Till"].data_json()
 
 
 @pytest.mark.parametrize(
@@ -69,12 +69,12 @@ def test_a_link_out_of_the_project_is_not_read(till, tmp_path):
 @pytest.mark.parametrize(("folder", "tracked"), [("vendor", True), ("target", False)])
 def test_imported_wasm_is_an_external_contract_with_its_true_functions(till, cli, folder, tracked):
     till.edit("target/wasm32v1-none/release/prices.wasm", f"{folder}/oracle.wasm")
-    assert till.graph.nodes["contract:oracle"].data["functions"] == []
+    assert till.graph.nodes["contract:oracle"].functions == []
     till.build(wasm(function("price", "i128", item="u32"), function("decimals", "u32")), f"{folder}/oracle.wasm")
     cli("scan", "--offline")
-    assert till.graph.nodes["contract:oracle"].data["functions"] == ["decimals", "price"]
+    assert till.graph.nodes["contract:oracle"].functions == ["decimals", "price"]
     assert "fn price(item: u32) -> i128" in cli("explain", "contract:oracle").out
-    price = till.graph.nodes["function:oracle.price"].data
+    price = till.graph.nodes["function:oracle.price"].data_json()
     assert (price["params"], price["returns"], price["requiresAuth"]) == (
         [{"name": "item", "type": "u32"}],
         "i128",

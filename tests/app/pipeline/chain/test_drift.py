@@ -75,7 +75,7 @@ def test_a_difference_shows_both_toolchains_and_the_interface(listed, cli, serve
     assert {each.path for each in listed.graph.findings if each.category == "drift"} == {"till/src/lib.rs"}
     assert listed.deployments[TILL]["ttl"] == {"instance": LIVE - LEDGER, "code": LIVE - LEDGER}
     assert listed.warnings == ["abi-deployed-errors", "abi-deployed-functions", "drift-differs"]
-    assert listed.graph.nodes["error:till.Error"].data["deployedCheck"] == "differs"
+    assert listed.graph.nodes["error:till.Error"].deployed_check == "differs"
 
 
 def test_offline_the_observation_is_judged_again(listed, cli, server):
@@ -133,7 +133,7 @@ def test_instance_storage_names_the_admin_and_confirms_a_call(listed, cli, serve
 
     def confirmed():
         calls = [edge for edge in listed.graph.edges if edge.kind == "calls" and edge.source == "function:Till.sell"]
-        return [edge.data.get("confirmedOn") for edge in calls]
+        return [edge.data_json().get("confirmedOn") for edge in calls]
 
     assert listed.deployments[TILL]["admins"] == [{"key": "Boss", "address": account_id(1)}]
     assert confirmed() == [[f"deployment:testnet.{TILL}"]]

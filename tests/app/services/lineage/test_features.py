@@ -8,7 +8,7 @@ CLEAN = "---\nentry_points: [Shop.set_fee, Ledger]\npaths:\n  - web/*.ts\n---\n#
 
 
 def test_what_an_entry_point_reaches_is_inferred(shop, cli):
-    edges = {edge.target: bool(edge.data.get("inferred")) for edge in current(shop).outgoing("feature:refunds")}
+    edges = {edge.target: bool(edge.data_json().get("inferred")) for edge in current(shop).outgoing("feature:refunds")}
     assert [target for target, inferred in edges.items() if not inferred] == ["function:Shop.refund"]
     assert {"function:Ledger.record", "storage:Ledger.temporary.Key::Seen"} < edges.keys()
     assert not [target for target in edges if "fee" in target.lower()]
@@ -34,8 +34,8 @@ def test_a_file_as_people_save_it(shop, saved):
     write_files(shop.root, {FILE: saved})
     node = current(shop).nodes["feature:fee-setting"]
     assert (node.title, node.summary, current(shop).problems) == ("Fees", "The caf\u00e9's share.", [])
-    assert node.data["entryPoints"] == ["function:Shop.set_fee", "function:Ledger.record"]
-    assert node.data["paths"] == ["web/*.ts"]
+    assert node.entry_points == ["function:Shop.set_fee", "function:Ledger.record"]
+    assert node.paths == ["web/*.ts"]
 
 
 @pytest.mark.parametrize(
