@@ -7,7 +7,7 @@ from functools import cached_property
 from .cache import Cache
 from .flow.digests import digest
 from .flow.interpreter.machine import Machine
-from .flow.normal import cases
+from .flow.normal import cases, like_operands, retyped
 from .flow.steps import Invoke, Site, Summary, summaries_under
 from .flow.terms import Param, Tagged, Term
 from .prose.releases import with_released_features
@@ -43,7 +43,8 @@ class Behaviour:
 
     def type_of(self, term: Term) -> Type | None:
         """Its type, which may have been declared only after a step used it."""
-        return term.type or self._declared.get(digest(term))
+        operands = (each.type for each in like_operands(term))
+        return term.type or self._declared.get(digest(term)) or next(filter(None, operands), None)
 
     @cached_property
     def _declared(self) -> dict[str, Type]:
@@ -53,6 +54,7 @@ class Behaviour:
             for option in cases(term):
                 if option.type:
                     found.setdefault(digest(option), option.type)
+                    waiting += [retyped(each, option.type) for each in like_operands(option) if not each.type]
                 waiting += option.payload if isinstance(option, Tagged) else ()
         return found
 

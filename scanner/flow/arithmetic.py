@@ -5,7 +5,20 @@ from collections.abc import Callable
 
 from ..rust.types import NUMBERS, Type, fuller
 from .digests import digest
-from .normal import as_number, cases, choice, constant, equal, is_op, items, negate, op, tuple_of, typed
+from .normal import (
+    OF_THE_LEFT_TYPE,
+    as_number,
+    cases,
+    choice,
+    constant,
+    equal,
+    is_op,
+    items,
+    negate,
+    op,
+    tuple_of,
+    typed,
+)
 from .terms import (
     BOOL,
     FALSE,
@@ -49,7 +62,6 @@ _FOLDED: dict[str, Callable[..., int]] = {
     "min": min,
     "max": max,
 }
-_OF_THE_LEFT_TYPE = ("<<", ">>", "pow")
 
 
 def number_of(term: Term) -> int | None:
@@ -67,13 +79,13 @@ def range_of(kind: Type | None) -> tuple[int, int] | None:
 def calculate(name: str, *operands: Term) -> Term:
     """On whole numbers of any size. Whether the result fits its type is for `fits`, or a `Compute` step."""
     kind = operands[0].type if type(operands[0]) is not Tagged else None
-    if name not in _OF_THE_LEFT_TYPE:
+    if name not in OF_THE_LEFT_TYPE:
         kind = kind or next((each.type for each in operands if each.type and type(each) is not Tagged), None)
     numbers = [number_of(as_number(each)) for each in operands]
     if None not in numbers and name in _FOLDED:
         try:
             if abs(result := _FOLDED[name](*numbers)) < _LARGEST:
-                return constant(result, kind)
+                return cast(constant(result), kind) if name == "<<" and kind else constant(result, kind)
         except (ZeroDivisionError, ValueError):
             pass
     return bounded(make(Op, name, operands, kind))

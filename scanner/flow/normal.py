@@ -12,6 +12,7 @@ from .terms import (
     NONE,
     TRUE,
     UNKNOWN,
+    Carried,
     Choice,
     Const,
     Elided,
@@ -35,6 +36,8 @@ from .terms import (
 _OPPOSITES = {"==": "!=", "!=": "==", "<": "<=", "<=": "<", "and": "or", "or": "and"}
 _NEGATIVE = ("not", "!=", "<=", "or")  # of a condition and its opposite, the one that no branch or choice tests
 _FULL, _EMPTY = ("Some", "Ok"), ("None", "Err")
+OF_THE_LEFT_TYPE = ("<<", ">>", "pow")
+_OF_ONE_TYPE = ("+", "-", "*", "/", "%", "&", "|", "^", "~", "neg", "abs", "min", "max", "wrap", "saturate")
 _LEARN_THEIR_TYPE = (Load, Reply, Field, Payload, Op, Opaque, Elided)
 
 
@@ -339,9 +342,28 @@ def _typed(value: Term, declared: Type) -> Term:
             return value
         elements = [typed(each, declared.argument(0)) for each in value.elements]
         return items(elements, None if elements else Type("Vec", declared.arguments[:1]))
+    if value.varies and value.type is None and declared.head in NUMBERS:
+        _type_counters(value, declared)
     if value is DEFAULT:
         return default(declared)
     return retyped(value, fuller(value.type, declared))
+
+
+def _type_counters(value: Term, declared: Type) -> None:
+    """A counter that starts as a bare literal learns its type from a later use."""
+    if type(value) is Carried:
+        value.type = declared
+    for each in like_operands(value):
+        typed(each, declared)
+
+
+def like_operands(value: Term) -> Sequence[Term]:
+    """The operands of a calculation that have its own type."""
+    if type(value) is not Op:
+        return ()
+    if value.operator in OF_THE_LEFT_TYPE:
+        return value.operands[:1]
+    return value.operands if value.operator in _OF_ONE_TYPE else ()
 
 
 def retyped(value: Term, wanted: Type | None) -> Term:
@@ -361,4 +383,10 @@ def default(kind: Type | None) -> Term:
         return FALSE if kind.head == "bool" else constant(0, kind)
     if kind.head == "()":
         return tuple_of(list(map(default, kind.arguments)))
+    if isinstance(kind.head, Struct) and not kind.head.generics and _derives_default(kind.head):
+        return record(kind, {name: default(each) for name, each in member_types(kind.head).items()})
     return NONE if kind.head == "Option" else make(Opaque, "default", (), "pure", kind)
+
+
+def _derives_default(struct: Struct) -> bool:
+    return any(each.path[-1] == "derive" and "Default" in each.arguments for each in struct.attributes)

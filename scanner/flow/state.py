@@ -5,7 +5,24 @@ lists the writes to it so far.
 """
 
 from .normal import choice, constant, equal, items, record, tagged
-from .terms import FALSE, NONE, TRUE, UNTOUCHED, Choice, Const, Items, Load, Record, Slot, Tagged, Term, Written, make
+from .terms import (
+    FALSE,
+    NONE,
+    TRUE,
+    UNTOUCHED,
+    Choice,
+    Const,
+    Items,
+    Load,
+    Record,
+    Slot,
+    Tagged,
+    Term,
+    Written,
+    is_a,
+    make,
+    tag_name,
+)
 
 Family = tuple[object, ...]
 State = dict[Family, Term]
@@ -22,6 +39,23 @@ def _head(key: Term) -> object:
     if isinstance(key, Const):
         return key.value
     return "tuple" if isinstance(key, Items) else key.type and key.type.head
+
+
+def spellings_of(slot: Slot) -> tuple[Family, Family] | None:
+    """Where writes to this key are noted, and where those are that may hit it under another spelling.
+
+    A symbol from the caller may be any constant one, and `Key::Of(x)` is the same as the tuple `(symbol "Of", x)`.
+    """
+    key = slot.key
+    if is_a(key, "Symbol"):
+        shape, is_usual = None, type(key) is Const
+    elif type(key) is Tagged and key.payload:
+        shape, is_usual = (tag_name(key.tag), len(key.payload)), True
+    elif type(key) is Record and is_a(key, "()") and key.values and type(key.values[0]) is Const:
+        shape, is_usual = (key.values[0].value, len(key.values) - 1), False
+    else:
+        return None
+    return ("spelling", slot.tier, shape, is_usual), ("spelling", slot.tier, shape, not is_usual)
 
 
 def is_alone(key: Term) -> bool:

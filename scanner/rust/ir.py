@@ -27,6 +27,9 @@ class Literal(Expression):
 @dataclass(slots=True, eq=False, repr=False)
 class Local(Expression):
     slot: int
+    may_refer: bool = False  # the slot may hold a reference into another
+    is_lent: bool = False  # it is written `&mut`, or is a mutable reference itself
+    is_kept: bool = False  # and a pattern keeps that borrow, so it stands for the place
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -81,6 +84,8 @@ class Field(Expression):
     name: str  # "[]" for an index
     index: Expression | None = None
     line: int = 0  # of an index
+    is_lent: bool = False  # as for a `Local`
+    is_kept: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -208,6 +213,7 @@ class Bind(Pattern):
 
     slot: int | None
     inner: Pattern | None = None
+    is_reference: bool = False  # what is assigned through it changes the value that was matched
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -266,3 +272,10 @@ def last_line(code: Expression) -> int:
     if isinstance(code, Block):
         return last_line(code.tail) or code.line
     return getattr(code, "line", 0)
+
+
+def owner_of(place: Expression) -> Local | None:
+    """The local that a place lies in, or None for what is no place."""
+    while isinstance(place, Field):
+        place = place.base
+    return place if isinstance(place, Local) else None

@@ -10,6 +10,7 @@ from . import ir
 from .cfg import active_attributes
 from .collect import Collector
 from .items import Attribute, Constant, Function, Impl, Item
+from .lower_borrows import keep_borrows
 from .lower_macros import lower_macro
 from .lower_patterns import lower_pattern
 from .modules import Module
@@ -143,7 +144,10 @@ def _parameters(scope: Scope, node: Node | None) -> list[ir.Parameter]:
                 ir.Parameter(lower_pattern(scope, pattern, lower), scope.type(declared), name, written, mutable)
             )
         else:
-            found.append(ir.Parameter(lower_pattern(scope, each, lower), None))
+            # A closure's parameter without a type or `mut` can only be changed if it is a `&mut`.
+            found.append(ir.Parameter(lower_pattern(scope, each, lower), None, mutable=each.type == "identifier"))
+        if found[-1].mutable and found[-1].written:
+            scope.references[first] = set()
         scope.mutable.update(range(first, scope.slots) if "mut " in text_of(each) else ())
     return found
 
@@ -187,17 +191,25 @@ def _let(scope: Scope, node: Node) -> ir.Expression:
     value = _field(scope, node, "value") if child("value") else UNKNOWN
     if child("alternative"):
         otherwise = _field(scope, node, "alternative")
-        return ir.If(ir.Test(lower_pattern(scope, child("pattern"), lower), value), UNIT, otherwise, scope.line(node))
+        return ir.If(ir.Test(_pattern_for(scope, child("pattern"), value), value), UNIT, otherwise, scope.line(node))
     name = text_of(child("pattern"))
-    if isinstance(value, ir.Local) and name.isidentifier() and text_of(child("value")).startswith("&mut "):
+    is_mutable = node.children[1].type == "mutable_specifier"
+    is_borrowed = isinstance(value, ir.Local) and text_of(child("value")).startswith("&mut ")
+    if isinstance(value, ir.Local) and is_borrowed and name.isidentifier() and not is_mutable:
         scope.locals[name] = value.slot  # a second name for the same place
         return UNIT
     if name.startswith("_"):
         value = ir.Discard(value, scope.line(node))
-    first, pattern = scope.slots, lower_pattern(scope, child("pattern"), lower)
-    if node.children[1].type == "mutable_specifier" or "mut " in name:
-        scope.mutable.update(range(first, scope.slots))
+    first, pattern = scope.slots, _pattern_for(scope, child("pattern"), value)
+    if is_mutable:
+        scope.mutable.add(first)
     return ir.Let(pattern, value, scope.type(child("type"))) if child("value") else UNIT
+
+
+def _pattern_for(scope: Scope, node: Node | None, value: ir.Expression) -> ir.Pattern:
+    pattern = lower_pattern(scope, node, lower)
+    keep_borrows(scope, pattern, value)
+    return pattern
 
 
 def _name(scope: Scope, node: Node) -> ir.Expression:
@@ -205,7 +217,10 @@ def _name(scope: Scope, node: Node) -> ir.Expression:
     if slot is None:
         return scope.path(type_of(node))
     scope.used.add(slot)
-    return ir.Local(slot)
+    if (owners := scope.references.get(slot)) is None:
+        return ir.Local(slot)
+    scope.used |= owners
+    return ir.Local(slot, may_refer=bool(owners), is_lent=True)
 
 
 def _integer(scope: Scope, node: Node) -> ir.Expression:
@@ -245,12 +260,20 @@ def _reference(scope: Scope, node: Node) -> ir.Expression:
     value = _field(scope, node, "value")
     if node.child_count > 2:
         scope.may_assign(value)
+    return _lending(value, is_lent=node.child_count > 2)
+
+
+def _lending(value: ir.Expression, *, is_lent: bool) -> ir.Expression:
+    if isinstance(value, ir.Local | ir.Field):
+        value.is_lent = is_lent
     return value
 
 
 def _unary(scope: Scope, node: Node) -> ir.Expression:
     operator, value = node.children[0].type, _inner(scope, node)
-    return value if operator == "*" else ir.Operation("neg" if operator == "-" else operator, [value], scope.line(node))
+    if operator == "*":
+        return _lending(value, is_lent=False)
+    return ir.Operation("neg" if operator == "-" else operator, [value], scope.line(node))
 
 
 def _binary(scope: Scope, node: Node) -> ir.Expression:
@@ -266,6 +289,11 @@ def _assignment(scope: Scope, node: Node) -> ir.Expression:
     place, value = _field(scope, node, "left"), _field(scope, node, "right")
     if operator := text_of(node.child_by_field_name("operator")):
         value = ir.Operation(operator[:-1], [place, value], scope.line(node), assigns=True)
+    elif isinstance(place, ir.Local) and place.may_refer and place.is_lent:  # it refers to another place from now on
+        owners, rebound = scope.owners(place.slot), ir.Bind(place.slot, is_reference=True)
+        keep_borrows(scope, rebound, value)
+        scope.references[place.slot] = owners | scope.owners(place.slot)
+        return ir.Let(rebound, value, None)
     scope.may_assign(place)
     return ir.Assign(place, value)
 
@@ -307,7 +335,7 @@ def _struct(scope: Scope, node: Node) -> ir.Expression:
 
 def _test(scope: Scope, node: Node) -> ir.Expression:
     value = _field(scope, node, "value")
-    return ir.Test(lower_pattern(scope, node.child_by_field_name("pattern"), lower), value)
+    return ir.Test(_pattern_for(scope, node.child_by_field_name("pattern"), value), value)
 
 
 def _chain(scope: Scope, node: Node) -> ir.Expression:
@@ -331,7 +359,7 @@ def _match(scope: Scope, node: Node) -> ir.Expression:
         if head is None or not _is_compiled(scope, arm):
             continue
         scope.locals = dict(outer)
-        pattern = lower_pattern(scope, head.children[0], lower)
+        pattern = _pattern_for(scope, head.children[0], lowered.value)
         guard = _field(scope, head, "condition") if head.child_by_field_name("condition") else None
         lowered.arms.append(ir.Arm(pattern, guard, _field(scope, arm, "value"), scope.line(arm)))
     scope.locals = outer
@@ -344,7 +372,7 @@ def _loop(scope: Scope, node: Node) -> ir.Expression:
     outer, assigned = scope.locals, scope.assigned
     scope.locals, scope.assigned = dict(outer), set()
     scope.labels.append(text_of(node.children[0]))
-    over = (lower_pattern(scope, child("pattern"), lower), items) if node.type == "for_expression" else None
+    over = (_pattern_for(scope, child("pattern"), items), items) if node.type == "for_expression" else None
     condition = _field(scope, node, "condition")
     body = _field(scope, node, "body")
     line = scope.line(node)

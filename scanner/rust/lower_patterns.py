@@ -34,7 +34,17 @@ def _compound(scope: Scope, node: Node | None, lower: Lower) -> ir.Pattern:
 
     def named_field(field: Node) -> tuple[str, ir.Pattern]:
         name, inner = text_of(field.child_by_field_name("name")), field.child_by_field_name("pattern")
+        marks = [each.type for each in field.children]
+        if not inner and "mutable_specifier" in marks:
+            return name.removeprefix("r#"), changeable(bind(name), by_reference="ref" in marks)
         return name.removeprefix("r#"), pattern(inner) if inner else bind(name)
+
+    def changeable(bound: ir.Pattern, *, by_reference: bool) -> ir.Pattern:
+        if isinstance(bound, ir.Bind) and bound.slot is not None:
+            scope.mutable.add(bound.slot)
+            bound.is_reference = by_reference
+            scope.has_ref_mut |= by_reference
+        return bound
 
     def pattern(node: Node) -> ir.Pattern:
         match node.type:
@@ -67,8 +77,9 @@ def _compound(scope: Scope, node: Node | None, lower: Lower) -> ir.Pattern:
             case "captured_pattern":
                 return bind(text_of(node.children[0]), pattern(node.children[-1]))
             case "mut_pattern":
-                scope.mutable.add(scope.slots)
-                return pattern(node.children[-1])
+                return changeable(pattern(node.children[-1]), by_reference=False)
+            case "ref_pattern" if node.children[-1].type == "mut_pattern":
+                return changeable(pattern(node.children[-1]), by_reference=True)
             case "ref_pattern" | "reference_pattern":
                 return pattern(node.children[-1])
             case "integer_literal" | "negative_literal" | "string_literal" | "boolean_literal":

@@ -28,6 +28,8 @@ class Scope:
         self.used: set[int] = set()
         self.assigned: set[int] = set()
         self.mutable: set[int] = set()  # declared with `mut`, so a method may change them
+        self.references: dict[int, set[int]] = {}  # the slots that hold `&mut`, with those that they may lead into
+        self.has_ref_mut = False
         self.names: dict[int, str] = {}
         self.labels: list[str] = []
         self.macro_budget = Budget()
@@ -38,12 +40,15 @@ class Scope:
         self.slots += 1
         return self.slots - 1
 
+    def owners(self, slot: int) -> set[int]:
+        return self.references.get(slot) or {slot}
+
     def may_assign(self, place: ir.Expression, *, if_mutable: bool = False) -> None:
         while isinstance(place, ir.Field):
             place = place.base
         if isinstance(place, ir.Local):
-            if place.slot in self.mutable or not if_mutable:
-                self.assigned.add(place.slot)
+            if place.slot in self.mutable or place.slot in self.references or not if_mutable:
+                self.assigned |= self.owners(place.slot)
         elif isinstance(place, ir.Construct) and not if_mutable:
             for _, inner in place.fields:
                 self.may_assign(inner)

@@ -1,6 +1,6 @@
 """The value of a term, given the arguments of one call and what it has read and been told so far."""
 
-from oracle.operators import INTO_TYPE, OPERATORS, UNDEFINED, bounds
+from oracle.operators import OF_A_WIDTH, OPERATORS, UNDEFINED, bounds
 from oracle.values import Map, Text, Wrapped
 from soroban_memory.scanner.flow import terms
 from soroban_memory.scanner.flow.digests import digest
@@ -101,10 +101,8 @@ class Bindings:
             return self.fits(operands[0])
         if name == "succeeds":
             return self.value(operands[0]) is not FAILED
-        if name == "~":
-            return sum(self._bounds(term)) - self.value(operands[0])
-        if name in INTO_TYPE:
-            return INTO_TYPE[name](self.value(operands[0]), *self._bounds(term))
+        if name in OF_A_WIDTH:
+            return OF_A_WIDTH[name](*map(self.value, operands), *self._bounds(term))
         if name not in OPERATORS:
             raise NoPrediction(f"the operator {name}")
         return OPERATORS[name](*map(self.value, operands))

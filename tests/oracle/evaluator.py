@@ -159,11 +159,11 @@ class Frame:
         bind, over = self.bindings.bind, step.round.over
         rounds = len(self.value(over)) if over else None
         self._carry([(each, each.initial) for each in step.carried])
-        bind(terms.make(terms.Left, step.round, terms.BOOL), True)
+        bind(terms.make(terms.Left, step.round), True)
         for number in count():
             bind(step.round, number)
             if number == rounds:
-                bind(terms.make(terms.Left, step.round, terms.BOOL), False)
+                bind(terms.make(terms.Left, step.round), False)
                 return
             if number == MOST_ROUNDS:
                 raise BadTree("a loop does not end")
@@ -240,13 +240,13 @@ class Frame:
 
 
 def _event_data(declared, data):
-    """The SDK publishes the fields that are no topics, in the format that the declaration names."""
+    """The SDK publishes the fields that are no topics, in the declared format. A map leaves out each `None`."""
     if declared is None:
         return data
     fields = {each.name: data[each.name] for each in declared.members if not _is_topic(each)}
     form = declared.attribute("contractevent").string("data_format") or "map"
     if form == "map":
-        return Map.of(fields)
+        return Map.of({name: value for name, value in fields.items() if value is not None})
     return tuple(fields.values()) if form == "vec" else next(iter(fields.values()), None)
 
 

@@ -44,7 +44,30 @@ def at(collection, index):
     return rows(collection)[index]
 
 
-INTO_TYPE = {"as": wrap, "wrap": wrap, "saturate": lambda number, low, high: min(max(number, low), high)}
+def shift_count(count, low, high):
+    if not 0 <= count < (high - low).bit_length():
+        raise OverflowError
+    return count
+
+
+def divisor(x, y, high):
+    """Rust has no remainder where it has no quotient."""
+    if divide(x, y) > high:
+        raise OverflowError
+    return y
+
+
+# These also take the least and the greatest value of the term's type.
+OF_A_WIDTH = {
+    "as": wrap,
+    "wrap": wrap,
+    "saturate": lambda x, low, high: min(max(x, low), high),
+    "~": lambda x, low, high: low + high - x,
+    "<<": lambda x, count, *limits: wrap(x << shift_count(count, *limits), *limits),
+    ">>": lambda x, count, *limits: x >> shift_count(count, *limits),
+    "%": lambda x, y, _, high: x - divide(x, y) * divisor(x, y, high),
+    "rem_euclid": lambda x, y, _, high: x % abs(divisor(x, y, high)),
+}
 
 OPERATORS = {
     "not": operator.not_,
@@ -56,7 +79,6 @@ OPERATORS = {
     "-": operator.sub,
     "*": operator.mul,
     "/": divide,
-    "%": lambda x, y: x - divide(x, y) * y,
     "neg": operator.neg,
     "abs": abs,
     "pow": power,
@@ -65,9 +87,6 @@ OPERATORS = {
     "&": operator.and_,
     "|": operator.or_,
     "^": operator.xor,
-    "<<": operator.lshift,
-    ">>": operator.rshift,
-    "rem_euclid": lambda x, y: x % abs(y),
     "div_euclid": lambda x, y: (x - x % abs(y)) // y,
     "div_ceil": lambda x, y: -(-x // y),
     "isqrt": math.isqrt,
@@ -84,7 +103,7 @@ OPERATORS = {
     "push_front": lambda items, x: (x, *items),
     "set_at": lambda items, index, x: splice(items, index, index + 1, x),
     "insert_at": lambda items, index, x: splice(items, index, index, x),
-    "remove_at": lambda items, index: splice(items, index, index + 1),
+    "remove_at": lambda items, index: tuple(each for place, each in enumerate(items) if place != index),
     "append": operator.add,
     "slice": lambda items, start, end: tuple(items[index] for index in range(start, end)),
     "contains": lambda items, x: stored(x) in stored(items),
@@ -96,6 +115,7 @@ OPERATORS = {
     "zip": lambda left, right: tuple(zip(rows(left), rows(right), strict=False)),
     "take": lambda items, count: rows(items)[:count],
     "skip": lambda items, count: rows(items)[count:],
+    "step_by": lambda items, count: rows(items)[::count],
     "empty_map": lambda: Map(()),
     "has_key": lambda table, key: stored(key) in table,
     "lookup": lambda table, key: table[stored(key)],

@@ -10,7 +10,7 @@ from .collections import collection_method
 from .frame import Frame
 from .functions import Closure, Uncalled
 from .implicit import iterated
-from .loops import accumulate
+from .iterators import accumulate
 from .options import option_method
 from .scalars import scalar_method
 

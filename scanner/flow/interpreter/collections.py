@@ -4,10 +4,9 @@ from ...rust.types import Type, fuller
 from ..arithmetic import added, at, bounded, calculate, compare, element_type, has_index, has_key, length, lookup, put
 from ..normal import all_of, choice, constant, equal, is_op, is_variant, items, op, opaque, payload, tagged
 from ..steps import Row
-from ..terms import BOOL, FALSE, NONE, TRUE, U32, UNIT, UNKNOWN, Items, Op, Term, is_a
+from ..terms import BOOL, NONE, U32, UNIT, UNKNOWN, Items, Op, Term, is_a
 from .frame import Frame
-from .loops import accumulate, jump, run_loop
-from .scalars import operate
+from .iterators import ADAPTERS, CONSUMERS, accumulate, iterator_method
 
 _SAME_ELEMENTS = ("iter", "into_iter", "iter_mut", "peekable", "by_ref", "to_vec", "as_slice", "collect")
 _AT_AN_END = {"first": 0, "peek": 0, "next": 0, "pop_front": 0, "last": -1, "pop": -1, "pop_back": -1}
@@ -16,13 +15,11 @@ _APPENDING = ("append", "extend", "extend_from_array", "extend_from_slice")
 _REORDERING = ("sort", "sort_unstable", "reverse", "truncate", "clear", "swap", "fill", "copy_from_slice", "dedup")
 _SEARCHES = {"first_index_of": "index_of", "last_index_of": "last_index_of", "binary_search": "index_of"}
 _OF_ROWS = ("get", "get_mut", "contains_key", "set", "insert", "remove")
-_SELECTING = ("any", "all", "find", "position", "find_map", "for_each", "try_for_each")
-_BUILDING = ("map", "filter", "filter_map")
 _NAMES = frozenset(
     (
         *(*_SAME_ELEMENTS, *_AT_AN_END, *_ADDING, *_APPENDING, *_REORDERING, *_SEARCHES, *_OF_ROWS),
-        *(*_SELECTING, *_BUILDING, "fold", "sum", "enumerate", "zip", "chain", "keys", "values", "contains"),
-        *("len", "count", "is_empty", "rev", "skip", "take", "step_by", "slice", "nth"),
+        *(*ADAPTERS, *CONSUMERS, "zip", "chain", "keys", "values", "contains"),
+        *("len", "count", "is_empty", "rev", "step_by", "slice", "nth"),
     )
 )
 _ZERO, _ONE = constant(0, U32), constant(1, U32)
@@ -34,8 +31,8 @@ def collection_method(frame: Frame, name: str, arguments: list[Term], line: int)
         return None
     if plain in _OF_ROWS and arguments[1:] and _is_a_map(plain, *arguments[:2]):
         result = _map_method(frame, plain, arguments, line)
-    elif plain in (*_SELECTING, *_BUILDING, "fold", "sum"):
-        return _iterate(frame, plain, arguments, line)
+    elif iterated := iterator_method(frame, plain, arguments, line):
+        return iterated
     else:
         result = _changing_method(frame, plain, arguments, line) or _reading_method(frame, plain, arguments, line)
     if result is None or plain == name:
@@ -162,51 +159,3 @@ def _collected_results(frame: Frame, results: Term, line: int) -> Term:
         return choice(is_variant(kept, "Ok"), choice(is_variant(result, "Ok"), grown, result), kept)
 
     return accumulate(frame, results, tagged("Ok", items([])), keep, line)
-
-
-def _iterate(frame: Frame, name: str, arguments: list[Term], line: int) -> Term | None:
-    listed, *rest = arguments
-
-    def run(*given: Term) -> Term:
-        return frame.machine.apply(frame, rest[-1], list(given), line)
-
-    def build(built: Term, element: Term) -> Term:
-        result = run(element)
-        if name == "map":
-            return added("push_back", built, result)
-        is_kept, kept = (result, element) if name == "filter" else (is_variant(result, "Some"), payload(result, "Some"))
-        return choice(is_kept, added("push_back", built, kept), built)
-
-    def select(element: Term) -> None:
-        result, index = run(element), frame.loops[-1].round
-        stops, value = _stopping(name, result, element, index)
-        frame.fork(stops, lambda: jump(frame, value, line), lambda: UNIT, line)
-
-    if name == "sum":
-        zero = constant(0, element_type(listed))
-        return accumulate(frame, listed, zero, lambda total, each: operate(frame, "+", [total, each], line), line)
-    if not rest:
-        return None
-    if name == "fold":
-        return accumulate(frame, listed, rest[0], run, line)
-    if name in _BUILDING:
-        return accumulate(frame, listed, items([]), build, line)
-    ends = {"any": FALSE, "all": TRUE, "for_each": UNIT, "try_for_each": tagged("Ok", UNIT)}
-    return run_loop(frame, listed, select, line, at_the_end=ends.get(name, NONE))
-
-
-def _stopping(method: str, result: Term, element: Term, index: Term) -> tuple[Term, Term]:
-    """When a closure's result ends the search, and what the search then gives."""
-    match method:
-        case "any":
-            return result, TRUE
-        case "all":
-            return equal(result, FALSE), FALSE
-        case "find" | "position":
-            return result, tagged("Some", element if method == "find" else index)
-        case "find_map":
-            return is_variant(result, "Some"), tagged("Some", payload(result, "Some"))
-        case "try_for_each":
-            return is_variant(result, "Err"), tagged("Err", payload(result, "Err"))
-        case _:
-            return FALSE, UNIT

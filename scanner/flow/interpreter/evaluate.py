@@ -4,19 +4,26 @@ from collections.abc import Callable
 from typing import Any
 
 from ...rust import ir
-from ...rust.items import Variant
+from ...rust.items import Function, Variant
 from ..arithmetic import added, at, cast, has_index
 from ..normal import cases, choice, constant, field, items, opaque, tagged, tuple_of, with_field
 from ..steps import Ignore
-from ..terms import FALSE, TRUE, UNIT, UNKNOWN, Choice, Const, Opaque, Tagged, Term, is_a, make
+from ..terms import FALSE, TRUE, UNIT, UNKNOWN, Choice, Const, Opaque, Record, Tagged, Term, is_a, make
 from .calls import apply, call_method, value_of
 from .frame import Diverged, Frame
 from .functions import Closure, Uncalled
 from .implicit import drop, drop_locals, into_iterator, overloaded, will_drop
-from .loops import jump, run_loop
+from .iterators import ADAPTERS, CONSUMERS, Chain, chained, iterator_method, run_over
+from .loops import jump
 from .options import propagate
 from .patterns import bind, match
+from .references import escaped, followed, holds_a_reference, narrowed, reference_to, write_through
 from .scalars import operate
+
+# Of the standard library: they hand out a mutable reference into their receiver.
+_LENDING = frozenset(
+    ("as_mut", "as_deref_mut", "iter_mut", "get_mut", "first_mut", "last_mut", "get_or_insert", "get_or_insert_with")
+)
 
 
 def evaluate(frame: Frame, expression: ir.Expression) -> Term:
@@ -39,22 +46,55 @@ def _literal(frame: Frame, node: ir.Literal) -> Term:
 
 
 def _local(frame: Frame, node: ir.Local) -> Term:
+    if node.is_kept:
+        return reference_to(frame, node.slot)
     value = frame.locals[node.slot] or UNKNOWN
+    if node.may_refer:
+        value = followed(frame, frame.settled(value))
     return frame.settled(value) if type(value) is Choice else value
 
 
 def _call(frame: Frame, node: ir.Call) -> Term:
     callee = _EVALUATORS[type(node.callee)](frame, node.callee)
     given = _each(frame, node.arguments)
+    frame.closures_run.clear()
     result = apply(frame, callee, arguments := given.copy(), node.line, node.use is not None)
+    if type(result) in (Tagged, Record) and isinstance(callee, Uncalled) and not isinstance(callee.target, Function):
+        _lose_track(frame, node.arguments)
     return _after_call(frame, node, given, arguments, result)
 
 
-def _method_call(frame: Frame, node: ir.MethodCall) -> Term:
-    given = _each(frame, node.arguments)
-    if node.name == "clone":  # a tenth of all calls
+def _lose_track(frame: Frame, nodes: list[ir.Expression]) -> None:
+    """A mutable reference that is put into another value can change its place at any time."""
+    for node in nodes:
+        if isinstance(node, ir.Local | ir.Field) and node.is_lent and not node.is_kept and ir.owner_of(node):
+            _store(frame, node, escaped(evaluate(frame, node)))
+
+
+def _method_call(frame: Frame, node: ir.MethodCall, *, is_consumed: bool = False) -> Term:
+    if node.name in ADAPTERS or node.name in CONSUMERS:
+        given = [_iterator(frame, node.arguments[0]), *_each(frame, node.arguments[1:])]
+        if is_consumed and (chain := chained(node.name, given)):
+            return chain
+    else:
+        given = _each(frame, node.arguments)
+    if node.name == "clone" or (node.name in _LENDING and holds_a_reference(given[0])):  # a tenth of all are clones
         return given[0]
-    return _after_call(frame, node, given, arguments := given.copy(), call_method(frame, node, arguments))
+    frame.closures_run.clear()
+    arguments = given.copy()
+    if type(given[0]) is Chain:
+        result = iterator_method(frame, node.name, arguments, node.line) or UNKNOWN
+    else:
+        result = call_method(frame, node, arguments)
+    if node.name in _LENDING and node.name not in frame.machine.impls.method_names:
+        arguments[0] = escaped(arguments[0])
+    return _after_call(frame, node, given, arguments, result)
+
+
+def _iterator(frame: Frame, node: ir.Expression) -> Term:
+    if isinstance(node, ir.MethodCall) and node.name in ADAPTERS:
+        return _method_call(frame, node, is_consumed=True)
+    return evaluate(frame, node)
 
 
 def _after_call(
@@ -69,7 +109,7 @@ def _after_call(
     ):
         if old is not new:
             _store(frame, place, new)
-        elif type(old) is Closure and old.body is frame.summary.body:
+        elif type(old) is Closure and old.body is frame.summary.body and old not in frame.closures_run:
             _forget_assigned(frame, old)
     return frame.succeeded(result, node.line) if node.use == "returned" and frame.error_fails else result
 
@@ -77,7 +117,7 @@ def _after_call(
 def _forget_assigned(frame: Frame, closure: Closure) -> None:
     """A helper may have run the closure, out of sight of the locals that it changes."""
     for slot, captured in zip(closure.code.captured, closure.captured, strict=True):
-        if slot in closure.code.assigned and frame.locals[slot] is captured:
+        if slot in closure.code.assigned:
             frame.locals[slot] = opaque("", closure.captured, captured.type, "unknown")
 
 
@@ -91,19 +131,26 @@ def _name(frame: Frame, node: ir.Named | ir.Associated) -> Term:
 
 
 def _store(frame: Frame, place: ir.Expression, value: Term) -> None:
-    if isinstance(place, ir.Local):
+    if isinstance(place, ir.Local) and place.may_refer:
+        write_through(frame, frame.settled(reference_to(frame, place.slot)), value)
+    elif isinstance(place, ir.Local):
         frame.locals[place.slot] = value
-    elif isinstance(place, ir.Field) and _is_place(place.base):
+    elif isinstance(place, ir.Field) and ir.owner_of(place):
         whole = evaluate(frame, place.base)
-        changed = added("set_at", whole, evaluate(frame, place.index), value) if place.index else None
+        index = place.index and _checked_index(frame, whole, place.index, place.line)
+        changed = index and added("set_at", whole, index, value)
         _store(frame, place.base, changed or with_field(whole, place.name, value))
     elif isinstance(place, ir.Construct) and place.kind is None:
         for name, inner in place.fields:
             _store(frame, inner, field(value, name))
 
 
-def _is_place(node: ir.Expression) -> bool:
-    return isinstance(node, ir.Local) or (isinstance(node, ir.Field) and _is_place(node.base))
+def _reference(frame: Frame, place: ir.Expression) -> Term:
+    if isinstance(place, ir.Field):
+        whole = _reference(frame, place.base)
+        index = place.index and _checked_index(frame, followed(frame, whole), place.index, place.line)
+        return narrowed(whole, index or place.name)
+    return reference_to(frame, place.slot) if isinstance(place, ir.Local) else UNKNOWN
 
 
 def _assign(frame: Frame, node: ir.Assign) -> Term:
@@ -128,6 +175,7 @@ def _construct(frame: Frame, node: ir.Construct) -> Term:
     if node.kind is None and not node.fields and not node.is_list:
         return UNIT
     fields = {name: evaluate(frame, value) for name, value in node.fields}
+    _lose_track(frame, [value for _, value in node.fields])
     if node.kind is None:
         if node.length:
             return _repeated(fields.get("0", UNKNOWN), evaluate(frame, node.length))
@@ -209,14 +257,18 @@ def _arms(frame: Frame, arms: list[ir.Arm], value: Term) -> Term:
 
 
 def _loop(frame: Frame, node: ir.Loop) -> Term:
-    over = into_iterator(frame, evaluate(frame, node.over[1]), node.line) if node.over else None
+    given = _iterator(frame, node.over[1]) if node.over else None
+    lent = given if given and holds_a_reference(given) else None
+    over = given and into_iterator(frame, followed(frame, given), node.line)
 
     def each_round(element: Term) -> None:
-        if node.over:
+        if node.over and lent:
+            match(frame, node.over[0], narrowed(lent, frame.loops[-1].round))
+        elif node.over:
             bind(frame, node.over[0], element)
         evaluate(frame, node.body)
 
-    return run_loop(frame, over, each_round, node.line, assigned=node.assigned, key=node)
+    return run_over(frame, over, each_round, node.line, assigned=node.assigned, key=node)
 
 
 def _leave(frame: Frame, node: ir.Leave) -> Term:
@@ -243,15 +295,20 @@ def _operation(frame: Frame, node: ir.Operation) -> Term:
 
 
 def _field(frame: Frame, node: ir.Field) -> Term:
+    if node.is_kept:
+        return _reference(frame, node)
     whole = _EVALUATORS[type(node.base)](frame, node.base)
     if node.index is None:
         return frame.settled(field(whole, node.name))
-    index = evaluate(frame, node.index)
-    if is_a(index, "Vec"):  # a range
-        return opaque("slice", [whole, index], whole.type)
-    if (is_there := has_index(whole, index)) is not TRUE:
-        frame.require(UNKNOWN if is_there is FALSE else is_there, node.line)
-    return at(whole, index)
+    index = _checked_index(frame, whole, node.index, node.line)
+    return opaque("slice", [whole, index], whole.type) if is_a(index, "Vec") else at(whole, index)
+
+
+def _checked_index(frame: Frame, listed: Term, node: ir.Expression, line: int) -> Term:
+    index = evaluate(frame, node)
+    if not is_a(index, "Vec") and (is_there := has_index(listed, index)) is not TRUE:  # a range is a list
+        frame.require(UNKNOWN if is_there is FALSE else is_there, line)
+    return index
 
 
 def _try(frame: Frame, node: ir.Try) -> Term:

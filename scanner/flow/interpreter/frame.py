@@ -56,6 +56,7 @@ class Frame:
         self.exits: list[Path] = []
         self.jumps = 0  # how many paths have returned, or left a round
         self.error_fails = False  # an `Err` that it returns goes straight to the host
+        self.closures_run: set[Term] = set()  # by this function itself, during its latest call
         self.to_drop: list[int] = []  # the slots whose values have a `Drop`
         self.changed_by_loop: dict[object, tuple[list[tuple[int, tuple[str, ...]]], list[Family]]] = {}
 

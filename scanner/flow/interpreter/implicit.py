@@ -7,7 +7,7 @@ from ..arithmetic import added
 from ..normal import choice, default, field, is_variant, items, negate, payload, record, tuple_of, unknown
 from ..terms import Record, Tagged, Term
 from .frame import Frame
-from .loops import accumulate
+from .iterators import accumulate
 
 _TRAITS = {
     "+": "Add",

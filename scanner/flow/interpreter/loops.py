@@ -72,20 +72,6 @@ def run_loop(
     return frame.join(ends, before, has_lost_some=escaped > 0)
 
 
-def accumulate(frame: Frame, over: Term, initial: Term, step: Callable[[Term, Term], Term], line: int) -> Term:
-    """A fold: `step` takes the result so far and an element."""
-    slot = len(frame.locals)
-    frame.locals = [*frame.locals, initial]
-
-    def each_round(element: Term) -> None:
-        result = step(frame.locals[slot] or initial, element)
-        frame.locals[slot] = result
-
-    run_loop(frame, over, each_round, line, assigned=[slot])
-    *frame.locals, result = frame.locals
-    return result or initial
-
-
 def _counters(before: Path, assigned: Iterable[int]) -> list[int]:
     """The locals that surely change, which saves finding that out by a round of its own."""
     values = ((slot, before.locals[slot]) for slot in sorted(assigned))

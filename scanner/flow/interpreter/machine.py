@@ -39,6 +39,7 @@ from .evaluate import evaluate, leave
 from .frame import Diverged, Frame, Known, decision_among, selected
 from .functions import Closure
 from .patterns import bind
+from .references import escaped
 
 MAX_CALL_DEPTH = 200
 MAX_RUNS = 20_000  # for one entry point
@@ -158,9 +159,8 @@ class Machine:
         value = self._take(frame, run, arguments, line)
         if not is_exact and is_a(value, *NUMBERS):
             value = opaque(function.name, [*arguments, value], value.type)
-        for at, parameter in enumerate(body.parameters[: len(arguments)] if run.changed else ()):
-            if parameter.mutable and isinstance(parameter.pattern, ir.Bind) and parameter.pattern.slot in run.changed:
-                arguments[at] = run.changed[parameter.pattern.slot]
+        if run.changed:
+            _hand_back(run, body.parameters, arguments, lends="&mut " in (body.written_returns or ""))
         return value
 
     def _limit_reached(self, function: Function) -> str | None:
@@ -247,8 +247,10 @@ class Machine:
             inner.locals[slot] = value
         run = self._run(inner, code.parameters, code.body, arguments, code.assigned.intersection(code.captured))
         value = self._take(frame, run, arguments, line)
-        for slot, changed in run.changed.items() if is_at_home else ():
-            frame.locals[slot] = changed
+        _hand_back(run, code.parameters, arguments)
+        frame.closures_run.add(closure)
+        for slot in run.changed.keys() & code.captured if is_at_home else ():
+            frame.locals[slot] = run.changed[slot]
         return value
 
     def _run(
@@ -382,6 +384,14 @@ def _is_a_result(kind: Type | None) -> bool:
 
 def _has_one_error(inner: Type | None, outer: Type | None) -> bool:
     return inner is not None and outer is not None and _is_a_result(inner) and inner.argument(1) == outer.argument(1)
+
+
+def _hand_back(run: _Run, parameters: list[ir.Parameter], arguments: list[Term], *, lends: bool = False) -> None:
+    """What a call made of its `&mut` arguments. With `lends`, its result can change them further."""
+    for at, parameter in enumerate(parameters[: len(arguments)]):
+        if parameter.mutable and isinstance(parameter.pattern, ir.Bind) and parameter.pattern.slot in run.changed:
+            changed = run.changed[parameter.pattern.slot]
+            arguments[at] = escaped(changed) if lends else changed
 
 
 def _borrowed(parameters: list[ir.Parameter]) -> list[int]:

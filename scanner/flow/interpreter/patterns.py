@@ -2,16 +2,17 @@
 
 from ...rust import ir
 from ...rust.items import Enum, Foreign, Variant
-from ..arithmetic import at, compare, length
-from ..normal import all_of, any_of, choice, constant, equal, field, is_variant, opaque, payload
+from ..arithmetic import compare, length
+from ..normal import all_of, any_of, choice, constant, equal, is_variant, opaque
 from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Tag, Term
 from .frame import Frame
+from .references import Way, followed, holds_a_reference, narrowed, part_of
 
 _STANDARD_TAGS = ("Some", "None", "Ok", "Err")
 
 
 def bind(frame: Frame, pattern: ir.Pattern, value: Term) -> None:
-    if type(pattern) is not ir.Bind or pattern.inner is not None:
+    if type(pattern) is not ir.Bind or pattern.inner is not None or pattern.is_reference:
         match(frame, pattern, value)
     elif pattern.slot is not None:
         frame.locals[pattern.slot] = value
@@ -21,11 +22,14 @@ def bind(frame: Frame, pattern: ir.Pattern, value: Term) -> None:
 
 def match(frame: Frame, pattern: ir.Pattern, value: Term) -> Term:
     """The condition on which it matches. Also binds the pattern's locals, whose slots nothing else uses."""
+    lent = value if holds_a_reference(value) else None
+    if lent:
+        value = frame.settled(followed(frame, lent))
     if isinstance(pattern, ir.Bind):
-        bind(frame, ir.Bind(pattern.slot), value)
+        bind(frame, ir.Bind(pattern.slot), lent if lent and pattern.is_reference else value)
         return match(frame, pattern.inner, value) if pattern.inner else TRUE
     if isinstance(pattern, ir.AnyOf):
-        return _match_any(frame, pattern.options, value)
+        return _match_any(frame, pattern.options, lent or value)
     if isinstance(pattern, ir.Equal):
         return equal(value, frame.machine.evaluate(frame, pattern.value))
     if isinstance(pattern, ir.Between):
@@ -39,7 +43,7 @@ def match(frame: Frame, pattern: ir.Pattern, value: Term) -> Term:
         condition = compare("<=" if pattern.has_rest else "==", constant(pattern.length, U32), length(value))
     if condition is FALSE:
         return FALSE
-    inner = [match(frame, each, _part(value, pattern, tag, name)) for name, each in pattern.fields]
+    inner = [match(frame, each, _part(value, lent, pattern, tag, name)) for name, each in pattern.fields]
     return all_of([condition, *inner])
 
 
@@ -55,13 +59,20 @@ def _match_any(frame: Frame, options: list[ir.Pattern], value: Term) -> Term:
     return any_of(conditions)
 
 
-def _part(value: Term, pattern: ir.Shape, tag: Tag | None, name: str) -> Term:
+def _part(value: Term, lent: Term | None, pattern: ir.Shape, tag: Tag | None, name: str) -> Term:
+    way = _way_to(pattern, tag, name)
+    if way is None:
+        return opaque("", [value], None, "unknown")
+    return narrowed(lent, way) if lent else part_of(value, way)
+
+
+def _way_to(pattern: ir.Shape, tag: Tag | None, name: str) -> Way | None:
     if pattern.length is not None:
-        return at(value, constant(int(name), U32) if name.isdigit() else UNKNOWN)
+        return constant(int(name), U32) if name.isdigit() else UNKNOWN
     if tag is None:
-        return opaque("", [value], None, "unknown") if name == "[]" else field(value, name)
+        return None if name == "[]" else name
     names = [member.name for member in tag.members] if isinstance(tag, Variant) else ["0"]
-    return payload(value, tag, names.index(name)) if name in names else opaque("", [value], None, "unknown")
+    return (tag, names.index(name)) if name in names else None
 
 
 def _is_foreign_variant(pattern: ir.Shape, value: Term) -> Term:

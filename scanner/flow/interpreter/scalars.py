@@ -21,7 +21,7 @@ _BINARY = {"add": "+", "sub": "-", "mul": "*", "div": "/", "rem": "%", "shl": "<
     name: name for name in ("min", "max", "pow", "rem_euclid", "div_euclid", "div_ceil", "abs_diff")
 }
 _UNARY = ("neg", "abs", "isqrt", "signum")
-_NEVER_TRAP = ("min", "max", "&", "|", "^", "~", ">>", "abs_diff", "signum")
+_NEVER_TRAP = ("min", "max", "&", "|", "^", "~", "abs_diff", "signum")
 _FIXED_POINT = ("fixed_mul_floor", "fixed_mul_ceil", "fixed_div_floor", "fixed_div_ceil")
 
 
@@ -30,7 +30,7 @@ def operate(frame: Frame, symbol: str, operands: list[Term], line: int) -> Term:
         return _range(symbol, operands)
     first = operands[0]
     if symbol == "!":
-        return calculate("~", first) if is_a(first, *NUMBERS) else negate(first)
+        return calculate("~", first) if is_a(first, *NUMBERS) or number_of(first) is not None else negate(first)
     if symbol in _RELATIONS:
         return compare(symbol, *_alike(operands)) if len(operands) == 2 else UNKNOWN
     if symbol in ("&", "|", "^") and any(is_a(each, "bool") for each in operands):
@@ -53,7 +53,8 @@ def _alike(operands: list[Term]) -> list[Term]:
 
 def _computed(frame: Frame, symbol: str, operands: list[Term], line: int, *, is_checked: bool) -> Term:
     result = calculate(symbol, *(operands if symbol in ("pow", "<<", ">>") else _alike(operands)))
-    if symbol not in _NEVER_TRAP and (number_of(result) is None or fits(result) is FALSE):
+    is_a_fixed_shift = symbol in ("<<", ">>") and number_of(operands[1]) is not None  # rustc checks its count
+    if symbol not in _NEVER_TRAP and not is_a_fixed_shift and (number_of(result) is None or fits(result) is FALSE):
         frame.steps.append(Compute(line, result, is_checked))
     return result
 
@@ -111,7 +112,7 @@ def _number_method(frame: Frame, name: str, arguments: list[Term], line: int) ->
     symbol = plain if plain in _UNARY and len(arguments) == 1 else _BINARY.get(plain) if len(arguments) == 2 else None
     if symbol and not manner:
         return _computed(frame, symbol, arguments, line, is_checked=is_a(receiver, "U256", "I256"))
-    if symbol:
+    if symbol and (manner == "checked" or symbol not in ("<<", ">>")):
         result = calculate(symbol, *(arguments if symbol in ("pow", "<<", ">>") else _alike(arguments)))
         if manner == "checked":
             return _if_it_fits(result)
@@ -127,6 +128,8 @@ def _number_method(frame: Frame, name: str, arguments: list[Term], line: int) ->
         return calculate("min", calculate("max", receiver, arguments[1]), arguments[2])
     if not is_a(receiver, *NUMBERS) or name.startswith(("is_", "cmp")):
         return None
+    if name == "unsigned_abs":
+        return op("abs", receiver, type=Type(f"u{str(receiver.type)[1:]}"))
     if name.removeprefix("to_") in NUMBERS:
         return _if_it_fits(convert(receiver, Type(name.removeprefix("to_"))))
     if manner == "checked":

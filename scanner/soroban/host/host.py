@@ -1,6 +1,7 @@
 """Sends each call that leaves the project's source to the part of the SDK that it belongs to."""
 
 import re
+from collections.abc import Sequence
 
 from ...flow.arithmetic import calculate, convert, put
 from ...flow.interpreter.calls import call_method
@@ -20,6 +21,7 @@ from ...flow.terms import (
     UNKNOWN,
     Const,
     Context,
+    Items,
     Param,
     Term,
     is_a,
@@ -78,10 +80,7 @@ class SorobanHost:
         if name == "vec":
             return items([each for each in arguments if not is_a(each, "Env")])
         if name == "map":
-            table: Term = op("empty_map", type=Type("Map"))
-            for row in arguments[1:]:
-                table = put(table, field(row, "0"), field(row, "1"))
-            return table
+            return _map_of(arguments[1:])
         if _is_harmless(path[0]) or (path[0] and is_standard(name)):
             return opaque(f"{name}!", arguments)
         return frame.machine.unresolved(frame, f"{name}!", arguments, line, acts=not arguments, owner=path[:1])
@@ -94,6 +93,9 @@ class SorobanHost:
         if path[1:] in (("mem", "swap"), ("mem", "replace")) and len(arguments) == 2:
             old, new = arguments
             arguments[:] = new, old if path[-1] == "swap" else new
+            return old
+        if path[1:] == ("mem", "take") and len(arguments) == 1:
+            old, arguments[0] = arguments[0], default_of(frame, arguments[0].type, line)
             return old
         if path[1:] in (("cmp", "min"), ("cmp", "max")) and len(arguments) == 2:
             return calculate(path[-1], *arguments)
@@ -122,6 +124,8 @@ class SorobanHost:
             return frame.machine.unresolved(frame, label, arguments, line, owner=subject)
         if "::" in head and not is_pure(head.partition("::")[0]) and not name[:1].isupper():
             return frame.machine.unresolved(frame, f"{head}::{name}", arguments, line, owner=subject)
+        if label == "ContractExecutable::Wasm" and given:  # the same as the bare hash that older SDKs take
+            return given[0]
         if name == "new" and head in ("Vec", "Map") and not given:
             return items([], subject) if head == "Vec" else op("empty_map", type=subject)
         if len(given) == 1 and (converted := _converted(given[0], subject, name)):
@@ -165,6 +169,13 @@ class SorobanHost:
         return call_client(frame, receiver.type, name, arguments, line) if is_client(receiver.type) else None
 
 
+def _map_of(rows: Sequence[Term]) -> Term:
+    table: Term = op("empty_map", type=Type("Map"))
+    for row in rows:
+        table = put(table, field(row, "0"), field(row, "1"))
+    return table
+
+
 def _is_harmless(crate: str) -> bool:
     return crate == "soroban_sdk" or crate in STANDARD_CRATES or is_pure(crate)
 
@@ -182,6 +193,8 @@ def _converted(value: Term, wanted: Type, function: str) -> Term | None:
             return constant(value.value, wanted, value.qualified)
         if wanted.head == "Address":
             return None
+    if wanted.head == "Map" and isinstance(value, Items):
+        return _map_of(value.elements)
     if wanted.head in ("Bytes", "Map"):
         return None
     return (

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from ...flow.interpreter.frame import Frame
 from ...flow.interpreter.options import branch
-from ...flow.normal import cases, is_variant, payload, tagged
-from ...flow.state import after_write, family_of, is_alone, read
+from ...flow.normal import cases, is_variant, opaque, payload, tagged
+from ...flow.state import after_write, family_of, is_alone, read, spellings_of
 from ...flow.steps import Extend, Read, Write
 from ...flow.terms import NONE, UNIT, UNKNOWN, UNTOUCHED, Load, Param, Reply, Slot, Tagged, Term, inputs, make
 from ...rust.items import Enum
@@ -55,10 +55,13 @@ def extend(frame: Frame, slot: Slot | None, verb: str, amounts: list[Term], line
 
 
 def _access(frame: Frame, slot: Slot, verb: str, rest: list[Term], declared: Type | None, line: int) -> Term:
-    family = family_of(slot)
+    family, spellings = family_of(slot), spellings_of(slot)
 
     def load() -> Term:
-        found = frame.settled(read(slot, frame.version(family)))
+        version = frame.version(family)
+        if spellings and (other := frame.version(spellings[1])) not in (UNTOUCHED, UNKNOWN):
+            version = opaque("writes under another spelling", [version, other])
+        found = frame.settled(read(slot, version))
         found = frame.typed(found, Type("Option", (declared,))) if declared and verb != "has" else found
         frame.steps.append(Read(line, slot, verb, found))
         return found
@@ -67,7 +70,8 @@ def _access(frame: Frame, slot: Slot, verb: str, rest: list[Term], declared: Typ
         value = value and frame.typed(value, declared)
         frame.steps.append(Write(line, slot, verb, value))
         older = UNTOUCHED if is_alone(slot.key) else frame.version(family)
-        frame.state = frame.state | {family: after_write(slot, tagged("Some", value) if value else NONE, older)}
+        written = after_write(slot, tagged("Some", value) if value else NONE, older)
+        frame.state = frame.state | ({family: written, spellings[0]: written} if spellings else {family: written})
         return value or UNIT
 
     match verb, rest:

@@ -14,7 +14,7 @@ class Idioms(Scenario):
     """Small numbers, which often coincide, and the ends of each type."""
 
     def set_up(self):
-        self.idioms = self.deploy("Idioms")
+        self.idioms = self.host.deploy("Idioms").request.contract
 
     def choices(self):
         return {self.any_call: 1}
@@ -30,6 +30,8 @@ class Idioms(Scenario):
                 return self.mostly([-7, -2, -1, 0, 1, 1, 2, 2, 3, 5], 2**64, I128_MAX, -I128_MAX - 1)
             case "u32":
                 return U32(self.pick(0, 1, 2, 3, self.pick(4, 5, 31, 32, 55, 200, 2**31, 2**32 - 1)))
+            case "Symbol":
+                return self.pick("low", "high")
             case "Option<u32>":
                 return self.pick(None, self.argument("u32"), self.argument("u32"))
             case "Vec<i128>":

@@ -1,5 +1,5 @@
 from oracle.ledger import Request
-from oracle.scenarios.scenario import FUNDS, Scenario
+from oracle.scenarios.scenario import FUNDS, I128_MAX, Scenario
 from oracle.values import U32
 
 
@@ -32,7 +32,7 @@ class Token(Scenario):
 
     def mint(self):
         room = 5 * FUNDS - self.held(self.token, "instance", "Supply")
-        return self.request("mint", self.payee(), self.amount(room))
+        return self.request("mint", self.payee(), self.mostly([self.amount(room)], I128_MAX))
 
     def transfer(self):
         user = self.user()

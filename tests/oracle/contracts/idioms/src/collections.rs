@@ -81,6 +81,16 @@ impl Idioms {
     pub fn lazy_take(list: Vec<i128>) -> i128 {
         list.iter().map(|x| 6 / x).take(1).sum()
     }
+    pub fn counted_adapters(list: Vec<i128>, n: u32) -> (i128, Option<u32>) {
+        let mut digits = 0;
+        for (index, x) in list.iter().filter(|x| 6 / x != 3).skip(1).enumerate().take(n as usize) {
+            if x == 1 {
+                continue;
+            }
+            digits = digits * 10 + index as i128 + x % 5;
+        }
+        (digits, list.iter().filter(|x| *x > 0).position(|x| x > 1).map(|at| at as u32))
+    }
     pub fn extremes(list: Vec<i128>) -> (Option<i128>, Option<i128>, u32) {
         (list.iter().max(), list.iter().min(), list.iter().filter(|x| *x > 0).count() as u32)
     }

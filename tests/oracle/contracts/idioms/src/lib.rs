@@ -1,6 +1,7 @@
 //! One entry point for each idiom of Rust or the SDK whose meaning is easy to get wrong. Arguments are random.
 #![no_std]
 
+mod borrows;
 mod collections;
 mod control;
 mod numbers;

@@ -75,6 +75,12 @@ impl Idioms {
         }
         seen + cell(&env, 0)
     }
+    pub fn read_in_adapter(env: Env, n: u32) -> i128 {
+        for (index, held) in (0..n % 4).map(|index| (index, cell(&env, index))) {
+            set_cell(&env, index + 1, held + 1);
+        }
+        cell(&env, 2)
+    }
     pub fn twin_keys(env: Env, n: u32) -> Option<u32> {
         count(&env);
         env.storage().instance().set(&OtherKey::Total, &(n % 100));
@@ -84,6 +90,14 @@ impl Idioms {
         set_cell(&env, 1, 5);
         env.storage().persistent().set(&(symbol_short!("Cell"), n % 3), &6i128);
         cell(&env, 1)
+    }
+    pub fn key_from_caller(env: Env, name: Symbol, n: u32) -> (Option<u32>, Option<u32>, Option<u32>) {
+        let store = env.storage().instance();
+        let before = store.get(&name);
+        store.set(&symbol_short!("low"), &1u32);
+        let after = store.get(&name);
+        store.set(&name, &n);
+        (before, after, store.get(&symbol_short!("low")))
     }
     pub fn tiers(env: Env, n: u32) -> (Option<u32>, Option<u32>) {
         let key = if n > 2 { symbol_short!("high") } else { Symbol::new(&env, "low") };
