@@ -1,5 +1,6 @@
 """The code that an upgrade starts from: a git ref, or the commit that a deployment was built from."""
 
+from ...base import git
 from ...scanner.chain.compare import compare
 from ...scanner.model import DeploymentNode, Graph, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
@@ -7,6 +8,7 @@ from ...scanner.workspace.commit import CommitTree, UnknownRef
 from ...scanner.workspace.disk import DiskTree
 from ...store import cached
 from ...store.errors import Misuse
+from ...store.personal.routes import History
 from ...store.project import Project
 from ...store.vault.config import Config
 from .stamps import code_stamp
@@ -53,6 +55,8 @@ def graph_at(project: Project, ref: str) -> Graph:
         tree = CommitTree(project.root, ref)
         if prefix + tree.commit in kept:
             return PackedGraph(kept[prefix + tree.commit]).whole()
+        if (place := _former_place(project, tree.commit)) is not None:
+            tree = CommitTree(project.root, tree.commit, place)
         graph = scan(tree, name)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
@@ -69,3 +73,13 @@ def graph_at(project: Project, ref: str) -> Graph:
     newest = [*kept.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
     cached.save(project, "baselines", dict(newest))
     return graph
+
+
+def _former_place(project: Project, commit: str) -> str | None:
+    """The project's folder in that commit, if it was another. Read at today's, it would have no code to compare."""
+    top = project.git_root
+    assert top
+    try:
+        return History(top).origin("".join(f"{part}/" for part in project.root.relative_to(top).parts), commit)
+    except git.GitError as error:
+        raise Misuse(f"Git could not say where the project was at {commit[:8]}: {error}.") from error

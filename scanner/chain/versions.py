@@ -1,6 +1,6 @@
 """One contract before and after a change, as the upgrade and abi rules read it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -115,9 +115,15 @@ def upgrades(old: Graph, new: Graph, baseline: str) -> Iterator[Upgrade]:
     was, now = own_contracts(old), own_contracts(new)
     gone = [node for node in was.values() if node.id not in now]
     fresh = [node for node in now.values() if node.id not in was]
+    earlier = was | {node.id: match for node in fresh if (match := _renamed(node, gone, fresh))}
+    claimed = {earlier[node.id].id for node in fresh if node.id in earlier}
+    earlier |= _alike(
+        [Version(before, node) for node in gone if node.id not in claimed],
+        [Version(after, node) for node in fresh if node.id not in earlier],
+    )
     for contract in now.values():
-        if earlier := was.get(contract.id) or _renamed(contract, gone, fresh):
-            yield Upgrade(Version(before, earlier), Version(after, contract), baseline)
+        if contract.id in earlier:
+            yield Upgrade(Version(before, earlier[contract.id]), Version(after, contract), baseline)
 
 
 def named(functions: Iterable[str]) -> str:
@@ -140,3 +146,14 @@ def _renamed(contract: ContractNode, gone: list[ContractNode], fresh: list[Contr
         if len(matches) == len(rivals) == 1:
             return matches[0]
     return None
+
+
+def _alike(gone: list[Version], fresh: list[Version]) -> dict[str, Node]:
+    """By new id, those renamed along with their crate: one went and one came, and they alone share most functions."""
+
+    def share_most(old: Version, new: Version) -> bool:
+        return 2 * len(old.callable.keys() & new.callable.keys()) > len(old.callable.keys() | new.callable.keys())
+
+    pairs = [(old.contract, new.contract) for old in gone for new in fresh if share_most(old, new)]
+    partners = Counter(node.id for pair in pairs for node in pair)
+    return {new.id: old for old, new in pairs if partners[old.id] == partners[new.id] == 1}

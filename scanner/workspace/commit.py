@@ -39,11 +39,12 @@ def commit_of(root: Path, ref: str) -> str:
 class CommitTree:
     """Empty if the project's folder is not in that commit. A submodule counts when its commit is at hand."""
 
-    def __init__(self, root: Path, ref: str) -> None:
+    def __init__(self, root: Path, ref: str, place: str | None = None) -> None:
+        """`place` is the project's folder in that commit, from the repository's root, if it has moved since."""
         root = Path(root).resolve()
         self.commit = commit_of(root, ref)
         try:
-            self._blobs, self.gaps = _blobs(root, self.commit)
+            self._blobs, self.gaps = _blobs(root, self.commit, place)
         except git.GitError as error:
             raise UnknownRef(f"Part of `{ref}` is missing from this clone. Fetch it without a filter.") from error
         self.stamps = {path: self._blobs[path].id for path in sorted(self._blobs)}
@@ -61,14 +62,14 @@ class CommitTree:
         return None
 
 
-def _blobs(root: Path, commit: str) -> tuple[dict[str, _Blob], dict[str, Gap]]:
+def _blobs(root: Path, commit: str, place: str | None) -> tuple[dict[str, _Blob], dict[str, Gap]]:
     gaps: dict[str, Gap] = {}
     blobs: dict[str, _Blob] = {}
     links: dict[str, str] = {}
     checkouts: dict[str, str] = {}  # each with its recorded commit
     top = git.top_level(root) or root
     objects = git.Objects(top)
-    pending = [("", objects, _entries_at(objects, commit, root.relative_to(top)))]
+    pending = [("", objects, _entries_at(objects, commit, root.relative_to(top) if place is None else Path(place)))]
     while pending:
         folder, objects, entries = pending.pop()
         for entry in () if folder and _is_skipped(folder, entries) else entries:

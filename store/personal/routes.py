@@ -47,6 +47,17 @@ class History:
         route = self.route(place, "HEAD")
         return [] if route and self.has_both(place, route[-1]) else route
 
+    def origin(self, place: Place, commit: str) -> Place | None:
+        """Where in `commit` the project stood that has since moved to `place`."""
+        files = self._files(commit)
+        if place + _CONFIG in files:
+            return None
+        marked = {path.removesuffix(mark) for path in files for mark in _LANDMARKS if f"/{path}".endswith(f"/{mark}")}
+        vaults = {each for each in marked if each + _CONFIG in files}
+        outermost = {each for each in marked if not any(each != other and each.startswith(other) for other in marked)}
+        candidates = sorted((vaults | outermost) - {place})
+        return next((each for each in candidates if self.route_since(each, commit)[-1:] == [place]), None)
+
     def route(self, place: Place, scope: str) -> list[Place]:
         """Each place that the project went on to, by the commits of `scope` and then by what is not committed."""
         route = [place]

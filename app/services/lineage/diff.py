@@ -26,8 +26,8 @@ def diff(project: Project, ref: str = "HEAD") -> Change:
     """From where the two sides parted, as a pull request is: what `ref` gained since then is not this change."""
     start, end = sides(ref)
     try:
-        first, last = (commit_of(project.root, name or "HEAD") for name in (start, end))
-        old = CommitTree(project.root, merge_base(project.root, first, end))
+        last = commit_of(project.root, end or "HEAD")
+        old = CommitTree(project.root, merge_base(project.root, start, end))
         files = _changed(old, CommitTree(project.root, last)) if end else _changed_on_disk(project, old, last)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
@@ -88,16 +88,28 @@ def sides(ref: str) -> tuple[str, str | None]:
 def merge_base(root: Path, ref: str, end: str | None = None) -> str:
     """Where `end`, or the work tree, parted from `ref`: what `ref` gained since is no part of a change.
 
-    It is `ref` itself if that is an ancestor, or if this clone has no history that the two share.
+    It is `ref` itself if that is an ancestor, or if the two share no history.
     """
     try:
         tip = git.resolve(root, ref) if git.top_level(root) else None
         # During a merge, the work tree already holds the other branch.
         heads = [git.resolve(root, name) for name in ([end] if end else ["HEAD", "MERGE_HEAD"])] if tip else []
         base = git.merge_base(root, tip, *filter(None, heads)) if tip and any(heads) else None
+        if tip and heads[0] and not base and _parting_was_cut_off(root, ref, tip, heads[0]):
+            way_out = "Run `git fetch --unshallow`; in GitHub Actions, give the checkout `fetch-depth: 0`."
+            raise Misuse(f"This clone is too shallow to tell where this branch left `{ref}`. {way_out}")
     except git.GitError as error:
         raise git_failure(error) from error
     return base if base and base != tip else ref
+
+
+def _parting_was_cut_off(root: Path, ref: str, tip: str, head: str) -> bool:
+    """A tag or a commit's id is meant as it is. A pull request's merge commit names its base, however shallow."""
+    if not git.is_shallow(root):
+        return False
+    is_branch = git.run(root, "rev-parse", "--symbolic-full-name", ref).startswith((b"refs/heads/", b"refs/remotes/"))
+    headers = git.run(root, "cat-file", "commit", head).partition(b"\n\n")[0]
+    return is_branch and f"parent {tip}".encode() not in headers.split(b"\n")
 
 
 def upgrade_base(root: Path, ref: str) -> str:
