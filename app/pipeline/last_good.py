@@ -27,6 +27,7 @@ from ...scanner.workspace.visibility import is_skipped_file
 from ...store.project import Project
 from ...store.vault import index
 
+_HIDES_NOTHING_KNOWN = "alias", "empty", "ignored"  # such a gap counts only where a manifest needs it
 _SMALL = 64  # bytes; a longer file is not opened just to see whether it is blank
 
 
@@ -144,7 +145,7 @@ def account_for_absent(project: Project, tree: SourceTree, graph: Graph) -> None
     """Names the contracts that only the vault shows to be absent, and carries over what it knows of absent files."""
     blank = {path for path in tree.stamps if path.endswith(".rs") and tree.size(path) < _SMALL}
     blank = {path for path in blank if holds_no_code(tree, path)}
-    hides = any(kind not in ("alias", "empty") for kind in tree.gaps.values())
+    hides = any(kind not in _HIDES_NOTHING_KNOWN for kind in tree.gaps.values())
     if not (blank or hides or any(problem.is_unparsed for problem in graph.problems)):
         return
     written = index.stored_graph(project)
@@ -182,7 +183,7 @@ def _lost(written: Graph, tree: SourceTree, blank: set[str]) -> Iterator[Problem
 
 def _is_hidden(tree: SourceTree, path: str | None) -> bool:
     gap = gap_over(tree, path) if path else None
-    return gap is not None and tree.gaps[gap] not in ("alias", "empty")
+    return gap is not None and tree.gaps[gap] not in _HIDES_NOTHING_KNOWN
 
 
 def _keep_hidden(graph: Graph, written: Graph, tree: SourceTree) -> None:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ...store.memory.store import Memories
     from ...store.snapshot import Snapshot
 
+_SKIPPED_CLONE = "{0} is a clone of its own, so it was not scanned. Make it a submodule, or scan it with -C {0}."
 _building = threading.RLock()
 _latest: "tuple[str, Watched, Snapshot] | None" = None  # for a process that stays, such as the MCP server
 
@@ -49,9 +50,12 @@ def rescan(
     check_usable(project)
     with _building:
         tree = DiskTree(project.root)
+        if tree.git_failure() and (project.vault / "index.json").exists():
+            return _left_alone(project, tree.git_failure())
+        skipped = [_SKIPPED_CLONE.format(path) for path in tree.skipped_clones()]
         done = _already_written(project, tree)
         if done and not (online and done["totals"]["deployments"]):
-            return Outcome(project, False, 0, done["totals"], done["problems"], done["standing"])
+            return Outcome(project, False, 0, done["totals"], done["problems"], done["standing"] + skipped)
 
         from .scanning import scanning
 
@@ -59,7 +63,18 @@ def rescan(
             from .build import build_and_write  # while the scanner runs on the other cores
 
             report = build_and_write(project, tree, wait_for_scanner, online, networks, progress)
-        return Outcome(project, True, *report)
+        return Outcome(project, True, report.written, report.totals, report.problems, report.messages + skipped)
+
+
+def _left_alone(project: Project, git_failure: str) -> Outcome:
+    """Every file would count as untracked, and the notes of pages and scripts would be deleted."""
+    from ...scanner.model import Problem
+    from ...store.queries.status import totals
+
+    cause = f"Git could not list the project's files ({git_failure}), so the vault was left as it is."
+    graph = current(project).graph
+    problems = [Problem("config", ".git", f"{cause} See whether `git status` works."), *graph.problems]
+    return Outcome(project, False, 0, totals(graph), [problem.to_json() for problem in problems], [])
 
 
 def current(project: Project, progress: Progress | None = None) -> "Snapshot":

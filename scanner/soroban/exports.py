@@ -62,7 +62,9 @@ def declared_contracts(crate: LoadedCrate) -> list[Declared]:
             if each.path[-1] != "contract" and (source := macro_crate(struct.module, each.path)):
                 contract.add_unseen(f"#[{each.path[-1]}]", source)
         for call in crate.unexpanded:
-            if struct.name in call.source.replace(",", " ").split():
+            if call.path == ("include",):  # a build script's output, say
+                contract.add_unseen("include!", None)
+            elif struct.name in call.source.replace(",", " ").split():
                 contract.add_unseen(f"{call.name}!", macro_crate(call.module, call.path))
     return sorted(contracts.values(), key=lambda contract: contract.struct.qualified)
 

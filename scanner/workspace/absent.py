@@ -17,12 +17,14 @@ _CAUSES: dict[Gap, str] = {
     "sparse": "is left out of this sparse checkout",
     "link": "is a link that leads out of the project, or nowhere",
     "empty": "is an empty folder",
+    "ignored": "is a member of the workspace whose Cargo.toml is ignored by git",
 }
 _REMEDIES: dict[Gap, str] = {
     "submodule": "Run `git submodule update --init --recursive`.",
     "sparse": "Add it with `git sparse-checkout add`, or run `git sparse-checkout disable`.",
     "link": "Put its files in the project, or remove the link.",
     "empty": "Restore its files, or remove the folder.",
+    "ignored": "Stop ignoring it, or name it in the workspace's `exclude`.",
 }
 _NO_CODE = re.compile(r"(?:\s++|//.*+|/\*(?s:.*?)\*/|#!\[(?!cfg)[^\]]*+\])*+")
 
@@ -71,7 +73,8 @@ def _behind_gaps(tree: SourceTree, folder: str, manifest: Table) -> Iterator[Pro
     if not tree.gaps:
         return
     sources = [each for each in path_dependencies(folder, manifest) if manifest_in(each) not in tree.stamps]
-    gaps = [gap for each in sources if (gap := gap_over(tree, manifest_in(each))) and tree.gaps[gap] != "link"]
+    gaps = [gap for each in sources if (gap := gap_over(tree, manifest_in(each)))]
+    gaps = [gap for gap in gaps if tree.gaps[gap] not in ("link", "ignored")]  # a library from elsewhere
     gaps += [gap for gap in tree.gaps if _may_hide_a_member(gap, folder, manifest)]
     if "package" in manifest and (gap := gap_over(tree, _root_file(folder, manifest))):
         gaps.append(gap)

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from ...base import git
-from .gaps import checkout_gaps, empty_folders, link_gaps
+from .gaps import checkout_gaps, folder_gaps, link_gaps
 from .listing import list_names
 from .nested import own_checkouts
 from .tree import MAX_FILE_BYTES, Gap
@@ -36,6 +36,8 @@ class DiskTree:
         self._gaps: dict[str, Gap] | None = None
         self._links: dict[str, str] = {}  # symbolic links, with their targets
         self._missing: set[str] = set()  # listed by git, with no file and no repository there
+        self._checkouts: set[str] = set()  # repositories inside the folder that are not entered
+        self._git_failure = ""
 
     @property
     def stamps(self) -> dict[str, str]:
@@ -48,9 +50,9 @@ class DiskTree:
     def gaps(self) -> dict[str, Gap]:
         if self._gaps is None:
             files = self._files
-            empty: dict[str, Gap] = dict.fromkeys(empty_folders(self.root, files), "empty")
+            beside = dict[str, Gap](folder_gaps(self.root, files))
             hidden = checkout_gaps(self.root, self._missing, files) | link_gaps(self._links, files)
-            self._gaps = dict(sorted((empty | hidden).items()))
+            self._gaps = dict(sorted((beside | hidden).items()))
         return self._gaps
 
     def size(self, path: str) -> int:
@@ -71,6 +73,15 @@ class DiskTree:
         guarded = (path for path, (_, status) in self._files.items() if not status.st_mode & stat.S_IROTH)
         return sorted(path for path in guarded if not os.access(self._prefix + path, os.R_OK))
 
+    def git_failure(self) -> str:
+        """Why git could not list a repository's files; empty if it could."""
+        return self._git_failure if self._files else ""
+
+    def skipped_clones(self) -> list[str]:
+        """Other Rust repositories in the folder, which a user may have expected to be scanned."""
+        crates = (path for path in sorted(self._checkouts if self._files else ()) if self._exists(f"{path}/Cargo.toml"))
+        return [path for path in crates if not git.is_linked_worktree(self.root / path)]
+
     def committed(self, path: str) -> bytes | None:
         if path not in self._files:
             return None
@@ -81,12 +92,13 @@ class DiskTree:
     def _files(self) -> dict[str, tuple[str, os.stat_result]]:
         """Each path with the regular file that it stands for."""
         files: dict[str, tuple[str, os.stat_result]] = {}
-        links = self._links
-        checkouts: set[str] = set()
+        links, checkouts = self._links, self._checkouts
         pending = [""]
         while pending:
             folder = pending.pop()
-            for path in list_names(self.root, folder, self._may_enter):
+            names, failure = list_names(self.root, folder, self._may_enter)
+            self._git_failure = self._git_failure or failure
+            for path in names:
                 if is_skipped_file(path) or not self._may_enter(path.rpartition("/")[0]):
                     continue
                 try:

@@ -50,15 +50,24 @@ def checkout_gaps(root: Path, missing: Collection[str], files: Collection[str]) 
     return gaps
 
 
-def empty_folders(root: Path, files: Collection[str]) -> Iterator[str]:
-    """Empty folders beside a crate or in a workspace's folder, where a `members` glob may take them for crates."""
+def folder_gaps(root: Path, files: Collection[str]) -> Iterator[tuple[str, Gap]]:
+    """Empty folders and ignored crates beside a crate or in a workspace's folder, which a `members` glob may name."""
     crates = [posixpath.dirname(path) for path in files if path.endswith("Cargo.toml")]
     for parent in {*map(posixpath.dirname, crates)}:
         with suppress(OSError), os.scandir(root / parent) as entries:
             for entry in entries:
                 folder = posixpath.join(parent, entry.name)
                 if folder not in crates and entry.is_dir(follow_symlinks=False):
-                    yield from _if_empty(root, folder)
+                    for each in _if_empty(root, folder):
+                        yield each, "empty"
+                    if _is_ignored_crate(root, folder):
+                        yield folder, "ignored"
+
+
+def _is_ignored_crate(root: Path, folder: str) -> bool:
+    """Of a folder whose manifest is not listed. Another checkout is none, nor what we skip ourselves."""
+    has_manifest = os.path.isfile(root / folder / "Cargo.toml") and not os.path.islink(root / folder / "Cargo.toml")
+    return has_manifest and not os.path.lexists(root / folder / ".git") and not is_skipped_folder(folder, bool)
 
 
 def _if_empty(root: Path, folder: str) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...base import git
 from ...base.text import decode
@@ -17,18 +17,23 @@ if TYPE_CHECKING:
 Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each .gitignore with its folder, innermost first
 
 
-def list_names(root: Path, folder: str, may_enter: Callable[[str], bool]) -> list[str]:
+class Listing(NamedTuple):
+    names: list[str]
+    git_failure: str = ""  # why a repository's files were listed without git
+
+
+def list_names(root: Path, folder: str, may_enter: Callable[[str], bool]) -> Listing:
     """Paths from `root` of all under `folder` ("" or ending in a slash). A nested repository is one name."""
     excluded = [f"--exclude={name}/" for name in sorted(SKIPPED_FOLDERS)]
     try:
         listing = git.run(root / folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *excluded)
-    except git.GitError:
-        listing = None
-    names = [folder + name.rstrip("/") for name in os.fsdecode(listing or b"").split("\0") if name not in ("", "./")]
-    if names or (listing is not None and (folder or os.path.exists(root / ".git"))):
-        return names
-    # No repository that git can read, or one further up that ignores the whole project, as a home folder's may.
-    return list(_walk(root, folder, may_enter))
+    except git.GitError as error:
+        return Listing(list(_walk(root, folder, may_enter)), str(error) if git.top_level(root / folder) else "")
+    names = [folder + name.rstrip("/") for name in os.fsdecode(listing).split("\0") if name not in ("", "./")]
+    if names or folder or os.path.exists(root / ".git"):
+        return Listing(names)
+    # A repository further up ignores the whole project, as a home folder's may.
+    return Listing(list(_walk(root, folder, may_enter)))
 
 
 def _walk(root: Path, start: str, may_enter: Callable[[str], bool]) -> Iterator[str]:

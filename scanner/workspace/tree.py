@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 MAX_FILE_BYTES = 2 * 1024 * 1024
 
 # Why a file or a folder shows nothing. An `alias` is a link to a folder that is shown under its own name.
-Gap = Literal["submodule", "sparse", "link", "alias", "empty"]
+Gap = Literal["submodule", "sparse", "link", "alias", "empty", "ignored"]
 
 
 class SourceTree(Protocol):

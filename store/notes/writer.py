@@ -112,6 +112,8 @@ def _report(notes: NodeNotes, other_files: int) -> Report:
     skipped = [f"{folder}/{path} {why}, so it was left as it is." for path, why in notes.skipped.items()]
     if len(skipped) > MOST_NAMED:
         skipped[MOST_NAMED:] = [f"So were {plural(len(skipped) - MOST_NAMED, 'more note')}."]
+    undated = [(path, entry.date_fault) for path, entry in notes.entries.items() if entry.date_fault]
+    skipped += [f"{folder}/{path}: its `first_seen` was not used: {why}." for path, why in undated[:MOST_NAMED]]
     stamps = {path: entry.stamp for path, entry in notes.entries.items()}
     return Report(notes.folder.written + other_files, stamps, moved + notes.messages + rescued, skipped)
 

@@ -31,6 +31,7 @@ class NoteInfo(NamedTuple):
     human: str = ""  # as it is shown: without secrets
     rendered: str = ""  # a digest of the generated parts, if they are known to be as a scan wrote them
     inputs: str = ""  # and one of all that they were rendered from
+    date_fault: str = ""  # why `first_seen` is not used
 
     @staticmethod
     def of(note: Note, stamp: str, rendered: str = "") -> "NoteInfo":
@@ -39,7 +40,8 @@ class NoteInfo(NamedTuple):
         former = tuple(front_matter.strings(note.fields, "former_ids"))
         state = note.scalar("stale") == "true", note.scalar("moved_to")
         human = note.human and redact(legible(note.human))
-        return NoteInfo(stamp, note.generated, node_id, title, source, first_seen, former, *state, human, rendered)
+        info = NoteInfo(stamp, note.generated, node_id, title, source, first_seen, former, *state, human, rendered)
+        return info if first_seen else info._replace(date_fault=note.first_seen_fault())
 
 
 class Writing(NamedTuple):

@@ -59,6 +59,14 @@ class Note:
         except ValueError:
             return None
 
+    def first_seen_fault(self) -> str:
+        """Why its date is not used; empty if it is, or if it has none."""
+        try:
+            sortable(self.scalar("first_seen") or "")
+        except ValueError as error:
+            return str(error)
+        return ""
+
     def absorb(self, other: "Note") -> None:
         """Take in all that is a person's in `other`. Doing so twice changes nothing."""
         dates = [date for note in (self, other) if (date := note.first_seen())]

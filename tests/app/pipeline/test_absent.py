@@ -149,3 +149,40 @@ def test_what_holds_no_contract_may_be_absent(project, cli):
     (project.root / "contracts/NOTICE.md").symlink_to("/nowhere")
     assert (cli("check").code, cli("scan", "--offline").code) == (0, 0)
     assert vault_changes(project) == ""
+
+
+def test_a_member_that_git_ignores_is_absent_until_it_is_excluded(project, cli):
+    set_up(project, cli)
+    git(project.root, "rm", "-rq", "--cached", FAR)
+    write_files(project.root, {".gitignore": f"{FAR}\n"})
+    assert_absent(project, cli, FAR, "Stop ignoring it")
+    write_files(project.root, {"Cargo.toml": f'[workspace]\nmembers = ["contracts/*"]\nexclude = ["{FAR}"]'})
+    assert cli("check").code == 0
+
+
+def test_a_clone_that_is_not_scanned_is_named(project, cli):
+    set_up(project, cli)
+    write_files(project.root / "other", workspace(CODE))
+    git(project.root / "other", "init", "-q")
+    git(project.root, "worktree", "add", "-q", "second")
+    for _ in ("a rescan", "an idle one"):
+        assert [line.split()[0] for line in cli("scan", "--offline", "--json").json["messages"]] == ["other"]
+
+
+def test_a_scan_changes_no_note_while_git_fails(project, cli):
+    set_up(project, cli)
+    index = project.root / ".git/index"
+    sound = index.read_bytes()
+    index.write_bytes(b"damaged")
+    assert "git status" in cli("scan", "--offline").err
+    assert cli("check").code == 0
+    index.write_bytes(sound)
+    assert vault_changes(project) == ""
+
+
+def test_an_include_that_cannot_be_read_is_counted(project, cli):
+    set_up(project, cli)
+    included = 'include!(concat!(env!("OUT_DIR"), "/more.rs"));'
+    write_files(project.root, {"contracts/near/src/lib.rs": CONTRACT.format("Near") + included})
+    coverage = cli("check", "--json").json["coverage"]
+    assert (coverage["judged"], [each["name"] for each in coverage["hiddenBy"]]) == (2, ["include!"])

@@ -25,9 +25,9 @@ KILLS = kill_count(8)
 # Is killed as its n-th call that changes a file returns, so that no kill is wasted on start-up. Prints its count.
 DYING_SCAN = """
 import os, signal, sys
-from soroban_memory.app import build
+from soroban_memory.app.pipeline import build
 from soroban_memory.app.cli.main import main
-from soroban_memory.store.vault import writer
+from soroban_memory.store.notes import writer
 CHANGES = ("write", "writelines", "flush", "fsync", "replace", "rename", "link", "unlink", "mkdir")
 calls, scan = 0, os.getpid()
 def count(frame, event, called):
@@ -184,3 +184,10 @@ def test_a_note_saved_in_the_middle_of_a_scan_keeps_its_text(bank):
     rescan.rescan(bank, progress=save)
     assert len(saved) > 3
     assert current(bank).human_text("function:Bank.withdraw") == "\n\n".join([WORDS, *saved])
+
+
+def test_a_first_seen_that_could_be_two_days_is_named(shop, cli):
+    note = shop.vault / "notes/functions/shop.fee.md"
+    note.write_text(note.read_text().replace("kind:", "first_seen: 03/04/2026\nkind:", 1))
+    for _ in ("a rescan", "an idle one"):
+        assert "shop.fee.md: its `first_seen` was not used: `03/04/2026` could be" in cli("scan", "--offline").err
