@@ -1,6 +1,7 @@
 """What the memory commands share: their options, the store, the person who acts, and their replies."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypedDict, TypeVar
@@ -118,6 +119,9 @@ def given_guard(cwd: str | None, options: GuardOptions) -> Guard | None:
         denied += [glob] if os.path.exists(root / glob) else alternatives(glob)
     paths = [rooted(glob_from_root(cwd, each), root) for each in denied]
     scope = [rooted(glob_from_root(cwd, each), root) for each in options["applies_to"]]
+    # Read as one command, a list would block nothing. `--features a,b` is no list.
+    if listed := [each for each in options["deny_command"] if re.search(r"\*,|(?<!\[), *[^\s,]+ +[^\s*-]|, ", each)]:
+        raise Misuse(f"`{listed[0]}` looks like several commands. Repeat --deny-command for each; `[,]` is a comma.")
     guard = Guard(paths, list(options["deny_command"]), scope, list(options["forbid_finding"]))
     if (paths or scope) and (wrong := mistakes(root, guard, known_files(project))):
         raise Misuse(wrong[0].sentence)

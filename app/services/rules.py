@@ -112,7 +112,7 @@ def gaps_in_scope(project: Project, rule: Memory) -> list[str]:
     guard, files = rule.guard, known_files(project)
     gaps = Scope(guard.applies_to, current(project)).gaps(files) if guard.applies_to else []
     spots = [spot for spot in blind_spots(Memories(project), rule, files) if not spot.is_out_of_sight]
-    lists = [_ONE_COMMAND.format(glob) for glob in guard.deny_commands if "," in glob]
+    lists = [_ONE_COMMAND.format(glob) for glob in guard.deny_commands if "," in glob.replace("[,]", "")]
     return [*map(gap_sentence, gaps), *(spot.sentence for spot in spots), *lists]
 
 

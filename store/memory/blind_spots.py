@@ -33,7 +33,7 @@ class BlindSpot(NamedTuple):
             return f"{start}: what it named has moved to {places}. Put that in the rule, or unpin it and add it again."
         if self.is_out_of_sight:
             return f"{start} that a diff shows, so only hooks can guard it."
-        advice = " If it is about a new folder, first put a file there." * self.is_mistake
+        advice = " If it is about a new file or folder, first put a file there." * self.is_mistake
         return f"{start}. Is `{self.meant}` meant?{advice}" if self.meant else f"{start} yet."
 
 
@@ -101,7 +101,7 @@ def _is_out_of_sight(root: Path, glob: str) -> bool:
 
 
 def _misspelt(glob: str, files: Collection[str]) -> BlindSpot | None:
-    """A new file is often named like its neighbours, so only a wrong folder is taken for a mistake."""
+    """A new file is often named like its neighbours, so only a slip of one letter in its name is a mistake."""
     plain = glob.strip("'\"`").replace("\\", "/").removeprefix("./").lstrip("/")
     for meant in (os.path.normpath(plain).replace(os.sep, "/"), ",".join(plain.split()), f"**/{plain}"):
         if "/" in plain and all(first_match(each, files) for each in alternatives(meant)):
@@ -115,10 +115,20 @@ def _misspelt(glob: str, files: Collection[str]) -> BlindSpot | None:
         for name in get_close_matches(part, names, 10, _ALIKE):
             meant = "/".join([*parts[:at], name, *parts[at + 1 :]])
             if first_match(meant, files):
-                return BlindSpot(
-                    glob, meant=meant, is_mistake=name in folders and (part != parts[-1] or "." not in part)
-                )
+                is_folder = name in folders and (part != parts[-1] or "." not in part)
+                return BlindSpot(glob, meant=meant, is_mistake=is_folder or _is_slip(part, name))
     return None
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """One letter missing, added or wrong, or two swapped. A digit tells versions apart."""
+    one, other = typed, name
+    while one and one[:1] == other[:1]:
+        one, other = one[1:], other[1:]
+    while one and one[-1:] == other[-1:]:
+        one, other = one[:-1], other[:-1]
+    is_small = max(len(one), len(other)) == 1 or (len(one) == 2 and one == other[::-1])
+    return is_small and not any(map(str.isdigit, one + other))
 
 
 def _moves(root: Path, since: str) -> dict[str, str]:

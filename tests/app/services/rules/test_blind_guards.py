@@ -55,6 +55,8 @@ MISTYPED = {
     "payrol/**": "payroll/**",
     "payrol": "payroll",
     "payroll/scrc/*.rs": "payroll/src/*.rs",
+    "payroll/src/pay_mth.rs": "payroll/src/pay_math.rs",
+    "pay_maht.rs": "pay_math.rs",
     "src/**": "**/src/**",
     "payroll//src/**": "payroll/src/**",
     "'payroll/**'": "payroll/**",
@@ -63,9 +65,21 @@ MISTYPED = {
 
 
 @pytest.mark.parametrize(("typed", "meant"), MISTYPED.items())
-def test_a_mistyped_folder_is_refused_with_what_was_meant(payroll, typed, meant):
+def test_a_mistyped_path_is_refused_with_what_was_meant(payroll, typed, meant):
     reply = payroll.run("rule", "add", "Hands off", "--deny-path", typed)
     assert (reply.code, f"`{meant}`" in reply.err, payroll("rule", "list")["rules"]) == (2, True, [])
+
+
+@pytest.mark.parametrize("commands", ["git push*,git reset*", "git push,git reset", "sudo, su"])
+def test_a_list_of_commands_is_refused(payroll, commands):
+    reply = payroll.run("rule", "add", "Hands off", "--deny-command", commands)
+    assert (reply.code, "Repeat --deny-command" in reply.err) == (2, True)
+
+
+@pytest.mark.parametrize("glob", ["cargo build --features a,b --release", "cargo build --features a[,]b *"])
+def test_a_command_may_hold_a_comma(payroll, start, glob):
+    add(payroll, "--deny-command", glob)
+    assert decision(start(), shell("claude", "cargo build --features a,b --release")) == "deny"
 
 
 def test_a_mistyped_scope_is_refused(payroll):
