@@ -8,6 +8,8 @@ from pathlib import Path
 from ...base import git
 from ...base.atomic import write_atomically
 from ...base.text import decode
+from ...scanner.workspace.disk import DiskTree
+from ...scanner.workspace.untracked import untracked_files
 from ...store import cached
 from ...store.errors import Misuse, Refused
 from ...store.exports.contents import Contents, as_json
@@ -16,6 +18,7 @@ from ...store.files import inside
 from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ..pipeline.rescan import current
+from ..pipeline.untracked_prose import without_untracked_prose
 
 FORMATS = ("markdown", "json", "html")
 _FILE_NAMES = {
@@ -46,8 +49,18 @@ def default_path(project: Project, format: str) -> Path:
     return project.root / f"stellar-memory-{_FILE_NAMES[format]}"
 
 
+def as_tracked(snapshot: Snapshot) -> Snapshot:
+    """An export is sent or committed, so like the vault it leaves out the words of untracked files."""
+    project, tree = snapshot.project, DiskTree(snapshot.project.root)
+    if not (untracked := untracked_files(project.root, tree.stamps)):
+        return snapshot
+    graph = without_untracked_prose(snapshot.graph, tree, untracked)
+    return Snapshot(project, graph, f"{snapshot.version}-tracked", snapshot.stale)
+
+
 def render(project: Project, format: str, *, personal: bool = False, snapshot: Snapshot | None = None) -> str:
-    contents = Contents.gather(snapshot or current(project), personal=personal)
+    snapshot = snapshot or current(project)
+    contents = Contents.gather(snapshot if personal else as_tracked(snapshot), personal=personal)
     if format == "markdown":
         return as_markdown(contents)
     if format == "json":

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from ...store.lineage.nodes import without_personal_runs
 from ...store.project import Project
 from ..pipeline.rescan import current
+from ..services.export import as_tracked
 from ..services.live.memory_feed import all_memories
 from ..services.live.updates import Scanned
 from .actions.export import as_svg, as_text
@@ -25,7 +26,7 @@ def screen_text(project: Project, *, personal: bool = False) -> str:
 
 async def _opening_screen(project: Project, draw: Callable[[MemoryApp], str], personal: bool) -> str:
     snapshot = current(project)
-    app = MemoryApp(snapshot if personal else without_personal_runs(snapshot), Settings())
+    app = MemoryApp(snapshot if personal else without_personal_runs(as_tracked(snapshot)), Settings())
     app.model.apply(Scanned(None, at="", seconds=0))  # with no time, so that two exports are alike
     memories = all_memories(project)
     app.model.personal = personal

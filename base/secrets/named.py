@@ -9,7 +9,8 @@ from .sample import Sample, Span
 from .values import is_code, is_generated, is_hex, is_noise, is_placeholder
 
 # Patterns are compiled when first used: most commands that import this never need them.
-_NAMED = r"""(?x)(?:secret|pass|pwd|token|credential|seed|key)[\w-]{0,40}+["'`*\]]{0,3}+(?:\ \([\w\ ]{1,30}\))?+
+_NAMED = r"""(?x)(?:secret|pass|pwd|token|credential|seed|key|[_-]sk\b)
+    [\w-]{0,40}+["'`*\]]{0,3}+(?:\ \([\w\ ]{1,30}\))?+
     (?:
         (?P<set> (?::\ ?(?:&(?:'static\ )?str|string)\b)? [ \t]*+ (?::=|=>|\?=|[:=](?![:=])) (?:\*\*(?=\ ))?
             (?P<below> [ \t]*+ \n (?:\s*+```\w*\n)? [\s/#*>!]*+ )? )
@@ -22,7 +23,7 @@ _NAME = r"(?:[\w-]+ )?[\w-]*$"
 _WORDS = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
 _PASSWORD = r"(?:passw(?:or)?d|pwd|passphrase|(?:db|user|admin|smtp|redis|mail|auth) pass)$"
 _SECRET = (
-    r"secret|passw|pwd|credential|seed\b|(?:api|access|priv|private|sign|signing|signer|auth|master|encryption"
+    r"secret|passw|pwd|credential|seed\b|\bsk$|(?:api|access|priv|private|sign|signing|signer|auth|master|encryption"
     r"|deploy|deployer|admin|owner|wallet|operator|relayer|issuer|funder|license|account|hot|root) ?key"
 )
 _PUBLIC = (

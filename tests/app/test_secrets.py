@@ -3,16 +3,23 @@
 import json
 import random
 import shutil
+from urllib.request import urlopen
 
 import pytest
 from mnemonic import Mnemonic
 from stellar_sdk import Keypair
 
+from soroban_memory.app.pipeline.rescan import current
+from soroban_memory.app.tui.app import MemoryApp
+from soroban_memory.app.tui.pages.page import source_around
+from soroban_memory.app.tui.settings import Settings
 from soroban_memory.base.secrets import redact
 from soroban_memory.scanner.model import StorageNode
 from soroban_memory.store.project import Project
+from support.agents import Agent
 from support.mcp import call
 from support.memories import noise
+from support.pages import running_ui
 from support.vaults import add_text, contents, dead_links
 from support.workspaces import commit_all, git, scan_text, workspace, write_files
 
@@ -119,6 +126,32 @@ def test_no_file_and_no_output_holds_a_secret(safe, cli, home):
         assert "REDACTED" in text and not leaked(text)
     assert leaking(safe.vault) + leaking(safe.personal) + leaking(home) == []
     assert "rotate [REDACTED_STELLAR_SEED] soon" in json.dumps(replies["graph --json"].json)
+
+
+def test_no_hook_passes_a_secret_on(safe, cli, monkeypatch, capsys, home):
+    scan(cli)
+    agent, source = Agent(safe, monkeypatch, capsys), safe.root / "safe/src/lib.rs"
+    said = [agent.says("start"), agent.says("prompt", prompt=f"Fill the safe from {SEED}")]
+    source.write_text(source.read_text().replace("fn fill", "fn refill"))
+    said += [agent.edits("safe/src/lib.rs"), str(agent.about_to_run(f"stellar keys add a --secret-key {OTHER}"))]
+    said += [agent.says("stop", reply=f"I used {OTHER}."), agent.says("end")]
+    assert "REDACTED" in said[0] and "REDACTED" in said[2] and not leaked(" ".join(said) + agent.log)
+    assert leaking(safe.vault) + leaking(safe.personal) + leaking(home) == []
+
+
+def test_the_served_page_holds_no_secret(safe, cli):
+    scan(cli)
+    with running_ui(safe, "--personal") as ui, urlopen(ui.url) as response:
+        page = response.read().decode()
+    assert "REDACTED" in page and not leaked(page)
+
+
+@pytest.mark.parametrize("path", ["safe/src/lib.rs", "deploy.sh", "README.md"])
+def test_the_source_pane_shows_no_secret(safe, path):
+    model = MemoryApp(current(safe), Settings()).model
+    lines = range(1, len((safe.root / path).read_text().splitlines()) + 1)
+    shown = repr([source_around(model, path, line, context=0) for line in lines])  # a key may stand under its name
+    assert "REDACTED" in shown and not leaked(shown)
 
 
 def test_a_reason_written_by_hand_does_not_carry_a_secret_on(safe, cli):
@@ -246,6 +279,13 @@ def test_untracked_words_are_shown_and_reach_the_vault_only_once_added(till, cli
     scan(cli)
     for words in ("of a sale", "to Ada", "of a script", "of a type", "of a key", "of a task"):
         assert words in shown and words in vault_text(till)
+
+
+@pytest.mark.parametrize("kind", ["markdown", "json", "html"])
+def test_untracked_words_reach_only_a_personal_export(till, cli, kind):
+    scan(cli)
+    assert "whisper" not in cli("export", "-f", kind, "-o", "-").out.lower()
+    assert "Whisper" in cli("export", "-f", kind, "-o", "-", "--personal").out
 
 
 def test_untracked_words_leave_a_vault_that_held_them_and_what_people_wrote_stays(till, cli):

@@ -17,7 +17,7 @@ _SUFFIXES = {".md": "markdown", ".json": "json", ".html": "html", ".svg": "svg",
 @click.option("-f", "--format", type=click.Choice(_SUFFIXES.values()), help="default: by --out's suffix, else markdown")
 @click.option("-o", "--out", type=PATH, help="a file, from the project's root, or - for stdout")
 @force_export_option
-@click.option("--personal", is_flag=True, help="include personal memories")
+@click.option("--personal", is_flag=True, help="include personal memories, and the words of untracked files")
 @json_option
 def export_command(
     cwd: str | None, format: str | None, out: str | None, force: bool, personal: bool, as_json: bool

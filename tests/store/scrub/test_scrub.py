@@ -82,6 +82,7 @@ SECRETS = [  # the kind, the text around it, and the secret
     ("api_token", "with {}", "hf_" + noise(34)),
     ("dotted_token", "with {}", f"SG.{noise(22)}.{noise(43)}"),
     ("random_assignment", "FOO={}", noise(44)),
+    ("secret_assignment", "export ADMIN_SK={}", HASH),
     ("email", "ask {}.", "ada.l+x@mail.example.org"),
     ("phone", "call {} now", "+44 20 7946 0958"),
     ("phone", "call {} now", "+14155550132"),
