@@ -71,7 +71,7 @@ def _list(memories: Memories, as_json: bool) -> None:
 
 def _quoted(proposal: Proposal) -> str:
     entry = proposal.entry
-    scope = f"Applies to: {', '.join(entry.guard.applies_to)}" * bool(entry.guard.applies_to)
+    scope = f"Applies to: {', '.join(entry.guard.applies_to)}" if entry.guard.applies_to else ""
     parts = dict.fromkeys([*paragraphs(entry.title, entry.what, entry.learned, {}), scope])
     lines = [f"> {line}" for line in "\n".join(filter(None, parts)).splitlines()]
     sources = some(f"{each.id} ({each.origin})" if each.origin else each.id for each in proposal.sources)
