@@ -1,7 +1,8 @@
 """What an agent is told when a conversation starts, cut to a budget."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from ...scanner.model import Finding
 from ...store.memory import rules
@@ -25,8 +26,7 @@ _USAGE = (
 )
 
 
-@dataclass
-class Section:
+class Section(Struct):
     title: str
     share: int  # characters that it may take before the others have had theirs
     rest: str  # the tool that gives what does not fit

@@ -5,10 +5,11 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, cast
+
+from msgspec import Struct, field
 
 from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
@@ -29,8 +30,7 @@ FOLDER = f"{VAULT}/features"
 MAX_FILE_BYTES = 256 * 1024
 
 
-@dataclass
-class Feature:
+class Feature(Struct):
     title: str
     text: str = ""
     entry_points: list[str] = field(default_factory=list[str])  # as written: functions or whole contracts

@@ -3,7 +3,8 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ..errors import Failure
 from . import naming
@@ -19,8 +20,7 @@ GONE = "the code that this was written about is gone"
 _SCANNER = Actor("check", "anchors")
 
 
-@dataclass(frozen=True)
-class AnchorState:
+class AnchorState(Struct, frozen=True):
     target: str  # where the code is now
     state: str  # current, changed or gone; unchecked where the graph was not at hand
     written: str  # as the memory names it

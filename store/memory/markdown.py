@@ -2,8 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass, field
 from typing import Any, cast
+
+from msgspec import Struct, field
 
 from ...base.dates import sortable
 from ..scrub.text import scrub
@@ -23,8 +24,7 @@ _COMMENTS = "#"  # among an entry's extra fields
 _TEXTS = ("task_type", "author", "created", "run", "origin")
 
 
-@dataclass
-class Parsed:
+class Parsed(Struct):
     entry: MemoryFields
     problems: list[str] = field(default_factory=list[str])
     sides: list[MemoryFields] = field(default_factory=list[MemoryFields])  # each side of git's conflict markers

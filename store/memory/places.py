@@ -2,9 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
@@ -49,8 +51,7 @@ class Places:
         return self.folders["events"] / f"{event.id}.json"
 
 
-@dataclass
-class Reading:
+class Reading(Struct):
     content: Memory | Event | None = None
     problem: str | None = None
 

@@ -3,9 +3,11 @@
 import math
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from ..errors import Failure, Misuse, Refused
 from . import lifecycle, naming
@@ -23,8 +25,7 @@ from .validation import checked
 from .withheld import first_version
 
 
-@dataclass
-class Saved:
+class Saved(Struct):
     id: str
     status: str  # saved or duplicate
     scrubbed: Counter[str] = field(default_factory=Counter[str])

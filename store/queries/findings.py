@@ -1,7 +1,9 @@
 """Findings in the order that they deserve attention, and the gate that `check` holds them to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from ...scanner.model import CATEGORIES, NO_VISIBLE_GATE, Finding
 from ..errors import Misuse
@@ -35,8 +37,7 @@ class UnknownCategory(Misuse):
     error = "unknown_category"
 
 
-@dataclass(frozen=True)
-class Gate:
+class Gate(Struct, frozen=True):
     categories: tuple[str, ...]
     notes_fail: bool
     named: frozenset[str]  # spelt out: `drift` and `upgrade` then need something to compare with
