@@ -7,7 +7,6 @@ which another editor has put one byte. webencodings follows the rule of browsers
 import codecs
 import re
 from pathlib import Path
-from typing import cast
 
 import webencodings  # pyright: ignore[reportMissingTypeStubs]
 
@@ -36,7 +35,7 @@ def plain_newlines(text: str) -> str:
 
 
 def _decode(raw: bytes, errors: str) -> tuple[str, str]:
-    text, encoding = cast("tuple[str, webencodings.Encoding]", webencodings.decode(raw, "utf-8", errors))  # pyright: ignore[reportUnknownMemberType]
+    text, encoding = webencodings.decode(raw, "utf-8", errors)  # pyright: ignore[reportUnknownMemberType]
     return text, encoding.name
 
 

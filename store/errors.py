@@ -1,4 +1,4 @@
-"""Failures that are the user's to act on. Each message names the cause and the way out."""
+"""The kinds of `Failure` that have an exit code of their own."""
 
 from ..base.errors import Failure
 

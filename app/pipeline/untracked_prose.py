@@ -8,7 +8,7 @@ from functools import cached_property
 from msgspec import structs
 
 from ...scanner.model import PROSE_KINDS, Finding, FunctionNode, Graph, Node, ProjectNode, StorageNode
-from ...scanner.workspace.files import read_source
+from ...scanner.workspace.per_file import read_source
 from ...scanner.workspace.tree import SourceTree
 
 _OPENING_WORDS = 8

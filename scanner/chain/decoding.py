@@ -82,7 +82,7 @@ class _Comparison:
                 yield changed
         else:
             found = list(self._sequence(_members(old), _members(new), "", changed.node, depth))
-            # A change inside a named type speaks for itself; any other is best told of the whole type.
+            # A change inside a named type is reported for that type; any other, for the whole type.
             yield from (each for each in found if not each.text.startswith(" "))
             if any(each.text.startswith(" ") for each in found):
                 yield changed

@@ -49,7 +49,7 @@ def _offer(graph: Graph, contract_id: str, keys: list[str], file: str) -> Json:
 
 
 def _ending_in(graph: Graph, name: str) -> ContractNode | None:
-    """`router` for `DexRouter`: too loose to assume, good enough to offer."""
+    """`router` for `DexRouter`: a loose match, which the user must confirm."""
     fitting = [node for node in graph.of_kind(ContractNode) if name and node.title.lower().endswith(name.lower())]
     own = [node for node in fitting if node.is_own]
     return own[0] if len(own) == 1 else None

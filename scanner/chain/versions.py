@@ -138,12 +138,12 @@ def own_contracts(graph: Graph) -> dict[str, ContractNode]:
 
 
 def _renamed(contract: ContractNode, gone: list[ContractNode], fresh: list[ContractNode]) -> ContractNode | None:
-    def marks(node: ContractNode) -> tuple[object, ...]:
+    def identities(node: ContractNode) -> tuple[object, ...]:
         return (node.crate, node.title), node.crate, node.title
 
-    for at, mark in enumerate(marks(contract)):
-        matches, rivals = ([node for node in side if marks(node)[at] == mark] for side in (gone, fresh))
-        if len(matches) == len(rivals) == 1:
+    for at, identity in enumerate(identities(contract)):
+        matches, candidates = ([node for node in side if identities(node)[at] == identity] for side in (gone, fresh))
+        if len(matches) == len(candidates) == 1:
             return matches[0]
     return None
 

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from .prose import Mention
+from .model import Mention
 
 SUMMARY_LENGTH = 300
 _HIDDEN = re.compile(r"\A---\n.*?\n---[ \t]*$|^[ \t]*(```+|~~~+)[^`\n]*$.*?(?:^[ \t]*\1|\Z)", re.S | re.M)

@@ -1,4 +1,4 @@
-"""Doc, decision, script and task nodes, each linked to the contracts that it shows to be about."""
+"""Doc, decision, script and task nodes, each linked to the contracts that it is about."""
 
 import posixpath
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ..model import DeploysEdge, Edge, Graph, Node, ScriptNode, TaskNode, source
 from ..workspace.cargo import Crate
 from ..workspace.crates import WasmFiles
-from .prose import Piece, Prose
+from .model import Piece, Prose
 from .subjects import Subjects
 
 

@@ -6,11 +6,11 @@ import re
 
 from ..cache import Cache
 from ..model import DecisionNode, DocNode, Node, ScriptNode, source
-from ..workspace.files import PerFile, too_large
+from ..workspace.per_file import PerFile, too_large
 from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 from . import comments
 from .markdown import Page, mentions, read_page, without_code
-from .prose import Piece, Prose
+from .model import Piece, Prose
 from .scripts import is_script, read_script
 from .tasks import Task, checkbox_tasks, comment_tasks, task_nodes
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .markdown import SUMMARY_LENGTH, shorten
-from .prose import Deploy
+from .model import Deploy
 
 _ASSIGNMENT = re.compile(r"\s*(?:(?:export|local|readonly|const|let)\s+)?(\w+)\s*(?:[:?]?=|:\s)\s*(.*)")
 _VARIABLE = re.compile(r"\$\{(\w+)(?::?[-=]([^{}]*))?\}|\$\((\w+)\)|\$(\w+)|\{\{\s*(?:env\.)?(\w+)\s*\}\}")

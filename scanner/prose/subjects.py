@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..model import ContractNode, DocumentsEdge, Edge, FunctionNode, Graph, MentionsEdge, Node, source
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.crates import owner
-from .prose import Mention, Piece
+from .model import Mention, Piece
 
 
 class Subjects:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..cache import Cache
 from ..model import Accepted, BuildDifference, Finding, FunctionNode, Graph, Problem, StorageNode
 from ..prose.comments import RUST, comment_lines, rust_code
-from ..workspace.files import PerFile
+from ..workspace.per_file import PerFile
 from ..workspace.tree import SourceTree
 
 _ACCEPT = re.compile(r"stellar-memory:\s*accept\b[\s(]*([\w-]*)(?:\(([^()]*)\))?[\s):,–—-]*(.*)")  # noqa: RUF001

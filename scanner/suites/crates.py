@@ -6,10 +6,10 @@ from collections import defaultdict
 from ..rust import items as rust
 from ..rust.modules import Definition, LoadedCrate, Module, Space
 from ..workspace.cargo import Crate, crate_of
-from ..workspace.files import PerFile
+from ..workspace.per_file import PerFile
 from ..workspace.tree import SourceTree
 from .bodies import Body
-from .suite import Item
+from .model import Item
 from .summary import Namespace, Summary
 
 Located = tuple[str, Body]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from ..model import ContractNode, Graph, TestNode, TestsEdge, source
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.crates import WasmFiles
-from .suite import Item, Suite, Target
+from .model import Item, Suite, Target
 
 
 def add_tests(graph: Graph, suites: list[Suite], crates: dict[str, Crate]) -> None:

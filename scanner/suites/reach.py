@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..workspace.cargo import Crate, crate_of
-from ..workspace.files import PerFile
+from ..workspace.per_file import PerFile
 from ..workspace.tree import SourceTree
 from .bodies import Body, Receiver
 from .crates import CratesUnderTest, Located
-from .suite import Item, Place
+from .model import Item, Place
 from .summary import Summary
 
 Call = tuple[Item, str]  # a client, and its method

@@ -4,11 +4,11 @@ import hashlib
 
 from ..cache import Cache
 from ..workspace.cargo import Crate
-from ..workspace.files import PerFile, read_source
+from ..workspace.per_file import PerFile, read_source
 from ..workspace.tree import SourceTree
 from .bodies import Body
+from .model import Suite, Target, Use
 from .reach import Reach, TestRun
-from .suite import Suite, Target, Use
 from .summary import has_tests, summarise
 
 

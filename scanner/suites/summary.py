@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..prose.comments import rust_code
 from .bodies import TYPE, Body, client_type, closing, read_body, split_commas
-from .suite import Kind
+from .model import Kind
 
 _ITEM = re.compile(
     r"(?=[#cefimstu])"  # the first letters of what follows, which halves the search

@@ -6,9 +6,9 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 
 from ..model import Problem
-from .files import read_source
 from .gaps import may_be_code
 from .manifests import Manifests, is_inside, is_member, is_needed, join, manifest_in, members, path_dependencies
+from .per_file import read_source
 from .toml import Table, table, text, texts
 from .tree import Gap, SourceTree
 

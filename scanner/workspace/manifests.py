@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from ...base.text import decode
 from ..cache import Cache
 from ..model import Problem
-from .files import PerFile, read_source, too_large
+from .per_file import PerFile, read_source, too_large
 from .toml import Table, table, text, texts
 from .tree import MAX_FILE_BYTES, SourceTree
 

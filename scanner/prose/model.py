@@ -1,4 +1,4 @@
-"""What files say in words, and the names in it. It needs no graph, so it is read while Rust is analysed."""
+"""Docs, decisions, scripts and tasks, with the names that they mention."""
 
 from typing import NamedTuple
 
