@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...base import git
-from ...base.secrets.redact import redact
 from .. import cached
 from ..project import VAULT, Project
 
@@ -42,6 +41,8 @@ class GitState:
             return []
         key, rows = cached.load(self._project, "commits") or (None, ())
         if key != f"redacted {self.head}":
+            from ...base.secrets.redact import redact  # not at the top: `resume` mostly finds the commits cached
+
             words = "log", "--no-show-signature", f"-{COMMITS}", "--format=%H%x00%cI%x00%an%x00%s", self.head, "--"
             try:
                 log = git.run(self._project.root, *words).decode(errors="replace")

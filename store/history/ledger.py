@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from ...base.atomic import write_atomically
-from ...base.secrets.redact import redact_data
 from ...scanner.model import NODE_KINDS, FunctionNode, Json, Node, RunNode, without_none
 from ..project import Project
 
@@ -101,6 +100,8 @@ def read(project: Project, name: str) -> Json:
         sound = sound and all(isinstance(scan["at"], str) for scan in raw.get("scans", ()))
         sound = sound and all(Change(*each) for each in raw.get("changes", ()))
         if sound and not raw.get("redacted"):  # from a release whose graph could hold secrets
+            from ...base.secrets.redact import redact_data
+
             raw = redact_data(raw)
         return cast(Json, raw) if sound else {}
     except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):

@@ -100,7 +100,9 @@ class CodeView:
 
     def _twins(self, target: str, mark: Json) -> list[str]:
         return [
-            each for each in self._index.by_hash.get(mark.get("hash", ""), ()) if each != target and _akin(each, target)
+            each
+            for each in self._index.by_hash.get(mark.get("hash", ""), ())
+            if each != target and _same_kind(each, target)
         ]
 
     def _moved_helper(self, target: str, was: Json) -> str | None:
@@ -207,5 +209,5 @@ def _last_name(target: str) -> str:
     return re.split("[.:]", target)[-1]
 
 
-def _akin(one: str, other: str) -> bool:
+def _same_kind(one: str, other: str) -> bool:
     return one.partition(":")[0] == other.partition(":")[0]

@@ -109,7 +109,7 @@ class Renderer:
                 self._table_link(node, row.function, row.function.title),
                 prose(row.who),
                 ", ".join([self._table_link(node, key, key.key or key.title) for key in row.writes]),
-                "; ".join([*map(prose, row.value), *["**replaces the code**"] * row.upgrades]),
+                "; ".join([*map(prose, row.value), *(["**replaces the code**"] if row.upgrades else [])]),
             ]
             for row in rows
         ]

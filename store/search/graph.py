@@ -174,4 +174,4 @@ def _excerpt(text: str, asked: set[str]) -> str:
     words = scrub(printable(line)).text.split()
     first = next((at for at, word in enumerate(words) if asked.intersection(terms(word))), 0)
     start = max(first - 8, 0) if len(line) > _EXCERPT else 0
-    return shortened("…" * bool(start) + " ".join(words[start:]), _EXCERPT)
+    return shortened(("…" if start else "") + " ".join(words[start:]), _EXCERPT)

@@ -58,7 +58,7 @@ def answer(snapshot: Snapshot, question: str) -> list[Passage]:
         return _of_topics(snapshot, named, [topic for topic in topics if topic in (UPGRADES, WRITES)], question)
     topics = [topic for topic in topics if not (topic.whole_project and named.contracts)]
     if named.parts or not topics:
-        return _of_kindred(snapshot, named, question) or _of_named(snapshot, named, question)
+        return _of_implied(snapshot, named, question) or _of_named(snapshot, named, question)
     return _of_topics(snapshot, named, topics, question)
 
 
@@ -90,7 +90,7 @@ def _of_topics(snapshot: Snapshot, named: Mentions, topics: list[Topic], questio
     return passages
 
 
-def _of_kindred(snapshot: Snapshot, named: Mentions, question: str) -> list[Passage]:
+def _of_implied(snapshot: Snapshot, named: Mentions, question: str) -> list[Passage]:
     """Only for a question: a bare word or two is a search."""
     if not named.other_words or not re.match(r"(?i)\s*(wh(o|at|ich|ere|en)|how|can|is|are|do|does)\b", question):
         return []

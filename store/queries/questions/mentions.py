@@ -164,8 +164,8 @@ def _contracts_meant(snapshot: Snapshot, mention: _Mention, question: str, kinds
     parts = [part for part in bearers.parts if not _is_on_the_side(snapshot, part)]
     whole = [contract for contract in bearers.contracts if not side_role(contract)]
     heads = [contract for contract in bearers.nicknamed if ends_with(contract, mention.name)]
-    rivals = {"actor": {"function"}, "state": {"storage"}}.get(mention.role or "", set[str]()) | kinds
-    if mention.role != "place" and any(part.kind in rivals for part in parts):
+    other_kinds = {"actor": {"function"}, "state": {"storage"}}.get(mention.role or "", set[str]()) | kinds
+    if mention.role != "place" and any(part.kind in other_kinds for part in parts):
         return []
     if whole:
         return whole
