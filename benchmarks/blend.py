@@ -11,6 +11,7 @@ from soroban_memory.store.memory import recall, saving, semantic
 from soroban_memory.store.memory.model import Actor, MemoryFields
 from soroban_memory.store.memory.store import Memories
 from soroban_memory.store.project import Project
+from soroban_memory.store.search import ranking
 
 
 def main():
@@ -24,7 +25,7 @@ def main():
             wanted |= dict.fromkeys(queries, saving.save(memories, MemoryFields(title, what), Actor("person")).id)
         semantic.build(memories)
         for tenths in range(1, 11):
-            semantic.MEANING_WEIGHT = tenths / 10
+            ranking._MEANING_WEIGHT = tenths / 10
             found = {query: [hit.memory.id for hit in recall.search(memories, query)] for query in wanted}
             ranks = [1 / (ids.index(wanted[query]) + 1) for query, ids in found.items() if wanted[query] in ids]
             print(f"weight {tenths / 10:.1f}: mean reciprocal rank {sum(ranks) / len(wanted):.4f}")

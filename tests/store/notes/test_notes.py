@@ -314,7 +314,6 @@ def test_a_save_in_the_middle_of_a_write_is_kept(project, monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux swaps two files in one step")
 def test_a_save_that_is_renamed_into_place_at_the_last_moment_is_kept(project, monkeypatch):
     write_vault(project, payroll())
-    swap = folder.swap
 
     def save_first(draft, file, spare, swap=folder.swap):
         (project.root / "new").write_text(f"{file.read_text()}\n{WORDS}\n")
