@@ -111,6 +111,7 @@ class ImportsEdge(Edge, kw_only=True):
 
 
 class TestsEdge(Edge, kw_only=True):
+    __test__ = False  # or pytest takes it for a test, by its name
     kind = "tests"
 
     auth: Literal["checked", "mocked"] | None = None

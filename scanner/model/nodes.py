@@ -249,6 +249,7 @@ class ModuleNode(Node, kw_only=True):
 class TestNode(Node, kw_only=True):
     """A Rust file with tests."""
 
+    __test__ = False  # or pytest takes it for a test, by its name
     kind = "test"
 
     mocks_all_auths: bool = kept(bool)

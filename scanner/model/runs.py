@@ -10,6 +10,8 @@ _SANE = Meta(ge=0, lt=2**53)
 
 
 class TestRun(Struct):
+    __test__ = False  # or pytest takes it for a test, by its name
+
     command: str
     result: str  # passed, failed or unknown
     final: bool  # no code was edited after it
