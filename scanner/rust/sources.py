@@ -74,13 +74,15 @@ class Sources:
 
     def _summarise(self, path: str, data: bytes) -> tuple[FileSummary, int | None]:
         """With the line of the first syntax error."""
-        root = parse_product(decode(data))
+        # rustc ends no line at a lone CR, so what follows one in a `//` comment is no code.
+        source = decode(re.sub(rb"\r(?![\n\0])", b" ", data) if b"\n" in data else data)
+        root = parse_product(source)
         items, text = summarise(root, Origin(path)), "\n" * root.start_point[0] + text_of(root)
         marks = _digest(text.rstrip()), _digest(_shape(text, items))
         summary = FileSummary(self.tree.stamps[path], *marks, pickle.dumps(items, -1), None, not root.has_error)
         if summary.is_good and path not in self._summaries:
             self._unclaimed[path] = items
-        return summary, error_line(decode(data)) if root.has_error else None
+        return summary, error_line(source) if root.has_error else None
 
     def _refused(self, path: str, problem: Problem) -> FileSummary:
         mark = _digest(problem.message)

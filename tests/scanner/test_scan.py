@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from soroban_memory.app.services.demo import SOURCE
@@ -58,3 +60,11 @@ def test_line_ends_and_encodings_change_nothing(files, save):
     files = {**files, "README.md": f"# Café\n\nA naïve café.\n\n{files['README.md']}"}
     saved = {path: save(text) for path, text in files.items()}
     assert scan(MemoryTree(saved), "payroll") == scan(MemoryTree(files), "payroll")
+
+
+def test_a_check_after_a_lone_cr_in_a_comment_is_no_check(files):
+    path = "contracts/payroll/src/lib.rs"
+    start = re.search(r"fn set_pay_token.*", files[path])[0]
+    edited = files[path].replace(start, f"{start} // checked\r storage::require_admin(&env);")
+    graph = scan(MemoryTree({**files, path: edited}), "payroll")
+    assert "function:Payroll.set_pay_token" in [each.node_id for each in graph.findings if each.severity == "warn"]
