@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 
+from ..workspace.rustflags import cfg_name
 from .items import Attribute
 from .summarise import attribute_from
 from .syntax import without_comments
@@ -109,6 +110,10 @@ def _holds(tokens: list[Token], features: Set[str]) -> bool:
             results = [_holds(each, features) for each in split(inner)]
             return all(results) if operator == "all" else any(results) == (operator == "any")
         case [str(name), "=", str(value)]:
-            return value.strip('"') in features if name == "feature" else _TARGET.get(name) == value.strip('"')
+            value = value.strip('"')
+            is_built_in = value in features if name == "feature" else _TARGET.get(name) == value
+            return is_built_in or cfg_name(name, value) in features
+        case [str(name)]:
+            return name == "true" or cfg_name(name) in features
         case _:
-            return tokens == ["true"]
+            return False

@@ -35,6 +35,7 @@ class Program:
             externs[dependency.name] = loaded or Foreign((dependency.package.replace("-", "_"),))
         is_library = sources is not self._sources
         enabled = frozenset(crate.features["default"] if is_library else features.get(crate.folder, ()))
+        enabled |= crate.cfg_options
         key = crate.folder, enabled, tuple(externs.values())
         if key not in self._loaded:
             self._loaded[key] = self._collected(LoadedCrate(crate, enabled, externs, is_library), sources)

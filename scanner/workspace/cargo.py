@@ -8,6 +8,7 @@ from ..cache import Cache
 from ..model import Problem
 from .absent import absent_crates
 from .manifests import join, manifest_in, read_manifests
+from .rustflags import cfg_options
 from .toml import Table, table, text, texts
 from .tree import SourceTree
 
@@ -37,6 +38,7 @@ class Crate:
     dev_dependencies: list[Dependency] = field(default_factory=list[Dependency])
     description: str | None = None
     library_name: str = ""  # names the crate in Rust code, and its Wasm file
+    cfg_options: frozenset[str] = frozenset()  # from `rustflags`
 
     @property
     def manifest(self) -> str:
@@ -98,6 +100,7 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
         dependencies("dev-dependencies"),
         package("description"),
         _library_name(manifest),
+        cfg_options(tree, folder, _on_wasm),
     )
 
 

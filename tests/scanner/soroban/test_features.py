@@ -330,3 +330,17 @@ def test_a_deployment_is_held_against_the_build_that_it_is_most_like(names):
     function = {"name": "f", "params": [{"name": name, "type": "u32"} for name in names]}
     built = as_deployed(Version(Index(graph), graph.nodes["contract:C"]), {"functions": [function], "types": {}})
     assert [each.name for each in built.functions["f"].params] == names
+
+
+@pytest.mark.parametrize(
+    ("condition", "config", "is_on"),
+    [
+        ("mainnet", '[build]\nrustflags = ["--cfg", "mainnet"]', True),
+        ('net = "main"', "[target.wasm32v1-none]\nrustflags = '--cfg=net=\"main\"'", True),
+        ("mainnet", '[target.x86_64-apple-darwin]\nrustflags = ["--cfg", "mainnet"]', False),
+        ("mainnet", '[build]\nrustflags = "--cfg mainnet"\n[target.wasm32v1-none]\nrustflags = "-Copt-level=z"', False),
+    ],
+)
+def test_a_cfg_option_from_the_cargo_configuration_is_on(condition, config, is_on):
+    files = workspace(f"//- c/src/lib.rs\n{PRELUDE}#[cfg({condition})] {IMPL}") | {".cargo/config.toml": config}
+    assert ("function:C.upgrade" in scan(MemoryTree(files), "project").nodes) == is_on
