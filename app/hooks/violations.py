@@ -34,7 +34,7 @@ def verify(hook: Hook, run: Run | None, *, may_tell: bool) -> str:
     run = run or Run(run_id(conversation.id), commit=start.get("commit", ""))
     seen = tuple(f"{file}/" for file in run.files)
     # A script can write files that no hook sees. But so does a pull, and then times prove nothing.
-    by_time = run.commit == GitState(hook.project).head
+    by_time = run.commit == GitState(hook.project).head or _only_committed(hook.project, run.commit)
 
     def is_its_file(path: str) -> bool:
         return f"{path}/".startswith(seen) or (by_time and _changed_at(hook.project.root / path) > start["at"])
@@ -61,6 +61,13 @@ def verify(hook: Hook, run: Run | None, *, may_tell: bool) -> str:
         return ""
     lines = [f'- {each.rule.id} "{each.rule.title}": {"; ".join(each.evidence[:MOST_TOLD])}' for each in new]
     return printable("\n".join([_OPENING, *lines, _CLOSING]))
+
+
+def _only_committed(project: Project, start: str) -> bool:
+    try:
+        return git.only_committed_since(project.root, start)
+    except git.GitError:
+        return False
 
 
 def _has_commits(project: Project) -> bool:

@@ -98,6 +98,8 @@ def save(project: Project, path: Path, text: str, *, personal: bool = False, for
     if personal and target.is_file() and not target.is_symlink():
         target.chmod(0o600)
     write_atomically(target, text, durable=False, mode=0o600 if personal else None)
+    if personal:
+        git.exclude(project.root, target)
     keep_receipt(project, target, text)
     return target
 

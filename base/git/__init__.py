@@ -3,6 +3,7 @@
 A repository is untrusted: no command that its configuration names is run. A failure raises `GitError`.
 """
 
+from .exclude import exclude
 from .layout import branch, common_dir, git_dir, head, head_files, is_linked_worktree, is_shallow, is_submodule
 from .moves import from_other_worktree, renames
 from .objects import Entry, Objects, is_blob_of
@@ -14,6 +15,7 @@ from .queries import (
     is_ignored,
     left_out,
     merge_base,
+    only_committed_since,
     resolve,
     tracked_files,
     uncommitted,
@@ -29,6 +31,7 @@ __all__ = [
     "committed",
     "common_dir",
     "config",
+    "exclude",
     "from_other_worktree",
     "git_dir",
     "head",
@@ -40,6 +43,7 @@ __all__ = [
     "is_submodule",
     "left_out",
     "merge_base",
+    "only_committed_since",
     "renames",
     "resolve",
     "run",

@@ -22,6 +22,16 @@ def merge_base(folder: Path, one: str, *others: str) -> str | None:
     return _answer(folder, "merge-base", "--", one, *others)
 
 
+def only_committed_since(folder: Path, commit: str) -> bool:
+    """Whether the reflog shows HEAD to have come from `commit` by plain commits, which write no file."""
+    log = run(folder, "log", "--walk-reflogs", "-200", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+    for entry in log.decode(errors="replace").splitlines():
+        reached, _, how = entry.partition(" ")
+        if reached == commit or not how.startswith(("commit:", "commit (amend):")):
+            return reached == commit
+    return False
+
+
 def config(folder: Path, name: str) -> str | None:
     """A setting, which outside a repository is the user's own."""
     try:

@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from ...base import git
 from ...base.atomic import DRAFTS, write_atomically
 from ...base.text import read_text
 from ..errors import Failure, NotFound, Refused
@@ -55,6 +56,7 @@ def write_backup(memories: Memories, path: Path, *, force: bool = False) -> Json
     lines = [{"kind": _KIND, "format": FORMAT, **counts}, *({"memory": render(each)} for each in personal)]
     rest = ({"file": name, "text": raw.decode(errors="surrogateescape")} for name, raw in files.items())
     write_atomically(path, "".join([*map(_line, lines), *events, *map(_line, rest)]), mode=0o600)
+    git.exclude(memories.project.root, path)
     unread = [
         f"{file}: {why}" for file, why in memories.problems() if Path(file).is_relative_to(memories.project.personal)
     ]

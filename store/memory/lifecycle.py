@@ -1,11 +1,14 @@
 """Citing, vouching, retiring and forgetting. Each adds one event, and none loses a word."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
+from ...base.text import read_text
 from ..errors import Misuse, NotFound, Refused
 from . import anchors
 from .events import WORD_EVENTS
-from .markdown import render
+from .markdown import parse, render
 from .model import VERDICTS, Actor, Memory, MemoryFields
 from .permissions import require
 from .sharing import require_settled, scrubbed_texts
@@ -130,10 +133,24 @@ def _decide(
         check(memory)
         said = _said(**texts)
         memory = make_personal(memories, memory) if event == "forgotten" else memory
+        if event in ("retired", "forgotten"):
+            _write_id(memories, memory)
         memories.record(memory.id, event, actor, memory.shared, **scrubbed_texts(memories, memory.shared, **said))
         if event in ("reaffirmed", "restored"):
             take_back(memories, memory.id)
         return memories.get(memory.id)
+
+
+def _write_id(memories: Memories, memory: Memory) -> None:
+    """A file with no `id` line takes its id from its path, so renaming it would bring it back into recall."""
+    text = read_text(path := Path(memory.path))
+    if (entry := parse(text).entry).id:
+        return
+    line = f"id: {memory.id}\n"
+    for named in (text.replace("---\n", f"---\n{line}", 1), f"---\n{line}---\n{text}"):
+        if parse(named).entry == replace(entry, id=memory.id):
+            memories.commit({path: named})
+            return
 
 
 def _said(**texts: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ from ..output import show_result, tell
 
 
 @click.command(cls=Command)
-@click.argument("file", type=PATH, help="where to write; keep it out of git")
+@click.argument("file", type=PATH, help="where to write; inside this repository, git is told to ignore it")
 @click.option("--force", is_flag=True, help="replace FILE whatever it holds")
 @json_option
 def backup_command(cwd: str | None, file: str, force: bool, as_json: bool) -> None:

@@ -86,3 +86,11 @@ def test_a_backup_of_the_last_release_imports(cli):
     done = cli("import", Path(__file__).parents[2] / "fixtures/backup-1.jsonl", "--json").json
     assert (done["memories"], done["events"], done["problems"]) == (1, 2, [])
     assert [(each["title"], each["citations"]) for each in listed(cli)] == [("Fees round up", 1)]
+
+
+@pytest.mark.parametrize("command", [["backup"], ["export", "--personal", "--out"]])
+def test_personal_words_written_into_the_work_tree_are_not_added_by_accident(project, cli, command):
+    cli("save", "--title", "Mine", "--what", "For me alone.")
+    assert cli(*command, project.root / "my [own] words.md").code == 0
+    git(project.root, "add", "-A")
+    assert "words.md" not in git(project.root, "ls-files")

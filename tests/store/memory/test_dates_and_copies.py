@@ -11,7 +11,7 @@ from soroban_memory.store.memory.model import Actor
 from support.memories import by_hand, get, listed, save, strkey
 from support.pages import CONTRACT
 from support.vaults import contents
-from support.workspaces import workspace, write_files
+from support.workspaces import commit_all, workspace, write_files
 
 DAYS = [
     "March 15, 2026",
@@ -78,3 +78,15 @@ def test_a_notes_first_seen_is_read_likewise(cli, project):
     for note in (project.vault / "notes").rglob("*.md"):
         note.write_text(note.read_text("utf-8").replace("---\n", "---\nfirst_seen: March 15, 2026\n", 1), "utf-8")
     assert "2026-03-15" in {node.get("firstSeen") for node in cli("graph", "--json").json["nodes"]}
+
+
+@pytest.mark.parametrize("verb", ["retire", "forget"])
+@pytest.mark.parametrize("front", ["", "---\nkind: decision\n---\n"])
+def test_renaming_a_hand_written_file_does_not_bring_it_back(project, cli, verb, front):
+    words = "# Old way\n\nUse floor division.\n\n---\n\nOr not.\n"
+    write_files(project.vault, {"memories/a.md": front + words})
+    commit_all(project.root)
+    [found] = cli("search", "floor", "--json").json["results"]
+    assert cli(verb, found["id"], "--reason", "It lost dust.").code == 0
+    renamed = (project.vault / "memories/a.md").rename(project.vault / "memories/b.md")
+    assert cli("search", "floor", "--json").json["results"] == [] and renamed.read_text().endswith(words)

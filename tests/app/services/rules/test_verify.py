@@ -172,6 +172,19 @@ def test_the_stop_hook_catches_what_a_script_wrote_or_the_agent_committed(payrol
     assert (NOTE_MATH in told, PAY_MATH in told) == (True, False)
 
 
+def test_a_commit_does_not_hide_what_a_script_wrote_and_a_merge_is_not_blamed(payroll, start):
+    rule(payroll, "--deny-path", "*_math.rs")
+    payroll.git("checkout", "-qb", "side")
+    by_script = start("c1")
+    change(payroll, PAY_MATH, "10", "20")
+    payroll.commit()
+    assert PAY_MATH in by_script.says("stop")
+    payroll.git("checkout", "-q", "-")
+    merger = start("c2")
+    payroll.git("merge", "-q", "side")
+    assert merger.says("stop") == ""
+
+
 def test_the_stop_hook_does_not_blame_a_run_for_earlier_work(payroll, start):
     rule(payroll, "--deny-path", "pay_math.rs", "--forbid-finding", "auth")
     change(payroll, PAY_MATH, "10", "20")
