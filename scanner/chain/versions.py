@@ -148,7 +148,7 @@ def _renamed(contract: ContractNode, gone: list[ContractNode], fresh: list[Contr
     return None
 
 
-def _alike(gone: list[Version], fresh: list[Version]) -> dict[str, Node]:
+def _alike(gone: list[Version], fresh: list[Version]) -> dict[str, ContractNode]:
     """By new id, those renamed along with their crate: one went and one came, and they alone share most functions."""
 
     def share_most(old: Version, new: Version) -> bool:

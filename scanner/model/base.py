@@ -1,4 +1,7 @@
-"""What every node and edge is built on. A class's fields declare its JSON: camelCase, in order, less the defaults."""
+"""What every node and edge is built on. A class's fields declare its JSON: camelCase, in order, less the defaults.
+
+They are msgspec Structs: importing msgspec costs half as much as defining this many dataclasses would.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -51,7 +54,7 @@ class Labelled(Record, kw_only=True):
         return not self.label or any(map(set(build).issuperset, self.label))
 
 
-class Provenance(FrozenRecord):
+class Provenance(FrozenRecord, frozen=True):
     """Where a fact was read: a file, or a network at some ledger."""
 
     source: str = kept(lambda: "source")  # source, config, wasm or rpc

@@ -16,7 +16,7 @@ CATEGORIES: tuple[str, ...] = get_args(Category)
 NO_VISIBLE_GATE = "no-visible-gate"  # the rule whose notes count as warnings when they are new
 
 
-class Evidence(FrozenRecord):
+class Evidence(FrozenRecord, frozen=True):
     """One step of a finding's story."""
 
     path: str
@@ -24,7 +24,7 @@ class Evidence(FrozenRecord):
     text: str
 
 
-class Accepted(FrozenRecord):
+class Accepted(FrozenRecord, frozen=True):
     """Why a person says that a finding is no fault, and the file or comment where they say it."""
 
     reason: str
@@ -79,7 +79,7 @@ def finding_id(rule: str, node_id: str | None, about: str) -> str:
     return f"{rule}-{digest}"
 
 
-class Rule(FrozenRecord):
+class Rule(FrozenRecord, frozen=True):
     """What a finding means and how to mend it, whatever it is found on."""
 
     id: str
@@ -99,7 +99,7 @@ class Rule(FrozenRecord):
         return Finding(finding_id(self.id, node_id, about), *told, node_id, path, line, steps)
 
 
-class Problem(FrozenRecord):
+class Problem(FrozenRecord, frozen=True):
     """Input that could not be used in full. The message names the cause and the way out."""
 
     kind: Literal["syntax", "manifest", "absent", "encoding", "limit", "wasm", "config"]
