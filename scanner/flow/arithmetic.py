@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 
+from ..rust.items import Enum
 from ..rust.types import NUMBERS, Type, fuller
 from .digests import digest
 from .normal import (
@@ -29,7 +30,6 @@ from .terms import (
     Elided,
     Items,
     Op,
-    Tagged,
     Term,
     inputs,
     is_a,
@@ -78,9 +78,8 @@ def range_of(kind: Type | None) -> tuple[int, int] | None:
 
 def calculate(name: str, *operands: Term) -> Term:
     """On whole numbers of any size. Whether the result fits its type is for `fits`, or a `Compute` step."""
-    kind = operands[0].type if type(operands[0]) is not Tagged else None
-    if name not in OF_THE_LEFT_TYPE:
-        kind = kind or next((each.type for each in operands if each.type and type(each) is not Tagged), None)
+    kinds = (each.type for each in (operands[:1] if name in OF_THE_LEFT_TYPE else operands))
+    kind = next((each for each in kinds if each and type(each.head) is not Enum), None)  # a cast variant keeps its type
     numbers = [number_of(as_number(each)) for each in operands]
     if None not in numbers and name in _FOLDED:
         try:

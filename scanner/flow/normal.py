@@ -1,6 +1,6 @@
 """Builds conditions and data in normal form, so that two spellings of one thing are one term."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields as declared_fields
 
 from ..rust.items import Struct, Variant
@@ -176,6 +176,19 @@ def cases(value: Term) -> dict[Term, Term]:
         for option, condition in cases(side).items():
             found[option] = any_of([found.get(option, FALSE), all_of([taken, condition])])
     return found
+
+
+def in_each_case(value: Term, change: Callable[[Term], Term]) -> Term:
+    """The same choice, among the changed values."""
+    changed = {each: change(each) for each in cases(value)}
+
+    def rebuilt(part: Term) -> Term:
+        if part not in changed:
+            assert type(part) is Choice
+            changed[part] = choice(part.condition, rebuilt(part.then), rebuilt(part.otherwise))
+        return changed[part]
+
+    return value if all(old is new for old, new in changed.items()) else rebuilt(value)
 
 
 def tagged(tag: Tag, *payload: Term) -> Tagged:

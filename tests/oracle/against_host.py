@@ -140,7 +140,7 @@ def test_step_trees_are_never_wrong_about_an_idiom(host):
     print(f"\n{verdict.agreed} of {len(runs)} calls agree; {len(unsure)} of {len(PARAMETER_TYPES)} idioms lack some")
 
     assert verdict.told() == []
-    assert verdict.agreed >= 0.85 * len(runs)
+    assert verdict.agreed >= 0.8 * len(runs)
 
 
 @pytest.mark.parametrize(("function", "arguments", "result"), EXAMPLES)

@@ -1,9 +1,12 @@
 """The value of a term, given the arguments of one call and what it has read and been told so far."""
 
+from ast import literal_eval
+
 from oracle.operators import OF_A_WIDTH, OPERATORS, UNDEFINED, bounds
 from oracle.values import Map, Text, Wrapped
 from soroban_memory.scanner.flow import terms
 from soroban_memory.scanner.flow.digests import digest
+from soroban_memory.scanner.rust.items import Enum
 from soroban_memory.scanner.rust.types import NUMBERS
 
 FAILED = object()  # the reply to a `try_` call that failed
@@ -51,7 +54,8 @@ class Bindings:
             case terms.Param():
                 return self._arguments[term.name]
             case terms.Const():
-                return Text(term.value) if terms.is_a(term, "String") else term.value
+                # A term keeps a literal's escapes as they are written.
+                return Text(literal_eval(f'"{term.value}"')) if terms.is_a(term, "String") else term.value
             case terms.Context() if term.name in self._context:
                 return self._context[term.name]
             case terms.Load() | terms.Reply() | terms.Round() | terms.Carried() | terms.Left():
@@ -101,6 +105,8 @@ class Bindings:
             return self.fits(operands[0])
         if name == "succeeds":
             return self.value(operands[0]) is not FAILED
+        if name in ("<", "<="):
+            return OPERATORS[name](*(_rank(self.value(each), each.type) for each in operands))
         if name in OF_A_WIDTH:
             return OF_A_WIDTH[name](*map(self.value, operands), *self._bounds(term))
         if name not in OPERATORS:
@@ -117,6 +123,13 @@ class Bindings:
 def _identity(term):
     """One read or reply can occur with and without its type; two loops over one list have one digest."""
     return digest(term) if isinstance(term, terms.Load | terms.Reply) else term
+
+
+def _rank(value, kind):
+    """Variants are in the order of their declaration, not of their names."""
+    if not (kind and isinstance(kind.head, Enum) and isinstance(value, tuple)):
+        return value
+    return [each.name for each in kind.head.variants].index(value[0]), *value[1:]
 
 
 def _tagged(tag, payload):

@@ -2,7 +2,7 @@
 
 from oracle.ledger import TRAP, Request
 from oracle.scenarios.idioms import PARAMETER_TYPES
-from oracle.values import U32, struct
+from oracle.values import U32, Text, struct
 
 I128_MIN = -(2**127)
 
@@ -48,6 +48,16 @@ EXAMPLES = [
     ("magnitude", (-2,), (2, -1, 2)),
     ("loop_value", (10,), (2, 3)),
     ("nested_loops", ((1, 2), 9), (4, 2)),
+    # The project's own traits run where Rust runs them.
+    ("conversions", (2,), (200, 20, 20)),
+    ("generic_conversion", (2,), 200),
+    ("dereferenced", (2,), 201),
+    ("dereferenced_method", (-2,), 200),
+    ("own_clone", (4,), 2),
+    ("dropped", (1,), 2),
+    ("dropped_early", (), 1),
+    ("named_variant", (3,), (0, True, True)),
+    ("strings", (0,), (Text(""), True)),
     ("map_order", (2, 0), 231),
 ]
 

@@ -36,8 +36,11 @@ def test_the_tree_gives_what_the_host_gave(run, function, arguments, result):
         ("reference_in_option", (1, 2)),
         ("option_in_place", (2, 5)),
         ("captured", (1, 1)),
+        ("own_order", (1, 2)),
+        ("own_equality_inside", (-1, 1)),
+        ("unsorted_search", ((0, -2, 5, 2), 0)),
     ],
 )
-def test_a_change_that_was_not_followed_leaves_no_stale_value(run, function, arguments):
+def test_what_is_not_followed_is_not_guessed(run, function, arguments):
     with pytest.raises(NoPrediction):
         run(function, arguments)

@@ -19,6 +19,9 @@ class U64(int):
 class Text:
     text: str
 
+    def __len__(self):
+        return len(self.text.encode())
+
 
 @dataclass(frozen=True, order=True)
 class Address:
@@ -107,7 +110,7 @@ def from_json(written):
         case "bytes":
             return bytes.fromhex(content)
         case "string":
-            return Text(content)
+            return Text(content.encode().decode("unicode_escape").encode("latin-1").decode())  # its bytes are escaped
         case "address":
             return Address.parse(content)
         case "vec":

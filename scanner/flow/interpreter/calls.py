@@ -5,16 +5,18 @@ from ...rust.items import Constant, Enum, Foreign, Function, Item, Struct, Trait
 from ...rust.types import PARAMETER, Associated, Type, foreign_name, member_types
 from ..arithmetic import range_of
 from ..normal import cases, constant, opaque, record, tagged, unknown
-from ..terms import NONE, Choice, Opaque, Term, is_a, is_from_unseen_code, make
+from ..terms import NONE, UNIT, Choice, Opaque, Term, is_a, is_from_unseen_code, make
 from .collections import collection_method
 from .frame import Frame
 from .functions import Closure, Uncalled
-from .implicit import iterated
+from .implicit import dereferenced, drop, iterated
 from .iterators import accumulate
 from .options import option_method
+from .references import escaped
 from .scalars import scalar_method
 
 _TAGS = ("Some", "Ok", "Err")
+_OF_ANY_TYPE = ("into", "try_into", "into_val", "try_into_val", "to_val", "as_ref", "to_xdr", "publish", "eq", "ne")
 _SELF = Type(PARAMETER + "Self", (), True)
 
 
@@ -108,6 +110,10 @@ def apply(frame: Frame, callee: Term, arguments: list[Term], line: int, propagat
         return machine.unresolved(frame, target.name, arguments, line)
     if target[-1] in _TAGS and len(arguments) == 1:
         return tagged(target[-1], *arguments)
+    if machine.has_drops and target[-1] == "drop" and target[-2:-1] in ((), ("mem",)) and len(arguments) == 1:
+        drop(frame, arguments[0], line)
+        arguments[0] = UNIT  # so that the end of its block does not drop it again
+        return UNIT
     return machine.host.function(frame, target, arguments, line)
 
 
@@ -156,6 +162,11 @@ def call_method(frame: Frame, node: ir.MethodCall, arguments: list[Term]) -> Ter
         return _call_member(frame, found, receiver.type, given, arguments, line, node.use is not None)
     if _is_struct(receiver) and (listed := iterated(frame, receiver, line)) is not receiver:
         return call_method(frame, node, [listed, *arguments[1:]])
+    inner = dereferenced(frame, receiver, line) if _is_struct(receiver) and name not in _OF_ANY_TYPE else receiver
+    if inner is not receiver and inner.type != receiver.type:
+        result = call_method(frame, node, passed := [inner, *arguments[1:]])
+        arguments[:] = receiver if passed[0] is inner else escaped(receiver), *passed[1:]
+        return result
     result = (
         machine.host.method(frame, name, arguments, given, line)
         or option_method(frame, name, arguments, line)

@@ -129,7 +129,9 @@ def _reading_method(frame: Frame, name: str, arguments: list[Term], line: int) -
         case _, [wanted] if name in _SEARCHES:
             index, is_there = op(_SEARCHES[name], listed, wanted, type=U32), op("contains", listed, wanted, type=BOOL)
             if name == "binary_search":
-                return choice(is_there, tagged("Ok", index), tagged("Err", opaque(name, arguments, U32)))
+                is_found = all_of([is_there, opaque(name, arguments, BOOL)])  # in an unsorted list it can miss
+                place = opaque(f"{name} index", arguments, U32)
+                return choice(is_found, tagged("Ok", place), tagged("Err", place))
             return choice(is_there, tagged("Some", index), NONE)
         case "keys" | "values", _:
             return op(name, listed, type=Type("Vec", (listed.type and listed.type.argument(name == "values"),)))

@@ -5,14 +5,25 @@ from typing import Any
 
 from ...rust import ir
 from ...rust.items import Function, Variant
+from ...rust.types import NUMBERS
 from ..arithmetic import added, at, cast, has_index
-from ..normal import cases, choice, constant, field, items, opaque, tagged, tuple_of, with_field
+from ..normal import cases, choice, constant, field, in_each_case, items, opaque, tagged, tuple_of, with_field
 from ..steps import Ignore
 from ..terms import FALSE, TRUE, UNIT, UNKNOWN, Choice, Const, Opaque, Record, Tagged, Term, is_a, make
 from .calls import apply, call_method, value_of
 from .frame import Diverged, Frame
 from .functions import Closure, Uncalled
-from .implicit import drop, drop_locals, into_iterator, overloaded, will_drop
+from .implicit import (
+    cloned,
+    dereferenced,
+    drop,
+    drop_locals,
+    into_iterator,
+    lacks_field,
+    overloaded,
+    plain_operands,
+    will_drop,
+)
 from .iterators import ADAPTERS, CONSUMERS, Chain, chained, iterator_method, run_over
 from .loops import jump
 from .options import propagate
@@ -78,7 +89,9 @@ def _method_call(frame: Frame, node: ir.MethodCall, *, is_consumed: bool = False
             return chain
     else:
         given = _each(frame, node.arguments)
-    if node.name == "clone" or (node.name in _LENDING and holds_a_reference(given[0])):  # a tenth of all are clones
+    if node.name == "clone":  # a tenth of all calls
+        return cloned(frame, given[0], node.line)
+    if node.name in _LENDING and holds_a_reference(given[0]):
         return given[0]
     frame.closures_run.clear()
     arguments = given.copy()
@@ -164,11 +177,13 @@ def _cast(frame: Frame, node: ir.Cast) -> Term:
     value = evaluate(frame, node.value)
     if not all(isinstance(each, Tagged) for each in cases(value)):
         return cast(value, frame.type(node.type))
-    return (
-        tagged(value.tag.cast, *value.payload)
-        if isinstance(value, Tagged) and isinstance(value.tag, Variant)
-        else value
-    )
+    return in_each_case(value, _numbered)
+
+
+def _numbered(value: Term) -> Term:
+    if isinstance(value, Tagged) and isinstance(value.tag, Variant):
+        return tagged(value.tag.cast, *value.payload)
+    return value
 
 
 def _construct(frame: Frame, node: ir.Construct) -> Term:
@@ -262,6 +277,7 @@ def _loop(frame: Frame, node: ir.Loop) -> Term:
     over = given and into_iterator(frame, followed(frame, given), node.line)
 
     def each_round(element: Term) -> None:
+        frame.loops[-1].outer_drops = len(frame.to_drop)
         if node.over and lent:
             match(frame, node.over[0], narrowed(lent, frame.loops[-1].round))
         elif node.over:
@@ -272,7 +288,10 @@ def _loop(frame: Frame, node: ir.Loop) -> Term:
 
 
 def _leave(frame: Frame, node: ir.Leave) -> Term:
-    jump(frame, evaluate(frame, node.value), node.line, depth=node.depth, continues=node.continues)
+    value = evaluate(frame, node.value)
+    if frame.to_drop and node.depth < len(frame.loops):
+        drop_locals(frame, frame.to_drop[frame.loops[-1 - node.depth].outer_drops :], value, node.line)
+    jump(frame, value, node.line, depth=node.depth, continues=node.continues)
 
 
 def _return(frame: Frame, node: ir.Return) -> Term:
@@ -291,14 +310,22 @@ def _macro(frame: Frame, node: ir.Macro) -> Term:
 
 def _operation(frame: Frame, node: ir.Operation) -> Term:
     symbol, operands, line = node.operator, _each(frame, node.operands), node.line
-    return overloaded(frame, symbol, operands, line, assigns=node.assigns) or operate(frame, symbol, operands, line)
+    if result := overloaded(frame, symbol, operands, line, assigns=node.assigns):
+        return result
+    if "deref" in frame.machine.impls.method_names:
+        operands = plain_operands(frame, symbol, operands, line)
+    return operate(frame, symbol, operands, line)
 
 
 def _field(frame: Frame, node: ir.Field) -> Term:
     if node.is_kept:
         return _reference(frame, node)
     whole = _EVALUATORS[type(node.base)](frame, node.base)
+    if type(node.base) is ir.MethodCall and node.base.name == "into":  # only a conversion can have given it fields
+        whole = frame.machine.convert(frame, whole, None, node.base.line) if is_a(whole, *NUMBERS) else whole
     if node.index is None:
+        if "deref" in frame.machine.impls.method_names and lacks_field(whole, node.name):
+            whole = dereferenced(frame, whole, frame.summary.body.origin.line)
         return frame.settled(field(whole, node.name))
     index = _checked_index(frame, whole, node.index, node.line)
     return opaque("slice", [whole, index], whole.type) if is_a(index, "Vec") else at(whole, index)

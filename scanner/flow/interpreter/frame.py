@@ -40,6 +40,7 @@ class OpenLoop:
     round: Round
     broken: list[Path] = field(default_factory=list[Path])
     continued: list[Path] = field(default_factory=list[Path])
+    outer_drops: int = 0  # how many of the locals to drop outlive a round
 
 
 class Frame:

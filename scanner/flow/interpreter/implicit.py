@@ -1,11 +1,11 @@
-"""The calls that Rust makes where the source spells none: operators, iteration and `Drop`, for the project's types."""
+"""The calls that Rust makes unasked: operators, iteration, `Deref` and `Drop`, for the project's types."""
 
 from ...rust import ir
 from ...rust.items import Function, Struct
 from ...rust.types import Associated, Type, member_types, substitute
 from ..arithmetic import added
-from ..normal import choice, default, field, is_variant, items, negate, payload, record, tuple_of, unknown
-from ..terms import Record, Tagged, Term
+from ..normal import choice, default, field, is_variant, items, negate, opaque, payload, record, tuple_of, unknown
+from ..terms import BOOL, Record, Tagged, Term
 from .frame import Frame
 from .iterators import accumulate
 
@@ -25,6 +25,7 @@ _TRAITS = {
 }
 _EQUALITY = dict.fromkeys(("==", "!="), ("PartialEq", "eq"))
 _OPERATORS = {symbol: (trait, trait.lower()) for symbol, trait in _TRAITS.items()} | _EQUALITY
+_COMPARISONS: dict[str, str] = dict.fromkeys(_EQUALITY, "eq") | dict.fromkeys(("<", "<=", ">", ">="), "partial_cmp")
 _ASSIGNMENTS = {symbol: (f"{trait}Assign", f"{trait.lower()}_assign") for symbol, trait in _TRAITS.items()}
 
 
@@ -32,9 +33,42 @@ def overloaded(frame: Frame, symbol: str, operands: list[Term], line: int, *, as
     """The result of the project's own operator, if it has one for these operands. For `+=`, the new left side."""
     trait, method = (_ASSIGNMENTS if assigns else _OPERATORS).get(symbol, ("", ""))
     if not operands or (found := _implementation(frame, trait, method, operands)) is None:
-        return None
+        return opaque(symbol, operands, BOOL) if _compares_its_own_way(frame, symbol, operands) else None
     result = _call(frame, found, operands, line)
     return operands[0] if assigns else negate(result) if symbol == "!=" else result
+
+
+def _compares_its_own_way(frame: Frame, symbol: str, operands: list[Term]) -> bool:
+    """The comparison reaches a hand-written `eq` or `partial_cmp`, in an operand or in something that it holds."""
+    method, impls = _COMPARISONS.get(symbol, ""), frame.machine.impls
+    if method not in impls.method_names or not (kind := operands[0].type):
+        return False
+    inner = kind.items()
+    for item in inner:
+        members = member_types(item).values() if isinstance(item, Struct) else ()
+        inner += [each for member in members if member for each in member.items() if each not in inner]
+    return any(found.trait is None and found.impl.trait for each in inner for found in impls.find(Type(each), method))
+
+
+def cloned(frame: Frame, value: Term, line: int) -> Term:
+    found = _implementation(frame, "Clone", "clone", [value])
+    return _call(frame, found, [value], line) if found else value
+
+
+def dereferenced(frame: Frame, value: Term, line: int) -> Term:
+    """What the project's `Deref` leads to. A value without one stays itself."""
+    found = _implementation(frame, "Deref", "deref", [value])
+    return _call(frame, found, [value], line) if found else value
+
+
+def plain_operands(frame: Frame, symbol: str, operands: list[Term], line: int) -> list[Term]:
+    """The IR has no `*`, but a struct that lacks the operator can only be an operand through one."""
+    is_derived = symbol in _COMPARISONS and len({each.type for each in operands}) == 1
+    return operands if is_derived else [dereferenced(frame, each, line) for each in operands]
+
+
+def lacks_field(value: Term, name: str) -> bool:
+    return value.type is not None and isinstance(value.type.head, Struct) and name not in member_types(value.type.head)
 
 
 def iterated(frame: Frame, value: Term, line: int) -> Term:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from ...rust.types import Type
 from ..arithmetic import added, calculate, compare, element_type
 from ..normal import choice, constant, equal, is_variant, items, negate, op, payload, tagged, tuple_of
 from ..terms import FALSE, NONE, TRUE, U32, UNIT, Term, is_a, make
@@ -25,7 +26,7 @@ class Chain(Term):
 
     source: Term
     stages: tuple[Stage, ...]
-    type: None = None
+    type: Type | None = None
 
 
 def chained(name: str, arguments: list[Term]) -> Chain | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ...rust.types import Type
 from ..arithmetic import added, at
 from ..normal import choice, field, opaque, payload, tagged, tuple_of, with_field
 from ..terms import UNKNOWN, Choice, Record, Tag, Term, is_a, make, remembered
@@ -15,7 +16,7 @@ Way = str | Term | tuple[Tag, int]  # a field, an index, or a position in a vari
 class Reference(Term):
     slot: int
     path: tuple[Way, ...]
-    type: None = None
+    type: Type | None = None
 
 
 @remembered

@@ -9,7 +9,7 @@ from ...flow.interpreter.frame import Frame
 from ...flow.interpreter.implicit import default_of
 from ...flow.interpreter.machine import TOO_NESTED
 from ...flow.interpreter.scalars import decoded, tried_conversion
-from ...flow.normal import constant, field, items, op, opaque, record
+from ...flow.normal import constant, field, in_each_case, items, op, opaque, record
 from ...flow.steps import Authorize, Deploy, Emit, Sign, Upgrade, Verify
 from ...flow.terms import (
     ADDRESS,
@@ -19,6 +19,7 @@ from ...flow.terms import (
     U32,
     UNIT,
     UNKNOWN,
+    Choice,
     Const,
     Context,
     Items,
@@ -128,6 +129,8 @@ class SorobanHost:
             return given[0]
         if name == "new" and head in ("Vec", "Map") and not given:
             return items([], subject) if head == "Vec" else op("empty_map", type=subject)
+        if name == "from" and len(given) == 1 and frame.machine.impls.conversions(given[0].type, subject):
+            return frame.machine.convert(frame, given[0], subject, line)
         if len(given) == 1 and (converted := _converted(given[0], subject, name)):
             return converted
         is_a_method = arguments and (head == "Into" or is_a(arguments[0], head) or head in NUMBERS)
@@ -188,6 +191,8 @@ def _converted(value: Term, wanted: Type, function: str) -> Term | None:
     """The result of a function such as `Symbol::new` or `U256::from_u128`, if it keeps the value what it is."""
     if function not in _CONVERSIONS and not (wanted.head in NUMBERS and function.removeprefix("from_") in NUMBERS):
         return None
+    if isinstance(value, Choice) and wanted.head in ("Symbol", "String"):
+        return in_each_case(value, lambda each: _converted(each, wanted, function) or each)
     if isinstance(value, Const) and isinstance(value.value, str):
         if wanted.head in ("Symbol", "String", "Bytes"):
             return constant(value.value, wanted, value.qualified)

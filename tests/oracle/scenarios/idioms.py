@@ -7,14 +7,17 @@ from oracle.values import U32
 
 SOURCES = sorted(Path(__file__).parents[1].glob("contracts/idioms/src/*.rs"))
 SIGNATURES = [found for path in SOURCES for found in re.findall(r"pub fn (\w+)\((.*?)\)", path.read_text())]
-PARAMETER_TYPES = {name: re.findall(r": (?!Env)([^,]+)", parameters) for name, parameters in SIGNATURES}
+PARAMETER_TYPES = {
+    name: re.findall(r": (?!Env)([^,]+)", parameters.replace("peer: Address", "peer: Peer"))
+    for name, parameters in SIGNATURES
+}
 
 
 class Idioms(Scenario):
     """Small numbers, which often coincide, and the ends of each type."""
 
     def set_up(self):
-        self.idioms = self.host.deploy("Idioms").request.contract
+        self.idioms, self.peer = (self.host.deploy("Idioms").request.contract for _ in range(2))
 
     def choices(self):
         return {self.any_call: 1}
@@ -30,6 +33,8 @@ class Idioms(Scenario):
                 return self.mostly([-7, -2, -1, 0, 1, 1, 2, 2, 3, 5], 2**64, I128_MAX, -I128_MAX - 1)
             case "u32":
                 return U32(self.pick(0, 1, 2, 3, self.pick(4, 5, 31, 32, 55, 200, 2**31, 2**32 - 1)))
+            case "Peer":
+                return self.peer
             case "Symbol":
                 return self.pick("low", "high")
             case "Option<u32>":

@@ -2,10 +2,12 @@
 #![no_std]
 
 mod borrows;
+mod calls;
 mod collections;
 mod control;
 mod numbers;
 mod state;
+mod types;
 
 use soroban_sdk::{contract, contracterror, contracttype};
 
