@@ -14,6 +14,7 @@ from oracle.scenarios import random_runs
 from oracle.scenarios.idioms import PARAMETER_TYPES, Idioms
 from soroban_memory.scanner.behaviour import behaviours
 from soroban_memory.scanner.flow import steps
+from soroban_memory.scanner.model import ErrorNode, FunctionNode
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.disk import DiskTree
 from soroban_memory.scanner.workspace.tree import MemoryTree
@@ -112,10 +113,10 @@ def test_the_calls_reach_deep_states(calls):
     for run in calls:
         errors[run.name].add(run.outcome.error)
     graphs = [scan(DiskTree(root), root.name) for root in (DEMO, CONTRACTS)]
-    entry_points = {node.id.removeprefix("function:") for graph in graphs for node in graph.of_kind("function")}
+    entry_points = {node.id.removeprefix("function:") for graph in graphs for node in graph.of_kind(FunctionNode)}
     entry_points = {name for name in entry_points if not re.search(r"^Idioms\.|__constructor", name)}
-    enums = [node for graph in graphs for node in graph.of_kind("error") if not node.id.startswith("error:idioms.")]
-    codes = {each["code"] for node in enums for each in node.data["variants"]}
+    enums = [node for graph in graphs for node in graph.of_kind(ErrorNode) if not node.id.startswith("error:idioms.")]
+    codes = {each.code for node in enums for each in node.variants}
     successes = sum(run.outcome.error is None for run in calls)
     print(f"\n{successes} of {len(calls)} calls succeed, on {len(entry_points)} entry points with {len(codes)} codes")
 
