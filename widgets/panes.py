@@ -32,6 +32,7 @@ class Row(NamedTuple):
     aside: Line = ()  # words at the right edge
     parent: str | None = None
     words: str = ""  # not shown, but a filter finds them
+    lead: Line = ()  # before the cells, and in no column
 
 
 class Pane(ScrollView, can_focus=False, inherit_bindings=False):
@@ -139,7 +140,7 @@ class RowList(Pane):
         if index >= len(self.rows):
             return None
         row, selected = self.rows[index], index == self.cursor
-        parts = [strip_of([("> " if selected else "  ", HEADING)])]
+        parts = [strip_of([("> " if selected else "  ", HEADING), *row.lead])]
         for cell, column in zip(row.cells[:-1], self._widths, strict=False):
             if column:
                 parts += [fit(strip_of([cell]), min(column, width // 3)), strip_of([(" " * GAP, PLAIN)])]

@@ -14,7 +14,7 @@ PROGRAM = "stellar-memory"
 COMPLETE_VARIABLE = "_STELLAR_MEMORY_COMPLETE"
 
 SECTIONS = {
-    "Look": "chart demo explain export graph history impact report resume status symbol tui ui",
+    "Look": "chart demo explain export graph history impact report resume status symbol trace tui ui",
     "Scan": "accept check deployment init scan",
     "Remember": "cite context edit get list save search validate",
     "Curate": "adopt confirm distill feature forget forgotten promote reaffirm restore retire retired rule share sync",
@@ -30,6 +30,7 @@ DAILY = (
     ("scan", "read the project and update its vault"),
     ("resume", "catch up on what changed"),
     ('explain "who can upgrade this?"', "ask about the code"),
+    ("trace pay", "see what an entry point does, step by step"),
     ("check --against main", "fail on new findings, as CI does"),
     ("impact main", "see what this branch affects"),
     ('save --title Fees --what "In stroops"', "remember what you learned"),

@@ -39,6 +39,7 @@ class Neighbour(Row):
 class Description(Page):
     found: bool
     node: NotRequired[Named]
+    trace: NotRequired[list[str]]
     story: NotRequired[list[str]]
     human_text: NotRequired[str]
     memories: list[Json]

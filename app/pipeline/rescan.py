@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ...store.snapshot import Snapshot
 
 _SKIPPED_CLONE = "{0} is a clone of its own, so it was not scanned. Make it a submodule, or scan it with -C {0}."
-_building = threading.RLock()
+building = threading.RLock()  # the scanner runs in one thread at a time
 _latest: "tuple[str, Watched, Snapshot] | None" = None  # for a process that stays, such as the MCP server
 
 
@@ -48,7 +48,7 @@ def rescan(
 ) -> Outcome:
     """Bring the vault up to date, making it if there is none. `online` reads the chain first."""
     check_usable(project)
-    with _building:
+    with building:
         tree = DiskTree(project.root)
         if tree.git_failure() and (project.vault / "index.json").exists():
             return _left_alone(project, tree.git_failure())
@@ -81,7 +81,7 @@ def current(project: Project, progress: Progress | None = None) -> "Snapshot":
     """The graph of the sources as they are now. Offline, and it writes nothing in the work tree."""
     global _latest
     check_usable(project)
-    with _building:
+    with building:
         tree = DiskTree(project.root)
         key = graph_key(project, tree)
         if _latest and _latest[0] == key and unchanged(_latest[1]):

@@ -3,9 +3,9 @@
 import shutil
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
-from pathlib import Path
 
 from ...base.collector import collector_paused
+from ...scanner.cache import Cache
 from ...scanner.model import Graph, Problem
 from ...scanner.packed import PackedGraph, Parts
 from ...scanner.workspace.disk import DiskTree
@@ -18,15 +18,14 @@ from .stamps import Progress, code_stamp, digest
 @contextmanager
 def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Callable[[], PackedGraph]]:
     """Gives a function that waits for the graph, as it leaves the scanner."""
-    key = digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
+    key = sources_key(tree)
     with collector_paused():
         if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, (key, _name(project)))):
             yield lambda: PackedGraph(parts)
         else:
             from ...scanner import scan
-            from ...scanner.cache import Cache
 
-            with scan.scanning(tree, Cache(_summaries(project)), progress) as finish:
+            with scan.scanning(tree, scanner_cache(project), progress) as finish:
                 yield lambda: _finished(project, tree, key, finish)
 
 
@@ -36,6 +35,11 @@ def warm_up(project: Project, progress: Progress) -> None:
     if all(tree.size(path) for path in tree.stamps if path.endswith(".rs")):  # an editor empties a file first
         with scanning(project, tree, progress) as wait_for_scanner:
             wait_for_scanner()
+
+
+def sources_key(tree: DiskTree) -> str:
+    """It differs whenever the scanner could find something else."""
+    return digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
 
 
 def _finished(project: Project, tree: DiskTree, key: str, finish: Callable[[str], Graph]) -> PackedGraph:
@@ -67,10 +71,10 @@ def _unreadable(path: str) -> Problem:
     return Problem("syntax", path, f"{path} cannot be read. Check its permissions, and scan again.")
 
 
-def _summaries(project: Project) -> Path:
+def scanner_cache(project: Project) -> Cache:
     """The scanner's own cache, begun afresh whenever its code changes."""
     folder = project.cache / f"scanner-{code_stamp('scanner')}"
     if not folder.exists():
         for old in project.cache.glob("scanner-*"):
             shutil.rmtree(old, ignore_errors=True)
-    return folder
+    return Cache(folder)

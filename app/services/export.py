@@ -8,6 +8,7 @@ from pathlib import Path
 from ...base import git
 from ...base.atomic import write_atomically
 from ...base.text import decode
+from ...scanner.model import FunctionNode
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.untracked import untracked_files
 from ...store import cached
@@ -18,6 +19,7 @@ from ...store.files import inside
 from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ..pipeline.rescan import current
+from ..pipeline.tracing import traces
 from ..pipeline.untracked_prose import without_untracked_prose
 
 FORMATS = ("markdown", "json", "html")
@@ -60,7 +62,8 @@ def as_tracked(snapshot: Snapshot) -> Snapshot:
 
 def render(project: Project, format: str, *, personal: bool = False, snapshot: Snapshot | None = None) -> str:
     snapshot = snapshot or current(project)
-    contents = Contents.gather(snapshot if personal else as_tracked(snapshot), personal=personal)
+    traced = traces(project, [] if format == "json" else [each.id for each in snapshot.of_kind(FunctionNode)])
+    contents = Contents.gather(snapshot if personal else as_tracked(snapshot), personal=personal, traces=traced)
     if format == "markdown":
         return as_markdown(contents)
     if format == "json":

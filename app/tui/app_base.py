@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from textual.app import App, ComposeResult
 
 from ...store.errors import Failure
+from ...store.queries.traces.story import TRACED_KINDS
 from ...store.snapshot import Snapshot
 from ...widgets.bar import Bar, Item
 from ...widgets.blocks import Block, Paragraph
@@ -55,6 +56,8 @@ class BaseApp(App[None], inherit_bindings=False):
         super().__init__(ansi_color=ansi_color)
         self.keymap, self.watcher = keymap, watcher
         self.model = Model(snapshot, keymap.key)
+        self.model.can_trace = watcher is not None
+        self._asked_to_trace: tuple[str, Snapshot] | None = None
         self.browser = Browser(self.model)
         self.typeahead = TypeAhead(self)
         self.undos: list[Undo] = []
@@ -72,6 +75,15 @@ class BaseApp(App[None], inherit_bindings=False):
 
     def on_browser_moved(self) -> None:
         self.show_bars()
+        self._ask_to_trace()
+
+    def _ask_to_trace(self) -> None:
+        model = self.model
+        node = model.snapshot.nodes.get(model.subject or "")
+        if self.watcher and isinstance(node, TRACED_KINDS) and self._asked_to_trace != (node.id, model.snapshot):
+            self._asked_to_trace = node.id, model.snapshot
+            if node.id not in model.traced or node.id == model.outdated_trace:
+                self.watcher.trace(node.id)
 
     @property
     def dialog(self) -> Dialog[Any] | None:
@@ -96,7 +108,7 @@ class BaseApp(App[None], inherit_bindings=False):
         header, tabs, breadcrumbs, hints = self._bars
         text, style = self._status
         header.show(*bars.header(self.model))
-        tabs.show(*bars.tabs(self.keymap, self.browser.view.id, self._counts, wide=not self.browser.is_narrow))
+        tabs.show(*bars.tabs(self.keymap, self.browser.tab, self._counts, wide=not self.browser.is_narrow))
         if text:
             breadcrumbs.show([Item(((f" {text}", style),))])
         else:

@@ -1,6 +1,6 @@
 """The list, detail and links panes: the cursor, the filter, folding, and the history of back and forward."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from textual.app import ComposeResult
@@ -8,19 +8,20 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widget import Widget
 
+from ...scanner.model import FunctionNode
 from ...widgets.blocks import Heading
 from ...widgets.panes import PageView, Pane, Row, RowList
 from .model import INACTIVE, Model
 from .pages.page import Page
 from .pages.router import page_for
-from .views.catalog import VIEWS, view_for
+from .tree import ancestors, as_tree, matching
+from .views import steps
+from .views.catalog import VIEWS, view_for, view_named
 
 NARROW = 100  # columns, under which one pane shows at a time
 PREVIEW_FROM = 15  # lines, from which a narrow screen previews the detail
 MAX_UNFOLDED_ROWS = 60  # a longer tree starts folded
 MAX_HISTORY = 200
-
-OPEN, FOLDED = "▾ ", "▸ "
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,24 @@ class Browser(Widget):
     def single_pane(self) -> bool:
         return self.zoomed or self.is_narrow
 
+    @property
+    def traced_function(self) -> str | None:
+        """The entry point whose steps the list holds."""
+        return self.view.id.removeprefix(steps.PREFIX) if self.view.id.startswith(steps.PREFIX) else None
+
+    @property
+    def tab(self) -> str:
+        return "contracts" if self.traced_function else self.view.id
+
+    @property
+    def function_to_open(self) -> str | None:
+        """The entry point under the cursor, if it has steps to show or may soon have."""
+        node = self.model.snapshot.nodes.get(self.selected_id) if self.pane is not self.links else None
+        if not isinstance(node, FunctionNode):
+            return None
+        has_steps = self.model.trace(node.id) if node.id in self.model.traced else self.model.can_trace
+        return node.id if has_steps else None
+
     def reload(self) -> None:
         """Show the model as it is now. The cursor stays on its row, or on what that was renamed to."""
         self._rows.clear()
@@ -127,6 +146,12 @@ class Browser(Widget):
     def follow(self) -> None:
         if self.pane is self.links and self.links.current:
             self.go_to(self.selected_id)
+        elif function_id := self.function_to_open:
+            self._push_history()
+            view_id = steps.PREFIX + function_id
+            self._restore(replace(self._last_position.get(view_id, Position(view_id)), pane="list"))
+        elif self.traced_function and self.pane is self.list and self.fold(folded=False):
+            return
         elif self.pane is self.list and self.single_pane and self.list.current:
             self.activate(self.detail)
         elif self.links.rows:
@@ -149,8 +174,9 @@ class Browser(Widget):
         row = self.list.current
         if row is None or self.filter:
             return False
-        group = row.parent or row.id
         rows = self._all_rows(self.view.id)
+        can_change = any(other.parent == row.id for other in rows) and (row.id in self._folded(rows)) != folded
+        group = row.id if can_change else row.parent or row.id
         if all(other.parent != group for other in rows) or (group in self._folded(rows)) == folded:
             return False
         self._folds[self.view.id, group] = folded
@@ -182,34 +208,38 @@ class Browser(Widget):
 
     def _restore(self, position: Position) -> None:
         self._last_position[self.view.id] = self.position
-        self.view, self.filter, self.pane = VIEWS[position.view], position.filter, self.list
+        self.view, self.filter, self.pane = view_named(position.view), position.filter, self.list
         self._list_rows(position.row, top=position.top, reveal=True)
         self._show_page(force=True, link=position.link)
         self.activate({"detail": self.detail, "links": self.links}.get(position.pane, self.list))
 
     def _all_rows(self, view_id: str) -> Sequence[Row]:
         if view_id not in self._rows:
-            self._rows[view_id] = VIEWS[view_id].rows(self.model)
+            self._rows[view_id] = view_named(view_id).rows(self.model)
         return self._rows[view_id]
 
     def _folded(self, rows: Sequence[Row]) -> set[str]:
         groups = {row.parent for row in rows if row.parent}
-        long = len(rows) > MAX_UNFOLDED_ROWS and len(groups) > 1
-        return {group for group in groups if self._folds.setdefault((self.view.id, group), long)}
+        if fresh := [group for group in groups if (self.view.id, group) not in self._folds]:
+            is_long = len(rows) > MAX_UNFOLDED_ROWS and len(groups) > 1
+            folded = self.view.folded(self.model) if self.view.folded else groups if is_long else ()
+            self._folds |= {(self.view.id, group): group in folded for group in fresh}
+        return {group for group in groups if self._folds[self.view.id, group]}
 
     def _list_rows(self, on: str | None, *, top: int | None = None, reveal: bool = False) -> None:
         rows = self._all_rows(self.view.id)
-        if reveal and (parent := next((row.parent for row in rows if row.id == on), None)):
-            self._folds[self.view.id, parent] = False
-        shown = _as_tree(_matching(rows, self.filter), ()) if self.filter else _as_tree(rows, self._folded(rows))
+        if reveal and on:
+            self._folds |= {(self.view.id, parent): False for parent in ancestors(rows, on)}
+        shown = as_tree(matching(rows, self.filter), ()) if self.filter else as_tree(rows, self._folded(rows))
         empty = f"Nothing matches /{self.filter}\n{self.model.key('back.escape')} clears the filter."
         self.list.show(shown, on=on, top=top, empty="\n" + (empty if self.filter else self.view.empty(self.model)))
-        if self.filter and on is None and shown and not _matching(shown[:1], self.filter):
-            self.list.step(1)  # the first row is there only as the parent of the first match
+        if self.filter and on is None:  # the first rows may be there only as the parents of the first match
+            self.list.move_to(next((at for at in range(len(shown)) if matching(shown[: at + 1], self.filter)), 0))
 
     def _show_page(self, *, force: bool = False, link: str | None = None) -> None:
         row = self.list.current
         same = self._page_of == (row and row.id)
+        self.model.subject = self.traced_function or (row and row.id)
         if force or not same:
             self._page_of = row and row.id
             self.page = page_for(self.model, row.id) if row else Page("")
@@ -224,7 +254,8 @@ class Browser(Widget):
         wanted = self._page_of, link and link.id, brief
         if force or wanted != self._detail_of:
             self.shown = page_for(self.model, link.id.rpartition("\n")[2]) if link else self.page
-            blocks = [block for block in self.shown.blocks if not (brief and isinstance(block, Heading))]
+            blocks = (brief and self.shown.preview) or self.shown.blocks
+            blocks = [block for block in blocks if not (brief and isinstance(block, Heading))]
             self.detail.show(blocks, keep_place=keep_place and wanted == self._detail_of)
             self._detail_of = wanted
         self._set_titles()
@@ -239,6 +270,7 @@ class Browser(Widget):
         # With one pane, the first lines of the detail show under the list if there is room.
         preview = self.single_pane and self.pane is self.list and not self.zoomed and self.size.height >= PREVIEW_FROM
         self.set_class(self.single_pane, "-single").set_class(preview, "-preview")
+        self.set_class(bool(self.traced_function), "-steps")
         for pane in (self.list, self.detail, self.links):
             pane.set_class(pane is self.pane, "-active")
             pane.display = pane is self.pane or not self.single_pane or (preview and pane is self.detail)
@@ -248,36 +280,3 @@ class Browser(Widget):
 
 def _counter(rows: RowList) -> str:
     return f"{rows.cursor + 1} of {len(rows.rows)}" if rows.rows else ""
-
-
-def _matching(rows: Sequence[Row], query: str) -> list[Row]:
-    """Every word must be in the row or its parent, and no `!word`. The parent of a match is kept too."""
-    words = query.casefold().split()
-    wanted = [word for word in words if not word.startswith("!")]
-    unwanted = [word[1:] for word in words if word.startswith("!") and word[1:]]
-    parents = {row.parent for row in rows}
-    parent_text: dict[str | None, str] = {}
-    kept = set[str | None]()
-    for row in rows:
-        text = " ".join([text for text, _ in row.cells + row.aside if text] + [row.words]).casefold()
-        if row.id in parents:
-            parent_text[row.id] = row.cells[-1][0].casefold()
-        elif row.parent:
-            text = f"{parent_text.get(row.parent, '')}.{text.strip()}"
-        if all(word in text for word in wanted) and not any(word in text for word in unwanted):
-            kept.update((row.id, row.parent))
-    return [row for row in rows if row.id in kept]
-
-
-def _as_tree(rows: Sequence[Row], folded: Collection[str]) -> Sequence[Row]:
-    """Parents get a mark and children an indent; a flat list stays as it is."""
-    parents = {row.parent for row in rows if row.parent}
-    if not parents:
-        return rows
-    shown = list[Row]()
-    for row in rows:
-        if row.parent not in folded:
-            mark = "    " if row.parent else FOLDED if row.id in folded else OPEN if row.id in parents else "  "
-            (text, style), *rest = row.cells
-            shown.append(row._replace(cells=((mark + text, style), *rest)))
-    return shown

@@ -34,10 +34,11 @@ _GROUPS = {
         ("pane.next", "tab", "cycle_pane(1)", "Next pane"),
         ("pane.previous", "shift+tab", "cycle_pane(-1)", "Previous pane"),
         ("pane.zoom", "z", "zoom", "One pane or three"),
-        ("link.follow", "enter", "follow", "From a row to its links; follow a link"),
+        ("link.follow", "enter", "follow", "Open an entry point's steps; from a row to its links; follow a link"),
         ("back.go", "[,backspace", "go_back", "Back"),
         ("back.forward", "]", "go_forward", "Forward"),
         ("back.escape", "escape", "escape", "Return to the list, else clear the filter, else go back"),
+        ("steps.plumbing", "p", "toggle_plumbing", "Show or hide reads and TTL extensions among the steps"),
         ("list.filter", "/", "filter", "Filter the list as you type"),
     ],
     "Views": [

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ...scanner.model import Finding
+from ...scanner.model.traces import Trace
 from ...store.accepted import mark_accepted
 from ...store.history.ledger import Change
 from ...store.memory.model import Memory
@@ -21,6 +22,7 @@ from ..services.live.updates import (
     Scanned,
     Scanning,
     Settled,
+    Traced,
     Update,
     card_of,
 )
@@ -50,7 +52,11 @@ class Model:
         self.reviewed = Reviewed({}, [])
         self.memory_problems: list[tuple[str, str]] = []
         self._memories: Memories | None = None
-        self.show_inactive = False
+        self.show_inactive = self.show_plumbing = False
+        self.can_trace = False  # whether a watcher is there to ask
+        self.traced: dict[str, Traced] = {}  # by node
+        self.subject: str | None = None  # the node whose traces the screen shows
+        self.outdated_trace: str | None = None  # it stays on the screen until the one for the new sources comes
         self.personal = True  # whether personal memories are shown
 
     @property
@@ -88,6 +94,9 @@ class Model:
         known = (*self.snapshot.findings, *self.settled.upgrades)
         return next((finding for finding in known if finding.id == finding_id), None)
 
+    def trace(self, function_id: str) -> Trace | None:
+        return self.traced[function_id].trace if function_id in self.traced else None
+
     def proposal(self, row_id: str) -> Proposal | None:
         return next((each for each in self.reviewed.proposals if row_id == f"proposal:{each.id}"), None)
 
@@ -102,7 +111,13 @@ class Model:
                 self.scanning, self.scanned, self.failure = None, update._replace(snapshot=None), None
                 if update.snapshot:
                     self._set_snapshot(update.snapshot)
+                    self.traced = {id: each for id, each in self.traced.items() if id == self.subject}
+                    self.outdated_trace = self.subject
                 return redraw
+            case Traced():
+                self.traced[update.node_id] = update
+                self.outdated_trace = None if self.outdated_trace == update.node_id else self.outdated_trace
+                return update.node_id == self.subject
             case Failed():
                 self.scanning, self.failure = None, update.message
             case Settled():

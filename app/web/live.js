@@ -7,8 +7,17 @@ function status(word, failure) {
 
 let catchingUp = Promise.resolve();
 
-async function catchUp(versions) {
-  if (versions.drawing === data.versions.drawing && versions.details === data.versions.details) return;
+stepsOf = (id) =>
+  fetch(`/steps${location.search}&${new URLSearchParams({ id })}`)
+    .then((reply) => reply.json())
+    .catch(() => ({}));
+
+async function catchUp(versions, scanned) {
+  if (versions.drawing === data.versions.drawing && versions.details === data.versions.details) {
+    // An edit may change a step and nothing else.
+    if (scanned) document.querySelector(".traced")?.replaceWith(tracedPanel(state.node));
+    return;
+  }
   const drawn = data.versions.drawing;
   load(new DOMParser().parseFromString(await (await fetch(`/${location.search}`)).text(), "text/html"));
   if (data.versions.drawing !== drawn) return follow();
@@ -19,7 +28,7 @@ async function catchUp(versions) {
 function report(event) {
   const { state: word, failure, versions } = JSON.parse(event.data);
   status(word, failure && `The rescan failed, so this is the last good picture. ${failure}`);
-  catchingUp = catchingUp.then(() => catchUp(versions)).catch(() => status("OFFLINE"));
+  catchingUp = catchingUp.then(() => catchUp(versions, event.type === "scanned")).catch(() => status("OFFLINE"));
 }
 
 const events = new EventSource(`/events${location.search}`);

@@ -81,6 +81,9 @@ class _Handler(BaseHTTPRequestHandler):
             policy = f"{page.policy}; frame-ancestors 'none'"
             headers = {"Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": policy}
             self._reply(HTTPStatus.OK, page.html, headers)
+        elif path == "/steps":
+            steps = self._home.site.steps(self._parameter("id"))
+            self._reply(HTTPStatus.OK, steps, {"Content-Type": "application/json"})
         elif path == "/events":
             self._begin(HTTPStatus.OK, {"Content-Type": "text/event-stream"})
             if self.command == "GET":

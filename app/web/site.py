@@ -7,9 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 
+from ...store.encoding import all_printable
 from ...store.exports.contents import Contents
 from ...store.exports.page import as_page
+from ...store.exports.steps import for_page
+from ...store.queries.traces.turned import functions_behind
 from ...store.snapshot import Snapshot
+from ..pipeline.tracing import traces
 
 Event = tuple[str, str]  # its name, and its data as JSON
 
@@ -42,6 +46,13 @@ class Site:
     def memories_changed(self) -> None:
         if self._redraw(None):
             self._tell("scanned")
+
+    def steps(self, node_id: str) -> str:
+        """As JSON. The page does not hold them: a save must not wait for every trace."""
+        snapshot = self._contents.snapshot
+        node = snapshot.nodes.get(node_id)
+        told = for_page(snapshot, node, traces(snapshot.project, functions_behind(snapshot, node))) if node else {}
+        return json.dumps(all_printable(told))
 
     def close(self, patience: float = 0.3) -> None:
         self._tell("bye")

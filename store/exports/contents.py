@@ -1,4 +1,4 @@
-"""What every export holds (the graph, people's notes, and memories), and all of it as JSON."""
+"""What every export holds (the graph, people's notes, memories and traces), and all of it as JSON."""
 
 import json
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from ...scanner.model import Json
 from ..lineage.nodes import without_personal_runs
 from ..memory.store import Memories
 from ..queries.findings import ranked
+from ..queries.traces.turned import Traces
 from ..snapshot import Snapshot
 
 VERSION = 1
@@ -17,11 +18,12 @@ class Contents:
     snapshot: Snapshot
     notes: list[Json]
     memories: list[Json]
+    traces: Traces
 
     @staticmethod
-    def gather(snapshot: Snapshot, *, personal: bool = False) -> "Contents":
+    def gather(snapshot: Snapshot, *, personal: bool = False, traces: Traces | None = None) -> "Contents":
         snapshot = snapshot if personal else without_personal_runs(snapshot)
-        return Contents(snapshot, _notes(snapshot), _memories(snapshot, personal))
+        return Contents(snapshot, _notes(snapshot), _memories(snapshot, personal), traces or {})
 
 
 def _notes(snapshot: Snapshot) -> list[Json]:

@@ -14,14 +14,16 @@ from ..queries.findings import ranked, standing
 from ..queries.lookup import caveats, own_contracts
 from ..queries.statements import Fact
 from ..queries.story import findings_on, story
+from ..queries.traces.turned import Traces
 from ..queries.wording import bare_name, full_label, label, place
 from ..snapshot import Snapshot
 from ..text import printable
 from .contents import Contents
 from .drawing import drawing
+from .steps import for_page
 
 ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("dom.js", "map.js", "inside.js", "side.js", "search.js", "main.js")
+_SCRIPTS = ("dom.js", "map.js", "inside.js", "side.js", "steps.js", "search.js", "main.js")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,14 +63,14 @@ def _details(contents: Contents) -> Json:
         "purpose": snapshot.purpose,
         "caveats": caveats(snapshot),
         "counts": {"contract": len(own), "entry point": sum(len(each.functions) for each in own)},
-        "nodes": {node.id: _node(snapshot, node) for node in snapshot.nodes.values()},
+        "nodes": {node.id: _node(snapshot, node, contents.traces) for node in snapshot.nodes.values()},
         "findings": findings,
         "notes": contents.notes,
         "memories": contents.memories,
     }
 
 
-def _node(snapshot: Snapshot, node: Node) -> Json:
+def _node(snapshot: Snapshot, node: Node, traces: Traces) -> Json:
     deployed = [each.id for each in snapshot.sources(node.id, DeployedAsEdge)]
     sections = [section for section in story(snapshot, node) if section.title != "Findings"]
     return {
@@ -80,6 +82,7 @@ def _node(snapshot: Snapshot, node: Node) -> Json:
         "contract": deployed[0] if deployed else node.owner or None,
         "findings": [finding.id for finding in ranked(findings_on(snapshot, node))],
         "story": [[section.title, [_fact(fact, node) for fact in section.facts]] for section in sections],
+        "traced": for_page(snapshot, node, traces),
     }
 
 

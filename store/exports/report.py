@@ -27,6 +27,7 @@ from ..snapshot import Snapshot
 from ..text import plural
 from ..vault.markdown import code, prose, table
 from .contents import Contents
+from .steps import for_report
 
 Blocks = list[str]  # paragraphs, lists and tables
 
@@ -41,7 +42,8 @@ def as_markdown(contents: Contents) -> str:
     blocks.append(_summary(snapshot, contracts) if contracts else NO_CONTRACT)
     blocks += _chapter("Warnings", [block for each in open_warnings(findings) for block in _warning(each)])
     blocks += _chapter("Other findings", [_other_findings(findings)])
-    blocks += [block for contract in contracts for block in _contract(snapshot, contract)]
+    for contract in contracts:
+        blocks += _contract(snapshot, contract) + for_report(snapshot, contract, contents.traces)
     blocks += _chapter("Other contracts", [_list(f"{prose(label(each))} ({side_role(each)})" for each in side)])
     blocks += _chapter("Deployments", [_deployments(snapshot)])
     for title, kind in (("Decisions", DecisionNode), ("Open tasks", TaskNode)):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...scanner.model import Json, Node, without_none
 from ..errors import Misuse
@@ -13,6 +13,8 @@ from ..search.graph import note_id, search_graph
 from ..snapshot import Snapshot
 from .questions.answers import Passage, answer
 from .statements import Fact, Section
+from .traces.story import traced_sections, woven
+from .traces.turned import Tracer
 from .wording import one_line
 
 KINDS = (
@@ -41,7 +43,7 @@ class Match:
 
 
 def inquire(
-    snapshot: Snapshot, memories: Memories, question: str, kind: str | None, limit: int
+    snapshot: Snapshot, memories: Memories, question: str, kind: str | None, limit: int, tracer: Tracer
 ) -> tuple[list[Passage], list[Match]]:
     """With a kind and no words, lists that kind."""
     kinds = sorted({*KINDS, *(node.kind for node in snapshot.nodes.values())})
@@ -49,7 +51,8 @@ def inquire(
         raise Misuse(f"There is no kind {kind}. Choose from {', '.join(kinds)}.")
     if not question.strip(" *"):
         return [], _all_of(snapshot, memories, kind, limit)
-    passages = [] if kind else [_with_lessons(snapshot, memories, each) for each in answer(snapshot, question)]
+    passages = [] if kind else answer(snapshot, question)
+    passages = [_with_lessons(snapshot, memories, _with_steps(snapshot, tracer, each)) for each in passages]
     matches = [_of_node(passage.node, "the question names it") for passage in passages if passage.node]
     if kind == "memory":
         matches += [_of_memory(memories, hit.memory) for hit in recall.search(memories, question, limit)]
@@ -101,6 +104,13 @@ def _of_memory(memories: Memories, memory: Memory) -> Match:
 def _origin(memories: Memories, memory: Memory) -> str:
     warning = present.warning(memory, anchors.states(memories, memory))
     return f"memory: {present.origin(memory)}" + (f"; {warning}" if warning else "")
+
+
+def _with_steps(snapshot: Snapshot, tracer: Tracer, passage: Passage) -> Passage:
+    if not (passage.node and passage.wants_steps):
+        return passage
+    traced = traced_sections(snapshot, passage.node, tracer, passage.variants)
+    return replace(passage, sections=woven(passage.sections, traced))
 
 
 def _with_lessons(snapshot: Snapshot, memories: Memories, passage: Passage) -> Passage:

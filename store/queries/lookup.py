@@ -1,6 +1,8 @@
 """From the name that a person or an agent typed to the node that they meant."""
 
-from ...scanner.model import ContractNode, DeploymentNode, Node, StorageNode
+from difflib import get_close_matches
+
+from ...scanner.model import ContractNode, DeploymentNode, FunctionNode, Node, StorageNode
 from ..errors import NotFound
 from ..snapshot import Snapshot
 from ..text import plural
@@ -46,6 +48,27 @@ def find_node(snapshot: Snapshot, name: str) -> Node:
     cause = f"{len(found)} things are called {name}." if found else f"Nothing is called {name}."
     way_out = f"Did you mean {some(ids, 5)}?" if ids else "`stellar-memory explain WORDS` searches."
     raise NotFound(f"{cause} {way_out}", suggestions=ids[:5])
+
+
+def find_function(snapshot: Snapshot, name: str) -> FunctionNode:
+    """By id, `Payroll.pay` or `pay`. A mock's function never hides that of a contract which the project ships."""
+    functions, own = snapshot.of_kind(FunctionNode), {contract.id for contract in own_contracts(snapshot)}
+    found = [each for each in functions if _loose(f".{label(each)}").endswith(_loose(f".{name.strip()}"))]
+    found = [node for node in named(snapshot, name) if isinstance(node, FunctionNode)] or found
+    found = [each for each in found if each.contract in own] or found
+    if len(found) == 1:
+        return found[0]
+    runners = [id for each in snapshot.routines if f"::{each.name}".endswith(f"::{name}") for id in each.reached_by]
+    if names := list(map(label, found)):
+        told = f"{len(found)} entry points are called {name}. Name one: {some(names, 12)}."
+    elif names := list(dict.fromkeys(map(short_id, runners))):
+        told = f"{name} is a helper. Name an entry point that runs it: {some(names, 5)}."
+    else:
+        by_name = {spelt: label(each) for each in functions for spelt in (each.title, label(each))}
+        names = list(dict.fromkeys(by_name[each] for each in get_close_matches(name[:200], by_name, 5)))
+        way_out = f"Did you mean {some(names, 3)}?" if names else "`stellar-memory explain --kind function` lists them."
+        told = f"There is no entry point {name}. {way_out}"
+    raise NotFound(told, suggestions=names[:12])
 
 
 def own_contracts(snapshot: Snapshot) -> list[ContractNode]:

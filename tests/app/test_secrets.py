@@ -115,6 +115,7 @@ def test_no_file_and_no_output_holds_a_secret(safe, cli, home):
     commands = (
         *("resume", "impact", "impact --json", "check --all --json", "check --format sarif", "graph --json", "doctor"),
         *("explain Safe.fill", "explain rotate restore fund", "chart tool.py", "symbol fund --json", "symbol fill"),
+        *("trace fill --all", "trace fill --json"),
         *(f"export -o - -f {kind}" for kind in ("markdown", "json", "html", "text")),
     )
     replies = {words: cli(*words.split()) for words in commands}

@@ -7,10 +7,12 @@ import threading
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from soroban_memory.app.services.demo import copy_demo
 from soroban_memory.app.services.export import write
 from soroban_memory.app.web.server import Server
 from soroban_memory.app.web.site import Site
 from soroban_memory.scanner.model import ContractNode, Graph, UnknownCall
+from soroban_memory.store.project import Project
 from soroban_memory.store.snapshot import Snapshot
 from support.pages import AWKWARD, CONTRACT, KEY, running_ui, sample
 from support.workspaces import workspace, write_files
@@ -171,3 +173,22 @@ def test_the_link_that_starts_the_browser_leads_to_the_live_page(project, page):
         expect(page.locator("#live")).to_have_text("LIVE")
         server.site.close()
         server.shutdown()
+
+
+def test_an_entry_points_steps_fold_in_an_export_and_follow_a_save_in_a_live_page(tmp_path, page, cli):
+    copy_demo(root := tmp_path / "payroll")
+    cli("scan", "--offline", cwd=root)
+    pay, source = "#open=contract:Payroll&node=function:Payroll.pay&tab=details", root / "contracts/payroll/src/lib.rs"
+    page.goto(write(Project(root), "html").as_uri() + pay)
+    move = page.get_by_text("amount of PayToken: Treasury -> employee")
+    expect(move).to_be_visible()
+    page.locator(".steps summary .number").get_by_text("6", exact=True).click()
+    expect(move).to_be_hidden()
+    page.get_by_text("LastPaid(employee) != Period, else AlreadyPaid").click()
+    expect(page.locator(".traced")).to_contain_text("when LastPaid(employee) == Period")
+
+    with running_ui(Project(root), "--watch") as ui:
+        page.goto(ui.url + pay)
+        expect(page.locator(".traced")).to_contain_text("!= Period, else")
+        source.write_text(source.read_text().replace("== Some(period)", "== Some(period + 1)"))
+        expect(page.locator(".traced")).to_contain_text("!= Period + 1, else")

@@ -9,6 +9,7 @@ from ....store.queries.questions.answers import Passage, answer_text
 from ....store.queries.wording import one_line, place
 from ....store.snapshot import Snapshot
 from ...pipeline.rescan import searchable
+from ...pipeline.tracing import tracer
 from ...services.memories import open_memories
 from .. import completers
 from ..command import Command
@@ -43,7 +44,8 @@ def explain(
         tell(caveat)
     if ai and _show_inferred(snapshot, question, as_json):
         return
-    passages, matches = inquire(snapshot, memories, question, kind, limit or (DEFAULT_HITS if question else 100_000))
+    limit = limit or (DEFAULT_HITS if question else 100_000)
+    passages, matches = inquire(snapshot, memories, question, kind, limit, tracer(project))
     if not (question or kind):
         digest = overview(snapshot)
         show_result({"digest": digest}, digest, as_json)

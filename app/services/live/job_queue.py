@@ -19,7 +19,8 @@ class JobQueue:
 
     @property
     def pending(self) -> bool:
-        return bool(self._jobs or self._saves)
+        """Whether a scan is due. Nothing gives way to a trace."""
+        return bool(self._jobs - {"trace"} or self._saves)
 
     def add(self, job: str) -> None:
         with self._changed:
@@ -39,7 +40,7 @@ class JobQueue:
     def take(self) -> set[str]:
         """Waits for work. While saves keep coming all else waits, as the tree may be half written."""
         with self._changed:
-            self._changed.wait_for(lambda: self.pending)
+            self._changed.wait_for(lambda: self._jobs or self._saves)
             while self._saves:
                 first, latest = self._saves
                 quiet = DEBOUNCE if self._prepared else HEAD_START_AFTER

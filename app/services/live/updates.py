@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from ....scanner.model import Finding
+from ....scanner.model.traces import Trace
 from ....store.errors import Failure
 from ....store.history.ledger import Change
 from ....store.memory.model import Memory
+from ....store.queries.statements import Section
 from ....store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -66,6 +68,14 @@ class Settled(NamedTuple):
     notes: list[Note]
 
 
+class Traced(NamedTuple):
+    """What the traces say of one node: an entry point's own, or sections for a key or an error."""
+
+    node_id: str
+    trace: Trace | None
+    sections: list[Section]
+
+
 class Failed(NamedTuple):
     message: str
 
@@ -89,7 +99,7 @@ class Reviewed(NamedTuple):
     proposals: "list[Proposal]"
 
 
-Update = Scanning | Scanned | Settled | Failed | ChainRead | MemoriesChanged | Reviewed
+Update = Scanning | Scanned | Settled | Traced | Failed | ChainRead | MemoriesChanged | Reviewed
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The parent's end: starts the child, hands on its updates, and starts another if it dies."""
 
 import asyncio
+import json
 import pickle
 import sys
 import time
@@ -21,14 +22,21 @@ class Watcher:
         """`picture_only` leaves the vault alone, and sends no `Settled`."""
         self._arguments = [str(project.root), "--picture-only"] if picture_only else [str(project.root)]
         self.child: asyncio.subprocess.Process | None = None
-        self._waiting: list[Request] = []
+        self._waiting: list[str] = []
         self._stopped = False
 
     def request(self, request: Request) -> None:
+        self._ask(request)
+
+    def trace(self, node_id: str) -> None:
+        """A `Traced` follows, unless another node is asked for first."""
+        self._ask(f"trace {json.dumps(node_id)}")
+
+    def _ask(self, line: str) -> None:
         if self.child and self.child.stdin:
-            self.child.stdin.write(f"{request}\n".encode())
-        elif request not in self._waiting:
-            self._waiting.append(request)
+            self.child.stdin.write(f"{line}\n".encode())
+        elif line not in self._waiting:
+            self._waiting.append(line)
 
     async def updates(self) -> AsyncGenerator[Update]:
         """The first scan starts by itself."""
@@ -69,5 +77,5 @@ class Watcher:
             *command, stdin=pipe, stdout=pipe, stderr=nowhere, limit=2**24, start_new_session=True
         )
         while self._waiting:
-            self.request(self._waiting.pop(0))
+            self._ask(self._waiting.pop(0))
         return self.child

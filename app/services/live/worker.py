@@ -1,6 +1,7 @@
 """The child process: waits for saves, scans one at a time, and reports on stdout. It ends when its stdin does."""
 
 import gc
+import json
 import os
 import pickle
 import sys
@@ -10,21 +11,25 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ....scanner.model import ContractNode
+from ....scanner.model.traces import Trace
 from ....store.history.changes import since_last_look
 from ....store.locate import open_project
 from ....store.project import Project
+from ....store.queries.traces.turned import functions_behind, turned_round
 from ....store.snapshot import Snapshot
 from ....store.vault import layout
 from ....store.vault.config import Config
 from ...pipeline.rescan import current, rescan
 from ...pipeline.scanning import warm_up
+from ...pipeline.tracing import traces
 from ..upgrades import upgrade_risks
 from .file_watch import Concern, FileWatch
 from .job_queue import JobQueue
 from .memory_feed import MemoryFeed
-from .updates import ChainRead, Failed, Note, Scanned, Scanning, Settled, Update, reporting
+from .updates import ChainRead, Failed, Note, Scanned, Scanning, Settled, Traced, Update, reporting
 
 PROGRESS_EVERY = 0.25
+TRACES_AT_ONCE = 8
 _LOOKS = {"look", "seen"}
 
 
@@ -36,6 +41,7 @@ class Worker:
         self._files = FileWatch(project, self._changed, lambda message: send(Failed(message)))
         self._sent_version: str | None = None
         self._told_at = self._head_start = 0.0
+        self._to_trace: list[str] = []  # as they were asked for; only the last one is still wanted
 
     def run(self) -> None:
         self._files.follow()
@@ -48,10 +54,18 @@ class Worker:
                 if "prepare" in jobs:
                     self._prepare()
                     continue
-                self._scan(jobs)
+                if jobs - {"trace"}:
+                    self._scan(jobs - {"trace"})
+                self._trace()
             gc.enable()
             if self._files.follow():
                 self._changed("memories")
+
+    def ask(self, line: str) -> None:
+        job, _, node_id = line.strip().partition(" ")
+        if node_id:
+            self._to_trace.append(json.loads(node_id))
+        self.jobs.add(job)
 
     def _changed(self, concern: Concern) -> None:
         if concern == "sources":
@@ -86,6 +100,23 @@ class Worker:
             if changed:
                 self._memories.code_changed(snapshot)
             self._settle(snapshot, jobs)
+
+    def _trace(self) -> None:
+        """An error may need the traces of a hundred entry points, so this gives way to a save or another node."""
+        asked, found = len(self._to_trace), dict[str, Trace]()
+        if not asked or self.jobs.pending:
+            return
+        node_id = self._to_trace[asked - 1]
+        snapshot = current(self._project)
+        node = snapshot.nodes.get(node_id)
+        ids = functions_behind(snapshot, node) if node else []
+        for at in range(0, len(ids), TRACES_AT_ONCE):
+            if self.jobs.pending or len(self._to_trace) > asked:
+                return
+            found |= traces(self._project, ids[at : at + TRACES_AT_ONCE])
+        sections = turned_round(snapshot, node, found) if node else []
+        self._send(Traced(node_id, found.get(node_id), sections))
+        del self._to_trace[:asked]
 
     def _settle(self, snapshot: Snapshot, jobs: set[str]) -> None:
         """The next save matters more than any of this, so each step gives way to it."""
@@ -135,7 +166,7 @@ def main(root: str, *flags: str) -> None:
 
     def listen() -> None:
         for line in requests:
-            worker.jobs.add(line.strip())
+            worker.ask(line)
         os._exit(0)  # every write is atomic, so there is nothing to wait for
 
     worker = Worker(open_project(Path(root)), send, picture_only="--picture-only" in flags)

@@ -1,8 +1,14 @@
 """Moving the cursor, and moving among panes, views and links."""
 
+from ....store.errors import Refused
 from ....widgets.dialogs import Filter
 from ....widgets.text import MUTED
-from ..app_base import BaseApp
+from ..app_base import BaseApp, requires
+
+
+def _shows_steps(app: BaseApp) -> None:
+    if not app.browser.traced_function:
+        raise Refused(f"No steps are shown. {app.keymap.key('link.follow')} on an entry point opens its steps.")
 
 
 class NavigationActions(BaseApp):
@@ -59,6 +65,11 @@ class NavigationActions(BaseApp):
         browser = self.browser
         browser.activate(browser.list)
         browser.set_filter(await self.ask(Filter(browser.filter, browser.set_filter, browser.step)) or "")
+
+    @requires(_shows_steps)
+    def action_toggle_plumbing(self) -> None:
+        self.model.show_plumbing = not self.model.show_plumbing
+        self.reload()
 
     def action_show_view(self, view_id: str) -> None:
         self.browser.open_view(view_id)

@@ -43,6 +43,7 @@ from ..model import Model
 from ..views.view import severity
 from .memory import MAX_MEMORIES, memories_on
 from .page import Page, short_place, source
+from .step import outline_blocks
 
 MAX_FACTS = 40
 
@@ -74,6 +75,8 @@ def node_page(model: Model, node: Node) -> Page:
     blocks += _section_blocks(model, [sections.pop(title) for title in _TOP_SECTIONS if title in sections])
     blocks += _who_can_upgrade(model, node)
     blocks += _findings("Warnings", warnings)
+    blocks += outline_blocks(model, node.id) if isinstance(node, FunctionNode) else []
+    blocks += _section_blocks(model, model.traced[node.id].sections if node.id in model.traced else [])
     blocks += memory_blocks + _notes(model, node) + _neighbourhood(model, node, linked) + _authority(model, node)
 
     shown_otherwise = ("Findings", "Entry points") if isinstance(node, ContractNode) else ("Findings",)

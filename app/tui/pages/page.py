@@ -28,6 +28,7 @@ class Page:
     path: str | None = None  # for the editor
     line: int | None = None
     node_id: str | None = None  # what a new memory is anchored to
+    preview: Sequence[Block] = ()  # for the few lines under a narrow list, if not the first of `blocks`
 
 
 def short_place(path: str | None, line: int | None) -> str:

@@ -11,6 +11,7 @@ from .groups import kind_page, layout_page
 from .memory import memory_page, proposal_page
 from .node import node_page
 from .page import Page
+from .step import site_page, step_page
 
 
 def page_for(model: Model, id: str) -> Page:
@@ -47,6 +48,10 @@ def _page(model: Model, id: str) -> Page | None:
             return note and Page(
                 note.title, [Paragraph(note.text)], path=f"{VAULT}/{note.path.removeprefix(f'{VAULT}/')}"
             )
+        case "step":
+            return step_page(model, *rest.split("\t"))
+        case "site":
+            return site_page(model, rest)
         case "kind":
             return kind_page(model, rest)
         case "keys":

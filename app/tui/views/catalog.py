@@ -1,10 +1,14 @@
 """The views in the order of their tabs, and which of them lists what."""
 
 from ..model import Model
-from . import changes, contracts, findings, memories, others, storage
+from . import changes, contracts, findings, memories, others, steps, storage
 from .view import View
 
 VIEWS = {module.VIEW.id: module.VIEW for module in (contracts, storage, findings, memories, changes, others)}
+
+
+def view_named(view_id: str) -> View:
+    return VIEWS.get(view_id) or steps.steps_view(view_id.removeprefix(steps.PREFIX))
 
 
 def view_for(model: Model, target: str) -> View:

@@ -1,7 +1,7 @@
 """What a view is made of, and the marks that several share."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ....scanner.model import Finding, Node
@@ -18,6 +18,7 @@ class View:
     rows: Callable[[Model], Sequence[Row]]
     count: Callable[[Model], int | None]  # shown in its tab
     empty: Callable[[Model], str]  # shown when it has no rows
+    folded: Callable[[Model], Collection[str]] | None = None  # the rows that start folded, if not all or none
 
 
 def before_first_scan(model: Model) -> str | None:

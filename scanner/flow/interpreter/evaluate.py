@@ -148,6 +148,8 @@ def _store(frame: Frame, place: ir.Expression, value: Term) -> None:
         write_through(frame, frame.settled(reference_to(frame, place.slot)), value)
     elif isinstance(place, ir.Local):
         frame.locals[place.slot] = value
+        if value.depth and (name := frame.summary.body.names.get(place.slot)):
+            frame.summary.names.setdefault(value, name)
     elif isinstance(place, ir.Field) and ir.owner_of(place):
         whole = evaluate(frame, place.base)
         index = place.index and _checked_index(frame, whole, place.index, place.line)

@@ -74,6 +74,7 @@ function detailsPanel() {
     h("div.subject", null, h("span.category", null, node.kind), h("h1", null, node.kind === "storage" ? node.name : node.shortName), where(node.place)),
     sections[0],
     findings.length > 0 && [heading("Findings", findings.length), findings.map((each) => findingCard(each, findings.length < 3))],
+    ["function", "storage", "error"].includes(node.kind) && tracedPanel(state.node),
     notes.length + memories.length > 0 && [heading("Remembered"), notes.map(noteCard), memories.map(memoryCard)],
     sections.slice(1),
   ];

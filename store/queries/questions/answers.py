@@ -28,6 +28,7 @@ _ASPECTS = {
     r"\brais|\berrors?\b|\bfail|\bpanic": ("Raises", "Variants"),
     r"\btest": ("Tested by",),
 }
+_TOLD_BY_STEPS = ("Writes", "Written by", "Raises", "Variants", "Emits")
 _ALWAYS = ("About", "Not seen through", "Findings", "Decides who may call")
 
 
@@ -36,6 +37,8 @@ class Passage:
     title: str
     node: Node | None
     sections: list[Section]
+    wants_steps: bool = False  # what the traces say of its node belongs in it
+    variants: tuple[str, ...] = ()  # of an error, where only some were asked about
 
     def lines(self, most: int | None = None) -> list[str]:
         heading = f"{self.title}  ({self.node.id})" if self.node else self.title
@@ -122,9 +125,10 @@ def _passage(snapshot: Snapshot, node: Node, question: str, variants: list[str] 
     sections = story(snapshot, node)
     if variants and isinstance(node, ErrorNode):
         facts = [fact for section in sections for fact in section.facts if fact.text.partition(" = ")[0] in variants]
-        return Passage(node.title, node, [Section("Variants", [at_node(fact.text, node) for fact in facts])])
+        told = Section("Variants", [at_node(fact.text, node) for fact in facts])
+        return Passage(node.title, node, [told], wants_steps=True, variants=tuple(variants))
     if re.search(r"(?i)\bhow\b", question):
-        return Passage(full_label(node), node, sections)
+        return Passage(full_label(node), node, sections, wants_steps=True)
     rest = question
     if isinstance(node, FunctionNode):  # its own name asks for nothing: `set_fee` is no question about what is set
         rest = re.sub(r"(?i)\bwho (can|may) \w+", "who may call ", re.sub(f"(?i){re.escape(node.title)}", "it", rest))
@@ -136,7 +140,9 @@ def _passage(snapshot: Snapshot, node: Node, question: str, variants: list[str] 
     if wanted & {section.title for section in sections}:
         kept = {*wanted, *_ALWAYS} - ({"Findings"} if isinstance(node, ContractNode) else set[str]())
         sections = [section for section in sections if section.title in kept]
-    return Passage(full_label(node), node, sections)
+    return Passage(
+        full_label(node), node, sections, any(each.title in _TOLD_BY_STEPS for each in sections) or not wanted
+    )
 
 
 def answer_text(passages: list[Passage], budget: int | None = None) -> str:

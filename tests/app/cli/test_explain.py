@@ -36,7 +36,7 @@ def test_upgrading_is_found_by_its_effect_not_its_name(shop, cli):
 
 
 def test_a_question_gets_the_part_that_it_asks_for(shop, cli):
-    assert set(sections(cli, "what does set_fee write?")) == {"About", "Writes"}
+    assert set(sections(cli, "what does set_fee write?")) == {"About", "Steps, in running order", "Writes"}
     assert sections(cli, "what does `fee` write?")["Writes"] == "None seen."
     assert "Shop.set_fee" in sections(cli, "who can change the fee?")["Written by"]
     assert "Shop.refund" in sections(cli, "what can the admin do?")["Decides who may call"]
@@ -50,7 +50,10 @@ def test_a_key_is_found_however_it_is_spelt(shop, cli, name):
 
 @pytest.mark.parametrize("question", ["what raises TooMuch?", "Error(Contract, #7)", "what is error 7"])
 def test_an_error_is_found_by_name_or_code(shop, cli, question):
-    assert sections(cli, question) == {"Variants": "TooMuch = 7: raised by Shop.refund"}
+    assert sections(cli, question) == {
+        "Variants": "TooMuch = 7: raised by Shop.refund",
+        "Where each is raised": "TooMuch in Shop.refund, step 2: when amount > 100",
+    }
 
 
 def test_wide_questions(shop, cli):

@@ -60,7 +60,7 @@ def test_stdio_serves_instructions_and_ends_with_its_input(project):
 
 
 def test_mcp_call_names_what_is_wrong(cli):
-    assert "describe_node(id, cursor)" in cli("mcp", "call").out
+    assert "describe_node(id, step, cursor)" in cli("mcp", "call").out
     assert cli("mcp", "call", "nope").code == 3
     assert cli("mcp", "call", "describe_node", "{id}").code == 2
     assert cli("mcp", "call", "describe_node", "[]").code == 2

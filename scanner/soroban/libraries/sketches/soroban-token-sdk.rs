@@ -22,17 +22,17 @@ pub mod metadata {
 
 pub mod event {
     use sketch::*;
-    fn announce(topic: &str) { env().events().publish((topic,), ()) }
+    fn announce(topics: _, data: _) { env().events().publish(topics, data) }
     pub struct Events(Env);
     impl Events {
         pub fn new(e: &Env) -> Events { any() }
-        pub fn approve(&self, _: _, _: _, _: _, _: _) { announce("approve") }
-        pub fn transfer(&self, _: _, _: _, _: _) { announce("transfer") }
-        pub fn mint(&self, _: _, _: _, _: _) { announce("mint") }
-        pub fn clawback(&self, _: _, _: _, _: _) { announce("clawback") }
-        pub fn set_authorized(&self, _: _, _: _, _: _) { announce("set_authorized") }
-        pub fn set_admin(&self, _: _, _: _) { announce("set_admin") }
-        pub fn burn(&self, _: _, _: _) { announce("burn") }
+        pub fn approve(&self, from: _, to: _, amount: _, until: _) { announce(("approve", from, to), (amount, until)) }
+        pub fn transfer(&self, from: _, to: _, amount: _) { announce(("transfer", from, to), amount) }
+        pub fn mint(&self, admin: _, to: _, amount: _) { announce(("mint", admin, to), amount) }
+        pub fn clawback(&self, admin: _, from: _, amount: _) { announce(("clawback", admin, from), amount) }
+        pub fn set_authorized(&self, admin: _, id: _, yes: _) { announce(("set_authorized", admin, id), yes) }
+        pub fn set_admin(&self, admin: _, heir: _) { announce(("set_admin", admin), heir) }
+        pub fn burn(&self, from: _, amount: _) { announce(("burn", from), amount) }
     }
 }
 

@@ -1,0 +1,63 @@
+"""Traces of the sources as they are now. Each is made when it is first asked for, and kept in the user's cache."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...base.collector import collector_paused
+from ...scanner.cache import Cache
+from ...scanner.model import Node
+from ...scanner.model.traces import Trace
+from ...scanner.workspace.disk import DiskTree
+from ...store.errors import NotFound
+from ...store.project import Project
+from ...store.queries.wording import label
+from ...store.snapshot import Snapshot
+from .rescan import building
+from .scanning import scanner_cache, sources_key
+
+if TYPE_CHECKING:
+    from ...scanner.behaviour import Behaviour
+    from ...store.queries.traces.turned import Tracer
+
+_latest: "tuple[str, Mapping[str, Behaviour]] | None" = None  # for the next request of a watcher or a server
+
+
+def tracer(project: Project) -> "Tracer":
+    return partial(traces, project)
+
+
+def trace_of(snapshot: Snapshot, function: Node) -> Trace:
+    if trace := traces(snapshot.project, [function.id]).get(function.id):
+        return trace
+    raise NotFound(
+        f"The source of {label(function)} is not here, so it has no trace. `stellar-memory status` says more."
+    )
+
+
+def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
+    """By id. A function whose source is not here has none."""
+    if not ids:
+        return {}
+    with building, collector_paused():
+        tree, cache = DiskTree(project.root), scanner_cache(project)
+        key = f"{project.root} {sources_key(tree)}"
+        kept: dict[str, tuple[str, Trace | None] | None] = {id: cache.get(f"trace {id}") for id in ids}
+        found = {id: entry[1] for id, entry in kept.items() if entry and entry[0] == key}
+        if missing := [id for id in kept if id not in found]:
+            for id, trace in _follow(tree, cache, key, missing).items():
+                found[id] = trace
+                cache.put(f"trace {id}", (key, trace))
+    return {id: trace for id in kept if (trace := found[id])}
+
+
+def _follow(tree: DiskTree, cache: Cache, key: str, ids: list[str]) -> dict[str, Trace | None]:
+    from ...scanner.behaviour import behaviours
+    from ...scanner.stack import with_room
+    from ...scanner.trace.render import render
+
+    global _latest
+    if not _latest or _latest[0] != key:
+        _latest = key, behaviours(tree, cache)
+    known = _latest[1]
+    return with_room(lambda: {id: render(id, known) if id in known else None for id in ids})
