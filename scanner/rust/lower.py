@@ -20,6 +20,7 @@ from .syntax import parse, parts, text_of, tidy
 from .types import PARAMETER, Type
 
 _INTEGER = re.compile(r"(0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|\d+)([iu]\w+)?")
+_MUTABLE_REFERENCE = re.compile(r"&\s*('\w+\s+)?mut\b")  # no space follows in `&mut[u8; 32]`
 _LEAVES_ITS_RECEIVER = re.compile(
     r"clone|len|get|iter|contains|eq|ne|into(_\w+)?|(is|to|unwrap)_\w+|unwrap|as_(ref|val)"
 )
@@ -139,7 +140,7 @@ def _parameters(scope: Scope, node: Node | None) -> list[ir.Parameter]:
         elif each.type == "parameter":
             pattern, declared = each.child_by_field_name("pattern"), each.child_by_field_name("type")
             written = tidy(text_of(declared))
-            name, mutable = tidy(text_of(pattern)).removeprefix("r#"), written.startswith("&") and "mut " in written
+            name, mutable = tidy(text_of(pattern)).removeprefix("r#"), bool(_MUTABLE_REFERENCE.match(written))
             found.append(
                 ir.Parameter(lower_pattern(scope, pattern, lower), scope.type(declared), name, written, mutable)
             )
@@ -148,7 +149,7 @@ def _parameters(scope: Scope, node: Node | None) -> list[ir.Parameter]:
             found.append(ir.Parameter(lower_pattern(scope, each, lower), None, mutable=each.type == "identifier"))
         if found[-1].mutable and found[-1].written:
             scope.references[first] = set()
-        scope.mutable.update(range(first, scope.slots) if "mut " in text_of(each) else ())
+        scope.mutable.update(range(first, scope.slots) if re.search(r"\bmut\b", text_of(each)) else ())
     return found
 
 
@@ -194,7 +195,7 @@ def _let(scope: Scope, node: Node) -> ir.Expression:
         return ir.If(ir.Test(_pattern_for(scope, child("pattern"), value), value), UNIT, otherwise, scope.line(node))
     name = text_of(child("pattern"))
     is_mutable = node.children[1].type == "mutable_specifier"
-    is_borrowed = isinstance(value, ir.Local) and text_of(child("value")).startswith("&mut ")
+    is_borrowed = isinstance(value, ir.Local) and _MUTABLE_REFERENCE.match(text_of(child("value")))
     if isinstance(value, ir.Local) and is_borrowed and name.isidentifier() and not is_mutable:
         scope.locals[name] = value.slot  # a second name for the same place
         return UNIT

@@ -160,7 +160,7 @@ class Machine:
         if not is_exact and is_a(value, *NUMBERS):
             value = opaque(function.name, [*arguments, value], value.type)
         if run.changed:
-            _hand_back(run, body.parameters, arguments, lends="&mut " in (body.written_returns or ""))
+            _hand_back(run, body.parameters, arguments, lends="&mut" in (body.written_returns or ""))
         return value
 
     def _limit_reached(self, function: Function) -> str | None:

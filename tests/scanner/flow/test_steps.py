@@ -150,3 +150,12 @@ def test_a_change_deep_inside_a_term_that_is_cut_still_shows():
 
     assert has_a_cut(written(1))
     assert digest(written(1)) != digest(written(2))
+
+
+@pytest.mark.parametrize(("kind", "place"), [("[i128; 2]", "x[1]"), ("(i128, i128)", "x.1")])
+def test_a_helper_changes_a_borrowed_array_or_tuple(kind, place):
+    start = f"let mut x: {kind} = {'[0, 0]' if '[' in kind else '(0, 0)'};"
+    helper = f"fn change(x: &mut {kind}, n: i128) {{ {place} = n; }}"
+    (lent,) = steps_of(Write, f"{start} change(&mut x, n); set(&e, &who, {place})", ITEMS + helper)
+    (direct,) = steps_of(Write, f"{start} {place} = n; set(&e, &who, {place})", ITEMS)
+    assert digest(lent.value) == digest(direct.value)
