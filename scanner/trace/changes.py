@@ -1,8 +1,12 @@
 """What a write changes: `Balance(from) -= amount`, where the source reads, subtracts and stores."""
 
-from ..flow.terms import Op, Record, Slot, Term
+from collections.abc import Callable
+
+from ..flow.normal import is_op
+from ..flow.terms import Choice, Op, Record, Slot, Term
 from .names import bare
 from .phrases import LONGEST, Phrases, declared_fields
+from .stored import defaulted, is_nothing
 
 MOST_CHANGES = 8
 Path = tuple[str | Term, ...]  # fields and rows, from the stored value down
@@ -32,12 +36,12 @@ class _Write:
             fields = declared_fields(value).items()
             return [each for name, new in fields for each in self.changes((*path, name), f"{label}.{name}", new)]
         if not (isinstance(value, Op) and self._updates(value, path)):
-            return [label + self._assignment(path, value)]
+            return [label + self._assignment(value, lambda term: self._is_at(term, path))]
         collection, place, *new = value.operands
         earlier, row = self.changes(path, label, collection), f"{label}[{phrases.short(place).text}]"
         match value.operator:
-            case "put" | "set_at" if earlier:  # the two rows may be one, so `+=` could be untrue
-                return [*earlier, f"{row} = {phrases.whole(new[0]).text}"]
+            case "put" | "set_at" if earlier:  # the two rows may be one, so the stored row may be out of date
+                return [*earlier, row + self._assignment(new[0], lambda term: _is_row(term, collection, place))]
             case "put" | "set_at":
                 return self.changes((*path, place), row, new[0])
             case "delete" | "remove_at":
@@ -45,12 +49,12 @@ class _Write:
             case _:
                 return [*earlier, f"{label}.{value.operator}({phrases.listed([place, *new])})"]
 
-    def _assignment(self, path: Path, value: Term) -> str:
+    def _assignment(self, value: Term, is_present_value: Callable[[Term], bool]) -> str:
         if isinstance(value, Op) and value.operator in ("+", "-", "*", "/"):
             left, right = value.operands
-            if self._is_at(left, path):
+            if is_present_value(left):
                 return f" {value.operator}= {self._phrases.whole(right).text}"
-            if value.operator in "+*" and self._is_at(right, path):
+            if value.operator in "+*" and is_present_value(right):
                 return f" {value.operator}= {self._phrases.whole(left).text}"
         return f" = {self._phrases.whole(value).text}"
 
@@ -79,3 +83,9 @@ class _Write:
         written = storage.overwritten.get(part.reading.mark)
         self.rival = written if written and written != self._key else self.rival
         return written != self._key
+
+
+def _is_row(term: Term, collection: Term, place: Term) -> bool:
+    term = bare(term)
+    found = (defaulted(term) if is_nothing(term.otherwise) else None) if isinstance(term, Choice) else term
+    return found is not None and is_op(found, "lookup", "at") and tuple(found.parts()) == (collection, place)

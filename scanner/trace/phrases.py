@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from ..flow.digests import digest
 from ..flow.normal import is_op, negate
 from ..flow.terms import (
     THIS,
@@ -227,16 +228,11 @@ class Phrases:
 
     def _too_long(self, term: Elided) -> Phrase:
         def define() -> str:
-            sources = sorted({without_marks(self.short(each).text) for each in term.inputs}, key=_shortest_first)
-            return f"too long to show; it depends on {', '.join(sources[:MOST_ELEMENTS]) or 'no input'}" + (
-                ", and more" if len(sources) > MOST_ELEMENTS else ""
-            )
+            sources = without_marks(self.listed(sorted(term.inputs, key=lambda each: (each.depth, digest(each)))))
+            return f"too long to show; it depends on {sources or 'no input'}"
 
-        return Phrase(
-            self._glossary.placeholder(
-                (self, term), self.names.given(term) or self.names.nearest(term) or "value", define
-            )
-        )
+        name = self.names.given(term) or self.names.nearest(term) or "value"
+        return Phrase(self._glossary.placeholder((self, term), name, define))
 
     def _course(self, carried: Carried) -> str:
         later = bare(carried.next or carried)
@@ -351,7 +347,3 @@ def _literal(constant: Const) -> str:
     if power := re.fullmatch(r"(-?[1-9])(0{6,})", str(value)):
         return f"{power[1]}e{len(power[2])}"
     return f"{value:_}" if abs(value) >= 10_000 else str(value)
-
-
-def _shortest_first(text: str) -> tuple[int, str]:
-    return len(text), text

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ..behaviour import Behaviour
 from ..flow import steps as flow
-from ..flow.normal import any_of, is_op, is_variant, negate
+from ..flow.normal import is_op, is_variant, negate
 from ..flow.terms import UNIT, Const, Is, Slot, Term
 from ..model.traces import Place, Raised, StepKind, Trace, TraceStep, all_steps
 from ..rust.items import Variant
@@ -18,6 +18,7 @@ from .glossary import Glossary
 from .keys import key_ids
 from .names import Names, bare
 from .phrases import OWN_ADDRESS, Phrase, Phrases
+from .reshape import as_a_while, as_one_test, one_for_each_error, with_the_rest
 
 IN_FULL = 5_000  # steps; past these, a helper that ran before and another contract are only named
 MOST_STEPS = 30_000
@@ -83,16 +84,16 @@ class _Renderer:
 
     def _block(self, steps: Sequence[flow.Step], scope: _Scope, *, is_last: bool) -> list[TraceStep]:
         """`is_last`: nothing of the function follows these steps."""
-        told: list[TraceStep] = []
+        told, steps = list[TraceStep](), [each for step in steps for each in one_for_each_error(step)]
         for at, step in enumerate(steps):
             if self._shared.made >= MOST_STEPS:
                 if not (told and told[-1].kind == "unseen"):
                     told.append(self._step("unseen", "the rest: there are too many steps to show", step, scope))
                 break
             ends_here = is_last and all(_is_silent(steps[each], scope) for each in range(at + 1, len(steps)))
-            step = _as_one_test(step) if isinstance(step, flow.Branch) else step
+            step = as_one_test(step) if isinstance(step, flow.Branch) else step
             if isinstance(step, flow.Branch):
-                if is_last and scope.helper and not ends_here and (whole := _with_the_rest(step, steps[at + 1 :])):
+                if is_last and scope.helper and not ends_here and (whole := with_the_rest(step, steps[at + 1 :])):
                     return told + self._branch(whole, scope, is_last=True)
                 told += self._branch(step, scope, is_last=ends_here)
             elif isinstance(step, flow.Require):
@@ -166,9 +167,10 @@ class _Renderer:
                 return told("unseen", wording.unseen_text(phrases, step))
             case flow.Loop():
                 phrases.counters.setdefault(step.round, phrases.names.counter(len(self._shared.loops)))
-                loop = told("loop", wording.loop_text(phrases, step))
+                condition, body = as_a_while(step)
+                loop = told("loop", wording.loop_text(phrases, step, condition))
                 self._shared.loops.append(step.round)
-                loop.steps = self._block(step.body, scope, is_last=False)
+                loop.steps = self._block(body, scope, is_last=False)
                 self._shared.loops.pop()
                 return _settled(loop, idle=("breaks", "skips"))
             case flow.Break() | flow.Continue():
@@ -308,35 +310,6 @@ def _does_something(steps: list[TraceStep], idle: Sequence[str]) -> bool:
 
 def _is_silent(step: flow.Step, scope: _Scope) -> bool:
     return isinstance(step, flow.Return) and (scope.helper is not None or bare(step.value) is UNIT)
-
-
-def _with_the_rest(branch: flow.Branch, rest: Sequence[flow.Step]) -> flow.Branch | None:
-    """After an early return, the rest of a helper is the other arm."""
-    if _always_returns(branch.then):
-        return flow.Branch(branch.line, branch.condition, branch.then, [*branch.otherwise, *rest])
-    if _always_returns(branch.otherwise):
-        return flow.Branch(branch.line, branch.condition, [*branch.then, *rest], branch.otherwise)
-    return None
-
-
-def _as_one_test(branch: flow.Branch) -> flow.Branch | flow.Require:
-    """A `match` whose arms only pick a value, and whose last arm fails, asks for one thing."""
-    allowed, last = list[Term](), branch
-    while isinstance(last, flow.Branch) and not last.then and len(last.otherwise) == 1:
-        allowed.append(last.condition)
-        last = last.otherwise[0]
-    if not isinstance(last, flow.Require):
-        return branch
-    tests = [*allowed, last.condition]
-    subjects = {next(iter(each.parts())) if is_op(each, "==") or isinstance(each, Is) else each for each in tests}
-    return flow.Require(last.line, any_of(tests), last.otherwise) if len(subjects) == 1 else branch
-
-
-def _always_returns(steps: Sequence[flow.Step]) -> bool:
-    last = steps[-1] if steps else None
-    if isinstance(last, flow.Branch):
-        return _always_returns(last.then) and _always_returns(last.otherwise)
-    return isinstance(last, flow.Return)
 
 
 def _is_a_branch(steps: Sequence[flow.Step]) -> bool:

@@ -119,10 +119,10 @@ def _members(term: Term) -> tuple[Term, ...] | None:
     return term.elements if isinstance(term, Items) else None
 
 
-def loop_text(phrases: Phrases, loop: Loop) -> str:
+def loop_text(phrases: Phrases, loop: Loop, condition: Term | None) -> str:
     over = loop.round.over
     if over is None:
-        return "until it is left"
+        return f"while {phrases.condition(condition).text}" if condition else "until it is left"
     elements, counter = phrases.names.elements(loop.round), phrases.short(loop.round).text
     if not elements:
         if isinstance(over, Op) and over.operator == "range" and is_nothing(over.operands[0]):

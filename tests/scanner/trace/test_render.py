@@ -60,6 +60,21 @@ def told(body, items="", returns="()", plumbing=False):
             "coin(&e).transfer_from(&other, &who, &admin(&e), &n);",
             ["moves n of B: who -> Admin, on the allowance of other"],
         ),
+        (
+            "let mut m = rows(&e); m.set(who.clone(), m.get(who).unwrap_or(0) - n); "
+            "m.set(other.clone(), m.get(other).unwrap_or(0) + n); e.storage().instance().set(&Key::B, &m);",
+            ["writes B[who] -= n, [other] += n"],
+        ),
+        (
+            "let mut m = rows(&e); let had = m.get(other.clone()).unwrap_or(0); m.set(who, 0); "
+            "m.set(other, had + n); e.storage().instance().set(&Key::B, &m);",
+            ["writes B[who] = 0, [other] = B[other] + n"],
+        ),
+        ("let mut k = 0; while k < n { set(&e, &who, k); k += 2; }", ["loop while k < n", "  writes Of(who) = k"]),
+        (
+            "if n > 9 { panic_with_error!(&e, if flag { Error::One } else { Error::Two }) }",
+            ["requires not flag or n <= 9, else One", "requires flag or n <= 9, else Two"],
+        ),
         ("coin(&e).burn(&who, &n);", ["moves n of B: who -> burnt"]),
         ('e.events().publish((symbol_short!("paid"), who), (n, flag));', ["emits paid(who) with n, flag"]),
         ("elsewhere::check(&e, &who);", ["unseen elsewhere::check(who): its source is not here"]),
