@@ -1,4 +1,4 @@
-"""Each contract's local builds, and whether the source has changed since."""
+"""Each contract's local builds, whether the source has changed since, and what an imported Wasm file declares."""
 
 import os
 import posixpath
@@ -8,24 +8,30 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import tomli
-from msgspec import structs
+from msgspec import convert, structs
+from msgspec.structs import replace
 
 from ..cache import Cache
 from ..model import (
+    AuthCheck,
     ContractNode,
+    DefinesEdge,
     DependsOnEdge,
     ErrorNode,
     FunctionNode,
     Graph,
     ImportsEdge,
+    Json,
     LocalBuild,
     ModuleNode,
+    NamedType,
     Problem,
+    Provenance,
     TestNode,
     TypeNode,
 )
-from .places import Places, ancestors, read_text, table
+from ..workspace.toml import table
+from .places import Places, ancestors, read_toml
 from .wasm import BadWasm, Wasm, load_wasm, toolchain
 
 ONE_BUILD_SECONDS = 120  # a file and its optimised copy are written this close together
@@ -68,10 +74,10 @@ class Builds:
         self._places.watch(file)
         if not os.path.exists(file):
             return []
-        dated = contract and path not in self._places.files  # the date of a file that came with the clone says nothing
-        return self._read([file], self._edited(contract) if contract and dated else 0)
+        is_tracked = path in self._places.files  # then its date is that of the checkout, not of the build
+        return self._read([file], self._last_edit(contract) if contract and not is_tracked else 0)
 
-    def show(self) -> None:
+    def add_to_nodes(self) -> None:
         """Put each contract's build in its node."""
         for contract in self._graph.of_kind(ContractNode):
             if not contract.external and (builds := self.of(contract)):
@@ -95,18 +101,19 @@ class Builds:
         if contract.external:
             return self.named(path, None) if (path := contract.wasm_path) else []
         manifest = self._manifest(f"crate:{contract.crate}")
-        near = [path for folder in ancestors(manifest or "") for path in self._places.builds.get(folder, ())]
-        if not manifest or not near:
+        candidates = [path for folder in ancestors(manifest or "") for path in self._places.builds.get(folder, ())]
+        if not manifest or not candidates:
             return []
-        stem = self._library_name(manifest) or contract.crate.replace("-", "_")
-        made = {path: _modified(path) for path in near if path.name.partition(".")[0] == stem}
-        if not made:
+        library = table(read_toml(self._places.root / manifest), "lib")
+        stem = library.get("name") or contract.crate.replace("-", "_")
+        built_at = {path: _modified(path) for path in candidates if path.name.partition(".")[0] == stem}
+        if not built_at:
             return []
-        edited = self._edited(contract)
-        newest = max(made.values())
+        edited = self._last_edit(contract)
+        newest = max(built_at.values())
         since = edited if newest >= edited else newest - ONE_BUILD_SECONDS
-        current = [path for path in made if made[path] >= since]
-        return self._read(sorted(current, key=lambda path: (path.parent.name == "debug", -made[path])), edited)
+        current = [path for path in built_at if built_at[path] >= since]
+        return self._read(sorted(current, key=lambda path: (path.parent.name == "debug", -built_at[path])), edited)
 
     def _read(self, paths: Iterable[Path], edited: float) -> list[Build]:
         builds: list[Build] = []
@@ -121,7 +128,7 @@ class Builds:
                     self._graph.problems.append(problem)
         return builds
 
-    def _edited(self, contract: ContractNode) -> float:
+    def _last_edit(self, contract: ContractNode) -> float:
         return max((_modified(os.path.join(self._places.root, path)) for path in self.sources(contract)), default=0)
 
     def _manifest(self, crate_id: str) -> str | None:
@@ -129,12 +136,6 @@ class Builds:
         if crate is None or crate.path is None:
             return None
         return crate.path if crate.path.endswith("Cargo.toml") else posixpath.join(crate.path, "Cargo.toml")
-
-    def _library_name(self, manifest: str) -> str | None:
-        try:
-            return table(tomli.loads(read_text(self._places.root / manifest)), "lib").get("name")
-        except (OSError, ValueError):
-            return None
 
     @cached_property
     def _imports(self) -> dict[str, set[str]]:
@@ -176,3 +177,36 @@ def _modified(path: str | Path) -> float:
         return os.stat(path).st_mtime
     except OSError:
         return 0
+
+
+def fill_external(graph: Graph, contract: ContractNode, build: Build) -> None:
+    """Gives a contract that is known only from `contractimport!` the functions in its Wasm."""
+    wasm = build.wasm
+    functions = wasm.interface["functions"]
+    graph.nodes[contract.id] = replace(
+        contract,
+        summary=contract.summary or f"An external contract, known from {build.path} alone.",
+        functions=[function["name"] for function in functions],
+        interface=[function["signature"] for function in functions],
+        wasm_hash=wasm.hash,
+        toolchain=toolchain(wasm.meta),
+    )
+    for function in functions:
+        node = graph.add(_function_node(contract, function, build.path))
+        graph.edges.append(DefinesEdge(contract.id, node.id, provenance=node.provenance))
+
+
+def _function_node(contract: ContractNode, function: Json, path: str) -> FunctionNode:
+    return FunctionNode(
+        f"function:{contract.id.removeprefix('contract:')}.{function['name']}",
+        function["name"],
+        summary=function.get("doc"),
+        provenance=[Provenance("wasm", path)],
+        contract=contract.id,
+        params=convert(function["params"], list[NamedType]),
+        returns=function.get("returns"),
+        external=True,
+        # An empty list would say that anyone may call it.
+        authority=[AuthCheck(kind="unknown", who="not known", always=False, path=path, line=1)],
+        auth_summary="Its Wasm does not say who must sign.",
+    )

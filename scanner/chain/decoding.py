@@ -51,7 +51,7 @@ class _Comparison:
         changed = Break(f"{where} was `{old}` and is now `{new}`", node=node)
         written, read = (now, was) if self._reader.is_output else (was, now)
         if was == now:
-            yield from self._alike(old, new, changed, depth + 1)
+            yield from self._same_form(old, new, changed, depth + 1)
         elif read == "Option":  # `Some(x)` is encoded as `x`, and `None` as void
             pair = (_inner(old), new) if self._reader.is_output else (old, _inner(new))
             if written != "void":
@@ -62,7 +62,7 @@ class _Comparison:
         elif (written, read) not in _WIDENINGS | _MAYBE_FITS:
             yield changed
 
-    def _alike(self, old: Type, new: Type, changed: Break, depth: int) -> Iterator[Break]:
+    def _same_form(self, old: Type, new: Type, changed: Break, depth: int) -> Iterator[Break]:
         before, after = old.definition, new.definition
         if before and after:
             if (pair := (id(before.declared), id(after.declared))) in self._seen:
@@ -83,8 +83,9 @@ class _Comparison:
         else:
             found = list(self._sequence(_members(old), _members(new), "", changed.node, depth))
             # A change inside a named type is reported for that type; any other, for the whole type.
-            yield from (each for each in found if not each.text.startswith(" "))
-            if any(each.text.startswith(" ") for each in found):
+            in_named_types = [each for each in found if not each.text.startswith(" ")]  # the others have no `where`
+            yield from in_named_types
+            if len(in_named_types) < len(found):
                 yield changed
 
     def _sequence(
@@ -104,8 +105,8 @@ class _Comparison:
         for field in added:
             if not lenient:
                 hint = f" (before soroban-sdk {LENIENT_SDK}, even an Option must be present)"
-                told = hint if new[field].name == "Option" and not self._reader.is_key else ""
-                yield Break(f"`{name}` has a new field `{field}`{told}", node=after.node)
+                remark = hint if new[field].name == "Option" and not self._reader.is_key else ""
+                yield Break(f"`{name}` has a new field `{field}`{remark}", node=after.node)
             elif _form(new[field]) not in ("Option", "void", None):
                 yield Break(f"`{name}` has a new field `{field}` that is not an Option", node=after.node)
             elif source := next((each for each in removed if old[each] in (new[field], _inner(new[field]))), None):

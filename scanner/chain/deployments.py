@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeGuard
 
 from ..model import ContractNode, Graph, Json, Problem, ProjectNode
+from ..workspace.toml import table
 from .networks import PASSPHRASES, Networks, network_name
-from .places import Places, read_text, table
+from .places import Places, read_config
 
 CONTRACT_ID = re.compile(r"C[A-D][A-Z2-7]{54}")
 GLOBAL_ALIAS = "global-alias"
@@ -38,7 +40,7 @@ class Deployment:
         return f"{self.alias or self.contract or self.contract_id[:8]} @ {self.network}"
 
 
-def is_contract_id(text: object) -> bool:
+def is_contract_id(text: object) -> TypeGuard[str]:
     """A strkey: a version byte, 32 bytes, and a CRC-16 of both."""
     if not isinstance(text, str) or not CONTRACT_ID.fullmatch(text):
         return False
@@ -54,7 +56,7 @@ def find_deployments(listed: list[Json], places: Places, graph: Graph, problems:
         found += [replace(each, file=name, shared=name in places.files) for each in _aliases(path, name, problems)]
     found += [replace(each, shared=each.file in places.files) for each in _from_scaffold(places, problems)]
     for path in places.user_files("contract-ids", ".json"):
-        if _plain(path.stem) not in _NAMES_OF_MANY_PROJECTS and contract_named(graph, path.stem, external=False):
+        if _alphanumeric(path.stem) not in _NAMES_OF_MANY_PROJECTS and contract_named(graph, path.stem, external=False):
             found += [replace(each, origin=GLOBAL_ALIAS) for each in _aliases(path, str(path), problems)]
     unique: dict[tuple[str, str], Deployment] = {}
     for each in sorted(found, key=lambda each: not each.shared):
@@ -70,9 +72,9 @@ def contract_named(graph: Graph, name: str, *, external: bool = True) -> Contrac
         return exact if external or not exact.external else None
     contracts = [node for node in graph.of_kind(ContractNode) if not node.test_only]
     contracts = [node for node in contracts if external or not node.external]
-    projects = [_plain(node.title) for node in graph.of_kind(ProjectNode)]
-    wanted = _plain(name)
-    for spell in (_plain, _stem):
+    projects = [_alphanumeric(node.title) for node in graph.of_kind(ProjectNode)]
+    wanted = _alphanumeric(name)
+    for spell in (_alphanumeric, _without_affixes):
         names = {spell(wanted), *(spell(wanted.removeprefix(project)) for project in projects)} - {""}
         named = [node for node in contracts if names & {spell(node.title), spell(node.crate)}]
         if named:
@@ -80,12 +82,12 @@ def contract_named(graph: Graph, name: str, *, external: bool = True) -> Contrac
     return None
 
 
-def _plain(name: str) -> str:
+def _alphanumeric(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
 
 
-def _stem(name: str) -> str:
-    return _plain(name).removeprefix("soroban").removesuffix("contract")
+def _without_affixes(name: str) -> str:
+    return _alphanumeric(name).removeprefix("soroban").removesuffix("contract")
 
 
 def _from_list(listed: Iterable[Json], problems: list[Problem]) -> Iterator[Deployment]:
@@ -101,7 +103,7 @@ def _from_list(listed: Iterable[Json], problems: list[Problem]) -> Iterator[Depl
 
 def _aliases(path: Path, name: str, problems: list[Problem]) -> list[Deployment]:
     try:
-        ids = table(json.loads(read_text(path)), "ids")
+        ids = table(json.loads(read_config(path)), "ids")
     except (OSError, ValueError, RecursionError):
         ids = None
     if ids is None or not all(map(is_contract_id, ids.values())):
@@ -117,13 +119,13 @@ def _aliases(path: Path, name: str, problems: list[Problem]) -> list[Deployment]
 def _from_scaffold(places: Places, problems: list[Problem]) -> Iterator[Deployment]:
     networks = Networks(places, problems, of_user=False)
     for file, name, environment in networks.environments:
-        told, contracts = table(environment, "network"), table(environment, "contracts")
-        named = str(told.get("name", name))
-        passphrase = str(told.get("network-passphrase") or networks.passphrase(named) or named)
+        network, contracts = table(environment, "network"), table(environment, "contracts")
+        named = str(network.get("name", name))
+        passphrase = str(network.get("network-passphrase") or networks.passphrase(named) or named)
         for alias in contracts:
             contract_id = table(contracts, alias).get("id")
             if is_contract_id(contract_id):
-                yield Deployment(network_name(passphrase), passphrase, str(contract_id), "scaffold", file, alias=alias)
+                yield Deployment(network_name(passphrase), passphrase, contract_id, "scaffold", file, alias=alias)
             elif contract_id:
                 message = f"{file}: the id of {name}.contracts.{alias} is not a valid contract id. Mend it."
                 problems.append(Problem("config", file, message))

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
-import tomli
-
-from ..model import Json, Problem
-from .places import SCAFFOLD_FILE, Places, read_text, setting, table
+from ..model import Problem
+from ..workspace.toml import Table, table
+from .places import SCAFFOLD_FILE, Places, read_toml, setting
 
 PASSPHRASES = {
     "testnet": "Test SDF Network ; September 2015",
@@ -37,32 +36,34 @@ class Networks:
     def __init__(self, places: Places, problems: list[Problem], *, of_user: bool = True) -> None:
         """`of_user=False` leaves out what differs from one user to the next."""
         self._places, self._problems, self._of_user = places, problems, of_user
-        self._users = self._from_files(places.user_files("network", ".toml")) if of_user else []
+        self._from_user = self._from_files(places.user_files("network", ".toml")) if of_user else []
         self.environments = self._read_environments()
-        supplied = self._from_files(places.config_files("network", ".toml"))
+        in_repository = self._from_files(places.config_files("network", ".toml"))
         for _, name, environment in self.environments:
-            told = table(environment, "network")
-            if isinstance(passphrase := told.get("network-passphrase"), str):
-                supplied.append(_network(str(told.get("name", name)), passphrase, told.get("rpc-url"), None))
+            network = table(environment, "network")
+            if isinstance(passphrase := network.get("network-passphrase"), str):
+                in_repository.append(_network(str(network.get("name", name)), passphrase, network.get("rpc-url"), None))
         # A repository may name a server, but the user's headers (API keys) are never sent to it.
-        self._supplied = [Network(each.name, each.passphrase, each.url) for each in supplied]
+        self._from_repository = [Network(each.name, each.passphrase, each.url) for each in in_repository]
 
     def passphrase(self, name: str) -> str | None:
         if self._of_user and name == setting("NETWORK") and (chosen := setting("NETWORK_PASSPHRASE")):
             return chosen
         defaults = [Network(*each) for each in PASSPHRASES.items()]
-        return next((n.passphrase for n in (*self._users, *defaults, *self._supplied) if n.name == name), None)
+        return next(
+            (n.passphrase for n in (*self._from_user, *defaults, *self._from_repository) if n.name == name), None
+        )
 
     def names(self) -> list[str]:
-        return sorted({*PASSPHRASES, *(each.name for each in (*self._users, *self._supplied))})
+        return sorted({*PASSPHRASES, *(each.name for each in (*self._from_user, *self._from_repository))})
 
     def server(self, name: str, passphrase: str) -> Network:
         """From the user's environment, the user's network files, the repository, or the CLI's defaults."""
         if passphrase == name:  # only its name is known, and a network file may say more
             passphrase = self.passphrase(name) or name
-        known = [self._from_environment(passphrase), *sorted(self._users, key=lambda each: each.name != name)]
+        known = [self._from_environment(passphrase), *sorted(self._from_user, key=lambda each: each.name != name)]
         if passphrase != PASSPHRASES["mainnet"]:
-            known += self._supplied
+            known += self._from_repository
         known += [Network(each, PASSPHRASES[each], url) for each, url in DEFAULT_URLS.items()]
         usable = (each for each in known if each.url and each.passphrase == passphrase)
         return next(usable, Network(name, passphrase))
@@ -77,23 +78,22 @@ class Networks:
     def _from_files(self, paths: Iterable[Path]) -> list[Network]:
         files = ((path.stem, self._toml(path)) for path in paths)
         return [
-            _network(name, raw["network_passphrase"], raw.get("rpc_url"), raw.get("rpc_headers"))
+            _network(name, passphrase, raw.get("rpc_url"), raw.get("rpc_headers"))
             for name, raw in files
-            if isinstance(raw.get("network_passphrase"), str)
+            if isinstance(passphrase := raw.get("network_passphrase"), str)
         ]
 
-    def _read_environments(self) -> list[tuple[str, str, Json]]:
+    def _read_environments(self) -> list[tuple[str, str, Table]]:
         """Scaffold's environments, as file, name and table."""
         files = {self._places.name(path): self._toml(path) for path in self._places.existing(SCAFFOLD_FILE)}
         return [(file, name, table(raw, name)) for file, raw in files.items() for name in raw]
 
-    def _toml(self, path: Path) -> Json:
-        try:
-            return tomli.loads(read_text(path))
-        except (OSError, ValueError, RecursionError):  # the error is not quoted: it may quote a key
+    def _toml(self, path: Path) -> Table:
+        config = read_toml(path)
+        if config is None:
             name = self._places.name(path)
             self._problems.append(Problem("config", name, f"{name} cannot be read as TOML. Mend it and scan again."))
-            return {}
+        return config or {}
 
 
 def network_name(passphrase: str) -> str:

@@ -22,8 +22,9 @@ def observe(network: Network, contract_ids: list[str], timeouts: Timeouts) -> di
         rpc.check_passphrase()
         keys = {each: data_key(Address(each).to_xdr_sc_address(), _INSTANCE) for each in contract_ids}
         entries = rpc.entries(keys.values())
-        found = {each: entries[key.to_xdr()] for each, key in keys.items() if key.to_xdr() in entries}
-        executables = {each: _instance(entry).executable for each, entry in found.items()}
+        instances = {each: entries[key.to_xdr()] for each, key in keys.items() if key.to_xdr() in entries}
+        # A contract may name its code by a tag in another contract's storage, which holds the hash.
+        executables = {each: _instance(entry).executable for each, entry in instances.items()}
         tags = {each: _tag_key(code.external_ref) for each, code in executables.items() if code.external_ref}
         entries = rpc.entries(tags.values())
         references = {each: entries.get(key.to_xdr()) for each, key in tags.items()}
@@ -32,7 +33,7 @@ def observe(network: Network, contract_ids: list[str], timeouts: Timeouts) -> di
     codes = {each: entries.get(code_key(each).to_xdr()) for each in hashes.values() if each}
     modules = {each: _module(each, entry) for each, entry in codes.items() if entry}
     observations = {each: Json(status="not-found", ledger=rpc.latest_ledger) for each in contract_ids}
-    for each, entry in found.items():
+    for each, entry in instances.items():
         wasm_hash = hashes[each] or b""
         parts = {"instance": entry, "code": codes.get(wasm_hash), "reference": references.get(each)}
         observations[each] |= _observation(_instance(entry), parts, wasm_hash, modules.get(wasm_hash))

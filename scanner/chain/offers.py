@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..model import ContractNode, Graph, Json, without_none
+from ..workspace.toml import table
 from .deployments import CONTRACT_ID, contract_named, is_contract_id
 from .networks import PASSPHRASES, network_name
-from .places import Places, read_text, table
+from .places import Places, read_config
 
 _SKIPPED_FOLDERS = re.compile(r"(^|/)(test_snapshots|contract-ids|identity|\.stellar-memory)/")
 _LABELS = ("name", "alias", "symbol", "code")
@@ -57,7 +58,7 @@ def _ending_in(graph: Graph, name: str) -> ContractNode | None:
 
 def _load(path: Path) -> object:
     try:
-        text = read_text(path)
+        text = read_config(path)
         return json.loads(text) if CONTRACT_ID.search(text) else None
     except (OSError, ValueError, RecursionError):
         return None

@@ -1,4 +1,4 @@
-"""Where builds and the Stellar CLI's files lie, and how to read them without leaving the project."""
+"""Finds built Wasm files and the Stellar CLI's configuration, and reads them without leaving the project."""
 
 import os
 import posixpath
@@ -6,12 +6,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import cast
 
 import tomli
 
 from ...base.text import decode
-from ..model import Json
+from ..workspace.toml import Table, table
 from ..workspace.tree import MAX_FILE_BYTES
 
 CONFIG_FOLDERS = (".stellar", ".soroban", ".config/stellar")
@@ -61,7 +60,7 @@ class Places:
         """Built Wasm files, by the folder whose crates are built there."""
         targets = [(posixpath.dirname(self.name(path)), path) for path in self.existing("target")]
         for config in self.existing(".cargo/config.toml"):
-            named = table(_cargo_config(config), "build").get("target-dir")
+            named = table(read_toml(config), "build").get("target-dir")
             if isinstance(named, str) and "\0" not in named:
                 targets.append((posixpath.dirname(self.name(config.parent)), config.parent.parent / named))
         found: dict[str, list[Path]] = {}
@@ -103,20 +102,16 @@ def setting(name: str) -> str | None:
     return os.environ.get(f"STELLAR_{name}") or os.environ.get(f"SOROBAN_{name}")
 
 
-def read_text(path: Path) -> str:
+def read_config(path: Path) -> str:
+    """A small file's text. A pipe, a device or a huge file raises ValueError."""
     if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError("not a plain file of a usable size")
     return decode(path.read_bytes())
 
 
-def table(holder: object, key: str) -> Json:
-    """`holder[key]` from a file that may hold anything; empty unless both are tables."""
-    value = cast(Json, holder).get(key) if isinstance(holder, dict) else None
-    return cast(Json, value) if isinstance(value, dict) else {}
-
-
-def _cargo_config(path: Path) -> Json:
+def read_toml(path: Path) -> Table | None:
+    """None if it cannot be read. The error is dropped, since it may quote an API key."""
     try:
-        return tomli.loads(read_text(path))
+        return tomli.loads(read_config(path))
     except (OSError, ValueError, RecursionError):
-        return {}  # cargo refuses it too, so nothing was built with it
+        return None

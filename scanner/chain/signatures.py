@@ -49,10 +49,11 @@ def renamed_parameters(old: Signature, new: Signature) -> list[str]:
 
 
 def _other_parameters(old: Signature, new: Signature) -> str:
-    gained, lost = ([name for name in one.names if name not in other.names] for one, other in ((new, old), (old, new)))
+    gained = ", ".join(f"`{name}`" for name in new.names if name not in old.names)
+    lost = ", ".join(f"`{name}`" for name in old.names if name not in new.names)
     if bool(gained) == bool(lost):
         return f"it took `({old})` and now takes `({new})`"
-    return f"it {'now also takes' if gained else 'no longer takes'} {', '.join(f'`{name}`' for name in gained + lost)}"
+    return f"it now also takes {gained}" if gained else f"it no longer takes {lost}"
 
 
 def _signature(declared: list[NamedType], result: str | None, scope: Scope) -> Signature:

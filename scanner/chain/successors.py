@@ -24,6 +24,7 @@ def has_its_name(was: StorageNode, now: StorageNode) -> bool:
 
 
 def _took_over(upgrade: Upgrade, was: StorageNode, now: StorageNode) -> bool:
+    """Whether the functions that used `was` use `now` instead, or enough of them do and the types are the same."""
     old, new = upgrade.old, upgrade.new
     readers, setters = old.readers(was) & new.functions.keys(), old.setters(was) & new.functions.keys()
     if readers and readers <= new.readers(now) and setters <= new.setters(now):

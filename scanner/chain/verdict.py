@@ -43,14 +43,14 @@ def judge(observed: Json, builds: list[Build]) -> Judgement:
 
 def interface_differences(deployed: Json, local: Json) -> Iterator[str]:
     """Doc comments do not count. Nor does a type that one side lacks: the CLI strips unreachable ones."""
-    there, here = ({each["name"]: each["signature"] for each in side["functions"]} for side in (deployed, local))
-    for name in sorted(there.keys() | here.keys()):
-        if name not in here:
-            yield f"Only deployed: `{there[name]}`"
-        elif name not in there:
-            yield f"Only local: `{here[name]}`"
-        elif there[name] != here[name]:
-            yield f"Deployed `{there[name]}`, local `{here[name]}`"
+    on_chain, built = ({each["name"]: each["signature"] for each in side["functions"]} for side in (deployed, local))
+    for name in sorted(on_chain.keys() | built.keys()):
+        if name not in built:
+            yield f"Only deployed: `{on_chain[name]}`"
+        elif name not in on_chain:
+            yield f"Only local: `{built[name]}`"
+        elif on_chain[name] != built[name]:
+            yield f"Deployed `{on_chain[name]}`, local `{built[name]}`"
     for kind in ("types", "errors"):
         for name in sorted(deployed[kind].keys() & local[kind].keys()):
             theirs, ours = _parts(deployed[kind][name]), _parts(local[kind][name])
@@ -58,10 +58,10 @@ def interface_differences(deployed: Json, local: Json) -> Iterator[str]:
                 sides = {"when deployed": sorted(theirs - ours), "locally": sorted(ours - theirs)}
                 only = (f"`{', '.join(parts)}` only {side}" for side, parts in sides.items() if parts)
                 yield f"`{name}` has {', and '.join(only)}"
-    there, here = ({each.partition("(")[0]: each for each in side["events"]} for side in (deployed, local))
-    for name in sorted(there.keys() & here.keys()):
-        if there[name] != here[name]:
-            yield f"Deployed event `{there[name]}`, local `{here[name]}`"
+    on_chain, built = ({each.partition("(")[0]: each for each in side["events"]} for side in (deployed, local))
+    for name in sorted(on_chain.keys() & built.keys()):
+        if on_chain[name] != built[name]:
+            yield f"Deployed event `{on_chain[name]}`, local `{built[name]}`"
 
 
 def _against(observed: Json, build: Build) -> Judgement:

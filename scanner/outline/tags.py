@@ -1,16 +1,30 @@
-"""Outlines one file by running its grammar's tag query."""
+"""Outlines one file by running its grammar's tag query, with our additions to it.
 
+Beside the standard `@definition.KIND`, `@reference.KIND` and `@name`, the files in queries/ capture `@import`,
+`@scope` (owns what is inside it without being a symbol), `@owner`, `@base` (what `@name` implements) and `@test`.
+"""
+
+import importlib
+import re
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
-from tree_sitter import Node, Parser, QueryCursor
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser, Query, QueryCursor
 
-from . import grammar, syntax
+from . import syntax
 from .languages import Language
 from .model import CALLABLE, Call, Implementation, Outline, Symbol
 
 MAX_DEPTH = 200  # syntax nested deeper is not searched, so a generated file cannot stall a query
 _OWNERS_OF_METHODS = ("class", "struct", "trait", "interface", "enum", "object", "scope")
+_QUERIES = Path(__file__).with_name("queries")
+_CALL_CAPTURES = ("reference.call", "reference.class")
+# A run of comments before a definition makes a query quadratic, and we show no comments.
+_DOC_COMMENTS = re.compile(r"\(comment\)\* @doc\s*\.|^.*\(#[\w-]+! @doc.*$", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -35,8 +49,8 @@ class _Tags:
 
 def outline(text: str, language: Language) -> Outline:
     source = text.encode(errors="replace")
-    parsed, query = grammar.load(language)
-    root = Parser(parsed).parse(source).root_node
+    grammar, query = _load_grammar(language)
+    root = Parser(grammar).parse(source).root_node
     cursor = QueryCursor(query)
     cursor.set_max_start_depth(1 if language.name == "JSON" else MAX_DEPTH)
     tags = _Tags()
@@ -70,7 +84,7 @@ def _collect(tags: _Tags, rank: int, captures: dict[str, Node], source: bytes) -
             tags.tests.add(item.start_byte if item else -1)
         elif name is None:
             continue
-        elif capture in grammar.CALL_CAPTURES:
+        elif capture in _CALL_CAPTURES:
             called = syntax.text(name).rpartition(".")[2]
             tags.calls.append((name.start_byte, Call(called, syntax.is_member_access(name, source))))
         elif capture in ("base", "bases"):
@@ -122,3 +136,29 @@ def _symbol(tag: _Tag, around: list[_Tag], test: bool, language: Language, sourc
     owner = ".".join(filter(None, (*(each.name for each in around), tag.owner)))
     end_line = node.end_point.row + (node.end_point.column > 0)
     return Symbol(tag.name, kind, owner, node.start_point.row + 1, end_line, head, tag.public, test)
+
+
+@cache
+def _load_grammar(language: Language) -> tuple[Grammar, Query]:
+    packages = [importlib.import_module(f"tree_sitter_{name}") for name in language.grammars]
+    entry: Callable[[], object] = getattr(packages[-1], language.entry)
+    grammar = Grammar(entry())
+    files = [Path(str(package.__file__)).with_name("queries") / "tags.scm" for package in packages]
+    files += [_QUERIES / f"{name}.scm" for name in language.grammars]
+    if grammar.id_for_node_kind("jsx_element", True):
+        files.append(_QUERIES / "jsx.scm")
+    source = _DOC_COMMENTS.sub("", "\n".join(file.read_text("utf-8") for file in files if file.is_file()))
+    query = Query(grammar, source)
+    encoded = source.encode()
+    for index in range(query.pattern_count):
+        pattern = encoded[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)].decode()
+        if not _is_used(pattern, language):
+            query.disable_pattern(index)
+    return grammar, query
+
+
+def _is_used(pattern: str, language: Language) -> bool:
+    if "#is-not? local" in pattern:  # needs scope analysis; without it every variable reads as a call
+        return False
+    calls = () if language.name == "Rust" else _CALL_CAPTURES  # Rust's calls come from the resolver
+    return any(f"@{capture}" in pattern for capture in ("definition.", "import", "scope", "base", "test", *calls))

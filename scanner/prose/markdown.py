@@ -4,8 +4,6 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from .model import Mention
-
 SUMMARY_LENGTH = 300
 _HIDDEN = re.compile(r"\A---\n.*?\n---[ \t]*$|^[ \t]*(```+|~~~+)[^`\n]*$.*?(?:^[ \t]*\1|\Z)", re.S | re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
@@ -19,6 +17,12 @@ _DECISION_HEADING = re.compile(r"^#+[ \t]+decision(?: outcome)?[ \t]*$", re.I | 
 _DECISION_PATH = re.compile(r"(?:^|/)(?:adrs?|decisions?|decision[-_](?:records?|log))(?:/|\.md$|[-_]?\d)", re.I)
 _CODE_SPAN = re.compile(r"`([A-Z]\w*)(?:(?:\.|::)(\w+))?(?:\([^`\n]*\))?`")
 _COMPOUND_NAME = re.compile(r"\b([A-Z][a-z0-9]++(?:[A-Z][a-z0-9]*+)++)(?:(?:\.|::)(\w+))?\b")
+
+
+class Mention(NamedTuple):
+    name: str
+    member: str | None
+    line: int
 
 
 class Page(NamedTuple):
@@ -40,8 +44,9 @@ def read_page(path: str, text: str) -> Page:
         for _, target in _LINK.findall(line):
             if (file := target.partition("#")[0]).endswith(".rs"):
                 links.setdefault(posixpath.normpath(posixpath.join(posixpath.dirname(path), file)).lstrip("/"), number)
+    title = plain(heading[heading.lastindex or 0]).rstrip("# ") if heading else ""
     return Page(
-        plain(heading[heading.lastindex or 0]).rstrip("# ") or None if heading else None,
+        title or None,
         first_paragraph(prose[decision.end() :] if is_decision and decision else prose),
         is_decision,
         status[1].lower() if status and is_decision else None,

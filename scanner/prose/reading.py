@@ -3,15 +3,15 @@
 import hashlib
 import posixpath
 import re
+from typing import NamedTuple
 
 from ..cache import Cache
-from ..model import DecisionNode, DocNode, Node, ScriptNode, source
+from ..model import DecisionNode, DocNode, Node, Problem, ScriptNode, source
 from ..workspace.per_file import PerFile, too_large
 from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 from . import comments
-from .markdown import Page, mentions, read_page, without_code
-from .model import Piece, Prose
-from .scripts import is_script, read_script
+from .markdown import Mention, Page, mentions, read_page, without_code
+from .scripts import Deploy, is_script, read_script
 from .tasks import Task, checkbox_tasks, comment_tasks, task_nodes
 
 _SYNTAX = {
@@ -24,6 +24,20 @@ _SYNTAX = {
 _TEMPLATE = re.compile(r"(?:issue|pull_request|merge_request)_template|(?:^|/)template\.md$", re.I)
 # Other people's files, and our own instructions to agents.
 _FOREIGN = re.compile(r"(?:^|/)(?:vendor|dist|\.next|\.yarn)/|\.min\.js$|^\.\w+/(?:agents|skills|rules)/stellar-")
+
+
+class Piece(NamedTuple):
+    """A doc, a decision, a script or a task."""
+
+    node: Node
+    mentions: tuple[Mention, ...] = ()
+    links: tuple[tuple[str, int], ...] = ()  # Rust files, with the line that links to each
+    deploys: tuple[Deploy, ...] = ()
+
+
+class Prose(NamedTuple):
+    pieces: list[Piece]
+    problems: list[Problem]
 
 
 def read_prose(tree: SourceTree, cache: Cache) -> Prose:

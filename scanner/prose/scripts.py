@@ -6,17 +6,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .markdown import SUMMARY_LENGTH, shorten
-from .model import Deploy
 
 _ASSIGNMENT = re.compile(r"\s*(?:(?:export|local|readonly|const|let)\s+)?(\w+)\s*(?:[:?]?=|:\s)\s*(.*)")
 _VARIABLE = re.compile(r"\$\{(\w+)(?::?[-=]([^{}]*))?\}|\$\((\w+)\)|\$(\w+)|\{\{\s*(?:env\.)?(\w+)\s*\}\}")
 _LOOP = re.compile(r"\s*for\s+(\w+)\s+in\s+([^;]+)")
-_COMMAND = re.compile(r"(?:stellar|soroban)[\"']?(?:\s+-\S+)*\s+contract\s+(deploy|install|upload)\b(.*)")
+_DEPLOY_COMMAND = re.compile(r"(?:stellar|soroban)[\"']?(?:\s+-\S+)*\s+contract\s+(deploy|install|upload)\b(.*)")
 _PRINTED = re.compile(r"(?:^|[;&|]|\brun:)\s*@?(?:echo|printf|print|console\.log)\b(?:(?!\$\(|&&|;).)*$")
-_BUILT = re.compile(r"--wasm[=\s]+(\S+\.wasm)\b|--package[=\s]+([\w-]+)(?:\s|$)")
+_WASM_OPTION = re.compile(r"--wasm[=\s]+(\S+\.wasm)\b|--package[=\s]+([\w-]+)(?:\s|$)")
 _NETWORK = re.compile(r"(?:--network|\s-n)[=\s]+([a-z][\w-]*)(?:[\s)]|$)")
 _MAX_LINE = 4000
 _MAX_VALUES = 64
+
+
+class Deploy(NamedTuple):
+    wasm: str
+    network: str | None
+    line: int
 
 
 class Script(NamedTuple):
@@ -43,12 +48,12 @@ def _deploys(text: str) -> Iterator[Deploy]:
         assignment = _ASSIGNMENT.match(line)
         uploaded: list[str] = []
         for expanded in _expand(line, variables):
-            command = _COMMAND.search(expanded)
+            command = _DEPLOY_COMMAND.search(expanded)
             if command is None or _PRINTED.search(expanded[: command.start()]):
                 continue
             options = re.split(r"\s--\s|&&|;|\|", re.sub("[\"'`]", "", command[2]))[0]
             options = options.replace("--wasm-hash", "--wasm")  # a variable that holds a hash stands for its file
-            if built := _BUILT.search(options):
+            if built := _WASM_OPTION.search(options):
                 network = _NETWORK.search(options)
                 if command[1] == "deploy":
                     yield Deploy(built[1] or built[2], network[1] if network else None, number)

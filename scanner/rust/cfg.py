@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 
-from ..workspace.rustflags import cfg_name
+from ..workspace.cargo import cfg_name
 from .items import Attribute
 from .summarise import attribute_from
 from .syntax import without_comments

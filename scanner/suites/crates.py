@@ -59,7 +59,9 @@ class CratesUnderTest:
     def _place(self, file: str, crate: Crate) -> None:
         """Loads the root that declares `file`: the library, else an integration test or a binary, else itself."""
         library = self._library(crate)
-        for root in () if (file, 0) in self._modules else (*self._roots_above(file, crate), file):
+        if (file, 0) in self._modules:
+            return
+        for root in (*self._roots_above(file, crate), file):
             if (root, 0) not in self._modules:
                 self._load(crate, root, {crate.library_name: library})
             if (file, 0) in self._modules:

@@ -1,39 +1,124 @@
-"""Reads every Rust file that has tests. After an edit that no test can see, only that file is read again."""
+"""Reads every Rust file that has tests, and follows each test through its set-up to the contracts that it uses."""
 
 import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from ..cache import Cache
-from ..workspace.cargo import Crate
+from ..workspace.cargo import Crate, crate_of
 from ..workspace.per_file import PerFile, read_source
 from ..workspace.tree import SourceTree
-from .bodies import Body
-from .model import Suite, Target, Use
-from .reach import Reach, TestRun
-from .summary import has_tests, summarise
+from .bodies import Body, Receiver
+from .crates import CratesUnderTest, Located
+from .model import Item, Place, Suite, Target, Use
+from .summary import Summary, has_tests, summarise
+
+Call = tuple[Item, str]  # a client, and its method
+
+
+@dataclass(slots=True)
+class _TestEffects:
+    registered: dict[Item, Place] = field(default_factory=dict[Item, Place])
+    called: dict[Call, Place] = field(default_factory=dict[Call, Place])
+    mocks_all: bool = False
+    checks_auth: bool = False
+    expects_denial: bool = False
 
 
 def read_suites(tree: SourceTree, crates: dict[str, Crate], cache: Cache) -> list[Suite]:
+    """After an edit that no test can see, only that file is read again."""
     tested = PerFile(tree, cache, "has-tests", has_tests, names_only=True)
-    files = {path: tested[path] for path in tree.stamps if path.endswith(".rs")}
+    with_tests = {path: tested[path] for path in tree.stamps if path.endswith(".rs")}
     tested.save()
-    layout = _digest((crates, files))
-    if (kept := cache.get("suites")) and kept[0] == layout and all(_same(tree, *each) for each in kept[1]):
+    layout = _digest((crates, with_tests))
+    if (kept := cache.get("suites")) and kept[0] == layout and all(_is_unchanged(tree, *each) for each in kept[1]):
         return kept[2]
     summaries = PerFile(tree, cache, "test-code", summarise, names_only=True)
-    reach = Reach(tree, crates, summaries)
+    follower = _TestFollower(tree, crates, summaries)
     suites = [
-        _suite(path, [(test, reach.follow(path, test)) for test in summaries[path].tests])
-        for path in files
-        if files[path] and summaries[path].tests
+        _suite(path, [(test, follower.follow(path, test)) for test in summaries[path].tests])
+        for path in with_tests
+        if with_tests[path] and summaries[path].tests
     ]
     summaries.save()
     # Nearly any edit to a file with tests moves their lines, so only the other files get a digest.
-    basis = [(path, tree.stamps[path], None if files[path] else _digest(summaries[path])) for path in summaries.used]
-    cache.put("suites", (layout, basis, suites))
+    inputs = [
+        (path, tree.stamps[path], None if with_tests[path] else _digest(summaries[path])) for path in summaries.used
+    ]
+    cache.put("suites", (layout, inputs, suites))
     return suites
 
 
-def _same(tree: SourceTree, path: str, stamp: str, digest: str | None) -> bool:
+class _TestFollower:
+    """Works out which contracts a test registers, and which of their methods it calls."""
+
+    def __init__(self, tree: SourceTree, crates: dict[str, Crate], summaries: PerFile[Summary]) -> None:
+        self._crates, self._summaries = crates, summaries
+        self._names = CratesUnderTest(tree, crates, summaries)
+        self._callees: dict[int, list[Located]] = {}
+        self._calls: dict[tuple[int, frozenset[str]], dict[Call, Place]] = {}
+        self._fields: dict[tuple[str, str, frozenset[str]], Item | None] = {}
+
+    def follow(self, file: str, test: Body) -> _TestEffects:
+        bodies, found = self._with_set_up(file, test), _TestEffects()
+        for path, body in bodies:
+            found.mocks_all |= body.mocks_all
+            found.checks_auth |= body.checks_auth
+            found.expects_denial |= body.expects_denial
+            for name, line in body.registers.items():
+                if item := self._names.subject(path, body.scope, name):
+                    found.registered.setdefault(item, (path, line))
+        files = frozenset(path for path, _ in bodies)
+        for path, body in reversed(bodies):  # so that the test's own line wins
+            if (id(body), files) not in self._calls:
+                self._calls[id(body), files] = dict(self._called(path, body, files))
+            found.called |= self._calls[id(body), files]
+        return found
+
+    def _with_set_up(self, file: str, test: Body) -> list[Located]:
+        bodies, seen = [(file, test)], {id(test)}
+        for path, body in bodies:
+            if id(body) not in self._callees:
+                methods = (f"{receiver.type_name}::{name}" for receiver, name in body.methods if _is_fixture(receiver))
+                helpers = (self._names.helper(path, body.scope, name) for name in (*body.calls, *methods))
+                self._callees[id(body)] = [helper for helper in helpers if helper]
+            for callee in self._callees[id(body)]:
+                if id(callee[1]) not in seen:
+                    seen.add(id(callee[1]))
+                    bodies.append(callee)
+        return bodies
+
+    def _called(self, file: str, body: Body, files: frozenset[str]) -> Iterator[tuple[Call, Place]]:
+        for (receiver, method), line in body.methods.items():
+            if client := self._client(file, body, receiver, files):
+                yield (client, method), (file, line)
+
+    def _client(self, file: str, body: Body, receiver: Receiver, files: frozenset[str]) -> Item | None:
+        if receiver.kind == "field":
+            held = self._names.field(file, body.scope, receiver.holder, receiver.path) if receiver.holder else None
+            return held or self._field(file, receiver.path, files)
+        if receiver.kind == "result" and (helper := self._names.helper(file, body.scope, receiver.path)):
+            returned = helper[1].returns[receiver.part] if receiver.part < len(helper[1].returns) else None
+            return self._names.subject(helper[0], helper[1].scope, returned) if returned else None
+        name = receiver.type_name
+        return self._names.subject(file, body.scope, name) if name.endswith("Client") else None
+
+    def _field(self, file: str, name: str, files: frozenset[str]) -> Item | None:
+        """A client field of an unknown fixture, among the files that the test runs; its own crate's come first."""
+        if (file, name, files) not in self._fields:
+            holders = sorted(path for path in files if name in self._summaries[path].fields)
+            own = [path for path in holders if crate_of(path, self._crates) is crate_of(file, self._crates)]
+            types = [(path, each) for path in own or holders for each in sorted(self._summaries[path].fields[name])]
+            items = {self._names.subject(path, *each) for path, each in types}
+            self._fields[file, name, files] = items.pop() if len(items) == 1 else None
+        return self._fields[file, name, files]
+
+
+def _is_fixture(receiver: Receiver) -> bool:
+    return receiver.type_name != "" and not receiver.type_name.endswith("Client")
+
+
+def _is_unchanged(tree: SourceTree, path: str, stamp: str, digest: str | None) -> bool:
     return tree.stamps[path] == stamp or (bool(digest) and _digest(summarise(path, read_source(tree, path))) == digest)
 
 
@@ -41,7 +126,7 @@ def _digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
-def _suite(path: str, runs: list[tuple[Body, TestRun]]) -> Suite:
+def _suite(path: str, runs: list[tuple[Body, _TestEffects]]) -> Suite:
     uses: dict[Target, Use] = {}
     for test, run in runs:
         auth = "checked" if run.checks_auth else "mocked" if run.mocks_all else "untouched"

@@ -7,9 +7,19 @@ from collections.abc import Iterator
 
 from ..model import Problem
 from .gaps import may_be_code
-from .manifests import Manifests, is_inside, is_member, is_needed, join, manifest_in, members, path_dependencies
+from .manifests import (
+    Manifests,
+    is_enclosed,
+    is_inside,
+    is_member,
+    is_needed,
+    library_root,
+    manifest_in,
+    members,
+    path_dependencies,
+)
 from .per_file import read_source
-from .toml import Table, table, text, texts
+from .toml import Table, table, texts
 from .tree import Gap, SourceTree
 
 _CAUSES: dict[Gap, str] = {
@@ -53,7 +63,7 @@ def not_shown(tree: SourceTree, gap: str) -> Problem:
 
 
 def holds_no_code(tree: SourceTree, path: str) -> bool:
-    source = read_source(tree, path)  # empty too if it is over-large or unreadable, which is told elsewhere
+    source = read_source(tree, path)  # empty too if it is over-large or unreadable, which is reported elsewhere
     return (bool(source) or tree.size(path) <= len(BOM_UTF8)) and _NO_CODE.fullmatch(source) is not None
 
 
@@ -64,9 +74,8 @@ def emptied(path: str) -> Problem:
 
 def _is_fixture(tree: SourceTree, folder: str, manifests: Manifests) -> bool:
     """Whether a manifest lies under another, is no part of its build, and has no Rust of its own."""
-    is_enclosed = any(workspace != folder and is_inside(folder, workspace) for workspace in manifests)
     has_rust = any(path.endswith(".rs") and is_inside(path, folder) for path in tree.stamps)
-    return is_enclosed and not has_rust and not is_needed(folder, manifests)
+    return is_enclosed(folder, manifests) and not has_rust and not is_needed(folder, manifests)
 
 
 def _behind_gaps(tree: SourceTree, folder: str, manifest: Table) -> Iterator[Problem]:
@@ -76,7 +85,7 @@ def _behind_gaps(tree: SourceTree, folder: str, manifest: Table) -> Iterator[Pro
     gaps = [gap for each in sources if (gap := gap_over(tree, manifest_in(each)))]
     gaps = [gap for gap in gaps if tree.gaps[gap] not in ("link", "ignored")]  # a library from elsewhere
     gaps += [gap for gap in tree.gaps if _may_hide_a_member(gap, folder, manifest)]
-    if "package" in manifest and (gap := gap_over(tree, _root_file(folder, manifest))):
+    if "package" in manifest and (gap := gap_over(tree, library_root(folder, manifest))):
         gaps.append(gap)
     yield from (not_shown(tree, gap) for gap in gaps if tree.gaps[gap] != "alias")
 
@@ -107,7 +116,7 @@ def _missing_members(tree: SourceTree, workspace: str, manifest: Table) -> Itera
 
 def _missing_root(tree: SourceTree, folder: str, manifest: Table) -> Iterator[Problem]:
     """A contract crate whose `lib.rs` is missing or empty."""
-    library, root = table(manifest, "lib"), _root_file(folder, manifest)
+    library, root = table(manifest, "lib"), library_root(folder, manifest)
     is_cdylib = "cdylib" in texts(library.get("crate-type", library.get("crate_type")))
     if not is_cdylib or "soroban-sdk" not in table(manifest, "dependencies") or root.startswith("../"):
         return
@@ -117,7 +126,3 @@ def _missing_root(tree: SourceTree, folder: str, manifest: Table) -> Iterator[Pr
     elif not gap_over(tree, root):
         remedy = "Restore it; if the contract is gone for good, delete its crate."
         yield Problem("absent", root, f"{root} is missing or ignored by git, so its code was not read. {remedy}")
-
-
-def _root_file(folder: str, manifest: Table) -> str:
-    return join(folder, text(table(manifest, "lib").get("path")) or "src/lib.rs")

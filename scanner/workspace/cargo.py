@@ -1,14 +1,15 @@
-"""Cargo manifests: crates, their dependencies and their default features."""
+"""Crates as Cargo builds them: their dependencies, features and `--cfg` options."""
 
 import posixpath
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..cache import Cache
 from ..model import Problem
 from .absent import absent_crates
-from .manifests import join, manifest_in, read_manifests
-from .rustflags import cfg_options
+from .manifests import join, library_root, manifest_in, read_manifests
+from .per_file import read_source
 from .toml import Table, table, text, texts
 from .tree import SourceTree
 
@@ -71,7 +72,7 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
     manifest = manifests[folder]
     root = _workspace_folder(folder, manifests)
     library = table(manifest, "lib")
-    root_file = join(folder, text(library.get("path")) or "src/lib.rs")
+    root_file = library_root(folder, manifest)
 
     def package(key: str) -> str | None:
         own = table(manifest, "package").get(key)
@@ -100,7 +101,7 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
         dependencies("dev-dependencies"),
         package("description"),
         _library_name(manifest),
-        cfg_options(tree, folder, _on_wasm),
+        _cfg_options(tree, folder),
     )
 
 
@@ -131,7 +132,9 @@ def _dependency(name: str, spec: Table, folder: str, root: str, manifests: dict[
 
 
 def _release(spec: Table) -> str | None:
-    return (text(spec.get("tag")) or "").removeprefix("v") or None if "git" in spec else text(spec.get("version"))
+    if "git" not in spec:
+        return text(spec.get("version"))
+    return (text(spec.get("tag")) or "").removeprefix("v") or None
 
 
 def _patched_path(package: str, spec: Table, root: Table) -> str | None:
@@ -158,7 +161,8 @@ def _on_wasm(target: str) -> bool:
             stack[-1][1].append(any(value in predicate for value in ('"wasm', '"none"', '"unknown"', '"32"')))
         elif close and len(stack) > 1:
             operator, values = stack.pop()
-            stack[-1][1].append(any(values) if operator == "any" else all(values) != (operator == "not"))
+            holds = any(values) if operator == "any" else all(values)
+            stack[-1][1].append(not holds if operator == "not" else holds)
     return all(stack[0][1])
 
 
@@ -174,9 +178,8 @@ def _workspace_folder(folder: str, manifests: dict[str, Table]) -> str:
 
 
 def _library_name(manifest: Table) -> str:
-    return (text(table(manifest, "lib").get("name")) or text(table(manifest, "package").get("name")) or "").replace(
-        "-", "_"
-    )
+    name = text(table(manifest, "lib").get("name")) or text(table(manifest, "package").get("name")) or ""
+    return name.replace("-", "_")
 
 
 def _setting(section: Table, key: str) -> object:
@@ -186,3 +189,32 @@ def _setting(section: Table, key: str) -> object:
 
 def _as_table(spec: object) -> Table:
     return {"version": spec} if isinstance(spec, str) else table(spec)
+
+
+def cfg_name(name: str, value: str | None = None) -> str:
+    """The name under which a `--cfg` option is listed with a crate's features. No feature has such a name."""
+    return f"--cfg {name}" if value is None else f"--cfg {name}={value}"
+
+
+def _cfg_options(tree: SourceTree, folder: str) -> frozenset[str]:
+    """The `--cfg` options in `.cargo/config.toml`, here and above. As in Cargo, a target's replace `[build]`'s."""
+    general: list[str] = []
+    targeted: list[str] = []
+    steps = folder.split("/") if folder else []
+    for depth in range(len(steps) + 1):
+        paths = (posixpath.join(*steps[:depth], ".cargo", name) for name in ("config", "config.toml"))
+        if path := next((each for each in paths if each in tree.stamps), None):
+            import tomli  # few projects have such a file
+
+            with suppress(tomli.TOMLDecodeError):
+                config = tomli.loads(read_source(tree, path))
+                general += _rustflags(table(config, "build"))
+                targets = table(config, "target").items()
+                targeted += [flag for target, each in targets if _on_wasm(target) for flag in _rustflags(each)]
+    found = re.finditer(r'--cfg[ =](\w+)(?:="([^"]*)")?', " ".join(targeted or general))
+    return frozenset(cfg_name(each[1], each[2]) for each in found)
+
+
+def _rustflags(section: object) -> list[str]:
+    flags = table(section).get("rustflags")
+    return texts(flags) or (text(flags) or "").split()

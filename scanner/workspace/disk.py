@@ -20,7 +20,7 @@ _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 40  # kernels stamp files from a clock that moves every 1 to 16 ms
 _COARSE_TICK = 2 * _SECOND  # FAT, and file systems that keep whole seconds
 SAVE_SECONDS = 0.5  # the longest that an editor is taken to need between emptying a file and filling it
-_WORTH_WAITING_FOR = ".rs", ".toml", ".md"
+_EDITED_SUFFIXES = ".rs", ".toml", ".md"
 # A file may have become a link or a pipe since the walk.
 _READ_FLAGS = sum(getattr(os, name, 0) for name in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -103,7 +103,7 @@ class DiskTree:
                     continue
                 try:
                     status = os.lstat(self._prefix + path)
-                    if not status.st_size and path.endswith(_WORTH_WAITING_FOR):
+                    if not status.st_size and path.endswith(_EDITED_SUFFIXES):
                         status = _wait_for_save(partial(os.lstat, self._prefix + path))
                     if stat.S_ISREG(status.st_mode):
                         files[path] = path, status

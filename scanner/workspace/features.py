@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...base.features import switched_off
-from .cargo import Crate
+from .cargo import Crate, Dependency
 
 Enabled = dict[str, set[str]]  # by the crate's folder
 _FOR_TESTS = re.compile(r"test(s|ing|[-_]?(utils?|helpers?))?")
@@ -79,6 +79,9 @@ def _is_for_tests(feature: str, crate: Crate, crates: dict[str, Crate]) -> bool:
         added = implied(crates[folder], names - default.get(folder, set()))
         if any(_FOR_TESTS.fullmatch(name.rpartition("/")[2]) for name in added):
             return True
-    uses = [(each, False) for other in crates.values() for each in other.dependencies]
-    uses += [(each, True) for other in crates.values() for each in other.dev_dependencies]
-    return {is_dev for each, is_dev in uses if each.folder == crate.folder and feature in each.features} == {True}
+
+    def turns_it_on(dependencies: list[Dependency]) -> bool:
+        return any(each.folder == crate.folder and feature in each.features for each in dependencies)
+
+    by_tests = any(turns_it_on(other.dev_dependencies) for other in crates.values())
+    return by_tests and not any(turns_it_on(other.dependencies) for other in crates.values())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...base import git
 from .tree import Gap
-from .visibility import is_skipped_folder
+from .visibility import is_skipped_folder, link_target
 
 
 def link_gaps(links: Mapping[str, str], files: Collection[str]) -> dict[str, Gap]:
@@ -19,7 +19,7 @@ def link_gaps(links: Mapping[str, str], files: Collection[str]) -> dict[str, Gap
     for link, text in links.items():
         if link in files or link in shown:
             continue
-        if posixpath.normpath(posixpath.join(posixpath.dirname(link), text)) in shown:
+        if link_target(link, text) in shown:
             gaps[link] = "alias"
         elif may_be_code(link):
             gaps[link] = "link"
@@ -43,9 +43,9 @@ def checkout_gaps(root: Path, missing: Collection[str], files: Collection[str]) 
                 marks, _, name = row.partition("\t")
                 if (path := posixpath.join(top, name)) not in missing:
                     continue
-                if marks.startswith("S "):
+                if marks.startswith("S "):  # git's tag for skip-worktree
                     gaps[_outermost_hidden(path, shown)] = "sparse"
-                elif marks[2:].startswith("160000 "):
+                elif marks[2:].startswith("160000 "):  # the mode of a submodule
                     gaps[path] = "submodule"
     return gaps
 
@@ -58,22 +58,23 @@ def folder_gaps(root: Path, files: Collection[str]) -> Iterator[tuple[str, Gap]]
             for entry in entries:
                 folder = posixpath.join(parent, entry.name)
                 if folder not in crates and entry.is_dir(follow_symlinks=False):
-                    for each in _if_empty(root, folder):
-                        yield each, "empty"
+                    if not is_skipped_folder(folder, exists=lambda _: False):
+                        yield from ((each, "empty") for each in _empty_folders(root, folder))
                     if _is_ignored_crate(root, folder):
                         yield folder, "ignored"
 
 
 def _is_ignored_crate(root: Path, folder: str) -> bool:
-    """Of a folder whose manifest is not listed. Another checkout is none, nor what we skip ourselves."""
+    """For a folder whose manifest git does not list. Another checkout and a folder that we skip do not count."""
     has_manifest = os.path.isfile(root / folder / "Cargo.toml") and not os.path.islink(root / folder / "Cargo.toml")
-    return has_manifest and not os.path.lexists(root / folder / ".git") and not is_skipped_folder(folder, bool)
+    is_checkout = os.path.lexists(root / folder / ".git")
+    return has_manifest and not is_checkout and not is_skipped_folder(folder, exists=lambda _: True)
 
 
-def _if_empty(root: Path, folder: str) -> list[str]:
+def _empty_folders(root: Path, folder: str) -> list[str]:
     """The folder and all below it, if no file is among them."""
     found: list[str] = []
-    for path, _, names in () if is_skipped_folder(folder, lambda _: False) else os.walk(root / folder):
+    for path, _, names in os.walk(root / folder):
         if names:
             return []
         found.append(Path(path).relative_to(root).as_posix())

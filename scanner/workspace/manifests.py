@@ -56,6 +56,15 @@ def is_inside(path: str, folder: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 
 
+def is_enclosed(folder: str, manifests: Manifests) -> bool:
+    """Whether another manifest lies above `folder`."""
+    return any(other != folder and is_inside(folder, other) for other in manifests)
+
+
+def library_root(folder: str, manifest: Table) -> str:
+    return join(folder, text(table(manifest, "lib").get("path")) or "src/lib.rs")
+
+
 def members(root: str, manifest: Table) -> list[str]:
     return [join(root, each) for each in texts(table(manifest, "workspace").get("members"))]
 
@@ -121,7 +130,7 @@ def _unfinished_line(content: str) -> int | None:
     import tomli
 
     lines = content.split("\n")
-    for end in range(len(lines))[:-_MOST_LINES_BACK:-1]:
+    for end in reversed(range(len(lines))[1 - _MOST_LINES_BACK :]):
         with suppress(ValueError, RecursionError):
             tomli.loads("\n".join(lines[:end]))
             return end + 1
@@ -145,13 +154,12 @@ def _templates(tree: SourceTree, manifests: Manifests, broken: Collection[str]) 
         if folder not in manifests and _PLACEHOLDER.search(read_source(tree, manifest_in(folder)))
     ]
     found = {folder for folder in (*manifests, *broken) if any(each and is_inside(folder, each) for each in marked)}
-    while needed := {
-        folder
-        for folder in found
-        if is_needed(folder, {root: manifest for root, manifest in manifests.items() if root not in found})
-    }:
+    while True:  # a folder that turns out to be real may need others
+        real = {root: manifest for root, manifest in manifests.items() if root not in found}
+        needed = {folder for folder in found if is_needed(folder, real)}
+        if not needed:
+            return found
         found -= needed
-    return found
 
 
 def _broken(tree: SourceTree, manifests: Manifests, errors: dict[str, str]) -> Iterator[Problem]:
@@ -167,7 +175,7 @@ def _broken(tree: SourceTree, manifests: Manifests, errors: dict[str, str]) -> I
 
 def _is_a_workspace(folder: str, tree: SourceTree, manifests: Manifests) -> bool:
     """Whether a broken manifest has contracts under it, and either has members or lies under no other manifest."""
-    is_enclosed = any(root != folder and is_inside(folder, root) for root in manifests)
     has_members = any(root != folder and is_inside(root, folder) for root in manifests)
     sources = (path for path in tree.stamps if path.endswith(".rs") and is_inside(path, folder))
-    return (has_members or not is_enclosed) and any("#[contract" in read_source(tree, path) for path in sources)
+    is_top = has_members or not is_enclosed(folder, manifests)
+    return is_top and any("#[contract" in read_source(tree, path) for path in sources)

@@ -34,6 +34,10 @@ def is_skipped_file(path: str) -> bool:
     return unprintable or name == ".git"
 
 
+def link_target(link: str, text: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(link), text))
+
+
 def follow_links(links: Mapping[str, str], files: Collection[str]) -> dict[str, str]:
     """Paths that reach a visible file through a link, each with that file. Any other link leads nowhere.
 
@@ -41,7 +45,7 @@ def follow_links(links: Mapping[str, str], files: Collection[str]) -> dict[str, 
     """
     reached: dict[str, str] = {}
     for link, text in links.items():
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(link), text))
+        target = link_target(link, text)
         if target in files:
             reached[link] = target
         elif "src" in link.split("/"):

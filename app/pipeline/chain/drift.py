@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from ....scanner.chain.addresses import confirm_calls, show_addresses
-from ....scanner.chain.nodes import judged_node
+from ....scanner.chain.nodes import add_addresses, confirm_calls, judged_node
 from ....scanner.chain.projection import as_deployed
 from ....scanner.chain.verdict import judge
 from ....scanner.chain.versions import Index, Version
@@ -40,7 +39,7 @@ def judge_deployments(inventory: Inventory) -> None:
     for node, seen in judged:
         contract = graph.get(node.contract, ContractNode)
         source = Version(index, contract) if contract and not contract.external else None
-        show_addresses(node, source, seen.get("addresses", []), neighbours[node.network])
+        add_addresses(node, source, seen.get("addresses", []), neighbours[node.network])
         if source and "interface" in seen:
             source = as_deployed(source, seen["interface"])
             _mark_errors(graph, source, node, seen["interface"])

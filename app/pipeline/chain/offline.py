@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from ....scanner.chain.imports import fill_external
+from ....scanner.chain.builds import fill_external
 from ....scanner.model import ContractNode, DeployedAsEdge, DeploymentNode, Edge
 from .inventory import Inventory
 
@@ -24,7 +24,7 @@ def add_local(inventory: Inventory) -> None:
     """What depends on this machine: its builds, its user's aliases, and so every verdict."""
     graph = inventory.graph
     _fill_imports(inventory, tracked=False)
-    inventory.builds.show()
+    inventory.builds.add_to_nodes()
     if any(contract.build for contract in graph.of_kind(ContractNode)):
         from .provenance import record_builds
 
