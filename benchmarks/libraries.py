@@ -15,9 +15,9 @@ from pathlib import Path
 
 from probes import probe_crates
 
+from soroban_memory.scanner.analysis.run import analyse
 from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.model import ContractNode, FunctionNode, StorageNode
-from soroban_memory.scanner.soroban.analysis import analyse
 from soroban_memory.scanner.soroban.libraries.table import SKETCHES
 from soroban_memory.scanner.workspace.cargo import read_crates
 from soroban_memory.scanner.workspace.disk import DiskTree

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from .analysis.analyser import Analyser
 from .cache import Cache
 from .flow.digests import digest
 from .flow.interpreter.machine import Machine
@@ -13,10 +14,9 @@ from .flow.terms import Param, Tagged, Term
 from .prose.releases import with_released_features
 from .rust.sources import Sources
 from .rust.types import Type
-from .soroban.analyser import Analyser
 from .soroban.directory import Directory, crate_labels
 from .soroban.exports import Declared, declared_contracts
-from .soroban.host.host import SorobanHost
+from .soroban.sdk.host import SorobanHost
 from .workspace.cargo import read_crates
 from .workspace.tree import SourceTree
 
@@ -31,10 +31,7 @@ class Behaviour:
 
     def callees(self, call: Invoke) -> list[tuple[str, str]]:
         """The functions of this project's contracts that a call may reach: the name to show, and the id."""
-        targets = (each for each in self.directory.targets(call.client, call.method) if not each.external)
-        return [
-            (f"{each.title}.{call.method}", f"function:{each.id.partition(':')[2]}.{call.method}") for each in targets
-        ]
+        return self.directory.callees(call.client, call.method)
 
     @cached_property
     def names(self) -> dict[Term, str]:
@@ -81,11 +78,10 @@ class _Behaviours(Mapping[str, Behaviour]):
     def __getitem__(self, function_id: str) -> Behaviour:
         if function_id not in self._found:
             declared, name = self._exports[function_id]
-            (function, impl), crate = declared.exports[name], declared.struct.module.crate
+            export, crate = declared.exports[name], declared.struct.module.crate
             machine = self._machines.get(crate) or self._machines.setdefault(crate, Machine(crate, SorobanHost()))
-            summary, parameters = machine.run_entry(function, {"Self": Type(declared.struct)})
-            site = Site(*(impl if function.module.crate.is_library else function).origin[:2])
-            self._found[function_id] = Behaviour(function_id, site, parameters, summary, self._directory)
+            summary, parameters = machine.run_entry(export.function, {"Self": Type(declared.struct)})
+            self._found[function_id] = Behaviour(function_id, export.site, parameters, summary, self._directory)
         return self._found[function_id]
 
     def __contains__(self, function_id: object) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 
+from .analysis.run import analysing
 from .cache import Cache
 from .model import Graph, Problem, ProjectNode
-from .soroban.analysis import analysing
 from .workspace.cargo import Crate, read_crates
 from .workspace.tree import SourceTree
 
@@ -38,14 +38,13 @@ def _finish(
     from .prose.nodes import add_prose
     from .prose.reading import read_prose
     from .rules.accepted import accept, faults, read_acceptances
-    from .rules.auth import unseen_code
-    from .rules.catalog import rule_modules
+    from .rules.catalog import run
     from .suites.nodes import add_tests
     from .suites.reading import read_suites
     from .workspace.crates import add_crates
 
     prose, suites = read_prose(tree, cache), read_suites(tree, crates, cache)
-    acceptances, testing_rules = read_acceptances(tree, cache), rule_modules("testing")
+    acceptances = read_acceptances(tree, cache)
     graph = analysed()
     graph.problems += problems
     project = graph.add(ProjectNode(f"project:{name}", name))
@@ -53,7 +52,7 @@ def _finish(
     add_crates(graph, project, crates)
     add_prose(graph, project, prose, crates)
     add_tests(graph, suites, crates)
-    graph.findings += [finding for rule in [*testing_rules, unseen_code] for finding in rule.check(graph)]
+    graph.findings += run(graph, "testing", "coverage")
     graph.problems += accept(graph, graph.findings, acceptances) + faults(acceptances)
     _put_in_order(graph)
     return graph

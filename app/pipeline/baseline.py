@@ -1,9 +1,9 @@
 """The code that an upgrade starts from: a git ref, or the commit that a deployment was built from."""
 
 from ...base import git
-from ...scanner.chain.compare import compare
 from ...scanner.model import DeploymentNode, Graph, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
+from ...scanner.rules.compare import compare
 from ...scanner.workspace.commit import CommitTree, UnknownRef
 from ...scanner.workspace.disk import DiskTree
 from ...store import cached

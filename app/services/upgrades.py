@@ -1,8 +1,8 @@
 """What an upgrade from here would break."""
 
 from ...scanner.cache import Cache
-from ...scanner.chain.compare import compare
 from ...scanner.model import DeploymentNode, Finding, Graph
+from ...scanner.rules.compare import compare
 from ...scanner.workspace.disk import DiskTree
 from ...store.accepted import mark_accepted
 from ...store.errors import Misuse

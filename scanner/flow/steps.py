@@ -114,6 +114,14 @@ class Ignore(Step):
     value: Term
 
 
+@dataclass(slots=True, eq=False)
+class Compare(Step):
+    """A condition holds an argument against stored state. It is among the effects, and never in the tree."""
+
+    subject: Term
+    stored: Term
+
+
 class Movement(NamedTuple):
     method: str
     signer: Term | None  # whom the token asks to sign; None where that is its admin
@@ -225,6 +233,9 @@ class Summary:
     ran: dict[Summary, None] = field(default_factory=dict["Summary", None])  # all that it called, with steps or without
     resolved: set[tuple[int, object]] = field(default_factory=set[tuple[int, object]])  # calls, by line and callee
     unresolved: set[tuple[int, object]] = field(default_factory=set[tuple[int, object]])
+    tested: list[Term] = field(default_factory=list[Term])  # its conditions, also those that only select a value
+    analysed: object = None  # kept for `guards.py`
+    prepared: object = None  # and for `effects.py`
 
     @property
     def path(self) -> str | None:
@@ -260,9 +271,9 @@ def with_site(chain: tuple[Site, ...], path: str | None, line: int) -> tuple[Sit
     return chain if path is None or (chain and chain[-1] == (path, line)) else (*chain, Site(path, line))
 
 
-def summaries_under(summary: Summary) -> list[Summary]:
-    """It, and all that ran for it, each once."""
-    found, known = [summary], {summary}
+def summaries_under(*summaries: Summary) -> list[Summary]:
+    """They, and all that ran for them, each once."""
+    found, known = list(summaries), set(summaries)
     for each in found:
         fresh = [inner for inner in each.ran if inner not in known]
         known.update(fresh)

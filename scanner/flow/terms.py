@@ -331,14 +331,16 @@ def inputs(term: Term) -> frozenset[Term]:
         return frozenset((term,))
     if isinstance(term, Elided):
         return term.inputs
+    if isinstance(term, Opaque) and term.kind == "deployed":  # whoever picks the code picks the contract
+        return frozenset([term, *(each for code in term.inputs[:-1] for each in inputs(code) if type(each) is Param)])
     found = frozenset[Term]((term,) if isinstance(term, Opaque) and term.kind not in ("pure", "unknown") else ())
-    for part in _data_parts(term):
+    for part in data_parts(term):
         more = inputs(part)
         found = more if found <= more else found | more
     return found
 
 
-def _data_parts(term: Term) -> Iterable[Term]:
+def data_parts(term: Term) -> Iterable[Term]:
     if isinstance(term, Choice):
         return term.then, term.otherwise
     return term.operands[:1] if isinstance(term, Op) and term.operator in ("at", "lookup") else term.parts()

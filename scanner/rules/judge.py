@@ -1,99 +1,98 @@
-"""Runs the rules that read effects. Each harm is told once, and none hides another."""
+"""Runs the rules that read steps. Each harm that they see is told once, and none hides another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ..effects.effects import Effect, Unseen
-from ..effects.trace import Seen
-from ..model import Finding, Rule
+from ..flow.effects import Effect
+from ..flow.steps import Invoke, Step, Unseen
+from ..flow.terms import THIS
+from ..model import Finding, Problem, Rule
 from ..soroban.authority import Gates
 from ..soroban.contract import Contract
+from ..soroban.entry import Entry
 from ..soroban.results import Claim
-from .auth import (
-    compared_not_signed,
-    dropped_check,
-    first_caller_wins,
-    foreign_entry,
-    initialize_again,
-    no_visible_gate,
-    not_seen_through,
-    open_call,
-    open_config,
-    open_mint,
-    open_payout,
-    open_relay,
-    open_switch,
-    open_upgrade,
-    role_never_signs,
-    role_overwritten,
-    self_granted_allowance,
-    signed_not_compared,
-    signed_off_path,
-    wrong_party_debited,
-)
-from .auth.phases import ends_the_first_phase
-from .auth.stranger import Cause, Harm, Stranger
-from .ttl import extension_traps, never_extended, temporary_balance, temporary_guard, tier_mismatch
-from .value import any_token_accepted, gated_supply
+from .catalog import run
+from .queries.harms import Cause, Harm, Opening, Unvouched, change, report, subject
+from .queries.stranger import Stranger
 
-# What a stranger can do, the worst first. Of two rules that see one change, the first tells it.
-_HARMS = (
-    *(open_upgrade, open_call, wrong_party_debited, self_granted_allowance, open_payout),
-    *(open_mint, open_config, foreign_entry, open_switch),
-)
-# How a gate that was meant to be there fails. Where one of these can say, it makes the better warning.
-_CAUSES = dropped_check, signed_off_path, compared_not_signed, initialize_again, role_never_signs, signed_not_compared
-_NOTES = first_caller_wins, not_seen_through
-_OF_PAYMENTS = any_token_accepted, gated_supply
-_OF_KEYS = extension_traps, tier_mismatch, temporary_balance
+FOLDERS = "auth", "value", "ttl"  # those whose rules read steps
+
+Explained = list[tuple[Cause, list[Harm]]]
 
 
 def judge(contract: Contract, gates: Gates) -> Iterator[Claim]:
-    contract.machine.problems += no_visible_gate.cut_short(contract, gates)
-    for stranger in (Stranger(entry, gates) for entry in contract.entries if not entry.is_hook):
-        told: set[str] = set()
-        if not ends_the_first_phase(stranger):
-            harms = _harms(stranger)
-            explained = _explained(stranger, harms)
-            told = {stranger.subject(each.seen) for _, group in explained for each in group}
-            yield from (Claim(stranger.report(*each)) for each in explained)
-            yield from map(Claim, _unexplained(stranger, harms, explained))
-        if stranger.entry.of(Unseen):
-            wary = Stranger(stranger.entry, gates, trusts_unseen=False)
-            yield from map(Claim, () if ends_the_first_phase(wary) else no_visible_gate.check(wary, _harms(wary)))
-        yield from open_relay.claims(stranger, told)
-        yield from (Claim(found) for rule in (role_overwritten, *_OF_PAYMENTS) for found in rule.check(stranger))
-        yield from (Claim(found) for rule in _NOTES if (found := rule.check(stranger)))
-    yield from (Claim(found) for rule in _OF_KEYS for found in rule.check(contract))
-    yield from temporary_guard.claims(contract)
-    yield from map(Claim, never_extended.check(contract))
+    for entry in (each for each in contract.entries if not each.is_hook):
+        yield from _judge_entry(Stranger(entry, gates))
+        if entry.of(Unseen) and not (wary := Stranger(entry, gates, trusts_unseen=False)).ends_the_first_phase:
+            yield from _claims(run(Unvouched(wary, _worst(run(wary, *FOLDERS))), *FOLDERS))
+    yield from _claims(run(contract, *FOLDERS))
 
 
-def _harms(stranger: Stranger) -> list[Harm]:
-    found = [harm for rule in _HARMS for harm in rule.harms(stranger)] if stranger.changes else []
-    worst: dict[Seen[Effect], Rule | None] = {}
-    return [harm for harm in found if worst.setdefault(harm.seen, harm.rule) is harm.rule]
+def _judge_entry(stranger: Stranger) -> Iterator[Claim]:
+    entry, said = stranger.entry, list(run(stranger, *FOLDERS))
+    harms = [] if stranger.ends_the_first_phase else _worst(said)
+    explained = [] if stranger.ends_the_first_phase else _explained(stranger, harms)
+    yield from (Claim(report(entry, *each)) for each in explained)
+    told = {harm.effect for _, group in explained for harm in group}
+    yield from map(Claim, _unexplained(entry, [harm for harm in harms if harm.effect not in told]))
+    subjects = {subject(entry, effect) for effect in told}
+    for harm in (each for each in said if isinstance(each, Harm) and each.callee):
+        if (
+            harm.rule
+            and isinstance(call := harm.effect.step, Invoke)
+            and (about := subject(entry, harm.effect)) not in subjects
+        ):
+            ours = tuple(at for at, each in enumerate(call.arguments) if each is THIS)
+            yield Claim(_warning(entry, harm.rule, [harm], about), harm.callee, ours)
+    yield from _claims(said)
 
 
-def _explained(stranger: Stranger, harms: list[Harm]) -> list[tuple[Cause, list[Harm]]]:
+def _claims(said: Iterable[object]) -> Iterator[Claim]:
+    return (each if isinstance(each, Claim) else Claim(each) for each in said if isinstance(each, Claim | Finding))
+
+
+def _worst(said: Iterable[object]) -> list[Harm]:
+    """Of two rules that see one effect, the first tells it."""
+    first: dict[Effect[Step], Rule | None] = {}
+    harms = (each for each in said if isinstance(each, Harm) and not each.callee)
+    return [harm for harm in harms if first.setdefault(harm.effect, harm.rule) is harm.rule]
+
+
+def _explained(stranger: Stranger, harms: list[Harm]) -> Explained:
     """Each broken gate, with all that it lets through."""
-    subjects = {stranger.subject(harm.seen) for harm in harms}
-    changes = [stranger.change(seen) for seen in stranger.changes if stranger.subject(seen) not in subjects]
+    entry = stranger.entry
+    subjects = {subject(entry, harm.effect) for harm in harms}
+    changes = [change(entry, each) for each in stranger.changes if subject(entry, each) not in subjects]
     explained: dict[Rule, tuple[Cause, list[Harm]]] = {}
     for harm in harms + changes:
-        causes = [cause for rule in _CAUSES if (cause := rule.explain(stranger, harm))]
+        causes: list[Cause] = list(run(Opening(stranger, harm, harms), *FOLDERS))
         if cause := min(causes, key=lambda each: each.rule not in explained, default=None):
-            explained.setdefault(cause.rule, (cause, []))[1].append(harm)
+            explained.setdefault(cause.rule, (cause, []))[1].append(cause.retold or harm)
     return list(explained.values())
 
 
-def _unexplained(stranger: Stranger, harms: list[Harm], explained: list[tuple[Cause, list[Harm]]]) -> Iterator[Finding]:
+def _unexplained(entry: Entry, harms: list[Harm]) -> Iterator[Finding]:
     """Where no gate was meant to be, each subject has a warning of its own."""
     worst: dict[str, Rule] = {}
     groups: dict[tuple[Rule, str], list[Harm]] = {}
     for harm in harms:
-        if harm.rule and not any(harm in group for _, group in explained):
-            subject = stranger.subject(harm.follows or harm.seen)
-            rule = worst.setdefault(subject, harm.rule)
-            is_total = rule in (open_upgrade.RULE, open_call.RULE)  # these give away everything, whatever the subject
-            groups.setdefault((rule, "" if is_total else subject), []).append(harm)
-    return (stranger.warn(rule, group, about) for (rule, about), group in groups.items())
+        if harm.rule:
+            about = "" if harm.is_total else subject(entry, harm.follows or harm.effect)
+            groups.setdefault((worst.setdefault(about or harm.rule.id, harm.rule), about), []).append(harm)
+    return (_warning(entry, rule, group, about) for (rule, about), group in groups.items())
+
+
+def _warning(entry: Entry, rule: Rule, harms: list[Harm], about: str) -> Finding:
+    return report(entry, Cause(rule, f"Through `{entry.name}`, anyone can"), harms, about)
+
+
+def cut_short(contract: Contract, gates: Gates) -> Iterator[Problem]:
+    """Where we gave up on code that anyone can run, no rule can tell what it does."""
+    for entry in contract.entries:
+        cuts = (each for each in entry.of(Unseen) if each.step.is_past_a_limit)
+        if cut := next((each for each in cuts if not gates.is_closed(entry, each.guards)), None):
+            path, line = entry.site
+            message = (
+                f"{path}:{line}: `{entry.name}` has no gate that we could see, and makes {cut.step.name}. "
+                "Simplify it, or ask for the signature before that call."
+            )
+            yield Problem("limit", path, message, line)

@@ -3,11 +3,13 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from ..effects import facts
-from ..effects.effects import Access, Compare, Invoke, Sign, Unseen, Verify
-from ..effects.trace import Seen, Site
-from ..effects.values import Constant, Reply, Tagged, Value, is_a, is_given, leaves
-from .contract import Contract, Entry
+from ..flow.effects import Effect
+from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, PRESENT, PROVED, SIGNS, Guards
+from ..flow.sources import in_order, is_given, is_trusted, leaves, root, sources, stored_in
+from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
+from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
+from .contract import Contract
+from .entry import Entry, lowers, raises
 from .keys import Key
 
 
@@ -19,55 +21,63 @@ class Authority(NamedTuple):
     site: Site
 
 
+class Writers(NamedTuple):
+    """Of one key."""
+
+    gated: dict[Entry, None]  # those that write it behind a gate
+    open: set[Entry]  # those that a stranger can make write it
+    all: set[Entry]
+
+
 class Gates:
     """What keeps strangers out of one contract. Whether an entry is a role depends on who else can write it."""
 
     def __init__(self, contract: Contract) -> None:
-        self.contract, self.universe = contract, contract.universe
-        self._gated: dict[tuple[Entry, int], bool] = {}
-        self._once: dict[Entry, list[tuple[Seen[Access], int]]] = {}
+        self.contract = contract
+        self._gated: dict[tuple[Entry, Guards], bool] = {}
+        self._once: dict[Entry, list[tuple[Effect[Write], tuple[str, ...]]]] = {}
+        self._writers: dict[Key, Writers] = {}
 
-    def is_gated(self, entry: Entry, guards: int) -> bool:
-        if guards & (facts.GATED | facts.PROVED):
+    def is_gated(self, entry: Entry, guards: Guards) -> bool:
+        if GATED in guards or PROVED in guards:
             return True
         if (entry, guards) not in self._gated:
-            signed = [who for who in entry.signers if entry.holds(guards, who, facts.IS_SIGNER)]
+            signed = [who for who in entry.signers if guards.holds(who, SIGNS)]
             self._gated[entry, guards] = any(self.roles(entry, who, guards) is not None for who in signed)
         return self._gated[entry, guards]
 
-    def roles(self, entry: Entry, subject: Value, guards: int) -> list[Value] | None:
+    def roles(self, entry: Entry, subject: Term, guards: Guards) -> list[Term] | None:
         """The stored state that vouches for `subject` under these guards; None if nothing does."""
-        compared = [seen.effect.stored for seen in entry.all(Compare) if seen.effect.subject is subject]
-        if entry.holds(guards, subject, facts.IS_MATCHED):
+        compared = [each.step.stored for each in entry.all(Compare) if each.step.subject is subject]
+        if guards.holds(subject, MATCHED):
             return compared
         looked_up = entry.looked_up(subject)
-        required = [each for each in looked_up if guards & (each.taint << facts.PRESENT | each.taint << facts.HELD)]
+        required = [each for each in looked_up if guards.holds(each, PRESENT, HELD)]
         tested = required or [
             each
             for each in looked_up
-            if guards & facts.tested(each.taint) and not guards & each.taint << facts.ABSENT and not is_a(each, "bool")
+            if guards.holds(each, FAILED) and not guards.holds(each, ABSENT) and not self.contract.is_a(each, "bool")
         ]
-        granted: list[Value] = [each for each in tested if self.is_granted(self.contract.key(each))]
+        granted: list[Term] = [each for each in tested if self.is_granted(self.contract.key(each))]
         granted += self._granted_rows(entry, subject, guards)
-        answered = (guards >> facts.HELD | guards >> facts.FAILED) & self.universe.replies
-        replies = (each for each in self.contract.sources(answered) if isinstance(each, Reply))
-        granted += [each for each in replies if subject in each.arguments and self._vouches(each)]
+        replies = (each for each in guards.tested if isinstance(each, Reply))
+        granted += in_order(each for each in replies if subject in each.arguments and self._vouches(each))
         if granted:
             return granted
-        if entry.holds(guards, subject, facts.IS_LISTED) and not required:  # one check out of several
-            options = compared + [each for each in looked_up if self.is_granted(self.contract.key(each))]
-            return options or None
+        if guards.holds(subject, LISTED) and not required:  # one check out of several
+            return compared + [each for each in looked_up if self.is_granted(self.contract.key(each))] or None
         return None
 
-    def _granted_rows(self, entry: Entry, subject: Value, guards: int) -> list[Value]:
+    def _granted_rows(self, entry: Entry, subject: Term, guards: Guards) -> list[Term]:
         """The stored maps that must have a row for `subject`, or a row that passes a test."""
-        is_listed = entry.holds(guards, subject, facts.IS_LISTED)
-        tables = dict.fromkeys(seen.effect.table for seen in entry.rows_of(subject) if not seen.effect.writes)
-        required = [each for each in tables if is_listed or guards & each.taint << facts.HELD]
-        return [each for each in required if all(map(self.is_granted, self.contract.stored_in(each)))]
+        is_listed = guards.holds(subject, LISTED)
+        tables = dict.fromkeys(each.step.table for each in entry.rows_of(subject) if not each.step.writes)
+        required = [each for each in tables if is_listed or sources(each) & guards.about(HELD)]
+        return [each for each in required if all(map(self.is_granted, self.contract.keys_in(each)))]
 
     def _vouches(self, reply: Reply) -> bool:
-        return self.universe.is_trusted(reply) and reply.method != "balance" and not is_a(reply, "i128", "u128")
+        """Another contract answers a question about someone. An amount is no such answer."""
+        return is_trusted(reply) and not self.contract.is_a(reply, "i128", "u128")
 
     def is_granted(self, key: Key) -> bool:
         """Nobody can give themselves an entry under this key."""
@@ -75,121 +85,155 @@ class Gates:
 
     @cached_property
     def _self_service(self) -> set[Key]:
-        def is_open(entry: Entry, seen: Seen[Access]) -> bool:
-            if entry.is_hook or seen.effect.verb == "remove" or seen.guards & (facts.GATED | facts.PROVED):
+        def is_open(entry: Entry, write: Effect[Write]) -> bool:
+            if entry.is_hook or write.step.value is None or GATED in write.guards or PROVED in write.guards:
                 return False
-            value = seen.effect.value
-            if value and (value.lowered | value.raised) & seen.effect.entry.taint:
+            if lowers(write) or raises(write):
                 return True
-            vouched = any(entry.holds(seen.guards, who, facts.IS_LISTED) for who in entry.signers)
-            stored = seen.effect.entry
-            rows = (row.effect for who in entry.signers for row in entry.rows_of(who))
-            mine = any(who in leaves(stored.key) for who in entry.signers)
-            mine = mine or any(row.writes and row.table.taint & stored.taint for row in rows)
+            vouched = any(write.guards.holds(who, LISTED) for who in entry.signers)
+            slot = write.step.slot
+            rows = (row.step for who in entry.signers for row in entry.rows_of(who))
+            mine = any(who in leaves(slot.key) for who in entry.signers)
+            mine = mine or any(row.writes and slot in sources(row.table) for row in rows)
             return mine and not vouched and not self.first_time_guard(entry)
 
         return {key for key, writes in self.contract.writers.items() if any(is_open(*write) for write in writes)}
 
-    def first_time_guard(self, entry: Entry, guards: int | None = None) -> Seen[Access] | None:
-        """The write that keeps this entry point, or the path with these guards, from running twice."""
-        if entry not in self._once:
-            self._once[entry] = [(seen, mask) for seen in entry.writes if (mask := self._closes_the_door(entry, seen))]
-        holding = entry.facts if guards is None else guards
-        return next((seen for seen, mask in self._once[entry] if holding & mask), None)
-
-    def acts_once(self, entry: Entry) -> Seen[Access] | None:
-        """Also where a second call does not fail, but changes nothing."""
-        guards = [self.first_time_guard(entry, seen.guards) for seen in entry.changes]
-        return self.first_time_guard(entry) or (guards[0] if guards and all(guards) else None)
-
-    def _closes_the_door(self, entry: Entry, seen: Seen[Access]) -> int:
-        """The facts that this write needs and then ends for good: its key is unset, or its flag is down."""
-        stored, value = seen.effect.entry, seen.effect.value
-        if value is None or stored.key.taint or stored.tier == "temporary" or entry.facts == facts.EVERYTHING:
-            return 0
-        key = entry.key(seen)
-        others = [write.effect.value for writer, write in self.contract.writers[key] if not writer.is_hook]
-        if unset := seen.guards & stored.taint << facts.ABSENT:
-            return unset if None not in others or self._is_main_role(key) else 0
-        is_flag = isinstance(value, Constant | Tagged) and not value.taint
-        return seen.guards & facts.tested(stored.taint) if is_flag and all(each is value for each in others) else 0
-
-    def _is_main_role(self, key: Key) -> bool:
-        """A role that can be renounced is still set up once. A pending one is cleared whenever it is used."""
-        clearing = {entry for entry, seen in self.contract.writers[key] if seen.effect.verb == "remove"}
-        signing = (
-            entry
-            for entry in self.contract.entries
-            if any(key in self.contract.stored_in(who) for who in entry.signers)
-        )
-        return any(entry not in clearing for entry in signing)
+    def writers(self, key: Key) -> Writers:
+        if key not in self._writers:
+            writes = self.contract.writers.get(key, ())
+            gated = dict.fromkeys(entry for entry, write in writes if self.is_gated(entry, write.guards))
+            reachable = {entry for entry, write in writes if not self.is_closed(entry, write.guards)}
+            self._writers[key] = Writers(gated, reachable, {entry for entry, _ in writes})
+        return self._writers[key]
 
     @cached_property
-    def role_values(self) -> list[Value]:
-        """The stored addresses that sign somewhere, and the state that vouches for a signer."""
-        found: list[Value] = []
+    def _later_values(self) -> dict[Key, set[Term | None]]:
+        """What each key is given after deployment; None stands for a removal."""
+        return {
+            key: {write.step.value for entry, write in writes if not entry.is_hook}
+            for key, writes in self.contract.writers.items()
+        }
+
+    def first_time_guard(self, entry: Entry, guards: Guards | None = None) -> Effect[Write] | None:
+        """The write that keeps this entry point, or the path with these guards, from running twice."""
+        if entry not in self._once:
+            self._once[entry] = [
+                (each, kinds) for each in entry.writes if (kinds := self._closes_the_door(entry, each))
+            ]
+        holding = guards or entry.on_success
+        return next((write for write, kinds in self._once[entry] if holding.holds(write.step.slot, *kinds)), None)
+
+    def acts_once(self, entry: Entry) -> Effect[Write] | None:
+        """Also where a second call does not fail, but changes nothing."""
+        guards = [self.first_time_guard(entry, each.guards) for each in entry.changes]
+        return self.first_time_guard(entry) or (guards[0] if guards and all(guards) else None)
+
+    def _closes_the_door(self, entry: Entry, write: Effect[Write]) -> tuple[str, ...]:
+        """The facts about its key that this write needs and then ends for good: it is unset, or its flag is down."""
+        slot, value = write.step.slot, write.step.value
+        if value is None or sources(slot.key) or slot.tier == "temporary":
+            return ()
+        key = entry.key(write)
+        if write.guards.holds(slot, ABSENT):
+            return (ABSENT,) if None not in self._later_values[key] or key in self._main_roles else ()
+        is_a_flag = isinstance(value, Const | Tagged) and not sources(value) and self._later_values[key] <= {value}
+        return tuple(kind for kind in (HELD, FAILED) if is_a_flag and write.guards.holds(slot, kind))
+
+    @cached_property
+    def _main_roles(self) -> set[Key]:
+        """A role that can be renounced is still set up once. A pending one is cleared whenever it is used."""
+        found: set[Key] = set()
         for entry in self.contract.entries:
-            for seen in entry.of(Sign):
-                who = seen.effect.signer
-                found += [who] if self.universe.is_trusted(who) else self.roles(entry, who, seen.guards) or []
+            cleared = {entry.key(write) for write in entry.writes if write.step.value is None}
+            found |= {key for who in entry.signers for key in self.contract.keys_in(who)} - cleared
+        return found
+
+    @cached_property
+    def role_values(self) -> list[Term]:
+        """The stored addresses that sign somewhere, and the state that vouches for a signer."""
+        found: list[Term] = []
+        for entry in self.contract.entries:
+            for sign in entry.of(Sign):
+                who = sign.step.signer
+                found += [who] if is_trusted(who) else self.roles(entry, who, sign.guards) or []
         return list(dict.fromkeys(found))
 
     @cached_property
     def role_keys(self) -> set[Key]:
-        return {key for value in self.role_values for key in self.contract.stored_in(value)}
+        return {key for value in self.role_values for key in self.contract.keys_in(value)}
 
     @cached_property
-    def _role_names(self) -> set[str]:
-        return {self.contract.describe(value).removesuffix("[]") for value in self.role_values}
+    def _role_places(self) -> set[object]:
+        return set(map(self.place_of, self.role_values))
 
-    def is_role(self, value: Value) -> bool:
-        """By description, since `Stream(id).sender` is one role whatever each function calls its `id`."""
-        return self.contract.describe(value).removesuffix("[]") in self._role_names
+    def is_role(self, term: Term) -> bool:
+        return self.place_of(term) in self._role_places
 
-    def is_closed(self, entry: Entry, guards: int) -> bool:
+    def is_a_contract(self, term: Term) -> bool:
+        """Some entry point calls the address in this place."""
+        return self.place_of(term) in self._called_places
+
+    @cached_property
+    def _called_places(self) -> set[object]:
+        return {self.place_of(call.step.address) for entry in self.contract.entries for call in entry.all(Invoke)}
+
+    def place_of(self, term: Term) -> object:
+        """`Stream(id).sender` is one place whatever each function calls its `id`, and a list is its elements."""
+        if isinstance(term, Slot):
+            return self.contract.key(term)
+        if isinstance(term, Reply):
+            return self.place_of(term.address), term.method
+        if term is root(term):
+            return term
+        whole = self.place_of(next(iter(term.parts())))
+        if isinstance(term, Field):
+            return whole, term.name
+        if isinstance(term, Payload):
+            return whole if isinstance(term.tag, str) else (whole, term.tag.name, term.position)
+        return (whole, term.operator) if isinstance(term, Op) and term.operator != "at" else whole
+
+    def is_closed(self, entry: Entry, guards: Guards) -> bool:
         """A stranger cannot take this path on a contract that is set up."""
         return entry.is_hook or self.is_gated(entry, guards) or self.first_time_guard(entry, guards) is not None
 
     def authority(self, entry: Entry) -> list[Authority]:
-        found = [each for seen in entry.of(Sign) for each in self._of_signer(entry, seen)]
+        found = [each for sign in entry.of(Sign) for each in self._of_signer(entry, sign)]
         describe = self.contract.describe
-        for seen, movement in entry.movements:
+        for call, movement in entry.movements:
             signer = movement.signer
-            if signer and signer is not self.universe.this and signer not in entry.signers:
-                found.append(Authority("callee", describe(signer), None, seen.always, seen.site))
-        for seen in entry.of(Verify):
-            found.append(
-                Authority(
-                    "proof", describe(seen.effect.key), self.contract.origin(seen.effect.key)[1], seen.always, seen.site
-                )
-            )
+            if signer and signer is not THIS and signer not in entry.signers:
+                found.append(Authority("callee", describe(signer), None, call.always, call.site))
+        for proof in entry.of(Verify):
+            key = self.contract.origin(proof.step.key)[1]
+            found.append(Authority("proof", describe(proof.step.key), key, proof.always, proof.site))
         if not found:
-            found += [Authority("unknown", seen.effect.name, None, False, seen.site) for seen in entry.of(Unseen)[:1]]
+            found += [Authority("unknown", each.step.name, None, False, each.site) for each in entry.of(Unseen)[:1]]
         unique: dict[object, Authority] = {}
         for each in sorted(found, key=lambda each: not each.always):
             unique.setdefault((each.kind, each.who, each.key), each)
         return list(unique.values())
 
-    def _of_signer(self, entry: Entry, seen: Seen[Sign]) -> list[Authority]:
-        signer, contract = seen.effect.signer, self.contract
-        who, always = contract.describe(signer), entry.holds(entry.facts, signer, facts.IS_SIGNER)
-        if signer is self.universe.this:
-            return [Authority("self", who, None, always, seen.site)]
-        if self.universe.is_trusted(signer):
-            return [Authority("stored", who, contract.origin(signer)[1], always, seen.site)]
+    def _of_signer(self, entry: Entry, sign: Effect[Sign]) -> list[Authority]:
+        signer, contract = sign.step.signer, self.contract
+        who, always = contract.describe(signer), entry.on_success.holds(signer, SIGNS)
+        if signer is THIS:
+            return [Authority("self", who, None, always, sign.site)]
+        if is_trusted(signer):
+            return [Authority("stored", who, contract.origin(signer)[1], always, sign.site)]
         if not is_given(signer):
-            return [Authority("unknown", who, None, always, seen.site)]
-        roles = self.roles(entry, signer, seen.guards)
+            return [Authority("unknown", who, None, always, sign.site)]
+        roles = self.roles(entry, signer, sign.guards)
         if roles is not None:
-            keys = sorted({key for role in roles for key in contract.stored_in(role)})
-            return [Authority("role", who, key, always, seen.site) for key in keys or [None]]
+            keys = sorted({contract.key(slot) for role in roles for slot in stored_in(role)})
+            return [Authority("role", who, key, always, sign.site) for key in keys or [None]]
         unchecked = "unknown" if entry.of(Unseen) else "signer"  # absent code may hold it against a role
-        return [Authority("own" if acts_for_itself(entry, signer) else unchecked, who, None, always, seen.site)]
+        return [Authority("own" if _acts_for_itself(entry, signer) else unchecked, who, None, always, sign.site)]
 
 
-def acts_for_itself(entry: Entry, signer: Value) -> bool:
+def _acts_for_itself(entry: Entry, signer: Term) -> bool:
     """The signer's own entry, funds or name are what the call is about."""
-    keyed = any(signer in leaves(seen.effect.entry.key) for seen in entry.writes)
-    passed = any(signer in leaves(each) for seen in entry.of(Invoke) for each in seen.effect.arguments)
-    recorded = any(seen.effect.value and seen.effect.value.taint & signer.taint for seen in entry.writes)
+    keyed = any(signer in leaves(write.step.slot.key) for write in entry.writes)
+    passed = any(signer in leaves(each) for call in entry.of(Invoke) for each in call.step.arguments)
+    recorded = any(write.step.value and sources(write.step.value) & sources(signer) for write in entry.writes)
     return keyed or passed or recorded

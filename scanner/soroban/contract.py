@@ -1,218 +1,139 @@
-"""A contract as its effects show it. The graph is drawn from this view, and rules read nothing else."""
+"""A contract: its entry points, and what they do to each key."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from ..effects import effects, facts
-from ..effects.effects import Access, Effect, Invoke, Movement
-from ..effects.machine import Machine
-from ..effects.trace import Seen, Site, trace
-from ..effects.values import Argument, Constant, Either, Part, Reply, Stored, Value, is_a, known_options, leaves
-from ..model import ContractNode, Evidence, FunctionNode, StorageNode
+from ..flow.effects import Effect, Effects
+from ..flow.sources import DEPLOYED, given_in, is_calculated, known_options, options, sources, stored_in
+from ..flow.steps import Extend, Read, Unseen, Write
+from ..flow.terms import THIS, Const, Field, Op, Param, Payload, Reply, Slot, Term, is_a, tag_name
+from ..model import ContractNode, StorageNode
 from ..rust.types import Type
 from .directory import Directory
+from .entry import Entry, lowers
 from .exports import Declared, Export
 from .keys import Key, key_of
 
-E = TypeVar("E", bound=Effect)
-T = TypeVar("T")
-
-
-def _by_key_part(keyed: Iterable[tuple[Value, T]]) -> dict[Value, list[T]]:
-    grouped: dict[Value, list[T]] = {}
-    for key, each in keyed:
-        for part in dict.fromkeys(leaves(key)):
-            grouped.setdefault(part, []).append(each)
-    return grouped
-
-
-class Entry:
-    def __init__(self, contract: Contract, export: Export) -> None:
-        self.contract, self.export, self.name = contract, export, export.function.name
-        self.universe, function = contract.universe, export.function
-        summary, arguments = contract.machine.run_entry(function, {"Self": Type(contract.declared.struct)})
-        self.body, self.arguments = summary.body, [each for each in arguments if not is_a(each, "Env")]
-        self.summary = summary
-        self.site = Site(*(export.impl if function.module.crate.is_library else function).origin[:2])
-        self.effects, self.facts, self._conditions, self.calls = trace(summary, self.universe, self.site)
-        self.node = FunctionNode(f"function:{contract.label}.{self.name}", self.name, *self.site)
-        self._by_kind: dict[type, list[Seen[Effect]]] = {}
-        for seen in self.effects:
-            self._by_kind.setdefault(type(seen.effect), []).append(seen)
-        self._committed = {kind: [seen for seen in every if seen.commits] for kind, every in self._by_kind.items()}
-        self.is_hook = self.name.startswith("__")  # `__constructor` and `__check_auth`: only the host can call them
-
-    def all(self, kind: type[E]) -> list[Seen[E]]:
-        """Those on paths that fail included."""
-        return self._by_kind.get(kind, [])  # pyright: ignore[reportReturnType]
-
-    def of(self, kind: type[E]) -> list[Seen[E]]:
-        return self._committed.get(kind, [])  # pyright: ignore[reportReturnType]
-
-    @cached_property
-    def writes(self) -> list[Seen[Access]]:
-        return [seen for seen in self.of(Access) if seen.effect.writes]
-
-    @cached_property
-    def kept(self) -> list[Value]:
-        """The keys and the values that it writes."""
-        return [each for seen in self.writes for each in (seen.effect.entry.key, seen.effect.value) if each]
-
-    @cached_property
-    def reads(self) -> list[Seen[Access]]:
-        return [seen for seen in self.all(Access) if seen.effect.reads]
-
-    @cached_property
-    def movements(self) -> list[tuple[Seen[Invoke], Movement]]:
-        return [(seen, seen.effect.movement) for seen in self.of(Invoke) if seen.effect.movement]
-
-    @cached_property
-    def changes(self) -> list[Seen[Effect]]:
-        """What leaves a mark: writes, movements of tokens, upgrades and deployments."""
-        return [
-            *self.of(effects.Upgrade),
-            *(seen for seen, _ in self.movements),
-            *self.writes,
-            *self.of(effects.Deploy),
-        ]
-
-    @cached_property
-    def signers(self) -> list[Value]:
-        return list(dict.fromkeys(seen.effect.signer for seen in self.of(effects.Sign)))
-
-    def rows_of(self, who: Value) -> list[Seen[effects.Row]]:
-        return self._rows.get(who, [])
-
-    @cached_property
-    def _rows(self) -> dict[Value, list[Seen[effects.Row]]]:
-        return _by_key_part((seen.effect.key, seen) for seen in self.all(effects.Row))
-
-    def looked_up(self, who: Value) -> list[Stored]:
-        """The entries that it reads under a key with `who` in it."""
-        return self._lookups.get(who, [])
-
-    @cached_property
-    def _lookups(self) -> dict[Value, list[Stored]]:
-        return _by_key_part((each.key, each) for each in dict.fromkeys(seen.effect.entry for seen in self.reads))
-
-    def key(self, seen: Seen[Access]) -> Key:
-        return self.contract.key(seen.effect.entry)
-
-    def holds(self, guards: int, subject: Value, *offsets: int) -> bool:
-        return bool(guards & self.universe.facts_about(subject, offsets))
-
-    def examines(self, taint: int) -> bool:
-        """Some branch depends on the content of one of these sources."""
-        return bool(self._conditions & taint << facts.HELD)
-
-    def looks_for(self, stored: Stored) -> bool:
-        """Whether the key is there decides if the call succeeds, or is asked outright."""
-        is_asked = any(seen.effect.entry is stored and seen.effect.verb == "has" for seen in self.reads)
-        return is_asked or bool(self.facts & (stored.taint << facts.PRESENT | stored.taint << facts.ABSENT))
-
-    def evidence(self, text: str, seen: Seen[Effect] | None = None) -> Evidence:
-        return Evidence(*(seen.site if seen else self.site), text)
-
-    def story(self, text: str, seen: Seen[Effect]) -> list[Evidence]:
-        """An effect, after the line of the entry point that leads to it if it happens in a helper."""
-        lead = [Evidence(*seen.chain[0], f"`{self.name}` calls a helper")] if len(seen.chain) > 1 else []
-        return [*lead, self.evidence(text, seen)]
+Access = TypeVar("Access", Effect[Read], Effect[Write])
+_OF_ELEMENTS = {"at": "[]", "lookup": ".value", "keys": ".key", "values": ".value"}
 
 
 class Contract:
-    def __init__(self, declared: Declared, folder: str, machine: Machine, directory: Directory) -> None:
-        self.declared, self.machine, self.universe, self.directory = declared, machine, machine.universe, directory
+    def __init__(
+        self, declared: Declared, folder: str, directory: Directory, follow: Callable[[Export], Effects]
+    ) -> None:
+        self.declared, self.directory = declared, directory
         self.name, self.label = declared.struct.name, directory.label(folder, declared.struct.name)
         self.node = ContractNode(f"contract:{self.label}", self.name, *declared.struct.origin[:2])
         self.key_nodes: dict[Key, StorageNode] = {}
-        self._keys: dict[Stored, Key] = {}
-        # One entry point teaches the next the types of stored values, so the order of the source must not decide.
-        run = {name: Entry(self, declared.exports[name]) for name in sorted(declared.exports)}
-        self.entries = [run[name] for name in declared.exports]
+        self._keys: dict[Slot, Key] = {}
+        self.entries = [Entry(self, export, follow(export)) for export in declared.exports.values()]
 
-    def key(self, entry: Stored) -> Key:
-        if entry not in self._keys:
-            self._keys[entry] = key_of(entry, self.universe)
-        return self._keys[entry]
+    @cached_property
+    def constant_names(self) -> dict[object, str]:
+        """For a string, the constant that holds it: the first by name, if there are several."""
+        named = {(each.name, each.value) for entry in self.entries for each in entry.found.constants if each.name}
+        return {value: name for name, value in sorted(named, reverse=True)}
+
+    def key(self, slot: Slot) -> Key:
+        if slot not in self._keys:
+            self._keys[slot] = key_of(slot, self.constant_names)
+        return self._keys[slot]
 
     def key_id(self, key: Key) -> str:
         return f"storage:{self.label}.{key.tier}.{key.name}"
 
-    @cached_property
-    def writers(self) -> dict[Key, list[tuple[Entry, Seen[Access]]]]:
-        return self._by_key((entry, seen) for entry in self.entries for seen in entry.writes)
+    def is_a(self, term: Term, *heads: str) -> bool:
+        """An entry or a reply has the types that any entry point gives it."""
+        learned = self._types.get(self.key(term) if isinstance(term, Slot) else term, ())
+        return is_a(term, *heads) or any(each.head in heads for each in learned)
 
     @cached_property
-    def readers(self) -> dict[Key, list[tuple[Entry, Seen[Access]]]]:
-        return self._by_key((entry, seen) for entry in self.entries for seen in entry.reads)
+    def _types(self) -> dict[Key | Term, set[Type]]:
+        types: dict[Key | Term, set[Type]] = {}
+        for term, kind in (pair for entry in self.entries for pair in entry.found.types.items()):
+            is_keyed = isinstance(term, Slot) and not self.key(term).is_dynamic
+            types.setdefault(self.key(term) if isinstance(term, Slot) and is_keyed else term, set()).add(kind)
+        return types
 
-    def _by_key(self, accesses: Iterable[tuple[Entry, Seen[Access]]]) -> dict[Key, list[tuple[Entry, Seen[Access]]]]:
-        grouped: dict[Key, list[tuple[Entry, Seen[Access]]]] = {}
-        for entry, seen in accesses:
-            grouped.setdefault(entry.key(seen), []).append((entry, seen))
-        return grouped
+    @cached_property
+    def writers(self) -> dict[Key, list[tuple[Entry, Effect[Write]]]]:
+        return _by_key((entry, write) for entry in self.entries for write in entry.writes)
+
+    @cached_property
+    def readers(self) -> dict[Key, list[tuple[Entry, Effect[Read]]]]:
+        return _by_key((entry, read) for entry in self.entries for read in entry.reads)
+
+    @cached_property
+    def lowering(self) -> set[Key]:
+        """The keys from which some entry point takes something."""
+        return {key for key, writes in self.writers.items() if any(lowers(write) for _, write in writes)}
 
     @cached_property
     def extenders(self) -> dict[Key | None, list[Entry]]:
         """The entry points that extend each key; None stands for the instance."""
         grouped: dict[Key | None, dict[Entry, None]] = {}
         for entry in self.entries:
-            for seen in entry.of(effects.Extend):
-                grouped.setdefault(seen.effect.entry and self.key(seen.effect.entry), {})[entry] = None
+            for each in entry.of(Extend):
+                grouped.setdefault(each.step.slot and self.key(each.step.slot), {})[entry] = None
         return {key: list(entries) for key, entries in grouped.items()}
 
     @cached_property
     def is_seen_whole(self) -> bool:
-        return not self.declared.unseen and not any(entry.all(effects.Unseen) for entry in self.entries)
+        return not self.declared.unseen and not any(entry.all(Unseen) for entry in self.entries)
 
-    def callees(self, call: Invoke) -> list[tuple[str, str]]:
-        """The functions of this project's contracts that a call may reach: the name to show, and the id."""
-        targets = (each for each in self.directory.targets(call.client, call.method) if not each.external)
-        return [
-            (f"{each.title}.{call.method}", f"function:{each.id.partition(':')[2]}.{call.method}") for each in targets
-        ]
+    def keys_in(self, term: Term) -> list[Key]:
+        return sorted({self.key(each) for each in stored_in(term)})
 
-    def sources(self, taint: int) -> list[Value]:
-        universe = self.universe
-        known = taint & (universe.arguments | universe.stored | universe.replies)
-        return [universe.sources[bit] for bit in facts.each_bit(known)]
-
-    def stored_in(self, value: Value) -> list[Key]:
-        return sorted({self.key(each) for each in self.sources(value.taint) if isinstance(each, Stored)})
-
-    def describe(self, value: Value) -> str:
-        """A value in the words of the source."""
-        if value is self.universe.this:
+    def describe(self, term: Term) -> str:
+        """A term in general form, in the words of the source."""
+        if term is THIS:
             return "this contract"
-        if isinstance(value, Argument):
-            return value.name
-        if isinstance(value, Stored):
-            return self.key(value).short
-        if isinstance(value, Part):
-            return self.describe(value.whole) + {"?": "", "[]": "[]"}.get(value.name, f".{value.name}")
-        if isinstance(value, Reply):
-            return f"{self.describe(value.address)}.{value.method or 'call'}()"
-        if isinstance(value, Constant):
-            return str(value.value)
-        if isinstance(value, Either):
-            return " or ".join(sorted({self.describe(each) for each in known_options(value)}))
-        if value.taint & self.universe.deployed and is_a(value, "Address") and not self.stored_in(value):
+        if isinstance(term, Param | Const):
+            return term.name if isinstance(term, Param) else str(term.value)
+        if isinstance(term, Slot):
+            return self.key(term).short
+        if isinstance(term, Reply):
+            return f"{self.describe(term.address)}.{term.method or 'call'}()"
+        if len(options(term)) > 1:
+            return " or ".join(sorted({self.describe(each) for each in known_options(term)}))
+        if not is_calculated(term) and (place := self._describe_part(term)):
+            return place
+        if DEPLOYED in sources(term) and is_a(term, "Address") and not stored_in(term):
             return "the new contract"
-        names = sorted({self.describe(each) for each in self.sources(value.taint) if not isinstance(each, Reply)})
+        names = sorted({self.describe(each) for each in (*given_in(term), *stored_in(term))})
         return f"derived from {', '.join(names)}" if 0 < len(names) <= 2 else "computed"
 
-    def origin(self, value: Value) -> tuple[str, Key | None]:
+    def _describe_part(self, term: Term) -> str | None:
+        if isinstance(term, Field):
+            return f"{self.describe(term.whole)}.{term.name}"
+        if isinstance(term, Payload):
+            inner = "" if isinstance(term.tag, str) else f".{tag_name(term.tag)}.{term.position}"
+            return self.describe(term.whole) + inner
+        if not isinstance(term, Op):
+            return None
+        whole = term.operands[0]
+        return self.describe(whole) + (
+            "" if isinstance(whole, Op) and whole.operator in ("keys", "values") else _OF_ELEMENTS[term.operator]
+        )
+
+    def origin(self, term: Term) -> tuple[str, Key | None]:
         """Where an address comes from: as docs/graph.md names it, and the key if there is one."""
-        universe, keys = self.universe, self.stored_in(value)
-        if value is universe.this:
+        found, keys = sources(term), self.keys_in(term)
+        if term is THIS:
             return "current_contract", None
-        if value.taint & universe.deployed and not keys:
+        if DEPLOYED in found and not keys:
             return "deployed", None
-        if value.taint and not value.taint & ~universe.arguments:
+        if found and found == given_in(term):
             return "param", None
-        if keys and not value.taint & ~universe.stored:
+        if keys and found == stored_in(term):
             return "storage", keys[0] if len(keys) == 1 else None
         return "unknown", None
+
+
+def _by_key(accesses: Iterable[tuple[Entry, Access]]) -> dict[Key, list[tuple[Entry, Access]]]:
+    grouped: dict[Key, list[tuple[Entry, Access]]] = {}
+    for entry, access in accesses:
+        grouped.setdefault(entry.key(access), []).append((entry, access))
+    return grouped

@@ -65,6 +65,11 @@ class Directory:
             found = []
         return self._nodes(found) or [self._external(_interface_name(client), source)]
 
+    def callees(self, client: Type | None, method: str | None) -> list[tuple[str, str]]:
+        """The functions of this project's contracts that a call may reach: the name to show, and the id."""
+        targets = (each for each in self.targets(client, method) if not each.external)
+        return [(f"{each.title}.{method}", f"function:{each.id.partition(':')[2]}.{method}") for each in targets]
+
     def imported(self, call: MacroCall, method: str | None = None) -> list[ContractNode]:
         stem = posixpath.basename(wasm_path(call)).partition(".")[0].replace("-", "_")
         built = [each for each in self.contracts if each.folder == self.wasm_names.get(stem)]

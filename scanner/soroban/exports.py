@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..flow.steps import Site
 from ..rust.items import Foreign, Function, Impl, Item, Struct, Trait
 from ..rust.modules import LoadedCrate
 from ..rust.types import members_of, resolve_type, trait_of
@@ -14,6 +15,11 @@ from .libraries.derives import derives, is_known
 class Export(NamedTuple):
     function: Function
     impl: Impl
+
+    @property
+    def site(self) -> Site:
+        """Where its body is inherited from a library, the impl stands for it."""
+        return Site(*(self.impl if self.function.module.crate.is_library else self.function).origin[:2])
 
     @property
     def inherited(self) -> Trait | None:

@@ -1,11 +1,11 @@
 """One name for a storage key, however the source spells it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..effects.universe import Universe
-from ..effects.values import Constant, Items, Record, Stored, Tagged, Value
+from ..flow.terms import Const, Items, Record, Slot, Tagged, Term
 from ..rust.items import Struct, Variant
-from ..rust.types import Type
+from ..rust.types import Type, member_types
 
 
 class Key(NamedTuple):
@@ -23,11 +23,11 @@ class Key(NamedTuple):
         return self.encoding == "dynamic"
 
 
-def key_of(entry: Stored, universe: Universe) -> Key:
-    return Key(entry.tier, *_named(entry.key, universe))
+def key_of(slot: Slot, constant_names: Mapping[object, str]) -> Key:
+    return Key(slot.tier, *_named(slot.key, constant_names))
 
 
-def _named(key: Value, universe: Universe) -> tuple[str, str, str]:
+def _named(key: Term, constant_names: Mapping[object, str]) -> tuple[str, str, str]:
     if isinstance(key, Tagged) and isinstance(key.tag, Variant):
         variant, enum = key.tag, key.tag.enum
         name = f"{enum.name}::{variant.name}"
@@ -35,28 +35,28 @@ def _named(key: Value, universe: Universe) -> tuple[str, str, str]:
         if variant.code is not None or is_plain:
             return name, str(variant.code if variant.number is None else variant.number), "number"
         return name, variant.name, "variant"
-    if isinstance(key, Constant):
+    if isinstance(key, Const):
         if not isinstance(key.value, str):
             return str(key.value), str(key.value), "number"
-        name = min(universe.constant_names.get(key.value, [key.value]))
+        name = constant_names.get(key.value, key.value)
         return name, key.value, "symbol" if key.type and key.type.head == "Symbol" else "string"
     if key.type and isinstance(key.type.head, Struct):
         return key.type.name, key.type.name, "struct"
-    if (isinstance(key, Record) and not key.base) or (isinstance(key, Items) and key.exact):
-        parts = [_named(part, universe) for part in key.parts()]
+    if (isinstance(key, Record) and not key.base) or isinstance(key, Items):
+        parts = [_named(part, constant_names) for part in key.parts()]
         if fixed := [part for part in parts if part[2] != "dynamic"]:
             return f"({', '.join(part[0] if part in fixed else '_' for part in parts)})", fixed[0][1], "tuple"
     return f"<{key.type or 'unknown'}>", f"<{key.type or 'unknown'}>", "dynamic"
 
 
-def ledger_parts(key: Value, universe: Universe) -> list[str]:
+def ledger_parts(key: Term, constant_names: Mapping[object, str]) -> list[str]:
     """The members of a tuple key: `encoding:ledger name`, or `_` for one that is chosen at run time."""
-    parts = [_named(part, universe) for part in key.parts()]
+    parts = [_named(part, constant_names) for part in key.parts()]
     return ["_" if encoding == "dynamic" else f"{encoding}:{name}" for _, name, encoding in parts]
 
 
-def payload_types(key: Value, universe: Universe) -> list[Type | None]:
+def payload_types(key: Term) -> list[Type | None]:
     if isinstance(key, Tagged) and isinstance(key.tag, Variant):
-        return list(universe.member_types(key.tag).values())
+        return list(member_types(key.tag).values())
     is_tuple = isinstance(key, Items) or (isinstance(key, Record) and key.type is not None and key.type.head == "()")
-    return [part.type for part in key.parts() if not isinstance(part, Constant)] if is_tuple else []
+    return [part.type for part in key.parts() if not isinstance(part, Const)] if is_tuple else []

@@ -6,11 +6,12 @@ from msgspec import structs
 
 from ....scanner.chain.nodes import add_addresses, confirm_calls, judged_node
 from ....scanner.chain.projection import as_deployed
+from ....scanner.chain.subjects import Compared, Deployed
 from ....scanner.chain.verdict import judge
 from ....scanner.chain.versions import Index, Version
 from ....scanner.model import ContractNode, DeploymentNode, ErrorNode, Graph, Json
-from ....scanner.rules.abi import deployed_errors, deployed_functions
-from ....scanner.rules.catalog import rule_modules
+from ....scanner.rules.abi import deployed_errors
+from ....scanner.rules.catalog import run
 from ..baseline import add_baseline_findings
 from .inventory import Inventory
 
@@ -29,7 +30,7 @@ def judge_deployments(inventory: Inventory) -> None:
         if commit := seen.get("commit") or built_commits.get(seen.get("wasmHash", "")):
             node.baseline = commit
         path, line = (contract.path, contract.line) if contract else (None, None)  # a deployment has no place itself
-        findings = (finding for rule in rule_modules("drift") for finding in rule.check(node, judgement))
+        findings = run(Compared(node, judgement), "drift")
         graph.findings += [replace(finding, path=path, line=line) for finding in findings]
         judged.append((node, seen))
     index = Index(graph)
@@ -43,8 +44,7 @@ def judge_deployments(inventory: Inventory) -> None:
         if source and "interface" in seen:
             source = as_deployed(source, seen["interface"])
             _mark_errors(graph, source, node, seen["interface"])
-            for rule in (deployed_errors, deployed_functions):
-                graph.findings += rule.check_deployed(source, node, seen["interface"])
+            graph.findings += run(Deployed(source, node, seen["interface"]), "abi")
     nodes = [node for node, _ in judged]
     confirm_calls(graph, nodes)
     add_baseline_findings(inventory.project, graph, nodes)

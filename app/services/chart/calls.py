@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from ....scanner.analysis.callgraph import CallGraph, RustFunction
 from ....scanner.outline.languages import LANGUAGES
 from ....scanner.outline.model import CALLABLE, Call, Outline, Symbol
-from ....scanner.soroban.callgraph import CallGraph, RustFunction
 from .definition import Calls, Definition
 
 _FOLDER_MODULES = ("index", "__init__")

@@ -2,11 +2,11 @@
 
 from functools import cached_property
 
+from ....scanner.analysis.callgraph import CallGraph, RustFunction, call_graph
 from ....scanner.cache import Cache
 from ....scanner.outline.index import outlines
 from ....scanner.outline.languages import LANGUAGES
 from ....scanner.outline.model import Symbol
-from ....scanner.soroban.callgraph import CallGraph, RustFunction, call_graph
 from ....scanner.workspace.cargo import read_crates
 from ....scanner.workspace.disk import DiskTree
 from ....store.project import Project

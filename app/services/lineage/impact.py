@@ -1,6 +1,6 @@
 """The impact of a diff, or of an edit that is yet to be made."""
 
-from ....scanner.chain.compare import compare
+from ....scanner.rules.compare import compare
 from ....store.accepted import mark_accepted
 from ....store.errors import NotFound
 from ....store.lineage.change import supposed

@@ -252,8 +252,6 @@ def _block_with_drops(frame: Frame, node: ir.Block) -> Term:
 
 def _if(frame: Frame, node: ir.If) -> Term:
     condition = evaluate(frame, node.condition)
-    if type(node.then) is ir.Literal and type(node.otherwise) is ir.Literal:
-        return choice(condition, _literal(frame, node.then), _literal(frame, node.otherwise))
     return frame.fork(condition, lambda: evaluate(frame, node.then), lambda: evaluate(frame, node.otherwise), node.line)
 
 

@@ -123,6 +123,7 @@ class Frame:
     def require(self, condition: Term, line: int, error: Term | None = None, message: str = "") -> None:
         condition = self.decide(condition)
         if type(condition) is not Const:
+            self.summary.tested.append(condition)
             self.steps += _requirement(condition, [Fail(line, error, message)], line)
             self.assume(condition)
         elif not condition.value:
@@ -132,6 +133,7 @@ class Frame:
         condition = self.decide(condition)
         if type(condition) is Const:
             return then() if condition.value else otherwise()
+        self.summary.tested.append(condition)
         steps, conditions, jumps = self.steps, self.conditions, self.jumps
         before = Path(UNKNOWN, conditions, self.locals, self.state, self.known)
         sides = condition, negate(condition)

@@ -3,8 +3,9 @@ from dataclasses import replace
 
 from msgspec import convert
 
+from ...chain.subjects import Deployed
 from ...chain.versions import Version
-from ...model import DeploymentNode, ErrorCode, ErrorNode, Finding, Json, RaisesEdge, Rule
+from ...model import ErrorCode, ErrorNode, Finding, Json, RaisesEdge, Rule
 from .error_renumbered import renumbered
 
 RULE = Rule(
@@ -28,7 +29,8 @@ def mismatches(source: Version, interface: Json) -> Iterator[tuple[ErrorNode, st
             )
 
 
-def check_deployed(source: Version, deployment: DeploymentNode, interface: Json) -> Iterator[Finding]:
+def check(subject: Deployed) -> Iterator[Finding]:
+    source, deployment, interface = subject
     for error, told in mismatches(source, interface):
         if told:
             evidence = source.evidence(source.uses(error, RaisesEdge), "raises it")

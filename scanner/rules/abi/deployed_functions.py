@@ -2,8 +2,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...chain.signatures import breaking_changes, source_signature, spec_signatures
-from ...chain.versions import Version, named
-from ...model import DeploymentNode, Finding, Json, Rule
+from ...chain.subjects import Deployed
+from ...chain.versions import named
+from ...model import Finding, Rule
 
 RULE = Rule(
     "abi-deployed-functions",
@@ -16,7 +17,8 @@ RULE = Rule(
 )
 
 
-def check_deployed(source: Version, deployment: DeploymentNode, interface: Json) -> Iterator[Finding]:
+def check(subject: Deployed) -> Iterator[Finding]:
+    source, deployment, interface = subject
     deployed = {name: each for name, each in spec_signatures(interface).items() if not name.startswith("__")}
     for name, function in source.callable.items():
         if name in deployed and (

@@ -13,6 +13,14 @@ RULE = Rule(
     "another. Listing the variants in a new order, or renaming one, is harmless.",
     "Give each variant its old number back, and new variants new numbers.",
 )
+EXAMPLE = """
+  #[contracterror]
+- pub enum Error { Paused = 1, Denied = 2 }
++ pub enum Error { Denied = 1, Paused = 2 }
+  pub fn enter(env: Env) -> Result<(), Error> {
+      Err(Error::Denied)
+  }
+"""
 
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:

@@ -15,6 +15,12 @@ RULE = Rule(
     "bindings, and is reported as information.",
     "Keep the old signature, and export the new one under a new name.",
 )
+EXAMPLE = """
+- pub fn quote(amount: i128, to: Address) -> i128 {
++ pub fn quote(amount: i128) -> i128 {
+      amount
+  }
+"""
 
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:

@@ -12,6 +12,12 @@ RULE = Rule(
     "After the upgrade, every client and contract that still calls it traps.",
     "Keep the old name as a thin wrapper until its callers have moved.",
 )
+EXAMPLE = """
+- pub fn fee_rate() -> u32 {
++ pub fn fee() -> u32 {
+      30
+  }
+"""
 
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:

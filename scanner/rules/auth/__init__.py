@@ -1,1 +1,1 @@
-"""Who may change what. `judge.py` says in which order these rules speak."""
+"""Who may change what."""

@@ -1,12 +1,37 @@
 """A given address is held against a stored role, and never asked to sign."""
 
-from ...effects import facts
-from ...effects.effects import Compare, Effect, Invoke
-from ...effects.trace import Seen
-from ...effects.values import Stored, Value, root
+from collections.abc import Iterator
+
+from ...flow.effects import Effect
+from ...flow.facts import (
+    LISTED,
+    MATCHED,
+)
+from ...flow.sources import (
+    caller_controls,
+    root,
+)
+from ...flow.steps import (
+    Compare,
+    Step,
+)
+from ...flow.terms import Slot, Term
 from ...model import Rule
-from .parties import is_address
-from .stranger import Cause, Harm, Stranger
+from ...soroban.entry import Entry
+from ..queries.harms import Cause, Harm, Opening
+from ..queries.parties import (
+    consents,
+    has_a_part,
+    is_address,
+    is_allowed_by,
+    is_called,
+    owners,
+    pays,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    passes_on,
+)
 
 RULE = Rule(
     "compared-not-signed",
@@ -17,47 +42,51 @@ RULE = Rule(
     "agrees.",
     "Call `require_auth()` on the argument as well as comparing it.",
 )
+REPLACES = ("initialize-again",)
+EXAMPLE = """
+  pub fn set_fee(env: Env, caller: Address, fee: u32) {
+      let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
+      assert!(caller == admin);
++     caller.require_auth();
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+"""
 
 
-def explain(stranger: Stranger, harm: Harm) -> Cause | None:
-    entry = stranger.entry
-    checks: list[tuple[Seen[Effect], Value]] = [(seen, seen.effect.subject) for seen in entry.all(Compare)]
-    checks += [(seen, who) for seen in entry.reads for who in stranger.owners(seen.effect.entry)]
-    for who in dict.fromkeys(who for _, who in checks if is_address(who) and not stranger.is_called(who)):
-        if (_is_the_object(stranger, who) and not harm.rule) or _may_sign(stranger, harm.seen, who):
+def check(opening: Opening) -> Iterator[Cause]:
+    stranger, harm, entry = opening.stranger, opening.harm, opening.stranger.entry
+    checks: dict[Term, Effect[Step]] = {}
+    for compared in entry.all(Compare):
+        checks.setdefault(compared.step.subject, compared)
+    for read in entry.reads:
+        checks |= {who: read for who in owners(entry, read.step.slot) if who not in checks}
+    for who, compared in checks.items():
+        if not is_address(who) or is_called(entry, who) or (_is_the_object(entry, who) and not harm.rule):
             continue
-        roles = stranger.gates.roles(entry, who, harm.seen.guards) or ()
+        if consents(entry, harm.effect, who) or is_allowed_by(entry, harm.effect, who):
+            continue
+        roles = stranger.gates.roles(entry, who, harm.effect.guards) or ()
         if role := next((each for each in roles if _is_a_role(stranger, each, who, harm)), None):
-            name, compared = stranger.describe(who), next(seen for seen, subject in checks if subject is who)
-            opening = (
+            name = stranger.describe(who)
+            start = (
                 f"`{entry.name}` checks `{name}` against `{stranger.describe(role)}` but never asks it to sign, so "
                 "anyone can pass that address and"
             )
-            return Cause(RULE, opening, (entry.evidence(f"`{name}` is only compared", compared),))
-    return None
+            yield Cause(RULE, start, (entry.evidence(f"`{name}` is only compared", compared),))
 
 
-def _may_sign(stranger: Stranger, change: Seen[Effect], who: Value) -> bool:
-    return stranger.consents(change, who) or stranger.is_allowed_by(change, who)
-
-
-def _is_the_object(stranger: Stranger, who: Value) -> bool:
+def _is_the_object(entry: Entry, who: Term) -> bool:
     """The call is for this address, not by it: it is paid, or its entry is brought up to date."""
-    is_paid = any(not stranger.chooses(each.amount) for each in stranger.pays(who))
-    return is_paid or any(who in stranger.owners(each.effect.entry) for each in stranger.entry.writes)
+    is_the_payee = any(not caller_controls(each.amount) for each in pays(entry, who))
+    return is_the_payee or any(who in owners(entry, each.step.slot) for each in entry.writes)
 
 
-def _is_a_role(stranger: Stranger, stored: Value, who: Value, harm: Harm) -> bool:
+def _is_a_role(stranger: Stranger, stored: Term, who: Term, harm: Harm) -> bool:
     """It is one elsewhere, or else the argument serves for nothing but this comparison with a stored address."""
-    entry, contract = stranger.entry, stranger.contract
-    if stranger.gates.is_role(stored):
+    entry, gates = stranger.entry, stranger.gates
+    if gates.is_role(stored):
         return True
-    if entry.signers or not isinstance(root(stored), Stored) or stranger.has_a_part(who):
+    if entry.signers or not isinstance(root(stored), Slot) or has_a_part(entry, who) or gates.is_a_contract(stored):
         return False
-    called = (seen.effect.address for each in contract.entries for seen in each.all(Invoke))
-    name = stranger.describe(stored).removesuffix("[]")
-    is_a_contract = any(stranger.describe(each).removesuffix("[]") == name for each in called)
-    is_required = entry.holds(entry.facts, who, facts.IS_MATCHED) or (
-        entry.holds(entry.facts, who, facts.IS_LISTED) and not stranger.passes_on(stored)
-    )
-    return not is_a_contract and (harm.rule is not None or is_required)
+    is_listed = entry.on_success.holds(who, LISTED) and not passes_on(entry, stored)
+    return harm.rule is not None or entry.on_success.holds(who, MATCHED) or is_listed

@@ -1,9 +1,18 @@
 """A role check answers yes or no, and the answer is thrown away."""
 
-from ...effects import facts
-from ...effects.effects import Dropped
+from collections.abc import Iterator
+
+from ...flow.facts import (
+    LISTED,
+    Guards,
+    closed,
+    facts_of,
+)
+from ...flow.steps import (
+    Ignore,
+)
 from ...model import Rule
-from .stranger import Cause, Harm, Stranger
+from ..queries.harms import Cause, Opening
 
 RULE = Rule(
     "dropped-check",
@@ -14,14 +23,27 @@ RULE = Rule(
     "the answer.",
     "Fail when the answer is no: use `?`, `assert!` or the helper that panics.",
 )
+REPLACES = ("signed-off-path",)
+EXAMPLE = """
+  fn is_admin(env: &Env, who: &Address) -> bool {
+      env.storage().instance().get(&Key::Admin) == Some(who.clone())
+  }
+  pub fn set_fee(env: Env, caller: Address, fee: u32) {
+      caller.require_auth();
+-     Self::is_admin(&env, &caller);
++     assert!(Self::is_admin(&env, &caller));
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+"""
 
 
-def explain(stranger: Stranger, harm: Harm) -> Cause | None:
-    entry = stranger.entry
-    for dropped in entry.of(Dropped):
-        checked = [who for who in entry.signers if entry.holds(dropped.effect.facts, who, facts.IS_LISTED)]
-        if checked and stranger.gates.is_gated(entry, harm.seen.guards | dropped.effect.facts):
+def check(opening: Opening) -> Iterator[Cause]:
+    stranger, entry = opening.stranger, opening.stranger.entry
+    for dropped in entry.of(Ignore):
+        answer = facts_of(dropped.step.value)
+        checked = [who for who in entry.signers if Guards(answer).holds(who, LISTED)]
+        if_required = closed(opening.harm.effect.guards.facts | answer) if checked else None
+        if if_required and stranger.gates.is_gated(entry, Guards(if_required)):
             name = stranger.describe(checked[0])
-            opening = f"`{entry.name}` checks `{name}` for a role and ignores the answer, so anyone can"
-            return Cause(RULE, opening, (entry.evidence("the answer is dropped", dropped),))
-    return None
+            start = f"`{entry.name}` checks `{name}` for a role and ignores the answer, so anyone can"
+            yield Cause(RULE, start, (entry.evidence("the answer is dropped", dropped),))

@@ -1,7 +1,12 @@
 """Set-up runs once, for whoever calls it first."""
 
+from collections.abc import Iterator
+
+from ...flow.sources import (
+    caller_controls,
+)
 from ...model import Finding, Rule
-from .stranger import Stranger
+from ..queries.stranger import Stranger
 
 RULE = Rule(
     "first-caller-wins",
@@ -11,15 +16,21 @@ RULE = Rule(
     "Deployment and set-up are two steps, and someone else can take the second one first.",
     "Use `__constructor`, or deploy and set up in one transaction through a factory.",
 )
+EXAMPLE = """
+- pub fn initialize(env: Env, admin: Address) {
+-     assert!(!env.storage().instance().has(&Key::Admin));
++ pub fn __constructor(env: Env, admin: Address) {
+      env.storage().instance().set(&Key::Admin, &admin);
+  }
+"""
 
 
-def check(stranger: Stranger) -> Finding | None:
+def check(stranger: Stranger) -> Iterator[Finding]:
     entry, guard = stranger.entry, stranger.gates.acts_once(stranger.entry)
-    decides = any(write.effect.value and stranger.chooses(write.effect.value) for write in entry.writes)
+    decides = any(write.step.value and caller_controls(write.step.value) for write in entry.writes)
     if not guard or not decides or stranger.gates.is_gated(entry, guard.guards):
-        return None
+        return
     key = entry.key(guard)
-    if any(writer.is_hook for writer, _ in stranger.contract.writers[key]):
-        return None
-    message = f"`{entry.name}` runs only once, guarded by `{key.short}`, but for whoever calls it first."
-    return RULE.finding(entry.node, message, entry.story(f"`{key.short}` is set", guard))
+    if not any(writer.is_hook for writer, _ in stranger.siblings(guard)):
+        message = f"`{entry.name}` runs only once, guarded by `{key.short}`, but for whoever calls it first."
+        yield RULE.finding(entry.node, message, entry.story(f"`{key.short}` is set", guard))

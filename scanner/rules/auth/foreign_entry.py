@@ -2,12 +2,45 @@
 
 from collections.abc import Iterator
 
-from ...effects.effects import Access, Row
-from ...effects.trace import Seen
-from ...effects.values import Value, is_given, leaves
+from ...flow.effects import Effect
+from ...flow.sources import (
+    HASH,
+    caller_controls,
+    given_in,
+    is_from_state,
+    is_given,
+    leaves,
+    sources,
+    sources_of,
+)
+from ...flow.steps import (
+    Row,
+    Write,
+)
+from ...flow.terms import Slot, Term
 from ...model import Rule
-from .parties import given_addresses
-from .stranger import Harm, Stranger
+from ...soroban.entry import Entry, raises
+from ..queries.harms import Harm, change, names
+from ..queries.parties import (
+    actors,
+    consents,
+    given_addresses,
+    has_a_stake,
+    is_allowed_by,
+    owners,
+    pays,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    answers,
+    creates,
+    dictated,
+    examines_a_reply,
+    is_vetted,
+    is_worked_out,
+    moves_on,
+    waits_for_the_clock,
+)
 
 RULE = Rule(
     "foreign-entry",
@@ -18,73 +51,73 @@ RULE = Rule(
     "checkpoints and claims that pay that address are not reported.",
     "Call `require_auth()` on the address in the key, or on the stored administrator.",
 )
+REPLACES = ("open-switch",)
+EXAMPLE = """
+  pub fn set_payee(env: Env, user: Address, payee: Address) {
++     user.require_auth();
+      env.storage().persistent().set(&Key::Payee(user), &payee);
+  }
+"""
 
 
-def harms(stranger: Stranger) -> Iterator[Harm]:
+def check(stranger: Stranger) -> Iterator[Harm]:
+    entry = stranger.entry
     for write in stranger.writes:
-        owners = stranger.owners(write.effect.entry)
-        if owners and not any(_agrees(stranger, write, each) for each in owners) and _is_imposed(stranger, write):
-            yield stranger.change(write, RULE, f" for any {stranger.names(owners)}")
-        elif owner := _imposed_row(stranger, write):
-            key = stranger.entry.key(write).short
-            yield Harm(RULE, write, f"change the row of any `{stranger.describe(owner)}` in `{key}`")
+        named = owners(entry, write.step.slot)
+        if named and not any(_agrees(entry, write, each) for each in named) and _is_imposed(stranger, write):
+            yield change(entry, write, RULE, f" for any {names(entry, named)}")
+        elif owner := _imposed_row(entry, write):
+            yield Harm(RULE, write, f"change the row of any `{stranger.describe(owner)}` in `{entry.key(write).short}`")
 
 
-def _imposed_row(stranger: Stranger, write: Seen[Access]) -> Value | None:
+def _imposed_row(entry: Entry, write: Effect[Write]) -> Term | None:
     """The same, where the entries are the rows of one stored map."""
-    stored = write.effect.entry
-    if stranger.has_a_stake(write) or stranger.asks_others(write) or stranger.waits_for_the_clock(write):
+    if has_a_stake(entry, write) or answers(write) or waits_for_the_clock(write):
         return None
-    for row in (seen.effect for seen in stranger.entry.of(Row) if seen.effect.table.taint & stored.taint):
-        owners = given_addresses(row.key)
-        is_checkpoint = row.value and stranger.from_state(row.value) and not _is_chosen(stranger, row.value, row.key)
-        if row.writes and not is_checkpoint and not any(_agrees(stranger, write, each) for each in owners):
-            return owners[0]
+    for row in (each.step for each in entry.of(Row) if write.step.slot in sources(each.step.table)):
+        named = given_addresses(row.key)
+        is_a_checkpoint = row.value and is_from_state(row.value) and not _is_chosen(row.value, row.key)
+        if row.writes and not is_a_checkpoint and not any(_agrees(entry, write, each) for each in named):
+            return named[0]
     return None
 
 
-def _agrees(stranger: Stranger, write: Seen[Access], owner: Value) -> bool:
-    payouts = stranger.pays(owner)
-    is_claim = bool(payouts) and not any(stranger.chooses(each.amount) for each in payouts)
-    return stranger.consents(write, owner) or stranger.is_allowed_by(write, owner) or is_claim
+def _agrees(entry: Entry, write: Effect[Write], owner: Term) -> bool:
+    payouts = pays(entry, owner)
+    is_a_claim = bool(payouts) and not any(caller_controls(each.amount) for each in payouts)
+    return consents(entry, write, owner) or is_allowed_by(entry, write, owner) or is_a_claim
 
 
-def _is_imposed(stranger: Stranger, write: Seen[Access]) -> bool:
-    if stranger.has_a_stake(write) or stranger.is_vetted(write):
+def _is_imposed(stranger: Stranger, write: Effect[Write]) -> bool:
+    entry, value, is_a_role = stranger.entry, write.step.value, stranger.is_a_role(write)
+    if has_a_stake(entry, write) or is_vetted(write):
         return False
-    value, is_role = write.effect.value, stranger.entry.key(write) in stranger.gates.role_keys
-    if stranger.dictated(write):
-        return is_role or not (stranger.creates(write) and stranger.actors(write))
-    if value and _is_worked_out(stranger, value):
-        return _is_steered(stranger, write, value)
-    if stranger.waits_for_the_clock(write) or stranger.asks_others(write) or stranger.moves_on(write):
+    if dictated(write):
+        return is_a_role or not (creates(entry, write) and actors(entry, write))
+    if value and is_worked_out(value):
+        return _is_steered(entry, write, value)
+    if waits_for_the_clock(write) or answers(write) or moves_on(entry, write):
         return False
-    if write.effect.entry.key.taint & stranger.universe.hashed:
-        return is_role  # an operation's id, which an address only goes into
-    if any(each.effect.value and stranger.from_state(each.effect.value) for each in _beside(stranger, write)):
-        return is_role  # a marker that goes with a checkpoint or a migration
-    return is_role or stranger.is_guarded_elsewhere(write) or not stranger.creates(write)
+    if HASH in sources(write.step.slot.key):
+        return is_a_role  # an operation's id, which an address only goes into
+    if any(each.value and is_from_state(each.value) for each in _beside(stranger, write.step.slot)):
+        return is_a_role  # a marker that goes with a checkpoint or a migration
+    return is_a_role or stranger.is_guarded_elsewhere(write) or not creates(entry, write)
 
 
-def _is_worked_out(stranger: Stranger, value: Value) -> bool:
-    return bool(stranger.changed_taint(value) & ~stranger.universe.arguments)
-
-
-def _is_steered(stranger: Stranger, write: Seen[Access], value: Value) -> bool:
+def _is_steered(entry: Entry, write: Effect[Write], value: Term) -> bool:
     """An argument goes into the new value. Where an oracle decides, as in a liquidation, only a payout counts."""
-    universe, stored = stranger.universe, write.effect.entry
-    if write.effect.raises or stranger.actors(write) or not _is_chosen(stranger, value, stored.key):
+    slot = write.step.slot
+    if raises(write) or actors(entry, write) or not _is_chosen(value, slot.key):
         return False
-    is_withdrawal = any(stranger.pays(owner) for owner in stranger.owners(stored))
-    return is_withdrawal or not (stranger.creates(write) or stranger.entry.examines(universe.replies))
+    is_a_withdrawal = any(pays(entry, owner) for owner in owners(entry, slot))
+    return is_a_withdrawal or not (creates(entry, write) or examines_a_reply(entry))
 
 
-def _is_chosen(stranger: Stranger, value: Value, key: Value) -> bool:
-    names = stranger.universe.blur(filter(is_given, leaves(key)))
-    return bool(value.taint & stranger.universe.arguments & ~names.taint)
+def _is_chosen(value: Term, key: Term) -> bool:
+    return bool(given_in(value) - sources_of(filter(is_given, leaves(key))))
 
 
-def _beside(stranger: Stranger, write: Seen[Access]) -> list[Seen[Access]]:
-    stored = write.effect.entry
-    others = (each for each in stranger.writes if each.effect.entry is not stored)
-    return [each for each in others if stranger.owners(each.effect.entry) == stranger.owners(stored)]
+def _beside(stranger: Stranger, slot: Slot) -> list[Write]:
+    others = (each.step for each in stranger.writes if each.step.slot is not slot)
+    return [each for each in others if owners(stranger.entry, each.slot) == owners(stranger.entry, slot)]

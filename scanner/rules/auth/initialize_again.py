@@ -1,9 +1,19 @@
 """The function that sets a contract up can run a second time."""
 
-from ...effects.effects import Access
+from collections.abc import Iterator
+
+from ...flow.effects import Effect
+from ...flow.sources import (
+    is_from_state,
+    sources,
+)
+from ...flow.steps import (
+    Write,
+)
 from ...model import Rule
+from ..queries.harms import Cause, Opening
+from ..queries.stranger import Stranger
 from . import open_config, open_switch
-from .stranger import Cause, Harm, Stranger
 
 RULE = Rule(
     "initialize-again",
@@ -14,23 +24,34 @@ RULE = Rule(
     "A guard in temporary storage does not count, since it expires.",
     "Move set-up to `__constructor`, or fail when the role's key is already set.",
 )
+REPLACES = ("role-never-signs",)
+EXAMPLE = """
+  pub fn initialize(env: Env, admin: Address) {
++     assert!(!env.storage().instance().has(&Key::Admin));
+      env.storage().instance().set(&Key::Admin, &admin);
+  }
+  pub fn set_fee(env: Env, fee: u32) {
+      let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
+      admin.require_auth();
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+"""
 
 
-def explain(stranger: Stranger, harm: Harm) -> Cause | None:
+def check(opening: Opening) -> Iterator[Cause]:
     """The settings that set-up writes beside the role have the same cause."""
+    stranger, harm = opening.stranger, opening.harm
     is_a_setting = harm.rule in (open_config.RULE, open_switch.RULE)
-    together = [harm, *(open_config.harms(stranger) if is_a_setting else ())]
-    if harm.rule and any(_is_set_up(stranger, each) for each in together):
-        return Cause(RULE, f"`{stranger.entry.name}` sets the contract up and can run again, so anyone can")
-    return None
+    together = [harm, *(each for each in opening.harms if is_a_setting and each.rule is open_config.RULE)]
+    if harm.rule and any(
+        _is_set_up(stranger, write) for write in stranger.writes for each in together if each.effect is write
+    ):
+        yield Cause(RULE, f"`{stranger.entry.name}` sets the contract up and can run again, so anyone can")
 
 
-def _is_set_up(stranger: Stranger, harm: Harm) -> bool:
-    gates, write = stranger.gates, harm.seen.effect
-    if not isinstance(write, Access) or write.entry.key.taint or write.value is None:
+def _is_set_up(stranger: Stranger, write: Effect[Write]) -> bool:
+    value = write.step.value
+    if value is None or sources(write.step.slot.key) or not stranger.is_a_role(write) or is_from_state(value):
         return False
-    key = stranger.contract.key(write.entry)
-    if key not in gates.role_keys or stranger.from_state(write.value):
-        return False
-    others = [(entry, seen) for entry, seen in stranger.contract.writers[key] if entry is not stranger.entry]
-    return not any(entry.is_hook or gates.first_time_guard(entry, seen.guards) for entry, seen in others)
+    once = stranger.gates.first_time_guard
+    return not any(entry.is_hook or once(entry, other.guards) for entry, other in stranger.siblings(write))

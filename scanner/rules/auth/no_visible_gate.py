@@ -3,16 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...effects import facts
-from ...effects.effects import Access, Invoke, Unseen, Upgrade
-from ...effects.trace import Seen
-from ...effects.values import Value, is_a, leaves
-from ...model import NO_VISIBLE_GATE, Finding, Problem, Rule
+from ...flow.facts import (
+    UNSEEN,
+)
+from ...flow.sources import (
+    leaves,
+    sources,
+)
+from ...flow.steps import (
+    Invoke,
+    Unseen,
+    Upgrade,
+    Write,
+)
+from ...flow.terms import Term
+from ...model import NO_VISIBLE_GATE, Finding, Rule
 from ...rust.items import Foreign
-from ...soroban.authority import Gates
 from ...soroban.contract import Contract
-from .parties import is_address
-from .stranger import Cause, Harm, Stranger
+from ...soroban.entry import lowers, raises
+from ..queries.harms import Cause, Harm, Unvouched, change, report, subject
+from ..queries.parties import (
+    actors,
+)
+from ..queries.stranger import Stranger
 
 RULE = Rule(
     NO_VISIBLE_GATE,
@@ -24,60 +37,51 @@ RULE = Rule(
     "is a note, which fails `check --against` when it is new.",
     "Load the administrator and call `require_auth()` on it. If the code out of sight is the gate, accept this.",
 )
+EXAMPLE = """
+  pub fn upgrade(env: Env, code: BytesN<32>) {
++     let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
++     admin.require_auth();
+      audit::record(&env);
+      env.deployer().update_current_contract_wasm(code);
+  }
+"""
 
 
-def check(stranger: Stranger, harms: list[Harm]) -> Iterator[Finding]:
-    """`stranger` takes no unseen code for a gate, and `harms` are what such a one can do."""
-    entry = stranger.entry
-    harms = harms + [stranger.change(seen) for seen in stranger.writes if _is_a_role(stranger, seen)]
+def check(unvouched: Unvouched) -> Iterator[Finding]:
+    stranger, entry = unvouched.stranger, unvouched.stranger.entry
+    roles = [
+        each for each in stranger.writes if not sources(each.step.slot.key) and stranger.gates.is_role(each.step.slot)
+    ]
     by_subject: dict[str, list[Harm]] = {}
-    for harm in harms:
-        if harm.seen.guards & facts.UNSEEN and _is_grave(stranger, harm):
-            group = by_subject.setdefault(stranger.subject(harm.seen), [])
+    for harm in [*unvouched.harms, *(change(entry, each) for each in roles)]:
+        if UNSEEN in harm.effect.guards and _is_grave(stranger, harm):
+            group = by_subject.setdefault(subject(entry, harm.effect), [])
             group += [harm] if harm.rule or not group else []
     unseen = entry.of(Unseen)
-    names = ", ".join(sorted({f"`{seen.effect.name}`" for seen in unseen})[:3])
-    opening = f"`{entry.name}` has no gate that we could see. Unless there is one in {names}, anyone can"
-    cause = Cause(RULE, opening, (entry.evidence(f"`{unseen[0].effect.name}` was not seen through", unseen[0]),))
-    for subject, group in by_subject.items():
-        finding = stranger.report(cause, group, subject)
+    hiding = ", ".join(sorted({f"`{each.step.name}`" for each in unseen})[:3])
+    start = f"`{entry.name}` has no gate that we could see. Unless there is one in {hiding}, anyone can"
+    cause = Cause(RULE, start, (entry.evidence(f"`{unseen[0].step.name}` was not seen through", unseen[0]),))
+    for about, group in by_subject.items():
+        finding = report(entry, cause, group, about)
         is_open = any(_takes_control(stranger, harm) for harm in group) and not _may_be_gated_elsewhere(stranger)
         yield finding if is_open else replace(finding, severity="info")
 
 
-def cut_short(contract: Contract, gates: Gates) -> Iterator[Problem]:
-    """Where we gave up on code that anyone can run, no rule can tell what it does."""
-    for entry in contract.entries:
-        cuts = (seen for seen in entry.of(Unseen) if seen.effect.is_past_a_limit)
-        if cut := next((seen for seen in cuts if not gates.is_closed(entry, seen.guards)), None):
-            path, line = entry.site
-            message = (
-                f"{path}:{line}: `{entry.name}` has no gate that we could see, and makes {cut.effect.name}. "
-                "Simplify it, or ask for the signature before that call."
-            )
-            yield Problem("limit", path, message, line)
-
-
 def _is_grave(stranger: Stranger, harm: Harm) -> bool:
     """An address under a fixed key counts: it may be a role that only the unseen code asks to sign."""
-    write = harm.seen.effect
-    is_a_users = bool(stranger.actors(harm.seen))  # whose account the unseen code may keep
-    if not isinstance(write, Access):
-        return not (isinstance(write, Invoke) and write.movement and is_a_users)
-    parts = leaves(write.value) if write.value else []
-    appoints = not write.entry.key.taint and any(is_a(each, "Address") for each in parts)
-    is_an_amount = (write.raises or write.lowers) and not is_a_users
-    return appoints or is_an_amount or stranger.contract.key(write.entry) in stranger.gates.role_keys
-
-
-def _is_a_role(stranger: Stranger, write: Seen[Access]) -> bool:
-    return not write.effect.entry.key.taint and stranger.gates.is_role(write.effect.entry)
+    is_a_users = bool(actors(stranger.entry, harm.effect))  # whose account the unseen code may keep
+    write = next((each for each in stranger.writes if each is harm.effect), None)
+    if write is None:
+        return not (isinstance(harm.effect.step, Invoke) and harm.effect.step.movement and is_a_users)
+    parts = leaves(write.step.value) if write.step.value else ()
+    appoints = not sources(write.step.slot.key) and any(stranger.contract.is_a(each, "Address") for each in parts)
+    return appoints or ((raises(write) or lowers(write)) and not is_a_users) or stranger.is_a_role(write)
 
 
 def _takes_control(stranger: Stranger, harm: Harm) -> bool:
-    effect = harm.seen.effect
-    is_a_role = isinstance(effect, Access) and stranger.contract.key(effect.entry) in stranger.gates.role_keys
-    return harm.rule is not None and (is_a_role or isinstance(effect, Upgrade))
+    step = harm.effect.step
+    is_a_role = isinstance(step, Write) and stranger.contract.key(step.slot) in stranger.gates.role_keys
+    return harm.rule is not None and (is_a_role or isinstance(step, Upgrade))
 
 
 def _may_be_gated_elsewhere(stranger: Stranger) -> bool:
@@ -85,18 +89,18 @@ def _may_be_gated_elsewhere(stranger: Stranger) -> bool:
     entry, contract = stranger.entry, stranger.contract
     if contract.declared.unseen or not stranger.gates.role_keys:
         return True
-    if not all(seen.effect.follows or _is_a_library_call(seen.effect, contract) for seen in entry.of(Unseen)):
+    if not all(each.step.follows or _is_a_library_call(each.step, contract) for each in entry.of(Unseen)):
         return True
 
-    def is_only_the_appointee(who: Value) -> bool:
+    def is_only_the_appointee(who: Term) -> bool:
         return who not in entry.signers and any(who in leaves(each) for each in entry.kept)
 
     return any(
-        is_address(who) and not (other is entry and is_only_the_appointee(who))
+        contract.is_a(who, "Address", "MuxedAddress") and not (other is entry and is_only_the_appointee(who))
         for other in contract.entries
         if other is entry or other.is_hook or not other.signers or stranger.gates.first_time_guard(other)
-        for seen in other.of(Unseen)
-        for argument in seen.effect.arguments
+        for call in other.of(Unseen)
+        for argument in call.step.arguments
         for who in leaves(argument)
     )
 
@@ -104,6 +108,5 @@ def _may_be_gated_elsewhere(stranger: Stranger) -> bool:
 def _is_a_library_call(call: Unseen, contract: Contract) -> bool:
     """A function of an absent crate, as against a macro, or code of the project's own that we lost track of."""
     crate = Foreign((call.name.partition("::")[0],))
-    return "::" in call.name and any(
-        crate in each.externs.values() for each in contract.declared.struct.module.crate.closure()
-    )
+    crates = contract.declared.struct.module.crate.closure()
+    return "::" in call.name and any(crate in each.externs.values() for each in crates)

@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator
 
-from ...effects.effects import Invoke
-from ...effects.values import is_given
+from ...flow.sources import (
+    is_given,
+    sources,
+)
 from ...model import Rule
-from .stranger import Harm, Stranger
+from ..queries.harms import Harm
+from ..queries.parties import (
+    has_a_stake,
+    is_on_record,
+)
+from ..queries.stranger import Stranger
 
 RULE = Rule(
     "open-call",
@@ -16,14 +23,26 @@ RULE = Rule(
     "can therefore move this contract's tokens and use its roles. A forwarder that keeps no state is not reported.",
     "Require the signature of the stored administrator, or of the contract itself, before the call.",
 )
+REPLACES = ("wrong-party-debited",)
+EXAMPLE = """
+  pub fn __constructor(env: Env, admin: Address) {
+      env.storage().instance().set(&Key::Admin, &admin);
+  }
+  pub fn execute(env: Env, target: Address, function: Symbol, arguments: Vec<Val>) -> Val {
++     let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
++     admin.require_auth();
+      env.invoke_contract(&target, &function, arguments)
+  }
+"""
 
 
-def harms(stranger: Stranger) -> Iterator[Harm]:
+def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
     if not stranger.contract.writers or entry.writes or entry.movements:
         return  # with state of its own, the call is carrying out something that was decided
-    for seen in filter(stranger.can_reach, entry.of(Invoke)):
-        target = seen.effect.address
-        is_listed = stranger.is_on_record(target) or any(each.taint & target.taint for each in stranger.tested(seen))
-        if seen.effect.method is None and is_given(target) and not is_listed and not stranger.has_a_stake(seen):
-            yield Harm(RULE, seen, "call any function of any", f" `{stranger.describe(target)}` as this contract")
+    for call in stranger.calls:
+        target = call.step.address
+        is_listed = is_on_record(entry, target) or any(sources(each) & sources(target) for each in call.guards.tested)
+        if call.step.method is None and is_given(target) and not is_listed and not has_a_stake(entry, call):
+            detail = f" `{stranger.describe(target)}` as this contract"
+            yield Harm(RULE, call, "call any function of any", detail, is_total=True)

@@ -2,13 +2,34 @@
 
 from collections.abc import Iterator
 
-from ...effects.effects import Access, Invoke, Movement
-from ...effects.trace import Seen
-from ...effects.values import is_a
+from ...flow.effects import Effect
+from ...flow.sources import (
+    caller_controls,
+    sources,
+)
+from ...flow.steps import (
+    Invoke,
+    Movement,
+    Write,
+)
+from ...flow.terms import Reply, Slot, is_a
 from ...model import Rule
-from ...soroban.sdk.clients import token_kind
-from .backing import is_backed
-from .stranger import Harm, Stranger
+from ...soroban.entry import Entry, lowers, raises
+from ..queries.backing import is_backed
+from ..queries.harms import Harm, change
+from ..queries.parties import (
+    actors,
+    consents,
+    has_a_stake,
+    is_on_record,
+    is_paid,
+    owners,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    answers,
+    waits_for_the_clock,
+)
 
 RULE = Rule(
     "open-mint",
@@ -19,49 +40,54 @@ RULE = Rule(
     "nothing in return.",
     "Require the signature of the stored administrator, or take a payment for what is minted.",
 )
+REPLACES = ("open-config",)
+EXAMPLE = """
+  pub fn mint(env: Env, to: Address, amount: i128) {
++     let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
++     admin.require_auth();
+      let token: Address = env.storage().instance().get(&Key::Token).unwrap();
+      token::StellarAssetClient::new(&env, &token).mint(&to, &amount);
+  }
+"""
 
 
-def harms(stranger: Stranger) -> Iterator[Harm]:
-    for seen, movement in stranger.movements:
-        if _is_free(stranger, seen, movement):
+def check(stranger: Stranger) -> Iterator[Harm]:
+    entry = stranger.entry
+    for call, movement in stranger.movements:
+        if _is_free(entry, call, movement):
             verb = "mint" if movement.method == "mint" else "claw back"
-            yield Harm(RULE, seen, f"{verb} the token at `{stranger.describe(seen.effect.address)}`")
-    for seen in filter(stranger.can_reach, stranger.entry.of(Invoke)):
-        if _rules_the_asset(stranger, seen):
-            yield stranger.change(seen, RULE)
+            yield Harm(RULE, call, f"{verb} the token at `{stranger.describe(call.step.address)}`")
+    yield from (change(entry, call, RULE) for call in stranger.calls if _rules_the_asset(entry, call))
     for write in stranger.writes:
         if _credits_from_nothing(stranger, write):
-            yield Harm(RULE, write, f"raise `{stranger.entry.key(write).short}` by any amount, with nothing paid")
+            yield Harm(RULE, write, f"raise `{entry.key(write).short}` by any amount, with nothing paid")
 
 
-def _is_free(stranger: Stranger, seen: Seen[Invoke], movement: Movement) -> bool:
+def _is_free(entry: Entry, call: Effect[Invoke], movement: Movement) -> bool:
     if movement.method == "clawback" and movement.sender:
-        is_chosen = stranger.chooses(movement.sender) and not stranger.consents(seen, movement.sender)
-        return is_chosen and not stranger.asks_others(seen) and not stranger.waits_for_the_clock(seen)
+        is_chosen = caller_controls(movement.sender) and not consents(entry, call, movement.sender)
+        return is_chosen and not answers(call) and not waits_for_the_clock(call)
     if movement.method != "mint" or not movement.recipient:
         return False
-    is_chosen = stranger.chooses(movement.amount) or stranger.chooses(movement.recipient)
-    return is_chosen and not is_backed(stranger, seen, movement.recipient, movement.amount)
+    is_chosen = caller_controls(movement.amount) or caller_controls(movement.recipient)
+    return is_chosen and not is_backed(entry, call, movement.recipient, movement.amount)
 
 
-def _rules_the_asset(stranger: Stranger, seen: Seen[Invoke]) -> bool:
-    call = seen.effect
-    is_a_power = token_kind(call.client) == "stellar-asset" and call.method in ("set_admin", "set_authorized")
-    is_earned = (
-        stranger.has_a_stake(seen) or any(map(stranger.is_on_record, call.arguments)) or stranger.entry.movements
-    )
-    return is_a_power and any(map(stranger.chooses, call.arguments)) and not is_earned
-
-
-def _credits_from_nothing(stranger: Stranger, write: Seen[Access]) -> bool:
-    stored, value = write.effect.entry, write.effect.value
-    if not (value and write.effect.raises and stranger.owners(stored) and stranger.chooses(value)):
+def _rules_the_asset(entry: Entry, call: Effect[Invoke]) -> bool:
+    if call.step.token != "stellar-asset" or call.step.method not in ("set_admin", "set_authorized"):
         return False
-    if value.taint & (stranger.universe.stored | stranger.universe.replies) & ~stored.taint:
+    is_earned = has_a_stake(entry, call) or any(is_on_record(entry, each) for each in call.step.arguments)
+    return any(map(caller_controls, call.step.arguments)) and not is_earned and not entry.movements
+
+
+def _credits_from_nothing(stranger: Stranger, write: Effect[Write]) -> bool:
+    entry, slot, value = stranger.entry, write.step.slot, write.step.value
+    if not (value and raises(write) and owners(entry, slot) and caller_controls(value)):
+        return False
+    if any(isinstance(each, Slot | Reply) and each is not slot for each in sources(value)):
         return False  # the amount is worked out from other state
-    entry = stranger.entry
-    gives_up = any(each.effect.lowers or each.effect.verb == "remove" for each in entry.writes)
-    if gives_up or stranger.is_paid(write) or entry.of(Invoke):
+    gives_up = any(lowers(each) or each.step.value is None for each in entry.writes)
+    if gives_up or is_paid(entry, write) or entry.of(Invoke):
         return False
-    is_spendable = any(other.effect.lowers for _, other in stranger.other_writers(write))
-    return is_spendable or (not stranger.actors(write) and is_a(value, "i128"))
+    is_spendable = entry.key(write) in stranger.contract.lowering
+    return is_spendable or (not actors(entry, write) and is_a(value, "i128"))

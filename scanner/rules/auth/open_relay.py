@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from ...effects.effects import Invoke
-from ...effects.values import is_a, is_given
+from ...flow.sources import (
+    is_given,
+)
+from ...flow.terms import is_a
 from ...model import Rule
-from ...soroban.results import Claim
-from .parties import is_address
-from .stranger import Harm, Stranger
+from ..queries.harms import Harm
+from ..queries.parties import (
+    is_address,
+    is_on_record,
+    is_paid,
+)
+from ..queries.stranger import Stranger
 
 RULE = Rule(
     "open-relay",
@@ -18,19 +24,27 @@ RULE = Rule(
     "is open to whoever can make this call with their own address and amount.",
     "Gate this function too: the callee sees only the contract, not its caller.",
 )
+EXAMPLE = """
+  pub fn pay(env: Env, to: Address, amount: i128) {
++     let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
++     admin.require_auth();
+      let vault: Address = env.storage().instance().get(&Key::Vault).unwrap();
+      ExampleClient::new(&env, &vault).release(&to, &amount);
+  }
+  pub fn release(env: Env, to: Address, amount: i128) {
+      let payer: Address = env.storage().instance().get(&Key::Payer).unwrap();
+      payer.require_auth();
+      let token: Address = env.storage().instance().get(&Key::Token).unwrap();
+      token::Client::new(&env, &token).transfer(&env.current_contract_address(), &to, &amount);
+  }
+"""
 
 
-def claims(stranger: Stranger, told: set[str]) -> Iterator[Claim]:
-    """`told` are the subjects that have their warning."""
+def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
-    for seen in entry.of(Invoke):
-        given = [each for each in seen.effect.arguments if is_given(each)]
-        to = next(filter(is_address, given), None)
-        if not to or not any(is_a(each, "i128", "u128") for each in given) or not stranger.can_reach(seen):
-            continue
-        if stranger.is_on_record(to) or stranger.is_paid(seen) or stranger.subject(seen) in told:
-            continue
-        ours = tuple(at for at, each in enumerate(seen.effect.arguments) if each is stranger.universe.this)
-        for name, callee in stranger.contract.callees(seen.effect):
-            harm = Harm(RULE, seen, f"have `{name}` move funds on this contract's authority")
-            yield Claim(stranger.warn(RULE, [harm], stranger.subject(seen)), callee, ours)
+    for call in stranger.calls:
+        given = [each for each in call.step.arguments if is_given(each)]
+        to, has_an_amount = next(filter(is_address, given), None), any(is_a(each, "i128", "u128") for each in given)
+        if to and has_an_amount and not is_on_record(entry, to) and not is_paid(entry, call):
+            for name, callee in stranger.contract.directory.callees(call.step.client, call.step.method):
+                yield Harm(RULE, call, f"have `{name}` move funds on this contract's authority", callee=callee)

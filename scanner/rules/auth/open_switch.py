@@ -2,13 +2,36 @@
 
 from collections.abc import Iterator
 
-from ...effects import facts
-from ...effects.effects import Access
-from ...effects.trace import Seen
-from ...effects.values import Constant, Either, Stored, Value, is_a
+from ...flow.arithmetic import number_of
+from ...flow.effects import Effect
+from ...flow.sources import (
+    CLOCK,
+    is_from_state,
+    options,
+    sources,
+)
+from ...flow.steps import (
+    Write,
+)
+from ...flow.terms import TRUE, Record, Slot, Tagged, Term, is_a
 from ...model import Rule
 from ...rust.types import NUMBERS
-from .stranger import Harm, Stranger
+from ...soroban.entry import Entry, raises
+from ..queries.harms import Harm, change
+from ..queries.parties import (
+    has_a_stake,
+    owners,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    answers,
+    changed_sources,
+    creates,
+    examines_a_reply,
+    moves_on,
+    tested_slots,
+    waits_for_the_clock,
+)
 
 RULE = Rule(
     "open-switch",
@@ -19,89 +42,98 @@ RULE = Rule(
     "whose result comes from state, the clock or another contract are not reported.",
     "Give this function the gate that the key's other writers have.",
 )
+EXAMPLE = """
+  pub fn pause(env: Env) {
+      let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
+      admin.require_auth();
+      env.storage().instance().set(&Key::Paused, &true);
+  }
+  pub fn resume(env: Env) {
++     let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
++     admin.require_auth();
+      env.storage().instance().set(&Key::Paused, &false);
+  }
+"""
 
 
-def harms(stranger: Stranger) -> Iterator[Harm]:
-    for write in stranger.writes:
-        is_earned = stranger.waits_for_the_clock(write) or stranger.asks_others(write) or stranger.has_a_stake(write)
-        if (
-            is_earned
-            or _reaches_a_goal(stranger, write)
-            or stranger.owners(write.effect.entry)
-            or stranger.entry.movements
-        ):
+def check(stranger: Stranger) -> Iterator[Harm]:
+    entry = stranger.entry
+    for write in stranger.writes if not entry.movements else ():
+        is_earned = waits_for_the_clock(write) or answers(write) or has_a_stake(entry, write)
+        if is_earned or _reaches_a_goal(entry, write) or owners(entry, write.step.slot):
             continue
-        if (_is_fixed(stranger, write) or _hands_over_a_role(stranger, write)) and (gated := _gated(stranger, write)):
-            yield stranger.change(write, RULE, f", which `{gated}` changes only behind a gate")
+        if (_is_fixed(entry, write) or _hands_over_a_role(stranger, write)) and (gated := _gated(stranger, write)):
+            yield change(entry, write, RULE, f", which `{gated.name}` changes only behind a gate")
         elif blocked := _blocks(stranger, write):
-            yield Harm(RULE, write, f"flip `{stranger.entry.key(write).short}`", f", on which `{blocked}` depends")
+            yield Harm(RULE, write, f"flip `{entry.key(write).short}`", f", on which `{blocked.name}` depends")
         elif paced := _paces(stranger, write):
-            yield Harm(RULE, write, f"advance `{stranger.entry.key(write).short}`", f", on which `{paced}` depends")
+            yield Harm(RULE, write, f"advance `{entry.key(write).short}`", f", on which `{paced.name}` depends")
 
 
-def _reaches_a_goal(stranger: Stranger, write: Seen[Access]) -> bool:
+def _reaches_a_goal(entry: Entry, write: Effect[Write]) -> bool:
     """It depends on a stored amount or count that another key holds."""
-    tested = [each for each in stranger.tested(write) if isinstance(each, Stored) and each is not write.effect.entry]
-    amounts = [each for each in tested if not is_a(each, "bool", "Address") and stranger.entry.examines(each.taint)]
-    return len(amounts) > 1 or any(is_a(each, *NUMBERS) for each in amounts)
+    tested = [each for each in tested_slots(write) if each is not write.step.slot and entry.examines(each)]
+    amounts = [each for each in tested if not entry.contract.is_a(each, "bool", "Address")]
+    return len(amounts) > 1 or any(entry.contract.is_a(each, *NUMBERS) for each in amounts)
 
 
-def _is_fixed(stranger: Stranger, write: Seen[Access]) -> bool:
-    value, universe = write.effect.value, stranger.universe
-    if value and _is_one_of_several(value) and stranger.entry.examines(universe.replies | universe.clock):
+def _is_fixed(entry: Entry, write: Effect[Write]) -> bool:
+    value = write.step.value
+    if value and _is_one_of_several(value) and (examines_a_reply(entry) or entry.examines(CLOCK)):
         return False
-    if _is_a_lock_or_version(stranger, write):
+    if _is_a_lock_or_version(entry, write.step):
         return False
-    is_default = stranger.creates(write) and value is not stranger.universe.true
-    return not (value and stranger.changed_taint(value)) and not is_default and not stranger.moves_on(write)
+    is_a_default = creates(entry, write) and value is not TRUE
+    is_a_toggle = value is not None and is_a(value, "bool") and sources(value) == {write.step.slot}
+    return (is_a_toggle or not (value and changed_sources(value))) and not is_a_default and not moves_on(entry, write)
 
 
-def _is_a_lock_or_version(stranger: Stranger, write: Seen[Access]) -> bool:
+def _is_a_lock_or_version(entry: Entry, write: Write) -> bool:
     """A flag that the same call sets and lifts, or a number that marks a migration as done."""
-    stored, value, entry = write.effect.entry, write.effect.value, stranger.entry
-    always_written = {each.effect.value for each in entry.writes if each.effect.entry is stored and each.always}
-    is_a_version = (
-        isinstance(value, Constant) and type(value.value) is int and value.value > 0 and entry.examines(stored.taint)
-    )
-    moves_state = any(each.effect.value and stranger.from_state(each.effect.value) for each in entry.writes)
+    always_written = {each.step.value for each in entry.writes if each.step.slot is write.slot and each.always}
+    is_a_version = ((write.value and number_of(write.value)) or 0) > 0 and entry.examines(write.slot)
+    moves_state = any(each.step.value and is_from_state(each.step.value) for each in entry.writes)
     return len(always_written) > 1 or (is_a_version and moves_state)
 
 
-def _is_one_of_several(value: Value) -> bool:
-    return isinstance(value, Either) or any(map(_is_one_of_several, value.parts()))
+def _is_one_of_several(value: Term) -> bool:
+    return len(options(value)) > 1 or (
+        isinstance(value, Tagged | Record) and any(map(_is_one_of_several, value.parts()))
+    )
 
 
-def _hands_over_a_role(stranger: Stranger, write: Seen[Access]) -> bool:
+def _hands_over_a_role(stranger: Stranger, write: Effect[Write]) -> bool:
     """A nominee takes a role without having to accept it. A migration copies from a key that nothing writes."""
-    value, contract = write.effect.value, stranger.contract
-    if not isinstance(value, Stored) or not stranger.gates.is_role(write.effect.entry) or stranger.creates(write):
+    value, contract = write.step.value, stranger.contract
+    if not isinstance(value, Slot) or not stranger.gates.is_role(write.step.slot) or creates(stranger.entry, write):
         return False
-    return any(seen.effect.value and not entry.is_hook for entry, seen in contract.writers.get(contract.key(value), ()))
+    return any(each.step.value and not entry.is_hook for entry, each in contract.writers.get(contract.key(value), ()))
 
 
-def _gated(stranger: Stranger, write: Seen[Access]) -> str | None:
-    gated = (entry for entry, other in stranger.other_writers(write) if stranger.gates.is_gated(entry, other.guards))
-    has_an_owner = write.effect.entry.key.taint and stranger.entry.key(write) in stranger.gates.role_keys
-    return next((entry.name for entry in gated), None) if has_an_owner or stranger.is_guarded_elsewhere(write) else None
+def _gated(stranger: Stranger, write: Effect[Write]) -> Entry | None:
+    has_an_owner = sources(write.step.slot.key) and stranger.is_a_role(write)
+    return stranger.gated_sibling(write) if has_an_owner or stranger.is_guarded_elsewhere(write) else None
 
 
-def _blocks(stranger: Stranger, write: Seen[Access]) -> str | None:
+def _blocks(stranger: Stranger, write: Effect[Write]) -> Entry | None:
     """Where no writer is gated: the function does nothing but set a flag that a signed function obeys."""
-    entry, flag = stranger.entry, write.effect.entry
-    if write.effect.value is not stranger.universe.true or len(stranger.changes) > 1 or flag.key.taint:
+    flag = write.step.slot
+    if write.step.value is not TRUE or len(stranger.changes) > 1 or sources(flag.key) or write.guards.tested - {flag}:
         return None
-    if any(each is not flag for each in stranger.tested(write)):
-        return None
-    obeying = (each for each in stranger.contract.entries if each.signers and each.facts & facts.tested(flag.taint))
-    return next((each.name for each in obeying if each is not entry and each.changes), None)
+    obeying = (each for each in _readers(stranger, write) if each.signers and flag in each.on_success.tested)
+    return next((each for each in obeying if each is not stranger.entry and each.changes), None)
 
 
-def _paces(stranger: Stranger, write: Seen[Access]) -> str | None:
+def _paces(stranger: Stranger, write: Effect[Write]) -> Entry | None:
     """The function only counts a round or a period up, and a gated function tests it."""
-    counter, value = write.effect.entry, write.effect.value
-    if not value or not write.effect.raises or value.taint != counter.taint or counter.key.taint:
+    counter, value = write.step.slot, write.step.value
+    if not value or not raises(write) or sources(value) != {counter} or sources(counter.key):
         return None
-    if len(stranger.changes) > 1 or stranger.tested(write) or not stranger.is_guarded_elsewhere(write):
+    if len(stranger.changes) > 1 or write.guards.tested or not stranger.is_guarded_elsewhere(write):
         return None
-    gated = (each for each in stranger.contract.entries if stranger.gates.is_gated(each, each.facts) and each.changes)
-    return next((each.name for each in gated if each.examines(counter.taint)), None)
+    testing = (each for each in _readers(stranger, write) if each.changes and each.examines(counter))
+    return next((each for each in testing if stranger.gates.is_gated(each, each.on_success)), None)
+
+
+def _readers(stranger: Stranger, write: Effect[Write]) -> Iterator[Entry]:
+    return (entry for entry, _ in stranger.contract.readers.get(stranger.entry.key(write), ()))

@@ -1,9 +1,21 @@
 """A role's address is loaded, and nothing is done with it."""
 
-from ...effects.values import Stored
+from collections.abc import Iterator
+
+from ...flow.sources import (
+    sources,
+)
+from ...flow.terms import Slot
 from ...model import Rule
-from .parties import is_address
-from .stranger import Cause, Harm, Stranger
+from ..queries.harms import Cause, Opening
+from ..queries.parties import (
+    actors,
+    is_paid,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    uses,
+)
 
 RULE = Rule(
     "role-never-signs",
@@ -13,25 +25,30 @@ RULE = Rule(
     "Reading the administrator's address restricts nobody. The `require_auth` that was meant to follow is missing.",
     "Call `require_auth()` on the address that is loaded.",
 )
+REPLACES = ("signed-not-compared",)
+EXAMPLE = """
+  pub fn set_fee(env: Env, fee: u32) {
+      let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
++     admin.require_auth();
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+"""
 
 
-def explain(stranger: Stranger, harm: Harm) -> Cause | None:
-    entry, change = stranger.entry, harm.seen
-    if not (harm.rule or change.always) or stranger.actors(change) or stranger.is_paid(change):
-        return None
+def check(opening: Opening) -> Iterator[Cause]:
+    stranger, harm, entry = opening.stranger, opening.harm, opening.stranger.entry
+    if not (harm.rule or harm.effect.always) or actors(entry, harm.effect) or is_paid(entry, harm.effect):
+        return
     for read in entry.reads:
-        stored = read.effect.entry
-        if read.effect.verb == "get" and read.always and _is_idle_role(stranger, stored):
-            name = stranger.describe(stored)
-            opening = f"`{entry.name}` loads `{name}` but never asks it to sign, so anyone can"
-            return Cause(RULE, opening, (entry.evidence(f"`{name}` is loaded and not used", read),))
-    return None
+        if read.step.verb == "get" and read.always and _is_an_idle_role(stranger, read.step.slot):
+            name = stranger.describe(read.step.slot)
+            start = f"`{entry.name}` loads `{name}` but never asks it to sign, so anyone can"
+            yield Cause(RULE, start, (entry.evidence(f"`{name}` is loaded and not used", read),))
 
 
-def _is_idle_role(stranger: Stranger, stored: Stored) -> bool:
-    if not is_address(stored) or stored.key.taint or stranger.uses(stored):
+def _is_an_idle_role(stranger: Stranger, slot: Slot) -> bool:
+    contract = stranger.contract
+    if not contract.is_a(slot, "Address") or sources(slot.key) or uses(stranger.entry, slot):
         return False
-    if stranger.gates.is_role(stored):
-        return True
-    readers = [entry for entry, _ in stranger.contract.readers[stranger.contract.key(stored)] if entry.changes]
-    return not any(Stranger(entry, stranger.gates).uses(stored) for entry in readers)
+    readers = (entry for entry, _ in contract.readers[contract.key(slot)] if entry.changes)
+    return stranger.gates.is_role(slot) or not any(uses(entry, slot) for entry in readers)

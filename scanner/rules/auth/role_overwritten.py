@@ -2,10 +2,18 @@
 
 from collections.abc import Iterator
 
-from ...effects.effects import Access, Sign
-from ...effects.trace import in_running_order
-from ...model import Finding, Rule
-from .stranger import Cause, Harm, Stranger
+from ...flow.effects import Effect
+from ...flow.queries import before
+from ...flow.steps import (
+    Sign,
+    Write,
+)
+from ...model import Rule
+from ...soroban.entry import Entry
+from ..queries.harms import Cause, Harm, Opening, change
+from ..queries.values import (
+    dictated,
+)
 
 RULE = Rule(
     "role-overwritten",
@@ -15,23 +23,32 @@ RULE = Rule(
     "The address that signs is read after the write, so it is the caller's own and the old holder is never asked.",
     "Load the role and call `require_auth()` on it before the write.",
 )
+REPLACES = ("dropped-check",)
+EXAMPLE = """
+  pub fn set_admin(env: Env, new_admin: Address) {
+-     env.storage().instance().set(&Key::Admin, &new_admin);
+      let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
+      admin.require_auth();
++     env.storage().instance().set(&Key::Admin, &new_admin);
+  }
+"""
 
 
-def check(stranger: Stranger) -> Iterator[Finding]:
-    entry = stranger.entry
-    for write in entry.writes:
-        stored = write.effect.entry
-        if entry.signers != [stored] or not stranger.dictated(write) or entry.examines(stored.taint):
-            continue
-        first = next(
-            each for each in in_running_order(entry.summary) if isinstance(each, Access) and each.entry is stored
-        )
-        if first is write.effect and write.always and not stranger.gates.first_time_guard(entry):
-            name = stranger.describe(stored)
-            opening = f"`{entry.name}` overwrites `{name}` and then asks the new holder to sign, so anyone can"
-            signature = entry.evidence(f"`{name}` signs, but is already the argument", entry.of(Sign)[0])
-            taken = Harm(RULE, write, "take it")
-            others = [stranger.change(each) for each in entry.changes if each is not write]
-            finding = stranger.report(Cause(RULE, opening, (signature,)), [taken, *others])
-            finding.harms |= dict.fromkeys(stranger.harm_names([taken]), f"overwrites `{name}`")
-            yield finding
+def check(opening: Opening) -> Iterator[Cause]:
+    stranger, entry = opening.stranger, opening.stranger.entry
+    for write in (each for each in stranger.writes if dictated(each)):
+        if sign := _signature_by_the_new_holder(entry, write):
+            name = stranger.describe(write.step.slot)
+            start = f"`{entry.name}` overwrites `{name}` and then asks the new holder to sign, so anyone can"
+            signature = entry.evidence(f"`{name}` signs, but is already the argument", sign)
+            taken = Harm(RULE, write, "take it", words=f"overwrites `{name}`")
+            harm = taken if opening.harm.effect is write else change(entry, opening.harm.effect)
+            yield Cause(RULE, start, (signature,), harm)
+
+
+def _signature_by_the_new_holder(entry: Entry, write: Effect[Write]) -> Effect[Sign] | None:
+    """What is written is read back, and then signs."""
+    reads = [each for each in entry.reads if each.step.slot is write.step.slot and before(write, each)]
+    signs = (each for each in entry.of(Sign) if each.step.signer in dictated(write))
+    first = next(signs, None)
+    return first if first and any(before(read, first) and read.step.verb == "get" for read in reads) else None

@@ -2,12 +2,27 @@
 
 from collections.abc import Iterator
 
-from ...effects.effects import Access
-from ...effects.trace import Seen
-from ...effects.values import Value
+from ...flow.effects import Effect
+from ...flow.sources import (
+    caller_controls,
+)
+from ...flow.steps import (
+    Write,
+)
+from ...flow.terms import TRUE, Term
 from ...model import Rule
-from .parties import Parties, given_addresses
-from .stranger import Harm, Stranger
+from ...soroban.entry import Entry, lowers
+from ..queries.harms import Harm
+from ..queries.parties import (
+    consents,
+    given_addresses,
+    is_paid,
+    owners,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    answers,
+)
 
 RULE = Rule(
     "self-granted-allowance",
@@ -18,38 +33,49 @@ RULE = Rule(
     "the spender's signature.",
     "Call `require_auth()` on the owner, or put the two addresses into the key in the order that spending reads them.",
 )
+REPLACES = ("open-payout",)
+EXAMPLE = """
+  pub fn approve(env: Env, owner: Address, spender: Address, amount: i128) {
+-     spender.require_auth();
++     owner.require_auth();
+      env.storage().persistent().set(&Key::Allowance(owner, spender), &amount);
+  }
+  pub fn burn_from(env: Env, spender: Address, owner: Address, amount: i128) {
+      spender.require_auth();
+      let allowed: i128 = env.storage().persistent().get(&Key::Allowance(owner.clone(), spender)).unwrap();
+      assert!(amount <= allowed);
+      let balance: i128 = env.storage().persistent().get(&Key::Balance(owner.clone())).unwrap();
+      env.storage().persistent().set(&Key::Balance(owner), &(balance - amount));
+  }
+"""
 
 
-def harms(stranger: Stranger) -> Iterator[Harm]:
+def check(stranger: Stranger) -> Iterator[Harm]:
+    entry = stranger.entry
     for write in stranger.writes:
-        pair, value = given_addresses(write.effect.entry.key), write.effect.value
-        if len(pair) != 2 or value is None or write.effect.lowers or stranger.is_paid(write):
+        pair, value = given_addresses(write.step.slot.key), write.step.value
+        if len(pair) != 2 or value is None or lowers(write) or is_paid(entry, write):
             continue
-        agree = [stranger.consents(write, each) for each in pair]
-        grants = value is stranger.universe.true or stranger.chooses(value)
-        if agree.count(True) != 1 or not grants or stranger.asks_others(write):
+        agree = [consents(entry, write, each) for each in pair]
+        if agree.count(True) != 1 or not (value is TRUE or caller_controls(value)) or answers(write):
             continue
         if spent_by := next(_spenders(stranger, write, agree.index(True)), None):
-            owner, key = stranger.describe(pair[agree.index(False)]), stranger.entry.key(write).short
+            owner, key = stranger.describe(pair[agree.index(False)]), entry.key(write).short
             yield Harm(RULE, write, f"set their own `{key}`", f" over any `{owner}`, and spend it with `{spent_by}`")
 
 
-def _spenders(stranger: Stranger, write: Seen[Access], signer_at: int) -> Iterator[str]:
+def _spenders(stranger: Stranger, write: Effect[Write], signer_at: int) -> Iterator[str]:
     """The entry points in which this key lets the address at `signer_at` take from the other one."""
     for entry, read in stranger.contract.readers.get(stranger.entry.key(write), ()):
-        pair = given_addresses(read.effect.entry.key)
-        if entry is stranger.entry or len(pair) != 2 or not entry.examines(read.effect.entry.taint):
+        pair = given_addresses(read.step.slot.key)
+        if entry is stranger.entry or len(pair) != 2 or not entry.examines(read.step.slot):
             continue
-        parties, spender, owner = Parties(entry), pair[signer_at], pair[1 - signer_at]
-        if any(_is_on_the_spenders_word(stranger, parties, each, spender, owner) for each in entry.writes):
+        debits = (each for each in entry.writes if not stranger.gates.is_gated(entry, each.guards))
+        if any(_is_on_the_spenders_word(entry, each, pair[signer_at], pair[1 - signer_at]) for each in debits):
             yield entry.name
 
 
-def _is_on_the_spenders_word(
-    stranger: Stranger, parties: Parties, write: Seen[Access], spender: Value, owner: Value
-) -> bool:
-    if not write.effect.lowers or parties.owners(write.effect.entry) != [owner]:
+def _is_on_the_spenders_word(entry: Entry, write: Effect[Write], spender: Term, owner: Term) -> bool:
+    if not lowers(write) or owners(entry, write.step.slot) != [owner] or is_paid(entry, write) or answers(write):
         return False
-    if parties.is_paid(write) or parties.asks_others(write) or stranger.gates.is_gated(parties.entry, write.guards):
-        return False
-    return parties.consents(write, spender) and not parties.consents(write, owner)
+    return consents(entry, write, spender) and not consents(entry, write, owner)

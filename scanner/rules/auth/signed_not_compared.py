@@ -1,10 +1,28 @@
 """A given address signs for a privileged change, and nothing says who it must be."""
 
-from ...effects.effects import Access, Sign
-from ...effects.trace import Seen
+from collections.abc import Iterator
+
+from ...flow.effects import Effect
+from ...flow.sources import (
+    sources,
+)
+from ...flow.steps import (
+    Sign,
+    Write,
+)
 from ...model import Rule
+from ..queries.harms import Cause, Opening
+from ..queries.parties import (
+    actors,
+    has_a_part,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    answers,
+    creates,
+    waits_for_the_clock,
+)
 from . import self_granted_allowance, wrong_party_debited
-from .stranger import Cause, Harm, Stranger
 
 RULE = Rule(
     "signed-not-compared",
@@ -15,31 +33,37 @@ RULE = Rule(
     "here.",
     "Compare the signer with the stored role, or load the role and have it sign.",
 )
+EXAMPLE = """
+  pub fn set_fee(env: Env, caller: Address, fee: u32) {
+      caller.require_auth();
++     let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
++     assert!(caller == admin);
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+"""
 
 
-def explain(stranger: Stranger, harm: Harm) -> Cause | None:
+def check(opening: Opening) -> Iterator[Cause]:
+    stranger, harm, entry = opening.stranger, opening.harm, opening.stranger.entry
     if harm.rule in (wrong_party_debited.RULE, self_granted_allowance.RULE):
-        return None
-    if not harm.rule and not any(each is harm.seen and _acts_on_a_record(stranger, each) for each in stranger.writes):
-        return None
-    entry = stranger.entry
-    for seen in entry.of(Sign):
-        if seen.effect.signer in stranger.actors(harm.seen):
-            name = stranger.describe(seen.effect.signer)
-            lookups = [each for each in entry.looked_up(seen.effect.signer) if entry.examines(each.taint)]
-            flaw = (
-                f"checks it only against `{stranger.describe(lookups[0])}`, which anyone can get"
-                if lookups and not stranger.gates.is_granted(stranger.contract.key(lookups[0]))
-                else "never checks who that is"
-            )
-            opening = f"`{entry.name}` has `{name}` sign but {flaw}, so anyone can"
-            return Cause(RULE, opening, (entry.evidence(f"`{name}` signs, and can be any address", seen),))
-    return None
+        return
+    if not harm.rule and not any(each is harm.effect and _acts_on_a_record(stranger, each) for each in stranger.writes):
+        return
+    for sign in (each for each in entry.of(Sign) if each.step.signer in actors(entry, harm.effect)):
+        name = stranger.describe(sign.step.signer)
+        lookups = [each for each in entry.looked_up(sign.step.signer) if entry.examines(each)]
+        flaw = (
+            f"checks it only against `{stranger.describe(lookups[0])}`, which anyone can get"
+            if lookups and not stranger.gates.is_granted(stranger.contract.key(lookups[0]))
+            else "never checks who that is"
+        )
+        start = f"`{entry.name}` has `{name}` sign but {flaw}, so anyone can"
+        yield Cause(RULE, start, (entry.evidence(f"`{name}` signs, and can be any address", sign),))
 
 
-def _acts_on_a_record(stranger: Stranger, write: Seen[Access]) -> bool:
+def _acts_on_a_record(stranger: Stranger, write: Effect[Write]) -> bool:
     """The signer has no part in the call, and it changes a record whose owner signs in other functions."""
-    has_an_owner = write.effect.entry.key.taint and stranger.entry.key(write) in stranger.gates.role_keys
-    is_due = stranger.waits_for_the_clock(write) or stranger.asks_others(write) or stranger.creates(write)
-    signers = stranger.actors(write)
-    return bool(has_an_owner and signers) and not is_due and not any(map(stranger.has_a_part, signers))
+    entry, signers = stranger.entry, actors(stranger.entry, write)
+    has_an_owner = sources(write.step.slot.key) and stranger.is_a_role(write)
+    is_due = waits_for_the_clock(write) or answers(write) or creates(entry, write)
+    return bool(has_an_owner and signers) and not is_due and not any(has_a_part(entry, each) for each in signers)

@@ -1,9 +1,22 @@
 """A signature is required, but not on the path that changes something."""
 
-from ...effects import facts
-from ...effects.effects import Compare, Sign
+from collections.abc import Iterator
+
+from ...flow.facts import (
+    SIGNS,
+)
+from ...flow.sources import (
+    is_trusted,
+)
+from ...flow.steps import (
+    Compare,
+    Sign,
+)
 from ...model import Rule
-from .stranger import Cause, Harm, Stranger
+from ..queries.harms import Cause, Opening
+from ..queries.parties import (
+    is_on_record,
+)
 
 RULE = Rule(
     "signed-off-path",
@@ -14,18 +27,24 @@ RULE = Rule(
     "it.",
     "Move `require_auth()` out of the branch, to the start of the function.",
 )
+REPLACES = ("compared-not-signed",)
+EXAMPLE = """
+  pub fn set_fee(env: Env, fee: u32) {
+      let admin: Address = env.storage().instance().get(&Key::Admin).unwrap();
+-     if fee > 100 { admin.require_auth(); }
++     admin.require_auth();
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+"""
 
 
-def explain(stranger: Stranger, harm: Harm) -> Cause | None:
-    if harm.rule is None:
-        return None
-    entry = stranger.entry
-    compared = [seen.effect.subject for seen in entry.all(Compare)]
-    for seen in entry.all(Sign):
-        who = seen.effect.signer
-        matters = stranger.universe.is_trusted(who) or who in compared or stranger.is_on_record(who)
-        if matters and not entry.holds(harm.seen.guards, who, facts.IS_SIGNER):
-            name = stranger.describe(who)
-            opening = f"`{entry.name}` asks `{name}` to sign only on another path, so anyone can"
-            return Cause(RULE, opening, (entry.evidence(f"`{name}` signs only in this branch", seen),))
-    return None
+def check(opening: Opening) -> Iterator[Cause]:
+    harm, entry = opening.harm, opening.stranger.entry
+    compared = [each.step.subject for each in entry.all(Compare)]
+    for sign in entry.all(Sign) if harm.rule else ():
+        who = sign.step.signer
+        matters = is_trusted(who) or who in compared or is_on_record(entry, who)
+        if matters and not harm.effect.guards.holds(who, SIGNS):
+            name = entry.contract.describe(who)
+            start = f"`{entry.name}` asks `{name}` to sign only on another path, so anyone can"
+            yield Cause(RULE, start, (entry.evidence(f"`{name}` signs only in this branch", sign),))

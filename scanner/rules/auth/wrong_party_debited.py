@@ -2,13 +2,37 @@
 
 from collections.abc import Iterator
 
-from ...effects.effects import Access, Effect, Row
-from ...effects.trace import Seen
-from ...effects.values import Value, is_given
+from ...flow.effects import Effect
+from ...flow.sources import (
+    caller_controls,
+    is_given,
+    lowered,
+    sources,
+    sources_of,
+)
+from ...flow.steps import (
+    Row,
+    Step,
+    Write,
+)
+from ...flow.terms import THIS, Term
 from ...model import Rule
+from ...soroban.entry import Entry, lowers, raises
+from ..queries.harms import Harm, names
+from ..queries.parties import (
+    actors,
+    consents,
+    given_addresses,
+    is_allowed_by,
+    is_called,
+    is_paid,
+    owners,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    answers,
+)
 from . import open_payout
-from .parties import given_addresses
-from .stranger import Harm, Stranger
 
 RULE = Rule(
     "wrong-party-debited",
@@ -19,68 +43,74 @@ RULE = Rule(
     "contract is spent, while nobody or somebody else signs.",
     "Call `require_auth()` on the address that is debited, or spend an allowance that it gave to the signer.",
 )
+REPLACES = ("self-granted-allowance",)
+EXAMPLE = """
+  pub fn transfer(env: Env, from: Address, to: Address, amount: i128) {
+-     to.require_auth();
++     from.require_auth();
+      let held: i128 = env.storage().persistent().get(&Key::Balance(from.clone())).unwrap_or(0);
+      env.storage().persistent().set(&Key::Balance(from), &(held - amount));
+      let had: i128 = env.storage().persistent().get(&Key::Balance(to.clone())).unwrap_or(0);
+      env.storage().persistent().set(&Key::Balance(to), &(had + amount));
+  }
+"""
 
 
-def harms(stranger: Stranger) -> Iterator[Harm]:
-    for seen, movement in stranger.movements:
+def check(stranger: Stranger) -> Iterator[Harm]:
+    entry = stranger.entry
+    for call, movement in stranger.movements:
         owner = movement.sender
-        spends_allowance = movement.signer is stranger.universe.this and owner and is_given(owner)
-        is_chosen = any(each and stranger.chooses(each) for each in (movement.amount, movement.recipient))
-        if owner and spends_allowance and is_chosen and not stranger.consents(seen, owner):
-            yield _debit(stranger, seen, [owner], "tokens")
-    raised = [each.effect for each in stranger.writes if each.effect.raises]
-    debits = [(write, owners) for write in stranger.writes for owners in _debited(stranger, write, raised)]
-    lowered = {owner for _, owners in debits for owner in owners}
-    for write, owners in sorted(debits, key=lambda each: -len(each[1])):  # a user's share of a pool, before its total
-        if _is_taken(stranger, write, owners, lowered):
-            yield _debit(stranger, write, owners, f"`{stranger.entry.key(write).short}`")
+        is_chosen = any(each and caller_controls(each) for each in (movement.amount, movement.recipient))
+        if movement.signer is THIS and owner and is_given(owner) and is_chosen and not consents(entry, call, owner):
+            yield _debit(entry, call, [owner], "tokens")
+    credits = [each.step for each in stranger.writes if raises(each)]
+    debits = [(write, named) for write in stranger.writes for named in _debited(entry, write, credits)]
+    debited = {owner for _, named in debits for owner in named}
+    for write, named in sorted(debits, key=lambda each: -len(each[1])):  # a user's share of a pool, before its total
+        if _is_taken(entry, write, named, debited):
+            yield _debit(entry, write, named, f"`{entry.key(write).short}`")
             yield from _paid_out(stranger, write)
 
 
-def _paid_out(stranger: Stranger, write: Seen[Access]) -> Iterator[Harm]:
+def _paid_out(stranger: Stranger, write: Effect[Write]) -> Iterator[Harm]:
     """The payout of what was debited has the same cause."""
-    debited = write.effect.value.taint if write.effect.value else write.effect.entry.taint
-    paying = [seen for seen, movement in stranger.movements if movement.amount.taint & debited]
-    for payout in open_payout.harms(stranger):
-        if payout.seen in paying:
-            yield payout._replace(rule=RULE, follows=write)
+    debited = sources(write.step.value or write.step.slot)
+    paying = [call for call, movement in stranger.movements if sources(movement.amount) & debited]
+    return (each._replace(rule=RULE, follows=write) for each in open_payout.check(stranger) if each.effect in paying)
 
 
-def _debited(stranger: Stranger, write: Seen[Access], raised: list[Access]) -> Iterator[list[Value]]:
+def _debited(entry: Entry, write: Effect[Write], credits: list[Write]) -> Iterator[list[Term]]:
     """The addresses in the key of an entry, or of a map's row, that is lowered at the caller's word."""
-    stored = write.effect.entry
-    rows = [seen.effect for seen in stranger.entry.of(Row) if seen.effect.table.taint & stored.taint]
-    changed = [(given_addresses(row.key), row.value) for row in rows]
-    for owners, value in [(stranger.owners(stored), write.effect.value), *changed]:
-        if owners and value and value.lowered & stored.taint and stranger.chooses(value):
-            yield owners
-    if stranger.owners(stored) and _goes_to_another(stranger, write, raised):
-        yield stranger.owners(stored)
+    slot = write.step.slot
+    rows = [each.step for each in entry.of(Row) if slot in sources(each.step.table)]
+    for named, value in [(owners(entry, slot), write.step.value), *((given_addresses(r.key), r.value) for r in rows)]:
+        if named and value and slot in lowered(value) and caller_controls(value):
+            yield named
+    if owners(entry, slot) and _goes_to_another(entry, write, credits):
+        yield owners(entry, slot)
 
 
-def _goes_to_another(stranger: Stranger, write: Seen[Access], raised: list[Access]) -> bool:
+def _goes_to_another(entry: Entry, write: Effect[Write], credits: list[Write]) -> bool:
     """The entry is lowered or emptied, and the same key goes up for another given address."""
-    stored, value, key = write.effect.entry, write.effect.value, stranger.entry.key(write)
-    is_emptied = value is None or not value.taint
-    if not (write.effect.lowers or is_emptied):
+    slot, value = write.step.slot, write.step.value
+    if not lowers(write) and value and sources(value):
         return False
-    namesakes = (each for each in raised if stranger.contract.key(each.entry) == key)
-    others = [each for each in namesakes if stranger.owners(each.entry) not in ([], stranger.owners(stored))]
-    takes_it_all = any(each.value and each.value.taint & stored.taint for each in others)
-    return bool(others) and (write.effect.lowers or takes_it_all)
+    namesakes = (each for each in credits if entry.contract.key(each.slot) == entry.key(write))
+    others = [each for each in namesakes if owners(entry, each.slot) not in ([], owners(entry, slot))]
+    return bool(others) and (lowers(write) or slot in sources_of(each.value for each in others))
 
 
-def _is_taken(stranger: Stranger, write: Seen[Access], owners: list[Value], lowered: set[Value]) -> bool:
-    if any(stranger.consents(write, each) or stranger.is_allowed_by(write, each) for each in owners):
+def _is_taken(entry: Entry, write: Effect[Write], named: list[Term], debited: set[Term]) -> bool:
+    if any(consents(entry, write, each) or is_allowed_by(entry, write, each) for each in named):
         return False
-    if all(stranger.is_called(each) for each in owners):
+    if all(is_called(entry, each) for each in named):
         return False  # a total for one asset, not someone's balance
-    if stranger.actors(write) and (stranger.is_paid(write) or stranger.asks_others(write)):
+    if actors(entry, write) and (is_paid(entry, write) or answers(write)):
         return False  # a liquidation, or a repayment for someone else
-    return not any(who in lowered for who in stranger.actors(write))
+    return debited.isdisjoint(actors(entry, write))
 
 
-def _debit(stranger: Stranger, seen: Seen[Effect], owners: list[Value], what: str) -> Harm:
-    signers = stranger.names(stranger.actors(seen))
+def _debit(entry: Entry, effect: Effect[Step], named: list[Term], what: str) -> Harm:
+    signers = names(entry, actors(entry, effect))
     how = f" by signing as {signers}" if signers else ""
-    return Harm(RULE, seen, f"spend the {what}", f" of any {stranger.names(owners)}{how}")
+    return Harm(RULE, effect, f"spend the {what}", f" of any {names(entry, named)}{how}")

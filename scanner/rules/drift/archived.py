@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from ...chain.verdict import Judgement
-from ...model import DeploymentNode, Finding, Rule
+from ...chain.subjects import Compared
+from ...model import Finding, Rule
 
 RULE = Rule(
     "drift-archived",
@@ -13,6 +13,7 @@ RULE = Rule(
 )
 
 
-def check(deployment: DeploymentNode, judgement: Judgement) -> Iterator[Finding]:
+def check(compared: Compared) -> Iterator[Finding]:
+    deployment, judgement = compared
     if judgement.verdict == "archived":
         yield RULE.finding(deployment, f"{deployment.title}: {judgement.text}")

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from ...chain.verdict import Judgement
-from ...model import DeploymentNode, Finding, Rule
+from ...chain.subjects import Compared
+from ...model import Finding, Rule
 
 RULE = Rule(
     "drift-differs",
@@ -14,7 +14,8 @@ RULE = Rule(
 )
 
 
-def check(deployment: DeploymentNode, judgement: Judgement) -> Iterator[Finding]:
+def check(compared: Compared) -> Iterator[Finding]:
+    deployment, judgement = compared
     if judgement.drift == "stale":
         seen = f" when last read, on {deployment.checked_at[:10]}" if deployment.checked_at else ""
         details = "".join(f" {line}." for line in judgement.differences[:3])

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from ...chain.verdict import Judgement
-from ...model import DeploymentNode, Finding, Rule
+from ...chain.subjects import Compared
+from ...model import Finding, Rule
 
 RULE = Rule(
     "drift-not-compared",
@@ -13,6 +13,7 @@ RULE = Rule(
 )
 
 
-def check(deployment: DeploymentNode, judgement: Judgement) -> Iterator[Finding]:
+def check(compared: Compared) -> Iterator[Finding]:
+    deployment = compared.deployment
     if deployment.verdict in ("not-checked", "not-found", "no-local-build"):
         yield RULE.finding(deployment, f"{deployment.title}: {deployment.verdict_text}")

@@ -14,6 +14,13 @@ RULE = Rule(
     "reads as absent. Anyone can also extend it from outside.",
     "Call `extend_ttl` where the entry is used, or extend it with a scheduled job.",
 )
+EXAMPLE = """
+  pub fn set_payee(env: Env, user: Address, payee: Address) {
+      user.require_auth();
+      env.storage().persistent().set(&Key::Payee(user.clone()), &payee);
++     env.storage().persistent().extend_ttl(&Key::Payee(user), 17_280, 518_400);
+  }
+"""
 
 
 def check(contract: Contract) -> Iterator[Finding]:
@@ -22,7 +29,7 @@ def check(contract: Contract) -> Iterator[Finding]:
     extends_any = any(key and key.is_dynamic for key in contract.extenders)
     instance = None
     for key, writes in contract.writers.items():
-        entry, write = next((each for each in writes if each[1].effect.value), (None, None))
+        entry, write = next((each for each in writes if each[1].step.value), (None, None))
         if entry is None or write is None:
             continue
         if key.tier == "instance":

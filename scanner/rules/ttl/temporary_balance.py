@@ -2,13 +2,27 @@
 
 from collections.abc import Iterator
 
-from ...effects import facts
-from ...effects.effects import Access
-from ...effects.trace import Seen
-from ...effects.values import is_a, is_given, leaves
+from ...flow.effects import Effect
+from ...flow.facts import (
+    IN_TIME,
+)
+from ...flow.sources import (
+    leaves,
+    sources,
+    sources_of,
+)
+from ...flow.steps import (
+    Write,
+)
+from ...flow.terms import THIS
 from ...model import Finding, Rule
-from ...soroban.contract import Contract, Entry
+from ...soroban.contract import Contract
+from ...soroban.entry import Entry, lowers, raises
 from ...soroban.keys import Key
+from ..queries.parties import (
+    given_addresses,
+    pays,
+)
 
 RULE = Rule(
     "temporary-balance",
@@ -19,6 +33,21 @@ RULE = Rule(
     "not reported where the claim has a deadline and the key is extended to outlive it.",
     "Keep balances in persistent storage.",
 )
+EXAMPLE = """
+  pub fn deposit(env: Env, from: Address, amount: i128) {
+      let token: Address = env.storage().instance().get(&Key::Token).unwrap();
+      token::Client::new(&env, &token).transfer(&from, &env.current_contract_address(), &amount);
+-     let balances = env.storage().temporary();
++     let balances = env.storage().persistent();
+      balances.update(&Key::Balance(from), |old: Option<i128>| old.unwrap_or(0) + amount);
+  }
+  pub fn burn(env: Env, from: Address, amount: i128) {
+      from.require_auth();
+-     let balances = env.storage().temporary();
++     let balances = env.storage().persistent();
+      balances.update(&Key::Balance(from), |old: Option<i128>| old.unwrap_or(0) - amount);
+  }
+"""
 
 
 def check(contract: Contract) -> Iterator[Finding]:
@@ -34,41 +63,38 @@ def check(contract: Contract) -> Iterator[Finding]:
             yield RULE.finding(contract.key_nodes[key], message, entry.story("the amount is written here", write))
 
 
-def _is_a_credit(entry: Entry, write: Seen[Access]) -> bool:
+def _is_a_credit(entry: Entry, write: Effect[Write]) -> bool:
     return _records_a_payment(entry, write) or _is_transferred(entry, write) or _is_awarded(entry, write)
 
 
-def _is_awarded(entry: Entry, write: Seen[Access]) -> bool:
+def _is_awarded(entry: Entry, write: Effect[Write]) -> bool:
     """One address's amount goes up here, and another function pays it out."""
     key, contract = entry.key(write), entry.contract
-    owners = [each for each in leaves(write.effect.entry.key) if is_a(each, "Address")]
-    payers = (each for each, seen in contract.writers[key] if each.movements and not seen.effect.raises)
-    return write.effect.raises and len(owners) == 1 and not entry.movements and any(payers)
+    named = [each for each in leaves(write.step.slot.key) if contract.is_a(each, "Address")]
+    payers = (each for each, other in contract.writers[key] if each.movements and not raises(other))
+    return raises(write) and len(named) == 1 and not entry.movements and any(payers)
 
 
-def _records_a_payment(entry: Entry, write: Seen[Access]) -> bool:
-    value, this = write.effect.value, entry.universe.this
-    paid_in = (movement.amount for _, movement in entry.movements if movement.recipient is this)
-    return value is not None and not write.effect.lowers and any(value.taint & each.taint for each in paid_in)
+def _records_a_payment(entry: Entry, write: Effect[Write]) -> bool:
+    paid_in = sources_of(each.amount for each in pays(entry, THIS))
+    return write.step.value is not None and not lowers(write) and bool(sources(write.step.value) & paid_in)
 
 
-def _is_transferred(entry: Entry, write: Seen[Access]) -> bool:
+def _is_transferred(entry: Entry, write: Effect[Write]) -> bool:
     """One address's entry goes up as another's goes down: the contract is a token."""
-    lowered = (seen for seen in entry.writes if seen.effect.lowers and seen.effect.entry is not write.effect.entry)
-    is_personal = any(is_given(each) and is_a(each, "Address") for each in leaves(write.effect.entry.key))
-    return is_personal and write.effect.raises and any(entry.key(seen) == entry.key(write) for seen in lowered)
+    debits = (each for each in entry.writes if lowers(each) and each.step.slot is not write.step.slot)
+    is_personal = bool(given_addresses(write.step.slot.key))
+    return is_personal and raises(write) and any(entry.key(each) == entry.key(write) for each in debits)
 
 
 def _is_spent(contract: Contract, key: Key) -> bool:
     """It is drawn on later, which a statistic or a rate limit is not."""
-    if any(write.effect.lowers for _, write in contract.writers[key]):
-        return True
     readers = dict.fromkeys(entry for entry, _ in contract.readers.get(key, ()))
-    payouts = (each for entry in readers for _, each in entry.movements if each.recipient is not contract.universe.this)
-    return any(key in contract.stored_in(each.amount) for each in payouts)
+    payouts = (each for entry in readers for _, each in entry.movements if each.recipient is not THIS)
+    return key in contract.lowering or any(key in contract.keys_in(each.amount) for each in payouts)
 
 
 def _has_a_deadline(contract: Contract, key: Key) -> bool:
     """It is extended, and can be drawn on only until some time."""
-    uses = (entry for entry, _ in contract.readers.get(key, ()) if entry.changes)
-    return key in contract.extenders and any(entry.facts & facts.IN_TIME for entry in uses)
+    users = (entry for entry, _ in contract.readers.get(key, ()) if entry.changes)
+    return key in contract.extenders and any(IN_TIME in entry.on_success for entry in users)

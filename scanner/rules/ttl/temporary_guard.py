@@ -3,12 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...effects import facts
-from ...effects.effects import Access, Effect, Extend, Invoke, Movement
-from ...effects.trace import Seen
-from ...effects.values import Stored, leaves
+from ...flow.effects import Effect
+from ...flow.facts import (
+    FAILED,
+    GATED,
+    IN_TIME,
+    PRESENT,
+)
+from ...flow.sources import (
+    CLOCK,
+    leaves,
+    sources,
+    sources_of,
+)
+from ...flow.steps import (
+    Extend,
+    Invoke,
+    Movement,
+    Step,
+    Write,
+)
+from ...flow.terms import FALSE, THIS, TRUE, UNIT, Slot
 from ...model import Rule
-from ...soroban.contract import Contract, Entry
+from ...soroban.contract import Contract
+from ...soroban.entry import Entry, lowers, raises
 from ...soroban.results import Claim
 
 RULE = Rule(
@@ -20,16 +38,27 @@ RULE = Rule(
     "again. It is not reported where the payment has a deadline and the key is extended to outlive it.",
     "Keep the marker in persistent storage, which never reads as absent.",
 )
+EXAMPLE = """
+  pub fn claim(env: Env, user: Address) {
+      user.require_auth();
+-     let claims = env.storage().temporary();
++     let claims = env.storage().persistent();
+      assert!(!claims.has(&Key::Claimed(user.clone())));
+      claims.set(&Key::Claimed(user.clone()), &true);
+      let token: Address = env.storage().instance().get(&Key::Token).unwrap();
+      token::Client::new(&env, &token).transfer(&env.current_contract_address(), &user, &100);
+  }
+"""
 
 
-def claims(contract: Contract) -> Iterator[Claim]:
+def check(contract: Contract) -> Iterator[Claim]:
     for entry in contract.entries:
-        for read in (each for each in entry.reads if each.effect.entry.tier == "temporary"):
-            key, write = entry.key(read), _marker(entry, read.effect.entry)
+        for read in (each for each in entry.reads if each.step.slot.tier == "temporary"):
+            key, write = entry.key(read), _marker(entry, read.step.slot)
             if write is None:
                 continue
             for payment, how, callee in _payments(entry):
-                if _guards(entry, read.effect.entry, payment) and not _may_expire(entry, write, payment):
+                if _guards(entry, read.step.slot, payment) and not _may_expire(entry, write.step, payment):
                     message = f"`{entry.name}` guards on `{key.short}`, which is temporary, and then moves funds {how}."
                     story = [
                         *entry.story(f"`{key.short}` is read, and is absent once it expires", read),
@@ -40,55 +69,52 @@ def claims(contract: Contract) -> Iterator[Claim]:
                     yield Claim(replace(finding, harms={entry.name: f"`{entry.name}` guards on"}), callee)
 
 
-def _marker(entry: Entry, stored: Stored) -> Seen[Access] | None:
+def _marker(entry: Entry, slot: Slot) -> Effect[Write] | None:
     """The write that is meant to stop a later call. A lock is lifted again, and an allowance only shrinks."""
-    universe, contract = entry.universe, entry.contract
-    if entry.facts & stored.taint << facts.PRESENT:
+    contract, key = entry.contract, entry.contract.key(slot)
+    if entry.on_success.holds(slot, PRESENT):
         return None
-    own = [seen for seen in entry.writes if seen.effect.entry is stored]
-    values = {seen.effect.value for seen in own}
-    if own:
-        is_lock = None in values or {universe.true, universe.false} <= values
-        return None if is_lock or any(seen.effect.lowers for seen in own) else own[0]
-    key = contract.key(stored)
-    bars = (seen for _, seen in contract.writers.get(key, ()) if seen.guards & facts.GATED and seen.effect.value)
-    is_a_bar = entry.facts & stored.taint << facts.FAILED and key not in contract.extenders  # no timer is set
-    return (
-        next((seen for seen in bars if seen.effect.value in (universe.true, universe.unit)), None) if is_a_bar else None
-    )
+    if own := [each for each in entry.writes if each.step.slot is slot]:
+        values = {each.step.value for each in own}
+        is_a_lock = None in values or {TRUE, FALSE} <= values
+        return None if is_a_lock or any(map(lowers, own)) else own[0]
+    if not entry.on_success.holds(slot, FAILED) or key in contract.extenders:  # a bar, for which no timer is set
+        return None
+    bars = (each for _, each in contract.writers.get(key, ()) if GATED in each.guards)
+    return next((each for each in bars if each.step.value in (TRUE, UNIT)), None)
 
 
-def _payments(entry: Entry) -> Iterator[tuple[Seen[Effect], str, str | None]]:
+def _payments(entry: Entry) -> Iterator[tuple[Effect[Step], str, str | None]]:
     """Each with how it pays, and the function of another contract on which that depends."""
     contract = entry.contract
-    for seen in entry.of(Invoke):
-        movement = seen.effect.movement
+    for call in entry.of(Invoke):
+        movement = call.step.movement
         if movement is None:
-            yield from ((seen, f"through `{name}`", callee) for name, callee in contract.callees(seen.effect))
-        elif movement.recipient not in (None, entry.universe.this) and not _is_own_balance(entry, movement):
-            yield seen, f"with `{movement.method}`", None
-    if not entry.movements and not any(write.effect.lowers for write in entry.writes):
-        for write in (each for each in entry.writes if each.effect.raises and each.effect.entry.key.taint):
-            if any(other.effect.lowers for _, other in contract.writers[entry.key(write)]):
+            callees = contract.directory.callees(call.step.client, call.step.method)
+            yield from ((call, f"through `{name}`", callee) for name, callee in callees)
+        elif movement.recipient not in (None, THIS) and not _is_own_balance(entry, movement):
+            yield call, f"with `{movement.method}`", None
+    if not entry.movements and not any(map(lowers, entry.writes)):
+        for write in entry.writes:
+            if raises(write) and sources(write.step.slot.key) and entry.key(write) in contract.lowering:
                 yield write, f"into `{entry.key(write).short}`", None
 
 
 def _is_own_balance(entry: Entry, payment: Movement) -> bool:
     """It comes out of the recipient's lasting balance, so doing it twice gains nothing."""
-    lowered = (write.effect for write in entry.writes if write.effect.lowers and write.effect.entry.tier != "temporary")
-    return any(payment.recipient in leaves(each.entry.key) for each in lowered)
+    debited = (write.step.slot for write in entry.writes if lowers(write))
+    return any(payment.recipient in leaves(slot.key) for slot in debited if slot.tier != "temporary")
 
 
-def _guards(entry: Entry, stored: Stored, payment: Seen[Effect]) -> bool:
+def _guards(entry: Entry, slot: Slot, payment: Effect[Step]) -> bool:
     """It is tested, or says how much has been paid already."""
-    movement = payment.effect.movement if isinstance(payment.effect, Invoke) else None
-    counts = any(write.effect.raises and write.effect.entry is stored for write in entry.writes)
-    is_deducted = counts and movement is not None and bool(movement.amount.taint & stored.taint)
-    return bool(payment.guards & facts.tested(stored.taint)) or entry.examines(stored.taint) or is_deducted
+    movement = payment.step.movement if isinstance(payment.step, Invoke) else None
+    counts = any(raises(write) and write.step.slot is slot for write in entry.writes)
+    is_deducted = counts and movement is not None and slot in sources(movement.amount)
+    return slot in payment.guards.tested or entry.examines(slot) or is_deducted
 
 
-def _may_expire(entry: Entry, write: Seen[Access], payment: Seen[Effect]) -> bool:
-    stored, clock = write.effect.entry, entry.universe.clock
-    is_extended = any(seen.effect.entry is stored for seen in entry.of(Extend))
-    is_a_cooldown = bool(write.effect.value and write.effect.value.taint & clock) and entry.examines(clock)
-    return bool(stored.key.taint & clock) or (is_extended and (is_a_cooldown or bool(payment.guards & facts.IN_TIME)))
+def _may_expire(entry: Entry, write: Write, payment: Effect[Step]) -> bool:
+    is_extended = any(each.step.slot is write.slot for each in entry.of(Extend))
+    is_a_cooldown = CLOCK in sources_of([write.value]) and entry.examines(CLOCK)
+    return CLOCK in sources(write.slot.key) or (is_extended and (is_a_cooldown or IN_TIME in payment.guards))

@@ -13,13 +13,22 @@ RULE = Rule(
     "Instance, persistent and temporary storage are separate key spaces, so the read never finds what was written.",
     "Use the same tier for the write and the read.",
 )
+EXAMPLE = """
+  pub fn __constructor(env: Env, fee: u32) {
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+  pub fn fee(env: Env) -> u32 {
+-     env.storage().persistent().get(&Key::Fee).unwrap_or(0)
++     env.storage().instance().get(&Key::Fee).unwrap_or(0)
+  }
+"""
 
 
 def check(contract: Contract) -> Iterator[Finding]:
     stored = {
         key: writes
         for key, every in contract.writers.items()
-        if (writes := [each for each in every if each[1].effect.value])
+        if (writes := [each for each in every if each[1].step.value])
     }
     if not contract.is_seen_whole:
         return
@@ -34,7 +43,7 @@ def check(contract: Contract) -> Iterator[Finding]:
         if twin := next(twins, None):
             (writer, write), (reader, read) = writes[0], contract.readers[twin][0]
             if twin in contract.writers and any(
-                key == each.key(seen) for each, _ in contract.readers[twin] for seen in each.writes
+                key == each.key(other) for each, _ in contract.readers[twin] for other in each.writes
             ):
                 continue  # a migration, which moves it from the old tier
             message = (

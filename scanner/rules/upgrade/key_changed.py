@@ -16,6 +16,15 @@ RULE = Rule(
     "guards are open.",
     "Keep the old name, tier and payload; or go on reading the old key, and move each entry when it is met.",
 )
+EXAMPLE = """
+  pub fn swap_fee(env: Env, fee: u32) -> Option<u32> {
+-     let settings = env.storage().persistent();
++     let settings = env.storage().instance();
+      let old = settings.get(&Key::Fee);
+      settings.set(&Key::Fee, &fee);
+      old
+  }
+"""
 
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:

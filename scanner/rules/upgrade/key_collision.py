@@ -14,6 +14,16 @@ RULE = Rule(
     "value, are the same entry, and each overwrites the other.",
     "Give the new key a name or number of its own. If they are meant to be one entry, use one key.",
 )
+EXAMPLE = """
+  #[contracttype]
+- pub enum Rewards { Fee }
++ pub enum Rewards { Bonus }
+  pub fn __constructor(env: Env, fee: u32, bonus: u32) {
+      env.storage().instance().set(&Key::Fee, &fee);
+-     env.storage().instance().set(&Rewards::Fee, &bonus);
++     env.storage().instance().set(&Rewards::Bonus, &bonus);
+  }
+"""
 
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:

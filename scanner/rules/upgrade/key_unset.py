@@ -14,6 +14,15 @@ RULE = Rule(
     "unwraps it traps.",
     "Read it with a default, or add a gated function that sets it.",
 )
+EXAMPLE = """
+- pub fn __constructor(env: Env, fee: u32) {
+-     env.storage().instance().set(&Key::Fee, &fee);
+- }
+  pub fn fee(env: Env) -> u32 {
+-     env.storage().instance().get(&Key::Fee).unwrap()
++     30
+  }
+"""
 
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:

@@ -16,6 +16,16 @@ RULE = Rule(
     "adding a variant and renaming the type are safe.",
     "Keep the old type for old entries: store the new one under a new key or in a versioned enum, or migrate first.",
 )
+EXAMPLE = """
+- pub fn __constructor(env: Env, fee: i128) {
++ pub fn __constructor(env: Env, fee: u32) {
+      env.storage().instance().set(&Key::Fee, &fee);
+  }
+- pub fn fee(env: Env) -> i128 {
++ pub fn fee(env: Env) -> u32 {
+      env.storage().instance().get(&Key::Fee).unwrap()
+  }
+"""
 
 
 def check(upgrade: Upgrade) -> Iterator[Finding]:

@@ -3,12 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...effects import facts
-from ...effects.effects import Effect, Invoke, Movement
-from ...effects.trace import Seen
-from ...effects.values import Reply, Value, is_given, root
+from ...flow.effects import Effect
+from ...flow.facts import (
+    LISTED,
+    Guards,
+)
+from ...flow.sources import (
+    caller_controls,
+    is_given,
+    root,
+    sources,
+    sources_of,
+)
+from ...flow.steps import (
+    Invoke,
+    Movement,
+    Step,
+)
+from ...flow.terms import THIS, Reply, Term
 from ...model import Finding, Rule
-from ..auth.stranger import Stranger
+from ...soroban.entry import Entry, raises
+from ..queries.harms import change, deeds, harm_names
+from ..queries.parties import (
+    owners,
+)
+from ..queries.stranger import Stranger
+from ..queries.values import (
+    carries,
+)
 
 RULE = Rule(
     "any-token-accepted",
@@ -19,52 +41,58 @@ RULE = Rule(
     "records it, and so counts like a payment in the real one.",
     "Compare the token with a stored one or a list, or put it in the key of what is credited.",
 )
+EXAMPLE = """
+  pub fn deposit(env: Env, from: Address, token: Address, amount: i128) {
+      from.require_auth();
++     assert!(env.storage().instance().get(&Key::Token) == Some(token.clone()));
+      token::Client::new(&env, &token).transfer(&from, &env.current_contract_address(), &amount);
+      env.storage().persistent().update(&Key::Balance(from), |old: Option<i128>| old.unwrap_or(0) + amount);
+  }
+"""
 
 
 def check(stranger: Stranger) -> Iterator[Finding]:
     entry = stranger.entry
-    for seen, payment in stranger.movements:
-        token = seen.effect.address
-        is_payment = payment.recipient is not None and not stranger.chooses(payment.recipient)
-        if not (is_given(token) and is_payment and payment.sender and is_given(payment.sender)):
+    for call, payment in stranger.movements:
+        token = call.step.address
+        is_a_payment = payment.recipient is not None and not caller_controls(payment.recipient)
+        if not (is_given(token) and is_a_payment and payment.sender and is_given(payment.sender)):
             continue
-        credits = [] if _is_known(stranger, seen, token) else [*map(stranger.change, _credits(stranger, payment))]
+        credits = [] if _is_known(entry, call, token) else [change(entry, each) for each in _credits(stranger, payment)]
         if credits:
             name = stranger.describe(token)
             message = (
                 f"`{entry.name}` takes payment in any `{name}` that the caller names, and goes on to "
-                f"{stranger.deeds(credits)} without checking or recording that token."
+                f"{deeds(credits)} without checking or recording that token."
             )
-            story = entry.story(f"the payment is in `{name}`", seen)
-            story += [entry.evidence("it is credited here", each.seen) for each in credits]
-            yield replace(RULE.finding(entry.node, message, story), harms=stranger.harm_names(credits))
+            story = entry.story(f"the payment is in `{name}`", call)
+            story += [entry.evidence("it is credited here", each.effect) for each in credits]
+            yield replace(RULE.finding(entry.node, message, story), harms=harm_names(entry, credits))
 
 
-def _is_known(stranger: Stranger, seen: Seen[Invoke], token: Value) -> bool:
-    entry = stranger.entry
-    kept = entry.kept + [read.effect.entry.key for read in entry.reads]
-    kept += [each for call in entry.all(Invoke) for each in call.effect.arguments if call.effect.address is not token]
-    kept += [row.effect.key for row in entry.rows_of(token)]
-    is_checked = entry.holds(seen.guards, token, facts.IS_LISTED) or _is_compared(stranger, seen, token)
-    return is_checked or any(stranger.carries(each, token) for each in kept)
+def _is_known(entry: Entry, payment: Effect[Invoke], token: Term) -> bool:
+    kept = entry.kept + [read.step.slot.key for read in entry.reads]
+    kept += [each for call in entry.all(Invoke) for each in call.step.arguments if call.step.address is not token]
+    kept += [row.step.key for row in entry.rows_of(token)]
+    is_checked = payment.guards.holds(token, LISTED) or _is_compared(payment.guards, token)
+    return is_checked or any(carries(each, token) for each in kept)
 
 
-def _is_compared(stranger: Stranger, seen: Seen[Invoke], token: Value) -> bool:
+def _is_compared(guards: Guards, token: Term) -> bool:
     """With a constant, say. What the token answers about itself proves nothing."""
-    tested = stranger.tested(seen)
-    return root(token) in tested and not any(isinstance(each, Reply) and each.address is token for each in tested)
+    is_asked = any(isinstance(each, Reply) and each.address is token for each in guards.tested)
+    return root(token) in guards.tested and not is_asked
 
 
-def _credits(stranger: Stranger, payment: Movement) -> Iterator[Seen[Effect]]:
+def _credits(stranger: Stranger, payment: Movement) -> Iterator[Effect[Step]]:
     """Everything of the contract's own that the payer gets: a real token, or an entry."""
-    for seen, movement in stranger.movements:
-        is_ours = movement.sender is stranger.universe.this or movement.method == "mint"
-        if is_ours and not stranger.chooses(seen.effect.address):
-            yield seen
+    for call, movement in stranger.movements:
+        if (movement.sender is THIS or movement.method == "mint") and not caller_controls(call.step.address):
+            yield call
     for write in stranger.writes:
-        stored, value = write.effect.entry, write.effect.value
-        names_the_payer = value and payment.sender and value.taint & payment.sender.taint
-        adds_the_amount = value and write.effect.raises and value.taint & payment.amount.taint
-        settles_it = payment.amount.taint & stored.taint  # the record that named the price
-        if value and (stranger.owners(stored) or names_the_payer or adds_the_amount or settles_it):
+        slot, written = write.step.slot, sources_of([write.step.value])
+        names_the_payer = written & sources_of([payment.sender])
+        adds_the_amount = raises(write) and written & sources(payment.amount)
+        settles_it = slot in sources(payment.amount)  # the record that named the price
+        if write.step.value and (owners(stranger.entry, slot) or names_the_payer or adds_the_amount or settles_it):
             yield write

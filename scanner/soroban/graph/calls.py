@@ -1,11 +1,12 @@
 """Edges to other contracts and to tokens."""
 
-from ...effects.effects import Invoke, Movement
-from ...effects.trace import Seen
-from ...effects.values import Value, known_options
+from ...flow.effects import Effect
+from ...flow.sources import known_options
+from ...flow.steps import Invoke, Movement
+from ...flow.terms import THIS, Term
 from ...model import AssetNode, CallsEdge, Graph, TokenFlow, UnknownCall, source
-from ..contract import Contract, Entry
-from ..sdk.clients import token_kind
+from ..contract import Contract
+from ..entry import Entry
 from .edges import Edges
 
 
@@ -13,34 +14,34 @@ def add_calls(graph: Graph, contract: Contract) -> None:
     between_contracts: dict[str, CallsEdge] = {}
     for entry in contract.entries:
         edges = Edges(graph, entry)
-        for seen in entry.all(Invoke):
-            call = seen.effect
-            kind = token_kind(call.client)
+        for effect in entry.all(Invoke):
+            call = effect.step
+            kind = call.token
             targets = [] if kind else contract.directory.targets(call.client, call.method)
             for address in known_options(call.address):
                 if kind or call.movement:
-                    _add_asset(graph, contract, edges, seen, address, kind)
+                    _add_asset(graph, contract, edges, effect, address, kind)
                 elif not targets:
-                    _add_unknown(entry, seen, address)
+                    _add_unknown(entry, effect, address)
                 for target in targets:
                     if target.external:
                         graph.add(target)
-                    edge = edges.to(target.id, CallsEdge, seen)
+                    edge = edges.to(target.id, CallsEdge, effect)
                     whole = CallsEdge(contract.node.id, target.id, provenance=edge.provenance)
                     for each in edge, between_contracts.setdefault(target.id, whole):
-                        _note_call(each, contract, seen, address)
+                        _note_call(each, contract, effect, address)
                         each.possible |= len(targets) > 1
     graph.edges += between_contracts.values()
 
 
-def _origin(contract: Contract, address: Value) -> tuple[str, str | None]:
+def _origin(contract: Contract, address: Term) -> tuple[str, str | None]:
     """Where the address comes from, and the key that holds it."""
     origin, key = contract.origin(address)
     return origin, key.name if key else None
 
 
-def _note_call(edge: CallsEdge, contract: Contract, seen: Seen[Invoke], address: Value) -> None:
-    sites = {seen.effect.method: (seen.site.path, seen.site.line)} if seen.effect.method else {}
+def _note_call(edge: CallsEdge, contract: Contract, effect: Effect[Invoke], address: Term) -> None:
+    sites = {effect.step.method: (effect.site.path, effect.site.line)} if effect.step.method else {}
     edge.sites = dict(sorted((sites | (edge.sites or {})).items()))
     edge.methods = list(edge.sites)
     edge.addresses = sorted({*edge.addresses, contract.describe(address)})
@@ -55,32 +56,32 @@ def _note_call(edge: CallsEdge, contract: Contract, seen: Seen[Invoke], address:
     edge.note = f"{methods} at {place}{addresses}"
 
 
-def _add_unknown(entry: Entry, seen: Seen[Invoke], address: Value) -> None:
+def _add_unknown(entry: Entry, effect: Effect[Invoke], address: Term) -> None:
     origin, key = _origin(entry.contract, address)
     call = UnknownCall(
-        method=seen.effect.method,
+        method=effect.step.method,
         address=entry.contract.describe(address),
         address_origin=origin,
         address_key=key,
-        path=seen.site.path,
-        line=seen.site.line,
+        path=effect.site.path,
+        line=effect.site.line,
     )
     if call not in entry.node.unknown_calls:
         entry.node.unknown_calls.append(call)
 
 
 def _add_asset(
-    graph: Graph, contract: Contract, edges: Edges, seen: Seen[Invoke], address: Value, kind: str | None
+    graph: Graph, contract: Contract, edges: Edges, effect: Effect[Invoke], address: Term, kind: str | None
 ) -> None:
-    call, (origin, key), place = seen.effect, _origin(contract, address), contract.describe(address)
+    call, (origin, key), place = effect.step, _origin(contract, address), contract.describe(address)
     client = "StellarAsset" if kind == "stellar-asset" else "Token"
     title = f"{client} at {place}" if origin == "storage" else f"{client} ({place})"
     node = graph.add(
         AssetNode(
             f"asset:{contract.label}.{client}.{place}",
             title,
-            *seen.site,
-            provenance=[source(*seen.site)],
+            *effect.site,
+            provenance=[source(*effect.site)],
             contract=contract.node.id,
             token_kind=kind or "token",
             address_origin=origin,
@@ -88,12 +89,12 @@ def _add_asset(
         )
     )
     node.methods = sorted({*node.methods, call.method or "call"})
-    edge = edges.to(node.id, CallsEdge, seen)
-    _note_call(edge, contract, seen, address)
+    edge = edges.to(node.id, CallsEdge, effect)
+    _note_call(edge, contract, effect, address)
     edge.flows = edge.flows or []
-    if call.movement and seen.commits:
+    if call.movement and effect.commits:
         flow = _flow(contract, call.movement)
-        flow.path, flow.line = seen.site
+        flow.path, flow.line = effect.site
         if not any(_covers(each, flow) for each in edge.flows):
             edge.flows.append(flow)
 
@@ -104,8 +105,8 @@ def _covers(known: TokenFlow, flow: TokenFlow) -> bool:
 
 
 def _flow(contract: Contract, movement: Movement) -> TokenFlow:
-    this, sender, recipient = contract.universe.this, movement.sender, movement.recipient
-    direction = "out" if sender is this else "in" if recipient is this else "between"
+    sender, recipient = movement.sender, movement.recipient
+    direction = "out" if sender is THIS else "in" if recipient is THIS else "between"
     direction = direction if movement.method.startswith("transfer") else movement.method.removesuffix("_from")
     payer, payee = (contract.describe(party) if party else None for party in (sender, recipient))
     return TokenFlow(method=movement.method, direction=direction, sender=payer, recipient=payee)

@@ -1,6 +1,5 @@
 """Nodes for what a crate declares: stored types, errors, events and plain modules."""
 
-import re
 from collections.abc import Iterable
 
 from ...model import (
@@ -19,6 +18,7 @@ from ...rust.modules import LoadedCrate
 from ...rust.syntax import snake_case
 from ...rust.types import Type, resolve_type
 from ..directory import item_id
+from ..sdk.events import fixed_topics
 
 KINDS = ("type", "error", "event")
 
@@ -77,10 +77,8 @@ def type_ids(types: Iterable[Type | None], labels: dict[str, str]) -> dict[str, 
     return {item.name: item_id(kind, item, labels) for item in items if (kind := kind_of(item))}
 
 
-def topic_of(event: Item) -> str:
-    declared = event.attribute("contractevent")
-    first = re.search(r'topics\s*=\s*\[\s*"([^"]*)"', declared.arguments) if declared else None
-    return first[1] if first else snake_case(event.name)
+def topic_of(event: Struct) -> str:
+    return next(iter(fixed_topics(event)), snake_case(event.name))
 
 
 def _code(variant: Variant) -> int | None:

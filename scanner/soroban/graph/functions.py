@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ...effects.effects import Deploy, Invoke, Sign, Unseen, Upgrade
-from ...effects.values import is_a, is_given
+from ...flow.sources import is_given
+from ...flow.steps import Deploy, Invoke, Sign, Unseen, Upgrade
+from ...flow.terms import is_a
 from ...model import AuthCheck, AuthSubject, NamedType, code_hash, source
 from ...rust.items import Function
 from ..authority import Authority, Gates
-from ..contract import Entry
+from ..entry import Entry
 from ..results import Referral
 from ..wording import who_must_sign
 from .declarations import type_ids
@@ -33,9 +34,8 @@ _hash = lru_cache(_REMEMBERED)(code_hash)
 
 
 def describe_function(entry: Entry, gates: Gates) -> None:
-    contract, function, body = entry.contract, entry.export.function, entry.body
+    contract, function, body = entry.contract, entry.export.function, entry.found.signature
     authority, inherited = gates.authority(entry), entry.export.inherited
-    constants = {each.source or "" for called in entry.calls for each in contract.machine.body(called).constants}
     in_library = function.module.crate.is_library
     node = entry.node
     node.summary = entry.export.doc or entry.export.comment or None
@@ -51,21 +51,25 @@ def describe_function(entry: Entry, gates: Gates) -> None:
     node.auth_summary = _summary(entry, authority, gates)
     node.upgrades = bool(entry.of(Upgrade))
     node.deploys = bool(entry.of(Deploy))
-    node.not_seen_through = sorted({seen.effect.name for seen in entry.all(Unseen)})
+    node.not_seen_through = sorted({effect.step.name for effect in entry.all(Unseen)})
     node.hidden_by = hidden_by(entry)
     node.inherited = inherited.name if inherited else None
     node.end_line = entry.site.line if in_library else function.end_line
     node.body_hash = body_hash(function)
-    node.reach_hash = code_hash(" ".join(sorted([*map(body_hash, entry.calls), *map(_hash, constants)])))
+    node.reach_hash = code_hash(
+        " ".join(sorted([*map(body_hash, entry.found.calls), *map(_hash, entry.found.constant_texts)]))
+    )
 
 
 def _subjects(entry: Entry) -> list[AuthSubject]:
     subjects: list[AuthSubject] = []
-    for seen in entry.of(Sign):
-        origin, key = entry.contract.origin(seen.effect.signer)
-        expression = f"#[{seen.attribute}]" if seen.attribute else entry.contract.describe(seen.effect.signer)
-        origin = "guard-macro" if seen.attribute else origin
-        subject = AuthSubject(expr=expression, origin=origin, key=key and key.name, for_args=seen.effect.for_arguments)
+    for effect in entry.of(Sign):
+        origin, key = entry.contract.origin(effect.step.signer)
+        expression = f"#[{effect.attribute}]" if effect.attribute else entry.contract.describe(effect.step.signer)
+        origin = "guard-macro" if effect.attribute else origin
+        subject = AuthSubject(
+            expr=expression, origin=origin, key=key and key.name, for_args=effect.step.arguments is not None
+        )
         subjects += [] if subject in subjects else [subject]
     return subjects
 
@@ -80,11 +84,11 @@ def referrals(entry: Entry) -> Iterator[Referral]:
     """Where the entry point needs no signature of its own, its callees' are worth telling."""
     if any(each.kind != "unknown" for each in entry.node.authority) or entry.signers or entry.is_hook:
         return
-    for seen in entry.of(Invoke):
-        for at, passed in enumerate(seen.effect.arguments):
+    for effect in entry.of(Invoke):
+        for at, passed in enumerate(effect.step.arguments):
             if is_given(passed) and is_a(passed, "Address"):
-                asked = Authority("callee", entry.contract.describe(passed), None, seen.always, seen.site)
-                for _, callee in entry.contract.callees(seen.effect):
+                asked = Authority("callee", entry.contract.describe(passed), None, effect.always, effect.site)
+                for _, callee in entry.contract.directory.callees(effect.step.client, effect.step.method):
                     yield Referral(entry.node.id, callee, at, _auth_check(entry, asked))
 
 

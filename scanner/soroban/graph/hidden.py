@@ -1,17 +1,17 @@
 """Names the crate or macro that hides code from the scan, so that a person can vouch for it once."""
 
-from ...effects.effects import Unseen
+from ...flow.steps import Unseen
 from ...rust.items import Foreign, Item, MacroCall, Path
 from ...rust.modules import LoadedCrate, Module
 from ...rust.types import Type
-from ..contract import Entry
+from ..entry import Entry
 from ..libraries.attributes import UNKNOWN_CRATE, macro_crate
 from ..libraries.derives import derives
 
 
 def hidden_by(entry: Entry) -> list[str]:
     crates = entry.contract.declared.struct.module.crate.closure()
-    calls = {(seen.effect.name, seen.effect.owner, seen.effect.follows) for seen in entry.all(Unseen)}
+    calls = {(effect.step.name, effect.step.owner, effect.step.follows) for effect in entry.all(Unseen)}
     named = {each for name, owner, follows in calls for each in _sources(owner, crates) or ([] if follows else [name])}
     return sorted(named or {name for name, _, _ in calls})
 

@@ -2,15 +2,9 @@
 
 import re
 
-from ...effects import facts
-from ...effects.effects import Unseen
-from ...effects.frame import Frame
-from ...effects.universe import SYMBOL
-from ...effects.values import Value
 from ...rust.foreign import is_standard
-from ...rust.items import Attribute, Foreign, Function
+from ...rust.items import Foreign
 from ...rust.modules import STANDARD_CRATES, Module
-from ...rust.types import Type
 from .table import is_pure
 
 UNKNOWN_CRATE = "an absent crate"
@@ -46,45 +40,3 @@ def macro_crate(module: Module, path: tuple[str, ...]) -> str | None:
 
 def is_openzeppelin(crate: str | None) -> bool:
     return bool(crate and _MACRO_CRATE.fullmatch(crate))
-
-
-def run_attributes(frame: Frame, arguments: list[Value]) -> None:
-    body = frame.summary.body
-    for attribute in body.attributes:
-        crate = macro_crate(body.module, attribute.path)
-        if crate is None:
-            continue
-        if not (is_openzeppelin(crate) and attribute.path[-1] in GUARDS and _run_guard(frame, attribute, arguments)):
-            frame.record(Unseen(f"#[{attribute.path[-1]}]", (crate,)), body.origin.line)
-            frame.facts |= facts.UNSEEN
-
-
-def _run_guard(frame: Frame, attribute: Attribute, arguments: list[Value]) -> bool:
-    body, universe, name = frame.summary.body, frame.universe, attribute.path[-1]
-    homes, function, must_sign = GUARDS[name]
-    candidates = (body.module.resolve(("", *home.split("::"), function), "value") for home in homes)
-    check = next((found for found in candidates if isinstance(found, Function)), None)
-    if check is None:
-        return False
-    named = attribute.arguments.partition(",")[0].strip()
-    account = next(
-        (value for each, value in zip(body.parameters, arguments, strict=False) if each.name == named), universe.unknown
-    )
-    first, line = len(frame.summary.steps), body.origin.line
-
-    def run(role: str) -> Value:
-        """The order of the check's parameters differs between versions, so they are filled by type."""
-        by_type = {
-            "Env": universe.derived(0, Type("Env")),
-            "Address": account,
-            "Symbol": universe.constant(role, SYMBOL),
-        }
-        given = [by_type.get(str(each.type), universe.unknown) for each in frame.machine.body(check).parameters]
-        return frame.machine.call(frame, check, {}, given, line)
-
-    frame.fork([(0, lambda role=role: run(role)) for role in re.findall(r'"([^"]*)"', attribute.arguments) or [""]])
-    if must_sign:
-        frame.machine.host.method(frame, "require_auth", [account], [], line)
-    for step in frame.summary.steps[first:]:
-        step.attribute = name
-    return True

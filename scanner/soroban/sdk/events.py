@@ -1,38 +1,30 @@
-"""Events: declared structs, and bare topics."""
+"""Events that are declared as structs."""
 
-from ...effects.effects import Emit
-from ...effects.frame import Frame
-from ...effects.values import Constant, Items, Record, Tagged, Value, alternatives, leaves
-from ...rust.items import Struct, Variant
+import re
+
+from ...flow.interpreter.frame import Frame
+from ...flow.normal import constant, field, tuple_of
+from ...flow.steps import Emit
+from ...flow.terms import SYMBOL, UNIT, UNKNOWN, Term
+from ...rust.items import Struct
+from ...rust.syntax import snake_case
 
 
-def publish_struct(frame: Frame, event: Value, line: int) -> Value:
-    def emit(option: Value) -> Value:
+def fixed_topics(event: Struct) -> list[str]:
+    declared = event.attribute("contractevent")
+    listed = re.search(r"topics\s*=\s*\[([^\]]*)\]", declared.arguments) if declared else None
+    return re.findall(r'"([^"]*)"', listed[1]) if listed else [snake_case(event.name)]
+
+
+def publish_struct(frame: Frame, event: Term, line: int) -> Term:
+    def emit(option: Term) -> Term:
         head = option.type and option.type.head
-        frame.record(Emit(None, head if isinstance(head, Struct) and head.attribute("contractevent") else None), line)
-        return frame.universe.unit
+        if isinstance(head, Struct) and head.attribute("contractevent"):
+            marked = [each.name for each in head.members if any(one.path[-1] == "topic" for one in each.attributes)]
+            topics = [*(constant(each, SYMBOL) for each in fixed_topics(head)), *(field(option, n) for n in marked)]
+            frame.steps.append(Emit(line, tuple_of(topics), option, head))
+        else:
+            frame.steps.append(Emit(line, UNKNOWN, option, None))
+        return UNIT
 
-    return frame.fork([(mask, lambda option=option: emit(option)) for option, mask in alternatives(event)])
-
-
-def publish_topics(frame: Frame, topics: Value, line: int) -> None:
-    for topic in dict.fromkeys(_topics(topics)):
-        frame.record(Emit(topic), line)
-
-
-def _topics(topics: Value) -> list[str | None]:
-    """The name of an event is its first topic that is a literal."""
-    names: list[str | None] = []
-    for option, _ in alternatives(topics):
-        parts = list(option.parts()) if isinstance(option, Record | Items) else [option]
-        if isinstance(option, Items) and not option.exact:  # built up by pushes, and still in their order
-            parts = leaves(option)
-        literals = (found for part in parts if all(found := [_literal(each) for each, _ in alternatives(part)]))
-        names += next(literals, [None])
-    return names
-
-
-def _literal(value: Value) -> str | None:
-    if isinstance(value, Tagged) and isinstance(value.tag, Variant):
-        return value.tag.name
-    return value.value if isinstance(value, Constant) and isinstance(value.value, str) else None
+    return frame.for_each_case(event, emit, line)

@@ -1,14 +1,13 @@
 """The three tiers of contract storage."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
-from ...effects import facts
-from ...effects.effects import Access, Extend
-from ...effects.frame import Frame
-from ...effects.options import branch
-from ...effects.patterns import split_variants
-from ...effects.universe import Universe
-from ...effects.values import Alternative, Stored, Tagged, Value, alternatives
+from ...flow.interpreter.frame import Frame
+from ...flow.interpreter.options import branch
+from ...flow.normal import cases, is_variant, opaque, payload, tagged
+from ...flow.state import after_write, family_of, is_alone, read, spellings_of
+from ...flow.steps import Extend, Read, Write
+from ...flow.terms import NONE, UNIT, UNKNOWN, UNTOUCHED, Load, Param, Reply, Slot, Tagged, Term, inputs, make
 from ...rust.items import Enum
 from ...rust.types import Type
 
@@ -16,69 +15,83 @@ TIERS = {"Instance": "instance", "Persistent": "persistent", "Temporary": "tempo
 
 
 def storage_method(
-    frame: Frame, tier: str, verb: str, arguments: list[Value], types: list[Type | None], line: int
-) -> Value:
-    universe = frame.universe
+    frame: Frame, tier: str, verb: str, arguments: list[Term], types: list[Type | None], line: int
+) -> Term:
     if tier == "instance" and verb.startswith("extend_ttl"):
-        return extend_instance(frame, verb, arguments, line)
+        return extend(frame, None, verb, arguments, line)
     if not arguments:
-        return universe.unknown
+        return UNKNOWN
 
-    def on(key: Value) -> Value:
-        return _access(frame, universe.entry(tier, key), verb, arguments[1:], types[1] if types[1:] else None, line)
+    def on(key: Term) -> Term:
+        return _access(frame, make(Slot, tier, key), verb, arguments[1:], types[1] if types[1:] else None, line)
 
-    return frame.fork([(mask, lambda key=key: on(key)) for key, mask in _keys(universe, arguments[0])])
-
-
-def _keys(universe: Universe, key: Value) -> list[Alternative]:
-    """A key that is some value of an enum may be any of its variants."""
-    options: list[Alternative] = []
-    for value, mask in alternatives(key):
-        head = value.type and value.type.head
-        if isinstance(head, Enum) and head.variants and value.taint and not isinstance(value, Tagged):
-            options += split_variants(universe, (value, mask), head.variants[0])
-        else:
-            options.append((value, mask))
-    return options
+    if len(cases(arguments[0])) == 1 and not _is_any_variant(arguments[0]):
+        return on(arguments[0])
+    return frame.for_each_case(arguments[0], lambda key: _for_each_variant(frame, key, on, line), line)
 
 
-def extend_instance(frame: Frame, verb: str, arguments: list[Value], line: int) -> Value:
-    return _extend(frame, None, verb, arguments, line)
+def _is_any_variant(key: Term) -> bool:
+    """It is some value of an enum, from the caller or from state."""
+    head = key.type and key.type.head
+    if isinstance(key, Tagged) or not (isinstance(head, Enum) and head.variants):
+        return False
+    return any(isinstance(each, Param | Load | Reply) for each in inputs(key))
 
 
-def _extend(frame: Frame, entry: Stored | None, verb: str, amounts: list[Value], line: int) -> Value:
+def _for_each_variant(frame: Frame, key: Term, run: Callable[[Term], Term], line: int) -> Term:
+    if not (key.type and isinstance(key.type.head, Enum) and _is_any_variant(key)):
+        return run(key)
+    options = [
+        (is_variant(key, each), tagged(each, *(payload(key, each, at) for at in range(len(each.members)))))
+        for each in key.type.head.variants
+    ]
+    return frame.switch(options, run, line)
+
+
+def extend(frame: Frame, slot: Slot | None, verb: str, amounts: list[Term], line: int) -> Term:
     if len(amounts) >= 2:
-        frame.record(Extend(entry, amounts[-2], amounts[-1], verb.endswith("with_limits")), line)
-    return frame.universe.unit
+        frame.steps.append(Extend(line, slot, amounts[-2], amounts[-1], amounts[0] if "with_limits" in verb else None))
+    return UNIT
 
 
-def _access(frame: Frame, entry: Stored, verb: str, rest: list[Value], declared: Type | None, line: int) -> Value:
-    universe, bit = frame.universe, entry.taint
-    present = bit << facts.PRESENT | universe.listed(entry.key)
-    absent = bit << facts.ABSENT | bit << facts.FAILED
+def _access(frame: Frame, slot: Slot, verb: str, rest: list[Term], declared: Type | None, line: int) -> Term:
+    family, spellings = family_of(slot), spellings_of(slot)
 
-    def content() -> Value:
-        universe.typed(entry, declared)
-        return universe.either([(universe.tagged("Some", entry), present), (universe.none, absent)])
+    def load() -> Term:
+        version = frame.version(family)
+        if spellings and (other := frame.version(spellings[1])) not in (UNTOUCHED, UNKNOWN):
+            version = opaque("writes under another spelling", [version, other])
+        found = frame.settled(read(slot, version))
+        found = frame.typed(found, Type("Option", (declared,))) if declared and verb != "has" else found
+        frame.steps.append(Read(line, slot, verb, found))
+        return found
 
-    def write(value: Value) -> Value:
-        frame.record(Access(verb, entry, value, declared or value.type), line)
-        return value
+    def store(value: Term | None) -> Term:
+        value = value and frame.typed(value, declared)
+        frame.steps.append(Write(line, slot, verb, value))
+        older = UNTOUCHED if is_alone(slot.key) else frame.version(family)
+        written = after_write(slot, tagged("Some", value) if value else NONE, older)
+        frame.state = frame.state | ({family: written, spellings[0]: written} if spellings else {family: written})
+        return value or UNIT
 
-    if verb.startswith("extend_ttl"):
-        return _extend(frame, entry, verb, rest, line)
-    if verb == "get":
-        entry.last_read = Access(verb, entry)
-        frame.record(entry.last_read, line)
-        return content()
-    if verb == "set" and rest:
-        write(rest[0])
-    elif verb in ("has", "remove"):
-        frame.record(Access(verb, entry), line)
-        return universe.condition(present, absent) if verb == "has" else universe.unit
-    elif verb in ("update", "try_update") and rest:
-        result = frame.machine.apply(frame, rest[0], [content()], line)
-        if verb == "update":
-            return write(result)
-        return branch(frame, result, lambda value: universe.tagged("Ok", write(value)), lambda error: error, "Ok")
-    return universe.unit
+    match verb, rest:
+        case _ if verb.startswith("extend_ttl"):
+            return extend(frame, slot, verb, rest, line)
+        case "get", _:
+            return load()
+        case "has", _:
+            return is_variant(load(), "Some")
+        case "set", [value]:
+            store(value)
+        case "remove", _:
+            store(None)
+        case "update", [change]:
+            new = frame.machine.apply(frame, change, [old := load()], line)
+            frame.typed(old, Type("Option", (new.type,)))
+            return store(new)
+        case "try_update", [change]:
+            result = frame.machine.apply(frame, change, [load()], line)
+            return branch(frame, result, "Ok", lambda value: tagged("Ok", store(value)), lambda error: error, line)
+        case _:
+            pass
+    return UNIT

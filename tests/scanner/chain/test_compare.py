@@ -1,6 +1,6 @@
 import pytest
 
-from soroban_memory.scanner.chain.compare import compare
+from soroban_memory.scanner.rules.compare import compare
 from support.workspaces import scan_text
 
 SHOP = """

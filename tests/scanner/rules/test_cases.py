@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.scanner.rules.catalog import rule_modules
+from soroban_memory.scanner.rules.catalog import all_rules
 from support.workspaces import scan_text
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*.rs"))
@@ -42,4 +42,4 @@ def test_case(path):
 def test_every_rule_has_a_case_that_fires():
     text = "".join(path.read_text() for path in CASES)
     named = {rule for rules in stated(text, "rule") for rule in rules} | {each[0] for each in stated(text, "note")}
-    assert {module.RULE.id for folder in ("auth", "ttl", "value") for module in rule_modules(folder)} == named
+    assert {rule.id for rule in all_rules() if rule.category in ("auth", "ttl", "value")} == named

@@ -2,7 +2,7 @@
 
 import pytest
 
-from soroban_memory.scanner.effects import machine
+from soroban_memory.scanner.flow.interpreter import machine
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.tree import MemoryTree
 from support.sample import ADMIN, FEE, ONLY_COMPARED, ORACLE, PAYOUT, UPGRADE, put, sample_files, scan_sample, subject

@@ -2,7 +2,7 @@
 
 import pytest
 
-from soroban_memory.scanner.effects.frame import Frame
+from soroban_memory.scanner.flow.interpreter.frame import Frame
 from soroban_memory.scanner.rust import collect, lower_macros
 from soroban_memory.scanner.rust.modules import Module
 from support.facts import cases, does, effects, scan_crate

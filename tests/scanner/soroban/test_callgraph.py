@@ -1,5 +1,5 @@
+from soroban_memory.scanner.analysis.callgraph import call_graph
 from soroban_memory.scanner.cache import Cache
-from soroban_memory.scanner.soroban.callgraph import call_graph
 from soroban_memory.scanner.workspace.cargo import read_crates
 from soroban_memory.scanner.workspace.tree import MemoryTree
 from support.workspaces import workspace

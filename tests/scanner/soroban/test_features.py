@@ -4,10 +4,10 @@ import pytest
 
 from soroban_memory.base.features import label_words
 from soroban_memory.scanner.cache import Cache
-from soroban_memory.scanner.chain.compare import compare
 from soroban_memory.scanner.chain.projection import as_deployed
 from soroban_memory.scanner.chain.versions import Index, Version
 from soroban_memory.scanner.coverage import coverage
+from soroban_memory.scanner.rules.compare import compare
 from soroban_memory.scanner.rust import builds
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.tree import MemoryTree

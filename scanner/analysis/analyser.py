@@ -1,0 +1,159 @@
+"""Surveys and analyses one crate at a time."""
+
+import re
+import sys
+from collections.abc import Collection, Iterable
+
+from ..flow.effects import Effects, effects_of
+from ..flow.interpreter.machine import Machine
+from ..flow.steps import Summary, summaries_under
+from ..model import Graph, ImportsEdge, Routine, only
+from ..packed import pack
+from ..rules.judge import cut_short, judge
+from ..rust.builds import changes, find_builds
+from ..rust.items import Function
+from ..rust.modules import LoadedCrate
+from ..rust.program import Program
+from ..rust.sources import Sources
+from ..rust.types import Type, trait_of
+from ..soroban.authority import Gates
+from ..soroban.contract import Contract
+from ..soroban.directory import Directory, crate_labels
+from ..soroban.exports import Export, declared_contracts
+from ..soroban.generated import generate
+from ..soroban.graph.contracts import add_contract
+from ..soroban.graph.declarations import declaration_nodes
+from ..soroban.graph.functions import body_hash, referrals
+from ..soroban.libraries.table import library_for
+from ..soroban.results import Facts, Listed, Marks, Survey
+from ..soroban.sdk.host import SorobanHost
+from ..workspace.cargo import Crate
+from ..workspace.features import DEFAULT, Build
+from .variants import Variant, join
+
+# Following helpers nests deeply, but only in Python frames, which cost no C stack.
+RECURSION_LIMIT = 8_000
+_TEST_FOLDER = re.compile(r"(^|/)(mocks?|fixtures?|tests?|test[-_]?(data|utils?|suites?))(/|$)")
+
+
+class Analyser:
+    def __init__(self, sources: Sources, crates: dict[str, Crate]) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+        self._sources, self._crates, self._labels = sources, crates, crate_labels(crates)
+        self.program = Program(crates, sources, generate, library_for)
+        self._for_tests = {each.folder for crate in crates.values() for each in crate.dev_dependencies}
+        self._for_product = {each.folder for crate in crates.values() for each in crate.dependencies}
+        self._done: list[Contract] = []
+
+    def machine(self, crate: Crate, build: Build = DEFAULT) -> Machine:
+        return Machine(self.program.load(crate, build), SorobanHost())
+
+    def survey(self, crate: Crate, manifests: str) -> Survey:
+        builds = find_builds(crate, self._crates, self.program)
+        variants = [self._variant(crate, each, self._declarations(crate, each)) for each in builds.compiled]
+        graph = join(variants).graph
+        graph.problems += builds.problems
+        broken = {problem.path for problem in graph.problems}
+        files = _all_marks(self._marks(loaded, broken) for loaded in builds.read)
+        return Survey(manifests, files, self._listed(crate, builds.compiled), pack(graph), builds.compiled)
+
+    def _variant(self, crate: Crate, build: Build, graph: Graph) -> Variant:
+        return Variant(build.names, changes(crate, self._crates, build) if build.names else frozenset(), graph, [], [])
+
+    def _declarations(self, crate: Crate, build: Build) -> Graph:
+        loaded = self.program.load(crate, build)
+        problems = [problem for each in loaded.closure() if not each.is_library for problem in each.problems]
+        return Graph({node.id: node for node in reversed(declaration_nodes(loaded, self._labels))}, problems=problems)
+
+    def _listed(self, crate: Crate, builds: list[Build]) -> list[Listed]:
+        """Each contract once, with what it has in any build."""
+        listed: dict[str, Listed] = {}
+        for build in builds:
+            for each in declared_contracts(self.program.load(crate, build)):
+                name, traits = each.struct.name, [trait.qualified for trait in map(trait_of, each.traits) if trait]
+                known = listed.get(name) or Listed(crate.folder, name, (), (), self._is_test_only(crate), any(build))
+                listed[name] = known._replace(
+                    traits=tuple(dict.fromkeys([*known.traits, *traits])),
+                    functions=tuple(dict.fromkeys([*known.functions, *each.exports])),
+                )
+        return list(listed.values())
+
+    def _marks(self, crate: LoadedCrate, read: Collection[str | None]) -> Marks:
+        """Of a dependency's file that was not `read`, only what it declares can matter."""
+        marks: Marks = {}
+        for each in (each for each in crate.closure() if not each.is_library):
+            for path, stamp in each.files.items():
+                file = self._sources.summary(path) if stamp else None
+                is_read = path in read or path in crate.files
+                marks[path] = (file.stamp, file.shape, file.content if is_read else None) if file else None
+        return marks
+
+    def _is_test_only(self, crate: Crate) -> bool:
+        """Real contracts are often dev-dependencies of one another, so that alone marks only a crate of mocks."""
+        if _TEST_FOLDER.search(crate.folder):
+            return True
+        only_for_tests = crate.folder in self._for_tests and crate.folder not in self._for_product
+        return only_for_tests and (not crate.is_cdylib or "mock" in crate.name)
+
+    def facts(self, crate: Crate, builds: list[Build], directory: Directory, context: str) -> Facts:
+        followed = [self._follow(crate, build, directory) for build in builds]
+        whole = join([variant for variant, _ in followed])
+        files = _all_marks(marks for _, marks in followed)
+        return Facts(context, files, pack(whole.graph), whole.claims, whole.referrals)
+
+    def _follow(self, crate: Crate, build: Build, directory: Directory) -> tuple[Variant, Marks]:
+        self._release()
+        loaded, machine = self.program.load(crate, build), self.machine(crate, build)
+        variant, test_only = self._variant(crate, build, graph := Graph()), self._is_test_only(crate)
+        routines: dict[Function, Routine] = {}
+        ran: set[Summary] = set()
+        for declared in declared_contracts(loaded):
+
+            def follow(export: Export, own: Type = Type(declared.struct)) -> Effects:
+                summary = machine.run_entry(export.function, {"Self": own})[0]
+                ran.update(summaries_under(summary))
+                return effects_of(summary, export.site)
+
+            contract = Contract(declared, crate.folder, directory, follow)
+            self._done.append(contract)
+            gates = Gates(contract)
+            add_contract(graph, contract, gates, loaded, test_only)
+            variant.claims.extend([] if test_only else judge(contract, gates))
+            machine.problems += [] if test_only else cut_short(contract, gates)
+            for entry in contract.entries:
+                variant.referrals.extend(referrals(entry))
+                _note_routines(routines, entry.found.calls, entry.node.id)
+        graph.routines, graph.problems = list(routines.values()), machine.problems
+        graph.calls_resolved = len({(each.body, call) for each in ran for call in each.resolved})
+        graph.calls_unresolved = len({(each.body, call) for each in ran for call in each.unresolved})
+        imports = [edge.provenance[0].file for edge in only(ImportsEdge, graph.edges)]
+        files = self._marks(loaded, {*machine.files_read, *imports, *(each.path for each in graph.nodes.values())})
+        return variant, files
+
+    def _release(self) -> None:
+        """Frees the last crate's analysis for the next to use, which is much cheaper than collecting its cycles."""
+        while self._done:
+            contract = self._done.pop()
+            if (crate := contract.declared.struct.module.crate).manifest.folder not in self._for_product:
+                crate.bodies.clear()
+            vars(contract).clear()
+
+
+def _all_marks(builds: Iterable[Marks]) -> Marks:
+    """A file's code matters if it does to any build."""
+    joined: Marks = {}
+    for marks in builds:
+        joined |= {path: mark for path, mark in marks.items() if path not in joined or (mark and mark[2])}
+    return joined
+
+
+def _note_routines(routines: dict[Function, Routine], calls: dict[Function, set[Function]], entry: str) -> None:
+    for function, called in calls.items():
+        if function.module.crate.is_library:
+            continue
+        if function not in routines:
+            place = *function.origin[:2], function.end_line
+            routines[function] = Routine(function.qualified, *place, body_hash(function), [], [])
+        routine = routines[function]
+        routine.calls += {each.qualified for each in called}.difference(routine.calls)
+        routine.reached_by.append(entry)

@@ -1,0 +1,108 @@
+"""Joins the facts of separate crates."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..model import CallsEdge, Finding, FunctionNode, Graph, Routine, only
+from ..soroban.results import Claim, Facts, Referral
+from ..soroban.wording import who_must_sign
+
+
+class Peer(NamedTuple):
+    """What a function does for a contract that calls it."""
+
+    moves_funds: bool = False
+    signers: tuple[int, ...] = ()  # the arguments that it asks to sign
+    is_gated: bool = False  # an address that it stores must sign, which may be the calling contract
+
+
+def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
+    graph = Graph()
+    for each in graphs:
+        graph.merge(each)
+    claims = [one for each in facts for one in each.claims]
+    referrals = [one for each in facts for one in each.referrals]
+    peers = _peers(graph, {each.callee for each in [*claims, *referrals]})
+    graph.findings += _upheld(claims, peers)
+    _refer(graph, referrals, peers)
+    graph.routines = _merge_routines(graph.routines)
+    _mark_stale(graph)
+    return graph
+
+
+def _upheld(claims: list[Claim], peers: dict[str, Peer]) -> Iterable[Finding]:
+    upheld: dict[str, Finding] = {}
+    for finding, callee, ours in claims:
+        peer = peers.get(callee, Peer()) if callee else Peer(moves_funds=True)
+        obeys = ours is None or (peer.is_gated and set(peer.signers) <= set(ours))
+        if peer.moves_funds and obeys:
+            upheld[finding.id] = _joined(upheld.get(finding.id, finding), finding)
+    return upheld.values()
+
+
+def _joined(first: Finding, other: Finding) -> Finding:
+    """Claims with one id have one cause, and the finding tells each harm of it."""
+    if (first.severity, other.severity) == ("info", "warn"):
+        first, other = other, first
+    if other.harms.keys() <= first.harms.keys():
+        return first
+    evidence = list(dict.fromkeys(first.evidence + other.evidence))
+    return replace(
+        first, message=f"{first.message} {other.message}", evidence=evidence, harms=other.harms | first.harms
+    )
+
+
+def _refer(graph: Graph, referrals: list[Referral], peers: dict[str, Peer]) -> None:
+    confirmed: dict[str, dict[str, Referral]] = {}
+    for each in sorted(referrals, key=lambda each: not each.authority.always):
+        if each.position in peers.get(each.callee, Peer()).signers:
+            confirmed.setdefault(each.caller, {}).setdefault(each.authority.who, each)
+    for caller, by_signer in confirmed.items():
+        if node := graph.get(caller, FunctionNode):
+            node.authority = [each.authority for each in by_signer.values()]
+            node.auth_summary = who_must_sign((each.kind, each.who, None, each.always) for each in node.authority)
+
+
+def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
+    """A function moves funds if something that it calls does."""
+    calls = only(CallsEdge, graph.edges)
+    moving = {
+        edge.source for edge in calls if any(flow.direction in ("out", "mint", "between") for flow in edge.flows or ())
+    }
+    callers: dict[str, list[str]] = {}
+    for edge in calls:
+        for method in edge.methods if edge.target.startswith("contract:") else ():
+            callers.setdefault(f"function:{edge.target.partition(':')[2]}.{method}", []).append(edge.source)
+    waiting = list(moving)
+    while waiting:
+        found = set(callers.get(waiting.pop(), ())) - moving
+        moving |= found
+        waiting += found
+    peers: dict[str, Peer] = {}
+    for node in filter(None, (graph.get(each, FunctionNode) for each in wanted)):
+        signing = {each.expr for each in node.auth_subjects}
+        names = [each.name for each in node.params if not each.type.endswith("Env")]
+        signers = tuple(at for at, name in enumerate(names) if name in signing)
+        is_gated = any(each.kind in ("stored", "role") and each.always for each in node.authority)
+        peers[node.id] = Peer(node.id in moving, signers, is_gated)
+    return peers
+
+
+def _merge_routines(routines: list[Routine]) -> list[Routine]:
+    merged: dict[tuple[str, int, str], Routine] = {}
+    for routine in routines:
+        first = merged.setdefault((routine.path, routine.line, routine.name), routine)
+        if first is not routine:
+            first.calls, first.reached_by = first.calls + routine.calls, first.reached_by + routine.reached_by
+    for routine in merged.values():
+        routine.calls, routine.reached_by = sorted(set(routine.calls)), sorted(set(routine.reached_by))
+    return [merged[key] for key in sorted(merged)]
+
+
+def _mark_stale(graph: Graph) -> None:
+    broken = {problem.path for problem in graph.problems if problem.kind == "syntax"}
+    through_helpers = {entry for routine in graph.routines if routine.path in broken for entry in routine.reached_by}
+    for node in graph.nodes.values() if broken else ():
+        if node.path in broken or node.id in through_helpers:
+            node.stale = True

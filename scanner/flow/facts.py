@@ -1,0 +1,339 @@
+"""What holds on a path: the conditions that it passed, and what they and its steps tell of parties and entries.
+
+A fact is a condition, one of the flags below, or a pair of a kind and a term in general form.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from .arithmetic import compare
+from .normal import any_of, cases, is_op, is_positive, negate
+from .sources import (
+    CLOCK,
+    HASH,
+    ROUNDS,
+    caller_controls,
+    general,
+    is_from_state,
+    is_given,
+    is_trusted,
+    known_options,
+    leaves,
+    root,
+    sources,
+    stored_in,
+)
+from .steps import Deploy, Invoke, Sign, Step, Unseen, Verify
+from .terms import BOOL, THIS, TRUE, Carried, Choice, Const, Is, Left, Load, Op, Term, is_a, make, remembered
+
+GATED = "gated"  # someone whom the contract's state names has signed
+SIGNED = "signed"  # someone has signed
+PROVED = "proved"  # a signature or a preimage was verified against stored state
+UNSEEN = "unseen"  # code ran that we could not read
+PAID = "paid"  # tokens came in from an address that the caller gave
+IN_TIME = "in time"  # the clock has not passed some limit
+
+# Of a source: a condition on it came out true, or false.
+HELD, FAILED = "held", "failed"
+# `a < b` and `b <= a` both count as held, but where their paths join neither does.
+_ORDERS = {"<": "below", "<=": "not above"}
+# Of an entry: it is there, it is not, the address in it signed.
+PRESENT, ABSENT, HOLDER_SIGNS = "present", "absent", "holder signs"
+# Of a value that may be an address.
+SIGNS = "signs"
+MATCHED = "matched"  # it equals a stored value, or is in a stored list
+LISTED = "listed"  # it is matched, or an entry under its name exists, or it equals another argument
+DEBITED = "debited"  # a token asks it to sign
+HANDED = "handed"  # it was passed to another contract, which may ask it to sign
+# Of a condition: a helper returned in the way that makes it true. Its caller tests this very term.
+RETURNED = "returned"
+
+Facts = frozenset[object]
+NO_FACTS = Facts()
+
+_OF_PARTIES = (SIGNS, MATCHED, LISTED, DEBITED, HANDED)
+_TELL_NOTHING = ("has_index", "fits", "decodes", "succeeds")
+_KEPT_FROM_LOOPS = frozenset((GATED, SIGNED, PROVED, UNSEEN, PAID))
+
+
+class OneOf:
+    """Paths have joined, and one of these holds. A later condition may tell which."""
+
+    __slots__ = ("alternatives", "varies")
+
+    def __init__(self, alternatives: Sequence[Facts]) -> None:
+        self.alternatives = alternatives
+        self.varies = any(isinstance(fact, Term) and fact.varies for each in alternatives for fact in each)
+
+
+class Guards:
+    """Facts, with all that follows from them."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+
+    def __contains__(self, flag: str) -> bool:
+        return flag in self.facts
+
+    def holds(self, subject: Term, *kinds: str) -> bool:
+        return any(subject in self._by_kind.get(kind, ()) for kind in kinds)
+
+    def about(self, kind: str) -> set[Term]:
+        return self._by_kind.get(kind) or set()
+
+    @cached_property
+    def tested(self) -> set[Term]:
+        """The sources that some condition depends on."""
+        return self.about(HELD) | self.about(FAILED)
+
+    @cached_property
+    def conditions(self) -> list[Term]:
+        return [each for each in self.facts if isinstance(each, Term)]
+
+    @cached_property
+    def _by_kind(self) -> dict[str, set[Term]]:
+        grouped: dict[str, set[Term]] = {}
+        for kind, subject in _pairs(self.facts):
+            grouped.setdefault(HELD if kind in _ORDERS.values() else kind, set()).add(subject)
+        return grouped
+
+
+def _pairs(facts: Facts) -> list[tuple[str, Term]]:
+    return [each for each in facts if type(each) is tuple]  # pyright: ignore[reportUnknownVariableType, reportUnknownArgumentType]
+
+
+def join(paths: Iterable[Facts | None]) -> Facts | None:
+    """What holds after one of these paths. None stands for a path that cannot be taken."""
+    possible = [each for each in paths if each is not None]
+    if len(possible) < 2:
+        return possible[0] if possible else None
+    common = possible[0].intersection(*possible[1:])
+    own = [each - common for each in possible]
+    if not any(map(_matters, own)):
+        return common
+    return common | {OneOf(own), GATED} if _all_gated(own, common) else common | {OneOf(own)}
+
+
+def _matters(facts: Facts) -> bool:
+    if not _KEPT_FROM_LOOPS.isdisjoint(facts) or IN_TIME in facts or OneOf in map(type, facts):
+        return True
+    return any(kind in _OF_PARTIES or kind == RETURNED for kind, _ in _pairs(facts))
+
+
+def _is_gated(facts: Facts, context: Facts) -> bool:
+    """A signer that also matches stored state is a gate, whichever was checked first."""
+    if GATED in facts:
+        return True
+    others = (((SIGNS if kind == MATCHED else MATCHED), who) for kind, who in _pairs(facts) if kind in (SIGNS, MATCHED))
+    return any(each in facts or each in context for each in others)
+
+
+def _all_gated(alternatives: Sequence[Facts], context: Facts) -> bool:
+    """ "Sign, if there is an admin yet" is open only until there is one."""
+    gated = [each for each in alternatives if _is_gated(each, context)]
+    unset = {(ABSENT, slot) for each in gated for kind, slot in _pairs(each) if kind == HOLDER_SIGNS}
+    return bool(gated) and all(each in gated or not unset.isdisjoint(each) for each in alternatives)
+
+
+def closed(facts: Facts) -> Facts | None:
+    """With what follows from them; None if they contradict one another."""
+    while not _contradicts(facts, facts):
+        size = len(facts)
+        for one_of in [each for each in facts if type(each) is OneOf]:
+            left = [each for each in one_of.alternatives if not _contradicts(each, facts)]
+            if not left:
+                return None
+            if len(left) < len(one_of.alternatives):
+                facts = facts | left[0].intersection(*left[1:])
+            if GATED not in facts and SIGNED in facts.union(*left) and _all_gated(left, facts):
+                facts = facts | {GATED}
+        if len(facts) == size:
+            return facts | {GATED} if GATED not in facts and _is_gated(facts, facts) else facts
+    return None
+
+
+def _contradicts(facts: Facts, known: Facts) -> bool:
+    for each in facts:
+        if isinstance(each, Term):
+            if not each.is_vague and negate(each) in known:
+                return True
+        elif type(each) is tuple and each[0] == RETURNED and _is_refuted(each[1], known):  # pyright: ignore[reportUnknownArgumentType]
+            return True
+    return False
+
+
+def _is_refuted(condition: Term, known: Facts) -> bool:
+    if negate(condition) in known:
+        return True
+    if type(condition) is Op and condition.operator in ("and", "or"):
+        return (any if condition.operator == "and" else all)(_is_refuted(each, known) for each in condition.operands)
+    return False
+
+
+def after_all_rounds(facts: Facts) -> Facts:
+    """A loop that asks each element of a list to sign is taken to have run."""
+    facts = closed(facts) or NO_FACTS
+    of_elements = (pair for pair in _pairs(facts) if pair[0] in _OF_PARTIES and _is_an_element(pair[1]))
+    return (facts & _KEPT_FROM_LOOPS).union(of_elements)
+
+
+def _is_an_element(term: Term) -> bool:
+    return term is not root(term) and (is_op(term, "at") or _is_an_element(next(iter(term.parts()))))
+
+
+def has_changed(variable: Carried) -> Term:
+    return make(Op, "!=", (variable, variable.initial), BOOL)
+
+
+def if_counted(variable: Carried, each_round: Facts) -> Facts:
+    """A count that has gone up, such as that of good signatures, tells that some round took the path that counts."""
+    counting = [condition for value, condition in cases(variable.next or variable).items() if value is not variable]
+    gained = after_all_rounds(each_round | facts_of(any_of(counting))) if counting else NO_FACTS
+    changed = has_changed(variable)
+    return (gained and join([gained | {(RETURNED, changed)}, frozenset([(RETURNED, negate(changed))])])) or NO_FACTS
+
+
+def for_any_round(facts: Facts) -> Facts:
+    """Without the conditions that speak of the last round of some loop."""
+    return frozenset(each for each in facts if not (isinstance(each, Term | OneOf) and each.varies))
+
+
+@remembered
+def facts_of(condition: Term) -> Facts:
+    """What holds when it is true."""
+    return _when_true(condition, ROUNDS) or frozenset((condition,))
+
+
+def _when_true(condition: Term, rounds: int) -> Facts | None:
+    key = _when_true, rounds if condition.varies else 0
+    if key not in condition.cache:
+        found = _consequences(condition, rounds)
+        condition.cache[key] = found if found is None or (rounds < ROUNDS and condition.varies) else found | {condition}
+    return condition.cache[key]
+
+
+def _consequences(condition: Term, rounds: int) -> Facts | None:
+    if type(condition) is Const:
+        return NO_FACTS if condition.value else None
+    if type(condition) is Op and condition.operator == "or":
+        return join(_when_true(each, rounds) for each in condition.operands)
+    if type(condition) is Op and condition.operator == "and":
+        return _together([_when_true(each, rounds) for each in condition.operands])
+    holds = is_positive(condition) or is_op(condition, "<=")
+    tested = condition if holds else negate(condition)
+
+    def side(value: Term, left: int = rounds) -> Facts | None:
+        return _when_true(value if holds else negate(value), left)
+
+    if type(tested) is Choice:
+        ways = (tested.condition, tested.then), (negate(tested.condition), tested.otherwise)
+        return join(_together([_when_true(taken, rounds), side(value)]) for taken, value in ways)
+    if type(tested) is Carried:
+        return join([side(tested.initial), side(tested.next, rounds - 1) if rounds and tested.next else None])
+    return frozenset(_of_a_test(tested, holds))
+
+
+def _together(parts: list[Facts | None]) -> Facts | None:
+    return None if None in parts else NO_FACTS.union(*filter(None, parts))
+
+
+def _of_a_test(test: Term, holds: bool) -> Iterable[object]:
+    if type(test) is Is and type(test.value) is Load:
+        for slot in stored_in(test.value):
+            yield from [(PRESENT, slot), *_listed(slot.key)] if holds else [(ABSENT, slot), (FAILED, slot)]
+        return
+    outcome = _ORDERS.get(test.operator, HELD) if type(test) is Op else HELD
+    yield from ((outcome if holds else FAILED, each) for each in examined_by(test))
+    if type(test) is not Op or not holds:
+        return
+    if test.operator in ("<", "<=") and CLOCK in sources(test.operands[0]) - sources(test.operands[1]):
+        yield IN_TIME
+    if test.operator in _ORDERS and type(count := test.operands[1]) is Carried:
+        is_from_zero = type(count.initial) is Const and count.initial.value == 0
+        if is_from_zero and compare(test.operator, test.operands[0], count.initial) is not TRUE:
+            yield has_changed(count)
+    if test.operator == "has_key":
+        yield from _listed(general(test.operands[1]))
+    for subject, other in compared_by(test):
+        if HASH in sources(subject) and is_trusted(other):
+            yield PROVED
+        elif is_given(subject) and (is_a_match(other) or sources(other)):
+            yield from [(MATCHED, subject), (LISTED, subject)] if is_a_match(other) else [(LISTED, subject)]
+
+
+def _listed(key: Term) -> list[object]:
+    return [(LISTED, leaf) for leaf in leaves(key) if is_given(leaf)]
+
+
+def is_a_match(other: Term) -> bool:
+    """To equal it, or to be in it, is to be someone whom the caller did not pick."""
+    return is_trusted(other) or (not sources(other) and is_a(other, "Address"))
+
+
+def examined_by(test: Term) -> frozenset[Term]:
+    """The sources whose content a simple condition looks at."""
+    if type(test) is Left or is_op(test, *_TELL_NOTHING) or (type(test) is Is and type(test.value) is Load):
+        return frozenset()
+    return sources(test.operands[0] if type(test) is Op and test.operator in ("has_key", "contains") else test)
+
+
+def compared_by(test: Term) -> list[tuple[Term, Term]]:
+    """Each value that a simple condition holds against another, or looks for in it."""
+    if type(test) is not Op or test.operator not in ("==", "contains"):
+        return []
+    left, right = map(general, test.operands)
+    return [(right, left)] if test.operator == "contains" else [(left, right), (right, left)]
+
+
+@remembered
+def tests_in(condition: Term) -> tuple[Term, ...]:
+    """The simple conditions that it is made of, none of them negated."""
+    found, waiting = dict[Term, None](), [condition]
+    for each in waiting:
+        each = each if is_positive(each) else negate(each)
+        if each not in found:
+            found[each] = None
+            if type(each) is Choice or is_op(each, "and"):
+                waiting += each.parts()
+            elif type(each) is Carried:
+                waiting += each.initial, each.next or each
+    return tuple(each for each in found if not (type(each) in (Choice, Carried, Const) or is_op(each, "and")))
+
+
+def facts_after(step: Step) -> Facts:
+    """What a step that is no branch, loop or helper adds."""
+    if isinstance(step, Sign):
+        return join(map(_signed_by, known_options(general(step.signer)))) or NO_FACTS
+    if isinstance(step, Invoke):
+        gained = frozenset(_of_a_call(step))
+        succeeds = make(Op, "succeeds", (step.reply,), BOOL)
+        return (
+            join([gained | {(RETURNED, succeeds)}, frozenset([(RETURNED, negate(succeeds))])]) or gained
+            if step.is_tried
+            else gained
+        )
+    if isinstance(step, Verify):
+        is_vouched = is_from_state(step.key) or not caller_controls(step.key)
+        return frozenset([PROVED] if is_vouched else [SIGNED, (SIGNS, general(step.key))])
+    if isinstance(step, Deploy) and step.deployer and step.deployer is not THIS:
+        return frozenset([(HANDED, general(step.deployer))])
+    return frozenset([UNSEEN]) if isinstance(step, Unseen) else NO_FACTS
+
+
+def _signed_by(signer: Term) -> Facts:
+    if caller_controls(signer):
+        return frozenset([SIGNED, (SIGNS, signer)])
+    # Stored, fixed, or one that we lost track of: the caller did not pick it.
+    return frozenset([SIGNED, (SIGNS, signer), GATED, *((HOLDER_SIGNS, each) for each in stored_in(signer))])
+
+
+def _of_a_call(call: Invoke) -> Iterable[object]:
+    is_known = not caller_controls(call.address)
+    if movement := call.movement:
+        signer, sender = movement.signer and general(movement.signer), movement.sender
+        if signer and signer is not THIS and is_known:
+            yield from [(DEBITED, signer), GATED] if is_trusted(signer) else [(DEBITED, signer)]
+        if sender and signer and not (signer is THIS and is_trusted(sender)):
+            yield PAID
+    elif not call.token and call.method != "balance" and is_known:
+        yield from ((HANDED, leaf) for each in call.arguments for leaf in leaves(general(each)) if is_given(leaf))

@@ -1,0 +1,1 @@
+"""Notes on what the scan could not see."""

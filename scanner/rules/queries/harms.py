@@ -1,0 +1,116 @@
+"""What a stranger can do, how the gate against it fails, and how both are put into words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...flow.effects import Effect
+from ...flow.steps import Deploy, Invoke, Step, Upgrade, Write
+from ...flow.terms import Const, Record, Term
+from ...model import Evidence, Finding, Rule
+from ...soroban.contract import Contract
+from ...soroban.entry import Entry
+from .stranger import Stranger
+
+
+class Harm(NamedTuple):
+    """Something that a stranger should not be able to do."""
+
+    rule: Rule | None  # None for a change that is a fault only behind a broken gate
+    effect: Effect[Step]
+    deed: str  # completes "anyone can …"
+    detail: str = ""
+    follows: Effect[Step] | None = None  # the change that it is only a result of
+    callee: str | None = None  # it is a harm only if this function of another contract obeys and moves funds
+    is_total: bool = False  # it gives away everything, so one warning tells it whatever its subject
+    words: str = ""  # an acceptance that lists no harms is matched on these; by default, on the deed
+
+    @property
+    def told(self) -> str:
+        return self.deed + self.detail
+
+
+class Opening(NamedTuple):
+    """One change that a stranger can make. Rules that tell how a gate fails look at this."""
+
+    stranger: Stranger
+    harm: Harm
+    harms: Sequence[Harm]  # all those of the entry point
+
+
+class Unvouched(NamedTuple):
+    """An entry point that runs unseen code, as a stranger meets it if that code is no gate."""
+
+    stranger: Stranger
+    harms: Sequence[Harm]
+
+
+class Cause(NamedTuple):
+    """How a gate that was meant to be there fails."""
+
+    rule: Rule
+    opening: str  # the message, up to the deeds
+    evidence: tuple[Evidence, ...] = ()
+    retold: Harm | None = None  # the harm in this rule's own words
+
+
+def names(entry: Entry, addresses: Iterable[Term]) -> str:
+    return " and ".join(dict.fromkeys(f"`{entry.contract.describe(each)}`" for each in addresses))
+
+
+def change(entry: Entry, effect: Effect[Step], rule: Rule | None = None, detail: str = "") -> Harm:
+    """A change in plain words."""
+    step = effect.step
+    if isinstance(step, Write):
+        deed = f"{'remove' if step.value is None else 'write'} `{entry.contract.key(step.slot).short}`"
+    elif isinstance(step, Invoke):
+        deed = f"call `{step.method or 'a function'}` on `{entry.contract.describe(step.address)}` as this contract"
+    else:
+        deed = "deploy or replace code"
+    return Harm(rule, effect, deed, detail)
+
+
+def subject(entry: Entry, effect: Effect[Step]) -> str:
+    """What a change acts on. It goes into ids, so it names no parameter, helper or line."""
+    step, contract = effect.step, entry.contract
+    if isinstance(step, Write):
+        return contract.key(step.slot).short
+    if isinstance(step, Invoke):
+        return f"{_source(contract, step.address)}.{step.method or '*'}"
+    assert isinstance(step, Upgrade | Deploy)
+    return f"{'upgrade' if isinstance(step, Upgrade) else 'deploy'}:{_source(contract, step.code)}"
+
+
+def _source(contract: Contract, term: Term) -> str:
+    keys = "|".join(key.short for key in contract.keys_in(term))
+    return keys or (str(term.value) if isinstance(term, Const) else "*")
+
+
+def _fields(effect: Effect[Step]) -> tuple[str, ...]:
+    """Of a stored struct that is changed in part, the fields that change."""
+    value = effect.step.value if isinstance(effect.step, Write) else None
+    return value.names if isinstance(value, Record) and value.base else ()
+
+
+def harm_names(entry: Entry, harms: Sequence[Harm]) -> dict[str, str]:
+    """For `Finding.harms`."""
+    found: dict[str, str] = {}
+    for harm in harms:
+        name = f"{harm.rule.id if harm.rule else 'change'} {subject(entry, harm.effect)}"
+        for part in [f"{name}.{field}" for field in _fields(harm.effect)] or [name]:
+            found.setdefault(part, harm.words or harm.deed)
+    return found
+
+
+def deeds(harms: Sequence[Harm]) -> str:
+    fields: dict[str, list[str]] = {}
+    for harm in harms:
+        fields.setdefault(harm.told, []).extend(f"`{field}`" for field in _fields(harm.effect))
+    *most, last = (f"{told} ({', '.join(sorted(set(each)))})" if each else told for told, each in fields.items())
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def report(entry: Entry, cause: Cause, harms: Sequence[Harm], about: str = "") -> Finding:
+    steps = (step for harm in harms for step in entry.story(f"anyone can {harm.told}", harm.effect))
+    message, story = f"{cause.opening} {deeds(harms)}.", dict.fromkeys([*cause.evidence, *steps])
+    return replace(cause.rule.finding(entry.node, message, story, about), harms=harm_names(entry, harms))
