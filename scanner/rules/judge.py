@@ -7,8 +7,7 @@ from ..flow.steps import Invoke, Step, Unseen
 from ..flow.terms import THIS
 from ..model import Finding, Problem, Rule
 from ..soroban.authority import Gates
-from ..soroban.contract import Contract
-from ..soroban.entry import Entry
+from ..soroban.contract import Contract, Entry
 from ..soroban.results import Claim
 from .catalog import run
 from .queries.harms import Cause, Harm, Opening, Unvouched, change, report, subject

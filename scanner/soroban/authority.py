@@ -8,8 +8,7 @@ from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, PRESENT, 
 from ..flow.sources import in_order, is_given, is_trusted, leaves, root, sources, stored_in
 from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
-from .contract import Contract
-from .entry import Entry, lowers, raises
+from .contract import Contract, Entry, lowers, raises
 from .keys import Key
 
 

@@ -17,7 +17,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import Slot, Term
 from ...model import Rule
-from ...soroban.entry import Entry
+from ...soroban.contract import Entry
 from ..queries.harms import Cause, Harm, Opening
 from ..queries.parties import (
     consents,

@@ -19,7 +19,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import Slot, Term
 from ...model import Rule
-from ...soroban.entry import Entry, raises
+from ...soroban.contract import Entry, raises
 from ..queries.harms import Harm, change, names
 from ..queries.parties import (
     actors,

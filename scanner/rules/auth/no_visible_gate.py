@@ -19,8 +19,7 @@ from ...flow.steps import (
 from ...flow.terms import Term
 from ...model import NO_VISIBLE_GATE, Finding, Rule
 from ...rust.items import Foreign
-from ...soroban.contract import Contract
-from ...soroban.entry import lowers, raises
+from ...soroban.contract import Contract, lowers, raises
 from ..queries.harms import Cause, Harm, Unvouched, change, report, subject
 from ..queries.parties import (
     actors,

@@ -14,7 +14,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import Reply, Slot, is_a
 from ...model import Rule
-from ...soroban.entry import Entry, lowers, raises
+from ...soroban.contract import Entry, lowers, raises
 from ..queries.backing import is_backed
 from ..queries.harms import Harm, change
 from ..queries.parties import (

@@ -12,7 +12,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import THIS
 from ...model import Rule
-from ...soroban.entry import Entry
+from ...soroban.contract import Entry
 from ..queries.backing import is_backed
 from ..queries.harms import Harm, names
 from ..queries.parties import (

@@ -16,7 +16,7 @@ from ...flow.steps import (
 from ...flow.terms import TRUE, Record, Slot, Tagged, Term, is_a
 from ...model import Rule
 from ...rust.types import NUMBERS
-from ...soroban.entry import Entry, raises
+from ...soroban.contract import Entry, raises
 from ..queries.harms import Harm, change
 from ..queries.parties import (
     has_a_stake,

@@ -14,7 +14,7 @@ from ...flow.steps import (
     Upgrade,
 )
 from ...model import Rule
-from ...soroban.entry import Entry
+from ...soroban.contract import Entry
 from ..queries.harms import Harm
 from ..queries.stranger import Stranger
 from ..queries.values import (

@@ -9,7 +9,7 @@ from ...flow.steps import (
     Write,
 )
 from ...model import Rule
-from ...soroban.entry import Entry
+from ...soroban.contract import Entry
 from ..queries.harms import Cause, Harm, Opening, change
 from ..queries.values import (
     dictated,

@@ -11,7 +11,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import TRUE, Term
 from ...model import Rule
-from ...soroban.entry import Entry, lowers
+from ...soroban.contract import Entry, lowers
 from ..queries.harms import Harm
 from ..queries.parties import (
     consents,

@@ -17,7 +17,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import THIS, Term
 from ...model import Rule
-from ...soroban.entry import Entry, lowers, raises
+from ...soroban.contract import Entry, lowers, raises
 from ..queries.harms import Harm, names
 from ..queries.parties import (
     actors,

@@ -6,7 +6,7 @@ from ...flow.queries import before
 from ...flow.sources import CLOCK, caller_controls, leaves, sources, sources_of, stored_in
 from ...flow.steps import Invoke
 from ...flow.terms import THIS, Reply, Term
-from ...soroban.entry import Entry, lowers
+from ...soroban.contract import Entry, lowers
 from .parties import actors, entries_of, is_paid, owners
 from .values import answers, waits_for_the_clock
 

@@ -8,8 +8,7 @@ from ...flow.effects import Effect
 from ...flow.steps import Deploy, Invoke, Step, Upgrade, Write
 from ...flow.terms import Const, Record, Term
 from ...model import Evidence, Finding, Rule
-from ...soroban.contract import Contract
-from ...soroban.entry import Entry
+from ...soroban.contract import Contract, Entry
 from .stranger import Stranger
 
 

@@ -5,7 +5,7 @@ from ...flow.facts import DEBITED, HANDED, PAID, SIGNS
 from ...flow.sources import given_in, in_order, is_calculated, is_given, is_trusted, leaves, stored_in
 from ...flow.steps import Invoke, Movement, Step
 from ...flow.terms import THIS, Slot, Term, is_a
-from ...soroban.entry import Entry, per_entry
+from ...soroban.contract import Entry, per_entry
 from .values import carries, is_a_question
 
 

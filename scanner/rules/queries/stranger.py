@@ -9,7 +9,7 @@ from ...flow.sources import HASH, caller_controls, sources
 from ...flow.steps import Invoke, Movement, Step, Verify, Write
 from ...flow.terms import Slot, Tagged, Term
 from ...soroban.authority import Gates
-from ...soroban.entry import Entry
+from ...soroban.contract import Entry
 from .parties import is_address, orders
 from .values import carries, is_a_question
 

@@ -18,7 +18,7 @@ from ...flow.sources import (
 from ...flow.steps import Invoke, Step, Write
 from ...flow.terms import Param, Record, Reply, Slot, Term, is_a
 from ...rust.types import NUMBERS
-from ...soroban.entry import Entry, per_entry, raises
+from ...soroban.contract import Entry, per_entry, raises
 
 
 def carries(value: Term, given: Term) -> bool:

@@ -16,8 +16,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import THIS
 from ...model import Finding, Rule
-from ...soroban.contract import Contract
-from ...soroban.entry import Entry, lowers, raises
+from ...soroban.contract import Contract, Entry, lowers, raises
 from ...soroban.keys import Key
 from ..queries.parties import (
     given_addresses,

@@ -25,8 +25,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import FALSE, THIS, TRUE, UNIT, Slot
 from ...model import Rule
-from ...soroban.contract import Contract
-from ...soroban.entry import Entry, lowers, raises
+from ...soroban.contract import Contract, Entry, lowers, raises
 from ...soroban.results import Claim
 
 RULE = Rule(

@@ -22,7 +22,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import THIS, Reply, Term
 from ...model import Finding, Rule
-from ...soroban.entry import Entry, raises
+from ...soroban.contract import Entry, raises
 from ..queries.harms import change, deeds, harm_names
 from ..queries.parties import (
     owners,

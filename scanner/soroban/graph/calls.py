@@ -5,8 +5,7 @@ from ...flow.sources import known_options
 from ...flow.steps import Invoke, Movement
 from ...flow.terms import THIS, Term
 from ...model import AssetNode, CallsEdge, Graph, TokenFlow, UnknownCall, source
-from ..contract import Contract
-from ..entry import Entry
+from ..contract import Contract, Entry
 from .edges import Edges
 
 

@@ -17,9 +17,8 @@ from ...model import (
 from ...rust.items import Enum, Variant
 from ...rust.modules import LoadedCrate
 from ..authority import Gates
-from ..contract import Contract
+from ..contract import Contract, Entry
 from ..directory import item_id, wasm_path
-from ..entry import Entry
 from .calls import add_calls
 from .declarations import declaration_node, kind_of, topic_of
 from .edges import Edges

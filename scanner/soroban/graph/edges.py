@@ -5,7 +5,7 @@ from typing import TypeVar
 from ...flow.effects import Effect
 from ...flow.steps import Step
 from ...model import Edge, Graph, source
-from ..entry import Entry
+from ..contract import Entry
 
 E = TypeVar("E", bound=Edge)
 

@@ -10,7 +10,7 @@ from ...flow.terms import is_a
 from ...model import AuthCheck, AuthSubject, NamedType, code_hash, source
 from ...rust.items import Function
 from ..authority import Authority, Gates
-from ..entry import Entry
+from ..contract import Entry
 from ..results import Referral
 from ..wording import who_must_sign
 from .declarations import type_ids

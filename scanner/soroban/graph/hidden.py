@@ -4,7 +4,7 @@ from ...flow.steps import Unseen
 from ...rust.items import Foreign, Item, MacroCall, Path
 from ...rust.modules import LoadedCrate, Module
 from ...rust.types import Type
-from ..entry import Entry
+from ..contract import Entry
 from ..libraries.attributes import UNKNOWN_CRATE, macro_crate
 from ..libraries.derives import derives
 
