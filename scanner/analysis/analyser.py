@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Collection, Iterable
+from functools import partial
 
 from ..flow.effects import Effects, effects_of
 from ..flow.interpreter.machine import Machine
@@ -107,14 +108,14 @@ class Analyser:
         variant, test_only = self._variant(crate, build, graph := Graph()), self._is_test_only(crate)
         routines: dict[Function, Routine] = {}
         ran: set[Summary] = set()
+
+        def follow(own: Type, export: Export) -> Effects:
+            summary = machine.run_entry(export.function, {"Self": own})[0]
+            ran.update(summaries_under(summary))
+            return effects_of(summary, export.site)
+
         for declared in declared_contracts(loaded):
-
-            def follow(export: Export, own: Type = Type(declared.struct)) -> Effects:
-                summary = machine.run_entry(export.function, {"Self": own})[0]
-                ran.update(summaries_under(summary))
-                return effects_of(summary, export.site)
-
-            contract = Contract(declared, crate.folder, directory, follow)
+            contract = Contract(declared, crate.folder, directory, partial(follow, Type(declared.struct)))
             self._done.append(contract)
             gates = Gates(contract)
             add_contract(graph, contract, gates, loaded, test_only)

@@ -10,7 +10,7 @@ from typing import Final, Generic, NamedTuple, TypeVar
 from ..rust import ir
 from ..rust.items import Function
 from ..rust.types import Type, fuller
-from .facts import NO_FACTS, Facts, Guards, closed, compared_by, examined_by, is_a_match, tests_in
+from .facts import NO_FACTS, Facts, Guards, closed, compared_by, examined_by, for_any_round, is_a_match, tests_in
 from .guards import Placed, analysed
 from .normal import cases, is_op, is_variant
 from .sources import general, is_given, known_options, leaves, options, slots_of, stored_in
@@ -52,16 +52,14 @@ class _Reach:
     attribute: str | None
     types: tuple[dict[Term, Type], ...]  # what it and its callers learn of what is loaded, the nearest first
     ways: list[tuple[_Reach, Placed]] = field(default_factory=list["tuple[_Reach, Placed]"])
-    _guards: dict[tuple[Facts, Facts], Guards | None] = field(
-        default_factory=dict["tuple[Facts, Facts]", Guards | None]
-    )
+    _guards: dict[object, Guards | None] = field(default_factory=dict[object, Guards | None])
 
     @cached_property
     def facts(self) -> Facts | None:
         """What holds outside it on every successful path through it."""
         if len(self.ways) == 1:
             ((outer, call),) = self.ways
-            return None if call.after is None or outer.facts is None else outer.facts | call.before | call.after
+            return outer.around(call)
         each = [guards.facts for outer, call in self.ways if (guards := outer.guards(call))]
         return each[0].intersection(*each[1:]) if each else None if self.ways else NO_FACTS
 
@@ -74,11 +72,15 @@ class _Reach:
     def always(self) -> bool:
         return not self.ways or any(call.always and outer.always for outer, call in self.ways)
 
-    def guards(self, placed: Placed) -> Guards | None:
+    def around(self, placed: Placed) -> Facts | None:
         if placed.after is None or self.facts is None:
             return None
-        if (key := (placed.before, placed.after)) not in self._guards:
-            facts = closed(self.facts | placed.before | placed.after)
+        return (for_any_round(self.facts) if placed.repeats else self.facts).union(placed.before, placed.after)
+
+    def guards(self, placed: Placed) -> Guards | None:
+        if (key := (placed.before, placed.after, placed.repeats)) not in self._guards:
+            facts = self.around(placed)
+            facts = facts and closed(facts)
             self._guards[key] = None if facts is None else Guards(facts)
         return self._guards[key]
 

@@ -117,7 +117,8 @@ def join(paths: Iterable[Facts | None]) -> Facts | None:
 def _matters(facts: Facts) -> bool:
     if not _KEPT_FROM_LOOPS.isdisjoint(facts) or IN_TIME in facts or OneOf in map(type, facts):
         return True
-    return any(kind in _OF_PARTIES or kind == RETURNED for kind, _ in _pairs(facts))
+    conditions = sum(isinstance(each, Term) for each in facts)  # one only tells the paths apart
+    return conditions > 1 or any(kind in _OF_PARTIES or kind == RETURNED for kind, _ in _pairs(facts))
 
 
 def _is_gated(facts: Facts, context: Facts) -> bool:

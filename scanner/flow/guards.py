@@ -22,6 +22,7 @@ class Placed(NamedTuple):
     before: Facts
     after: Facts | None  # from the step to the summary's return; None if it is only on the way to a failure
     always: bool  # it happens whenever the summary returns without an error
+    repeats: bool  # it is in a loop
 
 
 class Analysed(NamedTuple):
@@ -43,6 +44,7 @@ class _Walk:
     def __init__(self, summary: Summary) -> None:
         self._result = summary.value
         self._outcomes: dict[Step, Outcomes] = {}
+        self._loops = 0
         self.placed: list[Placed] = []  # the last step first
 
     def outcomes(self, steps: Sequence[Step], held: Facts = NO_FACTS) -> Outcomes:
@@ -131,7 +133,7 @@ class _Walk:
         for step, own, before, always in reversed(starts):
             after = ends.get(None) if own is _GOES_ON else _onward(own, ends)
             self._place_within(step, before, ends, always)
-            self.placed.append(Placed(step, before, after, always))
+            self.placed.append(Placed(step, before, after, always, self._loops > 0))
             if own is not _GOES_ON:
                 ends = {way: facts for way, facts in ends.items() if way is not None}
                 ends |= {} if after is None else {None: after}
@@ -151,7 +153,9 @@ class _Walk:
                 inner[Break, step.round] = for_any_round(ends[None])
             if (later := _onward(self._of(step), ends)) is not None:
                 inner[None] = inner[Continue, step.round] = for_any_round(later)
+            self._loops += 1
             self.place(step.body, before, inner, False)
+            self._loops -= 1
 
 
 def _onward(own: Outcomes, ends: Outcomes) -> Facts | None:

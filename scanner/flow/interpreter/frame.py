@@ -59,7 +59,6 @@ class Frame:
         self.error_fails = False  # an `Err` that it returns goes straight to the host
         self.closures_run: set[Term] = set()  # by this function itself, during its latest call
         self.to_drop: list[int] = []  # the slots whose values have a `Drop`
-        self.changed_by_loop: dict[object, tuple[list[tuple[int, tuple[str, ...]]], list[Family]]] = {}
 
     def type(self, declared: Type | None) -> Type | None:
         return substitute(declared, self.generics, self.machine.impls) if declared and declared.generic else declared

@@ -1,5 +1,6 @@
 """Loops. The body is followed for one round, in which all that rounds change is a `Carried` term."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NoReturn
 
@@ -11,8 +12,8 @@ from ..state import Family
 from ..steps import Break, Continue, Loop, Step
 from ..terms import UNIT, Carried, Const, Items, Left, Op, Record, Round, Term, is_a, make
 from .frame import Diverged, Frame, OpenLoop, Path, decision_among, selected
+from .runs import Place
 
-Place = tuple[int, tuple[str, ...]]  # a local, and the fields that lead into it
 _DEEPEST_FIELD = 3
 
 
@@ -41,7 +42,11 @@ def run_loop(
         return at_the_end
     steps, before, jumps = frame.steps, frame.here(UNIT), frame.jumps
     loop = OpenLoop(make(Round, over, len(frame.loops), object()))
-    places, families = frame.changed_by_loop.get(key) or ([(slot, ()) for slot in _counters(before, assigned)], [])
+    budget, key = frame.machine.budget, (key, frame.summary.body, line, len(frame.locals))
+    places, families = budget.changed_by_loop.get(key) or ([(slot, ()) for slot in _counters(before, assigned)], [])
+    budget.loops, budget.open_loops = budget.loops + 1, budget.open_loops + 1
+    summary, runs = frame.summary, None if budget.is_sharing else budget.runs.copy()
+    ran, tested, typed = summary.ran.copy(), len(summary.tested), len(summary.typed)
     pending = [frame.exits, *(paths for each in frame.loops for paths in (each.broken, each.continued))]
     lengths = list(map(len, pending))
     while True:
@@ -55,8 +60,10 @@ def run_loop(
         families = families + more_families
         for paths, length in zip(pending, lengths, strict=True):
             del paths[length:]
-    if key is not None:
-        frame.changed_by_loop[key] = places, families
+        del summary.tested[tested:], summary.typed[typed:]
+        summary.ran, budget.runs = ran.copy(), Counter(runs)
+    budget.open_loops -= 1
+    budget.changed_by_loop = budget.changed_by_loop | {key: (places, families)} if budget.open_loops else {}
     _close(carried, places, loop.continued)
     frame.steps = steps
     steps.append(Loop(line, loop.round, carried, body))

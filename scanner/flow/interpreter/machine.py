@@ -1,12 +1,12 @@
 """Runs functions. One that is called again with the same arguments, on the same storage, is not run again."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Generator
+from contextlib import contextmanager
 from typing import Protocol
 
 from ...model import Problem
 from ...rust import ir
-from ...rust.items import Constant, Function, Path, Struct
+from ...rust.items import Constant, Function, Path, Struct, Trait
 from ...rust.lower import lower_function, lower_value
 from ...rust.macros import TooLarge
 from ...rust.modules import LoadedCrate
@@ -22,30 +22,27 @@ from ..terms import (
     Choice,
     Const,
     Context,
-    Elided,
     Items,
     Param,
     Record,
     Tagged,
     Term,
     forget_unused,
-    inputs,
     is_a,
     is_from_unseen_code,
     make,
 )
+from .calculations import is_a_long_calculation, is_numeric
 from .calls import apply
 from .evaluate import evaluate, leave
-from .frame import Diverged, Frame, Known, decision_among, selected
+from .frame import Diverged, Frame, decision_among, selected
 from .functions import Closure
 from .patterns import bind
 from .references import escaped
+from .runs import SHARED_CALLS, Budget, Run
 
-MAX_CALL_DEPTH = 200
-MAX_RUNS = 20_000  # for one entry point
+_SHORT = 300  # characters; a shorter function is not tried as a long calculation
 TOO_NESTED = "code past our limit of nesting"  # the macro that stands for a body that we gave up on
-# A function that keeps meeting new arguments under one entry point loses first their numbers, then their shapes.
-RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 40, 150
 
 
 class Host(Protocol):
@@ -61,20 +58,7 @@ class Host(Protocol):
     ) -> Term | None: ...
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class _Run:
-    """A summary, with what it takes to use it at another call."""
-
-    summary: Summary
-    consulted: State
-    state: State = field(default_factory=State)
-    known: Known = field(default_factory=Known)  # what holds once it has returned
-    changed: dict[int, Term] = field(default_factory=dict[int, Term])  # the slots that its caller can see
-
-
 class Machine:
-    """What it gives for an entry point is the same whichever others it ran before, so each can be cached alone."""
-
     evaluate = staticmethod(evaluate)
     apply = staticmethod(apply)
 
@@ -87,17 +71,9 @@ class Machine:
         self.names: dict[object, Term] = {}  # what each path in a body stands for
         self._bodies: dict[Function, ir.Body] = {}
         self._constants: dict[object, Term] = {}
-        self._exact: dict[object, list[_Run]] = {}  # runs that met no limit, which any entry point may use
-        self._heights: dict[Summary, int] = {}
-        self._start_entry()
-
-    def _start_entry(self) -> None:
-        self._own: dict[object, list[_Run]] = {}  # runs that met a limit
-        self._counted: set[Summary] = set()
-        self._runs: Counter[Function] = Counter()
-        self._running: list[Function] = []
-        self._given: list[list[Term]] = []  # the arguments of each
-        self._limited: set[Summary] = set()
+        self._shared: dict[object, list[Run]] = {}  # runs that met no limit, which any entry point may use
+        self._calculations: dict[Function, Run | None] = {}
+        self.budget = Budget()
 
     def body(self, function: Function) -> ir.Body:
         return self._bodies.get(function) or self._bodies.setdefault(function, self._lowered(function))
@@ -114,7 +90,7 @@ class Machine:
 
     def run_entry(self, function: Function, generics: Generics) -> tuple[Summary, list[Param]]:
         """Run a function on its own parameters, and return those too."""
-        self._start_entry()
+        self.budget = Budget()
         body = self.body(function)
         frame = Frame(self, Summary(function, body), generics, {})
         declared = [(each.name, frame.type(each.type)) for each in body.parameters]
@@ -140,8 +116,7 @@ class Machine:
         """With `propagates`, the caller returns any `Err` that it gets."""
         if not function.has_body:
             return self.unresolved(frame, function.name, arguments, line, acts=True, owner=generics.get("Self"))
-        if limit := self._limit_reached(function):
-            self._limited.add(frame.summary)
+        if limit := self.budget.limit_reached(function):
             frame.summary.unresolved.add((line, function))
             return _lost(frame, Unseen(line, f"a call past our limit of {limit}", None, False, (*arguments,), True))
         frame.summary.resolved.add((line, function))
@@ -149,6 +124,11 @@ class Machine:
         if body.generics:
             for parameter, value in zip(body.parameters, arguments, strict=False):
                 infer(parameter.type, value.type, generics)
+        if (calculation := self._calculation(function, generics)) and not all(
+            type(each) in (Const, Context) for each in arguments
+        ):
+            self._take(frame, calculation, arguments, line)
+            return opaque(function.name, arguments, body.returns)
         returns = substitute(body.returns, generics, self.impls)
         error_fails = (
             propagates and frame.error_fails and _has_one_error(returns, frame.type(frame.summary.body.returns))
@@ -163,80 +143,76 @@ class Machine:
             _hand_back(run, body.parameters, arguments, lends="&mut" in (body.written_returns or ""))
         return value
 
-    def _limit_reached(self, function: Function) -> str | None:
-        """Only much-used functions are cut when the runs are spent, so that they cannot hide what comes after them."""
-        if len(self._running) > MAX_CALL_DEPTH:
-            return f"{MAX_CALL_DEPTH} deep"
-        is_spent = len(self._counted) > MAX_RUNS and self._runs[function] >= RUNS_WITH_NUMBERS
-        return f"{MAX_RUNS:,} runs" if is_spent else None
-
     def _run_for(
         self, frame: Frame, function: Function, generics: Generics, arguments: list[Term], error_fails: bool
-    ) -> tuple[_Run | None, bool]:
+    ) -> tuple[Run | None, bool]:
         """With whether it is for these very arguments. None for a recursive call that has gone round twice."""
-        start = function, error_fails, *generics.items()
-        key = *start, *arguments
-        if run := self._earlier_run(frame, key):
+        budget, start = self.budget, (function, error_fails, *generics.items())
+        key, is_recursive = (*start, *arguments), function in budget.running
+        budget.is_sharing = budget.is_sharing and len(budget.calls) < SHARED_CALLS and not is_recursive
+        if budget.is_sharing:
+            if (run := _fitting(frame, self._shared.get(key))) and budget.may_share(run):
+                budget.calls += run.calls
+                budget.loops += run.loops
+                return run, True
+            first, loops = len(budget.calls), budget.loops
+            budget.calls.append(function)
+            run = self._run_function(function, generics, arguments, frame.whole_state(), error_fails)
+            run.calls, run.loops = tuple(budget.calls[first:]), budget.loops - loops
+            if budget.is_sharing and not (run.loops and budget.open_loops):
+                self._shared.setdefault(key, []).append(run)
             return run, True
-        is_exact, outer = self._runs[function] < RUNS_WITH_NUMBERS, frame.whole_state()
-        if not is_exact:
-            self._limited.add(frame.summary)
-            loosen = _without_shape if self._runs[function] > RUNS_WITH_SHAPES else _without_numbers
-            arguments, outer = list(map(loosen, arguments)), None
-            key = *start, None, *arguments
-            if key in self._own:
-                return self._own[key][0], False
-        body = self.body(function)
-        summary = Summary(function, body)
-        if function in self._running:
-            self._limited.update((frame.summary, summary))
-            if self._running.count(function) > 1 and not self._is_steered(function, arguments):
-                return None, False
-        self._counted.add(summary)
-        self._runs[function] += 1
-        self._running.append(function)
-        self._given.append(arguments)
-        inner = Frame(self, summary, generics, outer)
-        inner.error_fails = error_fails
-        run = self._run(inner, body.parameters, body.code, arguments)
-        self._running.pop()
-        self._given.pop()
-        if outer is None:
-            self._limited.add(summary)
-        (self._own if summary in self._limited else self._exact).setdefault(key, []).append(run)
-        return run, is_exact
+        if run := _fitting(frame, budget.own.get(key)):
+            return run, True
+        loose = budget.loosened(function, arguments)
+        if loose is not None and (key := (*start, None, *loose)) in budget.own:
+            return budget.own[key][0], False
+        if is_recursive and budget.goes_round(function, loose or arguments):
+            return None, False
+        budget.runs[function] += 1
+        budget.total += 1
+        outer = frame.whole_state() if loose is None else None
+        run = self._run_function(function, generics, loose or arguments, outer, error_fails)
+        budget.own.setdefault(key, []).append(run)
+        return run, loose is None
 
-    def _earlier_run(self, frame: Frame, key: object) -> _Run | None:
-        for runs in (self._own.get(key), self._exact.get(key)):
-            for run in runs or ():
-                if all(frame.peek(family) is version for family, version in run.consulted.items()):
-                    return run if run.summary in self._counted or self._count(run.summary) else None
-        return None
+    def _run_function(
+        self, function: Function, generics: Generics, arguments: list[Term], outer: State | None, error_fails: bool
+    ) -> Run:
+        body, budget = self.body(function), self.budget
+        frame = Frame(self, Summary(function, body), generics, outer)
+        frame.error_fails = error_fails
+        budget.running.append(function)
+        budget.given.append(arguments)
+        run = self._run(frame, body.parameters, body.code, arguments)
+        budget.running.pop()
+        budget.given.pop()
+        return run
 
-    def _count(self, summary: Summary) -> bool:
-        """Count another entry point's run as this one's, unless running it here would have met a limit."""
-        fresh, known = [summary], {summary}
-        for each in fresh:
-            inner = [one for one in each.ran if one not in known and one not in self._counted]
-            known.update(inner)
-            fresh += inner
-        runs = Counter(each.function for each in fresh if each.function)
-        if len(self._running) + self._heights[summary] > MAX_CALL_DEPTH or len(self._counted) + len(fresh) > MAX_RUNS:
-            return False
-        if any(self._runs[each] + count > RUNS_WITH_NUMBERS or each in self._running for each, count in runs.items()):
-            return False
-        self._counted.update(each for each in fresh if each.function)
-        self._runs.update(runs)
-        return True
+    @contextmanager
+    def _apart(self) -> Generator[None]:
+        """For what all entry points share, whichever of them needs it first."""
+        budget, self.budget = self.budget, Budget()
+        try:
+            yield
+        finally:
+            self.budget = budget
 
-    def _is_steered(self, function: Function, arguments: list[Term]) -> bool:
-        """A new constant may send a recursive call elsewhere."""
-
-        def known(given: list[Term]) -> list[Term | None]:
-            return [each if type(each) is Const or _is_fixed(each) else None for each in given]
-
-        rounds = (given for each, given in zip(self._running, self._given, strict=True) if each is function)
-        return known(arguments) not in map(known, rounds)
+    def _calculation(self, function: Function, generics: Generics) -> Run | None:
+        if function not in self._calculations:
+            self._calculations[function] = None
+            body = self.body(function)
+            if (
+                len(function.source) > _SHORT
+                and is_numeric(body)
+                and not body.generics
+                and not isinstance(function.owner, Trait)
+            ):
+                given = [ENV if each.type == ENV.type else opaque(each.name, [], each.type) for each in body.parameters]
+                with self._apart():
+                    run = self._run_function(function, generics, given, {}, False)
+                self._calculations[function] = run if is_a_long_calculation(run.summary) else None
+        return self._calculations[function]
 
     def call_closure(self, frame: Frame, closure: Closure, arguments: list[Term], line: int) -> Term:
         code, is_at_home = closure.code, closure.body is frame.summary.body
@@ -260,7 +236,7 @@ class Machine:
         code: ir.Expression,
         arguments: list[Term],
         captured: set[int] | None = None,
-    ) -> _Run:
+    ) -> Run:
         summary = frame.summary
         try:
             for parameter, value in zip(parameters, arguments, strict=False):
@@ -272,21 +248,18 @@ class Machine:
             leave(frame, evaluate(frame, code), ir.last_line(code) or summary.body.origin.line)
         except Diverged:
             pass
-        run = _Run(summary, frame.consulted)
+        run = Run(summary, frame.consulted)
         if exits := frame.exits:
             decision = decision_among(exits)
             summary.value = selected(decision, [path.value for path in exits])
             run.state, run.known = frame.joined_state(decision, exits), {} if exits[1:] else exits[0].known
             for slot in [*_borrowed(parameters), *(captured or ())]:
                 run.changed[slot] = selected(decision, [path.locals[slot] for path in exits]) or UNKNOWN
-        self._heights[summary] = 1 + max(map(self._heights.__getitem__, summary.ran), default=0)
         return run
 
-    def _take(self, frame: Frame, run: _Run, arguments: list[Term], line: int) -> Term:
+    def _take(self, frame: Frame, run: Run, arguments: list[Term], line: int) -> Term:
         summary = run.summary
         frame.summary.ran[summary] = None
-        if summary in self._limited:
-            self._limited.add(frame.summary)
         for family in run.consulted:
             frame.version(family)
         if len(summary.steps) != 1 or type(summary.steps[0]) is not Return:
@@ -311,14 +284,9 @@ class Machine:
         return self._constants[key]
 
     def _value_of(self, item: Constant, body: ir.Body, generics: Generics) -> Term:
-        """Apart from the entry point that first needs it, whose runs it must not add to."""
-        entry = self._own, self._counted, self._runs, self._running, self._given, self._limited
-        self._start_entry()
         frame = Frame(self, Summary(None, body), generics, {})
-        try:
+        with self._apart():
             value = frame.typed(self._run(frame, [], body.code, []).summary.value or UNKNOWN, frame.type(body.returns))
-        finally:
-            self._own, self._counted, self._runs, self._running, self._given, self._limited = entry
         is_named = isinstance(value, Const) and not isinstance(value.value, bool)
         return constant(value.value, value.type, item.qualified) if isinstance(value, Const) and is_named else value
 
@@ -367,6 +335,14 @@ class Machine:
         return _lost(frame, Unseen(line, name, owner, follows, (*arguments,)))
 
 
+def _fitting(frame: Frame, runs: list[Run] | None) -> Run | None:
+    """The run that found storage as it is now."""
+    for run in runs or ():
+        if not run.consulted or all(frame.peek(family) is version for family, version in run.consulted.items()):
+            return run
+    return None
+
+
 def _lost(frame: Frame, call: Unseen) -> Term:
     frame.steps.append(call)
     return opaque(call.name, call.arguments, None, "unseen")
@@ -386,7 +362,7 @@ def _has_one_error(inner: Type | None, outer: Type | None) -> bool:
     return inner is not None and outer is not None and _is_a_result(inner) and inner.argument(1) == outer.argument(1)
 
 
-def _hand_back(run: _Run, parameters: list[ir.Parameter], arguments: list[Term], *, lends: bool = False) -> None:
+def _hand_back(run: Run, parameters: list[ir.Parameter], arguments: list[Term], *, lends: bool = False) -> None:
     """What a call made of its `&mut` arguments. With `lends`, its result can change them further."""
     for at, parameter in enumerate(parameters[: len(arguments)]):
         if parameter.mutable and isinstance(parameter.pattern, ir.Bind) and parameter.pattern.slot in run.changed:
@@ -397,22 +373,3 @@ def _hand_back(run: _Run, parameters: list[ir.Parameter], arguments: list[Term],
 def _borrowed(parameters: list[ir.Parameter]) -> list[int]:
     patterns = [each.pattern for each in parameters if each.mutable]
     return [each.slot for each in patterns if type(each) is ir.Bind and each.slot is not None]
-
-
-def _is_fixed(value: Term) -> bool:
-    """A name, a flag or a bare variant, such as a storage key. Unlike numbers, these are few."""
-    if type(value) is Tagged:
-        return not value.payload
-    return type(value) is Context or (type(value) is Const and type(value.value) is not int)
-
-
-def _without_numbers(value: Term) -> Term:
-    is_a_number = is_a(value, *NUMBERS) or (type(value) is Const and type(value.value) is int)
-    return make(Elided, inputs(value), "", value.type) if is_a_number and type(value) is not Param else value
-
-
-def _without_shape(value: Term) -> Term:
-    if _is_fixed(value):
-        return value
-    given = frozenset(each for each in inputs(value) if type(each) is Param)
-    return make(Elided, given, "", value.type and Type(value.type.head))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from soroban_memory.scanner.flow.interpreter import machine
+from soroban_memory.scanner.flow.interpreter import runs
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.tree import MemoryTree
 from support.sample import ADMIN, FEE, ONLY_COMPARED, ORACLE, PAYOUT, UPGRADE, put, sample_files, scan_sample, subject
@@ -132,13 +132,13 @@ def chain(length):
 
 @pytest.mark.parametrize("gate", ["", "admin(&env).require_auth();"])
 def test_a_call_past_the_depth_limit_is_named_and_needs_a_gate(gate):
-    graph = scan_sample(subject(gate, "f0(&env, to);"), chain(machine.MAX_CALL_DEPTH + 5))
+    graph = scan_sample(subject(gate, "f0(&env, to);"), chain(runs.MAX_CALL_DEPTH + 5))
     assert graph.nodes["function:Sample.subject"].not_seen_through == ["a call past our limit of 200 deep"]
     assert [each.kind for each in graph.problems] == ([] if gate else ["limit"])
 
 
 def test_a_write_is_found_after_the_budget_is_spent(monkeypatch):
-    monkeypatch.setattr(machine, "MAX_RUNS", 10)
+    monkeypatch.setattr(runs, "MAX_RUNS", 10)
     busy = [f"spin(&env, {number});" for number in range(40)]
     graph = scan_sample(subject(*busy, "f0(&env, to);"), chain(2) + "fn spin(env: &Env, n: u32) {}")
     assert graph.nodes["function:Sample.subject"].not_seen_through == ["a call past our limit of 10 runs"]
@@ -154,7 +154,7 @@ def test_a_write_at_the_end_of_a_recursion_is_found(rounds):
 
 def test_a_much_used_helper_still_knows_its_key():
     helper = "fn save<V>(env: &Env, key: Key, value: V) { env.storage().instance().set(&key, &value) }"
-    busy = [f"save(&env, Key::Job({number}), {number});" for number in range(machine.RUNS_WITH_SHAPES + 5)]
+    busy = [f"save(&env, Key::Job({number}), {number});" for number in range(runs.RUNS_WITH_SHAPES + 5)]
     graph = scan_sample(subject(*busy, "save(&env, Key::Admin, to);"), helper)
     assert "open-config Admin" in [harm for each in warnings(graph) for harm in each.harms]
 

@@ -59,6 +59,7 @@ BOTH = {
         "let mut first = true; (0..n).for_each(|_| { put(&e, pick(first)); first = false; });",
         PICK,
     ),
+    "key changed between rounds": ("let mut k = Key::A; for _ in 0..n { put(&e, k); k = Key::B; }", ""),
     "after a labelled break": ("'outer: for _ in 0..n { loop { put(&e, Key::A); break 'outer; } } put(&e, Key::B)", ""),
     "trait object": (
         "let x: &dyn P = if flag { &S } else { &T }; put(&e, x.key())",
@@ -104,7 +105,3 @@ def test_every_value_that_can_arrive_is_reported(body, items):
 )
 def test_an_edge_says_whether_every_successful_call_takes_it(body, always):
     assert [edge.always for edge in scan_body(body).edges if edge.kind == "writes"] == [always]
-
-
-def test_a_key_that_changes_between_rounds_is_also_given_as_unknown():
-    assert does("let mut k = Key::A; for _ in 0..n { put(&e, k); k = Key::B; }") == {"writes Key::A", "writes <Key>"}

@@ -56,6 +56,15 @@ CASES = {
     ),
     "granting authority checks nobody": ("e.authorize_as_current_contract(vec![&e])", set()),
     "a signature": ("e.crypto().ed25519_verify(&e.storage().instance().get(&Key::A).unwrap(), &n, &n)", {"proof A"}),
+    "a role that was just overwritten": (
+        "let old = admin(&e); e.storage().instance().set(&Key::Admin, &who); admin(&e).require_auth()",
+        {"own who"},
+    ),
+    "a role that was loaded before it was overwritten": (
+        "let old = admin(&e); e.storage().instance().set(&Key::Admin, &who); old.require_auth()",
+        {"stored Admin"},
+    ),
+    "two branches on one condition": ("if flag { require_admin(&e) } if !flag { panic!() }", {"stored Admin"}),
     "a delegate": ("e.custom_account().delegate_auth(&admin(&e))", {"stored Admin"}),
 }
 
