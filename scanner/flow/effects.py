@@ -10,10 +10,21 @@ from typing import Final, Generic, NamedTuple, TypeVar
 from ..rust import ir
 from ..rust.items import Function
 from ..rust.types import Type, fuller
-from .facts import NO_FACTS, Facts, Guards, closed, compared_by, examined_by, for_any_round, is_a_match, tests_in
+from .facts import (
+    NO_FACTS,
+    Facts,
+    Guards,
+    closed,
+    compared_by,
+    examined_by,
+    for_any_round,
+    is_a_match,
+    tests_in,
+    within_bounds,
+)
 from .guards import Placed, analysed
 from .normal import cases, is_op, is_variant
-from .sources import general, is_given, known_options, leaves, options, slots_of, stored_in
+from .sources import general, in_order, is_given, known_options, leaves, options, slots_of, stored_in
 from .steps import (
     Branch,
     Call,
@@ -59,9 +70,10 @@ class _Reach:
         """What holds outside it on every successful path through it."""
         if len(self.ways) == 1:
             ((outer, call),) = self.ways
-            return outer.around(call)
+            facts = outer.around(call)
+            return facts and within_bounds(facts)
         each = [guards.facts for outer, call in self.ways if (guards := outer.guards(call))]
-        return each[0].intersection(*each[1:]) if each else None if self.ways else NO_FACTS
+        return within_bounds(each[0].intersection(*each[1:])) if each else None if self.ways else NO_FACTS
 
     @cached_property
     def earlier(self) -> Facts:
@@ -130,12 +142,17 @@ class Effect(Generic[S]):
     def value_type(self) -> Type | None:
         """Of what a `Read` finds or a `Write` stores. A type belongs to the read that learned it."""
         if isinstance(self.exact, Write):
-            return self.exact.value and self.exact.value.type
+            value = self.exact.value
+            if value is None or value.type or (not is_op(value, "+", "-") and not isinstance(value, Choice)):
+                return value and value.type
+            return next(filter(None, map(self._learned_type, in_order(stored_in(value)))), None)  # a count
         if not isinstance(self.exact, Read) or self.exact.verb == "has":
             return None
         found = self.exact.value
-        learned = (types.get(self.step.slot) for types in self._reach.types)  # pyright: ignore
-        return (found.type and found.type.argument(0)) or next(filter(None, learned), None)
+        return (found.type and found.type.argument(0)) or self._learned_type(slots_of(self.exact.slot)[0])
+
+    def _learned_type(self, slot: Term) -> Type | None:
+        return next((types[slot] for types in self._reach.types if slot in types), None)
 
 
 class Effects(NamedTuple):

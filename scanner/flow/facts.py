@@ -50,6 +50,7 @@ RETURNED = "returned"
 
 Facts = frozenset[object]
 NO_FACTS = Facts()
+MAX_FACTS = 400  # of one helper
 
 _OF_PARTIES = (SIGNS, MATCHED, LISTED, DEBITED, HANDED)
 _TELL_NOTHING = ("has_index", "fits", "decodes", "succeeds")
@@ -59,11 +60,24 @@ _KEPT_FROM_LOOPS = frozenset((GATED, SIGNED, PROVED, UNSEEN, PAID))
 class OneOf:
     """Paths have joined, and one of these holds. A later condition may tell which."""
 
-    __slots__ = ("alternatives", "varies")
-
     def __init__(self, alternatives: Sequence[Facts]) -> None:
-        self.alternatives = alternatives
-        self.varies = any(isinstance(fact, Term) and fact.varies for each in alternatives for fact in each)
+        self.alternatives = [_Alternative(each) for each in alternatives]
+        self.varies = any(each.varies for each in self.alternatives)
+        self.may_gate = any(each.names_a_signer for each in self.alternatives)
+
+
+class _Alternative:
+    def __init__(self, facts: Facts) -> None:
+        conditions, pairs = [each for each in facts if isinstance(each, Term)], _pairs(facts)
+        self.facts, self.varies = facts, any(each.varies for each in conditions)
+        self.names_a_signer = SIGNED in facts or any(kind == MATCHED for kind, _ in pairs)
+        self._opposites = {negate(each) for each in conditions if not each.is_vague}
+        self._returned = [condition for kind, condition in pairs if kind == RETURNED]
+
+    def is_ruled_out(self, known: Facts) -> bool:
+        if not known.isdisjoint(self._opposites):
+            return True
+        return bool(self._returned) and any(_is_refuted(each, known) for each in self._returned)
 
 
 class Guards:
@@ -76,7 +90,8 @@ class Guards:
         return flag in self.facts
 
     def holds(self, subject: Term, *kinds: str) -> bool:
-        return any(subject in self._by_kind.get(kind, ()) for kind in kinds)
+        wanted = (*kinds, *_ORDERS.values()) if HELD in kinds else kinds
+        return any((kind, subject) in self.facts for kind in wanted)
 
     def about(self, kind: str) -> set[Term]:
         return self._by_kind.get(kind) or set()
@@ -111,7 +126,8 @@ def join(paths: Iterable[Facts | None]) -> Facts | None:
     own = [each - common for each in possible]
     if not any(map(_matters, own)):
         return common
-    return common | {OneOf(own), GATED} if _all_gated(own, common) else common | {OneOf(own)}
+    one_of = OneOf(own)
+    return common | {one_of, GATED} if one_of.may_gate and _all_gated(own, common) else common | {one_of}
 
 
 def _matters(facts: Facts) -> bool:
@@ -125,6 +141,8 @@ def _is_gated(facts: Facts, context: Facts) -> bool:
     """A signer that also matches stored state is a gate, whichever was checked first."""
     if GATED in facts:
         return True
+    if SIGNED not in facts and SIGNED not in context:
+        return False
     others = (((SIGNS if kind == MATCHED else MATCHED), who) for kind, who in _pairs(facts) if kind in (SIGNS, MATCHED))
     return any(each in facts or each in context for each in others)
 
@@ -138,29 +156,22 @@ def _all_gated(alternatives: Sequence[Facts], context: Facts) -> bool:
 
 def closed(facts: Facts) -> Facts | None:
     """With what follows from them; None if they contradict one another."""
-    while not _contradicts(facts, facts):
-        size = len(facts)
-        for one_of in [each for each in facts if type(each) is OneOf]:
-            left = [each for each in one_of.alternatives if not _contradicts(each, facts)]
+    fresh, undecided = facts, list[OneOf]()
+    while fresh:
+        if _Alternative(fresh).is_ruled_out(facts):
+            return None
+        undecided += [each for each in fresh if type(each) is OneOf]
+        follows: set[object] = set()
+        for one_of in undecided:
+            left = [each.facts for each in one_of.alternatives if not each.is_ruled_out(facts)]
             if not left:
                 return None
             if len(left) < len(one_of.alternatives):
-                facts = facts | left[0].intersection(*left[1:])
-            if GATED not in facts and SIGNED in facts.union(*left) and _all_gated(left, facts):
-                facts = facts | {GATED}
-        if len(facts) == size:
-            return facts | {GATED} if GATED not in facts and _is_gated(facts, facts) else facts
-    return None
-
-
-def _contradicts(facts: Facts, known: Facts) -> bool:
-    for each in facts:
-        if isinstance(each, Term):
-            if not each.is_vague and negate(each) in known:
-                return True
-        elif type(each) is tuple and each[0] == RETURNED and _is_refuted(each[1], known):  # pyright: ignore[reportUnknownArgumentType]
-            return True
-    return False
+                follows |= left[0].intersection(*left[1:])
+            if one_of.may_gate and GATED not in facts and _all_gated(left, facts):
+                follows.add(GATED)
+        fresh, facts = frozenset(follows - facts), facts | follows
+    return facts | {GATED} if GATED not in facts and _is_gated(facts, facts) else facts
 
 
 def _is_refuted(condition: Term, known: Facts) -> bool:
@@ -169,6 +180,13 @@ def _is_refuted(condition: Term, known: Facts) -> bool:
     if type(condition) is Op and condition.operator in ("and", "or"):
         return (any if condition.operator == "and" else all)(_is_refuted(each, known) for each in condition.operands)
     return False
+
+
+def within_bounds(facts: Facts) -> Facts:
+    """Helpers that fan out can make any number of facts. Past a bound, only those about signers and payments stay."""
+    if len(facts) <= MAX_FACTS:
+        return facts
+    return (facts & _KEPT_FROM_LOOPS).union(pair for pair in _pairs(facts) if pair[0] in (SIGNS, MATCHED, DEBITED))
 
 
 def after_all_rounds(facts: Facts) -> Facts:

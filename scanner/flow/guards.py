@@ -6,7 +6,18 @@ A call is atomic, so a check that follows a write guards it as well as one that 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .facts import NO_FACTS, RETURNED, Facts, after_all_rounds, facts_after, facts_of, for_any_round, if_counted, join
+from .facts import (
+    NO_FACTS,
+    RETURNED,
+    Facts,
+    after_all_rounds,
+    facts_after,
+    facts_of,
+    for_any_round,
+    if_counted,
+    join,
+    within_bounds,
+)
 from .normal import is_variant, negate
 from .steps import Branch, Break, Call, Compute, Continue, Fail, Loop, Require, Return, Step, Summary
 from .terms import FALSE, TRUE, Const, Items, Left, Round, Tagged, Term, make
@@ -35,7 +46,8 @@ def analysed(summary: Summary) -> Analysed:
         walk = _Walk(summary)
         outcomes = walk.outcomes(summary.steps)
         walk.place(summary.steps, NO_FACTS, {_RETURN: NO_FACTS, _ERROR: NO_FACTS}, True)
-        summary.analysed = Analysed(join([outcomes.get(_RETURN), outcomes.get(_ERROR)]), walk.placed[::-1])
+        facts = join([outcomes.get(_RETURN), outcomes.get(_ERROR)])
+        summary.analysed = Analysed(facts and within_bounds(facts), walk.placed[::-1])
     assert isinstance(summary.analysed, Analysed)
     return summary.analysed
 
@@ -152,7 +164,8 @@ class _Walk:
             if None in ends:
                 inner[Break, step.round] = for_any_round(ends[None])
             if (later := _onward(self._of(step), ends)) is not None:
-                inner[None] = inner[Continue, step.round] = for_any_round(later)
+                endings = {each for facts in self._of(step).values() for each in facts if isinstance(each, Term)}
+                inner[None] = inner[Continue, step.round] = for_any_round(later - endings)
             self._loops += 1
             self.place(step.body, before, inner, False)
             self._loops -= 1

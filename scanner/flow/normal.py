@@ -104,7 +104,22 @@ def _junction(operator: str, conditions: Iterable[Term], neutral: Term, deciding
                 return deciding
             else:
                 kept[each] = None
+    if len(kept) > 1:
+        kept = _without_other_constants(kept, "==" if operator == "and" else "!=")
     return make(Op, operator, tuple(kept), BOOL) if len(kept) > 1 else next(iter(kept), neutral)
+
+
+def _without_other_constants(conditions: dict[Term, None], settling: str) -> dict[Term, None]:
+    """`x != 1 && x == 2` is `x == 2`, and likewise for their opposites."""
+    tests = [each for each in conditions if type(each) is Op and each.operator in ("==", "!=") and not each.is_vague]
+    fixed = {each.operands[0]: each.operands[1] for each in tests if each.operator == settling}
+    implied = [
+        each
+        for each in tests
+        if each.operator != settling and (value := fixed.get(each.operands[0]))
+        if type(value) is Const and type(each.operands[1]) is Const and equal(value, each.operands[1]) is FALSE
+    ]
+    return {each: None for each in conditions if each not in implied} if implied else conditions
 
 
 def choice(condition: Term, then: Term, otherwise: Term) -> Term:

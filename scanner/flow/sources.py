@@ -200,9 +200,12 @@ def is_calculated(term: Term) -> bool:
 @remembered
 def sources(term: Term) -> Sources:
     """The arguments, entries and replies that a value depends on. Whoever picks a contract picks its reply."""
+    return NOTHING.union(*map(_own_sources, inputs(term)))
+
+
+def _of_all_rounds(variable: Term) -> Sources:
     found: set[Term] = set()
-    waiting = list(inputs(term))
-    seen = set(waiting)
+    waiting, seen = [variable], {variable}
     for each in waiting:
         if isinstance(each, Carried):
             further = inputs(each.initial) | inputs(each.next or each)
@@ -218,6 +221,8 @@ def sources(term: Term) -> Sources:
 
 @remembered
 def _own_sources(term: Term) -> Sources:
+    if isinstance(term, Carried | Round):
+        return _of_all_rounds(term)
     if isinstance(term, Load | Slot):
         return frozenset(slots_of(term.slot) if isinstance(term, Load) else [term])
     if isinstance(term, Reply):

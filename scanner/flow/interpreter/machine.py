@@ -6,14 +6,14 @@ from typing import Protocol
 
 from ...model import Problem
 from ...rust import ir
-from ...rust.items import Constant, Function, Path, Struct, Trait
+from ...rust.items import Constant, Enum, Function, Path, Struct, Trait
 from ...rust.lower import lower_function, lower_value
 from ...rust.macros import TooLarge
 from ...rust.modules import LoadedCrate
 from ...rust.scope import Scope
 from ...rust.sources import too_deep
 from ...rust.types import NUMBERS, Generics, Impls, Type, infer, member_types, substitute
-from ..normal import cases, constant, opaque, record
+from ..normal import cases, constant, field, opaque, record, tuple_of
 from ..state import State
 from ..steps import Call, Return, Summary, Unseen
 from ..terms import (
@@ -41,6 +41,7 @@ from .patterns import bind
 from .references import escaped
 from .runs import SHARED_CALLS, Budget, Run
 
+MAX_SPLIT = 16
 _SHORT = 300  # characters; a shorter function is not tried as a long calculation
 TOO_NESTED = "code past our limit of nesting"  # the macro that stands for a body that we gave up on
 
@@ -121,9 +122,9 @@ class Machine:
             return _lost(frame, Unseen(line, f"a call past our limit of {limit}", None, False, (*arguments,), True))
         frame.summary.resolved.add((line, function))
         body = self.body(function)
-        if body.generics:
-            for parameter, value in zip(body.parameters, arguments, strict=False):
-                infer(parameter.type, value.type, generics)
+        for at, value in enumerate(arguments):
+            if type(value) is Choice and _is_one_of_few_variants(value):
+                return self._call_for_each_case(frame, function, generics, arguments, line, propagates, at)
         if (calculation := self._calculation(function, generics)) and not all(
             type(each) in (Const, Context) for each in arguments
         ):
@@ -142,6 +143,27 @@ class Machine:
         if run.changed:
             _hand_back(run, body.parameters, arguments, lends="&mut" in (body.written_returns or ""))
         return value
+
+    def _call_for_each_case(
+        self,
+        frame: Frame,
+        function: Function,
+        generics: dict[str, Type | None],
+        arguments: list[Term],
+        line: int,
+        propagates: bool,
+        at: int,
+    ) -> Term:
+        """So that what the callee decides from a variant stays tied to that variant."""
+
+        def run(variant: Term) -> Term:
+            given = [*arguments[:at], variant, *arguments[at + 1 :]]
+            return tuple_of([self.call(frame, function, dict(generics), given, line, propagates), *given])
+
+        results = frame.for_each_case(arguments[at], run, line)
+        for position, parameter in enumerate(self.body(function).parameters[: len(arguments)]):
+            arguments[position] = field(results, str(position + 1)) if parameter.mutable else arguments[position]
+        return field(results, "0")
 
     def _run_for(
         self, frame: Frame, function: Function, generics: Generics, arguments: list[Term], error_fails: bool
@@ -180,6 +202,10 @@ class Machine:
         self, function: Function, generics: Generics, arguments: list[Term], outer: State | None, error_fails: bool
     ) -> Run:
         body, budget = self.body(function), self.budget
+        if body.generics:
+            generics = dict(generics)
+            for parameter, value in zip(body.parameters, arguments, strict=False):
+                infer(parameter.type, value.type, generics)
         frame = Frame(self, Summary(function, body), generics, outer)
         frame.error_fails = error_fails
         budget.running.append(function)
@@ -333,6 +359,13 @@ class Machine:
         if not (acts or follows or any(map(_holds_a_handle, arguments))):
             return opaque(name, arguments)
         return _lost(frame, Unseen(line, name, owner, follows, (*arguments,)))
+
+
+def _is_one_of_few_variants(value: Term) -> bool:
+    kind = value.type and value.type.head
+    if not isinstance(kind, Enum) or kind.attribute("contracterror"):
+        return False
+    return len(cases(value)) <= MAX_SPLIT and all(isinstance(each, Tagged) for each in cases(value))
 
 
 def _fitting(frame: Frame, runs: list[Run] | None) -> Run | None:

@@ -17,7 +17,7 @@ from .frame import Known
 
 SHARED_CALLS = 200
 # After those, a function that keeps meeting new arguments loses first their numbers, then their shapes.
-RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 12, 150
+RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 12, 60
 MAX_RUNS = 20_000
 MAX_CALL_DEPTH = 200
 

@@ -17,7 +17,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import Slot, Term
 from ...model import Rule
-from ...soroban.contract import Entry
+from ...soroban.contract import Entry, per_entry
 from ..queries.harms import Cause, Harm, Opening
 from ..queries.parties import (
     consents,
@@ -26,7 +26,6 @@ from ..queries.parties import (
     is_allowed_by,
     is_called,
     owners,
-    pays,
 )
 from ..queries.stranger import Stranger
 from ..queries.values import (
@@ -55,15 +54,10 @@ EXAMPLE = """
 
 def check(opening: Opening) -> Iterator[Cause]:
     stranger, harm, entry = opening.stranger, opening.harm, opening.stranger.entry
-    checks: dict[Term, Effect[Step]] = {}
-    for compared in entry.all(Compare):
-        checks.setdefault(compared.step.subject, compared)
-    for read in entry.reads:
-        checks |= {who: read for who in owners(entry, read.step.slot) if who not in checks}
-    for who, compared in checks.items():
-        if not is_address(who) or is_called(entry, who) or (_is_the_object(entry, who) and not harm.rule):
+    for who, compared in _checked(entry).items():
+        if consents(entry, harm.effect, who) or (not harm.rule and who in _objects(entry)):
             continue
-        if consents(entry, harm.effect, who) or is_allowed_by(entry, harm.effect, who):
+        if is_allowed_by(entry, harm.effect, who):
             continue
         roles = stranger.gates.roles(entry, who, harm.effect.guards) or ()
         if role := next((each for each in roles if _is_a_role(stranger, each, who, harm)), None):
@@ -75,10 +69,22 @@ def check(opening: Opening) -> Iterator[Cause]:
             yield Cause(RULE, start, (entry.evidence(f"`{name}` is only compared", compared),))
 
 
-def _is_the_object(entry: Entry, who: Term) -> bool:
-    """The call is for this address, not by it: it is paid, or its entry is brought up to date."""
-    is_the_payee = any(not caller_controls(each.amount) for each in pays(entry, who))
-    return is_the_payee or any(who in owners(entry, each.step.slot) for each in entry.writes)
+@per_entry
+def _checked(entry: Entry) -> dict[Term, Effect[Step]]:
+    """The given addresses that are compared or looked up, each with the first place where it is."""
+    checks: dict[Term, Effect[Step]] = {}
+    for compared in entry.all(Compare):
+        checks.setdefault(compared.step.subject, compared)
+    for read in entry.reads:
+        checks |= {who: read for who in owners(entry, read.step.slot) if who not in checks}
+    return {who: check for who, check in checks.items() if is_address(who) and not is_called(entry, who)}
+
+
+@per_entry
+def _objects(entry: Entry) -> set[Term | None]:
+    """The addresses that the call is for, and not by: they are paid, or their entries are brought up to date."""
+    payees = {each.recipient for _, each in entry.movements if not caller_controls(each.amount)}
+    return payees | {who for write in entry.writes for who in owners(entry, write.step.slot)}
 
 
 def _is_a_role(stranger: Stranger, stored: Term, who: Term, harm: Harm) -> bool:

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from ...flow.effects import Effect
 from ...flow.sources import (
     sources,
 )
+from ...flow.steps import Read
 from ...flow.terms import Slot
 from ...model import Rule
+from ...soroban.contract import Entry, per_entry
 from ..queries.harms import Cause, Opening
 from ..queries.parties import (
     actors,
@@ -39,16 +42,25 @@ def check(opening: Opening) -> Iterator[Cause]:
     stranger, harm, entry = opening.stranger, opening.harm, opening.stranger.entry
     if not (harm.rule or harm.effect.always) or actors(entry, harm.effect) or is_paid(entry, harm.effect):
         return
-    for read in entry.reads:
-        if read.step.verb == "get" and read.always and _is_an_idle_role(stranger, read.step.slot):
+    for read in _idle_loads(entry):
+        if _is_a_role(stranger, read.step.slot):
             name = stranger.describe(read.step.slot)
             start = f"`{entry.name}` loads `{name}` but never asks it to sign, so anyone can"
             yield Cause(RULE, start, (entry.evidence(f"`{name}` is loaded and not used", read),))
 
 
-def _is_an_idle_role(stranger: Stranger, slot: Slot) -> bool:
+@per_entry
+def _idle_loads(entry: Entry) -> list[Effect[Read]]:
+    """Of an address under a fixed key, from which nothing comes."""
+    loads = (each for each in entry.reads if each.step.verb == "get" and not sources(each.step.slot.key))
+    idle = (
+        each for each in loads if entry.contract.is_a(each.step.slot, "Address") and not uses(entry, each.step.slot)
+    )
+    return [each for each in idle if each.always]
+
+
+def _is_a_role(stranger: Stranger, slot: Slot) -> bool:
+    """It signs elsewhere, or serves for nothing else either."""
     contract = stranger.contract
-    if not contract.is_a(slot, "Address") or sources(slot.key) or uses(stranger.entry, slot):
-        return False
     readers = (entry for entry, _ in contract.readers[contract.key(slot)] if entry.changes)
     return stranger.gates.is_role(slot) or not any(uses(entry, slot) for entry in readers)

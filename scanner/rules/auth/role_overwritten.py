@@ -9,7 +9,7 @@ from ...flow.steps import (
     Write,
 )
 from ...model import Rule
-from ...soroban.contract import Entry
+from ...soroban.contract import Entry, per_entry
 from ..queries.harms import Cause, Harm, Opening, change
 from ..queries.values import (
     dictated,
@@ -36,8 +36,8 @@ EXAMPLE = """
 
 def check(opening: Opening) -> Iterator[Cause]:
     stranger, entry = opening.stranger, opening.stranger.entry
-    for write in (each for each in stranger.writes if dictated(each)):
-        if sign := _signature_by_the_new_holder(entry, write):
+    for write, sign in _overwritten(entry):
+        if stranger.can_reach(write):
             name = stranger.describe(write.step.slot)
             start = f"`{entry.name}` overwrites `{name}` and then asks the new holder to sign, so anyone can"
             signature = entry.evidence(f"`{name}` signs, but is already the argument", sign)
@@ -46,9 +46,14 @@ def check(opening: Opening) -> Iterator[Cause]:
             yield Cause(RULE, start, (signature,), harm)
 
 
+@per_entry
+def _overwritten(entry: Entry) -> list[tuple[Effect[Write], Effect[Sign]]]:
+    return [(write, sign) for write in entry.writes if (sign := _signature_by_the_new_holder(entry, write))]
+
+
 def _signature_by_the_new_holder(entry: Entry, write: Effect[Write]) -> Effect[Sign] | None:
     """What is written is read back, and then signs."""
-    reads = [each for each in entry.reads if each.step.slot is write.step.slot and before(write, each)]
+    reads = (each for each in entry.reads if each.step.slot is write.step.slot and before(write, each))
     signs = (each for each in entry.of(Sign) if each.step.signer in dictated(write))
     first = next(signs, None)
     return first if first and any(before(read, first) and read.step.verb == "get" for read in reads) else None

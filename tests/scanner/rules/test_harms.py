@@ -139,7 +139,7 @@ def test_a_call_past_the_depth_limit_is_named_and_needs_a_gate(gate):
 
 def test_a_write_is_found_after_the_budget_is_spent(monkeypatch):
     monkeypatch.setattr(runs, "MAX_RUNS", 10)
-    busy = [f"spin(&env, {number});" for number in range(40)]
+    busy = [f"spin(&env, {number});" for number in range(runs.SHARED_CALLS + 40)]
     graph = scan_sample(subject(*busy, "f0(&env, to);"), chain(2) + "fn spin(env: &Env, n: u32) {}")
     assert graph.nodes["function:Sample.subject"].not_seen_through == ["a call past our limit of 10 runs"]
     assert [each.kind for each in graph.problems] == ["limit"]

@@ -71,6 +71,10 @@ BOTH = {
         "let mut first = true; let r = &mut first; if flag { *r = false; } put(&e, pick(first))",
         PICK,
     ),
+    "changed through a borrowed array": (
+        "let mut flags = [true]; if flag { lower(&mut flags) } put(&e, pick(flags[0]))",
+        PICK + "fn lower(flags: &mut [bool; 1]) { flags[0] = false }",
+    ),
     "swapped": (
         "let (mut x, mut y) = (true, false); if flag { core::mem::swap(&mut x, &mut y); } put(&e, pick(x))",
         PICK,
