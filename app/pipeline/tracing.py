@@ -53,11 +53,10 @@ def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
 
 def _follow(tree: DiskTree, cache: Cache, key: str, ids: list[str]) -> dict[str, Trace | None]:
     from ...scanner.behaviour import behaviours
-    from ...scanner.stack import with_room
     from ...scanner.trace.render import render
 
     global _latest
     if not _latest or _latest[0] != key:
         _latest = key, behaviours(tree, cache)
     known = _latest[1]
-    return with_room(lambda: {id: render(id, known) if id in known else None for id in ids})
+    return {id: render(id, known) if id in known else None for id in ids}

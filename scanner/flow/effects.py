@@ -50,7 +50,7 @@ from .steps import (
     summaries_under,
     with_site,
 )
-from .terms import Const, Load, Payload, Record, Reply, Tagged, Term, is_a
+from .terms import Choice, Const, Load, Payload, Record, Reply, Tagged, Term, is_a
 
 S = TypeVar("S", bound=Step, covariant=True)
 

@@ -7,7 +7,7 @@ from ...rust import ir
 from ...rust.items import Function, Variant
 from ...rust.types import NUMBERS
 from ..arithmetic import added, at, cast, has_index
-from ..normal import cases, choice, constant, field, in_each_case, items, opaque, tagged, tuple_of, with_field
+from ..normal import cases, constant, field, in_each_case, items, opaque, tagged, tuple_of, with_field
 from ..steps import Ignore
 from ..terms import FALSE, TRUE, UNIT, UNKNOWN, Choice, Const, Opaque, Record, Tagged, Term, is_a, make
 from .calls import apply, call_method, value_of
