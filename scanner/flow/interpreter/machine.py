@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ...model import Problem
 from ...rust import ir
-from ...rust.items import Constant, Enum, Function, Path, Struct, Trait
+from ...rust.items import Constant, Enum, Function, Path, Struct
 from ...rust.lower import lower_function, lower_value
 from ...rust.macros import TooLarge
 from ...rust.modules import LoadedCrate
@@ -32,14 +32,14 @@ from ..terms import (
     is_from_unseen_code,
     make,
 )
-from .calculations import is_a_long_calculation, is_numeric
+from .calculations import LONG, gives_only_numbers, length_of_calculation, takes_only_numbers
 from .calls import apply
 from .evaluate import evaluate, leave
 from .frame import Diverged, Frame, decision_among, selected
 from .functions import Closure
 from .patterns import bind
 from .references import escaped
-from .runs import SHARED_CALLS, Budget, Run
+from .runs import RUNS_OF_CALCULATIONS, SHARED_CALLS, Budget, Run
 
 MAX_SPLIT = 16
 _SHORT = 300  # characters; a shorter function is not tried as a long calculation
@@ -73,7 +73,7 @@ class Machine:
         self._bodies: dict[Function, ir.Body] = {}
         self._constants: dict[object, Term] = {}
         self._shared: dict[object, list[Run]] = {}  # runs that met no limit, which any entry point may use
-        self._calculations: dict[Function, Run | None] = {}
+        self._calculations: dict[object, tuple[Run | None, int]] = {}
         self.budget = Budget()
 
     def body(self, function: Function) -> ir.Body:
@@ -125,9 +125,7 @@ class Machine:
         for at, value in enumerate(arguments):
             if type(value) is Choice and _is_one_of_few_variants(value):
                 return self._call_for_each_case(frame, function, generics, arguments, line, propagates, at)
-        if (calculation := self._calculation(function, generics)) and not all(
-            type(each) in (Const, Context) for each in arguments
-        ):
+        if calculation := self._calculation(function, generics, arguments):
             self._take(frame, calculation, arguments, line)
             return opaque(function.name, arguments, body.returns)
         returns = substitute(body.returns, generics, self.impls)
@@ -224,21 +222,24 @@ class Machine:
         finally:
             self.budget = budget
 
-    def _calculation(self, function: Function, generics: Generics) -> Run | None:
-        if function not in self._calculations:
-            self._calculations[function] = None
-            body = self.body(function)
-            if (
-                len(function.source) > _SHORT
-                and is_numeric(body)
-                and not body.generics
-                and not isinstance(function.owner, Trait)
-            ):
-                given = [ENV if each.type == ENV.type else opaque(each.name, [], each.type) for each in body.parameters]
+    def _calculation(self, function: Function, generics: Generics, arguments: list[Term]) -> Run | None:
+        """The run that stands for this call: of a long calculation, or of any that has had its exact runs."""
+        body = self.body(function)
+        is_spent = self.budget.runs[function] >= RUNS_OF_CALCULATIONS
+        may_be_long = len(function.source) > _SHORT and takes_only_numbers(body)
+        if not (is_spent or may_be_long) or all(type(each) in (Const, Context) for each in arguments):
+            return None
+        if (key := (function, *generics.items())) not in self._calculations:
+            self._calculations[key] = None, 0
+            if gives_only_numbers(body):
+                types = [substitute(each.type, generics, self.impls) for each in body.parameters]
+                pairs = zip(body.parameters, types, strict=True)
+                given = [ENV if kind == ENV.type else opaque(each.name, [], kind) for each, kind in pairs]
                 with self._apart():
                     run = self._run_function(function, generics, given, {}, False)
-                self._calculations[function] = run if is_a_long_calculation(run.summary) else None
-        return self._calculations[function]
+                self._calculations[key] = run, length_of_calculation(run.summary)
+        run, length = self._calculations[key]
+        return run if length > (0 if is_spent else LONG) else None
 
     def call_closure(self, frame: Frame, closure: Closure, arguments: list[Term], line: int) -> Term:
         code, is_at_home = closure.code, closure.body is frame.summary.body

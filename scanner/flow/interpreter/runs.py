@@ -18,6 +18,7 @@ from .frame import Known
 SHARED_CALLS = 200
 # After those, a function that keeps meeting new arguments loses first their numbers, then their shapes.
 RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 12, 60
+RUNS_OF_CALCULATIONS = 4
 MAX_RUNS = 20_000
 MAX_CALL_DEPTH = 200
 
@@ -92,7 +93,7 @@ def _without_numbers(value: Term) -> Term:
 
 
 def _without_shape(value: Term) -> Term:
-    if _is_fixed(value):
+    if _is_fixed(value) or type(value) is Param:
         return value
     given = frozenset(each for each in inputs(value) if type(each) is Param)
     return make(Elided, given, "", value.type and Type(value.type.head))
