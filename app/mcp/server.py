@@ -25,7 +25,7 @@ stellar-memory knows what this Soroban project's code does (scanned from source,
 and agents have learned about it.
 - Start with project_overview, and mem_context for your task.
 - Ask search_memory a question ("who can upgrade Pool?", "how does pay work?") or a name. Then describe_node gives \
-an id's facts with file:line, its findings, and the notes and memories attached to it.
+an id's facts with file:line, a function's steps in order, its findings, and the notes and memories attached to it.
 - Before you change a contract: list_contracts for who may call what, storage_layout, change_impact. \
 Afterwards: project_signals and recent_changes.
 - Save what the code does not show (a decision, a trap, a fix) with mem_save, anchored to the node or file.

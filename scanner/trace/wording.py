@@ -7,7 +7,7 @@ from ..flow.steps import Compute, Emit, Extend, Fail, Invoke, Loop, Movement, Un
 from ..flow.terms import UNKNOWN, Const, Items, Op, Record, Tagged, Term, is_a
 from .names import bare
 from .phrases import ATOM, CAST, SUM, Phrases, declared_fields
-from .stored import is_nothing
+from .stored import is_nothing, without_marks
 
 LEDGERS_A_DAY = 17_280  # one every five seconds
 
@@ -76,7 +76,7 @@ def call_text(phrases: Phrases, call: Invoke, contract: str | None) -> str:
     return (
         (f"{name} = " if name else "")
         + text
-        + (f" at {address}" if contract and address.rpartition(".")[2] != contract else "")
+        + (f" at {address}" if contract and without_marks(address).rpartition(".")[2] != contract else "")
     )
 
 
