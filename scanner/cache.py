@@ -13,7 +13,7 @@ class Cache:
     """Pickles by name. Loading a pickle runs code, so `folder` must never lie inside a repository."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._folder = folder
+        self._folder, self.is_kept = folder, folder is not None
         self.in_memory = _in_memory(folder) if folder else {}
 
     def get(self, name: str) -> Any:

@@ -5,9 +5,8 @@ import sys
 from collections.abc import Collection, Iterable
 from functools import partial
 
-from ..flow.effects import Effects, effects_of
+from ..flow.effects import Effects
 from ..flow.interpreter.machine import Machine
-from ..flow.steps import Summary, summaries_under
 from ..model import Graph, ImportsEdge, Routine, only
 from ..packed import pack
 from ..rules.judge import cut_short, judge
@@ -16,11 +15,11 @@ from ..rust.items import Function
 from ..rust.modules import LoadedCrate
 from ..rust.program import Program
 from ..rust.sources import Sources
-from ..rust.types import Type, trait_of
+from ..rust.types import trait_of
 from ..soroban.authority import Gates
 from ..soroban.contract import Contract
 from ..soroban.directory import Directory, crate_labels
-from ..soroban.exports import Export, declared_contracts
+from ..soroban.exports import declared_contracts
 from ..soroban.generated import generate
 from ..soroban.graph.contracts import add_contract
 from ..soroban.graph.declarations import declaration_nodes
@@ -30,6 +29,7 @@ from ..soroban.results import Facts, Listed, Marks, Survey
 from ..soroban.sdk.host import SorobanHost
 from ..workspace.cargo import Crate
 from ..workspace.features import DEFAULT, Build
+from .entries import Entries
 from .variants import Variant, join
 
 # Following helpers nests deeply, but only in Python frames, which cost no C stack.
@@ -107,26 +107,24 @@ class Analyser:
         loaded, machine = self.program.load(crate, build), self.machine(crate, build)
         variant, test_only = self._variant(crate, build, graph := Graph()), self._is_test_only(crate)
         routines: dict[Function, Routine] = {}
-        ran: set[Summary] = set()
-
-        def follow(own: Type, export: Export) -> Effects:
-            summary = machine.run_entry(export.function, {"Self": own})[0]
-            ran.update(summaries_under(summary))
-            return effects_of(summary, export.site)
-
-        for declared in declared_contracts(loaded):
-            contract = Contract(declared, crate.folder, directory, partial(follow, Type(declared.struct)))
+        contracts = declared_contracts(loaded)
+        entries = Entries(loaded, contracts, machine, self._sources, f"{crate.folder} {build.names}")
+        followed: list[Effects] = []
+        for declared in contracts:
+            contract = Contract(declared, crate.folder, directory, partial(entries.effects, declared))
+            followed += [entry.found for entry in contract.entries]
             self._done.append(contract)
             gates = Gates(contract)
             add_contract(graph, contract, gates, loaded, test_only)
             variant.claims.extend([] if test_only else judge(contract, gates))
-            machine.problems += [] if test_only else cut_short(contract, gates)
+            graph.problems += [] if test_only else cut_short(contract, gates)
             for entry in contract.entries:
                 variant.referrals.extend(referrals(entry))
                 _note_routines(routines, entry.found.calls, entry.node.id)
-        graph.routines, graph.problems = list(routines.values()), machine.problems
-        graph.calls_resolved = len({(each.body, call) for each in ran for call in each.resolved})
-        graph.calls_unresolved = len({(each.body, call) for each in ran for call in each.unresolved})
+        graph.routines, graph.problems = list(routines.values()), machine.problems + graph.problems
+        graph.calls_resolved = len({call for each in followed for call in each.resolved})
+        graph.calls_unresolved = len({call for each in followed for call in each.unresolved})
+        entries.save()
         imports = [edge.provenance[0].file for edge in only(ImportsEdge, graph.edges)]
         files = self._marks(loaded, {*machine.files_read, *imports, *(each.path for each in graph.nodes.values())})
         return variant, files

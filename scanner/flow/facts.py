@@ -86,6 +86,14 @@ class Guards:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """What joined paths may yet tell is not worth keeping."""
+        return Guards, (self.settled,)
+
+    @property
+    def settled(self) -> Facts:
+        return frozenset([each for each in self.facts if type(each) is not OneOf])
+
     def __contains__(self, flag: str) -> bool:
         return flag in self.facts
 

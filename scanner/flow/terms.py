@@ -34,6 +34,9 @@ class Term:
     def parts(self) -> Iterable[Term]:
         return ()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make, (type(self), *[getattr(self, name) for name in type(self).__slots__])
+
 
 @dataclass(slots=True, eq=False)
 class Param(Term):
@@ -257,6 +260,10 @@ class Carried(Term):
     type: Type | None
     next: Term | None = field(default=None, repr=False)  # for the round that follows; set once the body was followed
     name: str = ""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its `next` may hold the variable itself, so that is set afterwards."""
+        return make, (Carried, self.round, self.position, self.initial, self.type), (None, {"next": self.next})
 
 
 @dataclass(slots=True, eq=False)

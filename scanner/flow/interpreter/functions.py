@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from ...rust import ir
 from ...rust.items import Item
 from ...rust.types import Type
-from ..terms import Term
+from ..terms import Opaque, Term, make
 
 Bindings = tuple[tuple[str, Type | None], ...]
 
@@ -21,6 +22,10 @@ class Closure(Term):
 
     def parts(self) -> Iterable[Term]:
         return self.captured
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Once the run is over, only what it holds matters."""
+        return make, (Opaque, "closure", self.captured, "pure", None)
 
 
 @dataclass(slots=True, eq=False)

@@ -174,6 +174,7 @@ class Machine:
             if (run := _fitting(frame, self._shared.get(key))) and budget.may_share(run):
                 budget.calls += run.calls
                 budget.loops += run.loops
+                budget.touched |= run.touched
                 return run, True
             first, loops = len(budget.calls), budget.loops
             budget.calls.append(function)
@@ -206,11 +207,15 @@ class Machine:
                 infer(parameter.type, value.type, generics)
         frame = Frame(self, Summary(function, body), generics, outer)
         frame.error_fails = error_fails
+        touched, budget.touched = budget.touched, {function}
         budget.running.append(function)
         budget.given.append(arguments)
         run = self._run(frame, body.parameters, body.code, arguments)
         budget.running.pop()
         budget.given.pop()
+        run.touched = frozenset(budget.touched)
+        touched |= run.touched
+        budget.touched = touched
         return run
 
     @contextmanager
@@ -239,6 +244,7 @@ class Machine:
                     run = self._run_function(function, generics, given, {}, False)
                 self._calculations[key] = run, length_of_calculation(run.summary)
         run, length = self._calculations[key]
+        self.budget.touched |= run.touched if run else set()
         return run if length > (0 if is_spent else LONG) else None
 
     def call_closure(self, frame: Frame, closure: Closure, arguments: list[Term], line: int) -> Term:

@@ -35,6 +35,7 @@ class Run:
     known: Known = field(default_factory=Known)  # what holds once it has returned
     changed: dict[int, Term] = field(default_factory=dict[int, Term])  # the slots that its caller can see
     calls: tuple[Function, ...] = ()  # itself and all beneath it, each as often as it is called
+    touched: frozenset[Function] = frozenset()
     loops: int = 0
 
 
@@ -43,6 +44,7 @@ class Budget:
 
     def __init__(self) -> None:
         self.calls: list[Function] = []  # the first ones
+        self.touched: set[Function] = set()  # all whose code had a say, also in rounds that were followed again
         self.is_sharing = True
         self.loops = 0
         self.total = 0  # runs, once it has stopped sharing

@@ -42,7 +42,7 @@ def check(opening: Opening) -> Iterator[Cause]:
     for dropped in entry.of(Ignore):
         answer = facts_of(dropped.step.value)
         checked = [who for who in entry.signers if Guards(answer).holds(who, LISTED)]
-        if_required = closed(opening.harm.effect.guards.facts | answer) if checked else None
+        if_required = closed(opening.harm.effect.guards.settled | answer) if checked else None
         if if_required and stranger.gates.is_gated(entry, Guards(if_required)):
             name = stranger.describe(checked[0])
             start = f"`{entry.name}` checks `{name}` for a role and ignores the answer, so anyone can"

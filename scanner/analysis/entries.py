@@ -1,0 +1,125 @@
+"""Keeps each entry point's effects between scans, so that only those which an edit reaches run again.
+
+What is kept rests on the text of the functions that ran, and on the *outline* of the crate and its dependencies: all
+their text other than the bodies of functions.
+"""
+
+import copyreg
+import hashlib
+import io
+import pickle
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ..flow.effects import Effects, Line, effects_of
+from ..flow.interpreter.machine import Machine
+from ..rust.items import Enum, Function, Impl, Item, Trait, Variant
+from ..rust.modules import LoadedCrate
+from ..rust.sources import Sources
+from ..rust.types import Type
+from ..soroban.exports import Declared, Export
+
+_CONST_FN = re.compile(r"\bconst\b[^(]*\bfn\b")
+
+
+class _Entry(NamedTuple):
+    texts: dict[int, str]  # the digest of each function that had a say, by its number among the items
+    effects: bytes
+
+
+class _Kept(NamedTuple):
+    outline: str
+    files: set[str]  # those whose functions' text the entries rest on
+    entries: dict[tuple[str, str], _Entry]  # by contract and function
+
+
+class Entries:
+    """Those of one build of one crate."""
+
+    def __init__(
+        self, crate: LoadedCrate, contracts: list[Declared], machine: Machine, sources: Sources, name: str
+    ) -> None:
+        self._machine, self._cache, self._name = machine, sources.cache, f"entries {name}"
+        exported = (export.function for each in contracts for export in each.exports.values())
+        self._items = list(dict.fromkeys([*_items_in(crate), *exported])) if self._cache.is_kept else []
+        self._numbers = {item: number for number, item in enumerate(self._items)}
+        self._texts: dict[int, str] = {}
+        outline = _outline(crate, self._items, sources) if self._cache.is_kept else ""
+        earlier: _Kept | None = self._cache.get(self._name)
+        self._kept = earlier if earlier and earlier.outline == outline else _Kept(outline, set(), {})
+        self._has_news = False
+
+    def effects(self, contract: Declared, export: Export) -> Effects:
+        key = contract.struct.qualified, export.function.name
+        if (entry := self._kept.entries.get(key)) and all(self._text(n) == text for n, text in entry.texts.items()):
+            self._machine.files_read |= self._kept.files
+            return _Loader(entry.effects, self._items).load()
+        summary = self._machine.run_entry(export.function, {"Self": Type(contract.struct)})[0]
+        found = effects_of(summary, Line(export.impl, 0))
+        if self._cache.is_kept and not self._machine.problems:  # a problem is told only by the run that meets it
+            self._keep(key, found, {export.function, *self._machine.budget.touched})
+        return found
+
+    def save(self) -> None:
+        if self._has_news:
+            self._cache.put(self._name, self._kept._replace(files=self._kept.files | self._machine.files_read))
+
+    def _keep(self, key: tuple[str, str], found: Effects, touched: Iterable[Function]) -> None:
+        pickled = io.BytesIO()
+        pickler = pickle.Pickler(pickled, pickle.HIGHEST_PROTOCOL)
+        pickler.dispatch_table = copyreg.dispatch_table | dict.fromkeys(Item.__subclasses__(), self._by_number)
+        try:
+            pickler.dump(found)
+            numbers = [self._numbers[each] for each in touched]
+        except (KeyError, RecursionError):  # an item that is declared inside a function has no number
+            return
+        self._kept.entries[key] = _Entry({each: self._text(each) for each in numbers}, pickled.getvalue())
+        self._has_news = True
+
+    def _by_number(self, item: Item) -> tuple[Any, ...]:
+        if isinstance(item, Variant) and item not in self._numbers:
+            return getattr, (next(each for each in item.enum.variants if each.name == item.name), "cast")
+        return _item, (self._numbers[item],)
+
+    def _text(self, number: int) -> str:
+        if number not in self._texts:
+            item = self._items[number]
+            self._texts[number] = _digest([item.source if isinstance(item, Function) else ""])
+        return self._texts[number]
+
+
+def _item(number: int) -> Item:
+    """Stands in a pickle for an item of the crate, which `_Loader` looks up."""
+    raise pickle.UnpicklingError(f"Item {number} belongs to a crate.")
+
+
+class _Loader(pickle.Unpickler):
+    def __init__(self, pickled: bytes, items: list[Item]) -> None:
+        super().__init__(io.BytesIO(pickled))
+        self._items = items
+
+    def find_class(self, module_name: str, global_name: str, /) -> Any:
+        is_an_item = (module_name, global_name) == (__name__, _item.__name__)
+        return self._items.__getitem__ if is_an_item else super().find_class(module_name, global_name)
+
+
+def _items_in(crate: LoadedCrate) -> Iterator[Item]:
+    for item in (item for each in crate.closure() for item in (*each.items, *each.impls, *each.unexpanded)):
+        yield item
+        yield from item.items if isinstance(item, Impl | Trait) else item.variants if isinstance(item, Enum) else ()
+
+
+def _outline(crate: LoadedCrate, items: list[Item], sources: Sources) -> str:
+    """A constant may call a `const fn`, so all of that counts."""
+    crates = crate.closure()
+    files = [(path, stamp) for each in crates if not each.is_library for path, stamp in each.files.items()]
+    shapes = [f"{path} {stamp and sources.summary(path).shape}" for path, stamp in files]
+    heads = [(each, each.source.partition("{")[0]) for each in items if isinstance(each, Function)]
+    signatures = [each.source if "const" in head and _CONST_FN.search(head) else head for each, head in heads]
+    builds = [f"{each.manifest} {sorted(each.features)}" for each in crates]
+    return _digest([*builds, *shapes, *signatures, *(each.name for each in items)])
+
+
+def _digest(texts: list[str]) -> str:
+    return hashlib.blake2b("\0".join(texts).encode(errors="replace"), digest_size=12).hexdigest()

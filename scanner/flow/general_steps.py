@@ -1,0 +1,101 @@
+"""Steps in general form, and the types that a summary learns of entries and replies."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..rust.types import Type, fuller
+from .facts import (
+    compared_by,
+    is_a_match,
+    tests_in,
+)
+from .normal import cases, is_op, is_variant
+from .sources import general, is_given, known_options, leaves, options, slots_of, stored_in
+from .steps import (
+    Branch,
+    Compare,
+    Deploy,
+    Emit,
+    Extend,
+    Fail,
+    Ignore,
+    Invoke,
+    Movement,
+    Read,
+    Require,
+    Row,
+    Sign,
+    Step,
+    Unseen,
+    Upgrade,
+    Verify,
+    Write,
+)
+from .terms import Load, Payload, Record, Reply, Tagged, Term, is_a
+
+
+def general_forms(step: Step) -> Iterator[Step]:
+    """One for each place or party that the step may be about."""
+    line = step.line
+    match step:
+        case Read():
+            yield from (Read(line, slot, step.verb, slot) for slot in slots_of(step.slot))
+        case Write():
+            yield from (
+                Write(line, slot, step.verb, step.value and general(step.value)) for slot in slots_of(step.slot)
+            )
+        case Extend():
+            yield from (replace(step, slot=slot) for slot in (slots_of(step.slot) if step.slot else [None]))
+        case Require() | Branch():
+            yield from _comparisons(step.condition, line)
+        case Ignore():
+            test = step.value if is_a(step.value, "bool") else is_variant(step.value, "Some")
+            yield from (*_comparisons(test, line), Ignore(line, test))
+        case Fail() if step.error:
+            yield from (Fail(line, each) for each in options(general(step.error)) if isinstance(each, Tagged))
+        case Sign():
+            yield from (Sign(line, each, step.arguments) for each in known_options(general(step.signer)))
+        case Row():  # only a map in storage, under an address that the caller gives, holds someone's entry
+            key = general(step.key)
+            if stored_in(step.table) and any(is_given(each) and is_a(each, "Address") for each in leaves(key)):
+                yield Row(line, general(step.table), key, step.writes, step.value and general(step.value))
+        case Invoke():
+            moved = step.movement and Movement(
+                step.movement[0], *(each and general(each) for each in step.movement[1:])
+            )  # pyright: ignore
+            reply = general(step.reply)
+            assert isinstance(reply, Reply)
+            yield replace(step, address=reply.address, arguments=reply.arguments, reply=reply, movement=moved)
+        case Emit():
+            yield replace(step, topics=general(step.topics))
+        case Verify():
+            yield replace(step, key=general(step.key))
+        case Deploy() | Upgrade():
+            yield replace(step, code=general(step.code))
+        case Unseen():
+            yield replace(step, arguments=tuple(map(general, step.arguments)))
+        case _:
+            pass
+
+
+def _comparisons(condition: Term, line: int) -> Iterator[Compare]:
+    pairs = (pair for test in tests_in(condition) for pair in compared_by(test))
+    return (Compare(line, subject, other) for subject, other in pairs if is_given(subject) and is_a_match(other))
+
+
+def learned_types(typed: list[Term]) -> dict[Term, Type]:
+    found: dict[Term, Type] = {}
+    for term in typed:
+        for option in cases(term):
+            if (
+                isinstance(option, Tagged)
+                or (isinstance(option, Record) and is_a(option, "()"))
+                or is_op(option, "and", "or")
+            ):
+                typed += option.parts()
+            elif isinstance(option, Reply) and option.type:
+                found.setdefault(general(option), option.type)
+            elif isinstance(load := option.whole if isinstance(option, Payload) else option, Load):
+                kind = option.type if isinstance(option, Payload) else option.type and option.type.argument(0)
+                found |= {slot: fuller(found.get(slot), kind) or kind for slot in slots_of(load.slot) if kind}
+    return found

@@ -1,0 +1,67 @@
+"""A rescan runs only the entry points that an edit reaches, and gives what a fresh scan gives."""
+
+import pytest
+
+from soroban_memory.scanner import parallel
+from soroban_memory.scanner.cache import Cache
+from soroban_memory.scanner.flow.interpreter.machine import Machine
+from soroban_memory.scanner.scan import scan
+from soroban_memory.scanner.workspace.tree import MemoryTree
+from support.facts import cases
+from support.workspaces import workspace
+
+SOURCE = """//- c/src/lib.rs
+use soroban_sdk::*;
+#[contracttype] pub enum Key { Admin, Fee, Of(Address) }
+#[contracterror] pub enum Error { Negative = 1 }
+#[contract] pub struct C;
+const MOST: u32 = most();
+const fn most() -> u32 { 100 }
+fn admin(e: &Env) -> Address { e.storage().instance().get(&Key::Admin).unwrap() }
+fn credit(e: &Env, who: Address, amount: i128) {
+    if amount < 0 { panic_with_error!(e, Error::Negative) }
+    e.storage().persistent().update(&Key::Of(who), |old: Option<i128>| old.unwrap_or(0) + amount);
+}
+fn unused(n: u32) -> u32 { n }
+#[contractimpl] impl C {
+    pub fn set_fee(e: Env, fee: u32) {
+        admin(&e).require_auth();
+        e.storage().instance().set(&Key::Fee, &fee);
+        e.storage().instance().extend_ttl(50, MOST);
+    }
+    pub fn reset_fee(e: Env) { e.storage().instance().set(&Key::Fee, &0u32); }
+    pub fn mint(e: Env, who: Address, amount: i128) { admin(&e).require_auth(); credit(&e, who, amount) }
+    pub fn mint_to_all(e: Env, all: Vec<Address>) {
+        let mut amount = 0;
+        for who in all { amount += 1; credit(&e, who, amount) }
+    }
+}
+"""
+ALL = {"set_fee", "reset_fee", "mint", "mint_to_all"}
+EDITS = {
+    "an entry point, with all below it moved": ("fee: u32) {\n", "fee: u32) {\n\n\n", {"set_fee"}),
+    "a gate that another's warning rests on": ("        admin(&e).require_auth();\n", "", {"set_fee"}),
+    "a helper of two": ("amount < 0", "amount <= 0", {"mint", "mint_to_all"}),
+    "a helper that nothing calls, with all below it moved": ("{ n }", "{\n n + 1\n }", set()),
+    "a signature": ("unused(n: u32)", "unused(n: u64)", ALL),
+    "a function that a constant calls": ("{ 100 }", "{ 10 }", ALL),
+    "a type": ("Admin, Fee", "Fee, Admin", ALL),
+}
+
+
+def scanned(source, cache=None):
+    return scan(MemoryTree(workspace(source)), "project", cache)
+
+
+@pytest.mark.parametrize(("old", "new", "reached"), **cases(EDITS))
+def test_only_the_entry_points_that_an_edit_reaches_run_again(old, new, reached, tmp_path, monkeypatch):
+    edited = SOURCE.replace(old, new, 1)
+    before, fresh = scanned(SOURCE, Cache(tmp_path)), scanned(edited)
+    ran, run_entry = [], Machine.run_entry
+    monkeypatch.setattr(parallel, "cores", lambda: 1)
+    monkeypatch.setattr(Machine, "run_entry", lambda self, f, *rest: ran.append(f.name) or run_entry(self, f, *rest))
+
+    assert scanned(edited, Cache(tmp_path)) == fresh
+    assert sorted(ran) == sorted(reached)
+    assert edited != SOURCE
+    assert before.findings
