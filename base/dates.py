@@ -7,8 +7,8 @@ from datetime import UTC, date, datetime, time
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? "
 _CLOCK = re.compile(r"(?:,? at |,? |t)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([ap]m)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?$")
-_OURS = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z")
-_WAY_OUT = "Write it as 2026-03-31 or 2026-03-31T14:00"
+_AS_WE_WRITE_IT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z")
+_ADVICE = "Write it as 2026-03-31 or 2026-03-31T14:00"
 
 
 def parse_date(text: str) -> date | datetime:
@@ -28,16 +28,16 @@ def parse_date(text: str) -> date | datetime:
         raise ValueError(f"`{text}` could be {days[0]} or {days[1]}, as day and month can swap. Write one of those")
     with suppress(IndexError, ValueError, OverflowError):
         return _in_utc(datetime.combine(days[0], _time(clock))) if clock else days[0]
-    raise ValueError(f"`{text}` is not a date. {_WAY_OUT}")
+    raise ValueError(f"`{text}` is not a date. {_ADVICE}")
 
 
 def sortable(text: str) -> str:
     """`text` in ISO form. One that we wrote, or an empty one, stays as it is. Raises ValueError with the cause."""
-    return text if not text or _OURS.fullmatch(text) else iso(parse_date(text))
+    return text if not text or _AS_WE_WRITE_IT.fullmatch(text) else iso(parse_date(text))
 
 
 def iso(when: date | datetime) -> str:
-    """Such texts sort by time."""
+    """In a form that sorts by time."""
     if isinstance(when, datetime):
         return when.isoformat(timespec="microseconds").replace("+00:00", "Z")
     return when.isoformat()
@@ -49,7 +49,8 @@ def _readings(text: str) -> list[tuple[int, int, int]]:
         return [(int(found[1]), int(found[2]), int(found[3]))]
     if found := re.fullmatch(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4})", text):
         first, second, year = int(found[1]), int(found[3]), int(found[4])
-        return [(year, second, first), (year, first, second)][: 1 if found[2] == "." else 2]  # dots put the day first
+        day_first, month_first = (year, second, first), (year, first, second)
+        return [day_first] if found[2] == "." else [day_first, month_first]
     parts = re.findall(r"[^\W\d]+|\d+", re.sub(r"(?<=\d)(?:st|nd|rd|th)\b(?: of\b)?", "", text))
     months = [at for part in parts for at, name in enumerate(_MONTHS, 1) if len(part) > 2 and name.startswith(part)]
     numbers = sorted(filter(str.isdecimal, parts), key=len)
@@ -60,7 +61,7 @@ def _readings(text: str) -> list[tuple[int, int, int]]:
 
 def _time(clock: re.Match[str]) -> time:
     hour, rest, half, zone = clock.groups("")
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+    hours = int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour)
     return time.fromisoformat(f"{hours:02}{rest}{'' if zone.isalpha() else zone}")
 
 

@@ -21,13 +21,15 @@ class LabelFields(TypedDict):
 def label_fields(label: Label) -> LabelFields:
     """As a node or an edge holds it. `features` says it all unless there are several builds."""
     features = list(dict.fromkeys(name for build in label for name in build))
-    return {"features": features, "builds": label if label[1:] else []}
+    return {"features": features, "builds": label if len(label) > 1 else []}
 
 
 def label_words(label: Label) -> str:
     """Such as "with the Cargo feature `clawback` and without `bonding`"."""
     words = ", or ".join(map(_build_words, label))
-    return words.replace(" `", f" the Cargo feature{'s' * ('` and `' in words.partition(' with')[0])} `", 1)
+    first_clause = words.partition(" with")[0]
+    noun = "features" if "` and `" in first_clause else "feature"
+    return words.replace(" `", f" the Cargo {noun} `", 1)
 
 
 def _build_words(build: list[str]) -> str:

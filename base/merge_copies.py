@@ -1,4 +1,4 @@
-"""The copies that `git mergetool` and its kin leave beside a file in conflict."""
+"""The copies that `git mergetool` and similar tools leave beside a file in conflict."""
 
 import re
 

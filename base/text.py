@@ -26,7 +26,7 @@ def decode_for_editing(raw: bytes) -> tuple[str, str]:
 
 
 def legible(text: str) -> str:
-    """With escaped stray bytes, from `decode_for_editing` or the command line, read as `decode` reads them."""
+    """Turns escaped stray bytes, from `decode_for_editing` or the command line, into letters as `decode` does."""
     return re.sub("[\udc80-\udcff]+", lambda stray: _windows(stray[0].encode(errors="surrogateescape")), text)
 
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from mnemonic import Mnemonic
 from stellar_sdk import StrKey
 
-from soroban_memory.store.scrub.text import scrub
+from soroban_memory.store.scrub import scrub
 
 DRAWS = 20
 chance = random.Random(1)

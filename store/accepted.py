@@ -13,7 +13,7 @@ from ..base.secrets.redact import redact
 from ..base.text import legible, read_text
 from ..scanner.model import Accepted, Finding, finding_id
 from .errors import Misuse, NotFound, Refused
-from .files import inside
+from .files import inside, is_plain_file
 from .lock import locked
 from .project import VAULT, Project
 from .text import printable
@@ -32,7 +32,7 @@ class _Record(NamedTuple):
 
 def accept(project: Project, finding: Finding, reason: str) -> Path:
     """Record why `finding` is no fault here. It stays listed, and no longer fails `check`."""
-    from .scrub.text import scrub_for_sharing  # not at the top: every scan loads this module
+    from .scrub import scrub_for_sharing  # not at the top: every scan loads this module
 
     reason = scrub_for_sharing(printable(legible(reason)), project.root).text.strip()
     if not reason:
@@ -42,11 +42,11 @@ def accept(project: Project, finding: Finding, reason: str) -> Path:
     path = _file(project, finding.id)
     with locked(project):
         earlier = _read(project, finding.id)
-        is_covered = earlier and _covers(earlier, finding, [finding])
-        if where := (finding.accepted and finding.accepted.path) or (earlier and is_covered and earlier.path):
-            raise Refused(f"{finding.id} is accepted already. To change the reason, edit {where}.")
+        covering = finding.accepted or (earlier if earlier and _covers(earlier, finding, [finding]) else None)
+        if covering:
+            raise Refused(f"{finding.id} is accepted already. To change the reason, edit {covering.path}.")
         harms = set(finding.harms)
-        if earlier:  # it has grown since, and what was said then is kept
+        if earlier:  # the finding has gained a harm since; the earlier reason is kept
             reason, harms = f"{earlier.reason}\n\n{reason}", harms.union(earlier.harms or ())
         about = {"format": 1, "finding": finding.id, "rule": finding.rule, "node": finding.node_id}
         about |= {"message": finding.message, "harms": sorted(harms), "date": date.today().isoformat()}
@@ -106,7 +106,7 @@ def _file(project: Project, name: str) -> Path:
 
 
 def former_id(finding: Finding) -> str:
-    """Ids once told no harms apart, and files and people may still use those."""
+    """The id that an earlier release gave it, which left out its harms. Files and people may still use that."""
     return finding_id(finding.rule, finding.node_id, "") if finding.harms else finding.id
 
 
@@ -115,7 +115,10 @@ def _names(finding: Finding) -> tuple[str, str]:
 
 
 def _covers(record: _Record, finding: Finding, candidates: list[Finding]) -> bool:
-    """`candidates` are all the findings that the file's name could mean. What could mean two of them means neither."""
+    """Whether the record accepts `finding`, of all the `candidates` that its file's name could mean.
+
+    An old record lists no harms. If it could mean two findings, it accepts neither.
+    """
     if not finding.harms:
         return True
     if record.harms is not None:
@@ -125,10 +128,10 @@ def _covers(record: _Record, finding: Finding, candidates: list[Finding]) -> boo
     others = {words for each in candidates if each.id != finding.id for words in each.harms.values()}
     if record.message == finding.message:
         return all(each.message != record.message for each in candidates if each.id != finding.id)
-    return all(_says(record.message, words) and words not in others for words in finding.harms.values())
+    return all(_contains_words(record.message, words) and words not in others for words in finding.harms.values())
 
 
-def _says(message: str, words: str) -> bool:
+def _contains_words(message: str, words: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(words)}(?!\w|,\d)", message) is not None
 
 
@@ -136,7 +139,7 @@ def _read(project: Project, name: str) -> _Record | None:
     """The file's name and front matter say what is accepted, and its body why. With no reason it accepts nothing."""
     try:
         path = _file(project, name)
-        if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_BYTES:
+        if not is_plain_file(path, MAX_BYTES):
             return None
         text = read_text(path)
     except (OSError, Misuse, Refused):

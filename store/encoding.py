@@ -1,10 +1,11 @@
-"""JSON on its way out."""
+"""JSON on its way out, and on its way in."""
 
 import json
 from typing import Any, cast
 
 import msgspec
 
+from ..base.data import map_strings
 from .text import printable
 
 
@@ -18,10 +19,25 @@ def compact(value: object) -> bytes:
 
 def all_printable(value: Any) -> Any:
     """With every string in it made safe to show."""
-    if isinstance(value, str):
-        return printable(value)
-    if isinstance(value, list | tuple):
-        return [all_printable(item) for item in cast("list[Any]", value)]
-    if isinstance(value, dict):
-        return {printable(name): all_printable(item) for name, item in cast("dict[str, Any]", value).items()}
-    return value
+    return map_strings(value, printable, printable)
+
+
+def conforms(value: object, shape: Any) -> bool:
+    """Whether a JSON value has a declared type. Keys that a TypedDict does not name are allowed."""
+    try:
+        msgspec.convert(value, shape)
+    except (msgspec.ValidationError, UnicodeEncodeError):
+        return False
+    return True
+
+
+def parse_record(text: str | bytes, newest_format: int) -> dict[str, Any]:
+    """A stored JSON object; empty for any other JSON value. Raises ValueError with the cause."""
+    try:
+        raw = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ValueError("it is not valid JSON") from error
+    fields = cast(dict[str, Any], raw) if isinstance(raw, dict) else {}
+    if isinstance(fields.get("format"), int) and fields["format"] > newest_format:
+        raise ValueError("a newer stellar-memory wrote it, so upgrade")
+    return fields

@@ -13,7 +13,7 @@ _GUARDED = (".git", "identity", "identities")
 
 
 def inside(folder: Path, relative: str | Path) -> Path:
-    """`relative` under `folder`, refused if `..` or a link leads it elsewhere, or a link leads it where none should."""
+    """`relative` under `folder`. Refused if it leads outside, through a link in the vault, or by a link to secrets."""
     path = folder / relative
     top, real = os.path.realpath(folder), Path(os.path.realpath(path))
     if not real.is_relative_to(top):
@@ -25,6 +25,11 @@ def inside(folder: Path, relative: str | Path) -> Path:
         if any(part.lower() in _GUARDED or part.lower().startswith(".env") for part in {*reached} - {*named}):
             raise Refused(f"{relative} is a link to git's own files or to a secret. Remove the link.")
     return path
+
+
+def is_plain_file(path: Path, max_bytes: int) -> bool:
+    """A regular file that is no link, and not too large to read."""
+    return not path.is_symlink() and path.is_file() and path.stat().st_size <= max_bytes
 
 
 def stamp(path: str | Path) -> str:

@@ -1,10 +1,10 @@
 """The current graph, as every front door reads it."""
 
 import os
-from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from ..base.data import grouped
 from ..scanner.model import (
     ContractNode,
     DeployedAsEdge,
@@ -108,10 +108,10 @@ class Snapshot:
         return get_close_matches(node_id[:200], self.nodes, limit)
 
     def outgoing(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
-        return [edge for edge in self._adjacent[0].get(node_id, ()) if isinstance(edge, (kind, *more))]
+        return [edge for edge in self._by_source.get(node_id, ()) if isinstance(edge, (kind, *more))]
 
     def incoming(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
-        return [edge for edge in self._adjacent[1].get(node_id, ()) if isinstance(edge, (kind, *more))]
+        return [edge for edge in self._by_target.get(node_id, ()) if isinstance(edge, (kind, *more))]
 
     def targets(self, node_id: str, *kinds: type[Edge]) -> list[Node]:
         return self._distinct([edge.target for edge in self.outgoing(node_id, *kinds)])
@@ -149,9 +149,9 @@ class Snapshot:
         """With what tracked files leave out: dates, and git's state on the project."""
         dates = {"firstSeen": self.first_seen(node.id), "lastChanged": self.last_changed(node.id)}
         fields = {**node.to_json(), **without_none(dates)}
-        return (
-            {**fields, "data": {**node.data_json(), **self.git.to_json()}} if isinstance(node, ProjectNode) else fields
-        )
+        if isinstance(node, ProjectNode):
+            fields["data"] = {**node.data_json(), **self.git.to_json()}
+        return fields
 
     def writings(self) -> "list[Writing]":
         """All that people wrote in the vault, as it is on disk now."""
@@ -175,26 +175,19 @@ class Snapshot:
 
     @cached_property
     def _by_kind(self) -> dict[type[Node], list[Node]]:
-        found: dict[type[Node], list[Node]] = defaultdict(list)
-        for node in self.nodes.values():
-            found[type(node)].append(node)
-        return found
+        return grouped((type(node), node) for node in self.nodes.values())
 
     @cached_property
-    def _adjacent(self) -> tuple[dict[str, list[Edge]], dict[str, list[Edge]]]:
-        outgoing: dict[str, list[Edge]] = defaultdict(list)
-        incoming: dict[str, list[Edge]] = defaultdict(list)
-        for edge in self.edges:
-            outgoing[edge.source].append(edge)
-            incoming[edge.target].append(edge)
-        return outgoing, incoming
+    def _by_source(self) -> dict[str, list[Edge]]:
+        return grouped((edge.source, edge) for edge in self.edges)
+
+    @cached_property
+    def _by_target(self) -> dict[str, list[Edge]]:
+        return grouped((edge.target, edge) for edge in self.edges)
 
     @cached_property
     def _findings_by_node(self) -> dict[str | None, list[Finding]]:
-        found: dict[str | None, list[Finding]] = defaultdict(list)
-        for finding in self.findings:
-            found[finding.node_id].append(finding)
-        return found
+        return grouped((finding.node_id, finding) for finding in self.findings)
 
     @cached_property
     def _spellings(self) -> Spellings:

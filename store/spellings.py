@@ -1,9 +1,9 @@
 """Finds the node behind another spelling of its id: the TypeScript tool's, or one with or without the crate."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 
+from ..base.data import grouped
 from ..scanner.model import AssetNode, Node, StorageNode, TaskNode
 
 _OWNED = ("contract", "function", "event")
@@ -14,10 +14,7 @@ _LITERAL = re.compile(r'(?:symbol_short!|Symbol::\w+|String::from_str)\s*\([^"]*
 class Spellings:
     def __init__(self, nodes: Mapping[str, Node]) -> None:
         self._nodes = nodes
-        self._by_form: dict[str, list[Node]] = defaultdict(list)
-        for node in nodes.values():
-            for form in _forms_of(node):
-                self._by_form[form].append(node)
+        self._by_form = grouped((form, node) for node in nodes.values() for form in _forms_of(node))
 
     def find(self, node_id: str, path: str | None = None, title: str | None = None) -> Node | None:
         """`path` and `title` are what was last known of the node. A spelling that fits several finds none."""
@@ -93,7 +90,9 @@ def _contract(node_id: str) -> str:
     kind, _, name = node_id.partition(":")
     if kind == "storage" and (parts := _STORAGE.fullmatch(name)):
         return parts[1]
-    return name if kind == "contract" else name.rpartition(".")[0] if kind in _OWNED else ""
+    if kind == "contract":
+        return name
+    return name.rpartition(".")[0] if kind in _OWNED else ""
 
 
 def _words(title: str) -> str:

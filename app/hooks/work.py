@@ -36,7 +36,7 @@ def note_work(hook: Hook) -> list[str]:
     if files:
         conversation.add("edited", files=files)
     if tests:
-        from ...store.scrub.text import scrub
+        from ...store.scrub import scrub
 
         conversation.add("tested", command=scrub(tests[0][:2000]).text[:_LONGEST_COMMAND], result=tests[1])
     if saved and not tool.failed:

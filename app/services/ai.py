@@ -21,7 +21,7 @@ from ...store.project import Project
 from ...store.queries.overview import overview
 from ...store.queries.questions.answers import Passage, answer, answer_text
 from ...store.queries.story import story
-from ...store.scrub.text import scrub_for_sharing
+from ...store.scrub import scrub_for_sharing
 from ...store.search.graph import search_graph
 from ...store.snapshot import Snapshot
 from ...store.team.verdicts import Outcome
@@ -48,7 +48,7 @@ def digest(snapshot: Snapshot, question: str) -> str:
     snapshot = without_personal_runs(snapshot)
     passages = answer(snapshot, question)
     told = {passage.node.id for passage in passages if passage.node}
-    hits = search_graph(snapshot.project, snapshot, question, 6) if question else []
+    hits = search_graph(snapshot, question, 6) if question else []
     nodes = [snapshot.nodes[hit.id] for hit in hits if hit.id in snapshot.nodes and hit.id not in told]
     passages += [Passage(node.title, node, story(snapshot, node)) for node in nodes]
     excerpts = [f"From {hit.path or hit.title}: {hit.excerpt}" for hit in hits if hit.excerpt]

@@ -5,17 +5,18 @@ A repository is untrusted: no command that its configuration names is run. A fai
 
 from .exclude import exclude
 from .layout import branch, common_dir, git_dir, head, head_files, is_linked_worktree, is_shallow, is_submodule
-from .moves import from_other_worktree, renames
 from .objects import Entry, Objects, is_blob_of
 from .program import GitError, call, run, top_level
 from .queries import (
     changed_between,
     committed,
     config,
+    from_other_worktree,
     is_ignored,
     left_out,
     merge_base,
     only_committed_since,
+    renames,
     resolve,
     tracked_files,
     uncommitted,

@@ -7,29 +7,29 @@ from pathlib import Path
 from .program import GitError, run, top_level
 
 _IN_REFTABLE = "ref: refs/heads/.invalid"
-_TABLES = "reftable/tables.list"
+_REFTABLE_LIST = "reftable/tables.list"
 
 
 def git_dir(folder: Path) -> Path | None:
-    """The own git directory of the work tree that holds `folder`."""
+    """The git directory of the work tree that holds `folder`. A linked worktree has its own."""
     if (top := top_level(folder)) is None:
         return None
     found = top / ".git"
     if pointer := _read(found):
         found = top / pointer.removeprefix("gitdir:").strip()
-    return _checked(found)
+    return _if_git_dir(found)
 
 
 def common_dir(folder: Path) -> Path | None:
     """The git directory that every worktree shares."""
     own = git_dir(folder)
-    return own and _checked(own / _read(own / "commondir"))
+    return own and _if_git_dir(own / _read(own / "commondir"))
 
 
 def head_files(folder: Path) -> list[Path]:
     """One of these changes with each commit and each switch of branch."""
     own = git_dir(folder)
-    places = [(own, "HEAD"), (own, "logs/HEAD"), (own, _TABLES), (common_dir(folder), _TABLES)]
+    places = [(own, "HEAD"), (own, "logs/HEAD"), (own, _REFTABLE_LIST), (common_dir(folder), _REFTABLE_LIST)]
     return list(dict.fromkeys(place / name for place, name in places if place))
 
 
@@ -52,19 +52,19 @@ def is_shallow(folder: Path) -> bool:
 
 def branch(folder: Path) -> str | None:
     """None when detached, or when git cannot say."""
-    pointer = _pointer(folder)
+    pointer = _head_content(folder)
     if pointer == _IN_REFTABLE:
-        pointer = f"ref: {_asked(folder, 'symbolic-ref', '--quiet', 'HEAD')}"
+        pointer = f"ref: {_git_output(folder, 'symbolic-ref', '--quiet', 'HEAD')}"
     return pointer.removeprefix("ref: refs/heads/") if pointer.startswith("ref: refs/") else None
 
 
 def head(folder: Path) -> str | None:
     """For labels: None before the first commit, or when git cannot say. `resolve` tells those apart."""
-    found = _pointer(folder)
+    found = _head_content(folder)
     if found.startswith("ref: refs/") and ".." not in found and (common := common_dir(folder)):
         found = _read(common / found.removeprefix("ref: "))
         if not _is_id(found):  # packed, or in a reftable
-            found = _asked(folder, "rev-parse", "--verify", "--quiet", "HEAD")
+            found = _git_output(folder, "rev-parse", "--verify", "--quiet", "HEAD")
     return found if _is_id(found) else None
 
 
@@ -72,18 +72,18 @@ def _is_id(text: str) -> bool:
     return re.fullmatch("[0-9a-f]{40,64}", text) is not None
 
 
-def _pointer(folder: Path) -> str:
+def _head_content(folder: Path) -> str:
     own = git_dir(folder)
     return _read(own / "HEAD") if own else ""
 
 
-def _asked(folder: Path, *words: str) -> str:
+def _git_output(folder: Path, *words: str) -> str:
     with suppress(GitError):
         return run(folder, *words).decode(errors="replace").strip()
     return ""
 
 
-def _checked(folder: Path) -> Path | None:
+def _if_git_dir(folder: Path) -> Path | None:
     with suppress(OSError, ValueError):
         return folder.resolve() if (folder / "HEAD").is_file() else None
     return None

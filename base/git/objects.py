@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Entry:
-    """What is neither a file, a link nor a folder is a submodule."""
+    """An entry of a tree: a file, a link, a folder, or else a submodule."""
 
     def __init__(self, name: str, mode: int, id: str) -> None:
         self.name, self.mode, self.id = name, mode, id
@@ -50,9 +50,8 @@ class Objects:
                 end = content.index(b"\0", at)
                 mode, _, name = content[at:end].partition(b" ")
                 at = end + 1 + width
-                entries.append(
-                    Entry(name.decode("utf-8", "surrogateescape"), int(mode, 8), content[end + 1 : at].hex())
-                )
+                object_id = content[end + 1 : at].hex()
+                entries.append(Entry(name.decode("utf-8", "surrogateescape"), int(mode, 8), object_id))
         except ValueError as error:
             raise GitError(f"the tree {tree} is damaged") from error
         return entries

@@ -79,7 +79,7 @@ def call(
     except subprocess.TimeoutExpired as error:
         raise GitError(f"git gave no answer in {timeout} seconds") from error
     if done.returncode:
-        raise GitError(_complaint(done.stderr), done.returncode)
+        raise GitError(_error_message(done.stderr), done.returncode)
     return done.stdout
 
 
@@ -91,7 +91,7 @@ def not_started(error: OSError) -> GitError:
     return GitError("git is not installed" if isinstance(error, FileNotFoundError) else f"git did not start ({error})")
 
 
-def _complaint(stderr: bytes) -> str:
+def _error_message(stderr: bytes) -> str:
     lines = [" ".join(line.split()) for line in stderr.decode(errors="replace").splitlines()]
-    said = [line.removeprefix("fatal: ").rstrip(".") for line in lines if line and not line.startswith("hint:")]
-    return "; ".join(said[:3])[:500] or "git failed"
+    errors = [line.removeprefix("fatal: ").rstrip(".") for line in lines if line and not line.startswith("hint:")]
+    return "; ".join(errors[:3])[:500] or "git failed"

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from .named import noise_values, passwords, secret_values
+from .named import passwords, random_values, secret_values
 from .sample import Detector, Sample, pattern
 from .stellar import recovery_phrases, secret_seeds
-from .tokens import TOKENS
-from .urls import url_keys
+from .tokens import TOKENS, url_keys
 from .values import is_code, is_placeholder
 
 
@@ -15,7 +14,7 @@ def _has_no_password(login: str) -> bool:
     return is_placeholder(login.partition(":")[2]) if ":" in login else is_placeholder(login) or is_code(login)
 
 
-# Where two start together, the earlier one names the gap.
+# Where two start together, the earlier one names the marker.
 SECRETS: dict[str, Detector] = {
     "stellar_seed": secret_seeds,
     "recovery_phrase": recovery_phrases,
@@ -54,7 +53,7 @@ SECRETS: dict[str, Detector] = {
     "secret_assignment": secret_values,
     "password": passwords,
     "url_key": url_keys,
-    "random_assignment": noise_values,
+    "random_assignment": random_values,
 }
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .sample import Sample, Span
-from .values import is_code, is_generated, is_hex, is_noise, is_placeholder
+from .values import is_code, is_generated, is_hex, is_placeholder, is_random
 
 # Patterns are compiled when first used: most commands that import this never need them.
 _NAMED = r"""(?x)(?:secret|pass|pwd|token|credential|seed|key|[_-]sk\b)
@@ -30,7 +30,7 @@ _PUBLIC = (
     r"\b(?:hash|wasm|id|address|addr|public|pub|pubkey|publishable|paging|page|next|cursor|network|file|path|name"
     r"|fingerprint|checksum|commit|redacted)\b|\b(?:storage|ledger|cache|data|idempotency|verif\w+|foreign|sort) key"
 )
-# What a sentence says of a password, when it does not tell it.
+# Adjectives, as in "the password is required", which describe a password and are not one.
 _DESCRIPTION = (
     r".*(?:ed|ing|ble|ive|[ae]nt|al|ly|ory|ary|ous|ect|own|ten|sen|ure|lid|ong|ere|ull|ort|que|dom|ean|ate|ault)"
 )
@@ -49,12 +49,12 @@ def passwords(sample: Sample) -> Iterator[Span]:
     return (each.span for each in _named(sample) if each.is_password)
 
 
-def noise_values(sample: Sample) -> Iterator[Span]:
+def random_values(sample: Sample) -> Iterator[Span]:
     """`ANYTHING=<32 or more random characters>`."""
-    if any(len(word) >= 16 and is_noise(word) for word in sample.long_words.split()):
+    if any(len(word) >= 16 and is_random(word) for word in sample.long_words.split()):
         for found in re.finditer(r"=(?<![=!<>]=)[ \t]*[\"']?([A-Za-z0-9+/_-]{32,}+=*)", sample.text):
             name = re.search(r"\w+(?=[ \t]*$)", sample.text[max(found.start() - 60, 0) : found.start()])
-            if name and is_noise(found[1]) and not re.search(_PUBLIC, _words(name[0])):
+            if name and is_random(found[1]) and not re.search(_PUBLIC, _words(name[0])):
                 yield found.span(1)
 
 
@@ -69,7 +69,7 @@ def _named(sample: Sample) -> list[Named]:
             continue
         value = re.split(r"&(?:amp;)?\w+=", text[start : found.end("it")])[0].rstrip(".:")
         generated = is_generated(value)
-        if found["below"] and not (found["quote"] or is_hex(value) or is_noise(value)):
+        if found["below"] and not (found["quote"] or is_hex(value) or is_random(value)):
             continue  # a setting left empty, and then the next one
         if not generated and not found[0].startswith(("pass", "pwd", "secret")):
             continue
@@ -98,21 +98,23 @@ def _is_secret(name: str, value: str, *, bound: bool) -> bool:
     """`bound`: by `=`, `:` or "is", and not by a mere space."""
     own, is_option = _words(name.rpartition(" ")[2]), "--" in name
     is_opaque = re.fullmatch(r"[\w+/=.~:-]+", value) is not None and any(map(str.isdigit, value))
-    if not (bound or is_option) and not (len(value) >= 20 and (is_hex(value) or is_noise(value))):
+    if not (bound or is_option) and not (len(value) >= 20 and (is_hex(value) or is_random(value))):
         return False
     if re.match("0x[0-9a-fA-F]{40}$|AAAA", value):  # an EVM address, or XDR
         return False
     if re.search(_SECRET, own) or (own == "key" and re.search(_SECRET, _words(name))):
-        return is_opaque or is_noise(value) or not re.search(r"\.|\w=|[a-z]{3}_[a-z]{3}", value)
+        return is_opaque or is_random(value) or not re.search(r"\.|\w=|[a-z]{3}_[a-z]{3}", value)
     if own.endswith("token"):
         return (is_opaque or value.isalpha()) and (bound or is_option or not is_hex(value))
-    if own.endswith("key") and len(value) >= 16:  # a storage key is one too, so a bare `key` takes only noise
-        return is_noise(value) or (own != "key" and is_opaque and bound)
+    if (
+        own.endswith("key") and len(value) >= 16
+    ):  # a storage key is one too, so a bare `key` counts only with a random value
+        return is_random(value) or (own != "key" and is_opaque and bound)
     return False
 
 
 def _is_password(name: str, value: str, found: re.Match[str]) -> bool:
-    """People make these of words, so that they look like a name in code."""
+    """People make passwords of words, so a password can look like a name in code."""
     is_option = "--" in name
     if is_placeholder(value) or not (found["set"] or found["said"] or is_option):
         return False

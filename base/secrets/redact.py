@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import Any, cast
+from functools import cache
+from typing import Any
 
+from ..data import map_strings
 from .detectors import Found, find
 
 MARKER = re.compile(r"\[REDACTED_([A-Z_]+?)(?:_[0-9a-f]{2,8})?\]")
@@ -24,23 +26,17 @@ def redact(text: str) -> str:
 
 def redact_name(name: str) -> str:
     """An id, spelt as `redact_file` spells the literal that it came from."""
-    return _edited(name, [(start, end, _distinct(name[start:end], kind)) for start, end, kind in find(name)])
+    return _edited(name, [(start, end, _unique_marker(name[start:end], kind)) for start, end, kind in find(name)])
 
 
 def redact_data(data: Any) -> Any:
     """Every text in JSON data, keys included."""
-    done: dict[str, str] = {}
 
-    def redacted(value: Any) -> Any:
-        if isinstance(value, str):
-            if value not in done:
-                done[value] = redact_name(value) if len(value) >= _SHORTEST else value
-            return done[value]
-        if isinstance(value, dict):
-            return {redacted(name): redacted(each) for name, each in cast(dict[str, Any], value).items()}
-        return list(map(redacted, cast(list[Any], value))) if isinstance(value, list) else value
+    @cache
+    def redacted(text: str) -> str:
+        return redact_name(text) if len(text) >= _SHORTEST else text
 
-    return redacted(data)
+    return map_strings(data, redacted, redacted)
 
 
 def redact_file(path: str, text: str) -> str:
@@ -64,13 +60,13 @@ def _edits_in_code(text: str, secrets: list[Found], syntax: str) -> Iterator[Edi
             if token[0][0] in "/#":
                 yield start, end, secret.marker if token is touched[0] else ""
             else:
-                yield start, end, _distinct(text[start:end], secret.kind)
+                yield start, end, _unique_marker(text[start:end], secret.kind)
         word = text[secret.start : secret.end]
         if not touched and secret.kind == "stellar_seed" and word.isalnum():  # anything else here is an expression
-            yield secret.start, secret.end, _distinct(word, secret.kind)[1:-1]
+            yield secret.start, secret.end, _unique_marker(word, secret.kind)[1:-1]
 
 
-def _distinct(secret: str, kind: str) -> str:
+def _unique_marker(secret: str, kind: str) -> str:
     """Two literals must stay two storage keys. A short secret gets too few digits to test a guess against."""
     import hashlib
 

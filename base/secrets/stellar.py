@@ -25,8 +25,8 @@ _MASK = bytes(ord("a" if chr(byte).isalpha() else "!" if chr(byte) in "_({}=&<;"
 _SEPARATORS = {byte: " " for byte in range(128) if not chr(byte).isalpha()}
 _MAYBE_PHRASE = rb"aaa(?<!aaaa)a{0,11}+(?: ++a{3,14}+){9,}+"
 _LENGTHS = 12, 15, 18, 21, 24
-# One run of twelve words in sixteen has a checksum by chance. Of drawn phrases, under one in 100,000 has five of these.
-_SMALL_WORDS = (
+# One run of twelve words in sixteen has a checksum by chance. Under one real phrase in 100,000 has five of these.
+_COMMON_WORDS = (
     "about|again|all|also|always|any|because|before|can|have|into|just|must|never|one|only|other|over|that|then|there"
     "|they|this|until|use|very|what|when|where|will|you"
 )
@@ -54,13 +54,14 @@ def _is_seed(word: str) -> bool:
 
 
 def recovery_phrases(sample: Sample) -> Iterator[Span]:
-    """BIP-39 words in a row whose checksum holds. One with a slip in it still spends, so a label or length will do."""
+    """BIP-39 words in a row whose checksum holds. A misspelt phrase can be mended, so a label or length will do."""
     text = sample.text
-    for start, end in _stretches(text):
+    for start, end in _wordy_spans(text):
         stretch = text[start:end]
         plain = _normal(stretch)
         words = plain.translate(_SEPARATORS).split() if stretch.isascii() else re.findall(_WORD, plain)
-        if len(_listed_words(stretch.isascii()).intersection(words)) < (2 if len(set(words)) < 5 else 5):
+        fewest_listed = 2 if len(set(words)) < 5 else 5
+        if len(_listed_words(stretch.isascii()).intersection(words)) < fewest_listed:
             continue
         for vocabulary in _vocabularies(stretch.isascii()):
             listed = bytes(map(vocabulary.__contains__, words))  # a byte for each word: does the list have it?
@@ -73,7 +74,7 @@ def recovery_phrases(sample: Sample) -> Iterator[Span]:
 def _runs(listed: bytes) -> Iterator[slice]:
     """Of ten listed words or more, and of as many with one misspelt among them."""
     runs = [run.span() for run in re.finditer(b"\x01+", listed)]
-    joined = [(start, end) for (start, slip), (after, end) in pairwise(runs) if after == slip + 1]
+    joined = [(start, end) for (start, gap), (after, end) in pairwise(runs) if after == gap + 1]
     return (slice(start, end) for start, end in runs + joined if end - start >= 10)
 
 
@@ -81,7 +82,7 @@ def _normal(word: str) -> str:
     return unicodedata.normalize("NFKD", word.lower())
 
 
-def _stretches(text: str) -> list[Span]:
+def _wordy_spans(text: str) -> list[Span]:
     """Where ten words of three letters or more follow each other. Code has few such places."""
     raw = text.encode("ascii", "replace")
     if not text.isascii():
@@ -104,18 +105,19 @@ def _phrases_in(text: str, run: list[re.Match[str]], vocabulary: dict[str, int])
     is_labelled = len(run) >= 11 and re.search(_LABEL, text[max(start - 50, 0) : start])
     is_cut_short = text.startswith("…", end) and -1 not in counts
     # A few words over and over are a table of true and false. One word and then another is BIP-39's own example.
-    could_be_drawn = len(counts) > 4 or (len(counts) > 1 and max(counts.values()) >= len(run) - 3)
-    if not is_labelled and sum(bool(re.fullmatch(_SMALL_WORDS, word[0].lower())) for word in run) > len(run) / 3:
+    could_be_random = len(counts) > 4 or (len(counts) > 1 and max(counts.values()) >= len(run) - 3)
+    if not is_labelled and sum(bool(re.fullmatch(_COMMON_WORDS, word[0].lower())) for word in run) > len(run) / 3:
         return
-    numbers = [_meant(word[0], vocabulary) if number < 0 else number for word, number in zip(run, numbers, strict=True)]
+    numbers = [
+        _nearest_word(word[0], vocabulary) if number < 0 else number for word, number in zip(run, numbers, strict=True)
+    ]
     windows = (numbers[at : at + size] for size in _LENGTHS for at in range(len(run) - size + 1))
-    if (is_varied and (is_labelled or is_cut_short or len(run) >= 20)) or (
-        could_be_drawn and any(map(_checksum_holds, windows))
-    ):
+    looks_like_one = is_varied and (is_labelled or is_cut_short or len(run) >= 20)
+    if looks_like_one or (could_be_random and any(map(_checksum_holds, windows))):
         yield start, end
 
 
-def _meant(misspelt: str, vocabulary: dict[str, int]) -> int:
+def _nearest_word(misspelt: str, vocabulary: dict[str, int]) -> int:
     from difflib import get_close_matches
 
     typed = _normal(misspelt)

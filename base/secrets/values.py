@@ -19,7 +19,7 @@ _CODE = r"""(?x)[&!]?(?:[a-z](?=[A-Z][a-z]{2}))?(?:  # pToken
         | \?\. | [!?]$ | [_.:/-]
     )++"""
 # No name has six consonants in a row, digits in three places of one word, or a word of twenty letters and digits.
-_JUMBLE = r"[b-df-hj-np-tv-xz]{6}|[B-DF-HJ-NP-TV-XZ]{6}|\d[A-Za-z]++\d++[A-Za-z]++\d|(?=[a-z]*\d)[a-z\d]{20}"
+_NOT_A_NAME = r"[b-df-hj-np-tv-xz]{6}|[B-DF-HJ-NP-TV-XZ]{6}|\d[A-Za-z]++\d++[A-Za-z]++\d|(?=[a-z]*\d)[a-z\d]{20}"
 _NUMBER = r"[\d_.:+*/-]+(?:[iu]\d+|n)?|0x[\dA-Fa-f_]{1,16}(?:[iu]\d+)?"
 
 
@@ -28,7 +28,7 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_code(value: str) -> bool:
-    return "::" in value or (bool(re.fullmatch(_CODE, value)) and not re.search(_JUMBLE, value))
+    return "::" in value or (bool(re.fullmatch(_CODE, value)) and not re.search(_NOT_A_NAME, value))
 
 
 def is_hex(value: str) -> bool:
@@ -37,7 +37,7 @@ def is_hex(value: str) -> bool:
 
 @lru_cache(4096)
 def is_generated(value: str) -> bool:
-    """What a name such as `api_key` makes a secret."""
+    """Whether it looks made by a machine. Under a name such as `api_key`, that makes it a secret."""
     value = re.sub(_PUBLIC_ADDRESS, "", value)  # an asset is CODE:ISSUER
     if len(value) < 10 or is_code(value) or is_placeholder(value) or re.fullmatch(_NUMBER, value):
         return False
@@ -46,8 +46,8 @@ def is_generated(value: str) -> bool:
     return not is_counting and -sum(share * math.log2(share) for share in shares) >= 2.5
 
 
-def is_noise(value: str) -> bool:
-    """Under a name that says nothing, only base-62 noise counts: hashes are hex, and XDR is full of `AAAA`."""
-    kinds = value.lower() != value != value.upper() and any(map(str.isdigit, value))
+def is_random(value: str) -> bool:
+    """Random base-62 text, which is a secret under any name. Hashes are hex, and XDR is full of `AAAA`."""
+    is_mixed = value.lower() != value != value.upper() and any(map(str.isdigit, value))
     is_label = len(re.findall("[-_]", value)) > len(value) / 8  # of short parts, as `BLS-V01-CS01-with-G2` is
-    return kinds and not is_label and "AAAA" not in value and not is_hex(value) and is_generated(value)
+    return is_mixed and not is_label and "AAAA" not in value and not is_hex(value) and is_generated(value)

@@ -13,7 +13,7 @@ from ..memory.model import MemoryFields
 from ..memory.permissions import agent
 from ..memory.store import Memories
 from ..project import Project
-from ..scrub.text import scrub
+from ..scrub import scrub
 from ..text import now, printable, shortened
 from .log import Conversation, hooks_folder
 

@@ -1,23 +1,14 @@
 """The shape of each stored file. They arrive with a clone, so each is checked before it is believed."""
 
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
-from msgspec import Meta, ValidationError, convert
+from msgspec import Meta
 
 VERSION = 1
 
 _Text = Annotated[str, Meta(pattern=r"\A[^\0]*\Z")]
 _Hash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 _Commit = Annotated[str, Meta(pattern=r"\A[0-9a-f]{40,64}\Z")]
-
-
-def conforms(value: object, shape: Any) -> bool:
-    """Keys that the shape does not name are allowed."""
-    try:
-        convert(value, shape)
-    except (ValidationError, UnicodeEncodeError):
-        return False
-    return True
 
 
 class Versioned(TypedDict):

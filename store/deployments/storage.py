@@ -9,12 +9,13 @@ from pathlib import Path
 from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
 from ...scanner.model import Json, Problem, without_none
+from ..encoding import conforms
 from ..errors import Refused
 from ..files import inside
 from ..lock import locked
 from ..project import Project
 from ..text import now
-from .formats import VERSION, Built, Listed, Observed, OldEdge, OldNode, Versioned, conforms
+from .formats import VERSION, Built, Listed, Observed, OldEdge, OldNode, Versioned
 
 MAX_BYTES = 8 * 1024 * 1024
 _CHANGES_EVERY_READ = ("at", "ledger", "liveUntil")
@@ -65,15 +66,15 @@ class DeploymentFiles:
         """The newer of this clone's and the team's; empty if the chain was never asked."""
         shared = self.shared_observation(network, contract_id)
         own = self._read(self._observed(network, contract_id)[1], Observed)
-        asked = own.get("failure", own).get("at", "")
-        return shared if not own or asked < shared.get("at", "") <= now() else own
+        own_at = own.get("failure", own).get("at", "")
+        return shared if not own or own_at < shared.get("at", "") <= now() else own
 
     def record(self, network: str, contract_id: str, observation: Json, *, shared: bool) -> None:
         """The tracked copy is rewritten only when the deployment itself has changed."""
         tracked, own = self._observed(network, contract_id)
         with locked(self._project):
             self._write(own, observation)
-            if shared and _lasting(self._read(tracked, Observed)) != _lasting(observation):
+            if shared and _without_volatile(self._read(tracked, Observed)) != _without_volatile(observation):
                 self._write(tracked, observation)
 
     def built_commits(self) -> dict[str, str]:
@@ -125,7 +126,7 @@ class DeploymentFiles:
         return {}
 
 
-def _lasting(observation: Json) -> Json:
+def _without_volatile(observation: Json) -> Json:
     return {key: value for key, value in observation.items() if key not in _CHANGES_EVERY_READ}
 
 

@@ -35,9 +35,8 @@ def since_last_look(project: Project, *, mark: bool = False) -> Window:
         changes = ledger.compare(looked.marks, latest.marks, latest.renamed) if looked.at else []
         window = window._replace(changes=sorted(changes, key=_rank), since=look.get("at") or looked.at)
     elif look.get("changes") and time.time() - look.get("clock", 0) < SITTING_SECONDS:
-        return window._replace(
-            changes=[Change(*each) for each in look["changes"]], since=look.get("since"), repeated=True
-        )
+        changes = [Change(*each) for each in look["changes"]]
+        return window._replace(changes=changes, since=look.get("since"), repeated=True)
     if mark:
         with suppress(Failure):  # a read-only project can still be looked at
             shown = {"since": window.since, "changes": window.changes}

@@ -1,4 +1,4 @@
-"""A mark for each node as this worktree last saw it. Two sets of marks tell what changed between them."""
+"""A fingerprint (a mark) of each node as this worktree last saw it. Two sets of marks tell what changed."""
 
 import json
 from collections.abc import Mapping
@@ -69,9 +69,11 @@ def compare(before: Mapping[str, Mark], after: Mapping[str, Mark], renamed: Mapp
     was = {new: old for old, new in successors.items()}
     changes: list[Change] = []
     for node_id, mark in after.items():
-        old = before.get(node_id)
-        if reason := _reason(old, mark) if old else "renamed" if node_id in was else "first-seen":
-            changes.append(Change(node_id, mark.kind, mark.title, mark.path, reason, None if old else was.get(node_id)))
+        if node_id not in before:
+            reason = "renamed" if node_id in was else "first-seen"
+            changes.append(Change(node_id, mark.kind, mark.title, mark.path, reason, was.get(node_id)))
+        elif reason := _reason(before[node_id], mark):
+            changes.append(Change(node_id, mark.kind, mark.title, mark.path, reason))
     for node_id, mark in before.items():
         if node_id not in after and node_id not in successors:
             changes.append(Change(node_id, mark.kind, mark.title, mark.path, "removed"))
@@ -96,14 +98,14 @@ def read(project: Project, name: str) -> Json:
     """Empty if the file is missing, damaged or of another version."""
     try:
         raw: Any = json.loads((folder(project) / f"{name}.json").read_bytes())
-        sound = raw["version"] == VERSION and all(isinstance(raw[key], _SHAPES[key]) for key in raw.keys() & _SHAPES)
-        sound = sound and all(isinstance(scan["at"], str) for scan in raw.get("scans", ()))
-        sound = sound and all(Change(*each) for each in raw.get("changes", ()))
-        if sound and not raw.get("redacted"):  # from a release whose graph could hold secrets
+        is_valid = raw["version"] == VERSION and all(isinstance(raw[key], _SHAPES[key]) for key in raw.keys() & _SHAPES)
+        is_valid = is_valid and all(isinstance(scan["at"], str) for scan in raw.get("scans", ()))
+        is_valid = is_valid and all(Change(*each) for each in raw.get("changes", ()))
+        if is_valid and not raw.get("redacted"):  # from a release whose graph could hold secrets
             from ...base.secrets.redact import redact_data
 
             raw = redact_data(raw)
-        return cast(Json, raw) if sound else {}
+        return cast(Json, raw) if is_valid else {}
     except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError):
         return {}
 

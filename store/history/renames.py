@@ -1,9 +1,9 @@
-"""Which new node carries on which vanished one. Only a pairing that is the sole one on both sides counts."""
+"""Matches vanished nodes with the new ones that they were renamed to. Only a one-to-one match counts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 
+from ...base.data import grouped
 from ...scanner.model import (
     ContractNode,
     CrateNode,
@@ -22,6 +22,7 @@ from ...scanner.model import (
 from ..spellings import Spellings
 
 _TIER = re.compile(r"\.(instance|persistent|temporary)\.")
+_Trait = Callable[[Node, Mapping[str, Node]], Hashable]  # of a node, among those of its graph
 _MOVABLE = DocNode | DecisionNode | TestNode | ScriptNode | ModuleNode
 
 
@@ -34,22 +35,24 @@ def find_renames(before: Mapping[str, Node], after: Mapping[str, Node]) -> dict[
     spellings = Spellings(new)
     found = {old.id: node.id for old in gone.values() if (node := spellings.find(old.id, old.path, old.title))}
 
-    def pair(trait: Callable[[Node, Mapping[str, Node]], Hashable]) -> None:
-        sides: dict[Hashable, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        taken = {*found, *found.values()}
-        for side, (nodes, among) in enumerate(((gone, before), (new, after))):
-            for node in nodes.values():
-                if node.id not in taken and (value := trait(node, among)):
-                    sides[node.kind, value][side].append(node.id)
-        found.update({old[0]: now[0] for old, now in sides.values() if len(old) == len(now) == 1})
+    def pair_by(trait: _Trait) -> None:
+        paired = {*found, *found.values()}
+        old_ids = _unique_by(trait, [node for node in gone.values() if node.id not in paired], before)
+        new_ids = _unique_by(trait, [node for node in new.values() if node.id not in paired], after)
+        found.update({old_id: new_ids[key] for key, old_id in old_ids.items() if key in new_ids})
 
-    pair(_interface)
+    pair_by(_interface)
     for old, now in [(old, now) for old, now in found.items() if old.startswith("contract:")]:
         found |= _members(old.partition(":")[2], now.partition(":")[2], gone, new)
-    pair(_substance)
+    pair_by(_fingerprint)
     taken = set(found.values())
     unpaired = {key: node for key, node in gone.items() if key not in found}
     return found | _redacted_tasks(unpaired, {key: node for key, node in new.items() if key not in taken})
+
+
+def _unique_by(trait: _Trait, nodes: list[Node], among: Mapping[str, Node]) -> dict[Hashable, str]:
+    groups = grouped(((node.kind, value), node.id) for node in nodes if (value := trait(node, among)))
+    return {key: ids[0] for key, ids in groups.items() if len(ids) == 1}
 
 
 def _redacted_tasks(gone: Mapping[str, Node], new: Mapping[str, Node]) -> dict[str, str]:
@@ -76,7 +79,7 @@ def _members(old: str, now: str, gone: Mapping[str, Node], new: Mapping[str, Nod
     return {old_id: new_id for old_id, new_id in moved.items() if new_id in new}
 
 
-def _substance(node: Node, _among: Mapping[str, Node]) -> Hashable:
+def _fingerprint(node: Node, _among: Mapping[str, Node]) -> Hashable:
     """What stays when a node of this kind is renamed or moved."""
     if isinstance(node, FunctionNode) and node.body_hash:
         return node.id.rpartition(".")[0], node.body_hash

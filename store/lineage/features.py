@@ -22,7 +22,7 @@ from ..lock import locked
 from ..memory.globs import path_regex
 from ..memory.markdown import parse
 from ..project import VAULT, Project
-from ..scrub.text import scrub_for_sharing
+from ..scrub import scrub_for_sharing
 from ..snapshot import Snapshot
 from ..text import printable
 

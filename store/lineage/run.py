@@ -4,13 +4,13 @@ import hashlib
 import json
 import re
 from collections import Counter
-from typing import Any, cast
 
 from msgspec import ValidationError, convert
 
-from ...scanner.model import Json, Run
+from ...scanner.model import Run
+from ..encoding import parse_record
 from ..memory.validation import Scrubber, scrub_all
-from ..scrub.text import scrub
+from ..scrub import scrub
 
 FORMAT = 1
 ID = re.compile(r"run_[0-9a-f]{16}")
@@ -27,13 +27,7 @@ def render_run(run: Run, scrubber: Scrubber = scrub) -> str:
 
 def parse_run(text: str | bytes) -> Run:
     """Raises ValueError with the cause."""
-    try:
-        raw: Any = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ValueError("it is not valid JSON") from error
-    given = cast(Json, raw) if isinstance(raw, dict) else {}
-    if isinstance(given.get("format"), int) and given["format"] > FORMAT:
-        raise ValueError("a newer stellar-memory wrote it, so upgrade")
+    given = parse_record(text, FORMAT)
     if not isinstance(given.get("id"), str) or not ID.fullmatch(given["id"]):
         raise ValueError("it has no run id")
     try:

@@ -19,7 +19,7 @@ from ..lock import locked
 from ..memory.model import Actor, Memory
 from ..memory.permissions import require
 from ..project import VAULT, Project
-from ..scrub.text import scrub_for_sharing
+from ..scrub import scrub_for_sharing
 from .run import parse_run, render_run
 
 MAX_FILE_BYTES = 1024 * 1024

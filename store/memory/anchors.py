@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from ...base.data import grouped
 from ..errors import Failure
 from . import naming
 from .code import HELPER, Code, CodeView, is_node
@@ -26,9 +27,8 @@ class AnchorState(Struct, frozen=True):
     written: str  # as the memory names it
 
     def to_json(self) -> Json:
-        return {"target": self.target, "state": self.state} | (
-            {"was": self.written} if self.written != self.target else {}
-        )
+        moved = {"was": self.written} if self.written != self.target else {}
+        return {"target": self.target, "state": self.state, **moved}
 
 
 def states(memories: Memories, memory: Memory) -> list[AnchorState]:
@@ -55,11 +55,13 @@ def warning(found: list[AnchorState]) -> str | None:
 def about(memories: Memories, target: str) -> list[Memory]:
     """What is recalled about a node or a file. An entry point has what was said of the helpers that it runs."""
     with memories.reading():
-        if not memories.ask(lambda database: database.value("SELECT 1 FROM keys WHERE key = ? LIMIT 1", ANCHORED)):
+        if not memories.column("SELECT 1 FROM keys WHERE key = ? LIMIT 1", ANCHORED):
             return []
         view = memories.view
         node = view.snapshot.node(target) if is_node(target) else None
-        path = node.path if node and node.kind in ("module", "doc", "script") else None if is_node(target) else target
+        path = None if is_node(target) else target
+        if node and node.kind in ("module", "doc", "script"):  # these stand for a whole file
+            path = node.path
         wanted = {node.id if node else target}
         if node and node.kind == "function":
             wanted |= {HELPER + each.name for each in view.snapshot.routines if node.id in each.reached_by}
@@ -71,32 +73,32 @@ def about(memories: Memories, target: str) -> list[Memory]:
             paths = [*now, *((view.mark(each) or {}).get("path") for each in now)]
             return bool(wanted.intersection(now)) or (path is not None and path in paths)
 
-        if node and not path:  # of all that was said of its files, only what has lost its place can have moved here
-            keys = keys - {mark.get("path") for mark in marks} | _displaced(memories, marks)
+        if node and not path:  # of the anchors in its files, only one whose code is gone can have been renamed to it
+            keys = keys - {mark.get("path") for mark in marks} | _lost_anchor_keys(memories, marks)
         found = [memory for memory in memories.keyed(f"@{key}" for key in keys if key) if memory.recalled]
         return sorted(filter(is_about, found), key=lambda memory: (memory.precedence, -memory.useful))
 
 
-def _displaced(memories: Memories, near: list[Json]) -> set[str]:
+def _lost_anchor_keys(memories: Memories, near: list[Json]) -> set[str]:
     """Anchors that name no code now. Those last seen in other files than `near`'s are left out."""
     view, files = memories.view, json.dumps([f"@{mark['path']}" for mark in near if "path" in mark])
-    names = memories.ask(lambda database: database.column("SELECT DISTINCT key FROM keys WHERE key GLOB '@*:*'"))
+    names = memories.column("SELECT DISTINCT key FROM keys WHERE key GLOB '@*:*'")
     lost = json.dumps([key for key in names if not view.holds(key[1:])])
     among = "key IN (SELECT value FROM json_each(?))"
     query = f"SELECT DISTINCT key FROM keys WHERE {among} AND id IN (SELECT id FROM keys WHERE {among})"
-    return {key[1:] for key in memories.ask(lambda database: database.column(query, lost, files))}
+    return {key[1:] for key in memories.column(query, lost, files)}
 
 
 def by_file(memories: Memories) -> dict[str, list[Memory]]:
     """Recalled memories by the file or folder where their anchors were last seen. Needs no graph."""
-    found: dict[str, list[Memory]] = defaultdict(list)
-    for memory in (each for each in memories.keyed([ANCHORED]) if each.recalled):
-        places: Iterable[str | None] = (
-            memory.marks.get(name, {}).get("path", None if is_node(name) else name) for name in memory.live_anchors
+
+    def paths(memory: Memory) -> Iterable[str]:
+        last_seen = (
+            memory.marks.get(name, {}).get("path", "" if is_node(name) else name) for name in memory.live_anchors
         )
-        for path in dict.fromkeys(each for each in places if each):
-            found[path].append(memory)
-    return dict(found)
+        return dict.fromkeys(filter(None, last_seen))
+
+    return grouped((path, memory) for memory in memories.keyed([ANCHORED]) if memory.recalled for path in paths(memory))
 
 
 def shared_by_node(memories: Memories) -> dict[str, list[Memory]]:
@@ -106,9 +108,8 @@ def shared_by_node(memories: Memories) -> dict[str, list[Memory]]:
         for each in memories.keyed([ANCHORED_SHARED]):
             memory = fold(memories.copies(each.id)[0], [event for event in memories.events(each.id) if event.shared])
             if memory and memory.recalled:
-                for target in dict.fromkeys(
-                    state.target for state in states(memories, memory) if state.state != "gone"
-                ):
+                targets = (state.target for state in states(memories, memory) if state.state != "gone")
+                for target in dict.fromkeys(targets):
                     found[target].append(memory)
     return dict(found)
 
@@ -132,18 +133,13 @@ def end_gone(memories: Memories, actor: Actor) -> list[tuple[Memory, AnchorState
 
 
 def follow(memories: Memories) -> None:
-    """Notes renames in the personal log, so that a later edit does not lose the trail, and ties hand-written text."""
+    """Logs where anchored code was renamed to, before an edit hides that, and finds anchors in hand-written text."""
     with memories.reading():
         view = memories.view
         found: dict[str, Json] = {}
-        looked_at = {
-            event.subject: event.lamport for event in memories.events_of_type("anchored") if "text" in event.data
-        }
-        by_hand = {
-            each.subject
-            for each in memories.events_of_type("observed")
-            if each.lamport > looked_at.get(each.subject, 0)
-        }
+        searches, hand_edits = memories.events_of_type("anchored"), memories.events_of_type("observed")
+        searched_at = {event.subject: event.lamport for event in searches if "text" in event.data}
+        by_hand = {event.subject for event in hand_edits if event.lamport > searched_at.get(event.subject, 0)}
         anchored = {memory.id: memory for memory in memories.keyed([ANCHORED])}
         for memory_id in sorted(by_hand | anchored.keys()):
             if memory := anchored.get(memory_id) or memories.find(memory_id):
@@ -157,9 +153,8 @@ def follow(memories: Memories) -> None:
                     found[memory_id] = {"marks": marks}
     if found:
         with memories.writing():
-            memories.commit(
-                events=[memories.new_event(each, "anchored", _SCANNER, **data) for each, data in found.items()]
-            )
+            events = [memories.new_event(each, "anchored", _SCANNER, **data) for each, data in found.items()]
+            memories.commit(events=events)
 
 
 def _moves(view: CodeView, memory: Memory) -> dict[str, Json]:

@@ -13,6 +13,7 @@ from typing import Any
 
 from ...base import git
 from ...base.atomic import DRAFTS, write_atomically
+from ...base.data import grouped
 from ...base.text import read_text
 from ..errors import Failure, NotFound, Refused
 from ..files import inside
@@ -28,7 +29,7 @@ from .validation import scrub_all, scrubbed
 _KIND = "stellar-memory-backup"
 # A hook's digest holds the guards in force, which must come from the rules themselves.
 _NOT_CARRIED = (LOCK, TRAIL, "events.jsonl", ".gitignore", "hooks/digest-*", "hooks/debug.log", DRAFTS, f"*/{DRAFTS}")
-_OWN_TO_A_CLONE = ("history/", "hooks/", "deployments/")  # they go out of date, and a clone keeps what it has
+_PER_CLONE = ("history/", "hooks/", "deployments/")  # they go out of date, and a clone keeps what it has
 _POOLS = "pools.json"
 _CREDENTIALS = re.compile(rb'(?<=://)[^/\s"]*:[^/\s"]*@|(?<=https://)[^/\s"]*@|(?<=http://)[^/\s"]*@')
 
@@ -49,7 +50,7 @@ def write_backup(memories: Memories, path: Path, *, force: bool = False) -> Json
         if not force and path.exists() and path.stat().st_size:
             _require_outdated(memories, path)
         query = "SELECT memory FROM files JOIN contents USING (path) WHERE place = 'personal' ORDER BY path"
-        personal = [load(row) for row in memories.ask(lambda database: database.column(query))]
+        personal = [load(row) for row in memories.column(query)]
     events = _logged(memories.places.log)
     files = _other_files(memories.project.personal, {each.path for each in personal})
     counts = {"memories": len(personal), "events": len(events), **_counted(files)}
@@ -57,9 +58,8 @@ def write_backup(memories: Memories, path: Path, *, force: bool = False) -> Json
     rest = ({"file": name, "text": raw.decode(errors="surrogateescape")} for name, raw in files.items())
     write_atomically(path, "".join([*map(_line, lines), *events, *map(_line, rest)]), mode=0o600)
     git.exclude(memories.project.root, path)
-    unread = [
-        f"{file}: {why}" for file, why in memories.problems() if Path(file).is_relative_to(memories.project.personal)
-    ]
+    store = memories.project.personal
+    unread = [f"{file}: {why}" for file, why in memories.problems() if Path(file).is_relative_to(store)]
     return {"path": str(path), **counts, "problems": unread}
 
 
@@ -70,11 +70,11 @@ def _require_outdated(memories: Memories, path: Path) -> None:
     old = _read(path, memories.project.personal)
     erased = {each.subject for each in memories.events_of_type("erased")}
     query = "SELECT id FROM events UNION SELECT subject FROM events UNION SELECT subject FROM files"
-    known = set(memories.ask(lambda database: database.column(query)))
+    known = set(memories.column(query))
     lacking = {
         "memories": sum(each.id not in known for each in old.entries),
         "events": sum(each.id not in known and each.subject not in erased for each in old.events),
-        **_counted(_lacking(memories.project.personal, old.files)),
+        **_counted(_missing_from(memories.project.personal, old.files)),
     }
     if any(lacking.values()):
         raise Refused(
@@ -104,12 +104,10 @@ def import_backup(memories: Memories, path: Path, actor: Actor) -> Json:
     entries, events, problems = backup.entries, backup.events, backup.problems
     with memories.writing():
         erased = {each.subject for each in memories.events_of_type("erased")}
-        known = set(memories.ask(lambda database: database.column("SELECT id FROM events")))
+        known = set(memories.column("SELECT id FROM events"))
         new = [each for each in {each.id: each for each in events}.values() if each.id not in known]
         new = [each for each in new if each.subject not in erased]
-        theirs: dict[str, list[Json]] = {}
-        for event in (each for each in events if each.type in WORD_EVENTS):
-            theirs.setdefault(event.subject, []).append(event.data["words"])
+        theirs = grouped((each.subject, each.data["words"]) for each in events if each.type in WORD_EVENTS)
         files: dict[Path, str | None] = {}
         for entry in (each for each in entries if each.id not in erased):
             here = next((copy for copy in memories.copies(entry.id) if not copy.shared), None)
@@ -194,14 +192,14 @@ def _is_run(name: str) -> bool:
     return name.startswith("runs/")
 
 
-def _lacking(store: Path, files: dict[str, bytes]) -> list[str]:
+def _missing_from(store: Path, files: dict[str, bytes]) -> list[str]:
     """Those of a backup's `files` that nothing in the store stands in for."""
     runs = _revisions(store)
 
     def is_here(name: str) -> bool:
         if _is_run(name):
-            return runs.get(_run(name)[0], -1) >= _run(name)[1]
-        return name.startswith(_OWN_TO_A_CLONE) or (store / name).exists()
+            return _has_run(runs, name)
+        return name.startswith(_PER_CLONE) or (store / name).exists()
 
     return [name for name in files if not is_here(name)]
 
@@ -212,11 +210,11 @@ def _restore_files(store: Path, files: dict[str, bytes]) -> list[str]:
     for name, content in files.items():
         path = inside(store, name)
         if _is_run(name):
-            if runs.get(_run(name)[0], -1) >= _run(name)[1]:
+            if _has_run(runs, name):
                 continue
         elif path.is_file() and (join := _JOINS.get(path.name)):
             content = _joined(path.read_bytes(), content, join)
-        elif path.exists() and name.startswith(_OWN_TO_A_CLONE):
+        elif path.exists() and name.startswith(_PER_CLONE):
             continue
         else:
             while path.exists() and (not path.is_file() or path.read_bytes() != content):
@@ -237,6 +235,11 @@ def _check_name(store: Path, name: str) -> None:
 
 def _is_carried(name: str) -> bool:
     return not any(fnmatchcase(name.lower(), pattern) for pattern in _NOT_CARRIED)
+
+
+def _has_run(revisions: dict[str, int], name: str) -> bool:
+    run, revision = _run(name)
+    return revisions.get(run, -1) >= revision
 
 
 def _revisions(store: Path) -> dict[str, int]:

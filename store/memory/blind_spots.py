@@ -22,7 +22,7 @@ class BlindSpot(NamedTuple):
     glob: str
     moved_to: tuple[str, ...] = ()  # globs for the files that it matched
     meant: str = ""  # a glob like it that does match
-    is_mistake: bool = False  # so it cannot pass for a guard on files to come
+    is_mistake: bool = False  # as against a guard on files that are yet to be written
     is_out_of_sight: bool = False  # git ignores the place, or it is outside the project
 
     @property
@@ -33,18 +33,18 @@ class BlindSpot(NamedTuple):
             return f"{start}: what it named has moved to {places}. Put that in the rule, or unpin it and add it again."
         if self.is_out_of_sight:
             return f"{start} that a diff shows, so only hooks can guard it."
-        advice = " If it is about a new file or folder, first put a file there." * self.is_mistake
+        advice = " If it is about a new file or folder, first put a file there." if self.is_mistake else ""
         return f"{start}. Is `{self.meant}` meant?{advice}" if self.meant else f"{start} yet."
 
 
 def blind_spots(memories: Memories, rule: Memory, files: Collection[str]) -> list[BlindSpot]:
-    """Of a scope, only mistakes: it may be a name that each project resolves for itself."""
+    """Of `applies_to`, only the mistakes: it may hold a name that each project resolves for itself."""
     root = memories.project.root
     spots = list(_unmatched(root, rule.guard, files))
     pinned = (event.at for event in memories.events(rule.id) if event.type in ("promoted", "distilled"))
     moves = _moves(root, max(pinned, default=rule.created)) if spots else {}
     for at, spot in enumerate(spots):
-        if places := _followed(spot.glob, moves, files):
+        if places := _moved_globs(spot.glob, moves, files):
             spots[at] = BlindSpot(spot.glob, places, is_mistake=True)
     denied = [each for glob in rule.guard.deny_paths for each in alternatives(glob)]
     return [spot for spot in spots if spot.is_mistake or spot.glob in denied]
@@ -66,7 +66,7 @@ def followed(guard: Guard, spots: Sequence[BlindSpot]) -> Guard:
 
 
 def tracked_files(root: Path) -> list[str]:
-    """They hold what no scan opens, and what a sparse checkout leaves out."""
+    """They include files that no scan opens, and those that a sparse checkout leaves out."""
     with suppress(git.GitError):
         return git.tracked_files(root)
     return []
@@ -101,7 +101,7 @@ def _is_out_of_sight(root: Path, glob: str) -> bool:
 
 
 def _misspelt(glob: str, files: Collection[str]) -> BlindSpot | None:
-    """A new file is often named like its neighbours, so only a slip of one letter in its name is a mistake."""
+    """A new file is often named like its neighbours, so only a typo of one letter in its name is a mistake."""
     plain = glob.strip("'\"`").replace("\\", "/").removeprefix("./").lstrip("/")
     for meant in (os.path.normpath(plain).replace(os.sep, "/"), ",".join(plain.split()), f"**/{plain}"):
         if "/" in plain and all(first_match(each, files) for each in alternatives(meant)):
@@ -116,11 +116,11 @@ def _misspelt(glob: str, files: Collection[str]) -> BlindSpot | None:
             meant = "/".join([*parts[:at], name, *parts[at + 1 :]])
             if first_match(meant, files):
                 is_folder = name in folders and (part != parts[-1] or "." not in part)
-                return BlindSpot(glob, meant=meant, is_mistake=is_folder or _is_slip(part, name))
+                return BlindSpot(glob, meant=meant, is_mistake=is_folder or _is_typo(part, name))
     return None
 
 
-def _is_slip(typed: str, name: str) -> bool:
+def _is_typo(typed: str, name: str) -> bool:
     """One letter missing, added or wrong, or two swapped. A digit tells versions apart."""
     one, other = typed, name
     while one and one[:1] == other[:1]:
@@ -140,7 +140,7 @@ def _moves(root: Path, since: str) -> dict[str, str]:
     return moves
 
 
-def _followed(glob: str, moves: dict[str, str], files: Collection[str]) -> tuple[str, ...]:
+def _moved_globs(glob: str, moves: dict[str, str], files: Collection[str]) -> tuple[str, ...]:
     start, present = plain_start(glob), set(files)
     places: list[str] = []
     for old in guarded_files(glob, moves):

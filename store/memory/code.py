@@ -3,11 +3,13 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+from ...base.data import grouped
 from ...base.text import read_text
 from ...scanner.model import ContractNode, FunctionNode, Graph, Node, code_hash
 from ..project import Project
@@ -21,16 +23,12 @@ _NAMED_KINDS = ("function", "contract", "storage", "type", "error", "event", "cr
 _SHAPE = ("durability", "ledgerName", "payloadTypes", "valueType", "shape", "fields", "variants", "topic")
 
 
-class Code:
+class Code(NamedTuple):
     """How to get the graph and the list of files. Neither is asked for until an anchor needs it."""
 
-    def __init__(
-        self,
-        root: Path,
-        graph: Callable[[], Graph | Snapshot] | None = None,
-        files: Callable[[], Collection[str]] | None = None,
-    ) -> None:
-        self.root, self.graph, self.files = root, graph, files
+    root: Path
+    graph: Callable[[], Graph | Snapshot] | None = None
+    files: Callable[[], Collection[str]] | None = None
 
 
 def is_node(target: str) -> bool:
@@ -38,7 +36,11 @@ def is_node(target: str) -> bool:
 
 
 class CodeView:
-    """The code at one moment. A mark is what an anchor remembers: `hash`, `reach`, `path`, `twins`, and `now`."""
+    """The code at one moment.
+
+    A mark is what an anchor remembers of its code: `hash` (its own), `reach` (a hash of all that it runs), `path`,
+    `twins` (others with that hash), `unique` (nothing else had its name), `size`, and `now` (its id after a rename).
+    """
 
     def __init__(self, code: Code) -> None:
         self._code = code
@@ -64,7 +66,7 @@ class CodeView:
             if target not in self._file_marks:
                 self._file_marks[target] = self._file_mark(target)
             return self._file_marks[target]
-        if (mark := self._index.marks.get(target)) and (twins := self._twins(target, mark)):
+        if (mark := self._index.marks.get(target)) and (twins := self._with_same_hash(target, mark)):
             return {**mark, "twins": " ".join(twins)}
         return mark
 
@@ -76,7 +78,7 @@ class CodeView:
                 return place
         if not is_node(target):
             return self._moved_file(target, was)
-        found = [each for each in self._twins(target, was) if each not in was.get("twins", "").split()]
+        found = [each for each in self._with_same_hash(target, was) if each not in was.get("twins", "").split()]
         if len(found) > 1:
             found = [each for each in found if _last_name(each) == _last_name(target)]
         if len(found) == 1:
@@ -94,16 +96,12 @@ class CodeView:
         return sorted(self._index.names.get(name.replace("::", "."), ()))
 
     def _files_ending(self, name: str) -> list[str]:
-        return [
-            path for path in self._by_file_name.get(posixpath.basename(name), ()) if f"/{path}".endswith(f"/{name}")
-        ]
+        same_name = self._by_file_name.get(posixpath.basename(name), ())
+        return [path for path in same_name if f"/{path}".endswith(f"/{name}")]
 
-    def _twins(self, target: str, mark: Json) -> list[str]:
-        return [
-            each
-            for each in self._index.by_hash.get(mark.get("hash", ""), ())
-            if each != target and _same_kind(each, target)
-        ]
+    def _with_same_hash(self, target: str, mark: Json) -> list[str]:
+        found = self._index.by_hash.get(mark.get("hash", ""), ())
+        return [each for each in found if each != target and _same_kind(each, target)]
 
     def _moved_helper(self, target: str, was: Json) -> str | None:
         """Moved to another module and edited too, while it is the only function of that name."""
@@ -136,10 +134,7 @@ class CodeView:
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = defaultdict(list)
-        for path in self.files:
-            found[posixpath.basename(path)].append(path)
-        return found
+        return grouped((posixpath.basename(path), path) for path in self.files)
 
 
 class _Index:
@@ -153,9 +148,7 @@ class _Index:
         marks = {node.id: _node_mark(node) for node in self._snapshot.nodes.values()}
         entries = {(mark.get("path"), _last_name(name)) for name, mark in marks.items() if name.startswith("function:")}
         helpers = [each for each in self._snapshot.routines if (each.path, _last_name(each.name)) not in entries]
-        namesakes = defaultdict[str, int](int)
-        for helper in helpers:
-            namesakes[_last_name(helper.name)] += 1
+        namesakes = Counter(_last_name(helper.name) for helper in helpers)
         for helper in helpers:
             unique = {"unique": "yes"} if namesakes[_last_name(helper.name)] == 1 else {}
             marks[HELPER + helper.name] = {"path": helper.path, "hash": helper.body_hash, **unique}
@@ -163,11 +156,7 @@ class _Index:
 
     @cached_property
     def by_hash(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = defaultdict(list)
-        for target, mark in self.marks.items():
-            if "hash" in mark:
-                found[mark["hash"]].append(target)
-        return found
+        return grouped((mark["hash"], target) for target, mark in self.marks.items() if "hash" in mark)
 
     @cached_property
     def names(self) -> dict[str, set[str]]:

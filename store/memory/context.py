@@ -44,28 +44,29 @@ def bundle(
         raise Misuse(f"The budget is in characters, and must be at least {SMALLEST_BUDGET}.")
     with memories.reading():
         summaries = memories.listed(["active"], kind="session_summary", newest=True, limit=5)
-        made = Bundle(budget, rules.in_force(memories), next((each for each in summaries if each.recalled), None))
+        result = Bundle(budget, rules.in_force(memories), next((each for each in summaries if each.recalled), None))
         lines = [_PREFACE]
-        for name, section in (("Rules", made.rules), ("Last summary", [made.summary] if made.summary else [])):
-            lines += ["", f"## {name}", *(present.quoted(memories, each) for each in section)] if section else []
+        for name, section in (("Rules", result.rules), ("Last summary", [result.summary] if result.summary else [])):
+            if section:
+                lines += ["", f"## {name}", *(present.quoted(memories, each) for each in section)]
         fixed = used = len("\n".join(lines))
-        shown = {each.id for each in (*made.rules, made.summary) if each}
+        shown = {each.id for each in (*result.rules, result.summary) if each}
         wanted = [each for each in _wanted(memories, f"{task} {task_type}".strip(), files) if each.id not in shown]
         for memory in wanted:
-            entry = [] if made.titles else ["", "## Worth reading (mem_get, or `get ID`)"]
+            entry = [] if result.titles else ["", "## Worth reading (mem_get, or `get ID`)"]
             entry += [present.heading(memories, memory), f"> {memory.title}"]
             used += len("\n".join(entry)) + 1
             if used > budget - _FOOTER_ROOM:
                 break
             lines += entry
-            made.titles.append(memory)
+            result.titles.append(memory)
         total = memories.count()
-        made.left_out = total - len(shown) - len(made.titles)
+        result.left_out = total - len(shown) - len(result.titles)
     if fixed > budget - _FOOTER_ROOM:
         lines += ["", f"The rules and the last summary alone take {fixed:,} characters."]
-    lines += ["", f"Budget: {budget:,} characters. Memories not shown: {made.left_out:,}."]
-    made.text = "\n".join(lines) if total else "There are no memories yet."
-    return made
+    lines += ["", f"Budget: {budget:,} characters. Memories not shown: {result.left_out:,}."]
+    result.text = "\n".join(lines) if total else "There are no memories yet."
+    return result
 
 
 def _wanted(memories: Memories, task: str, files: tuple[str, ...] | list[str]) -> list[Memory]:

@@ -14,9 +14,9 @@ class Database:
     def __init__(self, path: Path | None, schema: str) -> None:
         """With no path, or one that cannot be written, it lives in memory."""
         self._path, self._schema = path, schema
-        self._open_somewhere()
+        self._open_or_start_over()
 
-    def _open_somewhere(self) -> None:
+    def _open_or_start_over(self) -> None:
         try:
             self._open()
         except (sqlite3.Error, OSError, ValueError) as error:
@@ -25,31 +25,31 @@ class Database:
     def _open(self) -> None:
         if self._path:
             self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self._link = sqlite3.connect(self._path or ":memory:", timeout=_WAIT_SECONDS, isolation_level=None)
-        self._file = self._identity()
-        self._link.execute("PRAGMA synchronous = OFF")
-        self._link.execute("PRAGMA cache_size = -200000")  # KiB, and used only by the first read of a large store
+        self._connection = sqlite3.connect(self._path or ":memory:", timeout=_WAIT_SECONDS, isolation_level=None)
+        self._file = self._inode()
+        self._connection.execute("PRAGMA synchronous = OFF")
+        self._connection.execute("PRAGMA cache_size = -200000")  # KiB, and used only by the first read of a large store
         if not self.value("PRAGMA user_version"):
             token = f"INSERT OR IGNORE INTO meta VALUES ('token', '{os.urandom(8).hex()}')"
             meta = "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value)"
-            self._link.executescript(
+            self._connection.executescript(
                 f"BEGIN IMMEDIATE; {meta}; {token}; {self._schema}; PRAGMA user_version = 1; COMMIT"
             )
 
-    def _identity(self) -> int | None:
+    def _inode(self) -> int | None:
         with suppress(OSError):
             return self._path.stat().st_ino if self._path else None
 
-    def follow_file(self) -> None:
+    def reopen_if_replaced(self) -> None:
         """Another process may have replaced the file, or someone deleted the cache."""
-        if self._identity() != self._file:
-            self._link.close()
-            self._open_somewhere()
+        if self._inode() != self._file:
+            self._connection.close()
+            self._open_or_start_over()
 
     def start_over(self, cause: Exception | None = None) -> None:
         """An empty database: on disk after damage, in memory when the disk is what fails."""
         with suppress(AttributeError):
-            self._link.close()
+            self._connection.close()
         disk = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_BUSY")
         if self._path and not getattr(cause, "sqlite_errorname", "").startswith(disk):
             with suppress(sqlite3.Error, OSError):
@@ -66,10 +66,10 @@ class Database:
             return False
 
     def rows(self, query: str, *values: object) -> list[Any]:
-        return self._link.execute(query, values).fetchall()
+        return self._connection.execute(query, values).fetchall()
 
     def each(self, query: str, *values: object) -> Iterator[Any]:
-        return self._link.execute(query, values)
+        return self._connection.execute(query, values)
 
     def column(self, query: str, *values: object) -> list[Any]:
         return [row[0] for row in self.rows(query, *values)]
@@ -78,20 +78,20 @@ class Database:
         return next(iter(self.column(query, *values)), None)
 
     def many(self, statement: str, rows: Any) -> None:
-        self._link.executemany(statement, rows)
+        self._connection.executemany(statement, rows)
 
-    def recall(self, name: str) -> Any:
+    def get_meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
 
-    def remember(self, name: str, value: object) -> None:
+    def set_meta(self, name: str, value: object) -> None:
         self.rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", name, value)
 
     @contextmanager
     def transaction(self) -> Generator[None]:
-        self._link.execute("BEGIN IMMEDIATE")
-        with self._link:
+        self._connection.execute("BEGIN IMMEDIATE")
+        with self._connection:
             yield
 
     def __del__(self) -> None:
         with suppress(AttributeError, sqlite3.Error):
-            self._link.close()
+            self._connection.close()

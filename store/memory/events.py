@@ -5,15 +5,17 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import TypedDict
+
+from msgspec import Struct
 
 from ...base.atomic import write_failure
+from ..encoding import conforms, parse_record
 from ..text import printable
 from .model import FORMAT, Json
 
 _NAME = re.compile(r"[0-9A-Za-z][0-9A-Za-z_-]{0,79}")
 _HEAD = (("id", str), ("subject", str), ("type", str), ("lamport", int), ("at", str), ("by", str))
-_SHAPED = frozenset(("parents", "marks", "words", "replaced"))
 _LARGEST_COUNTER = 2**53
 WORD_EVENTS = ("saved", "edited", "observed")  # these carry `words`; `observed` is a text found in a file
 
@@ -28,7 +30,7 @@ class Event:
     by: str
     data: Json
     shared: bool = False  # where it is kept, so not written
-    borrowed: bool = False  # its words were found in the memory's file, and no event here keeps them
+    words_from_file: bool = False  # its words were found in the memory's file, and no event here keeps them
 
     def to_json(self) -> Json:
         head = {"format": FORMAT, "id": self.id, "subject": self.subject, "type": self.type, "lamport": self.lamport}
@@ -41,15 +43,27 @@ class Event:
         return json.dumps(self.to_json(), separators=(",", ":")) + "\n"
 
 
+class _Words(Struct, forbid_unknown_fields=True):
+    title: str
+    what: str
+    learned: str
+    kind: str
+    tags: list[str]
+    task_type: str
+
+
+class _Data(TypedDict, total=False):
+    """The parts of an event's data that the fold relies on."""
+
+    parents: list[str]
+    marks: dict[str, dict[str, str]]
+    words: _Words
+    replaced: _Words
+
+
 def parse_event(text: str | bytes, shared: bool = False) -> Event:
     """Raises ValueError with the cause."""
-    try:
-        raw = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise ValueError("it is not valid JSON") from error
-    fields = cast(Json, raw) if isinstance(raw, dict) else {}
-    if isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
-        raise ValueError("a newer stellar-memory wrote it, so upgrade")
+    fields = parse_record(text, FORMAT)
     for name, shape in _HEAD:
         if not isinstance(fields.get(name), shape):
             raise ValueError(f"it has no `{name}`")
@@ -59,37 +73,10 @@ def parse_event(text: str | bytes, shared: bool = False) -> Event:
         raise ValueError("its counter is out of range")
     at, by = printable(fields["at"]), printable(fields["by"])
     event = Event(fields["id"], fields["subject"], fields["type"], fields["lamport"], at, by, fields.get("data", {}))
-    if not _is_whole(event):
+    if not conforms(event.data, _Data) or (event.type in WORD_EVENTS and "words" not in event.data):
         raise ValueError("its data is damaged")
     event.shared = shared
     return event
-
-
-def _is_whole(event: Event) -> bool:
-    """Whether the data has the shapes that the fold relies on."""
-    data = event.data
-    if _is_map(data) and _SHAPED.isdisjoint(data):  # as a citation is, and most events are citations
-        return event.type not in WORD_EVENTS
-    if not _is_map(data) or not _is_texts(data.get("parents", [])):
-        return False
-    marks: Json = data.get("marks", {})
-    if not _is_map(marks) or not all(_is_map(mark) and _is_texts(list(mark.values())) for mark in marks.values()):
-        return False
-    versions = [data[name] for name in ("words", "replaced") if name in data]
-    return all(map(_is_words, versions)) and ("words" in data or event.type not in WORD_EVENTS)
-
-
-def _is_words(words: Any) -> bool:
-    texts = ("title", "what", "learned", "kind", "task_type")
-    return _is_map(words) and len(words) == 6 and _is_texts([*map(words.get, texts)]) and _is_texts(words.get("tags"))
-
-
-def _is_map(value: Any) -> bool:
-    return isinstance(value, dict)
-
-
-def _is_texts(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(each, str) for each in cast(list[Any], value))
 
 
 def append(log: Path, events: list[Event]) -> None:

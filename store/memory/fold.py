@@ -18,11 +18,11 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
             memory.ended = [target for target in memory.ended if target not in marks]
         match event.type:
             case "cited":
-                _count(memory, event)
+                _apply_citation(memory, event)
             case "confirmed" | "unconfirmed":
                 memory.confirmed = event.type == "confirmed"
             case "retired" | "reaffirmed" | "forgotten" | "restored":
-                _decide(memory, event)
+                _apply_decision(memory, event)
             case "offered":
                 memory.advice = data.get("rule") is True and not memory.pinned
             case "published":
@@ -38,7 +38,7 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
     memory.state = "forgotten" if memory.tombstone else "retired" if memory.retirement else "active"
     if memory.pinned and memory.state == "active":
         memory.state = "promoted"
-    _version(memory, events, [copy for copy in other_copies if copy.shared == memory.shared])
+    _apply_versions(memory, events, [copy for copy in other_copies if copy.shared == memory.shared])
     return memory
 
 
@@ -47,33 +47,33 @@ def version_events(memory: Memory, events: list[Event]) -> list[Event]:
     return [event for event in events if event.type in WORD_EVENTS and event.shared == memory.shared]
 
 
-def _version(memory: Memory, events: list[Event], twins: list[Memory]) -> None:
+def _apply_versions(memory: Memory, events: list[Event], duplicates: list[Memory]) -> None:
     versions = version_events(memory, events)
     if not memory.shared:  # the log also notes what was seen of the shared copy
         versions = [event for event in versions if not event.data.get("tracked")]
     known = any(event.data["words"] == memory.words for event in versions)
-    memory.version = len(versions) + (not known)
+    memory.version = len(versions) if known else len(versions) + 1
     times = [event.at for event in events if event.type in WORD_EVENTS]
     memory.created = memory.created or min(times, default="")
     memory.updated = versions[-1].at if versions and known else max(times, default=memory.created)
-    memory.conflict = conflicts.competing(memory, twins, versions)
+    memory.conflict = conflicts.competing(memory, duplicates, versions)
     if guards := [Guard(**side["guard"]) for side in memory.conflict if "guard" in side]:
         memory.guard = conflicts.strictest(guards)
 
 
-def _decide(memory: Memory, event: Event) -> None:
+def _apply_decision(memory: Memory, event: Event) -> None:
     """A rule is lifted in the vault, never through a pool; and another project never overrules this one."""
     name = "retirement" if event.type in ("retired", "reaffirmed") else "tombstone"
-    standing: Json | None = getattr(memory, name)
+    current: Json | None = getattr(memory, name)
     supersedes_for_me = "successor" in event.data and "via" not in event.data
     if memory.pinned and not event.shared and not supersedes_for_me:
         return
-    if event.data.get("foreign") and standing and "via" not in standing:
+    if event.data.get("foreign") and current and "via" not in current:
         return
-    setattr(memory, name, _record(event) if event.type in ("retired", "forgotten") else None)
+    setattr(memory, name, _decision(event) if event.type in ("retired", "forgotten") else None)
 
 
-def _count(memory: Memory, event: Event) -> None:
+def _apply_citation(memory: Memory, event: Event) -> None:
     verdict = event.data.get("verdict")
     if verdict == "useful":
         memory.useful += 1
@@ -84,8 +84,8 @@ def _count(memory: Memory, event: Event) -> None:
         memory.streak = 0
 
 
-def _record(event: Event) -> Json:
-    told = {name: str(event.data.get(name, "")) for name in ("reason", "evidence")}
+def _decision(event: Event) -> Json:
+    why = {name: str(event.data.get(name, "")) for name in ("reason", "evidence")}
     successor = {"superseded_by": str(event.data["successor"])} if "successor" in event.data else {}
     via = {"via": str(event.data["via"])} if "via" in event.data else {}
-    return {**told, **via, "by": event.by, "at": event.at, **successor}
+    return {**why, **via, "by": event.by, "at": event.at, **successor}

@@ -28,9 +28,8 @@ def cite(memories: Memories, memory_id: str, actor: Actor, verdict: str = "usefu
     with memories.changing(memory_id) as memory:
         if memory.state == "forgotten":
             raise Refused(f"{memory.id} is forgotten, so it takes no citation.")
-        memories.record(
-            memory.id, "cited", actor, verdict=verdict, **scrubbed_texts(memories, False, **_said(note=note))
-        )
+        texts = scrubbed_texts(memories, False, **_checked_texts(note=note))
+        memories.record(memory.id, "cited", actor, verdict=verdict, **texts)
         return memories.get(memory.id)
 
 
@@ -131,11 +130,11 @@ def _decide(
     require(actor, action)
     with memories.changing(memory_id) as memory:
         check(memory)
-        said = _said(**texts)
+        checked = _checked_texts(**texts)
         memory = make_personal(memories, memory) if event == "forgotten" else memory
         if event in ("retired", "forgotten"):
             _write_id(memories, memory)
-        memories.record(memory.id, event, actor, memory.shared, **scrubbed_texts(memories, memory.shared, **said))
+        memories.record(memory.id, event, actor, memory.shared, **scrubbed_texts(memories, memory.shared, **checked))
         if event in ("reaffirmed", "restored"):
             take_back(memories, memory.id)
         return memories.get(memory.id)
@@ -153,7 +152,7 @@ def _write_id(memories: Memories, memory: Memory) -> None:
             return
 
 
-def _said(**texts: str) -> dict[str, str]:
+def _checked_texts(**texts: str) -> dict[str, str]:
     for name, text in texts.items():
         if len(text) > MAX_REASON:
             raise Refused(f"The {name} has {len(text):,} characters and the limit is {MAX_REASON:,}. Shorten it.")

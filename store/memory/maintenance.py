@@ -24,7 +24,7 @@ def duplicate_clusters(memories: Memories, threshold: float = CLUSTER_THRESHOLD)
 
     query = "SELECT group_concat(id) FROM keys WHERE typeof(key) = 'integer' GROUP BY key HAVING count(*) > 1"
     with memories.reading():
-        rows: list[str] = memories.ask(lambda database: database.column(query))
+        rows: list[str] = memories.column(query)
         buckets = [row.split(",")[:_LARGEST_BUCKET] for row in rows]
         known = {each.id: each for each in memories.listed()} if buckets else {}
     pairs = {pair for bucket in buckets for pair in combinations(sorted(filter(known.__contains__, bucket)), 2)}
@@ -39,13 +39,13 @@ def deleted_by_hand(memories: Memories) -> list[str]:
     """Ids of the personal memories whose history is there and whose file is not."""
     query = """SELECT DISTINCT subject FROM events WHERE type = 'saved' AND type != 'cited' AND source = x''
         AND subject NOT IN (SELECT subject FROM files)"""
-    return memories.ask(lambda database: database.column(query))
+    return memories.column(query)
 
 
 def files_with_taken_ids(memories: Memories) -> list[str]:
     query = """SELECT path FROM files WHERE place != 'events' AND subject != '' AND path != (
         SELECT min(path) FROM files AS other WHERE other.subject = files.subject AND other.place = files.place)"""
-    return [os.fsdecode(path) for path in memories.ask(lambda database: database.column(query))]
+    return [os.fsdecode(path) for path in memories.column(query)]
 
 
 def mend_indexes(memories: Memories) -> bool:
@@ -80,7 +80,10 @@ def drop_outdated_indexes(memories: Memories) -> None:
 
 def _remove(paths: list[Path]) -> None:
     for path in paths:
-        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
 
 
 def _outdated_indexes(cache: Path) -> list[Path]:

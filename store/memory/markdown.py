@@ -6,20 +6,20 @@ from typing import Any, cast
 
 from msgspec import Struct, field
 
+from ...base.data import as_list, without_empty
 from ...base.dates import sortable
-from ..scrub.text import scrub
+from ..scrub import scrub
 from ..text import printable, shortened
 from .model import FORMAT, ID, KINDS, LIMITS, Guard, Json, MemoryFields, kind_named
 
 _FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S | re.M)
-_PROSE = re.compile(
-    r"(?s)(?!.*?^[ \t]*[\"']?[\w-]+(?: [\w-]+)?[\"']?[ \t]*:)\s*\S", re.M
-)  # between two rules, with no key
+# Text with no key between two `---` lines is no front matter.
+_PROSE = re.compile(r"(?s)(?!.*?^[ \t]*[\"']?[\w-]+(?: [\w-]+)?[\"']?[ \t]*:)\s*\S", re.M)
 _HEADING = re.compile(r"\s*#[ \t\xa0]+(\S.*)(?:\n|\Z)")
 _LEARNED = re.compile(r"^##[ \t\xa0]+learned:?[ \t\xa0]*$", re.M | re.I)
 # A line of text that would read as our own structure is written with one more backslash in front.
 _STRUCTURE = r"(?=\\*(?:##[ \t\xa0]+learned:?[ \t\xa0]*$|<{7}|>{7}))"
-_MARKER = re.compile(r"^(?:<{7}|>{7})(?:[ \t]|$)", re.M)
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?:[ \t]|$)", re.M)
 _COMMENTS = "#"  # among an entry's extra fields
 _TEXTS = ("task_type", "author", "created", "run", "origin")
 
@@ -34,7 +34,7 @@ def render(entry: MemoryFields) -> str:
     """Values are JSON, which is YAML too, and reads without a YAML parser."""
     ours = {"id": entry.id, "format": FORMAT, "kind": entry.kind, "tags": entry.tags, "anchors": entry.anchors}
     ours |= {name: getattr(entry, name) for name in _TEXTS} | vars(entry.guard)
-    fields = {name: value for name, value in ours.items() if value} | entry.extra
+    fields = without_empty(ours) | entry.extra
     front = "".join(f"# {comment}\n" for comment in map(_text, _texts(fields.pop(_COMMENTS, []))))
     front += "".join(f"{_key(name)}: {json.dumps(value, ensure_ascii=False)}\n" for name, value in fields.items())
     learned = f"\n## Learned\n\n{_escaped(entry.learned)}\n" if entry.learned else ""
@@ -44,7 +44,7 @@ def render(entry: MemoryFields) -> str:
 def parse(text: str) -> Parsed:
     """Raises ValueError for a file from a newer version. The id is empty if the file gives none."""
     text = without_colours(text)
-    if not _MARKER.search(text):
+    if not _CONFLICT_MARKER.search(text):
         return _parse(text)
     sides = [_parse(_side(text, opener)) for opener in "<="]
     problem = "it holds git conflict markers, so it is not recalled. Remove them, or run `edit ID --keep N`"
@@ -56,7 +56,7 @@ def _side(text: str, opener: str) -> str:
     kept: list[str] = []
     after = ">"
     for line in text.split("\n"):
-        if _MARKER.match(line) or (after in "<|" and re.match(r"\|{7}|={7}[ \t]*$", line)):
+        if _CONFLICT_MARKER.match(line) or (after in "<|" and re.match(r"\|{7}|={7}[ \t]*$", line)):
             after = line[0]
         elif after in (">", opener):
             kept.append(line)
@@ -68,7 +68,8 @@ def _parse(text: str) -> Parsed:
     fields: Json = {}
     if (front := _FRONT.match(text)) and not _PROSE.match(front[1]):
         fields, text = _front_matter(front[1], problems), text[front.end() :]
-        fields |= {_COMMENTS: comments} if (comments := re.findall(r"(?m)^#[ \t]*(\S.*)", front[1])) else {}
+        if comments := re.findall(r"(?m)^#[ \t]*(\S.*)", front[1]):
+            fields[_COMMENTS] = comments
     elif unclosed := re.match(r"\s*---[ \t]*\n((?:\w+:.*\n)+)", text):
         problems.append("its front matter is never closed. Add a `---` line after it")
         fields, text = _front_matter(unclosed[1], problems), text[unclosed.end() :]
@@ -185,8 +186,8 @@ def _text(value: Any) -> str:
 
 
 def _texts(value: Any) -> list[str]:
-    values = cast(list[Any], value) if isinstance(value, list) else [value]
-    return [text for each in values if isinstance(each, str | int) and (text := printable(str(each)).strip())]
+    texts = (printable(str(each)).strip() for each in as_list(value) if isinstance(each, str | int))
+    return [text for text in texts if text]
 
 
 def _escaped(text: str) -> str:

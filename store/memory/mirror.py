@@ -1,4 +1,4 @@
-"""Keeps the database level with the files and the log, reading only what changed."""
+"""Keeps the database in step with the files and the log, reading only what changed."""
 
 import os
 import time
@@ -37,7 +37,7 @@ class Mirror:
         `sweep` forces or forbids the look at every file of a large store. `written` are files that the caller has
         just changed under the lock, which spares a listing of their folders.
         """
-        self.database.follow_file()
+        self.database.reopen_if_replaced()
         files = dict(written)
         known = {os.fsdecode(path): rest for path, *rest in self.database.rows("SELECT * FROM folders")}
         own = os.path.join(self._places.folders["personal"], "")
@@ -45,8 +45,9 @@ class Mirror:
             self.database.start_over(None)  # it mirrors a store that this folder no longer uses
             return self.catch_up(sweep=sweep)
         folders = {os.path.dirname(path): (place, file_stamp(os.path.dirname(path))) for path, place in files.items()}
-        count, swept = self.database.recall("files") or 0, self.database.recall("swept") or 0
-        due = count > SMALL_STORE and sweep is None and not 0 <= time.time() - swept < count / FILES_A_SECOND
+        count, swept = self.database.get_meta("files") or 0, self.database.get_meta("swept") or 0
+        swept_lately = 0 <= time.time() - swept < count / FILES_A_SECOND
+        due = count > SMALL_STORE and sweep is None and not swept_lately
         everything = not files and (sweep or due or count <= SMALL_STORE)
         waiting: list[File] = [(str(folder), place) for place, folder in self._places.folders.items()]
         waiting += [(path, place) for path, (place, _) in known.items() if (path, place) not in waiting]
@@ -59,7 +60,7 @@ class Mirror:
             changed, subfolders = self._list(folder, place)
             files |= dict.fromkeys(changed, place)
             waiting.extend((path, place) for path in subfolders if path not in known)
-        if not (files or folders or due or file_stamp(self._places.log) != (self.database.recall("log") or "")):
+        if not (files or folders or due or file_stamp(self._places.log) != (self.database.get_meta("log") or "")):
             return []
         with self.database.transaction(), collector_paused():
             subjects = self._read_log()
@@ -68,7 +69,7 @@ class Mirror:
             rows = [(os.fsencode(path), *seen) for path, seen in folders.items()]
             self.database.many("INSERT OR REPLACE INTO folders VALUES (?, ?, ?)", rows)
             if everything:
-                self.database.remember("swept", time.time())
+                self.database.set_meta("swept", time.time())
             return [subject for subject in sorted(subjects) if tables.refold(self.database, subject)]
 
     def is_current(self, memory: Memory) -> bool:
@@ -97,7 +98,7 @@ class Mirror:
     def _read_file(self, path: str, place: Place) -> set[str]:
         database, key, stamp = self.database, os.fsencode(path), file_stamp(path)
         subjects = set(database.column("SELECT subject FROM files WHERE path = ?", key))
-        database.remember("files", (database.recall("files") or 0) + bool(stamp) - len(subjects))
+        database.set_meta("files", (database.get_meta("files") or 0) + bool(stamp) - len(subjects))
         for table in ("files", "contents", "problems") if subjects else ():
             database.rows(f"DELETE FROM {table} WHERE path = ?", key)
         database.many("DELETE FROM events WHERE subject = ? AND source = ?", [(each, key) for each in subjects])
@@ -120,13 +121,13 @@ class Mirror:
     def _read_log(self) -> set[str]:
         database, log = self.database, self._places.log
         stamp = file_stamp(log)
-        if stamp == (database.recall("log") or ""):
+        if stamp == (database.get_meta("log") or ""):
             return set()
         subjects: set[str] = set()
         with open(log if stamp and not log.is_symlink() else os.devnull, "rb") as file:
-            offset, lines = database.recall("offset") or 0, database.recall("lines") or 0
+            offset, lines = database.get_meta("offset") or 0, database.get_meta("lines") or 0
             # The log only grows. If what we read last is no longer there, it was rewritten, and is read again.
-            if database.recall("log") and database.recall("tail") != _tail(file, offset):
+            if database.get_meta("log") and database.get_meta("tail") != _tail(file, offset):
                 subjects.update(database.column("SELECT DISTINCT subject FROM events WHERE source = ?", tables.LOG))
                 database.rows("DELETE FROM events WHERE source = ?", tables.LOG)
                 offset = lines = 0
@@ -150,7 +151,7 @@ class Mirror:
             database.many(_ADD_EVENT, rows())
             database.many("INSERT INTO problems VALUES (?, ?, ?)", damaged)
             for name, value in {"log": stamp, "offset": offset, "lines": lines, "tail": _tail(file, offset)}.items():
-                database.remember(name, value)
+                database.set_meta(name, value)
         return subjects
 
 

@@ -152,7 +152,9 @@ class Memory(MemoryFields):
             return 0
         if self.kind == "episode":
             return 4
-        return 2 if self.origin == "distilled" else 1 if self.shared else 3
+        if self.origin == "distilled":
+            return 2
+        return 1 if self.shared else 3
 
     @property
     def vault_path(self) -> str | None:

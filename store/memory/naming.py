@@ -11,10 +11,11 @@ from .model import Json
 MAX_ANCHORS = 50
 _MAX_FOUND = 12
 _NAME = re.compile(r"(?<![\w/.:-])(`?)((?:\.?/)?\w[\w-]*(?:(?:::|[./:])[A-Za-z_][\w-]*)*)(\(?)")
-_SAYS_NOTHING = ("mod.rs", "__init__.py", "index.ts", "index.js")
+_GENERIC_FILE_NAMES = ("mod.rs", "__init__.py", "index.ts", "index.js")
 
 
 def given(view: CodeView, names: list[str]) -> dict[str, Json]:
+    """The marks of the anchors that a writer named, by target."""
     if len(names) > MAX_ANCHORS:
         raise Misuse(f"A memory takes at most {MAX_ANCHORS} anchors. Name a folder or a contract instead.")
     return {target: view.mark(target) or {} for target in (_target(view, name.strip()) for name in names)}
@@ -27,7 +28,7 @@ def found_in(view: CodeView, text: str) -> dict[str, Json]:
         name = found[2].removeprefix("./")
         looks_like_code = found[1] or found[3] or re.search(r"[_./:]|[a-z][A-Z]", name)
         mid_sentence = name[0].isupper() and re.search(r"[\w,] $", text[max(found.start() - 2, 0) : found.start()])
-        if (looks_like_code or mid_sentence) and name not in _SAYS_NOTHING and len(marks) < _MAX_FOUND:
+        if (looks_like_code or mid_sentence) and name not in _GENERIC_FILE_NAMES and len(marks) < _MAX_FOUND:
             meanings = view.meanings(name)
             if len(meanings) == 1 and (looks_like_code or meanings[0].startswith("contract:")):
                 marks[meanings[0]] = view.mark(meanings[0]) or {}

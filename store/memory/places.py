@@ -106,7 +106,7 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
 
 
 def _is_copy(memory: Memory, root: Path) -> bool:
-    """Made as a start for another: the file that we named for its id is there, and this is not it."""
+    """Whether a person copied another memory's file as a template: the file named for its id is a different one."""
     original = os.path.join(root, f"{memory.id}.md")
     if memory.path == original or os.path.exists(original):
         return memory.path != original

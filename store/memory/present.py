@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...base.data import without_empty
 from ..text import plural, printable, shortened
 from . import anchors
 from .lifecycle import undo_command
@@ -39,7 +40,7 @@ def brief(memories: Memories, memory: Memory) -> Json:
     fields = {"id": memory.id, "title": memory.title, "kind": memory.kind, "state": memory.state}
     fields |= {"excerpt": excerpt(memory), "origin": origin(memory)}
     extra = {"tags": memory.tags, "anchors": [each.to_json() for each in found], "warning": warning(memory, found)}
-    return fields | {name: value for name, value in extra.items() if value}
+    return fields | without_empty(extra)
 
 
 def results(memories: Memories, hits: list[Hit]) -> list[Json]:
@@ -74,7 +75,7 @@ def full(memories: Memories, memory: Memory) -> Json:
         "published": memory.published,
         "run": memory.run,
     }
-    return fields | {name: value for name, value in (extra | vars(memory.guard)).items() if value}
+    return fields | without_empty(extra | vars(memory.guard))
 
 
 def for_agent(memories: Memories, memory: Memory) -> Json:

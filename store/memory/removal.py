@@ -9,7 +9,8 @@ from ...base.atomic import write_atomically
 from ...base.secrets.redact import MARKER
 from ...base.text import read_text
 from ..errors import NotFound
-from ..scrub.text import scrub
+from ..files import is_plain_file
+from ..scrub import scrub
 from . import maintenance, recall, semantic
 from .events import WORD_EVENTS, Event, parse_event
 from .model import Actor, Json, digest
@@ -34,7 +35,8 @@ def erase(memories: Memories, memory_id: str, actor: Actor) -> Json:
         texts = [*(copy.words for copy in copies), *(each.data["words"] for each in events if each.type in WORD_EVENTS)]
         tracked = any(each.shared for each in (*copies, *events))
         last = memories.new_event(memory_id, "erased", actor, tracked, digests=sorted(set(map(digest, texts))))
-        files = [*(Path(copy.path) for copy in copies), *_event_files(memories, memory_id)]
+        files = [Path(copy.path) for copy in copies]
+        files += _files(memories, "place = 'events' AND subject = ?", memory_id)
         memories.commit(dict.fromkeys(files), [last])
         restage(memories.project.root, [path for path in files if memories.places.of(path) != "personal"])
         _rewrite_log(memories, lambda line: line if memory_id not in line or _outlives(line, last) else "")
@@ -96,15 +98,9 @@ def _outlives(line: str, erasure: Event) -> bool:
 
 
 def _files(memories: Memories, condition: str, *values: object) -> list[Path]:
-    rows = memories.ask(lambda database: database.column(f"SELECT path FROM files WHERE {condition}", *values))
+    rows = memories.column(f"SELECT path FROM files WHERE {condition}", *values)
     paths = [Path(os.fsdecode(row)) for row in sorted(rows)]
-    return [
-        path for path in paths if not path.is_symlink() and path.is_file() and path.stat().st_size <= MAX_FILE_BYTES
-    ]
-
-
-def _event_files(memories: Memories, subject: str) -> list[Path]:
-    return _files(memories, "place = 'events' AND subject = ?", subject)
+    return [path for path in paths if is_plain_file(path, MAX_FILE_BYTES)]
 
 
 def _rewrite_log(memories: Memories, change: Callable[[str], str]) -> None:

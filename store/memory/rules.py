@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import Misuse, Refused
-from ..scrub.text import scrub
+from ..scrub import scrub
 from . import saving, sharing
 from .globs import rooted
 from .markdown import headline, render
@@ -63,10 +63,8 @@ def add(memories: Memories, text: str, actor: Actor, guard: Guard | None = None)
         saved = saving.save(memories, draft, actor, shared=True)
         memory = memories.get(saved.id)
         if memory.state == "promoted" and (memory.guard == guard or memory.what == text.strip()):
-            message = (
-                f"{memory.id} is that rule already. To change its guard, `rule unpin {memory.id}` and add it again."
-            )
-            raise Refused(message, id=memory.id)
+            advice = f"To change its guard, `rule unpin {memory.id}` and add it again."
+            raise Refused(f"{memory.id} is that rule already. {advice}", id=memory.id)
         # The person's own words are the rule, and a personal memory is never shared unseen.
         if saved.status == "duplicate" and (memory.what != text.strip() or not memory.shared):
             memory = memories.get(saving.save(memories, draft, actor, shared=True, anyway=True).id)
@@ -86,10 +84,8 @@ def unpin(memories: Memories, name: str, actor: Actor, reason: str = "") -> Memo
         home = next((copy.path for copy in tracked if not copy.pinned), None)
         files: dict[Path, str | None] = {Path(copy.path): None for copy in tracked if copy.pinned}
         files[Path(home) if home else memories.places.vacant_file("shared", memory.id)] = render(memory)
-        event = memories.new_event(
-            memory.id, "unpinned", actor, True, **sharing.scrubbed_texts(memories, True, reason=reason)
-        )
-        memories.commit(files, [event])
+        why = sharing.scrubbed_texts(memories, True, reason=reason)
+        memories.commit(files, [memories.new_event(memory.id, "unpinned", actor, True, **why)])
         take_back(memories, memory.id, removed=[path for path, text in files.items() if text is None])
         return memories.get(memory.id)
 

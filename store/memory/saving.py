@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from ...base.data import without_empty
 from ..errors import Failure, Misuse, Refused
 from . import lifecycle, naming
 from .conflicts import heads, words_of
@@ -34,7 +35,7 @@ class Saved(Struct):
 
     def to_json(self) -> Json:
         extra = {"anchors": self.anchors, "scrubbed": dict(self.scrubbed), "message": self.message}
-        return {"id": self.id, "status": self.status, **{name: value for name, value in extra.items() if value}}
+        return {"id": self.id, "status": self.status, **without_empty(extra)}
 
 
 def save(
@@ -45,7 +46,7 @@ def save(
     supersedes: str | None = None,
     anyway: bool = False,
 ) -> Saved:
-    """`anyway` keeps a near duplicate. Nothing gets past a tombstone."""
+    """`anyway` keeps a near duplicate. What a person had forgotten is refused even so."""
     require(actor, "share" if shared else "retire" if supersedes else "save")
     entry, scrubbed = checked(replace(draft, author=draft.author or str(actor)))
     view = memories.view  # before the lock: it may have to scan
@@ -60,14 +61,14 @@ def save(
         if old:
             lifecycle.require_retirable(old)
         refuse_if_forgotten(memories, entry)
-        if not anyway and (twin := duplicate_of(memories, entry, besides=old.id if old else "")):
-            return Saved(twin.id, "duplicate", message=_already_there(twin, shared))
+        if not anyway and (duplicate := duplicate_of(memories, entry, besides=old.id if old else "")):
+            return Saved(duplicate.id, "duplicate", message=_already_there(duplicate, shared))
         path = memories.places.folders["shared" if shared else "personal"] / f"{entry.id}.md"
         data = {"words": entry.words, "marks": marks, "scrubbed": scrubbed, "supersedes": old and old.id}
-        events = first_version(memories.new_event(entry.id, "saved", actor, shared, **_given(data)))
+        events = first_version(memories.new_event(entry.id, "saved", actor, shared, **without_empty(data)))
         if old:  # a personal memory replaces a shared one for its owner alone
-            told = {"reason": f"superseded by {entry.id}", "successor": entry.id}
-            events.append(memories.new_event(old.id, "retired", actor, old.shared and shared, **told))
+            why = {"reason": f"superseded by {entry.id}", "successor": entry.id}
+            events.append(memories.new_event(old.id, "retired", actor, old.shared and shared, **why))
         memories.commit({path: render(entry)}, events)
     return Saved(entry.id, "saved", scrubbed, entry.anchors)
 
@@ -112,7 +113,7 @@ def edit(memories: Memories, memory_id: str, actor: Actor, **changes: Any) -> Me
         if new.shared:
             new = public_copy(memories, new)
         untouched = (new.words, new.anchors, new.guard) == (old.words, old.anchors, old.guard) and not old.conflict
-        if untouched and _given(marks) == old.marks:
+        if untouched and without_empty(marks) == old.marks:
             return old
         parents = [event.id for event in heads(version_events(old, memories.events(old.id)))]
         replaced = public_copy(memories, old).words if old.shared else old.words
@@ -120,15 +121,16 @@ def edit(memories: Memories, memory_id: str, actor: Actor, **changes: Any) -> Me
             "words": new.words,
             "replaced": replaced,
             "parents": parents,
-            "marks": _given(marks),
+            "marks": without_empty(marks),
             "scrubbed": scrubbed,
         }
         events = [  # a side that was written by hand is in no event yet
             memories.new_event(old.id, "observed", actor, words=words_of(side), tracked=old.shared)
             for side in old.conflict
         ]
-        edited = memories.new_event(old.id, "edited", actor, old.shared, **_given(data))
-        edited.lamport += bool(events)  # after them, or one of them could pass for the last version
+        edited = memories.new_event(old.id, "edited", actor, old.shared, **without_empty(data))
+        if events:  # it comes after them, or one of them could pass for the last version
+            edited.lamport += 1
         paths = [Path(copy.path) for copy in memories.copies(old.id) if copy.shared == old.shared]
         memories.commit(dict.fromkeys(paths, render(new)), [*events, edited])
         take_back(memories, old.id)
@@ -163,14 +165,12 @@ def _same_lesson(entry: MemoryFields, other: Memory) -> bool:
     return len(other.what.split()) >= 5 and is_rewording(entry.what, other.what)
 
 
-def _already_there(twin: Memory, wanted_shared: bool) -> str:
-    way_out = f"Cite it, or change it with `edit {twin.id}`."
-    if twin.retirement:
-        way_out = f"It was retired: {twin.retirement['reason']}. A person can undo that with `reaffirm {twin.id}`."
-    elif wanted_shared and not twin.shared:
-        way_out = f"It is personal: `share {twin.id}` shares it."
-    return f'Not saved: {twin.id} "{twin.title}" already says this. {way_out}'
-
-
-def _given(data: Json) -> Json:
-    return {name: value for name, value in data.items() if value}
+def _already_there(duplicate: Memory, wanted_shared: bool) -> str:
+    advice = f"Cite it, or change it with `edit {duplicate.id}`."
+    if duplicate.retirement:
+        advice = (
+            f"It was retired: {duplicate.retirement['reason']}. A person can undo that with `reaffirm {duplicate.id}`."
+        )
+    elif wanted_shared and not duplicate.shared:
+        advice = f"It is personal: `share {duplicate.id}` shares it."
+    return f'Not saved: {duplicate.id} "{duplicate.title}" already says this. {advice}'

@@ -22,7 +22,7 @@ _BATCH = 200
 _MOST_EMBEDDED_ON_READ = 200  # more than this waits for `index`
 
 _loaded: dict[Path, tuple[str, int, Vectors]] = {}  # by file: its edition, and the last row that was read
-_one_thread = threading.Lock()
+_thread_lock = threading.Lock()
 
 
 def file(memories: Memories) -> Path:
@@ -35,7 +35,7 @@ def status(memories: Memories) -> Json:
         return {"built": False, "model": embedder.DEFAULT_MODEL, "memories": len(recalled), "pending": len(recalled)}
     database = _mended(memories)
     counts = {"memories": len(recalled), "pending": len(_pending(database, recalled))}
-    return {"built": _is_usable(database), "model": database.recall("model") or embedder.DEFAULT_MODEL, **counts}
+    return {"built": _is_usable(database), "model": database.get_meta("model") or embedder.DEFAULT_MODEL, **counts}
 
 
 def build(memories: Memories, model: str | None = None, progress: Callable[[int, int], None] | None = None) -> Json:
@@ -43,11 +43,11 @@ def build(memories: Memories, model: str | None = None, progress: Callable[[int,
     folder = embedder.fetch(model)
     embedder.embed(folder, "test")  # a model that does not load must not replace one that does
     database = _mended(memories)
-    if database.recall("folder") != folder:
+    if database.get_meta("folder") != folder:
         database.start_over()
-        database.remember("model", model)
-        database.remember("folder", folder)
-    database.remember("position", None)
+        database.set_meta("model", model)
+        database.set_meta("folder", folder)
+    database.set_meta("position", None)
     embedded = _catch_up(memories, database, progress=progress)
     return {**status(memories), "embedded": embedded}
 
@@ -71,8 +71,8 @@ def blended(memories: Memories, query: str, matches: list[Match]) -> list[Match]
         if not _is_usable(database):
             return matches
         _catch_up(memories, database, most=_MOST_EMBEDDED_ON_READ)
-        folder = database.recall("folder")
-        with _one_thread:
+        folder = database.get_meta("folder")
+        with _thread_lock:
             vectors = _vectors(memories, database)
             cosines = vectors.cosines(embedder.embed(folder, query), _NEAREST, [each.id for each in matches])
 
@@ -92,7 +92,7 @@ def _mended(memories: Memories) -> Database:
 
 
 def _is_usable(database: Database) -> bool:
-    return bool(folder := database.recall("folder")) and embedder.is_there(folder) and embedder.is_installed()
+    return bool(folder := database.get_meta("folder")) and embedder.is_there(folder) and embedder.is_installed()
 
 
 def _text(memory: Memory) -> str:
@@ -108,13 +108,13 @@ def _catch_up(
     memories: Memories, database: Database, most: int | None = None, progress: Callable[[int, int], None] | None = None
 ) -> int:
     token, number = memories.position()
-    was_token, _, was_number = str(database.recall("position")).partition(" ")
+    was_token, _, was_number = str(database.get_meta("position")).partition(" ")
     since = int(was_number) if was_token == token else 0
     if was_token == token and since == number:
         return 0
     recalled = memories.changed_since(since)
-    suspects = memories.ids_changed_since(since) if since else database.column("SELECT id FROM vectors")
-    pending, folder = _pending(database, recalled)[:most], database.recall("folder")
+    maybe_removed = memories.ids_changed_since(since) if since else database.column("SELECT id FROM vectors")
+    pending, folder = _pending(database, recalled)[:most], database.get_meta("folder")
     for start in range(0, len(pending), _BATCH):
         texts = {each.id: _text(each) for each in pending[start : start + _BATCH]}
         rows = [(name, digest(text), embedder.embed(folder, text).tobytes()) for name, text in texts.items()]
@@ -123,20 +123,20 @@ def _catch_up(
         if progress:
             progress(start + len(rows), len(pending))
     with database.transaction():
-        _remove(database, set(suspects) - {each.id for each in recalled})
-        database.remember("position", f"{token} {number}")
+        _remove(database, set(maybe_removed) - {each.id for each in recalled})
+        database.set_meta("position", f"{token} {number}")
     return len(pending)
 
 
 def _remove(database: Database, memory_ids: set[str]) -> None:
     if memory_ids:
         database.many("DELETE FROM vectors WHERE id = ?", zip(memory_ids))
-        database.remember("removals", (database.recall("removals") or 0) + 1)
+        database.set_meta("removals", (database.get_meta("removals") or 0) + 1)
 
 
 def _vectors(memories: Memories, database: Database) -> Vectors:
     """A process that stays reads only the new rows, until one is removed."""
-    edition = f"{database.recall('token')} {database.recall('removals')}"
+    edition = f"{database.get_meta('token')} {database.get_meta('removals')}"
     held = _loaded.get(file(memories))
     _, read, vectors = held if held and held[0] == edition else (edition, 0, Vectors())
     last = database.value("SELECT max(number) FROM vectors") or 0

@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..errors import Refused
-from ..scrub.text import scrub_for_sharing
+from ..scrub import scrub_for_sharing
 from .events import Event
 from .markdown import render
 from .model import Actor, Json, Memory

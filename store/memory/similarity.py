@@ -41,7 +41,7 @@ def jaccard(one: frozenset[str], other: frozenset[str]) -> float:
 def is_duplicate(one: str, other: str, threshold: float = DUPLICATE) -> bool:
     if jaccard(word_set(one), word_set(other)) < threshold:
         return False
-    return _particulars(one) == _particulars(other) and not _disagree(one, other)
+    return _negations_and_numbers(one) == _negations_and_numbers(other) and not _disagree(one, other)
 
 
 def is_rewording(one: str, other: str) -> bool:
@@ -54,8 +54,10 @@ def is_rewording(one: str, other: str) -> bool:
 
 def bands(text: str) -> list[int]:
     """MinHash keys. Near duplicates share some, so finding them reads no other memory."""
-    lowest = reduce(_lesser, map(_hashes, word_set(text) or [""])).to_bytes(_BANDS * _BAND_BYTES)
-    start = zlib.crc32(repr(_particulars(text)).encode())  # so that texts from one template do not all collide
+    lowest = reduce(_rowwise_min, map(_hashes, word_set(text) or [""])).to_bytes(_BANDS * _BAND_BYTES)
+    start = zlib.crc32(
+        repr(_negations_and_numbers(text)).encode()
+    )  # so that texts from one template do not all collide
     return [zlib.crc32(lowest[at : at + _BAND_BYTES], start + at) for at in range(0, len(lowest), _BAND_BYTES)]
 
 
@@ -65,14 +67,14 @@ def _hashes(word: str) -> int:
     return int.from_bytes(hashlib.shake_128(word.encode()).digest(_BANDS * _BAND_BYTES)) & ~_SPARE_BITS
 
 
-def _lesser(one: int, other: int) -> int:
-    """Of every row at once. Subtracting borrows a row's spare bit just where `one` is the lesser."""
+def _rowwise_min(one: int, other: int) -> int:
+    """The minimum of every row at once. The subtraction clears a row's spare bit just where `one` is smaller."""
     unborrowed = ((one | _SPARE_BITS) - other) & _SPARE_BITS
     return one ^ ((one ^ other) & (unborrowed - (unborrowed >> 15)))
 
 
-def _particulars(text: str) -> tuple[int, list[str]]:
-    """What duplicates have exactly in common."""
+def _negations_and_numbers(text: str) -> tuple[int, list[str]]:
+    """These must be equal in duplicates, however alike the rest is."""
     return _negations(text), _numbers(text)
 
 

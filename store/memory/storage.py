@@ -28,8 +28,8 @@ T = TypeVar("T")
 class _ThreadState(threading.local):
     mirror: Mirror | None = None
     view: CodeView | None = None
-    steady = False
-    changed: set[str] | None = None  # inside `writing`
+    is_refreshed = False
+    changed: set[str] | None = None  # the ids that the current `writing` has changed
 
 
 class MemoryStorage:
@@ -91,6 +91,7 @@ class MemoryStorage:
         return self.where("conflict ORDER BY id")
 
     def keyed(self, keys: Iterable[int | str], at_least: int = 1) -> list[Memory]:
+        """Those that have at least so many of these keys. `tables._keys` says what a key is."""
         owners = "SELECT id FROM keys WHERE key IN (SELECT value FROM json_each(?)) GROUP BY id HAVING count(*) >= ?"
         return self.where(f"id IN ({owners}) ORDER BY created, id", json.dumps(list(keys)), at_least)
 
@@ -107,10 +108,10 @@ class MemoryStorage:
 
     def position(self) -> list[Any]:
         """Which mirror this is, and the number of its last change to what is recalled."""
-        return self.ask(lambda each: [each.recall("token"), each.value("SELECT max(number) FROM changes") or 0])
+        return self.ask(lambda each: [each.get_meta("token"), each.value("SELECT max(number) FROM changes") or 0])
 
     def ids_changed_since(self, number: int) -> list[str]:
-        return self.ask(lambda database: database.column("SELECT id FROM changes WHERE number > ?", number))
+        return self.column("SELECT id FROM changes WHERE number > ?", number)
 
     def changed_since(self, number: int) -> list[Memory]:
         """Only those that are recalled."""
@@ -123,13 +124,17 @@ class MemoryStorage:
         return [(os.fsdecode(path), message) for path, message in rows]
 
     def are_current(self, memories: Iterable[Memory]) -> bool:
-        """False if a file was edited since the last look at them all, in which case that look is taken now."""
+        """False if one of their files changed since it was mirrored. Every file is then checked again."""
         if self.ask(lambda _: all(map(self._mirror.is_current, memories))):
             return True
         self.refresh(sweep=True)
         return False
 
+    def column(self, query: str, *values: object) -> list[Any]:
+        return self.ask(lambda database: database.column(query, *values))
+
     def ask(self, question: Callable[[Database], T]) -> T:
+        """Runs a query on the mirror, which is made again if it is damaged."""
         with self.reading():
             try:
                 return question(self._mirror.database)
@@ -140,9 +145,9 @@ class MemoryStorage:
     @contextmanager
     def reading(self, sweep: bool | None = None) -> Generator[None]:
         """Looks at the disk once for all the reads inside."""
-        if not self._thread.steady:
+        if not self._thread.is_refreshed:
             self.refresh(sweep=sweep)
-        with self._steady():
+        with self._without_refreshing():
             yield
 
     def refresh(self, *, sweep: bool | None = None) -> None:
@@ -178,12 +183,12 @@ class MemoryStorage:
             self._thread.changed.update(event.subject for event in events)
 
     @contextmanager
-    def _steady(self) -> Generator[None]:
-        was, self._thread.steady = self._thread.steady, True
+    def _without_refreshing(self) -> Generator[None]:
+        was, self._thread.is_refreshed = self._thread.is_refreshed, True
         try:
             yield
         finally:
-            self._thread.steady = was
+            self._thread.is_refreshed = was
             self._thread.view = self._thread.view if was else None
 
     @property

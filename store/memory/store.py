@@ -30,7 +30,7 @@ class Memories(MemoryStorage):
     def view(self) -> CodeView:
         """The code as it is now; the same one throughout a `reading` or `writing`."""
         view = self._thread.view or CodeView(self.code)
-        self._thread.view = view if self._thread.steady else None
+        self._thread.view = view if self._thread.is_refreshed else None
         return view
 
     @contextmanager
@@ -39,7 +39,7 @@ class Memories(MemoryStorage):
         outer = self._thread.changed
         changed = self._thread.changed = set[str]() if outer is None else outer
         try:
-            with locked(self.project), self._steady():
+            with locked(self.project), self._without_refreshing():
                 self.refresh(sweep=False)
                 yield
         finally:
@@ -67,7 +67,11 @@ class Memories(MemoryStorage):
 
     def _keep_hand_edits(self, subjects: list[str]) -> None:
         """Puts words found in a file into the personal log, so that the next edit by hand cannot lose them."""
-        with suppress(Failure, OSError), locked(self.project), self._steady():  # a read-only store can still be read
+        with (
+            suppress(Failure, OSError),
+            locked(self.project),
+            self._without_refreshing(),
+        ):  # a read-only store can still be read
             subjects = sorted({*subjects, *self._catch_up(False)})  # a writer may have been about to log them
             self.commit(events=[event for subject in subjects if (event := self._observation(subject))])
             uncommitted.after_hand_edits(self, subjects)
@@ -76,8 +80,9 @@ class Memories(MemoryStorage):
         memory, events = next(iter(self.where("id = ?", subject)), None), self.events(subject)
         if memory is None or not tables.is_unrecorded(memory, events):
             return None
-        if borrowed := [event for event in events if event.borrowed and event.data["words"] == memory.words]:
-            return withheld.kept(borrowed[0])
+        for event in events:
+            if event.words_from_file and event.data["words"] == memory.words:
+                return withheld.personal_copy(event)
         earlier = [{"replaced": event.data["words"]} for event in events if event.type in WORD_EVENTS]
         event = self.new_event(subject, "observed", _HAND)
         event.data = {"words": memory.words, "tracked": memory.shared, **(earlier[-1] if earlier else {})}

@@ -10,7 +10,7 @@ from .fold import fold
 from .model import Memory, dump, load
 from .places import PRECEDENCE
 from .similarity import bands, roots
-from .withheld import made_whole, withheld_parts
+from .withheld import with_withheld_parts, withheld_parts
 
 FILE_NAME = "memories-8.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
 VECTORS_FILE = "vectors-2.sqlite"
@@ -47,7 +47,7 @@ def events_where(database: Database, condition: str, *values: object) -> list[Ev
     rows = database.rows(f"SELECT {columns} FROM events WHERE {condition} ORDER BY lamport, id, source", *values)
     events = (Event(*head, data=json.loads(data), shared=source != LOG) for *head, data, source in rows)
     distinct = list({event.id: event for event in events}.values())
-    return made_whole(distinct, lambda subject: [each.words for each in stored_copies(database, subject)])
+    return with_withheld_parts(distinct, lambda subject: [each.words for each in stored_copies(database, subject)])
 
 
 def stored_copies(database: Database, subject: str) -> list[Memory]:
@@ -57,7 +57,10 @@ def stored_copies(database: Database, subject: str) -> list[Memory]:
 
 
 def refold(database: Database, subject: str) -> bool:
-    """Whether its file holds words that no event has kept yet, or has lost words that a tracked event may hold."""
+    """Brings a subject's row and keys up to date.
+
+    True if its file was changed by hand: it holds words that no event has, or lost words that a tracked event has.
+    """
     copies = stored_copies(database, subject)
     events = events_where(database, "subject = ?", subject) if copies else []
     new = fold(copies[0], events, copies[1:]) if copies else None
@@ -68,10 +71,10 @@ def refold(database: Database, subject: str) -> bool:
     elif new != old:
         summary = new.state, new.kind, new.shared, new.citations, new.created, bool(new.conflict)
         database.rows("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?)", subject, *summary, dump(new))
-    if _keyed(old) != _keyed(new):
+    if _key_inputs(old) != _key_inputs(new):
         database.many("DELETE FROM keys WHERE key = ? AND id = ?", [(key, subject) for key in _keys(old)])
         database.many("INSERT OR IGNORE INTO keys VALUES (?, ?)", [(key, subject) for key in _keys(new)])
-    if _indexed(old) != _indexed(new):
+    if _search_inputs(old) != _search_inputs(new):
         database.rows("INSERT OR REPLACE INTO changes (id) VALUES (?)", subject)
     if old and old.shared and not (new and new.shared):
         return True
@@ -85,7 +88,9 @@ def _tracks_words(event: Event) -> bool:
 
 def is_unrecorded(memory: Memory, events: list[Event]) -> bool:
     return not memory.unmerged and all(
-        event.data["words"] != memory.words for event in events if event.type in WORD_EVENTS and not event.borrowed
+        event.data["words"] != memory.words
+        for event in events
+        if event.type in WORD_EVENTS and not event.words_from_file
     )
 
 
@@ -93,11 +98,11 @@ def tombstone_keys(text: str) -> list[str]:
     return [f"-{root}" for root in roots(text)]
 
 
-def _indexed(memory: Memory | None) -> object:
+def _search_inputs(memory: Memory | None) -> object:
     return (memory.words, memory.anchors) if memory and memory.recalled else None
 
 
-def _keyed(memory: Memory | None) -> object:
+def _key_inputs(memory: Memory | None) -> object:
     return memory and (memory.text, memory.live_anchors, memory.marks, memory.shared, memory.state == "forgotten")
 
 
@@ -108,10 +113,8 @@ def _keys(memory: Memory | None) -> list[int | str]:
     keys: list[int | str] = [*bands(memory.text), *(tombstone_keys(memory.text) if memory.state == "forgotten" else ())]
     for target in memory.live_anchors:
         mark = memory.marks.get(target, {})
-        keys += [
-            ANCHORED,
-            *(f"@{printable(name)}" for name in (target, *map(mark.get, ("now", "path", "hash"))) if name),
-        ]
+        names = target, mark.get("now"), mark.get("path"), mark.get("hash")
+        keys += [ANCHORED, *(f"@{printable(name)}" for name in names if name)]
         if memory.shared:
             keys.append(ANCHORED_SHARED)
     return keys

@@ -61,8 +61,9 @@ def take_back(
         }
         if parts := [name for name, private in is_private.items() if private and name in stored.data]:
             in_file = bool(copies) and stored.data.get("words") == copies[0].words
-            changes[files[event.id]] = withheld.without(stored, parts, in_file=in_file).file_text()
-            logged += [] if withheld.withheld_parts(stored) else [withheld.kept(event)]
+            changes[files[event.id]] = withheld.withhold(stored, parts, in_file=in_file).file_text()
+            if not withheld.withheld_parts(stored):
+                logged.append(withheld.personal_copy(event))
     memories.commit(events=logged)  # first, so that a crash loses no word
     memories.commit(changes)
     ours = [] if by_hand else [*paths, *removed, *(files[each.id] for each in drafts)]
@@ -78,7 +79,11 @@ def make_personal(memories: MemoryStorage, memory: Memory) -> Memory:
     if _committed_ever(root, paths):
         return memory
     events = [each for each in memories.events(memory.id) if each.shared]
-    logged = [withheld.kept(each) for each in events if withheld.has_words(each) and not withheld.withheld_parts(each)]
+    logged = [
+        withheld.personal_copy(each)
+        for each in events
+        if withheld.has_words(each) and not withheld.withheld_parts(each)
+    ]
     logged += [replace(each, shared=False) for each in events if each.type in _DECISIONS]
     if events and memory.marks:
         logged.append(replace(events[-1], id=f"{events[-1].id[:70]}-marks", type="anchored", shared=False))

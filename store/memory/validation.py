@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
+from ...base.data import map_strings
 from ...base.secrets.redact import MARKER
 from ...base.text import legible, plain_newlines
 from ..errors import Misuse, Refused
-from ..scrub.text import Scrubbed, scrub
+from ..scrub import Scrubbed, scrub
 from ..text import printable
 from .markdown import split_tags, without_colours
 from .model import KINDS, LIMITS, MemoryFields
@@ -21,17 +22,15 @@ _SCRUBBED = ("title", "what", "learned", "tags", "task_type", "anchors", "author
 
 def scrub_all(value: Any, counts: Counter[str], scrubber: Scrubber = scrub) -> Any:
     """Every string in a JSON value. Control characters go first: one could hide a secret from its detector."""
-    if isinstance(value, str) and value:
-        text, found = scrubber(printable(value))
+
+    def scrubbed_text(text: str) -> str:
+        if not text:
+            return text
+        text, found = scrubber(printable(text))
         counts.update(found)
         return text
-    if isinstance(value, list):
-        return [scrub_all(each, counts, scrubber) for each in cast(list[Any], value)]
-    if isinstance(value, dict):
-        return {
-            printable(name): scrub_all(each, counts, scrubber) for name, each in cast(dict[str, Any], value).items()
-        }
-    return value
+
+    return map_strings(value, scrubbed_text, printable)
 
 
 def scrubbed(entry: E, scrubber: Scrubber = scrub) -> tuple[E, Counter[str]]:

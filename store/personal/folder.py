@@ -18,7 +18,7 @@ IGNORE_PRIVATE = "# Personal data, until this project is in git.\n/private/\n"
 
 
 class Trail:
-    """What a store knows of its project, for the moves that no commit shows."""
+    """Where and when a store last saw its project, to follow a move that no commit shows."""
 
     def __init__(self, store: Path) -> None:
         self._file = store / TRAIL
@@ -42,7 +42,7 @@ def config_identity(root: Path) -> str:
 
 
 def leave_trail(project: Project) -> None:
-    """Not from a branch that has the project at an earlier path."""
+    """Records the trail, unless this branch has the project at an earlier path and is using the later store."""
     if project.personal != Project(project.root).personal:
         return
     trail, config = Trail(project.personal), config_identity(project.root)
@@ -56,7 +56,7 @@ def create(project: Project) -> None:
     restrict(project.stores or project.personal, create=True)
     project.personal.mkdir(parents=True, exist_ok=True)
     if project.stores is None:
-        _shield(project)
+        _protect_from_git(project)
 
 
 def restrict(folder: Path, *, create: bool = False) -> None:
@@ -69,7 +69,7 @@ def restrict(folder: Path, *, create: bool = False) -> None:
 
 
 def has_vault(root: Path) -> bool:
-    """A folder that a checkout left behind is none."""
+    """An empty vault folder, as a checkout leaves behind, does not count."""
     return any(os.path.exists(root / VAULT / name) for name in ("config.toml", "index.json"))
 
 
@@ -91,7 +91,7 @@ def is_store(folder: str | Path) -> bool:
 
 
 def own_files(store: Path) -> list[Path]:
-    """Less links, and the stores of projects inside this one."""
+    """Without links, and without the stores of projects inside this one."""
     found: list[Path] = []
     for folder, subfolders, names in os.walk(store):
         subfolders[:] = [each for each in subfolders if each != ".git" and not is_store(Path(folder, each))]
@@ -99,8 +99,8 @@ def own_files(store: Path) -> list[Path]:
     return sorted(found)
 
 
-def _shield(project: Project) -> None:
-    """For the day of `git init`: `git add` passes over what is ignored, and `git clean` spares a repository."""
+def _protect_from_git(project: Project) -> None:
+    """Against a later `git init`: `git add` skips what is ignored, and `git clean` spares a nested repository."""
     private = project.personal
     for name in ("objects", "refs"):
         (private / ".git" / name).mkdir(parents=True, exist_ok=True)

@@ -25,6 +25,7 @@ from .routes import History, Place
 
 
 def take_private(project: Project) -> None:
+    """Moves what was saved before the project was in git from the vault's private/ into the git directory."""
     private, ignore = project.vault / "private", project.vault / ".gitignore"
     with suppress(OSError, Failure, git.GitError):
         tracked = [name.lower() for name in git.tracked_files(project.vault)]
@@ -57,7 +58,7 @@ def follow(project: Project, others: list[Path]) -> Path:
     chosen = here
     with suppress(git.GitError, Failure, OSError):  # `doctor` names a store that stays unclaimed
         history = History(top)
-        _move_all(stores, _by_trail(history, top, stores, here))
+        _move_all(stores, _moves_by_trail(history, top, stores, here))
         for place in (each for each in missing if is_store(stores / each)):
             if not history.had(place):
                 is_later = here in Trail(stores / place).former or place in history.route(here, "--all")
@@ -71,7 +72,7 @@ def follow(project: Project, others: list[Path]) -> Path:
     return stores / chosen
 
 
-def _by_trail(history: History, top: Path, stores: Path, here: Place) -> dict[Place, Place]:
+def _moves_by_trail(history: History, top: Path, stores: Path, here: Place) -> dict[Place, Place]:
     """The projects that have moved since their store was last written, whether or not another took their folder."""
     vaults = {config_identity(top / place): place for place in (*history.vaults(), here)}
     moves: dict[Place, Place] = {}
@@ -80,7 +81,8 @@ def _by_trail(history: History, top: Path, stores: Path, here: Place) -> dict[Pl
         if trail.config:
             route = [vaults[trail.config]] if vaults.get(trail.config, place) != place else []
             route = route or history.route_since(place, trail.commit)
-            moves |= {place: route[-1]} if route and has_vault(top / route[-1]) else {}
+            if route and has_vault(top / route[-1]):
+                moves[place] = route[-1]
     return moves
 
 

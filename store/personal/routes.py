@@ -1,19 +1,19 @@
-"""Where a project went when it left its folder, as git's commits and the work tree tell it."""
+"""Where a project destination when it left its folder, as git's commits and the work tree tell it."""
 
 import os
 import tomllib
-from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from ...base import git
+from ...base.data import grouped
 from ...base.text import decode
 from ..project import VAULT
 from .folder import has_vault
 
 _CONFIG = f"{VAULT}/config.toml"
-_LANDMARKS = (_CONFIG, "Cargo.toml")
+_PROJECT_FILES = (_CONFIG, "Cargo.toml")
 _COMMITS_TRIED = 3
 
 Place = str  # a project's path in the repository, with a slash at its end; empty for the root
@@ -26,7 +26,7 @@ class History:
 
     def had(self, place: Place) -> bool:
         """Whether the project of `place` lies in HEAD's past, and not on a branch that HEAD has yet to merge."""
-        paths = [place] if place else [*_LANDMARKS]
+        paths = [place] if place else [*_PROJECT_FILES]
         if self._head and self._commits("HEAD", paths):
             return True
         return not place and not self._commits("--all", paths)  # the root is always there, if only with a README
@@ -52,55 +52,57 @@ class History:
         files = self._files(commit)
         if place + _CONFIG in files:
             return None
-        marked = {path.removesuffix(mark) for path in files for mark in _LANDMARKS if f"/{path}".endswith(f"/{mark}")}
+        marked = {
+            path.removesuffix(mark) for path in files for mark in _PROJECT_FILES if f"/{path}".endswith(f"/{mark}")
+        }
         vaults = {each for each in marked if each + _CONFIG in files}
         outermost = {each for each in marked if not any(each != other and each.startswith(other) for other in marked)}
         candidates = sorted((vaults | outermost) - {place})
         return next((each for each in candidates if self.route_since(each, commit)[-1:] == [place]), None)
 
     def route(self, place: Place, scope: str) -> list[Place]:
-        """Each place that the project went on to, by the commits of `scope` and then by what is not committed."""
+        """Each place that the project destination on to, by the commits of `scope` and then by what is not committed."""
         route = [place]
-        while self._head and (went := self._next(route[-1], scope)) is not None and went not in route:
-            route.append(went)
+        while self._head:
+            destination = self._next(route[-1], scope)
+            if destination is None or destination in route:
+                break
+            route.append(destination)
         return route[1:]
 
     def _next(self, place: Place, scope: str) -> Place | None:
         assert self._head
         if scope.endswith("HEAD"):
-            if (went := self._destination(place, self._head, None)) is not None:
-                return went
+            if (destination := self._destination(place, self._head, None)) is not None:
+                return destination
             if scope == "HEAD" and has_vault(self._top / place):
                 return None
-        for path in (*(place + each for each in _LANDMARKS), place or "."):
+        for path in (*(place + each for each in _PROJECT_FILES), place or "."):
             for commit in self._commits(scope, [path], "--diff-filter=D"):
-                if (went := self._destination(place, f"{commit}^", commit)) is not None:
-                    return went
+                if (destination := self._destination(place, f"{commit}^", commit)) is not None:
+                    return destination
         return None
 
     def _destination(self, place: Place, old: str, new: str | None) -> Place | None:
         """Where most of the files that left `place` appeared, under the same names. `new` is None for the work tree."""
         before, after = self._files(old), self._files(new) if new else self._on_disk
         left = {path.removeprefix(place) for path in before - after if path.startswith(place)}
-        arrived: dict[Place, set[str]] = {}
-        for path in after - before:
-            for at in (0, *(at + 1 for at, letter in enumerate(path) if letter == "/")):
-                if path[at:] in left:
-                    arrived.setdefault(path[:at], set()).add(path[at:])
-        for went, count in Counter({each: len(names) for each, names in arrived.items()}).most_common():
-            is_whole = arrived[went] & {*_LANDMARKS} or count * 2 > sum(path.startswith(place) for path in before)
-            if count * 2 > len(left) and is_whole and went + _CONFIG not in before:
+        arrived = grouped((folder, name) for path in after - before for folder, name in _splits(path) if name in left)
+        for destination, names in sorted(arrived.items(), key=lambda pair: -len(pair[1])):
+            count = len(names)
+            is_whole = {*names} & {*_PROJECT_FILES} or count * 2 > sum(path.startswith(place) for path in before)
+            if count * 2 > len(left) and is_whole and destination + _CONFIG not in before:
                 # One project can be dropped, and another made from the same template, in one step.
-                names = {self._name(place, old), self._name(went, new)} - {None}
-                if len(names) < 2 or self._kept_events(place, went, old, new):
-                    return went
+                project_names = {self._name(place, old), self._name(destination, new)} - {None}
+                if len(project_names) < 2 or self._events_came_along(place, destination, old, new):
+                    return destination
         return None
 
-    def _kept_events(self, place: Place, went: Place, old: str, new: str | None) -> bool:
-        """Of a project that took a new name as it moved: its shared events, which no template has, came along."""
+    def _events_came_along(self, place: Place, destination: Place, old: str, new: str | None) -> bool:
+        """Tells a project that was renamed as it moved from a new one: no template has its shared events."""
         kept = [path.removeprefix(place) for path in self._files(old) if path.startswith(f"{place}{VAULT}/events/")]
         after = self._files(new) if new else self._on_disk
-        return any(went + path in after for path in kept)
+        return any(destination + path in after for path in kept)
 
     def _name(self, place: Place, commit: str | None) -> str | None:
         with suppress(git.GitError, OSError, ValueError, LookupError, TypeError):
@@ -127,3 +129,9 @@ class History:
 
 def _read(path: Path) -> bytes:
     return path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+
+
+def _splits(path: str) -> list[tuple[Place, str]]:
+    """`a/b` is `a/b` in the root, and `b` in `a/`."""
+    starts = [0, *(at + 1 for at, letter in enumerate(path) if letter == "/")]
+    return [(path[:at], path[at:]) for at in starts]

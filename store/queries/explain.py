@@ -85,7 +85,7 @@ def _searched(snapshot: Snapshot, question: str, kind: str | None, limit: int) -
         seen[match.kind, match.title] += 1
         return seen[match.kind, match.title] > MOST_NAMESAKES and not kind
 
-    for hit in search_graph(snapshot.project, snapshot, sought, max(limit, 50), [kind] if kind else None):
+    for hit in search_graph(snapshot, sought, max(limit, 50), kind):
         node = snapshot.nodes.get(hit.id)
         adds = hit.excerpt.strip("…") not in " ".join((node.summary or "").split() if node else ())
         why = f"its text says: {one_line(hit.excerpt, 240)}" if adds else "its name or description matches"

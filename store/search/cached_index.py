@@ -1,7 +1,6 @@
 """A Whoosh index in the cache that follows its source when read, and is made again if anything is wrong with it."""
 
 import json
-import os
 import shutil
 import threading
 from collections.abc import Callable, Iterable
@@ -28,48 +27,48 @@ class Update(NamedTuple):
 # Given the state of the index (None if there is none): what to change, or None if it is up to date.
 Source = Callable[[Any], Update | None]
 
-_open: dict[Path, tuple[str, Any, FullText]] = {}  # by folder: the seal's stamp, the state and the index
-_one_thread = threading.RLock()  # a Whoosh searcher shares its file positions
+_open: dict[Path, tuple[str, Any, FullText]] = {}  # by folder: the manifest's stamp, the state and the index
+_thread_lock = threading.RLock()  # a Whoosh searcher shares its file positions
 
 
 class CachedIndex:
     def __init__(self, cache: Path, name: str, source: Source) -> None:
         self._folder = cache / f"{name}-{FORMAT}.whoosh"
-        self._seal = self._folder.with_suffix(".seal")
+        self._manifest = self._folder.with_suffix(".seal")
         self._source = source
 
     def read(self, use: Callable[[FullText], T]) -> T:
-        with _one_thread:
+        with _thread_lock:
             try:
-                state, index = self._sealed()
+                state, index = self._open_if_intact()
                 return use(index if index and self._source(state) is None else self._updated())
             except Failure:
                 raise
             except Exception:  # a damaged index can raise anything
                 _open.pop(self._folder, None)
                 with suppress(OSError):
-                    self._seal.unlink()
+                    self._manifest.unlink()
             try:
                 return use(self._updated())
             except OSError:  # the cache is full or read-only
                 return use(in_memory(update.added if (update := self._source(None)) else ()))
 
     def optimize(self) -> None:
-        with _one_thread:
+        with _thread_lock:
             self._updated(optimize=True)
 
     def drop(self) -> None:
-        with _one_thread:
-            self._seal.unlink(missing_ok=True)
+        with _thread_lock:
+            self._manifest.unlink(missing_ok=True)
             shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _sealed(self) -> tuple[Any, FullText | None]:
-        """The seal lists the index's files as we left them. Damage, or a crash in mid-write, breaks it."""
-        seen = stamp(self._seal)
+    def _open_if_intact(self) -> tuple[Any, FullText | None]:
+        """The manifest lists the index's files as we left them. After damage, or a crash in mid-write, they differ."""
+        seen = stamp(self._manifest)
         if (held := _open.get(self._folder)) and seen == held[0]:
             return held[1], held[2]
         with suppress(OSError, ValueError, TypeError):
-            state, length, files = json.loads(self._seal.read_bytes())
+            state, length, files = json.loads(self._manifest.read_bytes())
             if files == self._files():
                 _open[self._folder] = seen, state, FullText(self._folder, length)
                 return _open[self._folder][1:]
@@ -80,7 +79,7 @@ class CachedIndex:
 
         self._folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self._folder.with_suffix(".lock")):
-            state, index = self._sealed()
+            state, index = self._open_if_intact()
             update = self._source(state)
             if index is None or (update and update.afresh):
                 self.drop()
@@ -93,14 +92,12 @@ class CachedIndex:
                 index.optimize()
             if update or optimize:
                 with suppress(Failure):
-                    write_atomically(self._seal, json.dumps([state, index.length, self._files()]), durable=False)
-                    _open[self._folder] = stamp(self._seal), state, index
+                    write_atomically(self._manifest, json.dumps([state, index.length, self._files()]), durable=False)
+                    _open[self._folder] = stamp(self._manifest), state, index
             return index
 
     def _files(self) -> dict[str, str]:
-        return {
-            name: stamp(self._folder / name) for name in os.listdir(self._folder) if name.endswith((".seg", ".toc"))
-        }
+        return {path.name: stamp(path) for path in self._folder.iterdir() if path.suffix in (".seg", ".toc")}
 
 
 def in_memory(documents: Iterable[Document]) -> FullText:

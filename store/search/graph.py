@@ -2,13 +2,13 @@
 
 import re
 import zlib
-from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from msgspec import to_builtins
 
+from ...base.data import grouped
 from ...base.secrets.redact import redact
 from ...base.text import read_text
 from ...scanner.model import (
@@ -19,7 +19,6 @@ from ...scanner.model import (
     ErrorNode,
     EventNode,
     FunctionNode,
-    Graph,
     ModuleNode,
     Node,
     StorageNode,
@@ -28,17 +27,14 @@ from ...scanner.model import (
 )
 from ..errors import Failure
 from ..files import inside, stamp
-from ..project import VAULT, Project
-from ..scrub.text import scrub
+from ..project import VAULT
+from ..scrub import scrub
 from ..snapshot import Snapshot
 from ..text import printable, shortened
 from .cached_index import CachedIndex, Update
 from .fulltext import Document, FullText
 from .ranking import rank
 from .words import terms
-
-if TYPE_CHECKING:
-    from ..vault.catalog import Writing
 
 _CANDIDATES = 60
 _MAX_TEXT = 200_000
@@ -57,19 +53,16 @@ class GraphHit(NamedTuple):
     excerpt: str
 
 
-def search_graph(
-    project: Project, graph: Graph | Snapshot, query: str, limit: int = 20, kinds: Collection[str] | None = None
-) -> list[GraphHit]:
-    """Pass a Snapshot where there is one: its version spares a comparison of every node with the index."""
-    corpus = _Corpus(Snapshot(project, graph) if isinstance(graph, Graph) else graph)
+def search_graph(snapshot: Snapshot, query: str, limit: int = 20, kind: str | None = None) -> list[GraphHit]:
+    corpus = _Corpus(snapshot)
     asked, literal = set(terms(query[:1000], stop_words=True)), _letters(query[:1000])
 
     def best(index: FullText) -> list[GraphHit]:
-        matches = (each for each in rank(index, query) if not kinds or each.kind in kinds)
+        matches = (each for each in rank(index, query) if not kind or each.kind == kind)
         hits = [corpus.hit(each.id, each.score, literal) for each in islice(matches, limit + _CANDIDATES)]
         return sorted(hits, key=lambda hit: (-hit.score, hit.id))[:limit]
 
-    hits = CachedIndex(project.cache, "graph", corpus.update).read(best) if asked else []
+    hits = CachedIndex(snapshot.project.cache, "graph", corpus.update).read(best) if asked else []
     return [hit._replace(excerpt=_excerpt(corpus.prose(hit.id), asked)) for hit in hits]
 
 
@@ -81,14 +74,13 @@ def note_id(path: str) -> str:
 class _Corpus:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._nodes = snapshot, snapshot.nodes
-        self._writings: dict[str, list[Writing]] = {}
-        for writing in snapshot.writings():
-            owner = writing.node_id if writing.node_id in self._nodes else None
-            self._writings.setdefault(owner or note_id(writing.path), []).append(writing)
+        self._writings = grouped((each.node_id or note_id(each.path), each) for each in snapshot.writings())
 
     def update(self, state: Any) -> Update | None:
         written = [(owner, each.stamp) for owner, writings in self._writings.items() for each in writings]
-        version = [self._snapshot.version, zlib.crc32(ascii(written).encode()), [*map(self._stamp, self._docs)]]
+        docs = self._snapshot.of_kind(DocNode, DecisionNode)
+        doc_stamps = [stamp(f"{self._snapshot.project.root}/{node.path}") for node in docs]
+        version = [self._snapshot.version, zlib.crc32(ascii(written).encode()), doc_stamps]
         if state and state["version"] == version:
             return None
         documents = {each: self._document(each) for each in (*self._nodes, *self._writings)}
@@ -118,13 +110,6 @@ class _Corpus:
             with suppress(OSError, Failure):
                 texts.append(redact(read_text(inside(self._snapshot.project.root, node.path))))
         return "\n".join(texts)[:_MAX_TEXT]
-
-    @property
-    def _docs(self) -> list[Node]:
-        return [*self._snapshot.of_kind(DocNode, DecisionNode)]
-
-    def _stamp(self, node: Node) -> str:
-        return stamp(f"{self._snapshot.project.root}/{node.path}")
 
     def _document(self, hit_id: str) -> Document:
         if not (node := self._nodes.get(hit_id)):

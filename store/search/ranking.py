@@ -9,13 +9,13 @@ from .words import terms
 _MAX_QUERY_CHARS = 20_000
 _MAX_TERMS = 32  # of a long prompt, the rarest
 _SHORTEST_PREFIX = 4
-_MAX_KIN = 4
+_MAX_COMPLETIONS = 4
 _RELATED_WEIGHT = 0.5
 _FLOOR = 0.5  # a share, unlike a score, means the same in a store of any size
 # The convex blend of Bruch, Gai and Ingber (2023), with their weight. Each score is scaled to the best one found.
 _MEANING_WEIGHT = 0.8
 _RELEVANT_COSINE = 0.5
-_LOOKED_AT_CLOSELY = 10
+_RERANKED = 10
 
 
 class Match(NamedTuple):
@@ -31,11 +31,10 @@ def rank(index: FullText, query: str) -> Iterator[Match]:
     query = query[:_MAX_QUERY_CHARS]
     asked = list(dict.fromkeys(terms(query) or terms(query, stop_words=True)))
     related = {term: _related_terms(index, term) for term in asked[: _MAX_TERMS * 8]}
-    used = sorted((term for term in related if related[term]), key=lambda term: index.frequency(related[term][0]))[
-        :_MAX_TERMS
-    ]
+    indexed = [term for term in related if related[term]]
+    used = sorted(indexed, key=lambda term: index.frequency(related[term][0]))[:_MAX_TERMS]
     totals: dict[int, float] = {}
-    held: dict[int, int] = {}  # a bit for each of `used`
+    matched: dict[int, int] = {}  # by document: a bit for each of `used` that it holds
     for bit, term in enumerate(used):
         best: dict[int, float] = {}
         for other in related[term]:
@@ -45,12 +44,12 @@ def rank(index: FullText, query: str) -> Iterator[Match]:
                     best[number] = score * weight
         for number, score in best.items():
             totals[number] = totals.get(number, 0) + score
-            held[number] = held.get(number, 0) | 1 << bit
+            matched[number] = matched.get(number, 0) | 1 << bit
     weights = {term: index.rarity(others[0] if others else term) for term, others in related.items()}
-    scored = sorted((-total * held[number].bit_count() / len(used), number) for number, total in totals.items())
+    scored = sorted((-total * matched[number].bit_count() / len(used), number) for number, total in totals.items())
     for score, number in scored:
         document_id, title, kind = index.hit(number)
-        shared = [term for bit, term in enumerate(used) if held[number] >> bit & 1]
+        shared = [term for bit, term in enumerate(used) if matched[number] >> bit & 1]
         named = {other for term in shared for other in related[term]}.intersection(title)
         share = sum(weights[term] for term in shared) / sum(weights.values())
         # One word in common is chance, unless it is all that was asked.
@@ -68,7 +67,7 @@ def _related_terms(index: FullText, term: str) -> list[str]:
     if len(term) < _SHORTEST_PREFIX or not term.isalpha():
         return [term] if index.frequency(term) else []
     shorter = [term[:end] for end in range(len(term), _SHORTEST_PREFIX - 1, -1) if index.frequency(term[:end])]
-    return list(dict.fromkeys([*shorter[:2], *index.starting_with(term, _MAX_KIN)]))
+    return list(dict.fromkeys([*shorter[:2], *index.starting_with(term, _MAX_COMPLETIONS)]))
 
 
 def blend(matches: list[Match], cosines: dict[str, float], coverage: Callable[[str], float]) -> list[Match]:
@@ -86,7 +85,7 @@ def blend(matches: list[Match], cosines: dict[str, float], coverage: Callable[[s
 
     first = ranked(list(found), cosines)
     names = [name for name, _ in first]
-    best = names[:_LOOKED_AT_CLOSELY]
+    best = names[:_RERANKED]
     names[: len(best)] = [name for name, _ in ranked(best, {name: coverage(name) for name in best})]
     return [
         found[name]._replace(score=score, relevant=found[name].relevant or cosines.get(name, 0) >= _RELEVANT_COSINE)

@@ -13,7 +13,7 @@ from ..memory.markdown import parse, render
 from ..memory.model import Guard, Json, Memory, MemoryFields
 from ..memory.validation import checked, scrub_all, scrubbed
 from ..memory.withheld import withheld_parts
-from ..scrub.text import Scrubbed, scrub, scrub_for_sharing
+from ..scrub import Scrubbed, scrub, scrub_for_sharing
 from ..text import printable
 
 VERSIONS = ("saved", "edited")

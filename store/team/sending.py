@@ -12,7 +12,7 @@ from ..memory.events import Event
 from ..memory.model import Memory
 from ..memory.sharing import require_settled
 from ..memory.store import Memories
-from ..memory.withheld import stands
+from ..memory.withheld import is_live_version
 from .contents import DuplicateIndex, PoolMemory, as_memory, event_path
 from .event_filter import DECISIONS, VERSIONS, description, sanitised
 from .exchange import Exchange, Transfer, kind_of_news
@@ -169,7 +169,7 @@ def _tips(events: list[Event]) -> list[Event]:
     """The current versions, each naming all that came before it. Words that were edited away are not sent."""
     versions = {event.id: event for event in events if event.type in VERSIONS}
     tips: list[Event] = []
-    for tip in filter(stands, heads([*versions.values()])):
+    for tip in filter(is_live_version, heads([*versions.values()])):
         earlier: list[str] = list(tip.data.get("parents", ()))
         for each in earlier:
             above: list[str] = versions[each].data.get("parents", []) if each in versions else []

@@ -45,6 +45,8 @@ class NoteInfo(NamedTuple):
 
 
 class Writing(NamedTuple):
+    """What a person wrote in one note."""
+
     path: str  # from the project's root
     title: str
     text: str
@@ -65,23 +67,23 @@ class Catalog:
         catalog = Catalog(project)
         stored = cached.load(project, _CACHE)
         known: dict[str, tuple[Any, ...]] = stored[1] if stored and stored[0] == NoteInfo._fields else {}
-        fresh = False
+        has_changed = False
         for path, stamp in sorted(list_notes(project).items()):
             if path.endswith(".tmp"):
-                catalog.drafts += [path] if re.search(r"(^|/)\.\d+-\d+\.tmp$", path) else []
+                if re.search(r"(^|/)\.\d+-\d+\.tmp$", path):
+                    catalog.drafts.append(path)
             elif path in known and known[path][0] == stamp:
                 catalog.entries[path] = NoteInfo(*known[path])
             else:
-                fresh = True
+                has_changed = True
                 catalog._read(path, stamp)
-        if fresh:
+        if has_changed:
             catalog.save()
         return catalog
 
     def save(self) -> None:
-        cached.save(
-            self.project, _CACHE, (NoteInfo._fields, {path: tuple(entry) for path, entry in self.entries.items()})
-        )
+        rows = {path: tuple(entry) for path, entry in self.entries.items()}
+        cached.save(self.project, _CACHE, (NoteInfo._fields, rows))
 
     def writings(self, owner: Callable[[str, str | None, str | None], str | None]) -> list[Writing]:
         found: list[Writing] = []

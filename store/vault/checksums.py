@@ -7,7 +7,7 @@ import re
 import zlib
 from functools import lru_cache
 
-# These go without. Only ever add to them: a line that is taken out would pass for a person's in existing vaults.
+# These lines get no checksum. Only ever add to them: one that is taken out would pass for a person's.
 _SECTIONS = (
     "Also, Authority, Authorization, Connections, Decisions, Docs, Fields, Findings, Interface, Inventory, Memories, "
     "Open tasks, Scripts, Signature, Storage, Uses, Variants, Warnings"

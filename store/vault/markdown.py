@@ -21,7 +21,7 @@ def prose(text: str) -> str:
 def code(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return f"`{text}`"
-    return _defused(f"`{_one_line(text).replace('`', chr(39))}`")
+    return _without_links_or_comments(f"`{_one_line(text).replace('`', chr(39))}`")
 
 
 def link(target: str, label: str) -> str:
@@ -40,8 +40,8 @@ def _one_line(text: str) -> str:
 
 
 def _escaped(found: re.Match[str]) -> str:
-    return _defused(found[0]) if found[1] else f"&#{ord(found[0])};".replace("&#60;", "&lt;")
+    return _without_links_or_comments(found[0]) if found[1] else f"&#{ord(found[0])};".replace("&#60;", "&lt;")
 
 
-def _defused(span: str) -> str:
+def _without_links_or_comments(span: str) -> str:
     return re.sub(r"\[(?=\[)", "[ ", span).replace("<!--", "&lt;!--")

@@ -22,7 +22,7 @@ MAX_FRONT_MATTER = 100_000  # characters; more is kept as text
 
 _OUR_TAGS = {TAG, *(f"kind/{kind}" for kind in KINDS)}
 _INVITATION = re.compile(r"(?:^## Notes\s*)?^<!-- Anything you write below[^\n>]*-->[ \t\r]*", re.MULTILINE)
-_LANDMARK = re.compile(rf"^(?:({OPEN})|({CLOSE}))[ \t\r]*$|^ {{0,3}}(```+|~~~+)(.*)$", re.MULTILINE)
+_MARKER_OR_FENCE = re.compile(rf"^(?:({OPEN})|({CLOSE}))[ \t\r]*$|^ {{0,3}}(```+|~~~+)(.*)$", re.MULTILINE)
 _FRONT = re.compile(r"\s*---[ \t\r]*\n(.*?)^(?:---|\.\.\.)[ \t\r]*$", re.DOTALL | re.MULTILINE)
 _BLOCK_START = re.compile(r"\s*(?:# |Moved to |> \[!|<{7}|\Z)")  # anything else between two markers is a person's
 CONFLICT = re.compile(r"^(<{7}|\|{7}|={7}|>{7})(?: .*|\r)?$", re.MULTILINE)
@@ -170,12 +170,15 @@ def _block(text: str, start: int) -> tuple[int, int] | None:
     """The first pair of markers that is not quoted in a code fence."""
     opened: re.Match[str] | None = None
     fence = ""
-    for found in _LANDMARK.finditer(text, start):
+    for found in _MARKER_OR_FENCE.finditer(text, start):
+        opening_marker, _, fence_mark, after_fence = found.groups("")
         if fence:
-            fence = "" if found[3] and found[3].startswith(fence) and not found[4].strip() else fence
-        elif found[3]:
-            fence = found[3] if not opened and "`" not in found[4] else ""
-        elif found[1]:
+            if fence_mark.startswith(fence) and not after_fence.strip():
+                fence = ""
+        elif fence_mark:
+            if not opened and "`" not in after_fence:
+                fence = fence_mark
+        elif opening_marker:
             opened = found
         elif opened:
             inner = text[opened.end() : found.start()]
@@ -199,7 +202,7 @@ def _sides(text: str) -> tuple[str, str] | None:
     """Both versions of a file with merge conflicts."""
     ours: list[str] = []
     theirs: list[str] = []
-    follows = {"": "<", "<": "|=", "|": "=", "=": ">"}
+    follows = {"": "<", "<": "|=", "|": "=", "=": ">"}  # after each conflict marker, those that may come next
     state, conflicts = "", 0
     for line in text.split("\n"):
         if CONFLICT.fullmatch(line) and line[0] in follows[state]:

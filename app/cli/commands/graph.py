@@ -75,7 +75,7 @@ def _focus(snapshot: Snapshot, name: str) -> Node:
     if not found:
         from ....store.search.graph import search_graph
 
-        hits = search_graph(snapshot.project, snapshot, name, limit=8)
+        hits = search_graph(snapshot, name, limit=8)
         found = [snapshot.nodes[hit.id] for hit in hits if hit.id in snapshot.nodes]
     if not found:
         raise Failure(f"Nothing matches {name}. `stellar-memory graph` shows what there is.")

@@ -6,7 +6,7 @@ import click
 
 from ....base.text import decode
 from ....store.errors import NotFound
-from ....store.scrub.text import scrub
+from ....store.scrub import scrub
 from ....store.text import listed_counts, printable
 from ..command import Command
 from ..options import PATH, json_option

@@ -1,7 +1,7 @@
 """The person has written: recall the memories that clearly bear on it, each at most once."""
 
 from ....store.conversations.digest import digest
-from ....store.scrub.text import scrub
+from ....store.scrub import scrub
 from ....store.vault.config import Config
 from .. import code_marks
 from ..hook import Answer, Hook

@@ -83,7 +83,7 @@ def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | N
         if name == note_id(written.path):
             return _description(snapshot, memories, NoteNode(name, written.title, written.path), written.text, cursor)
     close = [node.id for node in found] or snapshot.suggestions(name)
-    close = close or [hit.id for hit in search_graph(snapshot.project, snapshot, name, 5)]
+    close = close or [hit.id for hit in search_graph(snapshot, name, 5)]
     why = f"{len(found)} nodes go by that name: pass one's id." if found else "No node has that id or name."
     why = "That is a memory: call mem_get." if name.startswith("nod_") else why
     return {"found": False, **grouped([], *_LISTS), "suggestions": close[:5], "total": 0, **note(snapshot, why)}

@@ -20,7 +20,7 @@ from ....store.lineage.subject import Subject, subject_of
 from ....store.memory.code import CodeView
 from ....store.project import Project
 from ....store.queries.wording import some
-from ....store.scrub.text import scrub
+from ....store.scrub import scrub
 from ..memories import open_memories
 
 Lines = dict[str, list[tuple[int, int]]]  # by file: first and last lines, as the work tree has them

@@ -117,7 +117,7 @@ def _indexed_nodes(model: Model, query: str) -> list[Row]:
         _node_row(model, hit.id, hit.excerpt)
         if hit.id in model.snapshot.nodes
         else Row(hit.id, ((hit.kind, ACCENT), (hit.title, PLAIN)), ((one_line(hit.excerpt), MUTED),))
-        for hit in search_graph(model.project, model.snapshot, query, MAX_RESULTS // 2)
+        for hit in search_graph(model.snapshot, query, MAX_RESULTS // 2)
     ]
 
 

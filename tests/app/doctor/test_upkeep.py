@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from soroban_memory.store.scrub import detectors
+from soroban_memory.store.scrub import DETECTORS
 from support.memories import TITLE, by_hand, files_holding, found, get, lessons, noise, save, strkey
 
 
@@ -18,7 +18,7 @@ def test_doctor_counts_what_was_scrubbed(cli):
 def test_rescrub_applies_a_newer_detector_to_files_events_and_indexes(cli, project, home, monkeypatch):
     token = "npm_" + noise(36)
     with monkeypatch.context() as older:
-        older.delitem(detectors.DETECTORS, "npm_token")
+        older.delitem(DETECTORS, "npm_token")
         memory_id = save(cli, TITLE, f"Publish with {token}.")
         cli("share", memory_id)
         cli("edit", memory_id, "--learned", f"Rotate {token}.")

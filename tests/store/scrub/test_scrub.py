@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mnemonic import Mnemonic
 
-from soroban_memory.store.scrub.text import scrub, scrub_for_sharing
+from soroban_memory.store.scrub import scrub, scrub_for_sharing
 from support.memories import noise, strkey
 
 SEED = strkey("S")

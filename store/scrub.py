@@ -1,9 +1,15 @@
-"""What is no secret, and still does not belong in a memory: personal details, and what is local to one machine."""
+"""Takes secrets and personal details out of text before it is stored.
+
+Each becomes a marker that names its kind. Scrubbing twice changes nothing.
+"""
 
 import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
 
-from ...base.secrets.detectors import SECRETS
-from ...base.secrets.sample import Detector, pattern
+from ..base.secrets.detectors import SECRETS, find
+from ..base.secrets.sample import Detector, pattern
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 _UNIT = r"(?i: ?(?:stroops?|xlm|lumens?|usdc?|units?|tokens?|shares?|ledgers?|bytes?|seconds?|ms|instructions?|wei)\b)"
@@ -42,3 +48,32 @@ LOCAL_DETECTORS: dict[str, Detector] = {
         r"\b(?:[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|(?:ses|session|thread|conv)_[A-Za-z0-9]{16,})\b",
     ),
 }
+
+
+class Scrubbed(NamedTuple):
+    text: str
+    counts: Counter[str]
+
+
+def scrub(text: str) -> Scrubbed:
+    return _without(text, DETECTORS)
+
+
+def scrub_for_sharing(text: str, root: Path) -> Scrubbed:
+    """Paths in the project become relative; other local paths, and conversation ids, go."""
+    inside = re.compile(rf"(?<![\w.]){re.escape(str(root))}(?:[/\\](?=[\w.])|(?P<bare>/?(?![\w-])))")
+    return _without(inside.sub(lambda found: "" if found["bare"] is None else ".", text), DETECTORS | LOCAL_DETECTORS)
+
+
+def _without(text: str, detectors: dict[str, Detector]) -> Scrubbed:
+    pieces: list[str] = []
+    counts = Counter[str]()
+    done = 0
+    for found in find(text, detectors):
+        pieces += text[done : found.start], found.marker
+        counts[found.kind] += 1
+        done = found.end
+    if not counts:
+        return Scrubbed(text, counts)
+    rest = _without("".join([*pieces, text[done:]]), detectors)  # a removal can lay bare what was glued to it
+    return Scrubbed(rest.text, counts + rest.counts)

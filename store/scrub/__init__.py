@@ -1,1 +1,0 @@
-"""Takes secrets and personal details out of text before it is stored."""
