@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _SOURCES = "sources"
 _CLOCK_TICK = 0.01  # files are stamped by a coarser clock, which lags
-_BEHIND = (
+_OUTDATED = (
     "{} was touched after these were last checked, so the code that they are about may have changed. "
     "Any warning above dates from that check. `mem_get` checks again."
 )
@@ -35,13 +35,13 @@ def read(project: Project, conversation: Conversation, ids: list[str], files: li
     """The cards, then a caveat if code was touched after they were made. None if a memory has no card that holds."""
     try:
         raw = _file(project).read_bytes()
-        if not conversation.last("cards"):  # no start has told this conversation's edits from older ones
+        if not conversation.last("cards"):  # without cards from this turn's start, any Rust file may have changed
             files = [*files, *_last(raw, _SOURCES)[0]]
         touched, file = max((os.lstat(f"{project.root}/{file}").st_ctime, file) for file in files)
         cards = [_last(raw, id) for id in ids]
         if any(file_stamp(path) != stamp for path, stamp, _, _ in cards):
             return None
-        caveat = [_BEHIND.format(file)] if any(at < touched for _, _, at, _ in cards) else []
+        caveat = [_OUTDATED.format(file)] if any(at < touched for _, _, at, _ in cards) else []
         return [text for *_, text in cards] + caveat
     except (OSError, ValueError):
         return None

@@ -30,11 +30,11 @@ def digest(project: Project, meanwhile: "Callable[[Json], None] | None" = None) 
     path = digest_file(project)
     version = [FORMAT, stamp(project), time.time() // 86_400]  # episodes fade by the day
     try:
-        kept = json.loads(path.read_bytes())
-        if kept["version"] == version and not _may_have_moved(project, kept):
-            return kept
-        if meanwhile and kept["version"][0] == FORMAT:
-            meanwhile(kept)
+        cached = json.loads(path.read_bytes())
+        if cached["version"] == version and not _may_have_moved(project, cached):
+            return cached
+        if meanwhile and cached["version"][0] == FORMAT:
+            meanwhile(cached)
     except (OSError, ValueError, LookupError, TypeError):
         pass
     from ...base.atomic import write_atomically
@@ -50,10 +50,10 @@ def digest_file(project: Project) -> Path:
     return hooks_folder(project) / f"digest-{worktree:x}.json"
 
 
-def _may_have_moved(project: Project, kept: "Json") -> bool:
-    """`witnesses` holds one file of each guarded path. Git tells where they went once the move is in its index."""
-    is_gone = not all(os.path.lexists(project.root / path) for path in kept["witnesses"])
-    return is_gone and kept["index"] != _index_stamp(project)
+def _may_have_moved(project: Project, cached: "Json") -> bool:
+    """`witnesses` holds a file for each guarded glob. If one is gone, git can tell where to once its index changes."""
+    is_gone = not all(os.path.lexists(project.root / path) for path in cached["witnesses"])
+    return is_gone and cached["index"] != _index_stamp(project)
 
 
 def _index_stamp(project: Project) -> str:
@@ -83,8 +83,8 @@ def _gathered(project: Project) -> "Json":
                 "applies_to": {target: globs.path_regex(target) for target in guard.applies_to},
             }
         )
-    anchored = {
-        file.rstrip("/"): [m.id for m in its if m.kind != "session_summary" and recall.freshness(m)][:MEMORIES_A_FILE]
-        for file, its in anchors.by_file(memories).items()
-    }
+    anchored: dict[str, list[str]] = {}
+    for file, found in anchors.by_file(memories).items():
+        ids = [each.id for each in found if each.kind != "session_summary" and recall.freshness(each)]
+        anchored[file.rstrip("/")] = ids[:MEMORIES_A_FILE]
     return {"guards": guards, "witnesses": sorted(filter(None, witnesses)), "anchored": anchored}

@@ -73,8 +73,10 @@ def _card(snapshot: Snapshot, contract: ContractNode, roomy: bool) -> Json:
     keys = keys_of(snapshot, [contract])
     warnings = len(open_warnings(findings_on(snapshot, contract)))
     tags = ["upgradeable"] if contract.upgradeable else []
-    tags += ["tokens"] if touched(snapshot, [contract], AssetNode) else []
-    tags += [side_role(contract)] if side_role(contract) else []
+    if touched(snapshot, [contract], AssetNode):
+        tags.append("tokens")
+    if side_role(contract):
+        tags.append(side_role(contract))
     listed = [_key(snapshot, key) for key in keys] if roomy else []
     deployments = [_deployment(snapshot, each) for each in snapshot.deployments_of(contract)]
     lists = [_cut(rows) for rows in (listed, deployments) if rows]

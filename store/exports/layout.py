@@ -126,13 +126,16 @@ class _Group:
 
 
 def _columns(edges: list[tuple[int, int]]) -> dict[int, int]:
-    """Each box stands right of its callers. Where calls go round, the box that calls most goes first."""
+    """Each box stands right of its callers. In a cycle of calls, the box that calls most goes first."""
     algorithms: Any = networkx
     graph: Any = algorithms.DiGraph(edges)
-    circle: dict[int, int] = algorithms.condensation(graph).graph["mapping"]
-    rank = {each: (graph.in_degree(each) - graph.out_degree(each), each) for each in circle}
+    component: dict[int, int] = algorithms.condensation(graph).graph["mapping"]
+    rank = {each: (graph.in_degree(each) - graph.out_degree(each), each) for each in component}
     forward: Any = algorithms.DiGraph(
-        [edge if circle[edge[0]] != circle[edge[1]] else tuple(sorted(edge, key=rank.__getitem__)) for edge in edges]
+        [
+            edge if component[edge[0]] != component[edge[1]] else tuple(sorted(edge, key=rank.__getitem__))
+            for edge in edges
+        ]
     )
     generations: list[list[int]] = list(algorithms.topological_generations(forward))
     column = {each: at for at, generation in enumerate(generations) for each in sorted(generation)}

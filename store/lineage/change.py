@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...base.data import grouped, reached
 from ...scanner.model import (
     DecisionNode,
     DefinesEdge,
@@ -32,7 +33,6 @@ from ..memory.model import Memory
 from ..queries.findings import known_ids, ranked
 from ..queries.lookup import named
 from ..snapshot import Snapshot
-from .calls import reached
 from .code import CodeChange, compare, marks
 from .features import find_feature, served
 from .subject import Subject
@@ -59,17 +59,16 @@ class Change:
     @cached_property
     def through_declarations(self) -> dict[str, str]:
         """The types, keys and entry points that use a changed declaration, each with that declaration."""
-        users: dict[str, list[str]] = {}
-        for node in self.after.nodes.values():
-            for used in node.used_types.values() if self.declarations else ():
-                if not self._is_spared(node, used):
-                    users.setdefault(used, []).append(node.id)
-        for edge in self.after.edges if self.declarations else ():
-            if isinstance(edge, ReadsEdge | WritesEdge | EmitsEdge) or (
-                isinstance(edge, RaisesEdge) and self._renumbers(edge.target)
-            ):
-                users.setdefault(edge.target, []).append(edge.source)
-        return {user: node.id for node in self.declarations for user in reached([node.id], users)}
+        if not self.declarations:
+            return {}
+        typed = ((used, node) for node in self.after.nodes.values() for used in node.used_types.values())
+        uses = [(used, node.id) for used, node in typed if not self._is_unaffected(node, used)]
+        for edge in self.after.edges:
+            raises_renumbered = isinstance(edge, RaisesEdge) and self._renumbers(edge.target)
+            if raises_renumbered or isinstance(edge, ReadsEdge | WritesEdge | EmitsEdge):
+                uses.append((edge.target, edge.source))
+        users = grouped(uses)
+        return {user: node.id for node in self.declarations for user in reached([node.id], users.get)}
 
     @cached_property
     def entry_points(self) -> list[str]:
@@ -98,7 +97,7 @@ class Change:
 
     @cached_property
     def new_findings(self) -> list[Finding]:
-        """A finding on a deployment tells of the chain, and the code before the change was not held against that."""
+        """Without those about deployments: the code before the change was not compared with the chain."""
         known = known_ids(self.before.findings, self.after.findings)
         new = (finding for finding in self.after.findings if finding.id not in known)
         return ranked(each for each in new if each.category != "drift" and not each.rule.startswith("abi-deployed"))
@@ -110,14 +109,14 @@ class Change:
             return True
         return any(variant not in (_variants(new) or ()) for variant in before)
 
-    def _is_spared(self, user: Node, used: str) -> bool:
-        """A key is one variant of its enum, and its fellows do not concern it."""
+    def _is_unaffected(self, user: Node, used: str) -> bool:
+        """A storage key is one variant of its enum, so a change to the other variants does not affect it."""
         old, new = (each.nodes.get(used) for each in (self.before, self.after))
         if not old or not new or _variants(old) == _variants(new):
             return False
         if isinstance(user, StorageNode) and (user.key_type or "").rpartition("::")[2] == new.title:
-            mine = ([v for v in _variants(each) or () if v.name == user.ledger_name] for each in (old, new))
-            return next(mine) == next(mine)
+            was, now = ([v for v in _variants(each) or () if v.name == user.ledger_name] for each in (old, new))
+            return was == now
         return not self._renumbers(used)
 
 
@@ -153,10 +152,11 @@ def supposed(snapshot: Snapshot, subject: Subject) -> Change:
     """The change that an edit to `subject` would be."""
     before = marks(snapshot)
     edited = {*subject.entry_points, *(HELPER + routine.name for routine in subject.routines)}
-    for name, mark in before.items():
-        mark[1] = "" if name in edited or subject.holds(mark[0]) else mark[1]
-    change = Change("", snapshot, snapshot, sorted({mark[0] for mark in before.values() if not mark[1]}))
+    for name, (path, _, reach) in before.items():
+        if name in edited or subject.holds(path):
+            before[name] = [path, "", reach]  # a hash that differs from today's
+    change = Change("", snapshot, snapshot, sorted({path for path, own, _ in before.values() if not own}))
     change.files += [path for path in subject.paths if path not in change.files]
     change.code = compare(before, snapshot)
-    change.declarations = [subject.node] if subject.node and isinstance(subject.node, TypeNode | ErrorNode) else []
+    change.declarations = [subject.node] if isinstance(subject.node, TypeNode | ErrorNode) else []
     return change

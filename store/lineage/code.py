@@ -35,7 +35,7 @@ def marks(snapshot: Snapshot) -> Marks:
 def compare(before: Marks, snapshot: Snapshot, files: Collection[str] | None = None) -> CodeChange:
     """With `files`, only what edits to those files account for."""
     after = marks(snapshot)
-    differing = [name for name in {**after, **before} if _own(before, name) != _own(after, name)]
+    differing = [name for name in {**after, **before} if _own_hash(before, name) != _own_hash(after, name)]
     # A helper is known only while something reaches it, so one that comes or goes may not have been touched.
     differing = [name for name in differing if not name.startswith(HELPER) or (name in before and name in after)]
     ours = dict.fromkeys(name for name in differing if files is None or (after.get(name) or before[name])[0] in files)
@@ -45,12 +45,15 @@ def compare(before: Marks, snapshot: Snapshot, files: Collection[str] | None = N
     for routine in (each for each in snapshot.routines if HELPER + each.name in explained):
         helper = HELPER + routine.name
         explained.update(routine.reached_by)
-        for entry in routine.reached_by if helper in ours else ():
+        if helper not in ours:
+            continue
+        for entry in routine.reached_by:
             helpers, node = change.through.setdefault(entry, []), snapshot.get(entry, FunctionNode)
             is_own_body = node and (node.path, node.body_hash) == (routine.path, routine.body_hash)
             if not is_own_body and helper not in helpers:
                 helpers.append(helper)
-                change.functions += [] if helper in change.functions else [helper]
+                if helper not in change.functions:
+                    change.functions.append(helper)
     if files is None or any(file.endswith((".rs", "Cargo.toml")) for file in files):
         for name, mark in after.items():  # a constant, or an import that now names another function
             if name not in explained and name in before and before[name][2] != mark[2]:
@@ -58,5 +61,5 @@ def compare(before: Marks, snapshot: Snapshot, files: Collection[str] | None = N
     return change
 
 
-def _own(found: Marks, name: str) -> str | None:
+def _own_hash(found: Marks, name: str) -> str | None:
     return found[name][1] if name in found else None

@@ -7,17 +7,18 @@ import unicodedata
 from collections.abc import Collection
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from msgspec import Struct, field
 
 from ...base.atomic import write_atomically
+from ...base.data import as_list
 from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
 from ...base.text import read_text
 from ...scanner.model import FeatureNode, IncludesEdge, Problem
 from ..errors import Failure, Misuse, Refused
-from ..files import inside
+from ..files import inside, is_plain_file
 from ..lock import locked
 from ..memory.globs import path_regex
 from ..memory.markdown import parse
@@ -107,7 +108,7 @@ def served(snapshot: Snapshot, files: Collection[str], entry_points: Collection[
 
 def _read(project: Project, file: str) -> tuple[Feature, list[str]]:
     path = project.root / file
-    if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+    if not is_plain_file(path, MAX_FILE_BYTES):
         raise ValueError(f"it is a link, not a file, or over {MAX_FILE_BYTES // 1024} KiB")
     text = read_text(path)
     parsed = parse(text)
@@ -129,7 +130,6 @@ def _read(project: Project, file: str) -> tuple[Feature, list[str]]:
 
 
 def _list(front: dict[str, Any], key: str) -> list[str]:
-    value = front.get(key)
-    values = cast(list[Any], value) if isinstance(value, list) else [value]
-    names = (name.strip(" \t`'\"") for each in values if isinstance(each, str) for name in printable(each).split(","))
+    texts = (printable(each) for each in as_list(front.get(key)) if isinstance(each, str))
+    names = (name.strip(" \t`'\"") for text in texts for name in text.split(","))
     return list(dict.fromkeys(filter(None, names)))

@@ -53,12 +53,12 @@ class History:
 
 
 def runs_behind(snapshot: Snapshot, runs: Runs, subject: Subject) -> list[Run]:
-    lines = {(each.path, each.body_hash) for each in subject.routines}
-    bodies = {node.id for node in snapshot.of_kind(FunctionNode) if (node.path, node.body_hash) in lines}
+    helpers = {(each.path, each.body_hash) for each in subject.routines}
+    bodies = {node.id for node in snapshot.of_kind(FunctionNode) if (node.path, node.body_hash) in helpers}
     own = bodies | {HELPER + each.name for each in subject.routines}
 
     def is_behind(run: Run) -> bool:
-        if subject.node and isinstance(subject.node, FeatureNode):
+        if isinstance(subject.node, FeatureNode):
             return subject.node in features_of(snapshot, run)
         if subject.id == f"run:{run.id}":
             return True
@@ -79,10 +79,10 @@ def lessons_behind(memories: Memories, subject: Subject, runs: list[Run]) -> lis
 def anchored_to(memories: Memories, targets: Iterable[str], within: Subject) -> list[Memory]:
     """To one of `targets`, or to a file or a folder that `within` has a part of."""
     found = [memory for target in dict.fromkeys(targets) for memory in anchors.about(memories, target)]
-    for place, its in anchors.by_file(memories).items() if within.paths or within.globs else ():
+    for place, anchored in anchors.by_file(memories).items() if within.paths or within.globs else ():
         folder = place.rstrip("/")
         if within.holds(folder) or any(path.startswith(f"{folder}/") for path in within.paths):
-            found += [memory for memory in its if within.id or place in memory.live_anchors]
+            found += [memory for memory in anchored if within.id or place in memory.live_anchors]
     return found
 
 

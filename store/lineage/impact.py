@@ -4,7 +4,9 @@ import posixpath
 import shlex
 from dataclasses import dataclass, field
 
+from ...base.data import grouped, reached
 from ...scanner.model import (
+    CallsEdge,
     ContractNode,
     CrateNode,
     DeploymentNode,
@@ -19,15 +21,16 @@ from ...scanner.model import (
     TestNode,
     TestsEdge,
     WritesEdge,
+    only,
     without_none,
 )
 from ..memory import rules
 from ..memory.store import Memories
 from ..queries.findings import ranked
+from ..queries.links import callees
 from ..queries.lookup import caveats
-from ..queries.wording import short_id, some
+from ..queries.wording import key_name, short_id, some
 from ..snapshot import Snapshot
-from .calls import callers, reached
 from .change import Change, binds
 from .history import anchored_to, briefs
 from .subject import Subject
@@ -67,7 +70,7 @@ def assess(change: Change, memories: Memories, breakages: list[Finding]) -> Impa
     after, found = change.after, Impact(change.base, change.files)
     found.entry_points = [_entry_point(change, each) for each in change.entry_points]
     # Only callers that are still there, through calls of either side: one to a removed function is now broken.
-    calling = reached(change.entry_points, callers(after, change.before))
+    calling = reached(change.entry_points, _callers(after, change.before).get)
     calling = {caller: called for caller, called in calling.items() if caller in after.nodes}
     found.callers = [{**_function(after, caller), "calls": called} for caller, called in calling.items()]
     found.declarations = [_row(node) for node in change.declarations]
@@ -90,8 +93,19 @@ def assess(change: Change, memories: Memories, breakages: list[Finding]) -> Impa
         found.rules = briefs(memories, binding)
         found.memories = briefs(memories, (memory for memory in known if memory.state != "promoted"))
         found.rules += briefs(memories, (each for each in known if each.state == "promoted" and each not in binding))
-    found.notes = [*caveats(after), *_blind_spots(change)]
+    found.notes = [*caveats(after), *_unknowns(change)]
     return found
+
+
+def _callers(*snapshots: Snapshot) -> dict[str, list[str]]:
+    """For each entry point, those of other contracts that call it."""
+    return grouped(
+        (callee, caller)
+        for snapshot in snapshots
+        for caller in dict.fromkeys(edge.source for edge in only(CallsEdge, snapshot.edges))
+        if caller.startswith("function:")
+        for callee in callees(snapshot, caller)
+    )
 
 
 def _row(node: Node) -> Json:
@@ -111,8 +125,10 @@ def _entry_point(change: Change, entry: str) -> Json:
     row["change"] = "added" if not old else "removed" if not new else "indirect"
     if old and new:
         through = [*change.code.through.get(entry, ()), *filter(None, [change.through_declarations.get(entry)])]
-        row |= {"change": "edited"} if entry in change.code.functions else {}
-        row |= {"through": through} if through else {}
+        if entry in change.code.functions:
+            row["change"] = "edited"
+        if through:
+            row["through"] = through
         if old.auth_summary != new.auth_summary:
             row["authority"] = {"was": old.auth_summary, "now": new.auth_summary}
     return row
@@ -123,7 +139,7 @@ def _keys(change: Change) -> list[Json]:
     for snapshot in (change.after, change.before):
         for edge in (edge for each in change.entry_points for edge in snapshot.outgoing(each, ReadsEdge, WritesEdge)):
             if key := snapshot.get(edge.target, StorageNode):
-                row = rows.setdefault(key.id, {**_row(key), "key": key.key or key.title, "written": False})
+                row = rows.setdefault(key.id, {**_row(key), "key": key_name(key), "written": False})
                 row["written"] |= isinstance(edge, WritesEdge)
     for key, row in rows.items():
         if key not in change.before.nodes or key not in change.after.nodes:
@@ -170,7 +186,7 @@ def _command(change: Change, file: str) -> str | None:
     return shlex.join(words + (["--test", name] if within == "tests" and "/" not in name else []))
 
 
-def _blind_spots(change: Change) -> list[str]:
+def _unknowns(change: Change) -> list[str]:
     notes: list[str] = []
     if manifests := [file for file in change.files if file.endswith(_BUILD_FILES)]:
         others = f" and {len(manifests) - 1} more of Cargo's files" if manifests[1:] else ""

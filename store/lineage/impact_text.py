@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from ...base.data import grouped
 from ...scanner.model import Json
 from ..queries.statements import Fact, Section
 from ..queries.wording import short_id, some
@@ -58,15 +59,14 @@ def markdown(impact: Impact) -> str:
         shown = section.facts[: _CUT_AFTER.get(section.title)]
         lines += ["", f"### {section.title}", ""]
         lines += [f"- {inert(fact.text)}" + (f" ({code(fact.place)})" if fact.place else "") for fact in shown]
-        lines += [f"- and {len(section.facts) - len(shown)} more"] if len(shown) < len(section.facts) else []
+        if len(shown) < len(section.facts):
+            lines.append(f"- and {len(section.facts) - len(shown)} more")
     return "\n".join(lines)
 
 
 def _grouped(rows: list[Json], field: str = "contract") -> dict[str, list[Json]]:
-    found: dict[str, list[Json]] = {}
-    for row in sorted(rows, key=lambda row: bool(row.get("testOnly"))):
-        found.setdefault(row.get(field, ""), []).append(row)
-    return found
+    mocks_last = sorted(rows, key=lambda row: bool(row.get("testOnly")))
+    return grouped((row.get(field, ""), row) for row in mocks_last)
 
 
 def _names(names: Iterable[str], most: int = MOST_NAMES) -> str:
@@ -100,9 +100,9 @@ def _of_contract(contract: str, rows: list[Json], text: str) -> Fact:
 def _entry_points(contract: str, rows: list[Json]) -> Fact:
     parts: list[str] = []
     for change in ("removed", "added", "edited", "indirect"):
-        if its := [row for row in rows if row["change"] == change]:
-            names = _names(row["title"] for row in its)
-            causes = _names(("::".join(short_id(c).split("::")[-2:]) for r in its for c in r.get("through", ())), 4)
+        if changed := [row for row in rows if row["change"] == change]:
+            names = _names(row["title"] for row in changed)
+            causes = _names(("::".join(short_id(c).split("::")[-2:]) for r in changed for c in r.get("through", ())), 4)
             indirect = f"{names} through {causes or 'a constant, or which function is called'}"
             parts.append(indirect if change == "indirect" else f"{change} {names}")
     return _of_contract(contract, rows, "; ".join(parts))

@@ -1,7 +1,9 @@
 """Features and runs as nodes of the graph."""
 
 from dataclasses import replace
+from functools import partial
 
+from ...base.data import reached
 from ...scanner.model import (
     CallsEdge,
     ContractNode,
@@ -21,11 +23,10 @@ from ...scanner.model import (
     WritesEdge,
     source,
 )
-from ..queries.links import functions_of
+from ..queries.links import callees, functions_of
 from ..queries.lookup import named
 from ..queries.wording import one_line, short_id, some
 from ..snapshot import Snapshot
-from .calls import callees, reached
 from .features import Feature, served
 
 MOST_RUNS = 200  # `history` and `report` read them all
@@ -33,7 +34,7 @@ _EFFECTS = (ReadsEdge, WritesEdge, ExtendsEdge, CallsEdge, EmitsEdge)
 
 
 def feature_graph(snapshot: Snapshot, features: list[Feature]) -> Graph:
-    graph, calls = Graph(), callees(snapshot)
+    graph = Graph()
     for feature in features:
         entries, unresolved = dict[str, None](), list[str]()
         for name in feature.entry_points:
@@ -42,7 +43,7 @@ def feature_graph(snapshot: Snapshot, features: list[Feature]) -> Graph:
             if complaint:
                 unresolved.append(name)
                 graph.problems.append(Problem("config", feature.file, f"{feature.file}: {complaint}"))
-        functions = {**entries, **reached(entries, calls)}
+        functions = {**entries, **reached(entries, partial(callees, snapshot))}
         acted_on = (node.id for each in functions for node in snapshot.targets(each, *_EFFECTS))
         inferred = [each for each in dict.fromkeys([*functions, *acted_on]) if each not in entries]
         summary, evidence = one_line(feature.text, 600) or None, [source(feature.file)]
@@ -89,7 +90,8 @@ def run_graph(snapshot: Snapshot, runs: list[Run]) -> Graph:
         for each in sorted(entry_points_of(snapshot, run)):
             graph.edges.append(ModifiedEdge(node.id, each, None if each in own else "through a helper"))
         graph.edges += [ServedEdge(node.id, feature.id) for feature in features_of(snapshot, run)]
-        graph.edges += [DerivesFromEdge(node.id, f"run:{run.parent}")] if run.parent in shown else []
+        if run.parent in shown:
+            graph.edges.append(DerivesFromEdge(node.id, f"run:{run.parent}"))
     return graph
 
 

@@ -100,7 +100,10 @@ def report(
     for run in Runs(snapshot.project).all():
         broken = [each for each in run.violations if each.rule in in_force and not run.project]
         standing = [(run, each) for each in broken if still_breaks(run, in_force[each.rule])]
-        for row in [rows[node.id] for node in features_of(snapshot, run)] or ([] if run.project else [rest]):
+        served = [rows[node.id] for node in features_of(snapshot, run)]
+        if not served and not run.project:
+            served = [rest]
+        for row in served:
             row.runs.append(run)
             row.open_violations += standing
     return [*rows.values(), *([rest] if rest.runs else [])]

@@ -14,7 +14,7 @@ from ...base.merge_copies import is_merge_copy
 from ...base.text import read_text
 from ...scanner.model import Run
 from ..errors import Misuse, NotFound
-from ..files import inside
+from ..files import inside, is_plain_file
 from ..lock import locked
 from ..memory.model import Actor, Memory
 from ..memory.permissions import require
@@ -74,7 +74,7 @@ class Runs:
     def save(self, run: Run) -> bool:
         """Into the personal store. False if this revision or a later one is here already."""
         with locked(self.project):
-            self._forget(run.id)
+            self._invalidate(run.id)
             if (known := self.find(run.id)) and known.revision >= run.revision:
                 return False
             path = inside(self.project.personal, f"runs/{run.file_name}")
@@ -82,7 +82,7 @@ class Runs:
             for earlier in self._files.get(run.id, ()):
                 if earlier.parent == self.personal and earlier.name != path.name:
                     earlier.unlink(missing_ok=True)
-            self._forget(run.id)
+            self._invalidate(run.id)
         return True
 
     def public_text(self, run: Run) -> str:
@@ -96,7 +96,7 @@ class Runs:
         if not run.shared:
             with locked(self.project):
                 write_atomically(inside(self.project.root, f"{VAULT}/runs/{run.file_name}"), self.public_text(run))
-            self._forget(run.id)
+            self._invalidate(run.id)
         return self.get(run.id)
 
     @cached_property
@@ -112,14 +112,14 @@ class Runs:
     def _by_lesson(self) -> dict[str, Run]:
         return {lesson: run for run in self.all() for lesson in run.lessons}
 
-    def _forget(self, run_id: str) -> None:
+    def _invalidate(self, run_id: str) -> None:
         self._read.pop(run_id, None)
         for name in ("_files", "_by_lesson"):
             vars(self).pop(name, None)
 
     def _load(self, path: Path, run_id: str) -> Run | None:
         try:
-            if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
+            if not is_plain_file(path, MAX_FILE_BYTES):
                 raise ValueError("it is a link, not a file, or over 1 MiB")
             run = parse_run(read_text(path))
             if run.id != run_id:

@@ -24,7 +24,7 @@ from ...scanner.model import (
 )
 from ..errors import Misuse, NotFound
 from ..memory.code import HELPER, CodeView, is_node
-from ..memory.globs import path_regex
+from ..memory.globs import path_matches
 from ..queries.links import functions_of, site
 from ..queries.lookup import find_node
 from ..queries.wording import some
@@ -45,7 +45,7 @@ class Subject:
 
     def holds(self, file: str) -> bool:
         within = any(path in (".", file) or file.startswith(f"{path}/") for path in self.paths)
-        return within or any(re.search(path_regex(glob), file) for glob in self.globs)
+        return within or any(path_matches(glob, file) for glob in self.globs)
 
 
 def subject_of(view: CodeView, name: str) -> Subject:

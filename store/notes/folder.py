@@ -43,7 +43,7 @@ class NotesFolder:
     def __exit__(self, *_: object) -> None:
         for path, spare, held in self._spares:
             with suppress(FileNotFoundError):  # it could not be kept
-                if _settled(spare) == held:
+                if _read_after_save(spare) == held:
                     spare.unlink()
                 else:
                     self.rescued.append(f"{path[:-3]}-saved-{os.urandom(4).hex()}.md")
@@ -75,7 +75,7 @@ class NotesFolder:
         try:
             if not stat.S_ISREG(os.lstat(file).st_mode):
                 raise Skipped("is a link or a folder, where a note should be")
-            return _settled(file)
+            return _read_after_save(file)
         except FileNotFoundError:
             return None
 
@@ -96,7 +96,7 @@ class NotesFolder:
                 swap(draft, file, self._spare(path, raw or b""))
             self.written += 1
             after = stamp(file)
-            # A stamp must not vouch for a save that came right behind ours.
+            # If a person saved right after us, no stamp is kept, so that the next scan reads the note again.
             return note, after if self.read(path) == content else ""
         raise Skipped("is being changed all the time")
 
@@ -132,8 +132,8 @@ class NotesFolder:
         self._checked.add(folder)
 
 
-def _settled(file: str | Path) -> bytes:
-    """Most editors save by emptying the file and then writing it."""
+def _read_after_save(file: str | Path) -> bytes:
+    """Waits while a file is newly empty: most editors save by emptying it and then writing it."""
     while True:
         with open(file, "rb", buffering=0) as opened:
             if (content := opened.readall()) or abs(time.time() - os.stat(file).st_mtime) >= SAVE_SECONDS:

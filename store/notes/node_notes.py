@@ -19,8 +19,8 @@ from ..vault.checksums import with_checksums
 from ..vault.note import CLOSE, OPEN, Note, compose, encode
 from ..vault.paths import digest
 from .folder import NotesFolder, Skipped
+from .hand_edits import HandEdits
 from .render import Renderer
-from .typed import Typed
 
 MAX_FIELD = 10_000  # characters of a value in the front matter
 
@@ -53,8 +53,10 @@ class NodeNotes:
         """None if something is in the way. It changes nothing in this object, so another process may run it."""
         head, auto, rendered = self._generated(node)
         stamp = self.folder.create(self.paths[node.id], compose(head, auto, Note(), node.kind))
-        vouched = {"rendered": rendered, "inputs": self._inputs.get(node.id, "")}
-        return NoteInfo(stamp, True, node.id, node.title, node.path)._replace(**vouched) if stamp else None
+        if not stamp:
+            return None
+        inputs = self._inputs.get(node.id, "")
+        return NoteInfo(stamp, True, node.id, node.title, node.path, rendered=rendered, inputs=inputs)
 
     def write(self, node: Node, former: Note | None = None) -> None:
         """`former` is the node's note from another path, whose human parts come along."""
@@ -69,7 +71,7 @@ class NodeNotes:
 
         def merged(note: Note) -> str:
             if note.generated:
-                self._keep_typed(note, path, f"{head}\n{auto}")
+                self._keep_hand_edits(note, path, f"{head}\n{auto}")
             else:
                 note.adopt()
             if note.damaged:
@@ -82,37 +84,32 @@ class NodeNotes:
 
         note, stamp = self.folder.update(path, merged)
         self.entries[path] = NoteInfo.of(note, stamp, rendered)._replace(
-            generated=True,
-            id=node.id,
-            title=node.title,
-            source=node.path,
-            stale=False,
-            moved_to=None,
-            inputs=inputs,
+            generated=True, id=node.id, title=node.title, source=node.path, stale=False, moved_to=None, inputs=inputs
         )
 
-    def keep_typed(self, note: Note, path: str, node: Node | None) -> None:
+    def keep_hand_edits(self, note: Note, path: str, node: Node | None) -> None:
         """Move what a person typed in its generated parts into their own text. `node` is what it will describe."""
-        self._keep_typed(note, path, "\n".join(self._generated(node)[:2]) if node else note.fields.get("id", ""))
+        fresh = "\n".join(self._generated(node)[:2]) if node else note.fields.get("id", "")
+        self._keep_hand_edits(note, path, fresh)
 
     @cached_property
     def indexed(self) -> dict[str, Node]:
         """The nodes of the last written scan."""
         return index.stored_graph(self.project).nodes
 
-    def _keep_typed(self, note: Note, path: str, fresh: str) -> None:
-        typed = Typed(note, fresh, lambda node_id: self.indexed.get(node_id))
-        for text in typed.texts:
+    def _keep_hand_edits(self, note: Note, path: str, fresh: str) -> None:
+        edits = HandEdits(note, fresh, lambda node_id: self.indexed.get(node_id))
+        for text in edits.texts:
             note.add_text(redact(text))  # a line of an older format may pass for typed
-        if typed.texts:
+        if edits.texts:
             self.rearranged[redact(path)] = None
-        if typed.doubtful:
+        if edits.doubtful:
             blocks = "".join(f"{side.auto}\n" for side in (note, note.other_side) if side)
             copy = f"replaced-blocks/{redact(path[:-3])}-{digest(blocks)}.md"
             write_atomically(inside(self.project.personal, copy), encode(redact(blocks)))
 
     def _mend(self, note: Note, path: str, auto: str) -> None:
-        """Only text that is certainly ours is dropped."""
+        """Of a note whose markers are damaged, drops only the text that is certainly generated."""
         if f"{auto}\n" in f"{note.outside}\n":
             above, _, below = note.outside.partition(auto)
             marker = r"[^\n]{0,8}stellar-memory:auto[^\n]{0,8}"
@@ -127,7 +124,7 @@ class NodeNotes:
     def _generated(self, node: Node) -> _Generated:
         described = {"id": node.id, "kind": node.kind, "title": node.title, "path": node.path, "summary": node.summary}
         head = "\n".join([front_matter.line(key, value[:MAX_FIELD]) for key, value in described.items() if value])
-        auto = self._renderer.render(node, _defused(self._sections.get(node.id, "")))
+        auto = self._renderer.render(node, _without_markers(self._sections.get(node.id, "")))
         auto = with_checksums(head, auto)
         return _Generated(head, auto, hashlib.sha256((head + auto).encode(errors="replace")).hexdigest()[:16])
 
@@ -139,7 +136,7 @@ class NodeNotes:
             self.skipped[path] = str(reason)
 
 
-def _defused(markdown: str) -> str:
+def _without_markers(markdown: str) -> str:
     """Nothing in an auto block may pass for its end."""
     for marker in (OPEN, CLOSE, "<!-- Anything you write below"):
         markdown = markdown.replace(marker, f"&lt;{marker[1:]}")

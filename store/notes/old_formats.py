@@ -102,7 +102,8 @@ def generated_text(note: Note, indexed: Node | None) -> list[str]:
     found = [front_matter.line(key, value) for key, value in described.items() if value]
     found += [entry for entry in note.fields.values() if _BOOKKEEPING.fullmatch(entry.strip())]
     found += [f"# {form}" for text in (title or name, name) for form in (text, prose(text))]
-    found += [*summary.split("\n"), prose(summary)] if summary else []
+    if summary:
+        found += [*summary.split("\n"), prose(summary)]
     return [*found, prose(indexed.auth_summary)] if isinstance(indexed, FunctionNode) else found
 
 

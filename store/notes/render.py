@@ -6,6 +6,7 @@ Whatever is drawn on here must enter the note's digest in `writer.note_inputs`.
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from ...base.data import as_list
 from ...scanner.model import (
     ContractNode,
     DecisionNode,
@@ -27,7 +28,7 @@ from ...scanner.model import (
 from ..queries.authority import authority_table, who_may_call
 from ..queries.builds import differences, only_built
 from ..queries.links import LABELS
-from ..queries.wording import labelled, signature, upgrade_phrase, variant_text
+from ..queries.wording import key_name, labelled, short_id, signature, upgrade_phrase, variant_text
 from ..snapshot import Snapshot
 from ..vault.markdown import code, link, prose, table
 
@@ -35,14 +36,8 @@ if TYPE_CHECKING:
     from ..memory.model import Memory
 
 MAX_LINKS = 200  # under one heading
-
-_ORDER = {(kind, side): (side, at) for at, kind in enumerate(LABELS) for side in (0, 1)}
-_LISTED = {
-    DecisionNode: "Decisions",
-    TaskNode: "Open tasks",
-    DocNode: "Docs",
-    ScriptNode: "Scripts",
-}  # in the project's note
+_ORDER = list(LABELS)
+_IN_PROJECT_NOTE = {DecisionNode: "Decisions", TaskNode: "Open tasks", DocNode: "Docs", ScriptNode: "Scripts"}
 _LIFE = {
     "instance": "It lives, and is archived, with the contract instance.",
     "persistent": "When its TTL ends it is archived, and must be restored before use.",
@@ -61,10 +56,11 @@ class Renderer:
         if node.stale:
             parts.append("> [!warning] Last good facts\n> A file that they rest on cannot be parsed at present.")
         if node.summary:
-            parts.append(prose(node.summary).replace("#", "\\#", node.summary.startswith("#")))
+            escape = "\\" if node.summary.startswith("#") else ""  # or it would read as a heading
+            parts.append(escape + prose(node.summary))
         if node.path:
             parts.append(f"**Source:** {code(node.path)}")
-        parts += [f"{prose(told)}." for told in (only_built(node), *differences(node)) if told]
+        parts += [f"{prose(sentence)}." for sentence in (only_built(node), *differences(node)) if sentence]
         parts += self._layout(node)
         findings = self._snapshot.findings_of(node.id)
         if isinstance(node, ProjectNode):
@@ -91,7 +87,7 @@ class Renderer:
     def _project(self) -> list[str]:
         """With no totals: any two branches that add a node would conflict over them."""
         sections = _section("Warnings", self._warnings(self._snapshot.findings))
-        for kind, title in _LISTED.items():
+        for kind, title in _IN_PROJECT_NOTE.items():
             sections += _section(title, _capped([f"- {self._links[node.id]}" for node in self._snapshot.of_kind(kind)]))
         return sections
 
@@ -108,7 +104,7 @@ class Renderer:
             [
                 self._table_link(node, row.function, row.function.title),
                 prose(row.who),
-                ", ".join([self._table_link(node, key, key.key or key.title) for key in row.writes]),
+                ", ".join([self._table_link(node, key, key_name(key)) for key in row.writes]),
                 "; ".join([*map(prose, row.value), *(["**replaces the code**"] if row.upgrades else [])]),
             ]
             for row in rows
@@ -132,8 +128,10 @@ class Renderer:
             when = "" if check.always else ", on some paths only"
             checks.append(f"- {code(check.who)} ({check.kind}){key}{when} at {code(check.path)}")
         facts = ["- Replaces the contract's code."] if node.upgrades else []
-        facts += ["- Deploys contracts."] if node.deploys else []
-        facts += [f"- Its body comes from {code(node.inherited)}."] if node.inherited else []
+        if node.deploys:
+            facts.append("- Deploys contracts.")
+        if node.inherited:
+            facts.append(f"- Its body comes from {code(node.inherited)}.")
         facts += [
             f"- Calls {code(call.method or 'a function')} on a contract that the source does not identify"
             f" at {code(call.path)}"
@@ -181,11 +179,10 @@ class Renderer:
         for edge in self._snapshot.incoming(node.id):
             if edge.source in self._links:
                 groups[edge.kind, 1].append(f"- {self._links[edge.source]}{_remark(edge)}")
-        blocks: list[str] = []
-        for kind, side in sorted(groups, key=lambda group: (_ORDER.get(group, (group[1], len(_ORDER))), group)):
-            heading = LABELS.get(kind, (kind, f"{kind} (incoming)"))[side].capitalize()
-            blocks.append("\n".join([f"**{heading}**", *_capped(sorted(groups[kind, side]))]))
-        return blocks
+        return [
+            "\n".join([f"**{LABELS[kind][side].capitalize()}**", *_capped(sorted(groups[kind, side]))])
+            for kind, side in sorted(groups, key=lambda group: (group[1], _ORDER.index(group[0])))
+        ]
 
     def _table_link(self, here: Node, there: Node, label: str) -> str:
         """A wikilink's bar would end the cell."""
@@ -210,9 +207,7 @@ def linked_ids(node: Node) -> list[str]:
 
 
 def _label(node: Node) -> str:
-    if isinstance(node, FunctionNode):
-        return node.id.partition(":")[2]
-    return node.title
+    return short_id(node.id) if isinstance(node, FunctionNode) else node.title
 
 
 def _capped(lines: list[str]) -> list[str]:
@@ -251,7 +246,7 @@ def _plain_data(node: Node) -> list[str]:
     """For a kind with no layout of its own: the fields that are a word, a number or a list of words."""
     lines: list[str] = []
     for name, value in node.data_json().items():
-        values: list[object] = value if isinstance(value, list) else [value]  # pyright: ignore[reportUnknownVariableType]
+        values = as_list(value)
         if name in ("stale", "contract", "hash") or not values:
             continue
         if all(isinstance(each, str | int) and len(str(each)) <= 200 for each in values):

@@ -3,11 +3,13 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import structs
 
 from ...base.atomic import DRAFTS
+from ...base.data import distinct
 from ...scanner.model import (
     AuthCheck,
     BuildDifference,
@@ -36,8 +38,8 @@ from ..vault.catalog import NoteInfo
 from ..vault.config import Config
 from ..vault.index import Lines
 from .node_notes import NodeNotes
+from .orphans import Orphans
 from .render import linked_ids
-from .strays import Strays
 
 Progress = Callable[[str, int, int], None]
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[tuple[Any, Any]]]  # each job with its result
@@ -70,7 +72,7 @@ def write_vault(project: Project, graph: Graph, sections: dict[str, str], option
     for draft in [*drafts, *project.vault.glob(DRAFTS)]:  # left by a writer that was killed
         draft.unlink(missing_ok=True)
     with notes.folder:
-        Strays(notes, options.untracked).settle()
+        Orphans(notes, options.untracked).settle()
         created = _create_missing(notes, options)
         due = [node for node in graph.nodes.values() if node.id not in created and notes.is_due(node)]
         for done, node in enumerate(due, 1):
@@ -190,18 +192,9 @@ def _edge(edge: Edge) -> Edge:
 
 def _records(records: list[_Placed]) -> list[_Placed]:
     """Those that only their lines told apart become one."""
-    kept: list[_Placed] = []
-    for record in records:
-        if (bare := structs.replace(record, line=None)) not in kept:
-            kept.append(bare)
-    return kept
+    return distinct([structs.replace(record, line=None) for record in records])
 
 
 def _trail(steps: list[Provenance]) -> list[Provenance]:
     """The files that it passes through."""
-    kept: list[Provenance] = []
-    for step in steps:
-        bare = structs.replace(step, line=None)
-        if not kept or kept[-1] != bare:
-            kept.append(bare)
-    return kept
+    return [step for step, _ in groupby(structs.replace(step, line=None) for step in steps)]

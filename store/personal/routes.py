@@ -1,4 +1,4 @@
-"""Where a project destination when it left its folder, as git's commits and the work tree tell it."""
+"""Where a project went when it left its folder, as git's commits and the work tree tell it."""
 
 import os
 import tomllib
@@ -61,7 +61,7 @@ class History:
         return next((each for each in candidates if self.route_since(each, commit)[-1:] == [place]), None)
 
     def route(self, place: Place, scope: str) -> list[Place]:
-        """Each place that the project destination on to, by the commits of `scope` and then by what is not committed."""
+        """Each place that the project went on to, by the commits of `scope` and then by what is not committed."""
         route = [place]
         while self._head:
             destination = self._next(route[-1], scope)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...base.data import grouped
 from ...scanner.model import CallsEdge, ContractNode, FunctionNode, StorageNode, WritesEdge, only
 from ..snapshot import Snapshot
 from .builds import differences, only_built, other_callers, when_built
@@ -43,10 +44,8 @@ def who_may_call(function: FunctionNode) -> str:
 
 def in_other_builds(snapshot: Snapshot, function: FunctionNode) -> list[str]:
     """What a row of the table leaves out, since it describes one build."""
-    written: dict[str, list[str]] = {}
-    for link in links_from(snapshot, function.id, WritesEdge):
-        if link.edge.label and isinstance(link.node, StorageNode):
-            written.setdefault(when_built(link.edge), []).append(key_name(link.node))
+    writes = (link for link in links_from(snapshot, function.id, WritesEdge) if link.edge.label)
+    written = grouped((when_built(w.edge), key_name(w.node)) for w in writes if isinstance(w.node, StorageNode))
     return differences(function) + [f"{when}: it writes {some(keys)}" for when, keys in written.items()]
 
 
@@ -58,7 +57,7 @@ def asks_no_signature(function: FunctionNode) -> bool:
 def calls_made(snapshot: Snapshot, function: FunctionNode) -> list[str]:
     """To other contracts, as `Treasury.withdraw`."""
     calls = [link for link in links_from(snapshot, function.id, CallsEdge) if isinstance(link.node, ContractNode)]
-    known = [c.told(f"{possibly(c)}{label(c.node)}.{method}") for c in calls for method in c.edge.methods]
+    known = [c.with_features(f"{possibly(c)}{label(c.node)}.{method}") for c in calls for method in c.edge.methods]
     unknown = [call.method or "any method" for call in function.unknown_calls]
     return list(dict.fromkeys(known + [f"{method} of an unidentified contract" for method in unknown]))
 

@@ -28,8 +28,8 @@ def briefing_json(snapshot: Snapshot, window: Window) -> Json:
 
     def summary(contract: ContractNode) -> Json:
         networks = [node.network for node in snapshot.deployments_of(contract)]
-        told = {"id": contract.id, "title": contract.title, "functions": len(contract.functions)}
-        return {**told, "deployedOn": list(dict.fromkeys(networks)), "upgradeable": contract.upgradeable}
+        fields = {"id": contract.id, "title": contract.title, "functions": len(contract.functions)}
+        return {**fields, "deployedOn": list(dict.fromkeys(networks)), "upgradeable": contract.upgradeable}
 
     def deployment(node: DeploymentNode) -> Json:
         fields = {"alias": node.alias, "network": node.network, "contractId": node.contract_id}
@@ -96,11 +96,7 @@ def _contracts(snapshot: Snapshot) -> list[str]:
         about = f"{label(contract)}: {plural(len(functions), 'entry point')}, {upgrade_phrase(contract)}"
         names = f"\n  {some(functions, 12 if len(own) <= 6 else 6)}" if functions else ""
         items.append(f"{about}  [{place(contract.path, contract.line)}]{names}")
-    side = [
-        f"{label(contract)} ({side_role(contract)})"
-        for contract in snapshot.of_kind(ContractNode)
-        if side_role(contract)
-    ]
+    side = [f"{label(each)} ({side_role(each)})" for each in snapshot.of_kind(ContractNode) if side_role(each)]
     lines = _block(f"Contracts ({len(own)})", items, 20, "graph") or [NO_CONTRACT]
     return lines + ([f"  Also: {some(side, 5)}"] if side else [])
 

@@ -25,10 +25,11 @@ def other_callers(function: FunctionNode) -> list[str]:
 
 def differences(node: Node) -> list[str]:
     """How other builds have it, apart from who may call it."""
-    told = [f"Not built {label_words(label)}"] if (label := node.removed_by) else []
+    lines = [f"Not built {label_words(node.removed_by)}"] if node.removed_by else []
     for each in node.under_features:
-        told += [f"{when_built(each)}: {'; '.join(changes)}"] if (changes := _changes(node, each)) else []
-    return told
+        if changes := _changes(node, each):
+            lines.append(f"{when_built(each)}: {'; '.join(changes)}")
+    return lines
 
 
 def may_upgrade(function: FunctionNode) -> bool:
@@ -47,15 +48,18 @@ def may_be_open(function: FunctionNode) -> bool:
 
 
 def _changes(node: Node, other: BuildDifference) -> list[str]:
-    told: list[str] = []
+    lines: list[str] = []
     if isinstance(node, FunctionNode) and (other.params, other.returns) != (UNSET, UNSET):
-        told.append(f"it is `{signature(node.with_difference(other))}`")
+        lines.append(f"it is `{signature(node.with_difference(other))}`")
     elif other.path:
-        told.append(f"it has another body, in {other.path}")
-    for does, deed in ((other.upgrades, "replace the code"), (other.deploys, "deploy a contract")):
-        told += [] if does is UNSET else [f"it {'can' if does else 'does not'} {deed}"]
-    told += [f"it holds `{other.value_type}`"] if other.value_type else []
+        lines.append(f"it has another body, in {other.path}")
+    for does, action in ((other.upgrades, "replace the code"), (other.deploys, "deploy a contract")):
+        if does is not UNSET:
+            lines.append(f"it {'can' if does else 'does not'} {action}")
+    if other.value_type:
+        lines.append(f"it holds `{other.value_type}`")
     for name, members in (("fields", other.fields), ("variants", other.variants)):
-        told += [f"its {name} are {some((each.name for each in members), 40)}"] if members else []
+        if members:
+            lines.append(f"its {name} are {some((each.name for each in members), 40)}")
     unseen = other.not_seen_through or other.unseen_exports
-    return told + ([f"not seen through: {some(unseen)}"] if unseen else [])
+    return lines + ([f"not seen through: {some(unseen)}"] if unseen else [])

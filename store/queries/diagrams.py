@@ -38,13 +38,13 @@ def architecture(snapshot: Snapshot) -> Graph:
     """The most detailed view of the contracts that Mermaid will still draw."""
     view = Graph()
     for kinds in _DETAILS:
-        view = _folded(snapshot, kinds)
+        view = _only_kinds(snapshot, kinds)
         if len(_distinct(view)) <= MERMAID_MOST_EDGES and len(mermaid(view)) <= MERMAID_MOST_CHARS:
             break
     return view
 
 
-def _folded(snapshot: Snapshot, kinds: tuple[type[Node], ...]) -> Graph:
+def _only_kinds(snapshot: Snapshot, kinds: tuple[type[Node], ...]) -> Graph:
     """Only these kinds; what a hidden function does is drawn from its contract."""
     nodes = {node.id: node for node in snapshot.nodes.values() if isinstance(node, kinds)}
     edges: list[Edge] = []
@@ -55,9 +55,8 @@ def _folded(snapshot: Snapshot, kinds: tuple[type[Node], ...]) -> Graph:
             if start in nodes:
                 edges.append(type(edge)(start, edge.target))
     linked = {end for edge in edges for end in (edge.source, edge.target)}
-    return Graph(
-        {n.id: n for n in nodes.values() if n.id in linked or isinstance(n, ContractNode | DeploymentNode)}, edges
-    )
+    shown = (node for node in nodes.values() if node.id in linked or isinstance(node, ContractNode | DeploymentNode))
+    return Graph({node.id: node for node in shown}, edges)
 
 
 def _distinct(graph: Graph) -> list[tuple[str, str, str]]:
@@ -95,13 +94,13 @@ def _quoted(text: str) -> str:
 @dataclass
 class _Branch:
     text: str
-    twigs: "list[_Branch]" = field(default_factory=list["_Branch"])
+    children: "list[_Branch]" = field(default_factory=list["_Branch"])
 
     def lines(self) -> Iterator[str]:
         yield self.text
-        for twig in self.twigs:
-            first, rest = ("└── ", "    ") if twig is self.twigs[-1] else ("├── ", "│   ")
-            for at, line in enumerate(twig.lines()):
+        for child in self.children:
+            first, rest = ("└── ", "    ") if child is self.children[-1] else ("├── ", "│   ")
+            for at, line in enumerate(child.lines()):
                 yield (rest if at else first) + line
 
 
@@ -138,10 +137,10 @@ def focused_tree(snapshot: Snapshot, node: Node, near: Graph) -> str:
         for verb, other_id in dict.fromkeys((link.label, link.node.id) for link in links(snapshot, here.id)):
             if other_id in near.nodes and (here is node or other_id not in opened):
                 other = near.nodes[other_id]
-                twig = _Branch(f"{label(other)}  {place(other.path, other.line)}".rstrip())
-                groups.setdefault(verb, _Branch(verb)).twigs.append(twig)
+                child = _Branch(f"{label(other)}  {place(other.path, other.line)}".rstrip())
+                groups.setdefault(verb, _Branch(verb)).children.append(child)
                 if other_id not in opened:
                     opened.add(other_id)
-                    queue.append((other, twig))
-        branch.twigs = list(groups.values())
+                    queue.append((other, child))
+        branch.children = list(groups.values())
     return "\n".join(root.lines())

@@ -4,6 +4,7 @@ import re
 
 from msgspec import to_builtins
 
+from ...base.data import without_empty
 from ...scanner.model import (
     AuthSubject,
     CallsEdge,
@@ -64,7 +65,7 @@ def function_row(snapshot: Snapshot, function: FunctionNode) -> Json:
         "requires_auth": function.requires_auth,
         "auth_summary": row.who,
         "authorizes": [_subject(function, subject) for subject in function.auth_subjects],
-        **{name: value for name, value in optional.items() if value},
+        **without_empty(optional),
     }
 
 

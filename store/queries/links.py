@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from msgspec import structs
 
@@ -19,12 +19,9 @@ from ...scanner.model import (
     source,
 )
 from ..snapshot import Snapshot
-from .wording import labelled
+from .wording import labelled, short_id
 
-if TYPE_CHECKING:
-    from networkx import MultiDiGraph
-
-# An edge's kind, read from its source and from its target, in the order that they are shown.
+# Every kind of edge, read from its source and from its target, in the order that they are shown.
 LABELS = {
     "defines": ("defines", "defined in"),
     "writes": ("writes", "written by"),
@@ -64,9 +61,9 @@ class Link(Generic[E]):
 
     @property
     def label(self) -> str:
-        return LABELS.get(self.edge.kind, (self.edge.kind,) * 2)[not self.outgoing]
+        return LABELS[self.edge.kind][0 if self.outgoing else 1]
 
-    def told(self, text: str) -> str:
+    def with_features(self, text: str) -> str:
         """With the Cargo features that the link needs, or else the function that it comes from."""
         return labelled(text, self.edge if self.outgoing or self.edge.features else self.node)
 
@@ -84,7 +81,7 @@ def links_to(snapshot: Snapshot, node_id: str, kind: type[E] = Edge, *more: type
 def links(snapshot: Snapshot, node_id: str) -> list[Link[Edge]]:
     """Outgoing links, then incoming ones, with those of one label together."""
     found = links_from(snapshot, node_id) + links_to(snapshot, node_id)
-    return sorted(found, key=lambda link: (not link.outgoing, _ORDER.get(link.edge.kind, len(_ORDER)), link.edge.kind))
+    return sorted(found, key=lambda link: (not link.outgoing, _ORDER[link.edge.kind]))
 
 
 def ends(found: Iterable[Link[Edge]], kind: type[N] = Node) -> list[N]:
@@ -114,7 +111,7 @@ def site(edge: Edge) -> tuple[str | None, int | None]:
 
 
 def placed(link: Link[E], path: str | None, line: int | None) -> Link[E]:
-    """An edge that stands for several calls has the trail of one. This is the same link, at another of them."""
+    """The same link at another call site. An edge that stands for several calls has the trail of only one."""
     if not path or site(link.edge) == (path, line):
         return link
     return replace(link, edge=structs.replace(link.edge, provenance=[source(path, line)]))
@@ -131,25 +128,19 @@ def calls_to(snapshot: Snapshot, function: FunctionNode) -> list[Link[CallsEdge]
     return [at_method(call, function.title) for call in calling]
 
 
-def digraph(snapshot: Snapshot) -> "MultiDiGraph[str]":
-    """For walks. Each edge has its `kind`."""
-    import networkx
-
-    walkable: MultiDiGraph[str] = networkx.MultiDiGraph()
-    walkable.add_nodes_from(snapshot.nodes)
-    for edge in snapshot.edges:
-        if edge.source in walkable and edge.target in walkable:
-            walkable.add_edge(edge.source, edge.target, kind=edge.kind)
-    return walkable
+def callees(snapshot: Snapshot, function_id: str) -> list[str]:
+    """Ids of the entry points of other contracts that it calls. The graph may lack some of them."""
+    calls = (call for call in snapshot.outgoing(function_id, CallsEdge) if call.target.startswith("contract:"))
+    return [f"function:{short_id(call.target)}.{method}" for call in calls for method in call.methods]
 
 
 def neighbourhood(snapshot: Snapshot, node_id: str, hops: int = 1) -> Graph:
     """The nodes within `hops` links in either direction, and every edge among them."""
-    if hops == 1:  # needs no walk, and networkx takes half a second to import
-        near = {node_id, *(link.node.id for link in links(snapshot, node_id))}
-    else:
-        from networkx import single_source_shortest_path_length
-
-        near = set(single_source_shortest_path_length(digraph(snapshot).to_undirected(as_view=True), node_id, hops))
+    near = frontier = {node_id}
+    for _ in range(hops):
+        frontier = {link.node.id for each in frontier for link in links(snapshot, each)} - near
+        if not frontier:
+            break
+        near = near | frontier
     nodes = {node.id: node for node in snapshot.nodes.values() if node.id in near}
     return Graph(nodes, [edge for edge in snapshot.edges if edge.source in near and edge.target in near])

@@ -44,7 +44,7 @@ def at_node(text: str, node: Node) -> Fact:
 
 def at_link(text: str, link: Link[Edge]) -> Fact:
     """Placed at the line that acts."""
-    text, steps = link.told(text), trail(link.edge)
+    text, steps = link.with_features(text), trail(link.edge)
     if not steps:
         return at_node(text, link.node)
     (first_path, first_line), (path, line) = steps[0], steps[-1]

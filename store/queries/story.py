@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...base.data import grouped
 from ...base.features import label_words
 from ...scanner.model import (
     AccessEdge,
@@ -99,9 +100,12 @@ def findings_on(snapshot: Snapshot, node: Node) -> list[Finding]:
 def row_text(snapshot: Snapshot, row: AuthorityRow) -> str:
     """One line of the authority table."""
     effects = ["Replaces the code"] if row.upgrades else []
-    effects += [f"Writes {some(map(key_name, row.writes))}"] if row.writes else []
-    effects += [f"Moves value: {'; '.join(row.value)}"] if row.value else []
-    effects += [f"Calls {some(calls, 4)}"] if (calls := calls_made(snapshot, row.function)) else []
+    if row.writes:
+        effects.append(f"Writes {some(map(key_name, row.writes))}")
+    if row.value:
+        effects.append(f"Moves value: {'; '.join(row.value)}")
+    if calls := calls_made(snapshot, row.function):
+        effects.append(f"Calls {some(calls, 4)}")
     return ". ".join([row.who, *effects, *in_other_builds(snapshot, row.function)])
 
 
@@ -112,18 +116,22 @@ def _caveats(node: Node) -> list[Fact]:
 
 def _builds(node: Node, about: list[Fact]) -> list[Fact]:
     needed = label_words(node.label)
-    told = [] if any(needed in fact.text for fact in about) else [only_built(node)]
-    return [Fact(f"{text}.") for text in told + differences(node) if text]
+    lines = [] if any(needed in fact.text for fact in about) else [only_built(node)]
+    return [Fact(f"{text}.") for text in lines + differences(node) if text]
 
 
 def _function(snapshot: Snapshot, function: FunctionNode) -> Chapters:
     unseen = function.not_seen_through
     calls = links_from(snapshot, function.id, CallsEdge)
     about = [at_node(signature(function), function)]
-    about += [Fact(one_line(function.summary, 400))] if function.summary else []
-    about += [Fact(f"Its body is the default of the trait {function.inherited}.")] if function.inherited else []
-    about += [Fact("It replaces this contract's code.")] if function.upgrades else []
-    about += [Fact("It deploys a contract.")] if function.deploys else []
+    if function.summary:
+        about.append(Fact(one_line(function.summary, 400)))
+    if function.inherited:
+        about.append(Fact(f"Its body is the default of the trait {function.inherited}."))
+    if function.upgrades:
+        about.append(Fact("It replaces this contract's code."))
+    if function.deploys:
+        about.append(Fact("It deploys a contract."))
     return {
         "About": about,
         "Who may call it": _who(snapshot, function),
@@ -159,11 +167,8 @@ def _named(found: Iterable[Link[Edge]]) -> list[Fact]:
 
 def _accesses(found: Iterable[Link[AccessEdge]]) -> list[Fact]:
     """One fact for each key or function at the other end, whatever the number of verbs."""
-    by_end: dict[str, list[Link[AccessEdge]]] = {}
-    for link in found:
-        by_end.setdefault(link.node.id, []).append(link)
     facts: list[Fact] = []
-    for same in by_end.values():
+    for same in grouped((link.node.id, link) for link in found).values():
         link, verbs = same[0], some((link.edge.note or link.edge.kind).replace("`", "") for link in same)
         text = f"{label(link.node)}: {verbs}"
         if isinstance(link.edge, WritesEdge):
@@ -197,9 +202,11 @@ def _raised(link: Link[RaisesEdge]) -> str:
 def _contract(snapshot: Snapshot, contract: ContractNode) -> Chapters:
     table = authority_table(snapshot, contract.id)
     about = [at_node(f"Contract of the crate {contract.crate}" if contract.crate else "Contract", contract)]
-    about += [Fact(f"It is {side_role(contract)}.")] if side_role(contract) else []
+    if side_role(contract):
+        about.append(Fact(f"It is {side_role(contract)}."))
     about += _plain(contract)["About"] + [Fact(f"Its code: {upgrade_phrase(contract)}")]
-    about += [Fact(f"Implements {some(contract.implements_traits, 20)}")] if contract.implements_traits else []
+    if contract.implements_traits:
+        about.append(Fact(f"Implements {some(contract.implements_traits, 20)}"))
     functions = [row.function for row in table]
     acting = [row for row in table if row.changes or not _is_open(row.function)]
     others = some((row.function.title for row in table if row not in acting), 200)
@@ -263,13 +270,14 @@ def _asset(snapshot: Snapshot, asset: AssetNode) -> Chapters:
 
 
 def _error_variant(variant: ErrorCode, raised_by: list[str]) -> Fact:
-    told = f"raised by {some(raised_by, 12)}" if raised_by else "no entry point was seen to raise it"
-    return Fact(f"{variant.name} = {variant.code}: {told}")
+    raised = f"raised by {some(raised_by, 12)}" if raised_by else "no entry point was seen to raise it"
+    return Fact(f"{variant.name} = {variant.code}: {raised}")
 
 
 def _error(snapshot: Snapshot, error: ErrorNode) -> Chapters:
     about = [at_node(f"Errors of the crate {error.crate or 'unknown'}", error), *_plain(error)["About"]]
-    about += [Fact(error.deployed_mismatch)] if error.deployed_mismatch else []
+    if error.deployed_mismatch:
+        about.append(Fact(error.deployed_mismatch))
     by_variant = raisers(snapshot, error)
     variants = [_error_variant(each, by_variant.get(each.name, [])) for each in error.variants]
     return {"About": about, "Variants": variants}
@@ -297,7 +305,7 @@ def link_label(link: Link[Edge]) -> str:
     return label(link.node) + (" (inferred)" if link.is_inferred else "")
 
 
-def feature_chapters(snapshot: Snapshot, feature: FeatureNode) -> dict[str, list[Fact]]:
+def _feature(snapshot: Snapshot, feature: FeatureNode) -> Chapters:
     parts = links_from(snapshot, feature.id, IncludesEdge)
     missing = [Fact(f"It names {name}, which is no entry point now.") for name in feature.unresolved]
     return {
@@ -309,7 +317,7 @@ def feature_chapters(snapshot: Snapshot, feature: FeatureNode) -> dict[str, list
     }
 
 
-def run_chapters(snapshot: Snapshot, run: RunNode) -> dict[str, list[Fact]]:
+def _run(snapshot: Snapshot, run: RunNode) -> Chapters:
     record, modified = run.run, links_from(snapshot, run.id, ModifiedEdge)
     about = [
         run.summary,
@@ -360,8 +368,8 @@ def _own_chapters(snapshot: Snapshot, node: Node) -> Chapters | None:
         case TypeNode():
             return _type(snapshot, node)
         case FeatureNode():
-            return feature_chapters(snapshot, node)
+            return _feature(snapshot, node)
         case RunNode():
-            return run_chapters(snapshot, node)
+            return _run(snapshot, node)
         case _:
             return None

@@ -1,7 +1,10 @@
 """The value surface: the tokens that contracts touch and how, and the errors that their callers must handle."""
 
+from functools import partial
+
 from msgspec import to_builtins
 
+from ...base.data import grouped, reached
 from ...scanner.model import (
     AssetNode,
     CallsEdge,
@@ -17,7 +20,7 @@ from ...scanner.model import (
     without_none,
 )
 from ..snapshot import Snapshot
-from .links import Link, at_method, ends, links_from, links_to, placed, touched
+from .links import Link, at_method, callees, ends, links_from, links_to, placed, touched
 from .wording import label, place, short_id
 
 _ORIGINS = {
@@ -38,10 +41,7 @@ def address_origin(called: AssetNode | CallsEdge | UnknownCall) -> str:
 
 def unidentified_calls(functions: list[FunctionNode]) -> dict[str, list[UnknownCall]]:
     """Calls to contracts that the source does not identify, by where the address comes from."""
-    by_origin: dict[str, list[UnknownCall]] = {}
-    for call in (call for function in functions for call in function.unknown_calls):
-        by_origin.setdefault(address_origin(call), []).append(call)
-    return by_origin
+    return grouped((address_origin(call), call) for function in functions for call in function.unknown_calls)
 
 
 def movements(called: Node, call: Link[CallsEdge]) -> list[tuple[str, Link[CallsEdge]]]:
@@ -57,7 +57,7 @@ def value_moved(snapshot: Snapshot, function: FunctionNode) -> list[tuple[str, L
         movers = [callee for callee in _callees(snapshot, call) if _moves(snapshot, callee)]
         moves += movements(call.node, call)
         moves += [(f"{possibly(call)}through {label(callee)}", at_method(call, callee.title)) for callee in movers]
-    return [(link.told(move), link) for move, link in moves]
+    return [(link.with_features(move), link) for move, link in moves]
 
 
 def possibly(call: Link[CallsEdge]) -> str:
@@ -71,15 +71,9 @@ def _callees(snapshot: Snapshot, call: Link[CallsEdge]) -> list[FunctionNode]:
 
 
 def _moves(snapshot: Snapshot, function: FunctionNode) -> bool:
-    """A plain walk, since every scan needs this for its notes and cannot wait for networkx to load."""
-    reached, seen = [function], {function.id}
-    for caller in reached:
-        for call in links_from(snapshot, caller.id, CallsEdge):
-            if call.edge.flows:
-                return True
-            reached += [callee for callee in _callees(snapshot, call) if callee.id not in seen]
-            seen.update(callee.id for callee in _callees(snapshot, call))
-    return False
+    """Whether it moves a token, itself or through the entry points that it calls."""
+    callers = [function.id, *reached([function.id], partial(callees, snapshot))]
+    return any(call.flows for caller in callers for call in snapshot.outgoing(caller, CallsEdge))
 
 
 def _flow(flow: TokenFlow) -> str:
@@ -129,8 +123,5 @@ def error_row(snapshot: Snapshot, error: ErrorNode, within: list[ContractNode] |
 
 def raisers(snapshot: Snapshot, error: ErrorNode) -> dict[str, list[str]]:
     """The entry points that can raise each variant."""
-    by_variant: dict[str, list[str]] = {}
-    for link in links_to(snapshot, error.id, RaisesEdge):
-        for variant in link.edge.variants:
-            by_variant.setdefault(variant, []).append(label(link.node))
-    return by_variant
+    raising = links_to(snapshot, error.id, RaisesEdge)
+    return grouped((variant, label(link.node)) for link in raising for variant in link.edge.variants)

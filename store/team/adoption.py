@@ -26,9 +26,7 @@ class Offer:
     guard: Guard
     reason: str = ""  # why it was withdrawn
     events: list[str] = field(default_factory=list[str])
-    competing: list[str] = field(
-        default_factory=list[str]
-    )  # teammates' versions, which the answer replaces in the pool
+    competing: list[str] = field(default_factory=list[str])  # teammates' versions, which the answer replaces
 
     @property
     def sentence(self) -> str:
@@ -42,8 +40,8 @@ class Offer:
         }[self.kind]
 
     def to_json(self) -> Json:
-        told = {"id": self.memory.id, "offer": self.kind, "origin": self.origin, "message": self.sentence}
-        return told | self.words | {"guard": vars(self.guard)}
+        fields = {"id": self.memory.id, "offer": self.kind, "origin": self.origin, "message": self.sentence}
+        return fields | self.words | {"guard": vars(self.guard)}
 
 
 def offers(memories: Memories) -> list[Offer]:
@@ -56,7 +54,7 @@ def offer_for(memories: Memories, memory: Memory) -> Offer | None:
     if not memory.recalled or memory.conflict or not (memory.shared or memory.advice):
         return None
     events = memories.events(memory.id)
-    answered = {each for event in events if event.type == "answered" for each in _listed(event.data.get("events"))}
+    answered = {each for event in events if event.type == "answered" for each in _strings(event.data.get("events"))}
     # An edit made here to what a pool brought is hidden once git brings the tracked file, so it is offered too.
     arrival = next((copy.origin for copy in memories.copies(memory.id) if not copy.shared), "")
     edited_here = arrival.startswith("pool:")
@@ -70,12 +68,12 @@ def offer_for(memories: Memories, memory: Memory) -> Offer | None:
         last = [event for event in events if event.type in types][-1:]
         return next((event for event in last if event.id in open_ids), None)
 
-    decision, told = last_if_open(*DECISIONS), last_if_open("offered", "published")
+    decision, published = last_if_open(*DECISIONS), last_if_open("offered", "published")
     offer = Offer(memory, "update", origin, memory.words, memory.guard, events=open_ids)
     if memory.pinned and decision and decision.type in WITHDRAWALS:
         offer.kind, offer.reason = "withdrawn", decision.data.get("reason") or f"it was {decision.type}"
         return offer
-    if memory.pinned and told and not told.data["rule"] and _was_a_rule(events):
+    if memory.pinned and published and not published.data["rule"] and _was_a_rule(events):
         offer.kind, offer.reason = "withdrawn", "it was unpinned"
         return offer
     if memory.shared:
@@ -84,8 +82,8 @@ def offer_for(memories: Memories, memory: Memory) -> Offer | None:
         newer = [tip for tip in heads(versions) if tip.id in open_ids and tip.data["words"] not in had]
         offer.words = newer[-1].data["words"] if newer else memory.words
         offer.competing = [tip.id for tip in newer if not tip.data.get("foreign")]
-        offer.guard = Guard(**told.data["guard"]) if told and told.data["rule"] else memory.guard
-    if memory.advice and told:
+        offer.guard = Guard(**published.data["guard"]) if published and published.data["rule"] else memory.guard
+    if memory.advice and published:
         offer.kind = "rule"
         return offer
     return offer if (offer.words, offer.guard) != (memory.words, memory.guard) else None
@@ -133,5 +131,5 @@ def _was_a_rule(events: list[Event]) -> bool:
     return any(event.type in ("offered", "published") and event.data.get("rule") for event in events)
 
 
-def _listed(value: object) -> list[str]:
+def _strings(value: object) -> list[str]:
     return [each for each in cast(list[object], value) if isinstance(each, str)] if isinstance(value, list) else []

@@ -89,14 +89,14 @@ def as_memory(events: list[Event], origin: str) -> Memory | None:
     """What checked events from a pool say. None if its words or its description are missing."""
     events = in_order(events)
     words = latest([event for event in events if event.type in VERSIONS])
-    told = [event.data for event in events if event.type in ("published", "offered")]
-    if not words or not told:
+    descriptions = [event.data for event in events if event.type in ("published", "offered")]
+    if not words or not descriptions:
         return None
-    fields: Json = {name: told[-1][name] for name in ("author", "created", "run", "anchors")}
-    fields |= {"id": events[0].subject, "origin": origin, "guard": Guard(**told[-1]["guard"])}
+    fields: Json = {name: descriptions[-1][name] for name in ("author", "created", "run", "anchors")}
+    fields |= {"id": events[0].subject, "origin": origin, "guard": Guard(**descriptions[-1]["guard"])}
     decided = [event.type for event in events if event.type in DECISIONS]
     state = decided[-1] if decided and decided[-1] in WITHDRAWALS else "active"
-    return Memory(**words[-1], **fields, advice=told[-1]["rule"], state=state)
+    return Memory(**words[-1], **fields, advice=descriptions[-1]["rule"], state=state)
 
 
 def says_the_same(new: Memory, old: Memory) -> bool:
@@ -108,7 +108,7 @@ def says_the_same(new: Memory, old: Memory) -> bool:
 
 
 class DuplicateIndex:
-    """Finds a memory's twin without comparing it with all the others."""
+    """Finds a duplicate of a memory without comparing it with all the others."""
 
     def __init__(self) -> None:
         self._by_band: dict[int, list[Memory]] = {}
@@ -117,6 +117,6 @@ class DuplicateIndex:
         for band in bands(memory.text):
             self._by_band.setdefault(band, []).append(memory)
 
-    def twin_of(self, memory: Memory) -> Memory | None:
+    def duplicate_of(self, memory: Memory) -> Memory | None:
         near = {other.id: other for band in bands(memory.text) for other in self._by_band.get(band, ())}
         return next((other for other in near.values() if says_the_same(memory, other)), None)

@@ -1,15 +1,16 @@
 """Proposes facts from episodes that agree, and rules from procedures that worked. A person decides."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from ...base.data import grouped
 from ..errors import Misuse, NotFound, Refused
 from ..lineage.runs import Runs
 from ..memory import anchors, rules, saving
-from ..memory.model import STATES, Actor, Guard, Json, Memory, MemoryFields, digest
+from ..memory.model import KINDS, STATES, Actor, Guard, Json, Memory, MemoryFields, digest
 from ..memory.permissions import require
 from ..memory.sharing import scrubbed_texts
 from ..memory.similarity import REWORDED, is_rewording, jaccard
@@ -35,9 +36,7 @@ def groups(memories: list[Memory], text: Callable[[Memory], str]) -> Iterator[Gr
 
     Around a centre, not by chains: in a chain, the two ends need share nothing.
     """
-    by_text: dict[str, list[Memory]] = {}
-    for memory in memories:
-        by_text.setdefault(text(memory), []).append(memory)
+    by_text = grouped((text(memory), memory) for memory in memories)
     agreeing = {each: [each] for each in by_text}
     dissenting: dict[str, list[str]] = {each: [] for each in by_text}
     for one, other in _alike(list(by_text)):
@@ -133,9 +132,8 @@ def reject(memories: Memories, proposal_id: str, actor: Actor, reason: str = "")
     """It is not proposed again, in these words or others. Its sources stay."""
     require(actor, "reject")
     proposal = find(memories, proposal_id)
-    memories.record(
-        proposal.id, "rejected", actor, **scrubbed_texts(memories, False, text=proposal.entry.text, reason=reason)
-    )
+    texts = scrubbed_texts(memories, False, text=proposal.entry.text, reason=reason)
+    memories.record(proposal.id, "rejected", actor, **texts)
     return proposal
 
 
@@ -145,12 +143,8 @@ def _is_settled(memories: Memories, proposal: Proposal, everything: list[Memory]
         saving.refuse_if_forgotten(memories, proposal.entry)
     except Refused:
         return True
-    lesser = ("episode", "session_summary") if proposal.kind == "fact" else None
-    said = [
-        memory.text
-        for memory in everything
-        if memory.retirement or memory.pinned or (memory.kind not in lesser if lesser else memory.kind == "user_rule")
-    ]
+    as_strong = {"user_rule"} if proposal.kind == "rule" else set(KINDS) - {"episode", "session_summary"}
+    said = [memory.text for memory in everything if memory.retirement or memory.pinned or memory.kind in as_strong]
     return any(is_rewording(proposal.entry.text, text) for text in (*refused, *said))
 
 
@@ -164,13 +158,10 @@ class _Evidence:
     def __init__(self, memories: Memories) -> None:
         self._memories = memories
         self._runs = {run.id: run for run in Runs(memories.project).all()}
-        self._savers: dict[str, list[str]] = defaultdict(list)  # a run that saved a duplicate of it counts too
-        self._citers: dict[str, list[str]] = defaultdict(list)
-        for run in self._runs.values():
-            for by_memory, ids in ((self._savers, run.lessons), (self._citers, run.cited)):
-                for memory_id in ids:
-                    by_memory[memory_id].append(run.id)
-        self._episodes = self._sound("episode")
+        # Runs by memory. One that saved a duplicate of a memory counts as its saver too.
+        self._savers = grouped((lesson, run.id) for run in self._runs.values() for lesson in run.lessons)
+        self._citers = grouped((cited, run.id) for run in self._runs.values() for cited in run.cited)
+        self._episodes = self._undisputed("episode")
 
     def facts(self) -> Iterator[Proposal]:
         for members, dissent in groups(self._episodes, lambda memory: memory.text):
@@ -182,7 +173,7 @@ class _Evidence:
 
     def rules(self) -> Iterator[Proposal]:
         """Tries of one procedure go by their titles: a failure is told in other words, and must count."""
-        for members, _ in groups(self._sound("task_pattern") + self._episodes, lambda memory: memory.title):
+        for members, _ in groups(self._undisputed("task_pattern") + self._episodes, lambda memory: memory.title):
             trials = [trial for each in members for trial in self._trials(each)]
             runs = {trial.run for trial in trials}
             good = runs - {trial.run for trial in trials if not trial.worked}
@@ -194,22 +185,19 @@ class _Evidence:
             entry.guard.applies_to = sorted(set[str].intersection(*served) if served else ()) or list(entry.anchors)
             claimed = len(runs - {trial.run for trial in trials if trial.is_seen})
             doubt = f" ({claimed} of those outcomes were reported, not seen by a hook)" if claimed else ""
-            yield Proposal(
-                "rule", entry, members, f"it succeeded in {len(good)} of {len(runs)} runs{doubt}", sorted(runs)
-            )
+            why = f"it succeeded in {len(good)} of {len(runs)} runs{doubt}"
+            yield Proposal("rule", entry, members, why, sorted(runs))
 
-    def _sound(self, kind: str) -> list[Memory]:
+    def _undisputed(self, kind: str) -> list[Memory]:
         """Oldest first, so that new evidence seldom changes a proposal's words."""
         found = reversed(self._memories.listed(["active"], kind, newest=True))
         return [memory for memory in found if not memory.conflict and memory.untrue <= memory.useful]
 
     def _writers(self, memory: Memory) -> list[str]:
-        """Where no run is on record, one writer's day stands for one."""
+        """The runs that wrote it. Where none is on record, each author and day counts as one run."""
         savers = (self._runs[each] for each in self._savers.get(memory.id, ()))
-        runs = [
-            *filter(None, [memory.run]),
-            *(run.id for run in savers if not run.project or run.origin == memory.origin),
-        ]
+        runs = [memory.run] if memory.run else []
+        runs += [run.id for run in savers if not run.project or run.origin == memory.origin]
         return runs or [f"{memory.author or 'by hand'} on {memory.created[:10]}"]
 
     def _trials(self, memory: Memory) -> Iterator[_Trial]:
@@ -227,9 +215,8 @@ class _Evidence:
         """The words of the first, and the tags and anchors that most of them have."""
 
         def common(lists: list[list[str]]) -> list[str]:
-            return [
-                name for name, count in Counter(each for one in lists for each in one).items() if count * 2 > len(lists)
-            ]
+            counts = Counter(name for names in lists for name in names)
+            return [name for name, count in counts.items() if count * 2 > len(lists)]
 
         states = (anchors.states(self._memories, memory) for memory in sources)
         places = common([[each.target for each in found if each.state != "gone"] for found in states])

@@ -27,8 +27,8 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\d[0-9T:.+Z -]{0,24}")
 
 def description(memory: Memory, pool: str) -> Json:
     """The data of a `published` event: what a memory's file says besides its words."""
-    told = {"author": memory.author, "created": memory.created, "run": memory.run, "anchors": memory.anchors}
-    return {"pool": pool, **told, "rule": memory.pinned, "guard": vars(memory.guard)}
+    fields = {"author": memory.author, "created": memory.created, "run": memory.run, "anchors": memory.anchors}
+    return {"pool": pool, **fields, "rule": memory.pinned, "guard": vars(memory.guard)}
 
 
 def sanitised(event: Event, root: Path) -> Event:
@@ -54,13 +54,15 @@ def sanitised(event: Event, root: Path) -> Event:
             "author": line(old.get("author"), 80),
             "created": _time(old.get("created")),
             "run": line(old.get("run"), 80),
+            "anchors": _names(old.get("anchors", [])),
+            "rule": old.get("rule") is True,
+            "guard": {name: _names(guard.get(name, [])) for name in vars(Guard())},
         }
-        data |= {"anchors": _names(old.get("anchors", [])), "rule": old.get("rule") is True}
-        data |= {"guard": {name: _names(guard.get(name, [])) for name in vars(Guard())}}
     else:
         names = ("successor",) if withheld_parts(event) else ("reason", "evidence", "successor")
         data = {name: line(old[name], MAX_REASON) for name in names if name in old}
-        data |= {"erased": True} if event.type == "forgotten" and old.get("erased") is True else {}
+        if event.type == "forgotten" and old.get("erased") is True:
+            data["erased"] = True
     return replace(event, at=_time(event.at), by=line(event.by, 80), data=data)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...base.data import without_empty
 from ..memory import tables
 from ..memory.conflicts import heads
 from ..memory.events import Event
@@ -20,7 +21,7 @@ class Transfer:
     origin: str = ""
 
     def to_json(self) -> Json:
-        return {name: value for name, value in vars(self).items() if value}
+        return without_empty(vars(self))
 
 
 @dataclass
@@ -53,25 +54,24 @@ class Exchange:
 
     def logged(self, subject: str) -> list[Event]:
         """Its events in the personal log, even those that the vault has too."""
-        return self.memories.ask(
-            lambda rows: tables.events_where(rows, "subject = ? AND source = ?", subject, tables.LOG)
-        )
+        condition = "subject = ? AND source = ?"
+        return self.memories.ask(lambda database: tables.events_where(database, condition, subject, tables.LOG))
 
-    def is_mark(self, event: Event) -> bool:
+    def is_publication(self, event: Event) -> bool:
         return event.shared and event.type == "published" and event.data.get("pool") == self.pool.name
 
     def is_published(self, held: PoolMemory, known: list[Event]) -> bool:
-        """By this project. A pool could name any id, so its word counts only if it knows one of our events."""
+        """Whether this project published it. A pool could name any id, so it must also hold one of our events."""
         there = held.event_ids
-        proofs = (self.is_mark(event) or (event.shared and event.id in there) for event in known)
+        proofs = (self.is_publication(event) or (event.shared and event.id in there) for event in known)
         return held.namespace == self.namespace and any(proofs)
 
     def replica(self, subject: str, namespace: str) -> Memory | None:
-        """The personal file that an arrival from that project was given."""
+        """The personal copy of a memory that came from that project's folder of the pool."""
         origin = self.pool.origin(namespace)
         return next((each for each in self.memories.copies(subject) if not each.shared and each.origin == origin), None)
 
-    def unversioned(self, copy: Memory, events: list[Event]) -> list[Event]:
+    def unrecorded_edit(self, copy: Memory, events: list[Event]) -> list[Event]:
         """The edit that would record words which reached a file by hand, or through git's merge."""
         tips = heads([event for event in events if event.type in VERSIONS])
         if copy.conflict or (tips and all(tip.data["words"] == copy.words for tip in tips)):
@@ -80,7 +80,10 @@ class Exchange:
         return [self.memories.new_event(copy.id, "edited" if tips else "saved", self.actor, copy.shared, **data)]
 
 
-def kind_of_news(memory: Memory, events: list[Event], is_new: bool) -> str:
-    if [event.type for event in in_order(events) if event.type in DECISIONS][-1:] == ["forgotten"]:
+def transfer_kind(memory: Memory, events: list[Event], is_new: bool) -> str:
+    decisions = [event.type for event in in_order(events) if event.type in DECISIONS]
+    if decisions and decisions[-1] == "forgotten":
         return "tombstone"
-    return "change" if not is_new else "rule" if memory.pinned or memory.advice else "memory"
+    if not is_new:
+        return "change"
+    return "rule" if memory.pinned or memory.advice else "memory"

@@ -82,14 +82,13 @@ def _data(outcome: Outcome, before: Json, run: Run | None) -> Json | None:
     if verdict == "not-applicable" or (verdict == "unchecked" and not files):
         return None
     data: Json = {"verdict": verdict, "files": files[:_MOST_FILES], "evidence": outcome.evidence}
-    data |= {"inferred": True} if outcome.inferred else {}
-    data |= {"run": run.id} if run else {}
+    if outcome.inferred:
+        data["inferred"] = True
+    if run:
+        data["run"] = run.id
     # A rule about everything cannot be blamed for every failing test.
-    if (
-        run
-        and outcome.rule.guard.applies_to
-        and (results := {test.result for test in run.tests if test.final} - {"unknown"})
-    ):
+    results = {test.result for test in (run.tests if run else ()) if test.final} - {"unknown"}
+    if results and outcome.rule.guard.applies_to:
         data["tests"] = "failed" if "failed" in results else "passed"
     return scrub_all(data, Counter())
 

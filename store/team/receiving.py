@@ -17,7 +17,7 @@ from ..memory.saving import refuse_if_forgotten
 from ..memory.similarity import bands
 from .contents import DuplicateIndex, PoolMemory, as_memory, in_order, says_the_same
 from .event_filter import VERSIONS
-from .exchange import Exchange, Transfer, kind_of_news
+from .exchange import Exchange, Transfer, transfer_kind
 
 
 class Receiver:
@@ -28,7 +28,7 @@ class Receiver:
         self._events: list[Event] = []
         self._changed: dict[Path, str | None] = {}
         self._added: dict[Path, str | None] = {}
-        self._landed = DuplicateIndex()
+        self._arrivals = DuplicateIndex()
 
     def receive(self) -> None:
         exchange = self._exchange
@@ -55,24 +55,26 @@ class Receiver:
             if held.namespace != exchange.namespace:
                 exchange.summary.held_back[held.id] = f"Not taken from {origin}: a memory here has its id."
         elif not any(event.shared or (event.type == "saved" and "via" not in event.data) for event in known):
-            self._land(held, known)  # else it was written here, and its file was deleted
+            self._add_new(held, known)  # else it was written here, and its file was deleted
 
-    def _land(self, held: PoolMemory, known: list[Event]) -> None:
+    def _add_new(self, held: PoolMemory, known: list[Event]) -> None:
         events = [*self._exchange.contents.checked(held)]
-        if not (memory := self._described(held, events)):
+        if not (memory := self._as_memory(held, events)):
             return
-        if why := self._objection(memory):
+        if why := self._reason_to_refuse(memory):
             self._exchange.summary.held_back[held.id] = f"Not taken from {memory.origin}: {why}"
             return
-        self._landed.add(memory)
+        self._arrivals.add(memory)
         self._added[self._home(held)] = render(memory)
         ids = {event.id for event in known}
         self._log(held, memory, [event for event in events if event.id not in ids], is_new=True)
 
-    def _objection(self, memory: Memory) -> str | None:
+    def _reason_to_refuse(self, memory: Memory) -> str | None:
         here = (other for other in self._memories.keyed(bands(memory.text)) if says_the_same(memory, other))
-        if twin := next(here, None) or self._landed.twin_of(memory):
-            return f"{twin.id} {'said this, and was ' + twin.state if not twin.recalled else 'says this already'}."
+        if duplicate := next(here, None) or self._arrivals.duplicate_of(memory):
+            if duplicate.recalled:
+                return f"{duplicate.id} says this already."
+            return f"{duplicate.id} said this, and was {duplicate.state}."
         try:
             refuse_if_forgotten(self._memories, memory)
         except Refused as refusal:
@@ -89,12 +91,12 @@ class Receiver:
         if replica.unmerged or (not new and (is_by_hand or replica.words in latest(versions))):
             return
         if is_by_hand:
-            by_hand = self._exchange.unversioned(replica, versions)
+            by_hand = self._exchange.unrecorded_edit(replica, versions)
             self._events += by_hand
             versions += by_hand
         newest = latest(in_order(versions + arriving))
         updated = replica if replica.words in newest else replace(replica, **newest[-1])
-        theirs = self._described(held, logged + new) or replica
+        theirs = self._as_memory(held, logged + new) or replica
         if any(event.type == "published" for event in new):
             anchors = theirs.anchors if held.namespace == self._exchange.namespace else replica.anchors
             updated = replace(updated, guard=theirs.guard, anchors=anchors)
@@ -102,7 +104,7 @@ class Receiver:
             self._changed[Path(replica.path)] = render(updated)
         self._log(held, theirs, new)
 
-    def _described(self, held: PoolMemory, events: list[Event]) -> Memory | None:
+    def _as_memory(self, held: PoolMemory, events: list[Event]) -> Memory | None:
         """Another project's anchors name code that is not here."""
         memory = as_memory(events, self._exchange.pool.origin(held.namespace))
         return replace(memory, anchors=[]) if memory and held.namespace != self._exchange.namespace else memory
@@ -112,14 +114,14 @@ class Receiver:
     ) -> None:
         origin = self._exchange.pool.origin(held.namespace)
         tags: Json = {"via": origin} | ({"tracked": True} if tracked else {})
-        tags |= {"foreign": True, "marks": {}} if held.namespace != self._exchange.namespace else {}
+        if held.namespace != self._exchange.namespace:
+            tags |= {"foreign": True, "marks": {}}
         for event in in_order(new):
             # `published` would say that this project published it.
             kind = "offered" if event.type == "published" else event.type
             self._events.append(replace(event, type=kind, data=event.data | tags))
-        self._exchange.summary.received.append(
-            Transfer(held.id, memory.title, kind_of_news(memory, new, is_new), origin)
-        )
+        transfer = Transfer(held.id, memory.title, transfer_kind(memory, new, is_new), origin)
+        self._exchange.summary.received.append(transfer)
 
     def _is_taken(self, held: PoolMemory) -> bool:
         """Its file name, which a memory with another id may have."""

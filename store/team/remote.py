@@ -26,7 +26,7 @@ _DEPTH = 5
 _TIP = f"refs/pool/{BRANCH}"
 _SETTINGS = ("-c", "protocol.ext.allow=never", "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false")
 _NEXT = "refs/pool/next"
-_UNTRANSLATED = {"LANGUAGE": "en"}  # one complaint is told by its words
+_UNTRANSLATED = {"LANGUAGE": "en"}  # `push` recognises one error by its English words
 
 
 class PoolFailure(Failure):
@@ -74,7 +74,7 @@ class Remote:
             except git.GitError as error:
                 if tip or "hash algorithm" not in str(error):
                     raise
-                # A pool with nothing in it tells its hash only now.
+                # An empty pool reveals its hash algorithm only at a push.
                 self._start_copy("sha256" if self._git("rev-parse", "--show-object-format") == "sha1" else "sha1")
                 self._push(tip, changes, message)
         except git.GitError as error:

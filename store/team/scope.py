@@ -17,7 +17,7 @@ from ...scanner.model import (
 )
 from ..lineage.features import find_feature
 from ..memory.code import HELPER
-from ..memory.globs import path_regex
+from ..memory.globs import path_matches, path_regex
 from ..queries.lookup import named
 from ..snapshot import Snapshot
 
@@ -58,7 +58,7 @@ class Scope:
         return [name for name in names if not any(map(re.compile(path_regex(name)).search, paths))]
 
     def _matches(self, path: str) -> bool:
-        return any(re.search(path_regex(glob), path) for glob in self._globs)
+        return any(path_matches(glob, path) for glob in self._globs)
 
     def _include_named(self, snapshot: Snapshot, name: str) -> bool:
         helpers = [routine for routine in snapshot.routines if name in (routine.name, HELPER + routine.name)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from ...scanner.model import Run
 from ..errors import Refused
 from ..lineage.runs import Runs
-from ..memory.conflicts import heads
+from ..memory.conflicts import ancestors, heads
 from ..memory.events import Event
 from ..memory.model import Memory
 from ..memory.sharing import require_settled
@@ -15,7 +15,7 @@ from ..memory.store import Memories
 from ..memory.withheld import is_live_version
 from .contents import DuplicateIndex, PoolMemory, as_memory, event_path
 from .event_filter import DECISIONS, VERSIONS, description, sanitised
-from .exchange import Exchange, Transfer, kind_of_news
+from .exchange import Exchange, Transfer, transfer_kind
 from .pools import PoolPath
 from .remote import MAX_FILE_BYTES
 
@@ -47,8 +47,10 @@ def choose(
         raise Refused(f"{arrived[0].id} came from {arrived[0].origin}, and is not this clone's to publish.")
     for memory in memories.listed(shared=True) if rules or shared else ():
         fit = not memory.conflict and memory.kind != "session_summary" and not _is_foreign(memory, namespace)
-        choice.memories += [memory] if fit and (shared or memory.pinned) else []
-    choice.runs += [run for run in recorded.all() if not run.origin] if runs else []
+        if fit and (shared or memory.pinned):
+            choice.memories.append(memory)
+    if runs:
+        choice.runs += [run for run in recorded.all() if not run.origin]
     return choice
 
 
@@ -79,15 +81,16 @@ class Sender:
 
     def plan(self) -> None:
         exchange = self._exchange
-        marked = {event.subject for event in self._memories.events_of_type("published") if exchange.is_mark(event)}
+        published = {
+            event.subject for event in self._memories.events_of_type("published") if exchange.is_publication(event)
+        }
         there = {subject for namespace, subject in exchange.contents.memories if namespace == exchange.namespace}
-        for subject in sorted(self._chosen | marked | there):
-            held = exchange.contents.memories.get((exchange.namespace, subject)) or PoolMemory(
-                exchange.namespace, subject
-            )
+        for subject in sorted(self._chosen | published | there):
+            key = exchange.namespace, subject
+            held = exchange.contents.memories.get(key) or PoolMemory(*key)
             try:
                 if not held.is_erased:
-                    self._plan_memory(held, subject in self._chosen or subject in marked)
+                    self._plan_memory(held, subject in self._chosen or subject in published)
             except ValueError as error:
                 exchange.summary.held_back[subject] = f"Not sent: {error}."
         runs = Runs(self._memories.project)
@@ -108,15 +111,17 @@ class Sender:
         ours: list[Event] = []
         drafts: list[Event] = []
         if memory.shared and (is_chosen or exchange.is_published(held, known)):
-            if _is_foreign(memory, exchange.namespace) or (not held.events and self._stays_here(memory)):
+            if _is_foreign(memory, exchange.namespace) or (not held.events and self._is_held_back(memory)):
                 return
             shared = [event for event in known if event.shared]
-            drafts += exchange.unversioned(memory, shared) + (self._marks(memory, shared) if is_chosen else [])
+            drafts += exchange.unrecorded_edit(memory, shared)
+            if is_chosen:
+                drafts += self._publication(memory, shared)
             shared += drafts
-            ours += _tips(shared) + [each for each in shared if each.type in DECISIONS or exchange.is_mark(each)]
+            ours += _tips(shared) + [each for each in shared if each.type in DECISIONS or exchange.is_publication(each)]
         if replica := exchange.replica(held.id, exchange.namespace):  # a teammate's, which git had not brought yet
             logged = exchange.logged(held.id)
-            by_hand = [] if memory.shared or memory.conflict else exchange.unversioned(replica, logged)
+            by_hand = [] if memory.shared or memory.conflict else exchange.unrecorded_edit(replica, logged)
             drafts += by_hand
             local = _tips(logged + by_hand) + [event for event in logged if event.type in DECISIONS]
             ours += [event for event in local if "via" not in event.data]
@@ -124,14 +129,17 @@ class Sender:
         new = [sanitised(event, self._memories.project.root) for event in ours if event.id not in there]
         self.to_record += drafts
         self.files |= {event_path(held.namespace, event): event.file_text() for event in new}
-        self.sent += [Transfer(held.id, memory.title, kind_of_news(memory, new, not held.events))] if new else []
+        if new:
+            self.sent.append(Transfer(held.id, memory.title, transfer_kind(memory, new, not held.events)))
 
-    def _stays_here(self, memory: Memory) -> bool:
-        """Of a memory that the pool does not have."""
+    def _is_held_back(self, memory: Memory) -> bool:
+        """Whether a memory that the pool lacks is not to be sent: it is withdrawn, or the pool has a duplicate."""
         if not memory.recalled:
             return True
-        if twin := self._in_pool.twin_of(memory):
-            self._exchange.summary.held_back[memory.id] = f"Not sent: {twin.id} from {twin.origin} says this already."
+        if duplicate := self._in_pool.duplicate_of(memory):
+            self._exchange.summary.held_back[memory.id] = (
+                f"Not sent: {duplicate.id} from {duplicate.origin} says this already."
+            )
             return True
         self._in_pool.add(replace(memory, origin=self._exchange.pool.origin(self._exchange.namespace)))
         return False
@@ -140,39 +148,32 @@ class Sender:
         """Its text leaves the pool's tip, and a tombstone takes its place."""
         if held.events and (erasures := [event for event in known if event.type == "erased" and event.shared]):
             last = max(event.lamport for event in (*held.events, *erasures))
-            tombstone = replace(
-                erasures[-1], type="forgotten", lamport=last + 1, data={"reason": "erased", "erased": True}
-            )
+            data = {"reason": "erased", "erased": True}
+            tombstone = replace(erasures[-1], type="forgotten", lamport=last + 1, data=data)
             tombstone = sanitised(tombstone, self._memories.project.root)
             self.files |= {event_path(held.namespace, event): None for event in held.events}
             self.files[event_path(held.namespace, tombstone)] = tombstone.file_text()
             self.sent.append(Transfer(held.id, "", "tombstone"))
 
-    def _marks(self, memory: Memory, shared: list[Event]) -> list[Event]:
+    def _publication(self, memory: Memory, shared: list[Event]) -> list[Event]:
         """A `published` event, if there is none yet, or if its guard, anchors or standing as a rule have changed."""
-        now, earlier = description(memory, self._exchange.pool.name), [*filter(self._exchange.is_mark, shared)]
+        now, earlier = description(memory, self._exchange.pool.name), [*filter(self._exchange.is_publication, shared)]
         if earlier and (memory.conflict or earlier[-1].data == now):
             return []
         return [self._memories.new_event(memory.id, "published", self._exchange.actor, True, **now)]
 
     @cached_property
     def _in_pool(self) -> DuplicateIndex:
-        lessons, contents = DuplicateIndex(), self._exchange.contents
+        index, contents = DuplicateIndex(), self._exchange.contents
         for held in contents.memories.values():
             memory = as_memory([*contents.checked(held)], self._exchange.pool.origin(held.namespace))
             if memory and memory.recalled:
-                lessons.add(memory)
-        return lessons
+                index.add(memory)
+        return index
 
 
 def _tips(events: list[Event]) -> list[Event]:
     """The current versions, each naming all that came before it. Words that were edited away are not sent."""
     versions = {event.id: event for event in events if event.type in VERSIONS}
-    tips: list[Event] = []
-    for tip in filter(is_live_version, heads([*versions.values()])):
-        earlier: list[str] = list(tip.data.get("parents", ()))
-        for each in earlier:
-            above: list[str] = versions[each].data.get("parents", []) if each in versions else []
-            earlier += [parent for parent in above if parent not in earlier]
-        tips.append(replace(tip, data=tip.data | {"parents": earlier}))
-    return tips
+    tips = filter(is_live_version, heads([*versions.values()]))
+    return [replace(tip, data=tip.data | {"parents": ancestors(tip, versions)}) for tip in tips]

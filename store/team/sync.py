@@ -32,7 +32,7 @@ def sync(
             if len(refused) >= ATTEMPTS or sum(tip == listing.tip for tip, _ in refused) >= _ATTEMPTS_AT_ONE_TIP:
                 raise remote.failure("write to", refused[-1][1])
             contents = PoolContents(listing.files, listing.unread, project.root)
-            sender = _settle_here(Exchange(memories, actor, pool, contents, summary, dry_run), choice or Choice())
+            sender = _receive_and_plan(Exchange(memories, actor, pool, contents, summary, dry_run), choice or Choice())
             message = f"Sync {plural(len(sender.sent), 'record')} from {summary.project}"
             if dry_run or not sender.files or not (complaint := remote.push(listing.tip, sender.files, message)):
                 summary.sent, summary.problems = sender.sent, contents.complaints()
@@ -41,7 +41,7 @@ def sync(
             time.sleep(random.uniform(0, 0.1 * len(refused)))
 
 
-def _settle_here(exchange: Exchange, choice: Choice) -> Sender:
+def _receive_and_plan(exchange: Exchange, choice: Choice) -> Sender:
     """Takes in what the pool has, and records what is about to be sent."""
     memories, sender = exchange.memories, Sender(exchange, choice)
     project = memories.project

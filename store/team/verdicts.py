@@ -1,4 +1,4 @@
-"""Holds a change against one rule."""
+"""Checks a change against one rule."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -29,8 +29,8 @@ class Outcome:
     obstructed: bool = False  # it has a guard, and that could not be checked
 
     def to_json(self) -> Json:
-        told = {"why": self.why, "evidence": self.evidence, "files": self.files, "inferred": self.inferred}
-        return {"rule": self.rule.id, "title": self.rule.title, "verdict": self.verdict, **told}
+        fields = {"why": self.why, "evidence": self.evidence, "files": self.files, "inferred": self.inferred}
+        return {"rule": self.rule.id, "title": self.rule.title, "verdict": self.verdict, **fields}
 
 
 def judge(
@@ -66,8 +66,8 @@ def judge(
     covered = [path for path in covered if not path.startswith(f"{VAULT}/")]
     if not covered or not touched:
         return Outcome(rule, "not-applicable", note or "The change touches nothing that it applies to.")
-    seeing = {each for glob in guard.deny_paths for each in alternatives(glob)} - {spot.glob for spot in blind}
-    if seeing or guard.forbid_findings:
+    matching_globs = {each for glob in guard.deny_paths for each in alternatives(glob)} - {spot.glob for spot in blind}
+    if matching_globs or guard.forbid_findings:
         return Outcome(rule, "kept", note, files=covered)
     if guard.deny_paths:
         return Outcome(rule, "unchecked", note)

@@ -7,7 +7,7 @@ import re
 import zlib
 from functools import lru_cache
 
-# These lines get no checksum. Only ever add to them: one that is taken out would pass for a person's.
+# These lines get no checksum. Only ever add to them: in existing vaults, one that is taken out would pass for typed.
 _SECTIONS = (
     "Also, Authority, Authorization, Connections, Decisions, Docs, Fields, Findings, Interface, Inventory, Memories, "
     "Open tasks, Scripts, Signature, Storage, Uses, Variants, Warnings"

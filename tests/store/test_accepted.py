@@ -60,7 +60,7 @@ def test_a_file_with_no_reason_accepts_nothing(project, finding, text):
     assert reason(project, finding) is None
 
 
-def test_links_and_paths_lead_nowhere(project, finding, tmp_path):
+def test_links_and_paths_out_of_the_folder_are_refused(project, finding, tmp_path):
     path = accept(project, finding, "why")
     path.unlink()
     (tmp_path / "outside").write_text("private")
@@ -70,6 +70,6 @@ def test_links_and_paths_lead_nowhere(project, finding, tmp_path):
         withdraw(project, "../README")
 
 
-def test_a_source_comment_stands(project, finding):
+def test_an_acceptance_in_a_source_comment_is_kept(project, finding):
     finding.accepted = Accepted("in the source", "lib.rs", 3)
     assert reason(project, finding) == "in the source"

@@ -24,7 +24,7 @@ def implied_parts(snapshot: Snapshot, contracts: list[ContractNode], asked: list
         return [bare_name(key), *(field.name for field in (held and held.fields) or ())]
 
     keys = [key for key in keys_of(snapshot, contracts) if any(wanted <= stems(name) for name in names(key))]
-    if re.search(r"(?i)\b(can|may)\b", question):  # asked of a deed, which no getter is
+    if re.search(r"(?i)\b(can|may)\b", question):  # "who can" asks about an action, so getters are left out
         functions = [each for each in functions if snapshot.outgoing(each.id, WritesEdge, CallsEdge)]
     return (keys or functions) if re.search(r"(?i)\b(stored?|kept)\b", question) else (functions or keys)
 

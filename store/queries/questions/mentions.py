@@ -1,4 +1,4 @@
-"""Which nodes a question names. Where a name has several bearers, the words around it decide."""
+"""Which nodes a question names. Where several have one name, the words around it decide."""
 
 import re
 from collections import defaultdict
@@ -16,6 +16,7 @@ from ....scanner.model import (
     Node,
     StorageNode,
     TypeNode,
+    only,
 )
 from ...snapshot import Snapshot
 from ..links import touched
@@ -38,22 +39,20 @@ _ABOUT_STATE = re.compile(r"(?i)\b(chang|set|writ|updat|modif|stor|replac|expir|
 
 
 @dataclass
-class Bearers:
+class Candidates:
     """The nodes that one name may mean."""
 
     parts: list[Node] = field(default_factory=list[Node])
     contracts: list[ContractNode] = field(default_factory=list[ContractNode])  # by their whole name, or their crate's
-    nicknamed: list[ContractNode] = field(
-        default_factory=list[ContractNode]
-    )  # by a piece of it: "router", "stableswap"
+    nicknamed: list[ContractNode] = field(default_factory=list[ContractNode])  # by a piece of it, such as "router"
 
 
 def joined(text: str) -> str:
     return "".join(words(text))
 
 
-def names(snapshot: Snapshot) -> dict[str, Bearers]:
-    index: dict[str, Bearers] = defaultdict(Bearers)
+def names(snapshot: Snapshot) -> dict[str, Candidates]:
+    index: dict[str, Candidates] = defaultdict(Candidates)
     for node in snapshot.of_kind(*(NODE_KINDS[kind] for kind in PARTS)):
         for name in set(map(joined, _spellings(node))):
             index[name].parts.append(node)
@@ -65,7 +64,7 @@ def names(snapshot: Snapshot) -> dict[str, Bearers]:
     for contract in own_contracts(snapshot):
         for name in _pieces(contract.title) | _pieces(contract.crate):
             index[name].nicknamed.append(contract)
-    return {name: bearers for name, bearers in index.items() if name}
+    return {name: candidates for name, candidates in index.items() if name}
 
 
 def ends_with(contract: ContractNode, name: str) -> bool:
@@ -98,7 +97,7 @@ class Mentions:
 class _Mention:
     name: str
     span: range  # among the question's words
-    bearers: Bearers
+    candidates: Candidates
     role: Role = None
 
 
@@ -112,8 +111,8 @@ def mentions(snapshot: Snapshot, question: str) -> Mentions:
     named, of_parts = Mentions(), _coded_errors(snapshot, question)
     last: tuple[int, list[ContractNode]] = (-1, [])  # where the latest contract's name ended, and whom it meant
     for mention in found:
-        bearers = mention.bearers
-        both = [each for each in last[1] if each in bearers.contracts + bearers.nicknamed]
+        candidates = mention.candidates
+        both = [each for each in last[1] if each in candidates.contracts + candidates.nicknamed]
         if mention.span.start == last[0] and both:  # "the stableswap pool"
             named.contracts = [each for each in named.contracts if each in both or each not in last[1]]
             last = mention.span.stop, both
@@ -125,9 +124,9 @@ def mentions(snapshot: Snapshot, question: str) -> Mentions:
 
     pinned = any(mention.role == "place" and mention not in of_parts for mention in found)
     for mention in of_parts:
-        nodes = _within(snapshot, mention.bearers.parts, named.contracts)
+        nodes = _within(snapshot, mention.candidates.parts, named.contracts)
         if not (nodes or pinned):  # "who can deploy a pool?" asks of the factory
-            nodes = [node for node in _own(snapshot, mention.bearers.parts) if isinstance(node, FunctionNode)]
+            nodes = [node for node in _own(snapshot, mention.candidates.parts) if isinstance(node, FunctionNode)]
         nodes = [node for node in nodes if node.kind in kinds] or _likeliest(nodes, mention.role, question)
         named.parts += [node for node in nodes if node not in named.parts]
         variants = (variant for node in nodes if isinstance(node, ErrorNode) for variant in node.variants)
@@ -138,7 +137,7 @@ def mentions(snapshot: Snapshot, question: str) -> Mentions:
     return named
 
 
-def _longest_names(index: dict[str, Bearers], asked: list[str], forced: set[str]) -> Iterator[_Mention]:
+def _longest_names(index: dict[str, Candidates], asked: list[str], forced: set[str]) -> Iterator[_Mention]:
     start = 0
     while start < len(asked):
         for end in range(min(len(asked), start + _LONGEST_NAME), start, -1):
@@ -160,22 +159,19 @@ def _role(asked: list[str], start: int, end: int) -> Role:
 
 def _contracts_meant(snapshot: Snapshot, mention: _Mention, question: str, kinds: set[str]) -> list[ContractNode]:
     """Empty where the name means a function, a key or another part."""
-    bearers = mention.bearers
-    parts = [part for part in bearers.parts if not _is_on_the_side(snapshot, part)]
-    whole = [contract for contract in bearers.contracts if not side_role(contract)]
-    heads = [contract for contract in bearers.nicknamed if ends_with(contract, mention.name)]
+    candidates = mention.candidates
+    parts = [part for part in candidates.parts if not _is_mock_or_external(snapshot, part)]
+    whole = [contract for contract in candidates.contracts if not side_role(contract)]
+    heads = [contract for contract in candidates.nicknamed if ends_with(contract, mention.name)]
     other_kinds = {"actor": {"function"}, "state": {"storage"}}.get(mention.role or "", set[str]()) | kinds
     if mention.role != "place" and any(part.kind in other_kinds for part in parts):
         return []
     if whole:
         return whole
-    if (
-        any(isinstance(part, StorageNode) and _typed_exactly(part, question) for part in parts)
-        and mention.role != "place"
-    ):
+    if mention.role != "place" and _spells_a_key(question, parts):
         return []
     if mention.role in ("place", "actor") or not parts:
-        return heads or bearers.nicknamed or ([] if parts else bearers.contracts)
+        return heads or candidates.nicknamed or ([] if parts else candidates.contracts)
     return heads if len(heads) == 1 and not any(isinstance(part, FunctionNode) for part in parts) else []
 
 
@@ -191,7 +187,7 @@ def _coded_errors(snapshot: Snapshot, question: str) -> list[_Mention]:
         return [e for e in errors if any(code in _variant_names(variant) for variant in e.variants)]
 
     codes = [f"#{code}" for code in re.findall(r"(?i)(?:#|\berror\s+|\bcode\s+)(\d+)\b", question)]
-    return [_Mention(code, range(0), Bearers(having(code))) for code in codes]
+    return [_Mention(code, range(0), Candidates(having(code))) for code in codes]
 
 
 def _within(snapshot: Snapshot, nodes: list[Node], contracts: list[ContractNode]) -> list[Node]:
@@ -206,10 +202,10 @@ def _within(snapshot: Snapshot, nodes: list[Node], contracts: list[ContractNode]
 
 def _own(snapshot: Snapshot, parts: list[Node]) -> list[Node]:
     """The project's own before a mock's."""
-    return [part for part in parts if not _is_on_the_side(snapshot, part)] or parts
+    return [part for part in parts if not _is_mock_or_external(snapshot, part)] or parts
 
 
-def _is_on_the_side(snapshot: Snapshot, part: Node) -> bool:
+def _is_mock_or_external(snapshot: Snapshot, part: Node) -> bool:
     owner = snapshot.get(part.owner, ContractNode)
     return bool(owner and side_role(owner))
 
@@ -217,11 +213,11 @@ def _is_on_the_side(snapshot: Snapshot, part: Node) -> bool:
 def _likeliest(nodes: Sequence[Node], role: Role, question: str) -> Sequence[Node]:
     """`admin` can be a getter, a key and an event. What is changed or stored is the key; else the function."""
     about_state = role != "actor" and _ABOUT_STATE.search(question)
-    spelt_as_key = any(isinstance(node, StorageNode) and _typed_exactly(node, question) for node in nodes)
-    order = ("storage", *PARTS) if about_state or spelt_as_key else PARTS
+    order = ("storage", *PARTS) if about_state or _spells_a_key(question, nodes) else PARTS
     return next((found for kind in order if (found := [node for node in nodes if node.kind == kind])), nodes)
 
 
-def _typed_exactly(key: StorageNode, question: str) -> bool:
-    name = key.key.rpartition("::")[2]
-    return name != name.lower() and name in re.findall(r"\w+", question)
+def _spells_a_key(question: str, nodes: Sequence[Node]) -> bool:
+    """Whether it has the name of a key among `nodes`, with that name's own capitals."""
+    key_names = (key.key.rpartition("::")[2] for key in only(StorageNode, nodes))
+    return any(name != name.lower() and name in re.findall(r"\w+", question) for name in key_names)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ....base.data import grouped
 from ....scanner.model import (
     AssetNode,
     ContractNode,
@@ -78,9 +79,7 @@ def _open(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Sec
 
 def _signers(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
     def by_signer(contract: ContractNode) -> list[Fact]:
-        names: dict[str, list[str]] = {}
-        for row in authority_table(snapshot, contract.id):
-            names.setdefault(row.who, []).append(row.function.title)
+        names = grouped((row.who, row.function.title) for row in authority_table(snapshot, contract.id))
         return [Fact(f"{who}: {some(titles, 30)}", contract.id) for who, titles in names.items()]
 
     return [Section(label(contract), by_signer(contract)) for contract in contracts]
@@ -93,9 +92,8 @@ def _value(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> 
         for row in _rows(snapshot, contracts)
         if (chosen := [move for move in row.value if not only or move.startswith(tuple(only))])
     ]
-    assets = (
-        [] if only else [at_node(token_use(asset, True), asset) for asset in touched(snapshot, contracts, AssetNode)]
-    )
+    tokens = [] if only else touched(snapshot, contracts, AssetNode)
+    assets = [at_node(token_use(asset, with_contract=True), asset) for asset in tokens]
     nothing = f"No entry point was seen to {' or '.join(only) or 'move'} a token through a token client."
     return [_or_else("Moves", moves, nothing), Section("Tokens", assets)]
 
@@ -127,12 +125,12 @@ def _written(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[
     return [_or_else(label(contract), by_tier(contract), "No storage key.") for contract in contracts]
 
 
-def _chapter(title: str) -> Teller:
+def _story_section(title: str) -> Teller:
     """One section of each contract's story."""
 
     def tell(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
-        told = ((contract, section) for contract in contracts for section in story(snapshot, contract))
-        found = [Section(label(contract), section.facts) for contract, section in told if section.title == title]
+        sections = ((contract, section) for contract in contracts for section in story(snapshot, contract))
+        found = [Section(label(contract), section.facts) for contract, section in sections if section.title == title]
         return found or [Section(title, [Fact("None seen.")])]
 
     return tell
@@ -158,10 +156,9 @@ def _untested(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list
 
 def _contracts(_: Snapshot, contracts: list[ContractNode], __: str) -> list[Section]:
     def facts(contract: ContractNode) -> list[Fact]:
+        about = at_node(f"{contract.summary or 'A contract.'} It is {upgrade_phrase(contract)}.", contract)
         entry_points = some(contract.functions, 12 if len(contracts) > 3 else 200)
-        return [at_node(f"{contract.summary or 'A contract.'} It is {upgrade_phrase(contract)}.", contract)] + (
-            [Fact(entry_points)] if entry_points else []
-        )
+        return [about, Fact(entry_points)] if entry_points else [about]
 
     return [Section(label(contract), facts(contract)) for contract in contracts]
 
@@ -185,8 +182,7 @@ def _tasks(snapshot: Snapshot, _: list[ContractNode], __: str) -> list[Section]:
 
 
 def upgrades(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
-    table = (row for contract in contracts for row in authority_table(snapshot, contract.id))
-    rows = [row for row in table if may_upgrade(row.function)]
+    rows = [row for row in _rows(snapshot, contracts) if may_upgrade(row.function)]
     sections = [Section(label(row.function), _upgrade(snapshot, row, len(rows) <= MOST_IN_FULL)) for row in rows]
     fixed = [label(contract) for contract in contracts if contract.upgradeable is False]
     unsure = [contract for contract in contracts if contract.upgradeable is None]
@@ -211,13 +207,14 @@ def _upgrade(snapshot: Snapshot, row: AuthorityRow, in_full: bool) -> list[Fact]
     writes = some((key.title for key in row.writes), 20) or "no storage key"
     facts = [at_node(f"Who: {row.who}", function), Fact(f"Writes {writes}")]
     facts += map(Fact, in_other_builds(snapshot, function))
-    facts += [Fact(f"Calls {some(calls)}")] if (calls := calls_made(snapshot, function)) else []
-    facts += [Fact(f"Not seen through: {some(unseen)}")] if (unseen := function.not_seen_through) else []
+    if calls := calls_made(snapshot, function):
+        facts.append(Fact(f"Calls {some(calls)}"))
+    if function.not_seen_through:
+        facts.append(Fact(f"Not seen through: {some(function.not_seen_through)}"))
     gates = {check.key for check in function.authority}
     inputs: list[str] = []
-    for key in sorted(
-        ends(links_from(snapshot, function.id, ReadsEdge), StorageNode), key=lambda key: key.id not in gates
-    ):
+    read = ends(links_from(snapshot, function.id, ReadsEdge), StorageNode)
+    for key in sorted(read, key=lambda key: key.id not in gates):
         writers = [writer for writer in setters(snapshot, key) if writer is not function]
         if in_full:
             facts += [at_node(f"{key_name(key)} is set by {each.title}: {_by_whom(each)}", each) for each in writers]
@@ -254,8 +251,10 @@ TOPICS = (
     Topic("Who may call what", rf"^(?!.*({_UNSIGNED})).*({_SIGNED})", _signers),
     Topic("What moves value", _MONEY, _value),
     Topic("Storage", r"\b(storage|keys|ttl|expir\w+|temporary|persistent|archived|stores?|is stored)\b", _storage),
-    Topic("Calls", r"\bcalls? (wh\w+|each|other)|\b(cross.contract|call graph|interact)", _chapter("Calls"), True),
-    Topic("Events", r"\bevents\b|\bemit", _chapter("Emits"), whole_project=True),
+    Topic(
+        "Calls", r"\bcalls? (wh\w+|each|other)|\b(cross.contract|call graph|interact)", _story_section("Calls"), True
+    ),
+    Topic("Events", r"\bevents\b|\bemit", _story_section("Emits"), whole_project=True),
     Topic("Errors", r"\berror(s| codes)\b", _errors),
     Topic("Tests", r"\b(un)?tested\b|\bcoverage\b", _untested),
     Topic("Contracts", r"\b(what|which|list)( the| all)? (contracts|entry points) ?(are there|exist|\W*$)", _contracts),

@@ -45,7 +45,7 @@ def test_changes_gather_until_a_person_looks(project, monkeypatch):
     assert seen(project) == [(TASK.id, "removed")]
 
 
-def test_a_change_that_was_undone_is_none(project):
+def test_a_change_that_was_undone_is_not_listed(project):
     for graph in (payroll(), payroll(body="b2"), payroll(), payroll()):
         log.record(project, graph)
     assert seen(project) == []

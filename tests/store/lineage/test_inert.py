@@ -26,7 +26,7 @@ def live_parts(markdown):
 
 
 @pytest.mark.parametrize("text", LIVE)
-def test_nothing_is_left_live(text):
+def test_no_mention_link_or_html_stays_active(text):
     assert live_parts(text) and not live_parts(f"- {inert(text)}")
 
 

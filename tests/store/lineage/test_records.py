@@ -34,7 +34,7 @@ def test_the_highest_revision_counts(project):
         runs.get("run_")
 
 
-def test_the_newest_are_told_by_their_own_dates(project):
+def test_the_newest_runs_are_chosen_by_their_own_dates(project):
     for day in "3142":
         Runs(project).save(Run(run_id(day), ended=f"2026-01-0{day}"))
     assert [run.ended[-1] for run in Runs(project).all(2)] == ["4", "3"]
@@ -73,7 +73,7 @@ def test_any_record_is_read_whole_or_refused(given_fields):
 
 
 @pytest.mark.parametrize("kind", ["feature", "run"])
-def test_a_kind_with_no_member_yet_is_no_misuse(cli, project, kind):
+def test_listing_a_kind_with_no_nodes_is_no_error(cli, project, kind):
     (project.root / "Cargo.toml").write_text("[workspace]\n")
     assert cli("scan").code == 0
     assert cli("explain", "--kind", kind, "--json").code == 0

@@ -159,7 +159,7 @@ def test_a_moved_helper_and_a_moved_file_are_followed(cli, project, change):
     assert anchors(cli, memory_id) == {"helper:till::sums::net_of_fee": "current", "docs/manners.md": "current"}
 
 
-def test_a_gone_anchor_is_not_moved_to_a_twin_and_ending_it_keeps_the_memory(cli, change):
+def test_a_gone_anchor_is_not_moved_to_identical_code_and_ending_it_keeps_the_memory(cli, change):
     memory_id = anchored(cli, "function:Till.edition")
     change("pub fn edition() -> u32 { 1 }", "")
     assert anchors(cli, memory_id) == {"function:Till.edition": "gone"}

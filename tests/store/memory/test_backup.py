@@ -75,7 +75,7 @@ def test_all_that_is_personal_comes_back_but_a_pools_password(cli, project, fres
 
 
 @pytest.mark.parametrize("name", ["../config", "/tmp/x", "hooks/digest-main.json", "events.jsonl", "a/lock", ""])
-def test_a_backup_writes_nothing_that_is_not_its_to_write(cli, fresh, file, name):
+def test_an_import_writes_only_files_that_belong_in_the_store(cli, fresh, file, name):
     cli("backup", file)
     file.write_text(file.read_text() + json.dumps({"file": name, "text": "planted"}) + "\n")
     done = cli("import", file, "--json", cwd=fresh.root).json

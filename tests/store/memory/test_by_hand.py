@@ -106,7 +106,7 @@ def test_an_edit_keeps_front_matter_that_is_not_ours(cli, project):
     assert only(cli)["id"] == memory_id
 
 
-def test_a_file_copied_as_a_start_is_a_memory_of_its_own(cli, project):
+def test_a_file_copied_as_a_template_is_a_memory_of_its_own(cli, project):
     memory_id = save(cli)
     file = project.personal / f"memories/{memory_id}.md"
     file.with_name("copy.md").write_text(file.read_text().replace("ombudsman", "notary"))
@@ -119,7 +119,7 @@ def rule_file(cli, project, *flags):
 
 
 @pytest.mark.parametrize("name", ["a.md", "z.md", "{} copy.md"])
-def test_a_rule_copied_as_a_start_is_a_rule_of_its_own(cli, project, name):
+def test_a_rule_copied_as_a_template_is_a_rule_of_its_own(cli, project, name):
     rule_id, file = rule_file(cli, project)
     file.with_name(name.format(file.stem)).write_text(file.read_text().replace("audited", "generated"))
     rules = {each["title"]: each["id"] for each in cli("rule", "list", "--json").json["rules"]}

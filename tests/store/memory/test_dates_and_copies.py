@@ -40,7 +40,7 @@ def test_a_time_is_kept_in_utc(written):
     ("written", "cause"),
     [("03/04/2026", "could be 2026-04-03 or 2026-03-04"), ("31.02.2026", "not a date"), ("last spring", "not a date")],
 )
-def test_a_date_that_cannot_be_told_is_named_and_kept(cli, project, written, cause):
+def test_an_unreadable_date_is_reported_and_kept(cli, project, written, cause):
     file = by_hand(project, f"---\ncreated: {written}\n---\nFees round up.")
     assert cause in cli("list").err
     reply = cli("list", "--as-of", written)
@@ -72,7 +72,7 @@ def test_what_a_merge_tool_leaves_is_neither_read_nor_touched(cli, project):
     assert len(DeploymentFiles(project).listed()) == 1
 
 
-def test_a_notes_first_seen_is_read_likewise(cli, project):
+def test_a_notes_first_seen_is_read_as_people_write_it(cli, project):
     write_files(project.root, workspace(CONTRACT))
     cli("scan", "--offline")
     for note in (project.vault / "notes").rglob("*.md"):

@@ -161,7 +161,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_cache_is_rebuilt_without_a_word(cli, project, damage):
+def test_a_damaged_cache_is_rebuilt_silently(cli, project, damage):
     cli("cite", save(cli))
     cli("forget", save(cli, "Refunds take a week", "Banks are slow."))
     for words in (["search", "refunds"], ["list", "--all"]):

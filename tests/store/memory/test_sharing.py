@@ -55,7 +55,7 @@ def test_backup_and_import_carry_memories_and_events_and_twice_is_harmless(cli, 
     assert get(cli, cited, "--history", cwd=other)["history"] == get(cli, cited, "--history")["history"]
 
 
-def test_an_import_takes_a_later_version_and_never_loses_a_rival(cli, clone, tmp_path):
+def test_an_import_takes_a_later_version_and_keeps_a_competing_one(cli, clone, tmp_path):
     memory_id, other, file = save(cli), clone(), tmp_path / "backup.jsonl"
 
     def carry():

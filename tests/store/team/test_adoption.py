@@ -57,7 +57,7 @@ def test_a_rule_is_advice_until_a_person_adopts_it(alpha, advice, monkeypatch, c
 @pytest.mark.parametrize(
     "words", ["sync", "sync --pool x", "adopt nod_1", "distill --accept pro_1", "distill --rej=pro_1"]
 )
-def test_hooks_put_these_to_the_person(alpha, monkeypatch, capsys, words):
+def test_hooks_ask_the_person_before_these_commands(alpha, monkeypatch, capsys, words):
     answer = Agent(alpha.project, monkeypatch, capsys).about_to_run(f"stellar-memory {words}")
     assert answer["hookSpecificOutput"]["permissionDecision"] == "ask"
 
@@ -119,7 +119,7 @@ def test_a_withdrawn_rule_holds_until_a_person_lifts_it(alpha, beta, adopted):
     assert alpha("get", adopted)["state"] == "forgotten"
 
 
-def test_advice_that_was_unpinned_at_home_is_no_longer_offered(alpha, beta, advice):
+def test_a_rule_that_its_own_project_unpinned_is_no_longer_offered(alpha, beta, advice):
     beta("rule", "unpin", advice)
     pass_on(beta, alpha)
     assert offers(alpha) == []

@@ -151,7 +151,7 @@ def test_reported_outcomes_are_labelled_and_what_a_hook_saw_outweighs_them(alpha
     assert "rule" not in [each["kind"] for each in proposals(alpha)]
 
 
-def test_it_makes_no_vault(cli, project):
+def test_distill_makes_no_vault(cli, project):
     assert ("Nothing to propose" in cli("distill").out, project.vault.exists()) == (True, False)
 
 

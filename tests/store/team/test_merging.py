@@ -96,7 +96,7 @@ def test_words_merged_by_hand_settle_it(alpha, rivals):
     assert alpha.found("auditor") == [memory_id]
 
 
-def test_settling_alike_on_two_branches_is_no_new_conflict(alpha, rivals):
+def test_settling_a_conflict_the_same_way_on_two_branches_is_no_new_conflict(alpha, rivals):
     memory_id, mate = rivals
     alpha.pull(mate)
     third = alpha.clone("third")

@@ -40,7 +40,7 @@ def test_only_what_was_chosen_travels_and_it_shows_its_origin(alpha, beta, pool)
     assert alpha.git("status", "--porcelain") == ""
 
 
-def test_repeating_changes_nothing(alpha, beta, pool, lesson):
+def test_a_second_sync_changes_nothing(alpha, beta, pool, lesson):
     beta.commit()
     logs = alpha.memories.places.log.read_bytes()
     for summary in (beta.sync(lesson), beta.sync("--shared"), alpha.sync()):
@@ -57,7 +57,7 @@ def test_an_edit_travels_as_one_new_file(alpha, beta, pool, lesson):
     assert (alpha.found("notary"), alpha.found("ombudsman")) == ([lesson], [])
 
 
-def test_words_that_were_edited_away_before_publishing_stay_home(beta, pool):
+def test_words_that_were_edited_away_before_publishing_are_not_sent(beta, pool):
     memory_id = beta.share()
     beta("edit", memory_id, "--what", "Large sums need a notary.")
     beta.sync(memory_id, "--pool", pool)
@@ -103,7 +103,7 @@ def test_what_we_decide_about_another_projects_memory_holds_here_and_only_here(a
     assert "only that project publishes it" in alpha.run("sync", lesson).err
 
 
-def test_a_tombstone_here_keeps_a_lesson_out(alpha, beta, pool):
+def test_a_memory_forgotten_here_is_not_taken_from_a_pool(alpha, beta, pool):
     title, what = LESSONS[0]
     ours = alpha.save((title, what.replace("Larger", "Bigger").replace("once", "had once")))
     alpha("forget", ours)
@@ -139,7 +139,7 @@ def test_the_same_lesson_from_two_people_lands_once(alpha, beta, pool, tmp_path,
 
 
 @pytest.mark.parametrize(("theirs", "expected"), [(1, 2), (0, 1)])
-def test_it_retries_when_someone_pushed_first(alpha, beta, pool, monkeypatch, theirs, expected):
+def test_sync_retries_when_someone_pushed_first(alpha, beta, pool, monkeypatch, theirs, expected):
     ours, theirs, push, raced = alpha.share(0), beta.share(theirs), Remote.push, []
 
     def late(remote, *args):

@@ -73,7 +73,7 @@ def test_the_users_git_settings_apply_and_a_token_is_never_shown(alpha, pool, ho
     assert (reply.code, "hunter2" in reply.err) == (1, False)
 
 
-def test_it_works_for_a_user_whom_git_does_not_know(alpha, pool, monkeypatch, home):
+def test_sync_works_for_a_user_with_no_git_identity(alpha, pool, monkeypatch, home):
     (home / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n")
     for name in ("AUTHOR_NAME", "AUTHOR_EMAIL", "COMMITTER_NAME", "COMMITTER_EMAIL"):
         monkeypatch.delenv(f"GIT_{name}")
@@ -198,7 +198,7 @@ def test_what_arrives_is_scrubbed_and_cannot_say_where_it_came_from(alpha, pool)
 
 
 @pytest.mark.parametrize("project", ["other", "alpha"])
-def test_a_pool_cannot_rewrite_forget_or_draw_out_what_was_not_published(alpha, pool, project):
+def test_a_pool_cannot_rewrite_forget_or_obtain_what_was_not_published(alpha, pool, project):
     ours = [alpha.share(0), alpha.save(1), alpha("rule", "add", "Leave audited code alone")["id"]]
     Runs(alpha.project).save(Run(run_id("a"), task="Ours"))
     files = {f"projects/{project}/runs/{run_id('a')}.9.json": json.dumps({"id": run_id("a"), "revision": 9})}
@@ -223,7 +223,7 @@ def test_a_pool_cannot_promote_vouch_cite_or_demote(alpha, pool):
     assert [event.type for event in alpha.memories.events("nod_a")] == ["saved", "offered"]
 
 
-def test_one_project_cannot_speak_for_another(alpha, beta, pool):
+def test_one_project_cannot_change_anothers_memory(alpha, beta, pool):
     memory_id = beta.share()
     beta.sync(memory_id, "--pool", pool)
     alpha.sync("--pool", pool)

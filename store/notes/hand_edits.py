@@ -15,7 +15,7 @@ _LINE_NUMBER = re.compile(r":\d+(?=`)")
 _CALLOUT_LINES = 100  # how far to look for the end of a finding
 
 
-class Typed:
+class HandEdits:
     """`fresh` is what is about to be generated in their place. `indexed` finds a node in the last written index."""
 
     def __init__(self, note: Note, fresh: str, indexed: Callable[[str], Node | None]) -> None:
@@ -52,11 +52,11 @@ class Typed:
         return checksum(text) in self._listed or _comparable(text) in self._known
 
     def _in_block(self, auto: str) -> list[str]:
-        """Each stretch of a person's lines, with the empty lines and headings between them."""
+        """Each passage of a person's lines, with the empty lines and headings between them."""
         if self._fresh.endswith(f"\n{auto}"):  # the usual case, in a fresh clone
             return []
         lines = (old_formats.without_frames(auto) if self._is_old else auto).split("\n")
-        stretches: list[list[str]] = [[]]
+        passages: list[list[str]] = [[]]
         between: list[str] = []
         section = ""
         for at, line in enumerate(lines):
@@ -66,13 +66,13 @@ class Typed:
                 section = text.strip() if text.startswith("##") else section
                 continue
             if is_intact(line) or self._is_known(text) or self._is_old_line(section, lines, at):
-                stretches.append([])
+                passages.append([])
                 section = text.strip() if text.startswith("##") else section
             else:
                 headings = [each for each in between if each.startswith(("#", "*")) and not self._is_known(each)]
-                stretches[-1] += [*(between if stretches[-1] else headings), text]
+                passages[-1] += [*(between if passages[-1] else headings), text]
             between = []
-        return ["\n".join(stretch) for stretch in stretches if stretch]
+        return ["\n".join(passage) for passage in passages if passage]
 
     def _is_old_line(self, section: str, lines: list[str], at: int) -> bool:
         line = lines[at]

@@ -93,7 +93,7 @@ def test_text_typed_in_a_stale_notes_block_is_kept(project, then):
     assert texts(project, then) == [WORDS]
 
 
-def test_text_typed_in_a_signpost_follows_the_node(project):
+def test_text_typed_in_a_redirect_note_follows_the_node(project):
     write_vault(project, payroll())
     note(project, "plan.md").write_text("[[functions/payroll.pay]]")
     write_vault(project, payroll("settle"))

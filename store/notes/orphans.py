@@ -18,27 +18,27 @@ from ..vault.paths import digest, note_paths
 from .node_notes import NodeNotes
 
 
-class Strays:
+class Orphans:
     def __init__(self, notes: NodeNotes, untracked: Collection[str]) -> None:
         self._untracked = untracked
         self._notes, self._snapshot, self._folder = notes, notes.snapshot, notes.folder
         self._entries, self._paths = notes.entries, notes.paths
 
     def settle(self) -> None:
-        strays = [
+        orphans = [
             path
             for path, entry in self._entries.items()
             if entry.generated and entry.id and ":" in entry.id and self._paths.get(entry.id) != path
         ]
-        if not strays:
+        if not orphans:
             return
         claimed = {path.lower() for path in self._paths.values()}
         pending: list[tuple[str, Node | None]] = []
-        for path in strays:
+        for path in orphans:
             owner = self._owner(self._entries[path])
             if owner is None or self._paths[owner.id] != path:
-                # Out of the way first. Some file systems take names that differ in case for one file.
-                pending.append((self._set_aside(path) if path.lower() in claimed else path, owner))
+                # First free a path that a node needs. Some file systems take names that differ in case for one file.
+                pending.append((self._rename(path, path) if path.lower() in claimed else path, owner))
         for path, owner in pending:
             with self._notes.skipping(path):
                 if owner:
@@ -60,10 +60,10 @@ class Strays:
         return entry.source in self._untracked or not os.path.lexists(self._notes.project.root / entry.source)
 
     def _withdraw(self, path: str) -> None:
-        """Its title or id must go. So does the note, unless a person wrote in it or links to it."""
+        """For a note whose title or id must not be tracked. Removes it, unless a person wrote in it or links to it."""
         entry, raw = self._entries[path], self._folder.read(path) or b""
         note = parse(decode(raw)[0])
-        self._notes.keep_typed(note, path, None)
+        self._notes.keep_hand_edits(note, path, None)
         node_id = redact_name(entry.id or "")
         if not note.has_human_parts and (node_id != entry.id or not self._is_linked(path)):
             if self._folder.remove(path, raw):
@@ -77,9 +77,6 @@ class Strays:
     def _renames(self) -> dict[str, str]:
         """Since the last written index: a fresh clone has no history of its own."""
         return find_renames(self._notes.indexed, self._snapshot.nodes)
-
-    def _set_aside(self, path: str) -> str:
-        return self._rename(path, path)
 
     def _rename(self, path: str, new: str) -> str:
         """To `new`, or to a longer name if that is taken."""
@@ -97,7 +94,7 @@ class Strays:
             return
         raw = self._folder.read(path) or b""
         former = parse(decode(raw)[0])
-        self._notes.keep_typed(former, path, owner)
+        self._notes.keep_hand_edits(former, path, owner)
         if entry.id != owner.id:
             former.remember_id()
         self._notes.write(owner, former)
@@ -110,15 +107,15 @@ class Strays:
                 del self._entries[path]
             return
 
-        def signpost(note: Note) -> str:
-            self._notes.keep_typed(note, path, owner)
+        def redirect(note: Note) -> str:
+            self._notes.keep_hand_edits(note, path, owner)
             if note.human == former.human:
                 note.outside = ""
             head = _kept_head(note, front_matter.line("moved_to", owner.id))
             auto = f"Moved to {link(self._paths[owner.id][:-3], owner.title)}."
             return compose(head, with_checksums(head, auto), note, owner.kind)
 
-        note, stamp = self._folder.update(path, signpost)
+        note, stamp = self._folder.update(path, redirect)
         done = "" if note.human else self._paths[owner.id]
         self._entries[path] = NoteInfo.of(note, stamp, done)._replace(moved_to=owner.id)
 
@@ -133,7 +130,7 @@ class Strays:
 
     def _mark_stale(self, path: str) -> None:
         def stale(note: Note) -> str:
-            self._notes.keep_typed(note, path, None)
+            self._notes.keep_hand_edits(note, path, None)
             if note.scalar("path") in self._untracked and note.scalar("kind") in PROSE_KINDS:
                 note.fields.pop("title", None)
             node_id = redact_name(note.scalar("id") or "")
