@@ -195,15 +195,10 @@ def _let(scope: Scope, node: Node) -> ir.Expression:
         otherwise = _field(scope, node, "alternative")
         return ir.If(ir.Test(_pattern_for(scope, child("pattern"), value), value), UNIT, otherwise, scope.line(node))
     name = text_of(child("pattern"))
-    is_mutable = node.children[1].type == "mutable_specifier"
-    is_borrowed = isinstance(value, ir.Local) and _MUTABLE_REFERENCE.match(text_of(child("value")))
-    if isinstance(value, ir.Local) and is_borrowed and name.isidentifier() and not is_mutable:
-        scope.locals[name] = value.slot  # a second name for the same place
-        return UNIT
     if name.startswith("_"):
         value = ir.Discard(value, scope.line(node))
     first, pattern = scope.slots, _pattern_for(scope, child("pattern"), value)
-    if is_mutable:
+    if node.children[1].type == "mutable_specifier":
         scope.mutable.add(first)
     return ir.Let(pattern, value, scope.type(child("type"))) if child("value") else UNIT
 

@@ -15,6 +15,7 @@ from .frame import Diverged, Frame
 from .functions import Closure, Uncalled
 from .implicit import (
     cloned,
+    coerced,
     dereferenced,
     drop,
     drop_locals,
@@ -43,6 +44,8 @@ def evaluate(frame: Frame, expression: ir.Expression) -> Term:
 
 def leave(frame: Frame, value: Term, line: int) -> None:
     """Return from the running function."""
+    if frame.summary.function:
+        value = coerced(frame, value, frame.summary.body.returns, line)
     if frame.to_drop:
         drop_locals(frame, frame.to_drop, value, line)
     frame.exit(value, line)

@@ -25,7 +25,7 @@ _TRAITS = {
 }
 _EQUALITY = dict.fromkeys(("==", "!="), ("PartialEq", "eq"))
 _OPERATORS = {symbol: (trait, trait.lower()) for symbol, trait in _TRAITS.items()} | _EQUALITY
-_COMPARISONS: dict[str, str] = dict.fromkeys(_EQUALITY, "eq") | dict.fromkeys(("<", "<=", ">", ">="), "partial_cmp")
+_COMPARISONS = {symbol: "eq" if symbol in _EQUALITY else "partial_cmp" for symbol in ("==", "!=", "<", "<=", ">", ">=")}
 _ASSIGNMENTS = {symbol: (f"{trait}Assign", f"{trait.lower()}_assign") for symbol, trait in _TRAITS.items()}
 
 
@@ -59,6 +59,14 @@ def dereferenced(frame: Frame, value: Term, line: int) -> Term:
     """What the project's `Deref` leads to. A value without one stays itself."""
     found = _implementation(frame, "Deref", "deref", [value])
     return _call(frame, found, [value], line) if found else value
+
+
+def coerced(frame: Frame, value: Term, wanted: Type | None, line: int) -> Term:
+    """A struct where another type is declared got there through its `Deref`."""
+    if "deref" not in frame.machine.impls.method_names or not (value.type and wanted) or value.type.head == wanted.head:
+        return value
+    inner = dereferenced(frame, value, line)
+    return inner if inner.type and inner.type.head == wanted.head else value
 
 
 def plain_operands(frame: Frame, symbol: str, operands: list[Term], line: int) -> list[Term]:

@@ -37,6 +37,7 @@ from .calls import apply
 from .evaluate import evaluate, leave
 from .frame import Diverged, Frame, decision_among, selected
 from .functions import Closure
+from .implicit import coerced
 from .patterns import bind
 from .references import escaped
 from .runs import RUNS_OF_CALCULATIONS, SHARED_CALLS, Budget, Run
@@ -341,7 +342,7 @@ class Machine:
         """`value` where its type is written out, which may tell at last what an `.into()` led to."""
         if kind and value.type and type(value.type.head) is str and type(kind.head) is not str:
             value = self.convert(frame, value, kind, frame.summary.body.origin.line)
-        return frame.typed(value, kind)
+        return frame.typed(coerced(frame, value, kind, frame.summary.body.origin.line), kind)
 
     def convert(self, frame: Frame, value: Term, wanted: Type | None, line: int) -> Term:
         """Apply the project's `From` impl, if exactly one leads from the value's type to `wanted`."""

@@ -133,6 +133,13 @@ impl Idioms {
         }
         (a, b)
     }
+    pub fn named_borrow(mut maybe: Option<u32>) -> Option<u32> {
+        let borrowed = &mut maybe;
+        if let Some(x) = borrowed {
+            *x /= 2;
+        }
+        maybe
+    }
     pub fn borrowed_option(mut maybe: Option<u32>, n: u32) -> Option<u32> {
         if let Some(x) = &mut maybe {
             *x = (*x).min(n);

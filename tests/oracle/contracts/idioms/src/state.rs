@@ -24,6 +24,16 @@ fn set_cell(env: &Env, n: u32, value: i128) {
     env.storage().persistent().set(&Key::Cell(n % 3), &(value % 1_000));
 }
 
+fn once(env: &Env, n: u32, a: i128) -> i128 {
+    set_cell(env, n, a);
+    a + 1
+}
+
+fn eight(env: &Env, n: u32, a: i128) -> i128 {
+    let twice = |a| once(env, n, once(env, n, a));
+    twice(twice(twice(twice(a))))
+}
+
 fn count(env: &Env) -> u32 {
     env.storage().instance().update(&Key::Total, |total: Option<u32>| total.unwrap_or(0) + 1)
 }
@@ -80,6 +90,11 @@ impl Idioms {
             set_cell(&env, index + 1, held + 1);
         }
         cell(&env, 2)
+    }
+    pub fn helpers_past_the_limit(env: Env, n: u32, a: i128) -> i128 {
+        let before = cell(&env, n);
+        let last = eight(&env, n % 7, eight(&env, 1, eight(&env, 2, eight(&env, 3, eight(&env, 4, eight(&env, 5, a % 9))))));
+        if cell(&env, n) == before { last } else { 0 }
     }
     pub fn twin_keys(env: Env, n: u32) -> Option<u32> {
         count(&env);

@@ -161,6 +161,13 @@ impl Idioms {
     pub fn dereferenced(a: i128) -> i128 {
         *Cents::from(a) + 1
     }
+    pub fn dereferenced_argument(a: i128) -> (i128, i128) {
+        let copied: i128 = *Cents::from(a);
+        (copied, double(*Cents::from(a)))
+    }
+    pub fn dereferenced_result(a: i128) -> i128 {
+        *Cents::from(a)
+    }
     pub fn dereferenced_method(a: i128) -> i128 {
         Cents::from(a).abs()
     }
