@@ -217,9 +217,9 @@ def test_a_damaged_history_starts_again(bank, cli, fields):
 
 
 def test_project_settings_that_cannot_take_a_name_are_left_alone(project, cli):
-    write_files(project.vault, {"config.toml": 'project = { networks = ["local"] }'})
-    assert "no [project] line" in cli("scan", "--offline").err
-    assert (project.vault / "config.toml").read_text() == 'project = { networks = ["local"] }'
+    write_files(project.vault, {"config.toml": 'project = "bank"'})
+    assert "`project` must be a table" in cli("scan", "--offline").err
+    assert (project.vault / "config.toml").read_text() == 'project = "bank"'
 
 
 def test_a_folder_with_no_contract_and_no_git(cli, tmp_path):

@@ -6,6 +6,7 @@ from textual import events
 from soroban_memory.app.services.live.memory_feed import all_memories
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.app.tui.settings import Settings
+from soroban_memory.scanner.model import Accepted
 from soroban_memory.store.accepted import accepted_ids
 from soroban_memory.store.memory import lifecycle, rules, saving
 from soroban_memory.store.memory.model import Actor, Guard
@@ -205,7 +206,7 @@ async def test_an_unpinning_that_cannot_be_undone_says_so(project):
 
 async def test_a_finding_that_a_comment_accepts_points_to_the_comment(project):
     graph = till_graph()
-    accepted = {"reason": "a test till", "path": LIB, "line": 20}
+    accepted = Accepted("a test till", LIB, 20)
     graph.findings[:] = [replace(graph.findings[0], accepted=accepted)]
     async with run_app(till_app(project, graph)) as tui:
         await tui.press(*"3A")
