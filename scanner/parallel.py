@@ -18,7 +18,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MOST_WORKERS = 8
-_MOST_NEW_OBJECTS = 500_000  # about 50 MB
+_MOST_NEW_OBJECTS = 1_500_000  # about 150 MB
 _SEND_SECONDS = 1
 
 

@@ -47,7 +47,7 @@ class Analyser:
         self._done: list[Contract] = []
 
     def machine(self, crate: Crate, build: Build = DEFAULT) -> Machine:
-        return Machine(self.program.load(crate, build), SorobanHost())
+        return Machine(self.program.load(crate, build), SorobanHost(), is_thrifty=True)
 
     def survey(self, crate: Crate, manifests: str) -> Survey:
         builds = find_builds(crate, self._crates, self.program)

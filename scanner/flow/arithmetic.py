@@ -45,23 +45,22 @@ def _quotient(left: int, right: int) -> int:
     return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
 
 
-_FOLDED: dict[str, Callable[..., int]] = {
+_BINARY: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": _quotient,
     "%": lambda left, right: left - right * _quotient(left, right),
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
+    "&": int.__and__,
+    "|": int.__or__,
+    "^": int.__xor__,
     "<<": lambda left, right: left << min(right, 1024),
-    ">>": operator.rshift,
+    ">>": int.__rshift__,
     "pow": lambda left, right: left ** min(abs(right), 1024),
-    "neg": operator.neg,
-    "abs": abs,
     "min": min,
     "max": max,
 }
+_FOLDED: dict[str, Callable[..., int]] = {**_BINARY, "neg": int.__neg__, "abs": int.__abs__}
 
 
 def number_of(term: Term) -> int | None:

@@ -32,6 +32,7 @@ from .steps import (
     Fail,
     Invoke,
     Read,
+    Row,
     Sign,
     Site,
     Step,
@@ -44,6 +45,7 @@ from .terms import Choice, Const, Term
 
 S = TypeVar("S", bound=Step, covariant=True)
 _ACTS = (Write, Invoke, Upgrade, Deploy, Sign)
+_WITHOUT_GUARDS = (Read, Row, Compare, Fail)  # they change nothing, and are most of all steps
 _NO_GUARDS = Guards(NO_FACTS)
 
 
@@ -157,7 +159,10 @@ class _Reach:
         return None if facts is None else self.closures[facts]
 
     def effect(self, step: Step, placed: Placed, lines: tuple[Line | Site, ...], position: int) -> Effect[Step]:
-        guards = None if isinstance(step, Compare | Fail) else self.closed(self.around(placed))
+        if isinstance(step, _WITHOUT_GUARDS):
+            guards = None if placed.after is None or self.facts is None else _NO_GUARDS
+        else:
+            guards = self.closed(self.around(placed))
         earlier = self.closed(self.earlier | placed.before) if guards and isinstance(step, _ACTS) else None
         commits, value_type = guards is not None, self._value_type(placed.step)
         always = commits and placed.always and self.always

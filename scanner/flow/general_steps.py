@@ -60,9 +60,7 @@ def general_forms(step: Step) -> Iterator[Step]:
             if stored_in(step.table) and any(is_given(each) and is_a(each, "Address") for each in leaves(key)):
                 yield Row(line, general(step.table), key, step.writes, step.value and general(step.value))
         case Invoke():
-            moved = step.movement and Movement(
-                step.movement[0], *(each and general(each) for each in step.movement[1:])
-            )  # pyright: ignore
+            moved = step.movement and _general_movement(step.movement)
             reply = general(step.reply)
             assert isinstance(reply, Reply)
             yield replace(step, address=reply.address, arguments=reply.arguments, reply=reply, movement=moved)
@@ -76,6 +74,11 @@ def general_forms(step: Step) -> Iterator[Step]:
             yield replace(step, arguments=tuple(map(general, step.arguments)))
         case _:
             pass
+
+
+def _general_movement(moved: Movement) -> Movement:
+    signer, sender, recipient = (each and general(each) for each in (moved.signer, moved.sender, moved.recipient))
+    return Movement(moved.method, signer, sender, recipient, general(moved.amount))
 
 
 def _comparisons(condition: Term, line: int) -> Iterator[Compare]:

@@ -160,7 +160,7 @@ class _Walk:
                     is_the_only_way = always and self.outcomes(other).keys() <= {_ERROR}
                     self.place(arm, before | facts_of(condition), ends, is_the_only_way)
         elif isinstance(step, Loop):
-            inner = {way: for_any_round(facts) for way, facts in ends.items() if way is not None}
+            inner: Outcomes = {way: for_any_round(facts) for way, facts in ends.items() if way is not None}
             if None in ends:
                 inner[Break, step.round] = for_any_round(ends[None])
             if (later := _onward(self._of(step), ends)) is not None:

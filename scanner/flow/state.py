@@ -4,7 +4,7 @@ Keys that can never be equal, such as two variants, are in separate families. Ea
 lists the writes to it so far.
 """
 
-from .normal import choice, constant, equal, items, record, tagged
+from .normal import cases, choice, constant, equal, items, record, tagged
 from .terms import (
     FALSE,
     NONE,
@@ -14,6 +14,7 @@ from .terms import (
     Const,
     Items,
     Load,
+    Opaque,
     Record,
     Slot,
     Tagged,
@@ -26,6 +27,8 @@ from .terms import (
 
 Family = tuple[object, ...]
 State = dict[Family, Term]
+TIERS = "instance", "persistent", "temporary"
+EVERY_FAMILY: Family = ("any",)  # within a loop that is taken to write anywhere, the version of its earlier rounds
 
 
 def family_of(slot: Slot) -> Family:
@@ -56,6 +59,20 @@ def spellings_of(slot: Slot) -> tuple[Family, Family] | None:
     else:
         return None
     return ("spelling", slot.tier, shape, is_usual), ("spelling", slot.tier, shape, not is_usual)
+
+
+def version_in(state: State, family: Family, version: Term) -> Term:
+    """`version`, unless it is from before the loop that `state` is in and holds no write that a read could see."""
+    rounds = state.get(EVERY_FAMILY)
+    if rounds is None or family[0] not in TIERS or type(version) in (Written, Choice):
+        return version
+    is_newer = type(version) is Opaque and type(rounds) is Opaque and rounds.inputs[0] in version.inputs
+    return version if is_newer or version.is_vague else rounds
+
+
+def holds_one_key(version: Term) -> bool:
+    """It is of a family that has a single key."""
+    return any(type(each) is Written and is_alone(each.key) for each in cases(version))
 
 
 def is_alone(key: Term) -> bool:

@@ -71,7 +71,7 @@ class Slot(Term):
 
     tier: str
     key: Term
-    type: None = None
+    type: Type | None = None
 
     def parts(self) -> Iterable[Term]:
         return (self.key,)
@@ -96,7 +96,7 @@ class Written(Term):
     key: Term
     value: Term
     older: Term
-    type: None = None
+    type: Type | None = None
 
     def parts(self) -> Iterable[Term]:
         return self.key, self.value, self.older

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from ...rust.types import Generics, Type, substitute
 from ..normal import all_of, any_of, cases, choice, is_positive, is_variant, negate, payload, tagged, typed
-from ..state import Family, State, times_called
+from ..state import Family, State, times_called, version_in
 from ..steps import Branch, Compute, Fail, Require, Return, Step, Summary
 from ..terms import FALSE, TRUE, UNKNOWN, UNTOUCHED, Choice, Const, Is, Op, Round, Tag, Term
 
@@ -70,14 +70,18 @@ class Frame:
         return result
 
     def peek(self, family: Family) -> Term:
-        return self.state.get(family) or (UNKNOWN if self.outer is None else self.outer.get(family, UNTOUCHED))
+        return version_in(self.state, family, self.state.get(family) or self._outer_version(family))
+
+    def _outer_version(self, family: Family) -> Term:
+        return UNKNOWN if self.outer is None else version_in(self.outer, family, self.outer.get(family, UNTOUCHED))
 
     def version(self, family: Family, state: State | None = None) -> Term:
         """As `peek`, for a result that depends on it."""
-        found = (self.state if state is None else state).get(family)
+        state = self.state if state is None else state
+        found = state.get(family)
         if found is None:
-            found = self.consulted[family] = UNKNOWN if self.outer is None else self.outer.get(family, UNTOUCHED)
-        return found
+            found = self.consulted[family] = self._outer_version(family)
+        return version_in(state, family, found)
 
     def whole_state(self) -> State | None:
         if self.outer is None:

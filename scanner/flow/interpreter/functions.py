@@ -18,7 +18,7 @@ class Closure(Term):
     captured: tuple[Term, ...]
     body: ir.Body
     generics: Bindings
-    type: None = None
+    type: Type | None = None
 
     def parts(self) -> Iterable[Term]:
         return self.captured
@@ -34,4 +34,4 @@ class Uncalled(Term):
 
     target: Item | tuple[str, ...] | Type
     generics: Bindings
-    type: None = None
+    type: Type | None = None

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NoReturn
 
+from ...rust import ir
 from ...rust.items import Struct
 from ...rust.types import NUMBERS, fuller
 from ..arithmetic import at
 from ..normal import field, negate, opaque, with_field
-from ..state import Family
+from ..state import EVERY_FAMILY, TIERS, Family, holds_one_key
 from ..steps import Break, Continue, Loop, Step
 from ..terms import UNIT, Carried, Const, Items, Left, Op, Record, Round, Term, is_a, make
-from .frame import Diverged, Frame, OpenLoop, Path, decision_among, selected
+from .frame import Diverged, Frame, Locals, OpenLoop, Path, decision_among, selected
 from .runs import Place
 
 _DEEPEST_FIELD = 3
@@ -43,7 +44,7 @@ def run_loop(
     steps, before, jumps = frame.steps, frame.here(UNIT), frame.jumps
     loop = OpenLoop(make(Round, over, len(frame.loops), object()))
     budget, key = frame.machine.budget, (key, frame.summary.body, line, len(frame.locals))
-    places, families = budget.changed_by_loop.get(key) or ([(slot, ()) for slot in _counters(before, assigned)], [])
+    places, families = budget.changed_by_loop.get(key) or _first_guess(frame, assigned)
     budget.loops, budget.open_loops = budget.loops + 1, budget.open_loops + 1
     summary, runs = frame.summary, None if budget.is_sharing else budget.runs.copy()
     ran, tested, typed = summary.ran.copy(), len(summary.tested), len(summary.typed)
@@ -53,7 +54,7 @@ def run_loop(
         places = [place for place in places if before.locals[place[0]]]
         start, carried = _start_of_round(frame, before, loop.round, places, families)
         body = _follow(frame, loop, start, each_round)
-        more_places, more_families = _changes(start, loop.continued, places, families)
+        more_places, more_families = _changes(frame, start, loop.continued, places, families)
         if not more_places and not more_families:
             break
         places = [each for each in places if not any(_is_within(each, wider) for wider in more_places)] + more_places
@@ -73,16 +74,52 @@ def run_loop(
     if over is not None:
         not_left = *before.conditions, negate(make(Left, loop.round))
         ends.append(Path(at_the_end, not_left, start.locals, start.state | _calls_made(loop), before.known))
-    unchanged: dict[Term | None, Term] = {each: each.initial for each in carried if each.next is each}
+    unchanged = [(place, each) for place, each in zip(places, carried, strict=True) if each.next is each]
     for path in ends:
-        path.locals = [unchanged.get(value, value) for value in path.locals]
+        path.locals = _restored(path.locals, unchanged)
+    if EVERY_FAMILY in families:
+        rewritten = dict.fromkeys(_written(start, loop.continued), start.state[EVERY_FAMILY])
+        for path in (*ends, *(path for paths, length in zip(pending, lengths, strict=True) for path in paths[length:])):
+            own = {family: version for family, version in path.state.items() if version is not start.state.get(family)}
+            path.state = before.state | rewritten | own
     return frame.join(ends, before, has_lost_some=escaped > 0)
 
 
-def _counters(before: Path, assigned: Iterable[int]) -> list[int]:
-    """The locals that surely change, which saves finding that out by a round of its own."""
-    values = ((slot, before.locals[slot]) for slot in sorted(assigned))
-    return [slot for slot, value in values if value and (type(value) in (Const, Items, Op) or is_a(value, *NUMBERS))]
+def _first_guess(frame: Frame, assigned: Iterable[int]) -> tuple[list[Place], list[Family]]:
+    """What rounds change. Whatever it misses costs following the body once more."""
+    if not frame.machine.is_thrifty:
+        values = ((slot, frame.locals[slot]) for slot in sorted(assigned))
+        return [(slot, ()) for slot, value in values if value and _is_a_counter(value)], []
+    lent = (each.pattern for each in frame.summary.body.parameters if each.mutable)
+    slots = {*assigned, *(each.slot for each in lent if isinstance(each, ir.Bind) and each.slot is not None)}
+    values = ((slot, frame.locals[slot]) for slot in sorted(slots))
+    places = [(slot, names) for slot, value in values if value for names in _quantities(value, ())]
+    written = {} if frame.machine.budget.is_sharing else frame.whole_state() or frame.state
+    keyed = [each for each, version in written.items() if each[0] in TIERS and not holds_one_key(version)]
+    return places, [EVERY_FAMILY, *keyed]
+
+
+def _is_a_counter(value: Term) -> bool:
+    return type(value) in (Const, Items, Op) or is_a(value, *NUMBERS)
+
+
+def _quantities(value: Term, names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """The numbers, flags and collections in a value."""
+    head = value.type and value.type.head
+    if isinstance(head, Struct) and len(names) < _DEEPEST_FIELD:
+        for member in head.members:
+            yield from _quantities(field(value, member.name), (*names, member.name))
+    elif is_a(value, *NUMBERS, "bool", "Vec", "Map", "[]", "Option") or (not names and _is_a_counter(value)):
+        yield names
+
+
+def _restored(values: Locals, unchanged: list[tuple[Place, Carried]]) -> Locals:
+    """What turned out not to change is again what it was."""
+    values = values.copy()
+    for (slot, names), carried in unchanged:
+        if (whole := values[slot]) and _at_place(whole, names) is carried:
+            values[slot] = _with_place(whole, names, carried.initial)
+    return values
 
 
 def _start_of_round(
@@ -96,6 +133,9 @@ def _start_of_round(
         carried[-1].name = ".".join([frame.summary.body.names.get(slot, ""), *names])
         values[slot] = _with_place(whole, names, carried[-1])
     rewritten = {each: opaque("earlier rounds", [round, frame.version(each, before.state)]) for each in families}
+    if EVERY_FAMILY in families:
+        enclosing = frame.version(EVERY_FAMILY, before.state).parts()
+        rewritten = dict.fromkeys(families, opaque("earlier rounds", [round, *enclosing]))
     conditions = before.conditions if round.over is None else (*before.conditions, make(Left, round))
     return Path(UNIT, conditions, values, before.state | rewritten if families else before.state, before.known), carried
 
@@ -115,19 +155,23 @@ def _follow(frame: Frame, loop: OpenLoop, start: Path, each_round: Callable[[Ter
 
 
 def _changes(
-    start: Path, continued: list[Path], places: list[Place], families: list[Family]
+    frame: Frame, start: Path, continued: list[Path], places: list[Place], families: list[Family]
 ) -> tuple[list[Place], list[Family]]:
     """What a round hands to the next, and was not known to."""
     found: dict[Place, None] = {}
-    written: dict[Family, None] = {}
     for path in continued:
         for slot, (old, new) in enumerate(zip(start.locals, path.locals, strict=False)):
             if old and new and old is not new:
                 found |= dict.fromkeys((slot, names) for names in _differences(old, new, ()))
-        written |= {each: None for each, version in path.state.items() if version is not start.state.get(each)}
     fresh = [each for each in found if not any(_is_within(each, known) for known in places)]
     fresh = [each for each in fresh if not any(other != each and _is_within(each, other) for other in fresh)]
-    return fresh, [each for each in written if each not in families and each[0] != "calls"]
+    written = [each for each in _written(start, continued) if each not in families]
+    return fresh, [each for each in written if frame.version(each, start.state) is not start.state.get(EVERY_FAMILY)]
+
+
+def _written(start: Path, continued: list[Path]) -> list[Family]:
+    changed = (each for path in continued for each, now in path.state.items() if now is not start.state.get(each))
+    return [each for each in dict.fromkeys(changed) if each[0] != "calls"]
 
 
 def _differences(old: Term, new: Term, names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

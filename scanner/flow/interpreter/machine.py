@@ -64,9 +64,10 @@ class Machine:
     evaluate = staticmethod(evaluate)
     apply = staticmethod(apply)
 
-    def __init__(self, crate: LoadedCrate, host: Host) -> None:
+    def __init__(self, crate: LoadedCrate, host: Host, *, is_thrifty: bool = False) -> None:
+        """A thrifty machine takes a loop to change all that it can, which saves following its body a second time."""
         forget_unused()
-        self.host, self.impls = host, Impls(crate)
+        self.host, self.impls, self.is_thrifty = host, Impls(crate), is_thrifty
         self.has_drops = "drop" in self.impls.method_names
         self.problems: list[Problem] = []
         self.files_read: set[str] = set()  # those whose functions' text the results rest on
@@ -240,7 +241,7 @@ class Machine:
             if gives_only_numbers(body):
                 types = [substitute(each.type, generics, self.impls) for each in body.parameters]
                 pairs = zip(body.parameters, types, strict=True)
-                given = [ENV if kind == ENV.type else opaque(each.name, [], kind) for each, kind in pairs]
+                given: list[Term] = [ENV if kind == ENV.type else opaque(each.name, [], kind) for each, kind in pairs]
                 with self._apart():
                     run = self._run_function(function, generics, given, {}, False)
                 self._calculations[key] = run, length_of_calculation(run.summary)

@@ -84,7 +84,7 @@ def _is_fixed(entry: Entry, write: Effect[Write]) -> bool:
     if _is_a_lock_or_version(entry, write.step):
         return False
     is_a_default = creates(entry, write) and value is not TRUE
-    is_a_toggle = value is not None and is_a(value, "bool") and sources(value) == {write.step.slot}
+    is_a_toggle = value is not None and is_a(value, "bool") and [*sources(value)] == [write.step.slot]
     return (is_a_toggle or not (value and changed_sources(value))) and not is_a_default and not moves_on(entry, write)
 
 
@@ -127,7 +127,7 @@ def _blocks(stranger: Stranger, write: Effect[Write]) -> Entry | None:
 def _paces(stranger: Stranger, write: Effect[Write]) -> Entry | None:
     """The function only counts a round or a period up, and a gated function tests it."""
     counter, value = write.step.slot, write.step.value
-    if not value or not raises(write) or sources(value) != {counter} or sources(counter.key):
+    if not value or not raises(write) or [*sources(value)] != [counter] or sources(counter.key):
         return None
     if len(stranger.changes) > 1 or write.guards.tested or not stranger.is_guarded_elsewhere(write):
         return None
