@@ -293,9 +293,11 @@ def make(kind: Callable[..., T], *fields: object) -> T:
 
 
 def _measure(term: Term) -> None:
-    kind, depth = type(term), 0
-    is_vague = (kind is Opaque and term.kind in ("unknown", "unseen")) or (kind is Elided and not term.digest)  # pyright: ignore
-    varies = kind is Round or kind is Carried or (kind is Elided and any(each.varies for each in term.inputs))  # pyright: ignore
+    depth, is_vague, varies = 0, False, type(term) is Round or type(term) is Carried
+    if type(term) is Opaque:
+        is_vague = term.kind in ("unknown", "unseen")
+    elif type(term) is Elided:
+        is_vague, varies = not term.digest, any(each.varies for each in term.inputs)
     for part in term.parts():
         if part.depth >= depth:
             depth = part.depth + 1

@@ -24,7 +24,6 @@ _MUTABLE_REFERENCE = re.compile(r"&\s*('\w+\s+)?mut\b")  # no space follows in `
 _LEAVES_ITS_RECEIVER = re.compile(
     r"clone|len|get|iter|contains|eq|ne|into(_\w+)?|(is|to|unwrap)_\w+|unwrap|as_(ref|val)"
 )
-_MUTABLE_REFERENCE = re.compile(r"&\s*('\w+\s+)?mut\b")
 _parsed = lru_cache(512)(parse)  # an edit leaves most functions of its crate as they were
 
 

@@ -77,7 +77,7 @@ def type_ids(types: Iterable[Type | None], labels: dict[str, str]) -> dict[str, 
     return {item.name: item_id(kind, item, labels) for item in items if (kind := kind_of(item))}
 
 
-def topic_of(event: Struct) -> str:
+def topic_of(event: Item) -> str:
     return next(iter(fixed_topics(event)), snake_case(event.name))
 
 

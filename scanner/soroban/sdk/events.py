@@ -6,11 +6,11 @@ from ...flow.interpreter.frame import Frame
 from ...flow.normal import constant, field, tuple_of
 from ...flow.steps import Emit
 from ...flow.terms import SYMBOL, UNIT, UNKNOWN, Term
-from ...rust.items import Struct
+from ...rust.items import Item, Struct
 from ...rust.syntax import snake_case
 
 
-def fixed_topics(event: Struct) -> list[str]:
+def fixed_topics(event: Item) -> list[str]:
     declared = event.attribute("contractevent")
     listed = re.search(r"topics\s*=\s*\[([^\]]*)\]", declared.arguments) if declared else None
     return re.findall(r'"([^"]*)"', listed[1]) if listed else [snake_case(event.name)]
