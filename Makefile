@@ -33,6 +33,7 @@ imports: .venv/.developed
 types: .venv/.developed
 	$(BIN)/pyright
 
+# Holds facts and step trees against the compiler and the host; ORACLE_CALLS sets the number of random calls.
 # Needs Rust 1.91 or later. The first run compiles the Soroban host, which takes a few minutes.
 oracle: export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/stellar-memory-oracle
 oracle: .venv/.developed

@@ -40,7 +40,7 @@ CANNOT_FAIL = {
 WRONG_SOURCES = {
     "boundary": ("auction/src/lib.rs", "if offer < asked", "if offer <= asked", "error"),
     "signer": ("pool/src/lib.rs", "Config::load(&env).admin.require_auth()", "to.require_auth()", "error"),
-    "stale-signer": (
+    "extra-signer": (
         "token/src/lib.rs",
         "let previous = admin(&e);",
         "let previous = admin(&e); previous.require_auth();",
