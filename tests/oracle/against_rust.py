@@ -48,7 +48,7 @@ def functions(spec):
 
 
 def ours(demo, kind, contract):
-    nodes = demo.graph.of_kind(kind)
+    nodes = [node for node in demo.graph.nodes.values() if node.kind == kind]
     if kind in ("function", "storage"):
         return [node for node in nodes if node.contract == f"contract:{contract}"]
     return [node for node in nodes if node.id.startswith(f"{kind}:{CONTRACTS[contract]}.")]
