@@ -52,9 +52,11 @@ def read_features(project: Project) -> tuple[list[Feature], list[Problem]]:
     folder = project.root / FOLDER
     if folder.is_symlink():
         return [], [Problem("config", FOLDER, f"{FOLDER} is a link, so it was not read. Put the folder itself there.")]
+    if not folder.is_dir():
+        return [], []
     features: dict[str, Feature] = {}
     problems: list[Problem] = []
-    for name in sorted(filterfalse(is_merge_copy, os.listdir(folder))) if folder.is_dir() else ():
+    for name in sorted(filterfalse(is_merge_copy, os.listdir(folder))):
         if name.lower().endswith((".md", ".markdown")) and name.lower() != "readme.md" and slug(Path(name).stem):
             file = f"{FOLDER}/{name}"
             try:

@@ -79,7 +79,9 @@ def lessons_behind(memories: Memories, subject: Subject, runs: list[Run]) -> lis
 def anchored_to(memories: Memories, targets: Iterable[str], within: Subject) -> list[Memory]:
     """To one of `targets`, or to a file or a folder that `within` has a part of."""
     found = [memory for target in dict.fromkeys(targets) for memory in anchors.about(memories, target)]
-    for place, anchored in anchors.by_file(memories).items() if within.paths or within.globs else ():
+    if not within.paths and not within.globs:
+        return found
+    for place, anchored in anchors.by_file(memories).items():
         folder = place.rstrip("/")
         if within.holds(folder) or any(path.startswith(f"{folder}/") for path in within.paths):
             found += [memory for memory in anchored if within.id or place in memory.live_anchors]

@@ -1,6 +1,5 @@
 """Where runs are kept: in the personal store, and in the vault once a person shares one."""
 
-import os
 import re
 import stat
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from ...base.atomic import write_atomically
+from ...base.data import grouped
 from ...base.merge_copies import is_merge_copy
 from ...base.text import read_text
 from ...scanner.model import Run
@@ -101,12 +101,9 @@ class Runs:
 
     @cached_property
     def _files(self) -> dict[str, list[Path]]:
-        found: dict[str, list[Path]] = {}
-        for folder in (self.personal, self.tracked):
-            for name in os.listdir(folder) if folder.is_dir() and not folder.is_symlink() else ():
-                if name.startswith("run_") and name.endswith(".json") and not is_merge_copy(name):
-                    found.setdefault(name.partition(".")[0], []).append(folder / name)
-        return found
+        folders = [folder for folder in (self.personal, self.tracked) if folder.is_dir() and not folder.is_symlink()]
+        paths = (path for folder in folders for path in folder.iterdir() if _is_record(path.name))
+        return grouped((path.name.partition(".")[0], path) for path in paths)
 
     @cached_property
     def _by_lesson(self) -> dict[str, Run]:
@@ -129,6 +126,10 @@ class Runs:
             return None
         run.shared = path.parent == self.tracked
         return run
+
+
+def _is_record(name: str) -> bool:
+    return name.startswith("run_") and name.endswith(".json") and not is_merge_copy(name)
 
 
 def _ended(path: Path) -> bytes:

@@ -8,8 +8,7 @@ from msgspec import Struct
 
 from ...base.data import grouped
 from ..errors import Failure
-from . import naming
-from .code import HELPER, Code, CodeView, is_node
+from .code import HELPER, Code, CodeView, is_node, marks_in_text
 from .fold import fold
 from .model import Actor, Json, Memory
 from .permissions import require
@@ -145,7 +144,7 @@ def follow(memories: Memories) -> None:
             if memory := anchored.get(memory_id) or memories.find(memory_id):
                 marks = _moves(view, memory)
                 if memory_id in by_hand:
-                    named = naming.found_in(view, memory.text).items()
+                    named = marks_in_text(view, memory.text).items()
                     known = {*memory.anchors, *memory.marks, *memory.ended}
                     marks |= {target: {**mark, "found": "yes"} for target, mark in named if target not in known}
                     found[memory_id] = {"marks": marks, "text": True}

@@ -79,7 +79,9 @@ def first_match(glob: str, files: Collection[str]) -> str | None:
 def _unmatched(root: Path, guard: Guard, files: Collection[str]) -> Iterator[BlindSpot]:
     scope = [target for target in guard.applies_to if "/" in target and ":" not in target]
     for whole in dict.fromkeys([*guard.deny_paths, *scope]):
-        for glob in () if whole in files else alternatives(whole):
+        if whole in files:
+            continue
+        for glob in alternatives(whole):
             if first_match(glob, files):
                 continue
             if meant := git.from_other_worktree(root, root / glob):

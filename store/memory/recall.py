@@ -102,7 +102,9 @@ def _hits(memories: Memories, matches: Iterable[Match], limit: int, strict: bool
     for match in matches:
         if len(hits) >= limit and match.score < hits[limit - 1].score:
             break
-        for memory in memories.where("id = ?", match.id) if match.relevant or not strict else ():
+        if strict and not match.relevant:
+            continue
+        for memory in memories.where("id = ?", match.id):
             if memory.recalled and kind in (None, memory.kind) and ((fresh := freshness(memory)) or not strict):
                 hits.append(Hit(memory, match.score * fresh))
                 hits.sort(key=lambda hit: (-hit.score, hit.memory.precedence, hit.memory.created, hit.memory.id))

@@ -11,7 +11,8 @@ from msgspec import Struct, field
 
 from ...base.data import without_empty
 from ..errors import Failure, Misuse, Refused
-from . import lifecycle, naming
+from . import lifecycle
+from .code import given_marks, marks_in_text
 from .conflicts import heads, words_of
 from .fold import version_events
 from .markdown import render
@@ -50,9 +51,9 @@ def save(
     require(actor, "share" if shared else "retire" if supersedes else "save")
     entry, scrubbed = checked(replace(draft, author=draft.author or str(actor)))
     view = memories.view  # before the lock: it may have to scan
-    marks = naming.given(view, entry.anchors)
+    marks = given_marks(view, entry.anchors)
     with suppress(Failure):  # a project that cannot be scanned costs the anchors in the text, never the memory
-        marks |= naming.found_in(view, entry.text)
+        marks |= marks_in_text(view, entry.text)
     entry = replace(entry, id=new_id("nod"), anchors=list(marks), created=timestamp())
     if shared:
         entry = public_copy(memories, entry)
@@ -152,12 +153,12 @@ def settle(memories: Memories, memory_id: str, actor: Actor, keep: int) -> Memor
 def _marks(memories: Memories, old: Memory, new: Memory, names: list[str] | None) -> dict[str, Json]:
     view = memories.view
     if names is not None:
-        return naming.given(view, names)
+        return given_marks(view, names)
     marks = {target: old.marks.get(target, {}) for target in old.live_anchors}
     if new.text == old.text or not view.has_graph:
         return marks
     places = {view.locate(target, mark) or target: mark for target, mark in marks.items()}
-    return {target: view.mark(target) or mark for target, mark in places.items()} | naming.found_in(view, new.text)
+    return {target: view.mark(target) or mark for target, mark in places.items()} | marks_in_text(view, new.text)
 
 
 def _same_lesson(entry: MemoryFields, other: Memory) -> bool:

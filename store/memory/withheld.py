@@ -25,7 +25,9 @@ def withhold(event: Event, parts: Collection[str], *, in_file: bool = False) -> 
     data["withheld"] = " ".join(sorted({*withheld_parts(event), *parts}))
     if "words" in parts:
         data.pop("digest", None)
-        data |= {"words": _PLACEHOLDER} | ({"digest": digest(event.data["words"])} if in_file else {})
+        data["words"] = _PLACEHOLDER
+        if in_file:
+            data["digest"] = digest(event.data["words"])
     return replace(event, data=data)
 
 

@@ -100,9 +100,10 @@ def _move_all(stores: Path, moves: dict[Place, Place]) -> None:
 def unclaimed(project: Project) -> dict[Path, Path]:
     """The stores that hold memories or runs, by the folder where their project no longer is."""
     top, stores = project.git_root, project.stores
+    if not top or not stores:
+        return {}
     found: dict[Path, Path] = {}
-    for store in stores_under(stores) if stores else ():
-        assert top and stores
+    for store in stores_under(stores):
         root = top / store.relative_to(stores)
         gone = not has_vault(root) if Trail(store).config else not root.is_dir()
         if gone and store != project.personal and any(any(store.glob(f"{each}/*.*")) for each in ("memories", "runs")):

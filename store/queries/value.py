@@ -54,7 +54,7 @@ def value_moved(snapshot: Snapshot, function: FunctionNode) -> list[tuple[str, L
     """By the function itself, and by the project's entry points that it calls."""
     moves: list[tuple[str, Link[CallsEdge]]] = []
     for call in links_from(snapshot, function.id, CallsEdge):
-        movers = [callee for callee in _callees(snapshot, call) if _moves(snapshot, callee)]
+        movers = [callee for callee in _functions_called(snapshot, call) if _moves(snapshot, callee)]
         moves += movements(call.node, call)
         moves += [(f"{possibly(call)}through {label(callee)}", at_method(call, callee.title)) for callee in movers]
     return [(link.with_features(move), link) for move, link in moves]
@@ -65,7 +65,7 @@ def possibly(call: Link[CallsEdge]) -> str:
     return "possibly " if call.edge.possible else ""
 
 
-def _callees(snapshot: Snapshot, call: Link[CallsEdge]) -> list[FunctionNode]:
+def _functions_called(snapshot: Snapshot, call: Link[CallsEdge]) -> list[FunctionNode]:
     methods = call.edge.methods if isinstance(call.node, ContractNode) else ()
     return only(FunctionNode, (snapshot.nodes.get(f"function:{short_id(call.node.id)}.{name}") for name in methods))
 

@@ -38,6 +38,19 @@ impl {name} {{
     pub fn renew(e: Env, code: BytesN<32>) {{ only_admin(&e); e.deployer().update_current_contract_wasm(code); }}
 }}
 """
+OPAQUE = """
+//- opaque/src/lib.rs
+#![no_std]
+use soroban_sdk::{contract, contractimpl, Env};
+
+#[contract]
+pub struct Opaque;
+
+#[contractimpl]
+impl Opaque {
+    pub fn run(e: Env) { elsewhere::run(&e); }
+}
+"""
 CONTRACTS = {"flat": "FlatPool", "stableswap": "CurvedPool", "ranged": "RangedPool", "hub": "PoolRouter"}
 
 
@@ -104,3 +117,10 @@ def test_why_is_left_to_what_people_wrote(ask):
 def test_a_deed_that_nothing_is_named_for_is_not_passed_off_as_answered(ask):
     assert "“cancel”" in ask("who can cancel a swap in the router?")["PoolRouter.swap"]["Not an exact answer"][0]
     assert "Not an exact answer" not in ask("who can swap in the router?")["PoolRouter.swap"]
+
+
+def test_a_contract_with_code_that_is_not_seen_through_is_not_called_fixed(project, cli):
+    open_shop(project, cli, OPAQUE)
+    hits = cli("explain", "who can upgrade this?", "--json").json
+    titles = [section["title"] for section in hits[0]["answer"]["sections"]]
+    assert titles == ["Nobody, as far as was seen", "Cannot be told"]
