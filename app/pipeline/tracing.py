@@ -2,24 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ...base.collector import collector_paused
-from ...scanner.cache import Cache
-from ...scanner.model import Node
+from ...scanner.model import Node, StorageNode
 from ...scanner.model.traces import Trace
 from ...scanner.workspace.disk import DiskTree
 from ...store.errors import NotFound
 from ...store.project import Project
 from ...store.queries.wording import label
 from ...store.snapshot import Snapshot
-from .rescan import building
+from .rescan import building, current
 from .scanning import scanner_cache, sources_key
 
 if TYPE_CHECKING:
     from ...scanner.behaviour import Behaviour
     from ...store.queries.traces.turned import Tracer
 
+_WORTH_WORKERS = 40  # entry points
 _latest: "tuple[str, Mapping[str, Behaviour]] | None" = None  # for the next request of a watcher or a server
 
 
@@ -45,18 +46,27 @@ def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
         kept: dict[str, tuple[str, Trace | None] | None] = {id: cache.get(f"trace {id}") for id in ids}
         found = {id: entry[1] for id, entry in kept.items() if entry and entry[0] == key}
         if missing := [id for id in kept if id not in found]:
-            for id, trace in _follow(tree, cache, key, missing).items():
+            for id, trace in _follow(project, tree, key, missing).items():
                 found[id] = trace
                 cache.put(f"trace {id}", (key, trace))
     return {id: trace for id in kept if (trace := found[id])}
 
 
-def _follow(tree: DiskTree, cache: Cache, key: str, ids: list[str]) -> dict[str, Trace | None]:
+def _follow(project: Project, tree: DiskTree, key: str, ids: list[str]) -> dict[str, Trace | None]:
     from ...scanner.behaviour import behaviours
+    from ...scanner.parallel import map_in_parallel
     from ...scanner.trace.render import render
 
     global _latest
     if not _latest or _latest[0] != key:
-        _latest = key, behaviours(tree, cache)
-    known = _latest[1]
-    return {id: render(id, known) if id in known else None for id in ids}
+        _latest = key, behaviours(tree, scanner_cache(project))
+    known, keys = _latest[1], current(project).of_kind(StorageNode)
+
+    def render_all(some: list[str]) -> dict[str, Trace | None]:
+        return {id: render(id, known, keys) if id in known else None for id in some}
+
+    if len(ids) < _WORTH_WORKERS:
+        return render_all(ids)
+    by_contract = [list(same) for _, same in groupby(sorted(ids), lambda id: id.rpartition(".")[0])]
+    by_contract.sort(key=len, reverse=True)
+    return {id: trace for _, found in map_in_parallel(render_all, by_contract) for id, trace in found.items()}

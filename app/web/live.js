@@ -12,10 +12,10 @@ stepsOf = (id) =>
     .then((reply) => reply.json())
     .catch(() => ({}));
 
-async function catchUp(versions, scanned) {
+async function catchUp(versions, settled) {
   if (versions.drawing === data.versions.drawing && versions.details === data.versions.details) {
     // An edit may change a step and nothing else.
-    if (scanned) document.querySelector(".traced")?.replaceWith(tracedPanel(state.node));
+    if (settled) document.querySelector(".traced")?.replaceWith(tracedPanel(state.node));
     return;
   }
   const drawn = data.versions.drawing;
@@ -28,7 +28,7 @@ async function catchUp(versions, scanned) {
 function report(event) {
   const { state: word, failure, versions } = JSON.parse(event.data);
   status(word, failure && `The rescan failed, so this is the last good picture. ${failure}`);
-  catchingUp = catchingUp.then(() => catchUp(versions, event.type === "scanned")).catch(() => status("OFFLINE"));
+  catchingUp = catchingUp.then(() => catchUp(versions, event.type !== "scanning")).catch(() => status("OFFLINE"));
 }
 
 const events = new EventSource(`/events${location.search}`);

@@ -1,24 +1,28 @@
 """The graph's ids for the keys that a slot may have."""
 
-from ..behaviour import Behaviour
+from collections.abc import Iterable
+
 from ..flow.normal import cases
-from ..flow.terms import Const, Items, Record, Slot, Tagged, Term
-from ..rust.items import Struct, Variant
+from ..flow.terms import Slot, Term, make
+from ..model import StorageNode
+from ..soroban.keys import key_of, ledger_parts
 
 
-def key_ids(contract: str, slot: Slot, entry: Behaviour) -> tuple[str, ...]:
-    return tuple(f"storage:{contract}.{slot.tier}.{_name(key, entry)}" for key in cases(slot.key))
+class KeyIds:
+    """The graph names a string key after a constant, which may be one that only another entry point uses."""
 
+    def __init__(self, nodes: Iterable[StorageNode]) -> None:
+        self._named = {
+            (node.contract, node.durability, node.ledger_name, *(node.ledger_parts or ())): node.id
+            for node in nodes
+            if node.encoding in ("symbol", "string", "tuple")
+        }
 
-def _name(key: Term, entry: Behaviour) -> str:
-    if isinstance(key, Tagged) and isinstance(key.tag, Variant):
-        return f"{key.tag.enum.name}::{key.tag.name}"
-    if isinstance(key, Const):
-        return key.name or key.value if isinstance(key.value, str) else str(key.value)
-    if (kind := entry.type_of(key)) and isinstance(kind.head, Struct):
-        return kind.name
-    if isinstance(key, Items) or (isinstance(key, Record) and not key.base):
-        parts = ["_" if (name := _name(part, entry)).startswith("<") else name for part in key.parts()]
-        if set(parts) - {"_"}:
-            return f"({', '.join(parts)})"
-    return f"<{kind or 'unknown'}>"
+    def of(self, contract: str, slot: Slot) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._id(contract, slot.tier, key) for key in cases(slot.key)))
+
+    def _id(self, contract: str, tier: str, term: Term) -> str:
+        key = key_of(make(Slot, tier, term), {})
+        parts = ledger_parts(term, {}) if key.encoding == "tuple" else []
+        named = self._named.get((f"contract:{contract}", tier, key.ledger_name, *parts))
+        return named if named and key.encoding != "variant" else f"storage:{contract}.{tier}.{key.name}"

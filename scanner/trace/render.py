@@ -1,6 +1,6 @@
 """Unfolds an entry point's steps into its trace, through helpers and into the project's other contracts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -8,6 +8,7 @@ from ..behaviour import Behaviour
 from ..flow import steps as flow
 from ..flow.normal import is_op, is_variant, negate
 from ..flow.terms import UNIT, Const, Is, Slot, Term
+from ..model import StorageNode
 from ..model.traces import Place, Raised, StepKind, Trace, TraceStep, all_steps
 from ..rust.items import Variant
 from ..soroban.directory import item_id
@@ -15,7 +16,7 @@ from . import wording
 from .arrange import JUMPS, arranged, shown
 from .changes import write_text
 from .glossary import Glossary
-from .keys import key_ids
+from .keys import KeyIds
 from .names import Names, bare
 from .phrases import OWN_ADDRESS, Phrase, Phrases
 from .reshape import as_a_while, as_one_test, one_for_each_error, with_the_rest
@@ -26,10 +27,11 @@ _HOLDERS = ("if", "else if", "else", "loop", "runs")  # they do nothing of their
 _BRIEF = 6  # steps of a helper that is cheaper to repeat than to refer to
 
 
-def render(function_id: str, behaviours: Mapping[str, Behaviour]) -> Trace:
+def render(function_id: str, behaviours: Mapping[str, Behaviour], keys: Iterable[StorageNode] = ()) -> Trace:
+    """`keys` are the graph's, for steps to link to."""
     entry = behaviours[function_id]
     parameters = [each.name for each in entry.parameters]
-    shared = _Shared(behaviours, Glossary(parameters), parameters)
+    shared = _Shared(behaviours, KeyIds(keys), Glossary(parameters), parameters)
     steps = arranged(_Renderer(shared, entry, ()).steps(()), shared.glossary)
     return Trace(function_id, parameters, (entry.site.path, entry.site.line), steps, shared.glossary.definitions())
 
@@ -37,6 +39,7 @@ def render(function_id: str, behaviours: Mapping[str, Behaviour]) -> Trace:
 @dataclass
 class _Shared:
     behaviours: Mapping[str, Behaviour]
+    key_ids: KeyIds
     glossary: Glossary
     parameters: list[str]
     loops: list[Term] = field(default_factory=list[Term])  # those around the present step
@@ -184,7 +187,7 @@ class _Renderer:
                 return None
 
     def _on_key(self, told: TraceStep, slot: Slot | None) -> TraceStep:
-        told.node_ids = key_ids(self._contract, slot, self._entry) if slot else ()
+        told.node_ids = self._shared.key_ids.of(self._contract, slot) if slot else ()
         return told
 
     def _return(self, step: flow.Return, scope: _Scope, *, is_last: bool) -> list[TraceStep]:

@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from ...scanner.model import ContractNode, DeploymentNode, FunctionNode, Node, StorageNode
+from ...scanner.model import ContractNode, DeploymentNode, ErrorNode, FunctionNode, Node, StorageNode
 from ..errors import NotFound
 from ..snapshot import Snapshot
 from ..text import plural
@@ -38,6 +38,13 @@ def _names(node: Node) -> list[str]:
     if isinstance(node, StorageNode):
         return [*names, node.key, node.ledger_name]
     return [*names, node.contract_id] if isinstance(node, DeploymentNode) else names
+
+
+def errors_with(snapshot: Snapshot, name: str) -> list[tuple[ErrorNode, str]]:
+    """The error enums that have a variant `AlreadyPaid` or `PayrollError::AlreadyPaid`, each with that variant."""
+    enum, _, variant = name.strip().replace("::", ".").rpartition(".")
+    errors = [each for each in snapshot.of_kind(ErrorNode) if not enum or enum in _names(each)]
+    return [(error, variant) for error in errors if any(each.name == variant for each in error.variants)]
 
 
 def find_node(snapshot: Snapshot, name: str) -> Node:

@@ -14,7 +14,7 @@ from ....store.project import Project
 from ....store.queries.explain import inquire, note_id
 from ....store.queries.findings import ranked
 from ....store.queries.links import Link, links
-from ....store.queries.lookup import find_function, named
+from ....store.queries.lookup import errors_with, find_function, named
 from ....store.queries.questions.answers import answer_text
 from ....store.queries.statements import section_lines
 from ....store.queries.story import findings_on, story
@@ -62,7 +62,7 @@ def register(server: MCPServer, project: Project) -> None:
 
     @server.tool(annotations=READ_ONLY)
     def describe_node(
-        id: Annotated[str, Field(description="an id, or a name such as Payroll.pay")],
+        id: Annotated[str, Field(description="an id, or a name such as Payroll.pay or AlreadyPaid")],
         step: Annotated[str | None, Field(description="open this step (4.2) or named term of its trace")] = None,
         cursor: Cursor = None,
     ) -> shapes.Description:
@@ -82,14 +82,20 @@ def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | N
     for written in snapshot.writings():
         if name == note_id(written.path):
             return _description(snapshot, memories, NoteNode(name, written.title, written.path), written.text, cursor)
-    close = [node.id for node in found] or snapshot.suggestions(name)
-    close = close or [hit.id for hit in search_graph(snapshot, name, 5)]
-    why = f"{len(found)} nodes go by that name: pass one's id." if found else "No node has that id or name."
+    variants = [] if found else errors_with(snapshot, name)
+    if len(variants) == 1:
+        error, variant = variants[0]
+        return _description(snapshot, memories, error, snapshot.human_text(error.id), cursor, variant)
+    namesakes = [node.id for node in found] + [f"{error.id}::{variant}" for error, variant in variants]
+    close = namesakes or snapshot.suggestions(name) or [hit.id for hit in search_graph(snapshot, name, 5)]
+    why = f"{len(namesakes)} nodes go by that name: pass one's id." if namesakes else "No node has that id or name."
     why = "That is a memory: call mem_get." if name.startswith("nod_") else why
     return {"found": False, **grouped([], *_LISTS), "suggestions": close[:5], "total": 0, **note(snapshot, why)}
 
 
-def _description(snapshot: Snapshot, memories: Memories, node: Node, text: str, cursor: str | None) -> Json:
+def _description(
+    snapshot: Snapshot, memories: Memories, node: Node, text: str, cursor: str | None, *variants: str
+) -> Json:
     """What cannot be learned from the source comes first, and long text is paged like the lists."""
     findings = snapshot.findings_of(node.id) if isinstance(node, ContractNode) else findings_on(snapshot, node)
     lessons = [present.brief(memories, memory) for memory in anchors.about(memories, node.id)]
@@ -103,7 +109,7 @@ def _description(snapshot: Snapshot, memories: Memories, node: Node, text: str, 
     if not cursor:
         head["node"] = snapshot.node_json(node)
         head |= _trace(snapshot, node)
-        head["story"] = _story(snapshot, node, min(STORY_CHARS, 12_000 - size(head)))
+        head["story"] = _story(snapshot, node, min(STORY_CHARS, 12_000 - size(head)), variants)
     if node.id in snapshot.nodes:
         head["note_path"] = snapshot.note_path(node.id)
 
@@ -143,10 +149,10 @@ def _lines(listed: Listing, function: FunctionNode) -> list[str]:
     return [*trace_caveats(function), *map(str, listed.rows), *hints]
 
 
-def _story(snapshot: Snapshot, node: Node, budget: int) -> list[str]:
+def _story(snapshot: Snapshot, node: Node, budget: int, variants: Sequence[str]) -> list[str]:
     sections = [each for each in story(snapshot, node) if each.title != "Findings" or isinstance(node, ContractNode)]
     if not isinstance(node, FunctionNode):
-        sections = woven(sections, traced_sections(snapshot, node, tracer(snapshot.project)))
+        sections = woven(sections, traced_sections(snapshot, node, tracer(snapshot.project), variants))
     tellings = (section_lines(sections, most) for most in (None, 40, 20, 12, 8, 5, 3, 1))
     return next((lines for lines in tellings if size(lines) <= budget), list[str]())
 

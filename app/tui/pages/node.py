@@ -76,7 +76,7 @@ def node_page(model: Model, node: Node) -> Page:
     blocks += _who_can_upgrade(model, node)
     blocks += _findings("Warnings", warnings)
     blocks += outline_blocks(model, node.id) if isinstance(node, FunctionNode) else []
-    blocks += _section_blocks(model, model.traced[node.id].sections if node.id in model.traced else [])
+    blocks += _section_blocks(model, model.traced[node.id].sections if node.id in model.traced else [], None)
     blocks += memory_blocks + _notes(model, node) + _neighbourhood(model, node, linked) + _authority(model, node)
 
     shown_otherwise = ("Findings", "Entry points") if isinstance(node, ContractNode) else ("Findings",)
@@ -118,12 +118,12 @@ def _source(model: Model, node: Node, linked: list[Link[Edge]], findings: list[F
     return [Heading("Source", place(node.path, node.line)), *code]
 
 
-def _section_blocks(model: Model, sections: Iterable[Section]) -> list[Block]:
+def _section_blocks(model: Model, sections: Iterable[Section], most: int | None = MAX_FACTS) -> list[Block]:
     blocks = list[Block]()
     for section in sections:
-        blocks += [Heading(section.title), *(_sentence(model, fact) for fact in section.facts[:MAX_FACTS])]
-        if len(section.facts) > MAX_FACTS:
-            blocks.append(Paragraph(f"… and {len(section.facts) - MAX_FACTS} more among the links", MUTED))
+        blocks += [Heading(section.title), *(_sentence(model, fact) for fact in section.facts[:most])]
+        if most and len(section.facts) > most:
+            blocks.append(Paragraph(f"… and {len(section.facts) - most} more among the links", MUTED))
     return blocks
 
 

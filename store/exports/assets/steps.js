@@ -14,8 +14,8 @@ function stepItem(id, step) {
     h("span.number", null, step.number),
     h(`span.verb.${step.kind}`, null, step.verb),
     nodeOf(step.link) ? h("a", { href: hrefTo(step.link) }, h("code", null, step.text)) : h("code", null, step.text),
-    step.gist && h(step.steps ? "span.gist" : "span.gist.cut", null, step.gist),
     h("span.site", { title: step.sites }, step.place),
+    step.gist && h(step.steps ? "span.gist" : "span.gist.cut", null, step.gist),
   ];
   const inner = step.steps && h("ol.steps", null, step.steps.map((each) => stepItem(id, each)));
   return h("li", null, inner ? folding(`${id} ${step.number}`, step.open, line, inner) : line);

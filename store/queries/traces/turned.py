@@ -17,6 +17,7 @@ Traces = Mapping[str, Trace]  # by id; a function whose source is not here has n
 Tracer = Callable[[Sequence[str]], Traces]
 RAISED, WRITTEN = "Where each is raised", "Each write"
 MOST_CONDITIONS = 3
+MOST_APART = 8
 _LONGEST_CONDITION = 140
 _NAMESAKE = re.compile(r"(?<=\w)#\d+")
 
@@ -29,6 +30,7 @@ class _Occurrences:
     trace: Trace
     step: TraceStep
     conditions: list[str]  # those that hold on every way to it
+    has_others: bool = False  # whether some way to it has further conditions
     callers: dict[str, None] = field(default_factory=dict[str, None])
 
     def fact(self, text: str) -> Fact:
@@ -43,10 +45,8 @@ class _Occurrences:
     @property
     def provided(self) -> str:
         told = [shortened(each, _LONGEST_CONDITION) for each in self.conditions[-MOST_CONDITIONS:]]
-        more = len(self.conditions) - len(told)
-        return "".join(f", {each}" for each in told) + (
-            f", within {more} more branches" if more > 1 else ", within another branch" * more
-        )
+        is_whole = not self.has_others and len(told) == len(self.conditions)
+        return "".join(f", {each}" for each in told) + ("" if is_whole else ", on some paths")
 
     @property
     def terms(self) -> str:
@@ -77,25 +77,23 @@ def turned_round(snapshot: Snapshot, node: Node, traces: Traces, variants: Seque
 
 
 def _raises(snapshot: Snapshot, error: Node, traces: Traces, variants: Sequence[str]) -> list[Fact]:
-    def same(_: Node, step: TraceStep) -> object:
+    """One variant is told in more detail than a whole enum: for each entry point, and with its terms."""
+
+    def same(function: Node, step: TraceStep) -> object:
         raised = step.raises
         is_wanted = raised and raised.node_id == error.id and (not variants or raised.variant in variants)
-        return raised and is_wanted and (raised.variant, raised.when)
+        return raised and is_wanted and (raised.variant, raised.when, function.id if tells_apart else None)
 
-    facts: list[tuple[int, Fact]] = []
-    for each in _gathered(snapshot, traces, same):
-        if raised := each.step.raises:
-            when = (
-                f"when {raised.when}"
-                if raised.when
-                else "on reaching it"
-                if each.conditions
-                else "whenever it is reached"
-            )
-            facts.append(
-                (raised.code or 0, each.fact(f"{raised.variant} in {each.where}: {when}{each.provided}{each.terms}"))
-            )
-    return [fact for _, fact in sorted(facts, key=lambda pair: pair[0])]
+    tells_apart = bool(variants) and len(traces) <= MOST_APART
+    found = [(each.step.raises, each) for each in _gathered(snapshot, traces, same) if each.step.raises]
+    found.sort(key=lambda pair: pair[0].code or 0)
+    return [
+        each.fact(
+            f"{raised.variant} in {each.where}: when {raised.when or 'it gets there'}{each.provided}"
+            + (each.terms if variants or len(found) <= MOST_APART else "")
+        )
+        for raised, each in found
+    ]
 
 
 def _writes(snapshot: Snapshot, key: Node, traces: Traces) -> list[Fact]:
@@ -119,7 +117,9 @@ def _gathered(snapshot: Snapshot, traces: Traces, same: Callable[[Node, TraceSte
                 identity = _NAMESAKE.sub("", repr(mark)), step.sites[-1:]
                 known = found.setdefault(identity, _Occurrences(function, trace, step, list(conditions)))
                 here = {_NAMESAKE.sub("", each) for each in conditions}
-                known.conditions = [each for each in known.conditions if _NAMESAKE.sub("", each) in here]
+                shared = [each for each in known.conditions if _NAMESAKE.sub("", each) in here]
+                known.has_others |= len(shared) < max(len(known.conditions), len(conditions))
+                known.conditions = shared
                 known.callers[label(function)] = None
     return list(found.values())
 

@@ -151,6 +151,16 @@ def test_a_key_lists_each_write_with_its_formula_and_who_can_cause_it(bank, cli)
     assert reset.startswith("C.reset, step 2: Of(who) = n. ") and "nyone" in reset
 
 
+def test_a_write_under_a_literal_is_listed_with_the_constant_that_names_its_key(project, cli):
+    code = """const FEE: Symbol = symbol_short!("fee");
+    #[contractimpl] impl C {
+        pub fn fee(e: Env) -> u32 { e.storage().instance().get(&FEE).unwrap() }
+        pub fn set_fee(e: Env, n: u32) { e.storage().instance().set(&symbol_short!("fee"), &n) } }"""
+    write_files(project.root, workspace(f"//- c/src/lib.rs\n{PRELUDE}{code}"))
+    cli("scan", "--offline")
+    assert facts(cli, "storage:C.instance.FEE", "Each write")[0].startswith('C.set_fee, step 1: "fee" = n.')
+
+
 def test_explain_the_agents_tool_and_the_exports_tell_the_same_steps(demo, cli):
     step = "LastPaid(employee) != Period, else AlreadyPaid"
     assert step in cli("explain", "how does pay work?", cwd=demo).out
@@ -164,6 +174,8 @@ def test_an_agent_opens_a_step_or_a_term_and_sees_an_errors_conditions(bank):
     assert "reads" in "\n".join(mcp.data(bank, "describe_node", id="C.give", step="4")["trace"])
     assert mcp.data(bank, "describe_node", id="C.give", step="bonus")["trace"][0].startswith("bonus = ")
     assert "when n < 100" in "\n".join(mcp.data(bank, "describe_node", id="error:c.Error")["story"])
+    for name in ("One", "Error::One", "error:c.Error::One"):
+        assert "One in C.reset, step 1: when n < 0" in "\n".join(mcp.data(bank, "describe_node", id=name)["story"])
     assert mcp.call(bank, "describe_node", id="C.give", step="77").is_error
 
 
