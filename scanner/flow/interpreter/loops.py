@@ -11,7 +11,7 @@ from ..arithmetic import at
 from ..normal import field, negate, opaque, with_field
 from ..state import EVERY_FAMILY, TIERS, Family, holds_one_key
 from ..steps import Break, Continue, Loop, Step
-from ..terms import UNIT, Carried, Const, Items, Left, Op, Record, Round, Term, is_a, make
+from ..terms import UNIT, UNKNOWN, Carried, Const, Items, Left, Op, Record, Round, Term, is_a, make
 from .frame import Diverged, Frame, Locals, OpenLoop, Path, decision_among, selected
 from .runs import Place
 
@@ -166,7 +166,10 @@ def _changes(
     fresh = [each for each in found if not any(_is_within(each, known) for known in places)]
     fresh = [each for each in fresh if not any(other != each and _is_within(each, other) for other in fresh)]
     written = [each for each in _written(start, continued) if each not in families]
-    return fresh, [each for each in written if frame.version(each, start.state) is not start.state.get(EVERY_FAMILY)]
+    if EVERY_FAMILY in families:  # only a write from before the loop can have been seen in place of a round's
+        afresh = start.state[EVERY_FAMILY], UNKNOWN
+        written = [each for each in written if each[0] in TIERS and frame.version(each, start.state) not in afresh]
+    return fresh, written
 
 
 def _written(start: Path, continued: list[Path]) -> list[Family]:
