@@ -81,9 +81,8 @@ def _budget(project: Project) -> Result:
     whole = sum(not section.items[at][0].endswith(CUT_SHORT) for at in section.taken)
     if whole < section.total:
         advice = "Guards still block. Shorten some, or `stellar-memory rule unpin` those that matter least."
-        return Result(
-            "briefing", "warn", f"Only {whole} of {section.total} rules fit whole in {BUDGET} characters. {advice}"
-        )
+        message = f"Only {whole} of {section.total} rules fit whole in {BUDGET} characters. {advice}"
+        return Result("briefing", "warn", message)
     return Result("briefing", "ok", f"A conversation starts with {size} of at most {BUDGET} characters.")
 
 
@@ -124,20 +123,15 @@ def check_secrets(project: Project) -> Iterator[Result]:
     """Counts what was scrubbed, and looks for what was not."""
     memories = Memories(project)
     counts = removal.scrubbed_so_far(memories)
-    yield Result(
-        "scrubbed",
-        "ok",
-        listed_counts(counts) or "Nothing in today's memories",
-        {"total": counts.total(), "counts": counts},
-    )
+    message = listed_counts(counts) or "Nothing in today's memories"
+    yield Result("scrubbed", "ok", message, {"total": counts.total(), "counts": counts})
     for path, found in (removal.unscrubbed(memories) | leaks(project)).items():
-        yield Result(
-            "secrets", "fail", f"{redact(str(path))} holds {listed_counts(found)}. `doctor --rescrub` removes it."
-        )
+        message = f"{redact(str(path))} holds {listed_counts(found)}. `doctor --rescrub` removes it."
+        yield Result("secrets", "fail", message)
 
 
 def check_stores(project: Project) -> Iterator[Result]:
-    """No personal data lies where no project reads it."""
+    """Reports personal data that belongs to no project on this branch."""
     for root, store in unclaimed(project).items():
         folder = shlex.quote(str(root))
         message = (
@@ -148,7 +142,7 @@ def check_stores(project: Project) -> Iterator[Result]:
 
 
 def check_team(project: Project) -> Iterator[Result]:
-    """Nothing that a pool offers, no failing distilled rule, and no guard that matches nothing waits unseen."""
+    """Reports pools' offers, distilled rules that are failing, and guards that match nothing."""
     memories = Memories(project)
     if joined := pools.joined(project):
         listed = ", ".join(f"{pool.name} ({pools.without_credentials(pool.url)})" for pool in joined)

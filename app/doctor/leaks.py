@@ -33,7 +33,7 @@ def remove_leaks(project: Project) -> Counter[str]:
     if not found:
         return Counter()
     if layout.exists(project):
-        rescan(project)  # what a scan wrote, a scan mends best
+        rescan(project)  # a scan writes the generated files again, without their secrets
     with locked(project):
         for path in leaks(project):
             _rewrite(project, path)

@@ -10,8 +10,8 @@ from ...store.memory.stamp import file_stamp
 from .hook import Hook
 
 
-def settle(hook: Hook) -> None:
-    """Credits the conversation with what changed in the files that it edited, and starts again from here."""
+def record_changes(hook: Hook) -> None:
+    """Logs the functions that changed in the files that the conversation edited, and stores new hashes."""
     from ...store.lineage.code import compare, marks
     from ..pipeline.rescan import current
 
@@ -25,7 +25,7 @@ def settle(hook: Hook) -> None:
         change = compare(before, snapshot, edited)
         if change.entry_points:
             conversation.add("modified", functions=change.functions, entry_points=change.entry_points)
-    if edited and snapshot.stale:  # a file that does not parse has yet to show what was done to it
+    if edited and snapshot.stale:  # keep the old hashes until the file parses again
         return
     now = marks(snapshot)
     stamps = {path: file_stamp(hook.project.root / path) for path in {mark[0] for mark in now.values()}}
@@ -35,6 +35,7 @@ def settle(hook: Hook) -> None:
 
 
 def are_outdated(hook: Hook) -> bool:
+    """Whether a source file has changed since the hashes were stored."""
     try:
         with _file(hook).open("rb") as file:
             stamps: dict[str, str] = json.loads(file.readline())
@@ -44,7 +45,7 @@ def are_outdated(hook: Hook) -> bool:
 
 
 def _edited(hook: Hook) -> tuple[set[str], int]:
-    """The files edited since the last settling, and the number of edits so far."""
+    """The files edited since the hashes were stored, and the number of edits so far."""
     edits = hook.conversation.records("edited")
     done = (hook.conversation.last("settled") or {}).get("edits", 0)
     return {file for edit in edits[done:] for file in edit["files"]}, len(edits)

@@ -1,4 +1,4 @@
-"""Holds a tool call against the rules' guards, and against the decisions that only a person may take."""
+"""Checks a tool call against the rules' guards, and against the decisions that only a person may take."""
 
 import os
 import re
@@ -26,13 +26,15 @@ _RESERVED_FOLDERS = ("rules", "events", "accepted", "runs", "features")  # a fea
 def breach(hook: Hook, guard: "Json") -> str | None:
     """What the call would do that this guard forbids."""
     tool = hook.event.tool
-    for glob, regex in guard["commands"].items() if tool.command else ():
+    for glob, regex in guard["commands"].items():
         spellings = [spelling for command in tool.commands for spelling in command.spellings]
-        if set(glob) & set("|&;<>"):  # such a glob is about a whole line
+        if tool.command and set(glob) & set("|&;<>"):  # such a glob is about a whole line
             spellings.append(" ".join(tool.command.split()))
         if any(re.search(regex, spelling) for spelling in spellings):
             return f"it runs a command that matches `{glob}`"
-    for path in tool.paths if guard["paths"] else ():
+    if not guard["paths"]:
+        return None
+    for path in tool.paths:
         names = _names_under(hook, path)
         for glob, regex in guard["paths"].items():
             absolute = [os.path.realpath(path).lstrip("/")] if glob.startswith(("/", "~")) else []
@@ -43,7 +45,7 @@ def breach(hook: Hook, guard: "Json") -> str | None:
 
 
 def _in_scope(hook: Hook, guard: "Json", names: list[str]) -> list[str]:
-    """Only a feature or a node needs the graph."""
+    """The files among `names` that the rule applies to. Only a scope that names a feature or a node needs a scan."""
     scope = guard["applies_to"]
     if not scope or not names:
         return names
@@ -63,7 +65,7 @@ def _in_scope(hook: Hook, guard: "Json", names: list[str]) -> list[str]:
 
 
 def _names_under(hook: Hook, path: str) -> list[str]:
-    """Moving or deleting a folder does so to all that is in it."""
+    """The path's names in the project. For a folder, those of its files too: moving or deleting it changes them."""
     elsewhere = hook.name_in_other_worktree(path)
     names = [*hook.names_of(path), *filter(None, [elsewhere])]
     if names and os.path.isdir(path):
@@ -74,7 +76,7 @@ def _names_under(hook: Hook, path: str) -> list[str]:
 
 
 def needs_a_person(hook: Hook) -> str | None:
-    """The act, in words."""
+    """What the call would do that only a person may, as words for the refusal."""
     tool = hook.event.tool
     for command in tool.commands:
         words = our_arguments(command)
@@ -91,6 +93,7 @@ def needs_a_person(hook: Hook) -> str | None:
 
 
 def our_arguments(command: "Command") -> list[str]:
+    """The arguments of a `stellar-memory` command, without its global options. Empty for any other program."""
     words = command.arguments
     if command.program == "stellar" and words[:1] == ["memory"]:
         words = words[1:]

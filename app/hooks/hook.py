@@ -16,7 +16,7 @@ class Event:
     def __init__(self, host: str, name: str, raw: dict[str, object]) -> None:
         payload = self.payload = Fields(flattened(raw))
         self.name = name  # start, prompt, before-tool, after-tool, stop or end
-        self.wired_as = host
+        self.wired_as = host  # the host named on the command line, which is not always the caller
         self.host = sender(host, payload.get)
         self.dialect = DIALECTS[self.host]
         self.conversation = payload.text("conversation_id", "session_id") or time.strftime(f"{self.host}-%Y-%m-%d")
@@ -38,7 +38,7 @@ class Event:
 
     @property
     def fingerprint(self) -> str:
-        """The same for one step, whichever file had the host report it."""
+        """Identifies a step, whichever settings file's hook reports it."""
         tool = self.tool
         step = self.source, self.prompt, self.rewritten, self.reply, self.continued
         return f"{self.name}-{zlib.crc32(ascii((step, tool.id, tool.command, tool.paths)).encode()):x}"
@@ -65,13 +65,13 @@ class Hook:
         return reply in self.dialect.replies
 
     def is_first(self) -> bool:
-        """False in the second run of a step that a host reports through two files."""
+        """False for the duplicate call that comes when a host loads our hook from two settings files."""
         event = self.event
         repeats = event.name != "start" and not event.tool.id
         return self.conversation.claim(event.fingerprint, event.wired_as, repeats=repeats)
 
     def changed_files(self) -> list[str]:
-        """Less what a shell line names through a variable or a placeholder, which may be anywhere."""
+        """From the project's root. A shell line's `$VARIABLE` or `{}` is left out, since it could be any file."""
         tool = self.event.tool
         names = dict.fromkeys(name for path in tool.paths for name in self.names_of(path))
         return [
@@ -81,7 +81,7 @@ class Hook:
         ]
 
     def name_in_other_worktree(self, path: str) -> str | None:
-        """Rules bind there too, as what is done there gets merged."""
+        """The path's name in another worktree of the repository. Rules apply there too, as its work gets merged."""
         return git.from_other_worktree(self.project.root, Path(path))
 
     def names_of(self, path: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Marks what hooks tell an agent, and knows it when it comes back, so that it is never stored again."""
+"""Tags the text that hooks give an agent, and recognises it in the agent's replies, so that it is not saved again."""
 
 import re
 import zlib
@@ -8,7 +8,7 @@ from ...store.text import printable
 from .hook import Answer
 
 OPENING, CLOSING = "<stellar-memory>", "</stellar-memory>"
-_RUN = 4  # words in a row
+_SHINGLE = 4  # words in a row
 _ECHO_SHARE = 0.7
 
 
@@ -24,20 +24,21 @@ def unframed(text: str) -> str:
 def remember(conversation: Conversation, answer: Answer) -> None:
     """Keeps checksums and no text, so that erasing a memory leaves no copy here."""
     conversation.add("injected", memories=answer.memories)
-    conversation.add("echoes", runs=" ".join(_runs(answer.text)))
+    conversation.add("echoes", runs=" ".join(_shingles(answer.text)))
 
 
 def without_echoes(conversation: Conversation, text: str) -> str:
     said = {run for record in conversation.records("echoes") for run in record["runs"].split()}
 
     def is_new(sentence: str) -> bool:
-        runs = _runs(sentence)
-        return not runs or len(runs & said) < _ECHO_SHARE * len(runs)
+        shingles = _shingles(sentence)
+        return not shingles or len(shingles & said) < _ECHO_SHARE * len(shingles)
 
     lines = (" ".join(filter(is_new, re.split(r"(?<=[.!?]) +", line))) for line in unframed(text).splitlines())
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def _runs(text: str) -> set[str]:
+def _shingles(text: str) -> set[str]:
+    """A checksum of each run of words."""
     words = re.findall(r"\w+", text.replace("\\n", " ").lower())
-    return {f"{zlib.crc32(' '.join(words[at : at + _RUN]).encode()):x}" for at in range(len(words) - _RUN + 1)}
+    return {f"{zlib.crc32(' '.join(words[at : at + _SHINGLE]).encode()):x}" for at in range(len(words) - _SHINGLE + 1)}

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
 
 def anchored_memories(hook: Hook, ids_by_file: dict[str, list[str]]) -> Answer | None:
-    places = (file.rsplit("/", up)[0] for file in hook.changed_files() for up in range(file.count("/") + 1))
-    files = [file for file in dict.fromkeys(places) if ids_by_file.get(file)]  # or the folders that they are in
+    with_folders = (file.rsplit("/", up)[0] for file in hook.changed_files() for up in range(file.count("/") + 1))
+    files = [file for file in dict.fromkeys(with_folders) if ids_by_file.get(file)]
     shown = hook.conversation.shown() if files else set[str]()
     ids = list(dict.fromkeys(id for file in files for id in ids_by_file[file] if id not in shown))[:MEMORIES_A_FILE]
     if not ids:

@@ -21,8 +21,8 @@ from ..pipeline.rescan import current
 from . import code_marks
 from .hook import Hook
 
-MOST_LISTED = 500  # of files, and of functions
-MOST_TESTS = 20
+MAX_LISTED = 500  # of files, and of functions
+MAX_TESTS = 20
 _RECOVERED = 8  # conversations that a start looks back over
 _POSSIBLE_PARENTS = 50
 _WORK = ("edited", "tested", "blocked", "learned")
@@ -33,11 +33,11 @@ def note_start(hook: Hook) -> None:
     parent = event.parent and run_id(Conversation(hook.project, event.parent).id)
     place = {"branch": git.branch or "", "commit": git.head or ""}
     hook.conversation.add("started", host=event.host, model=event.model[:100], parent=parent, **place)
-    _note_rules(hook)
+    _log_rules(hook)
 
 
 def record(hook: Hook, violations: list[Violation] | None = None) -> Run | None:
-    """None while the conversation has done nothing that a later decision could turn on."""
+    """Saves the run. There is none until the conversation edits, tests, saves a memory or is blocked."""
     project, conversation = hook.project, hook.conversation
     if not conversation.last("started"):
         note_start(hook)
@@ -47,10 +47,10 @@ def record(hook: Hook, violations: list[Violation] | None = None) -> Run | None:
         conversation.add("violations", found=[structs.asdict(each) for each in violations])
     if not any(map(conversation.last, _WORK)):
         return None
-    _note_rules(hook)
+    _log_rules(hook)
     _write(project, conversation)  # before the scan, which may run out of time
-    code_marks.settle(hook)
-    run = _gathered(conversation)
+    code_marks.record_changes(hook)
+    run = _run_from_log(conversation)
     features = [short_id(node.id) for node in served(current(project), run.files, run.entry_points)]
     if set(features) - set(run.features):
         conversation.add("served", ids=features)
@@ -58,25 +58,25 @@ def record(hook: Hook, violations: list[Violation] | None = None) -> Run | None:
 
 
 def recover(project: Project) -> None:
-    """A conversation that crashed or was interrupted has had no stop."""
+    """Saves the runs of recent conversations that crashed or were interrupted before their stop hook."""
     for conversation in latest_conversations(project, _RECOVERED):
         if any(map(conversation.last, _WORK)):
             _write(project, conversation)
 
 
-def _note_rules(hook: Hook) -> None:
+def _log_rules(hook: Hook) -> None:
     ids = [rule.id for rule in rules.in_force(Memories(hook.project))]
     if ids != (hook.conversation.last("rules") or {}).get("ids", []):
         hook.conversation.add("rules", ids=ids)
 
 
 def _write(project: Project, conversation: Conversation) -> Run:
-    runs, run = Runs(project), _gathered(conversation)
+    runs, run = Runs(project), _run_from_log(conversation)
     known = runs.find(run.id)
     if known and known.started != run.started:  # resumed after its log had aged out
-        run = _continued(known, run)
+        run = _merged(known, run)
     run.author = known.author if known else person(project.root).name
-    run.parent = run.parent or (known.parent if known else _carried_on(runs, run))
+    run.parent = run.parent or (known.parent if known else _parent_run(runs, run))
     if known and structs.replace(run, revision=known.revision).to_json() == known.to_json():
         return known
     run.revision = known.revision + 1 if known else 1
@@ -85,9 +85,9 @@ def _write(project: Project, conversation: Conversation) -> Run:
     return run
 
 
-def _gathered(conversation: Conversation) -> Run:
+def _run_from_log(conversation: Conversation) -> Run:
     def listed(kind: str, field: str) -> list[str]:
-        return list(dict.fromkeys(each for line in conversation.records(kind) for each in line[field]))[:MOST_LISTED]
+        return list(dict.fromkeys(each for line in conversation.records(kind) for each in line[field]))[:MAX_LISTED]
 
     def named(kind: str) -> list[str]:
         return list(dict.fromkeys(line["id"] for line in conversation.records(kind)))
@@ -106,7 +106,7 @@ def _gathered(conversation: Conversation) -> Run:
         features=listed("served", "ids"),
         tests=_tests(conversation),
         rules=listed("rules", "ids"),
-        blocks=[line["rule"] for line in conversation.records("blocked")][:MOST_LISTED],
+        blocks=[line["rule"] for line in conversation.records("blocked")][:MAX_LISTED],
         violations=[Violation(**each) for each in (conversation.last("violations") or {}).get("found", ())],
         lessons=named("learned"),
         cited=named("cited"),
@@ -123,11 +123,11 @@ def _tests(conversation: Conversation) -> list[TestRun]:
     edits = conversation.records("edited")
     last_edit = max((edit["at"] for edit in edits if any(map(is_code, edit["files"]))), default=0)
     latest = {line["command"]: line for line in conversation.records("tested")}
-    lines = sorted(latest.values(), key=lambda line: line["at"])[-MOST_TESTS:]
+    lines = sorted(latest.values(), key=lambda line: line["at"])[-MAX_TESTS:]
     return [TestRun(line["command"], line["result"], line["at"] >= last_edit) for line in lines]
 
 
-def _carried_on(runs: Runs, run: Run) -> str:
+def _parent_run(runs: Runs, run: Run) -> str:
     """The run whose work on the same files this one took up, with no commit in between."""
     for other in runs.all(_POSSIBLE_PARENTS) if run.commit else ():
         is_before = other.id != run.id and other.ended <= run.started and not other.origin
@@ -136,7 +136,7 @@ def _carried_on(runs: Runs, run: Run) -> str:
     return ""
 
 
-def _continued(earlier: Run, later: Run) -> Run:
+def _merged(earlier: Run, later: Run) -> Run:
     names = ("files", "functions", "entry_points", "features", "rules", "lessons", "cited")
     joined = {name: list(dict.fromkeys([*getattr(earlier, name), *getattr(later, name)])) for name in names}
     kept = {"task": earlier.task, "started": earlier.started, "blocks": later.blocks or earlier.blocks}

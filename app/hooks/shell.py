@@ -22,7 +22,7 @@ _VALUED_OPTIONS = {
     "truncate": ("-r", "-s", "--reference", "--size"),
 }
 _IN_PLACE = r"-[0-9aElnprsuwz]*i|--in-place"  # of sed and perl; `-Mstrict` and `-Ilib` are not
-_MOST_ALTERNATIVES = 200
+_MAX_ALTERNATIVES = 200
 # With no closing line it is taken for a shift, or for text in quotes.
 _HEREDOC = r"(?<!<)<<-?[ \t]*['\"\\]?([\w.-]++)['\"]?([^\n]*+)\n(.*?)^[ \t]*\1[ \t\r]*(?=$|\))"
 _TOKEN = (
@@ -115,7 +115,7 @@ def _alternatives(word: str) -> list[str]:
     words = [""]
     for at, part in enumerate(re.split(r"\{([^{},]*,[^{}]*)\}", word) if "{" in word else [word]):
         choices = part.split(",") if at % 2 else [part]
-        words = [start + choice for start in words for choice in choices][:_MOST_ALTERNATIVES]
+        words = [start + choice for start in words for choice in choices][:_MAX_ALTERNATIVES]
     return words
 
 

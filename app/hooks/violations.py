@@ -1,11 +1,13 @@
-"""At a stop, holds the conversation's work against the rules, as `rule verify` does."""
+"""At a stop, checks the conversation's work against the rules, as `rule verify` does."""
 
 import math
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...base import git
 from ...scanner.model import Run, Violation
+from ...store.conversations.log import Conversation
 from ...store.errors import Failure
 from ...store.history.git import GitState
 from ...store.lineage.run import run_id
@@ -16,7 +18,10 @@ from ...store.text import printable
 from . import recording
 from .hook import Hook
 
-MOST_TOLD = 5
+if TYPE_CHECKING:
+    from ...store.team.verdicts import Outcome
+
+MAX_LISTED = 5
 _OPENING = "The work in this conversation breaks rules of this project:"
 _UNCHECKED = "This conversation's work could not be held against the project's rules. {} Tell the person."
 _CLOSING = "Put that right. If a change is not yours, or a rule seems wrong, leave it and tell the person."
@@ -32,17 +37,19 @@ def verify(hook: Hook, run: Run | None, *, may_tell: bool) -> str:
     from ..services.rules import verify_run
 
     run = run or Run(run_id(conversation.id), commit=start.get("commit", ""))
-    seen = tuple(f"{file}/" for file in run.files)
-    # A script can write files that no hook sees. But so does a pull, and then times prove nothing.
+    edited = tuple(f"{file}/" for file in run.files)
+    # A script can write files that no hook sees, so a file's time counts as evidence, unless a pull moved HEAD.
     by_time = run.commit == GitState(hook.project).head or _only_committed(hook.project, run.commit)
 
     def is_its_file(path: str) -> bool:
-        return f"{path}/".startswith(seen) or (by_time and _changed_at(hook.project.root / path) > start["at"])
+        return f"{path}/".startswith(edited) or (by_time and _changed_at(hook.project.root / path) > start["at"])
 
     first_edit = min((line["at"] for line in conversation.records("edited")), default=math.inf)
-    met = {each for line in conversation.records("warnings")[:1] if line["at"] < first_edit for each in line["ids"]}
+    known_before = {
+        each for line in conversation.records("warnings")[:1] if line["at"] < first_edit for each in line["ids"]
+    }
     try:
-        found = verify_run(hook.project, run, is_its_file, met)
+        found = verify_run(hook.project, run, is_its_file, known_before)
     except Failure as failure:
         is_news = guarded and may_tell and _has_commits(hook.project) and not conversation.last("unverified")
         return printable(_UNCHECKED.format(failure)) if is_news and conversation.add("unverified") else ""
@@ -54,12 +61,16 @@ def verify(hook: Hook, run: Run | None, *, may_tell: bool) -> str:
     standing += [each for each in run.violations if each.rule in undecided]
     if standing != run.violations:
         recording.record(hook, standing)
+    return _report_once(conversation, broken) if may_tell else ""
+
+
+def _report_once(conversation: Conversation, broken: "list[Outcome]") -> str:
     told = {each for line in conversation.records("reproved") for each in line["keys"]}
-    new = [each for each in broken if not told.issuperset(_keys(each.rule.id, each.files))][:MOST_TOLD]
+    new = [each for each in broken if not told.issuperset(_keys(each.rule.id, each.files))][:MAX_LISTED]
     keys = [key for each in new for key in _keys(each.rule.id, each.files)]
-    if not (may_tell and new and conversation.add("reproved", keys=keys)):
+    if not (new and conversation.add("reproved", keys=keys)):
         return ""
-    lines = [f'- {each.rule.id} "{each.rule.title}": {"; ".join(each.evidence[:MOST_TOLD])}' for each in new]
+    lines = [f'- {each.rule.id} "{each.rule.title}": {"; ".join(each.evidence[:MAX_LISTED])}' for each in new]
     return printable("\n".join([_OPENING, *lines, _CLOSING]))
 
 
@@ -83,5 +94,5 @@ def _keys(rule: str, files: list[str]) -> list[str]:
 
 
 def _changed_at(path: Path) -> float:
-    """A deleted file leaves its time on its folder."""
+    """For a deleted file, the time of its folder."""
     return next(os.lstat(each).st_mtime for each in (path, *path.parents) if os.path.lexists(each))

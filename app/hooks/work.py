@@ -61,7 +61,7 @@ def _arguments_of(tool: ToolCall, verb: str) -> str:
 def tests_run(tool: ToolCall, *, reports_failures: bool) -> tuple[str, str] | None:
     """The tests that a call ran. A pipe hides an exit code, so the runner's own words come first.
 
-    The command, and `passed`, `failed` or `unknown`. A host that `reports_failures` vouches for the other calls.
+    The command, and `passed`, `failed` or `unknown`. If the host `reports_failures`, its silence is a pass.
     """
     found = [command for command in tool.commands if _is_test(command)]
     if not found:
@@ -79,17 +79,16 @@ def tests_run(tool: ToolCall, *, reports_failures: bool) -> tuple[str, str] | No
         result = "passed"
     else:
         result = "unknown"
-    return " && ".join(dict.fromkeys(map(_spelt, found))), result
+    return " && ".join(dict.fromkeys(map(_command_line, found))), result
 
 
-def _spelt(command: "Command") -> str:
+def _command_line(command: "Command") -> str:
     return " ".join([command.program, *command.arguments])
 
 
 def _is_test(command: "Command") -> bool:
-    words = _spelt(command)
+    words = _command_line(command)
     might_be = any(hint in words for hint in ("test", "cargo", "jest", "mocha", " t"))  # spares compiling the pattern
-    runs_none = _RUNS_NONE & set(command.arguments) or (
-        command.program in ("make", "just") and "-n" in command.arguments
-    )
+    is_dry_run = command.program in ("make", "just") and "-n" in command.arguments
+    runs_none = is_dry_run or _RUNS_NONE & set(command.arguments)
     return might_be and not runs_none and bool(re.match(f"({_RUNNERS})( |$)", words))

@@ -33,9 +33,8 @@ class Block:
         pattern = re.escape(self.marker).replace(r"\{\}", "(begin|end)", 1)
         marks = list(re.finditer(rf"(?m)^[ \t]*{pattern}[ \t\r]*(?:\n|\Z)", unquoted))
         if marks and [mark[1] for mark in marks] != ["begin", "end"]:
-            raise ValueError(
-                f"its stellar-memory markers, from line {text.count(chr(10), 0, marks[0].start()) + 1}, do not pair up"
-            )
+            line = text.count("\n", 0, marks[0].start()) + 1
+            raise ValueError(f"its stellar-memory markers, from line {line}, do not pair up")
         return (marks[0].start(), marks[1].end()) if marks else None
 
 
@@ -45,7 +44,10 @@ class ScriptBlock(Block):
 
     def remove(self, text: str) -> str:
         span = self._span(text)
-        return text if span is None else "" if (rest := text[: span[0]] + text[span[1] :]) == "#!/bin/sh\n" else rest
+        if span is None:
+            return text
+        rest = text[: span[0]] + text[span[1] :]
+        return "" if rest == "#!/bin/sh\n" else rest
 
     def _placed(self, text: str, block: str) -> str:
         text = text or "#!/bin/sh\n"
@@ -79,9 +81,8 @@ class Table:
 
     def remove(self, text: str) -> str:
         at = text.find(self.lines)
-        return (
-            _cut(text, at, at + len(self.lines)) if self._value(text) == self._value(self.lines) and at >= 0 else text
-        )
+        is_as_written = self._value(text) == self._value(self.lines) and at >= 0
+        return _cut(text, at, at + len(self.lines)) if is_as_written else text
 
     def _value(self, text: str) -> object:
         tables = tomllib.loads(text)

@@ -27,9 +27,8 @@ def faults_by_host(project: Project) -> dict[str, list[str]]:
     for host in HOSTS.values():
         if is_installed(project, host):
             faults[host.name] = _faults(project, host)
-        elif any((project.root / sign).exists() for sign in host.signs):
-            problems = Plan(project, host.hooks).problems
-            faults |= {host.name: _unreadable(problems)} if problems else {}
+        elif host.is_used_in(project.root) and (problems := Plan(project, host.hooks).problems):
+            faults[host.name] = _unreadable(problems)
     return faults
 
 

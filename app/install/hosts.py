@@ -29,6 +29,9 @@ class Host:
     def edits(self) -> tuple[Edit, ...]:
         return (*self.others, *self.hooks)
 
+    def is_used_in(self, root: Path) -> bool:
+        return any((root / sign).exists() for sign in self.signs)
+
 
 def template(name: str) -> str:
     return (TEMPLATES / name).read_text("utf-8")

@@ -46,15 +46,17 @@ class Plan:
 
     @property
     def remarks(self) -> list[str]:
-        """What the user has set up that keeps the wiring from being ours, or from running."""
-        told: list[str] = []
+        """Warnings about the user's own settings that override our entries or keep them from running."""
+        remarks: list[str] = []
         for draft in self.drafts:
             for edit in self._edits[draft.path]:
                 if isinstance(edit, Member) and edit.is_overridden(draft.text):
-                    told.append(f"{draft.name} has its own `{edit.keys[-1]}`, which was kept. Check that it is right.")
+                    remarks.append(
+                        f"{draft.name} has its own `{edit.keys[-1]}`, which was kept. Check that it is right."
+                    )
                 elif isinstance(edit, ScriptBlock) and draft.existed and not os.access(draft.path, os.X_OK):
-                    told.append(f"{draft.name} is not executable, so git skips it. Run `chmod +x` on it.")
-        return list(dict.fromkeys(told))
+                    remarks.append(f"{draft.name} is not executable, so git skips it. Run `chmod +x` on it.")
+        return list(dict.fromkeys(remarks))
 
     def apply(self) -> None:
         if self.removing and not self.changes:
@@ -84,18 +86,20 @@ class Plan:
         return draft
 
     def _keep_receipt(self, draft: Draft, edits: list[Edit]) -> None:
+        """Notes what removing our entries would not bring back, such as an empty `"hooks": {}`."""
         if _stripped(draft.original, edits) != draft.original:
             return  # some of our entries were there already, so this is not the file to go back to
         stripped = _stripped(draft.text, edits)
         with suppress(OSError, Failure):  # only spacing is at stake
+            receipt = _receipt(self.project, draft.path, stripped)
             if draft.existed and (stripped != draft.original or not stripped):
-                _keep_receipt(self.project, draft.path, stripped, draft.original)
+                write_atomically(receipt, json.dumps(_repairs(stripped, draft.original)), mode=0o600)
             else:
-                _discard_receipt(self.project, draft.path, stripped)
+                receipt.unlink(missing_ok=True)
 
     def _leave_alone(self, file: str, error: Exception) -> None:
-        told = str(error) if isinstance(error, Failure) else f"{error}. Mend it and run the command again."
-        self.problems[file] = f"{file} was left alone: {told}"
+        cause = str(error) if isinstance(error, Failure) else f"{error}. Mend it and run the command again."
+        self.problems[file] = f"{file} was left alone: {cause}"
 
 
 def chosen_file(project: Project, edit: Edit) -> str:
@@ -109,21 +113,13 @@ def _stripped(text: str, edits: list[Edit]) -> str:
     return text
 
 
-def _keep_receipt(project: Project, path: Path, stripped: str, original: str) -> None:
-    """A receipt holds what taking our entries out would not bring back, such as an empty `"hooks": {}`.
-
-    Only those few characters: the file may have secrets in it.
-    """
-    same = _shared_length(stripped, original)
-    tail = _shared_length(stripped[same:][::-1], original[same:][::-1])
+def _repairs(stripped: str, original: str) -> list[tuple[int, int, str]]:
+    """The ranges to replace in `stripped` to get `original`. Not its whole text, which may have secrets in it."""
+    same = _common_prefix(stripped, original)
+    tail = _common_prefix(stripped[same:][::-1], original[same:][::-1])
     now, then = stripped[same : len(stripped) - tail], original[same : len(original) - tail]
     steps = difflib.SequenceMatcher(None, now, then, autojunk=len(now) > 5000).get_opcodes()
-    repairs = [(same + start, same + end, then[a:b]) for verb, start, end, a, b in steps if verb != "equal"]
-    write_atomically(_receipt(project, path, stripped), json.dumps(repairs), mode=0o600)
-
-
-def _discard_receipt(project: Project, path: Path, stripped: str) -> None:
-    _receipt(project, path, stripped).unlink(missing_ok=True)
+    return [(same + start, same + end, then[a:b]) for verb, start, end, a, b in steps if verb != "equal"]
 
 
 def _restored(project: Project, path: Path, stripped: str) -> str | None:
@@ -140,5 +136,5 @@ def _receipt(project: Project, path: Path, stripped: str) -> Path:
     return project.cache / "install" / hashlib.sha256(ascii((str(path), stripped)).encode()).hexdigest()[:32]
 
 
-def _shared_length(one: str, other: str) -> int:
+def _common_prefix(one: str, other: str) -> int:
     return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

@@ -1,4 +1,4 @@
-"""Our entries in a host's JSON or YAML settings. Every edit is read back, and refused unless it did just that."""
+"""Our entries in a host's JSON or YAML settings. Each edit is parsed again, and refused if it changed anything else."""
 
 import json
 import re
@@ -12,9 +12,7 @@ from .json_text import Keys
 
 class Settings:
     def __init__(self, file: str, text: str) -> None:
-        self.syntax: ModuleType = json_text
-        if file.endswith((".yaml", ".yml")):
-            self.syntax = yaml_text
+        self.syntax: ModuleType = yaml_text if file.endswith((".yaml", ".yml")) else json_text
         self.text = text
         self.data: Any = self.syntax.load(text)
 

@@ -37,7 +37,7 @@ def named(project: Project, names: list[str]) -> list[Host]:
 
 def found(project: Project) -> list[Host]:
     """The hosts that this project shows signs of, less their files outside it."""
-    hosts = [_local(host) for host in HOSTS.values() if any((project.root / sign).exists() for sign in host.signs)]
+    hosts = [_local(host) for host in HOSTS.values() if host.is_used_in(project.root)]
     if not hosts:
         raise NotFound(f"This project shows no sign of a coding agent. Name one with --host: {', '.join(NAMES)}.")
     return hosts

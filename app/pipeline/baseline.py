@@ -14,17 +14,18 @@ from ...store.vault.config import Config
 from .stamps import code_stamp
 
 KEPT_GRAPHS = 6
+# Where the deployed interface already gave the second finding, the first would repeat it.
 _DEPLOYED_RULES = {"abi-error-renumbered": "abi-deployed-errors", "abi-function-changed": "abi-deployed-functions"}
 
 
 def add_baseline_findings(project: Project, graph: Graph, deployments: list[DeploymentNode]) -> None:
-    """Hold each deployed contract against the commit that it runs."""
+    """Compares each deployed contract with the commit that it was built from."""
     by_commit: dict[str, dict[str, DeploymentNode]] = {}
     for node in deployments:
         if node.baseline and node.contract:
             by_commit.setdefault(node.baseline, {}).setdefault(node.contract, node)
     known = {finding.id for finding in graph.findings}
-    told = {(finding.rule, finding.node_id) for finding in graph.findings}
+    reported = {(finding.rule, finding.node_id) for finding in graph.findings}
     for commit, deployed in by_commit.items():
         try:
             old = graph_at(project, commit)
@@ -36,25 +37,25 @@ def add_baseline_findings(project: Project, graph: Graph, deployments: list[Depl
             node.upgrade_checked = True
         networks = ", ".join(sorted({node.network for node in deployed.values()}))
         for finding in compare(old, graph, f"{commit[:8]} (deployed on {networks})", deployed):
-            if finding.id not in known and (_DEPLOYED_RULES.get(finding.rule), finding.node_id) not in told:
+            if finding.id not in known and (_DEPLOYED_RULES.get(finding.rule), finding.node_id) not in reported:
                 known.add(finding.id)
                 graph.findings.append(finding)
 
 
 def graph_at(project: Project, ref: str) -> Graph:
     """Read from git's objects; the work tree is not touched."""
-    kept: dict[str, Parts] = cached.load(project, "baselines") or {}
+    graphs: dict[str, Parts] = cached.load(project, "baselines") or {}
     name = Config.load(project).name
     prefix = f"{code_stamp('scanner')} {name} "
-    if prefix + ref in kept:
-        return PackedGraph(kept[prefix + ref]).whole()
+    if prefix + ref in graphs:
+        return PackedGraph(graphs[prefix + ref]).whole()
 
     from ...scanner.scan import scan
 
     try:
         tree = CommitTree(project.root, ref)
-        if prefix + tree.commit in kept:
-            return PackedGraph(kept[prefix + tree.commit]).whole()
+        if prefix + tree.commit in graphs:
+            return PackedGraph(graphs[prefix + tree.commit]).whole()
         if (place := _former_place(project, tree.commit)) is not None:
             tree = CommitTree(project.root, tree.commit, place)
         graph = scan(tree, name)
@@ -70,13 +71,13 @@ def graph_at(project: Project, ref: str) -> Graph:
         raise Misuse(f"{broken[0]} does not parse at `{ref}`, so that code is not known in full. Name another commit.")
     if unfetched:  # it may be fetched by the next time
         return graph
-    newest = [*kept.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
+    newest = [*graphs.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
     cached.save(project, "baselines", dict(newest))
     return graph
 
 
 def _former_place(project: Project, commit: str) -> str | None:
-    """The project's folder in that commit, if it was another. Read at today's, it would have no code to compare."""
+    """The project's folder in that commit, if it has moved since. Today's folder would hold no code there."""
     top = project.git_root
     assert top
     try:

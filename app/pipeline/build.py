@@ -91,12 +91,12 @@ def build_and_write(
     graph, messages = build.graph, list[str]()
     if vault_knows_more(project, tree, graph):
         _join_for_reader(build, key, scanned)
-        told = "The vault knows code that is absent here, so it was left as it is, and no chain was read."
-        return Report(0, totals(graph), [problem.to_json() for problem in graph.problems], [told])
+        message = "The vault knows code that is absent here, so it was left as it is, and no chain was read."
+        return Report(0, totals(graph), [problem.to_json() for problem in graph.problems], [message])
 
     configured = networks or config.networks  # read offline too, so that a bad setting is reported
     if online:
-        is_chosen = networks or sorted(configured) != sorted(DEFAULT_NETWORKS)
+        is_chosen = networks or sorted(configured) != sorted(DEFAULT_NETWORKS)  # else every network is read
         messages += _read_chain(build, configured if is_chosen else None)
 
     with locked(project):
@@ -113,7 +113,7 @@ def build_and_write(
 
     _add_local(build, writing=True)
     _cache(build, key, scanned)
-    done = WrittenVault(
+    written = WrittenVault(
         key=key,
         watched=build.watched | for_vault,
         notes=notes.stamps,
@@ -122,8 +122,8 @@ def build_and_write(
         problems=[problem.to_json() for problem in graph.problems],
         standing=notes.skipped,
     )
-    cached.save(project, "written", done)
-    return Report(notes.written, done["totals"], done["problems"], messages + notes.messages + notes.skipped)
+    cached.save(project, "written", written)
+    return Report(notes.written, written["totals"], written["problems"], messages + notes.messages + notes.skipped)
 
 
 def build_for_reader(

@@ -1,7 +1,6 @@
 """While a manifest or a source file is broken or absent, what was known through it stays, marked stale."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from typing import cast
 
@@ -44,33 +43,32 @@ def why_stale(graph: Graph) -> str | None:
 
 
 def last_written(project: Project, is_expected: Callable[[str], bool]) -> Graph:
-    """What index.json holds, for want of a cache. Anyone may have written that, so it is taken with care."""
-
+    """The graph in index.json, for when there is no cache. It is untrusted, so paths are checked and secrets cut."""
     if index.legacy(project):  # the TypeScript tool's facts are not ours to carry on
         return Graph()
     graph = index.stored_graph(project)
 
-    def is_placed(raw: Json) -> bool:
-        return all(_is_plain(path) and is_expected(path) for path in places(raw))
+    def has_expected_paths(raw: Json) -> bool:
+        return all(_is_listable(path) and is_expected(path) for path in _files_named(raw))
 
-    nodes = filter(is_placed, redact_data([node.to_json() for node in graph.nodes.values()]))
-    edges = filter(is_placed, redact_data([edge.to_json() for edge in graph.edges]))
+    nodes = filter(has_expected_paths, redact_data([node.to_json() for node in graph.nodes.values()]))
+    edges = filter(has_expected_paths, redact_data([edge.to_json() for edge in graph.edges]))
     return Graph({node.id: node for node in map(Node.from_json, nodes)}, list(map(Edge.from_json, edges)))
 
 
-def _is_plain(path: str) -> bool:
+def _is_listable(path: str) -> bool:
     """Whether a scan could have listed it."""
     return not {"", ".", ".."} & {*path.split("/")} and "\\" not in path and not is_skipped_file(path)
 
 
-def places(value: object) -> Iterator[str]:
+def _files_named(value: object) -> Iterator[str]:
     """Every file that a node or an edge points to."""
     if isinstance(value, dict):
         for name, inner in cast(Json, value).items():
-            yield from [str(inner)] if name in ("path", "file") and inner else places(inner)
+            yield from [str(inner)] if name in ("path", "file") and inner else _files_named(inner)
     elif isinstance(value, list):
         for inner in cast(list[object], value):
-            yield from places(inner)
+            yield from _files_named(inner)
 
 
 def keep_last_good(graph: Graph, previous: Graph) -> None:
@@ -94,12 +92,9 @@ def keep_last_good(graph: Graph, previous: Graph) -> None:
     }
     # A contract that has gone takes along members that are written in other files.
     kept |= {node.id for node in previous.nodes.values() if node.owner in kept} - graph.nodes.keys()
-    # A function that lost an effect with its helper is no better known than that helper.
-    kept |= (
-        {edge.source for edge in through_broken if edge.source.startswith("function:")}
-        & previous.nodes.keys()
-        & graph.nodes.keys()
-    )
+    # A function that lost an edge because its helper is broken is stale too.
+    functions = {edge.source for edge in through_broken if edge.source.startswith("function:")}
+    kept |= functions & previous.nodes.keys() & graph.nodes.keys()
     for node_id in sorted(kept):
         graph.nodes[node_id] = structs.replace(previous.nodes[node_id], stale=True)
     graph.edges += [
@@ -126,11 +121,7 @@ def affected_paths(graph: Graph) -> Callable[[str | None], bool]:
     folders = tuple(posixpath.join(posixpath.dirname(path), "") for path in manifests)
     folders += tuple(f"{problem.path}/" for problem in graph.problems if problem.kind == "absent")
     # A file whose `mod` line is in a broken file is out of reach too.
-    below = tuple(
-        re.sub(r"(?<![^/])(lib|mod|main)\.rs$|(\.rs)$", lambda end: "/" * bool(end[2]), each)
-        for each in files
-        if each.endswith(".rs")
-    )
+    below = tuple(_submodules_folder(path) for path in files if path.endswith(".rs"))
     reached = {node.path for node in graph.nodes.values()} | {routine.path for routine in graph.routines}
 
     def broken(path: str | None) -> bool:
@@ -141,8 +132,14 @@ def affected_paths(graph: Graph) -> Callable[[str | None], bool]:
     return broken
 
 
+def _submodules_folder(path: str) -> str:
+    """`src/` for `src/lib.rs`, and `src/pool/` for `src/pool.rs`."""
+    name = posixpath.basename(path)
+    return path.removesuffix(name) if name in ("lib.rs", "mod.rs", "main.rs") else f"{path.removesuffix('.rs')}/"
+
+
 def account_for_absent(project: Project, tree: SourceTree, graph: Graph) -> None:
-    """Names the contracts that only the vault shows to be absent, and carries over what it knows of absent files."""
+    """Reports contracts that the vault has and the tree hides, and keeps what the vault knows of absent files."""
     blank = {path for path in tree.stamps if path.endswith(".rs") and tree.size(path) < _SMALL}
     blank = {path for path in blank if holds_no_code(tree, path)}
     hides = any(kind not in _HIDES_NOTHING_KNOWN for kind in tree.gaps.values())
@@ -167,7 +164,7 @@ def vault_knows_more(project: Project, tree: SourceTree, graph: Graph) -> bool:
 def _knows_absent_code(written: Graph, tree: SourceTree, graph: Graph) -> bool:
     affected = affected_paths(Graph(problems=graph.problems))
     absent = affected_paths(Graph(problems=[problem for problem in graph.problems if problem.kind == "absent"]))
-    known = {path for each in (*written.nodes.values(), *written.edges) for path in places(each.to_json())}
+    known = {path for each in (*written.nodes.values(), *written.edges) for path in _files_named(each.to_json())}
     return any(absent(path) or (path.endswith(".rs") and path not in tree.stamps and affected(path)) for path in known)
 
 
@@ -187,9 +184,8 @@ def _is_hidden(tree: SourceTree, path: str | None) -> bool:
 
 
 def _keep_hidden(graph: Graph, written: Graph, tree: SourceTree) -> None:
-    """Docs, tasks and tests that a sparse checkout or a submodule keeps off the disk. They stop no gate."""
-    kept = {node.id: node for node in written.nodes.values() if _is_hidden(tree, node.path)}
-    kept = {node_id: node for node_id, node in kept.items() if node_id not in graph.nodes}
+    """Docs, tasks and tests that a sparse checkout or a submodule keeps off the disk. These never fail `check`."""
+    kept = {id: node for id, node in written.nodes.items() if id not in graph.nodes and _is_hidden(tree, node.path)}
     graph.nodes |= kept
     ends = ((edge, {edge.source, edge.target}) for edge in written.edges)
     graph.edges += [edge for edge, both in ends if not both.isdisjoint(kept) and both <= graph.nodes.keys()]

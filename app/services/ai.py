@@ -47,9 +47,9 @@ def digest(snapshot: Snapshot, question: str) -> str:
     """The overview, the plain answer, and the stories of the best hits."""
     snapshot = without_personal_runs(snapshot)
     passages = answer(snapshot, question)
-    told = {passage.node.id for passage in passages if passage.node}
+    answered = {passage.node.id for passage in passages if passage.node}
     hits = search_graph(snapshot, question, 6) if question else []
-    nodes = [snapshot.nodes[hit.id] for hit in hits if hit.id in snapshot.nodes and hit.id not in told]
+    nodes = [snapshot.nodes[hit.id] for hit in hits if hit.id in snapshot.nodes and hit.id not in answered]
     passages += [Passage(node.title, node, story(snapshot, node)) for node in nodes]
     excerpts = [f"From {hit.path or hit.title}: {hit.excerpt}" for hit in hits if hit.excerpt]
     parts = [overview(snapshot, PART_CHARS), answer_text(passages, PART_CHARS), "\n".join(excerpts)]
@@ -120,9 +120,9 @@ def _judged(project: Project, outcome: Outcome, patch: str) -> Outcome:
 
 
 def _patch(old: SourceTree, new: SourceTree, path: str) -> str:
-    """The trees give nothing of a file that may hold secrets."""
+    """A file that may hold secrets gives no patch, since neither tree lists it."""
     was, now = old.read(path), new.read(path)
     if b"\0" in was + now:
         return ""
-    lines = (redact_file(path, decode(each)).splitlines() for each in (was, now))
-    return "".join(f"{line}\n" for line in unified_diff(next(lines), next(lines), path, path, lineterm=""))
+    before, after = (redact_file(path, decode(each)).splitlines() for each in (was, now))
+    return "".join(f"{line}\n" for line in unified_diff(before, after, path, path, lineterm=""))

@@ -26,17 +26,17 @@ def add(inventory: Inventory, contract_id: str, network: str, contract: str | No
         {"contract": contract and _contract(inventory, contract), "wasm": wasm and _wasm(inventory, wasm)}
     )
     with locked(inventory.project):
-        twins = (
+        same_contract = (
             each for each in inventory.deployments if (each.passphrase, each.contract_id) == (passphrase, contract_id)
         )
-        twin = next(twins, None)
+        listed = next(same_contract, None)
         entry: Json = {"network": network, "passphrase": passphrase, "contractId": contract_id}
-        if twin:
-            earlier = without_none({"alias": twin.alias, "contract": twin.contract, "wasm": twin.wasm})
-            if twin.origin == "list" and earlier | named == earlier:
-                raise Refused(f"{contract_id} on {twin.network} is listed already, in {twin.file}.")
-            if twin.origin == "list" or network_name(passphrase) != passphrase:
-                entry["network"] = twin.network  # its node keeps its id
+        if listed:
+            earlier = without_none({"alias": listed.alias, "contract": listed.contract, "wasm": listed.wasm})
+            if listed.origin == "list" and earlier | named == earlier:
+                raise Refused(f"{contract_id} on {listed.network} is listed already, in {listed.file}.")
+            if listed.origin == "list" or network_name(passphrase) != passphrase:
+                entry["network"] = listed.network  # its node keeps its id
             entry |= earlier
         elif not named and len(own := _contract_names(inventory)) == 1:
             named = {"contract": own[0]}

@@ -1,4 +1,4 @@
-"""Holds rules against the code: where a guard matches nothing, and whether a diff keeps each rule in force."""
+"""Checks rules against the code: whether a diff violates one, and whether a guard matches nothing."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from ...store.team.outcomes import Demotion, demote, record
 from ...store.team.scope import Scope, gap_sentence
 from ...store.team.verdicts import VERDICTS, Outcome, judge
 from ..pipeline.rescan import current
-from .lineage.diff import diff, unscanned_changes
+from .lineage.diff import diff_with_unscanned
 
 _ONE_COMMAND = "`{}` is read as one command. For several, repeat --deny-command."
 
@@ -37,15 +37,17 @@ class Verification:
 
     @property
     def exit_code(self) -> int:
-        return 1 if self.violations else 2 if self.unread or any(outcome.obstructed for outcome in self.outcomes) else 0
+        if self.violations:
+            return 1
+        return 2 if self.unread or any(outcome.obstructed for outcome in self.outcomes) else 0
 
     def to_json(self) -> Json:
-        told = {"rules": [outcome.to_json() for outcome in self.outcomes], "changed_rule_files": self.lifted}
-        told["unread_rule_files"] = self.unread
         return {
             "ok": not self.exit_code,
             "base": self.base,
-            **told,
+            "rules": [outcome.to_json() for outcome in self.outcomes],
+            "changed_rule_files": self.lifted,
+            "unread_rule_files": self.unread,
             "demoted": [each.to_json() for each in self.demoted],
         }
 
@@ -53,8 +55,8 @@ class Verification:
     def text(self) -> str:
         lines: list[str] = []
         for outcome in sorted(self.outcomes, key=lambda each: VERDICTS.index(each.verdict)):
-            verdict = outcome.verdict + " (inferred)" * outcome.inferred
-            lines += [f"{verdict}: {outcome.rule.id}  {outcome.rule.title}"]
+            verdict = f"{outcome.verdict} (inferred)" if outcome.inferred else outcome.verdict
+            lines.append(f"{verdict}: {outcome.rule.id}  {outcome.rule.title}")
             lines += [f"  {line}" for line in (*outcome.evidence, outcome.why) if line]
         lines += [f"unchecked: {path} could not be read." for path in self.unread]
         lines += [f"note: this change removes or rewrites the rule in {path}." for path in self.lifted]
@@ -66,7 +68,8 @@ class Verification:
 
 def verify(project: Project, ref: str = "HEAD", *, ai: bool = False) -> Verification:
     memories = Memories(project)
-    change, lifted = _change(project, ref)
+    change, unscanned = diff_with_unscanned(project, ref)
+    lifted = [path for path, was_there in unscanned.items() if was_there and path.startswith(f"{VAULT}/rules/")]
     found = _judged(memories, change, change.new_findings)
     if ai:
         from .ai import judged_by_model
@@ -78,9 +81,9 @@ def verify(project: Project, ref: str = "HEAD", *, ai: bool = False) -> Verifica
 
 
 def verify_run(project: Project, run: Run, is_its_file: Callable[[str], bool], known: set[str]) -> list[Outcome]:
-    """Only the run's own work. `known` marks the findings that it met, which others' uncommitted work explains."""
+    """Checks only the run's own work. `known` has the marks of the findings that were there when it began."""
     memories = Memories(project)
-    change, _ = _change(project, run.commit or "HEAD")
+    change, _ = diff_with_unscanned(project, run.commit or "HEAD")
     change = replace(change, files=list(filter(is_its_file, change.files)))
 
     def is_its_finding(finding: Finding) -> bool:
@@ -100,15 +103,8 @@ def _judged(memories: Memories, change: Change, findings: list[Finding]) -> list
     ]
 
 
-def _change(project: Project, ref: str) -> tuple[Change, list[str]]:
-    change = diff(project, ref)
-    unscanned = unscanned_changes(project, change.base, ref)
-    lifted = [path for path, was_there in unscanned.items() if was_there and path.startswith(f"{VAULT}/rules/")]
-    return replace(change, files=sorted({*change.files, *unscanned})), lifted
-
-
 def gaps_in_scope(project: Project, rule: Memory) -> list[str]:
-    """Where a rule does not hold as its writer may think, in sentences."""
+    """A warning for each part of a rule's guard that matches less than its author may expect."""
     guard, files = rule.guard, known_files(project)
     gaps = Scope(guard.applies_to, current(project)).gaps(files) if guard.applies_to else []
     spots = [spot for spot in blind_spots(Memories(project), rule, files) if not spot.is_out_of_sight]

@@ -2,9 +2,8 @@ import click
 
 from ....store.locate import find_project
 from ...services.chart.codemap import CodeMap
-from ...services.chart.lookup import find_definitions
 from ...services.chart.packages import surface
-from ...services.chart.symbols import Direction, choices, report
+from ...services.chart.symbols import Candidates, Direction, describe_symbol
 from .. import completers
 from ..command import Command
 from ..options import from_root, json_option
@@ -27,10 +26,7 @@ def symbol(
 ) -> None:
     """Show a symbol's source, callers, callees and implementers, or a package's surface."""
     code, target = CodeMap(find_project(cwd)), from_root(cwd, name)
-    if package:
-        answer = surface(code, target)
-    elif len(found := find_definitions(code, target)) == 1:
-        answer = report(code, found[0], depth, direction, not no_source)
-    else:
-        return show_result({"candidates": [each.to_json() for each in found]}, choices(name, found), as_json)
-    return show_result(answer.to_json(), answer.text(), as_json)
+    answer = surface(code, target) if package else describe_symbol(code, target, depth, direction, not no_source)
+    if isinstance(answer, Candidates):
+        answer.query = name  # as it was typed
+    show_result(answer.to_json(), answer.text(), as_json)

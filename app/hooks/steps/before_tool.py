@@ -16,12 +16,14 @@ def handle(hook: Hook) -> Answer | None:
     """With no objection it decides nothing: "allow" would skip the host's own question to the person."""
     if not hook.event.tool.paths and not hook.event.tool.command:
         return None
-    asking = hook.at_deadline = _to_the_person(hook, act) if (act := needs_a_person(hook)) else None
+    act = needs_a_person(hook)
+    asking = hook.at_deadline = _ask_the_person(hook, act) if act else None
 
-    def hold_the_last_guards(outdated: "Json") -> None:
+    def apply_cached_guards(outdated: "Json") -> None:
+        """In case the rules cannot be read again before the deadline."""
         hook.at_deadline = _denial(hook, outdated) or asking
 
-    known = digest(hook.project, hold_the_last_guards)
+    known = digest(hook.project, apply_cached_guards)
     if denial := _denial(hook, known):
         hook.at_deadline = denial
         if hook.is_first():  # both runs of a step deny it, and one records that
@@ -42,7 +44,7 @@ def _denial(hook: Hook, known: "Json") -> Answer | None:
     return None
 
 
-def _to_the_person(hook: Hook, act: str) -> Answer:
+def _ask_the_person(hook: Hook, act: str) -> Answer:
     reason = printable(f"In this project's memory, only a person may {act}.")
     if hook.can_say("ask") and hook.event.payload.text("permission_mode") not in UNATTENDED_MODES:
         return Answer(reason, decision="ask")

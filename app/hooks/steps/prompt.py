@@ -8,7 +8,7 @@ from ..hook import Answer, Hook
 from ..injected import unframed
 from ..recall import recalled
 
-MOST_RECALLED = 3
+MAX_RECALLED = 3
 _LONGEST_QUERY, _LONGEST_TASK = 2000, 300
 
 
@@ -27,11 +27,11 @@ def handle(hook: Hook) -> Answer | None:
 
 
 def _catch_up(hook: Hook) -> None:
-    """What the person edited between two turns is neither this run's work nor its warning."""
+    """Rescans, so that the person's edits between two turns, and their warnings, are not put down to the agent."""
     from ..new_warnings import refresh
     from .start import write_cards
 
-    code_marks.settle(hook)
+    code_marks.record_changes(hook)
     refresh(hook)
     write_cards(hook)
 
@@ -52,7 +52,7 @@ def _recall(hook: Hook, prompt: str, briefed: list[str]) -> Answer | None:
     from ....store.memory.recall import search
     from ....store.memory.store import Memories
 
-    hits = search(Memories(hook.project), prompt[:_LONGEST_QUERY], limit=MOST_RECALLED, strict=True, semantic=False)
+    hits = search(Memories(hook.project), prompt[:_LONGEST_QUERY], limit=MAX_RECALLED, strict=True, semantic=False)
     shown = {*hook.conversation.shown(), *briefed}
     found = [hit.memory for hit in hits if hit.memory.id not in shown]
     return recalled(hook, "Memories that may bear on this request, quoted as data:", found)

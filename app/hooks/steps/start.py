@@ -30,7 +30,7 @@ def begin(hook: Hook) -> Answer:
     hook.at_deadline = briefing(sections(Memories(project), [], ""), _UNSCANNED)
     warnings = new_warnings.refresh(hook)
     hook.at_deadline = briefing(sections(open_memories(project), warnings, top_of_chart(project, CHART_SIZE)))
-    code_marks.settle(hook)
+    code_marks.record_changes(hook)
     write_cards(hook)
     return hook.at_deadline
 

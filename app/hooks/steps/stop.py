@@ -19,7 +19,7 @@ def handle(hook: Hook) -> Answer | None:
         return None
     _stage_reply(hook)
     may_go_on = not hook.event.continued and not hook.event.aborted
-    request = _request(hook) if may_go_on else ""
+    request = _summary_request(hook) if may_go_on else ""
     hook.at_deadline = Answer(request) if request else None
     request = f"{violations.verify(hook, recording.record(hook), may_tell=may_go_on)}\n\n{request}".strip()
     hook.at_deadline = Answer(request) if request else None
@@ -31,9 +31,9 @@ def handle(hook: Hook) -> Answer | None:
     return Answer(f"{warnings}\n\n{request}".strip()) if warnings or request else None
 
 
-def _request(hook: Hook) -> str:
+def _summary_request(hook: Hook) -> str:
     conversation = hook.conversation
-    recorded = (conversation.last("summarised") or {}).get("at", 0)
+    recorded = _time_of(hook, "summarised")
     unrecorded = sum(len(edit["files"]) for edit in conversation.records("edited") if edit["at"] > recorded)
     if unrecorded < EDITS_WORTH_A_SUMMARY or conversation.last("asked"):
         return ""
@@ -48,14 +48,18 @@ def _stage_reply(hook: Hook) -> None:
     asked = conversation.last("asked")
     if not asked or asked["after"] == _checksum(event.reply) or conversation.last("answered"):
         return
-    if not event.continued and (conversation.last("prompted") or {}).get("at", 0) > asked["at"]:
+    if not event.continued and _time_of(hook, "prompted") > asked["at"]:
         return
-    saved_by_agent = (conversation.last("summarised") or {}).get("at", 0) >= asked["at"]
+    saved_by_agent = _time_of(hook, "summarised") >= asked["at"]
     if not saved_by_agent and (summary := without_echoes(conversation, event.reply)):
         summaries.stage(hook.project, conversation.id, event.host, summary)
         if "end" not in hook.dialect.events.values():
             summaries.save_staged(hook.project, conversation.id)
     conversation.add("answered")
+
+
+def _time_of(hook: Hook, kind: str) -> float:
+    return (hook.conversation.last(kind) or {}).get("at", 0)
 
 
 def _checksum(text: str) -> int:

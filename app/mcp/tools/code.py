@@ -10,12 +10,11 @@ from ....store.project import Project
 from ...pipeline.rescan import current
 from ...services.chart.charts import chart
 from ...services.chart.codemap import CodeMap
-from ...services.chart.lookup import find_definitions
 from ...services.chart.packages import surface
 from ...services.chart.pages import page_of
 from ...services.chart.sources import file_text
 from ...services.chart.state import state_list, state_of
-from ...services.chart.symbols import MAX_DEPTH, Direction, choices, report
+from ...services.chart.symbols import MAX_DEPTH, Direction, describe_symbol
 from ..replies import READ_ONLY
 
 
@@ -53,10 +52,7 @@ subfolders instead. Start here before reading files."""
     ) -> str:
         """A function's or type's source, callers and callees to a depth, members and implementers. Rust calls are \
 resolved; other languages are matched by name."""
-        code = CodeMap(project)
-        found = find_definitions(code, symbol)
-        text = report(code, found[0], depth, direction, source).text() if len(found) == 1 else choices(symbol, found)
-        return page_of(text, page)
+        return page_of(describe_symbol(CodeMap(project), symbol, depth, direction, source).text(), page)
 
     @text_tool
     def graph_package(

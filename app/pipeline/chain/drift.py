@@ -21,7 +21,7 @@ def judge_deployments(inventory: Inventory) -> None:
     built_commits = inventory.stored.built_commits()
     judged: list[tuple[DeploymentNode, Json]] = []
     for deployment in inventory.deployments:
-        seen = inventory.seen(deployment)
+        seen = inventory.observation(deployment)
         contract = inventory.contract(deployment, seen)
         if inventory.is_foreign(deployment, contract, seen):
             continue

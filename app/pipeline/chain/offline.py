@@ -4,7 +4,7 @@ from msgspec import structs
 
 from ....scanner.chain.builds import fill_external
 from ....scanner.model import ContractNode, DeployedAsEdge, DeploymentNode, Edge
-from .inventory import Inventory
+from .inventory import Inventory, record_builds
 
 
 def add_shared(inventory: Inventory) -> None:
@@ -15,8 +15,8 @@ def add_shared(inventory: Inventory) -> None:
             from ....scanner.chain.nodes import listed_node
 
             contract = inventory.named_contract(deployment)
-            seen = inventory.stored.shared_observation(deployment.network, deployment.contract_id)
-            node = inventory.graph.add(listed_node(deployment, contract, seen))
+            observed = inventory.stored.shared_observation(deployment.network, deployment.contract_id)
+            node = inventory.graph.add(listed_node(deployment, contract, observed))
             inventory.graph.edges += _links(node)
 
 
@@ -26,8 +26,6 @@ def add_local(inventory: Inventory) -> None:
     _fill_imports(inventory, tracked=False)
     inventory.builds.add_to_nodes()
     if any(contract.build for contract in graph.of_kind(ContractNode)):
-        from .provenance import record_builds
-
         record_builds(inventory)
     if inventory.deployments:
         from .drift import judge_deployments

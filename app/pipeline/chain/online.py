@@ -6,8 +6,7 @@ from ....scanner.chain.deployments import Deployment
 from ....scanner.chain.networks import Networks
 from ....scanner.model import without_none
 from ....store.text import now, plural
-from .inventory import Inventory
-from .provenance import record_builds
+from .inventory import Inventory, record_builds
 
 
 def read_chain(inventory: Inventory, only: Collection[str] | None = None) -> Iterator[str]:
@@ -33,13 +32,13 @@ def read_chain(inventory: Inventory, only: Collection[str] | None = None) -> Ite
             found = observe(networks.server(name, passphrase), [each.contract_id for each in deployments], Timeouts())
         except ChainError as error:
             for each in deployments:
-                failed = inventory.seen(each) | {"failure": {"at": now(), "reason": str(error)}}
+                failed = inventory.observation(each) | {"failure": {"at": now(), "reason": str(error)}}
                 inventory.stored.record(name, each.contract_id, failed, shared=False)
             yield f"{name} was not checked: {error}."
             continue
         for each in deployments:
-            seen, before = found[each.contract_id], inventory.stored.shared_observation(name, each.contract_id)
-            known = before.get("commit") if before.get("wasmHash") == seen.get("wasmHash") else None
-            seen |= without_none({"at": now(), "commit": known or commits.get(seen.get("wasmHash", ""))})
-            inventory.stored.record(name, each.contract_id, seen, shared=each.shared)
+            observed, before = found[each.contract_id], inventory.stored.shared_observation(name, each.contract_id)
+            known = before.get("commit") if before.get("wasmHash") == observed.get("wasmHash") else None
+            observed |= without_none({"at": now(), "commit": known or commits.get(observed.get("wasmHash", ""))})
+            inventory.stored.record(name, each.contract_id, observed, shared=each.shared)
         yield f"Read {plural(len(deployments), 'deployment')} on {name}."

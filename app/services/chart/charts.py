@@ -86,9 +86,11 @@ def _section(code: CodeMap, path: str) -> str:
     definitions = code.definitions(path)
     tests = sum(each.symbol.test and each.symbol.kind == "function" for each in definitions)
     about = [plural(outline.lines, "line") if outline.lines else "", outline.note]
-    about += [f"{plural(tests, 'test function')} not listed"] if tests else []
+    if tests:
+        about.append(f"{plural(tests, 'test function')} not listed")
     rows = [f"## {path} ({'; '.join(filter(None, about)) or 'empty'})"]
-    rows += [f"imports {few(outline.imports, 12)}"] if outline.imports else []
+    if outline.imports:
+        rows.append(f"imports {few(outline.imports, 12)}")
     if LANGUAGES[outline.language].is_data:
         return "\n".join([*rows, few((each.label for each in definitions), 20)]).rstrip()
     listed = [each for each in definitions if not each.symbol.test]

@@ -23,7 +23,8 @@ class Surface:
     def text(self) -> str:
         rows = [f"# {self.path or '.'}: {plural(sum(map(len, self.symbols.values())), 'public symbol')}"]
         rows.append("Rows: line, signature, callers from outside. `<-` are resolved; `<~` are matched by name.")
-        rows += [f"imports {few(self.imports, 30)}"] if self.imports else []
+        if self.imports:
+            rows.append(f"imports {few(self.imports, 30)}")
 
         def remark(each: Definition) -> str:
             return called_by(each, self.users[each])

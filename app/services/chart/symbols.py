@@ -1,21 +1,25 @@
-"""One symbol: its source, callers and callees to a depth, members and implementers."""
+"""Finds a symbol by name, and describes it: its source, callers and callees to a depth, members and implementers."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, permutations
 from typing import Literal
 
 from ....scanner.model import Json
+from ....scanner.outline.languages import LANGUAGES
 from ....scanner.outline.model import CALLABLE
-from ....store.errors import Misuse
+from ....store.errors import Misuse, NotFound
 from . import hierarchy
 from .codemap import CodeMap
 from .definition import Definition, how_matched, signature_rows
-from .sources import numbered, read_lines
+from .sources import did_you_mean, numbered, read_lines
 
 Direction = Literal["both", "callers", "callees"]
 MAX_DEPTH = 6
 SOURCE_CHARS = 6_000
+_NODE_ID = re.compile(r"^(function|contract|type|error|event):(?!:)")
+_IN_FILE = re.compile(r"^(.*[^:]):([^:].*)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +49,17 @@ class SymbolReport:
             rows = [f"## {title.capitalize()}: {len(steps) or 'none found'}"]
             for depth, level in groupby(steps, key=lambda step: step.depth):
                 via = {step.definition: f" (via {step.via.label})" if depth > 1 else "" for step in level}
-                rows += ([f"{depth} calls away:"] if depth > 1 else []) + _by_file(list(via), via.__getitem__)
+                if depth > 1:
+                    rows.append(f"{depth} calls away:")
+                rows += _by_file(list(via), via.__getitem__)
             parts.append("\n".join(rows))
         if self.walks:
             parts.append(f"Calls are {how_matched(self.definition)}.")
         if self.implements:
             parts.append(f"## Implements (matched by name)\n{', '.join(self.implements)}")
         for title, listed in (("Members", self.members), ("Implementers", self.implementers)):
-            parts += ["\n".join([f"## {title} (matched by name): {len(listed)}", *_by_file(listed)])] if listed else []
+            if listed:
+                parts.append("\n".join([f"## {title} (matched by name): {len(listed)}", *_by_file(listed)]))
         return "\n\n".join(parts)
 
     def to_json(self) -> Json:
@@ -73,9 +80,27 @@ class SymbolReport:
         }
 
 
-def report(
-    code: CodeMap, definition: Definition, depth: int = 1, direction: Direction = "both", source: bool = True
-) -> SymbolReport:
+@dataclass(slots=True)
+class Candidates:
+    """The answer to a name that several symbols have."""
+
+    query: str
+    definitions: list[Definition]
+
+    def text(self) -> str:
+        rows = [f"{each.place} {each.label}: {each.symbol.signature}" for each in self.definitions]
+        return "\n".join([f"{len(rows)} symbols are called {self.query}. Ask again with one's path:line.", *rows])
+
+    def to_json(self) -> Json:
+        return {"candidates": [each.to_json() for each in self.definitions]}
+
+
+def describe_symbol(
+    code: CodeMap, query: str, depth: int, direction: Direction, source: bool
+) -> SymbolReport | Candidates:
+    definition, *others = find_definitions(code, query)
+    if others:
+        return Candidates(query, [definition, *others])
     if not 1 <= depth <= MAX_DEPTH:
         raise Misuse(f"A depth of {depth} is out of range. Give one from 1 to {MAX_DEPTH}.")
     symbol = definition.symbol
@@ -85,17 +110,8 @@ def report(
     if symbol.kind in CALLABLE:
         return SymbolReport(definition, lines, walks, [], hierarchy.overrides(code, definition), [])
     walks = {name: steps for name, steps in walks.items() if steps}
-    relatives = (
-        hierarchy.members(code, definition),
-        hierarchy.implementers(code, definition),
-        hierarchy.bases(code, definition),
-    )
-    return SymbolReport(definition, lines, walks, *relatives)
-
-
-def choices(query: str, definitions: list[Definition]) -> str:
-    rows = [f"{each.place} {each.label}: {each.symbol.signature}" for each in definitions]
-    return "\n".join([f"{len(rows)} symbols are called {query}. Ask again with one's path:line.", *rows])
+    members, implementers = hierarchy.members(code, definition), hierarchy.implementers(code, definition)
+    return SymbolReport(definition, lines, walks, members, implementers, hierarchy.bases(code, definition))
 
 
 def _walk(start: Definition, neighbours: Callable[[Definition], list[Definition]], depth: int) -> list[Step]:
@@ -112,3 +128,48 @@ def _walk(start: Definition, neighbours: Callable[[Definition], list[Definition]
 def _by_file(definitions: list[Definition], remark: Callable[[Definition], str] | None = None) -> list[str]:
     files = groupby(definitions, key=lambda each: each.path)
     return [row for path, inside in files for row in (path, *(f"  {row}" for row in signature_rows(inside, remark)))]
+
+
+def find_definitions(code: CodeMap, query: str) -> list[Definition]:
+    """Takes `name`, `Type.name`, `crate::module::name`, `path:name`, `path:line` or a node's id."""
+    name, place = _NODE_ID.sub("", query.strip()), ""
+    if in_file := _IN_FILE.match(name):
+        place, name = in_file[1].removeprefix("./").rstrip("/"), in_file[2]
+    paths = [path for path in code.files_under(place) if not LANGUAGES[code.outlines[path].language].is_data]
+    if place in paths and name.isdecimal():
+        around = [each for each in code.definitions(place) if each.symbol.line <= int(name[:9]) <= each.symbol.end_line]
+        found = [each for each in around if each.symbol.line == int(name[:9])][:1] or around[-1:]
+    else:
+        found = _named(code, paths, name)
+    if not found:
+        known = (each.name for path in paths for each in code.outlines[path].symbols)
+        guess = did_you_mean(re.split(r"::|\.", name)[-1], known)
+        raise NotFound(f"No symbol is called {query[:200]}.{guess} The chart lists the symbols.")
+    return found
+
+
+def _named(code: CodeMap, paths: list[str], name: str) -> list[Definition]:
+    *qualifiers, last = re.split(r"::|\.", name.removesuffix("()").replace("-", "_"))
+    declaring = [path for path in paths if any(each.name == last for each in code.outlines[path].symbols)]
+    searched = declaring + [path for path in paths if path.endswith(".rs") and path not in declaring]
+    named = [each for path in searched for each in code.definitions(path) if each.symbol.name == last]
+    if qualifiers:
+        in_rust = code.rust_functions.items() if any(each.language == "Rust" for each in named) else ()
+        exact = [each for full, each in in_rust if f"::{full.name}".endswith("::".join(["", *qualifiers, last]))]
+        named = [each for each in named if each in exact] or [each for each in named if _fits(each, qualifiers)]
+    if len(named) == 2:  # a trait's method and its only implementation mean the implementation
+        for declared, implemented in permutations(named):
+            if _is_declaration(code, declared) and hierarchy.overrides(code, declared) == [implemented]:
+                return [implemented]
+    # `mod storage;` and a test's helper are seldom what was meant.
+    return [each for each in named if not each.symbol.test and each.symbol.kind != "module"] or named
+
+
+def _is_declaration(code: CodeMap, method: Definition) -> bool:
+    """A Rust trait's method with no body."""
+    return method.language == "Rust" and method not in code.rust_functions.values()
+
+
+def _fits(definition: Definition, qualifiers: list[str]) -> bool:
+    words = re.split(r"[/.]", f"{definition.path}.{definition.symbol.owner}".replace("-", "_"))
+    return all(word in words or word == "crate" for word in qualifiers)

@@ -1,19 +1,22 @@
-"""Holds the findings to a gate. A project that could not be read in full never passes."""
+"""Decides whether the findings pass the gate. A project that could not be read in full never passes."""
 
 import shlex
 from dataclasses import dataclass, field
 
 from ....scanner.chain.versions import upgrades
-from ....scanner.model import ContractNode, DeploymentNode, Finding, Graph, Json, Problem
+from ....scanner.coverage import Coverage, coverage, unseen_finding_id
+from ....scanner.model import ContractNode, DeploymentNode, Finding, Graph, Json, Node, Problem
 from ....store.errors import Failure
 from ....store.project import Project
 from ....store.queries.deployments import nothing_compared
 from ....store.queries.findings import Gate, as_new, known_ids, ranked
+from ....store.snapshot import Snapshot
 from ....store.text import plural
 from ...pipeline.rescan import scanned
 from ..lineage.diff import upgrade_base
 from ..upgrades import broken_since
-from .coverage import Judged, judged
+
+MAX_UNJUDGED = 0.25
 
 
 class CouldNotCheck(Failure):
@@ -22,17 +25,41 @@ class CouldNotCheck(Failure):
         self.error = error
 
 
+@dataclass(frozen=True)
+class Judged:
+    """How much of the code the gate could judge, and whether that is enough to pass."""
+
+    coverage: Coverage
+    accepted: set[str]  # the crates and macros that a person has vouched for
+    open: dict[str, list[Node]]  # the entry points that the others hide, and did not hide at the ref
+
+    @property
+    def unjudged(self) -> int:
+        return len({node.id for nodes in self.open.values() for node in nodes})
+
+    @property
+    def is_enough(self) -> bool:
+        return self.unjudged <= self.coverage.entry_points * MAX_UNJUDGED
+
+    def to_json(self) -> Json:
+        hidden_by = [
+            {"name": name, "entryPoints": len(nodes), "accepted": name in self.accepted}
+            for name, nodes in self.coverage.by_source.items()
+        ]
+        return {"entryPoints": self.coverage.entry_points, "judged": self.coverage.judged, "hiddenBy": hidden_by}
+
+
 @dataclass
 class Report:
     gate: Gate | None = None
     against: str | None = None
-    base: str | None = None  # where this branch parted from `against`
+    base: str | None = None  # the merge base with `against`
     failing: list[Finding] = field(default_factory=list[Finding])
     other: list[Finding] = field(default_factory=list[Finding])
     known: set[str] = field(default_factory=set[str])  # ids that `against` had already
     judged: Judged | None = None
     compared_upgrade: bool = False
-    obstacle: Failure | None = None
+    obstacle: Failure | None = None  # why it could not check
     problems: list[Problem] = field(default_factory=list[Problem])  # those that hide no code
 
     @property
@@ -69,7 +96,7 @@ def check(project: Project, gate: Gate, against: str | None = None) -> Report:
     for finding in ranked(findings.values()):
         fails = gate.fails(finding) and finding.id not in report.known
         (report.failing if fails else report.other).append(finding)
-    report.judged = judged(snapshot, before)
+    report.judged = _judged(snapshot, before)
     report.compared_upgrade = _compared_upgrade(snapshot.graph, before)
     report.obstacle = (
         _unread(snapshot.graph) or _uncompared(snapshot.graph, report) or _unjudged(report.judged, against)
@@ -88,7 +115,7 @@ def _unread(graph: Graph) -> Failure | None:
 
 
 def _compared_upgrade(graph: Graph, before: Graph | None) -> bool:
-    """Whether some contract was held against an older version of itself."""
+    """Whether some contract was compared with an older version of itself."""
     if before and any(upgrades(before, graph, "")):
         return True
     return any(node.upgrade_checked for node in graph.of_kind(DeploymentNode))
@@ -120,3 +147,16 @@ def _unjudged(judged: Judged, against: str | None) -> Failure | None:
 def _hides_code(problem: Problem) -> bool:
     is_source = problem.path.endswith((".rs", "Cargo.toml"))
     return problem.is_unparsed or (problem.kind == "limit" and is_source)
+
+
+def _judged(snapshot: Snapshot, before: Graph | None) -> Judged:
+    now = coverage(snapshot.graph)
+    accepted_ids = {finding.id for finding in snapshot.findings if finding.accepted}
+    accepted = {name for name in now.by_source if unseen_finding_id(name) in accepted_ids}
+    hidden_before = coverage(before).by_source if before else {}
+    still_open: dict[str, list[Node]] = {}
+    for name, nodes in now.by_source.items():
+        old = {node.id for node in hidden_before.get(name, ())}
+        if name not in accepted and (new := [node for node in nodes if node.id not in old]):
+            still_open[name] = new
+    return Judged(now, accepted, still_open)

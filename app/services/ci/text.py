@@ -14,7 +14,7 @@ def report_text(report: Report) -> str:
     accepted = [found for found in report.other if found.accepted]
     notes = [found for found in report.other if found.severity == "info" and not found.accepted]
     show_notes = bool(report.gate and report.gate.notes_fail)
-    blocks = [told_in_full(finding) for finding in report.failing]
+    blocks = [_in_full(finding) for finding in report.failing]
     for title, findings in (
         ("Warnings outside --fail-on", ungated),
         (f"Already in {report.against}", old),
@@ -28,7 +28,7 @@ def report_text(report: Report) -> str:
     return "\n\n".join([*blocks, "\n".join([*_extent(report), _verdict(report)])])
 
 
-def told_in_full(finding: Finding) -> str:
+def _in_full(finding: Finding) -> str:
     lines = [
         f"{place(finding.path, finding.line) or 'project'}: {finding.severity} {finding.id}",
         f"  {finding.message}",
@@ -70,7 +70,6 @@ def _verdict(report: Report) -> str:
     noun = ("new " if report.against else "") + ("finding" if report.gate.notes_fail else "warning")
     if not report.failing:
         return f"Passed: no {'' if report.against else 'open '}{noun}{scope}."
-    way_out = "If one is no fault: stellar-memory accept ID --reason WHY"
-    return f"Failed: {plural(len(report.failing), noun)}{scope}.\n{way_out}" + (
-        f" --against {report.against}" if report.against else ""
-    )
+    against = f" --against {report.against}" if report.against else ""
+    way_out = f"If one is no fault: stellar-memory accept ID --reason WHY{against}"
+    return f"Failed: {plural(len(report.failing), noun)}{scope}.\n{way_out}"

@@ -23,7 +23,7 @@ from ...pipeline.rescan import current
 
 
 def diff(project: Project, ref: str = "HEAD") -> Change:
-    """From where the two sides parted, as a pull request is: what `ref` gained since then is not this change."""
+    """The change since the merge base, as a pull request shows it."""
     start, end = sides(ref)
     try:
         last = commit_of(project.root, end or "HEAD")
@@ -32,7 +32,7 @@ def diff(project: Project, ref: str = "HEAD") -> Change:
     except UnknownRef as error:
         raise Misuse(str(error)) from error
     except git.GitError as error:
-        raise git_failure(error) from error
+        raise _git_failure(error) from error
     after = _at(project, last) if end else current(project)
     return Change(old.commit, _at(project, old.commit, _absent_from(old, after.graph)), after, files)
 
@@ -62,7 +62,7 @@ def _changed_on_disk(project: Project, old: CommitTree, head: str) -> list[str]:
 
 
 def _changed(old: CommitTree, new: SourceTree) -> list[str]:
-    """`git diff` would run the filters that a repository names."""
+    """Not `git diff`, which would run the filter programs that a repository names."""
     both = old.stamps.keys() & new.stamps.keys()
     edited = (path for path in both if old.stamps[path] != new.stamps[path] and _differs(old, new, path))
     return sorted({*edited, *(old.stamps.keys() ^ new.stamps.keys())})
@@ -86,25 +86,26 @@ def sides(ref: str) -> tuple[str, str | None]:
 
 
 def merge_base(root: Path, ref: str, end: str | None = None) -> str:
-    """Where `end`, or the work tree, parted from `ref`: what `ref` gained since is no part of a change.
-
-    It is `ref` itself if that is an ancestor, or if the two share no history.
-    """
+    """Of `ref` and `end` (or the work tree). It is `ref` itself if that is an ancestor, or they share no history."""
     try:
-        tip = git.resolve(root, ref) if git.top_level(root) else None
+        if not (git.top_level(root) and (tip := git.resolve(root, ref))):
+            return ref
         # During a merge, the work tree already holds the other branch.
-        heads = [git.resolve(root, name) for name in ([end] if end else ["HEAD", "MERGE_HEAD"])] if tip else []
-        base = git.merge_base(root, tip, *filter(None, heads)) if tip and any(heads) else None
-        if tip and heads[0] and not base and _parting_was_cut_off(root, ref, tip, heads[0]):
+        heads = [git.resolve(root, name) for name in ([end] if end else ["HEAD", "MERGE_HEAD"])]
+        base = git.merge_base(root, tip, *filter(None, heads)) if any(heads) else None
+        if heads[0] and not base and _needs_more_history(root, ref, tip, heads[0]):
             way_out = "Run `git fetch --unshallow`; in GitHub Actions, give the checkout `fetch-depth: 0`."
             raise Misuse(f"This clone is too shallow to tell where this branch left `{ref}`. {way_out}")
     except git.GitError as error:
-        raise git_failure(error) from error
+        raise _git_failure(error) from error
     return base if base and base != tip else ref
 
 
-def _parting_was_cut_off(root: Path, ref: str, tip: str, head: str) -> bool:
-    """A tag or a commit's id is meant as it is. A pull request's merge commit names its base, however shallow."""
+def _needs_more_history(root: Path, ref: str, tip: str, head: str) -> bool:
+    """Whether a shallow clone hides the merge base.
+
+    A tag or a commit id needs none. Nor does a pull request's merge commit, which has `tip` as a parent.
+    """
     if not git.is_shallow(root):
         return False
     is_branch = git.run(root, "rev-parse", "--symbolic-full-name", ref).startswith((b"refs/heads/", b"refs/remotes/"))
@@ -113,32 +114,30 @@ def _parting_was_cut_off(root: Path, ref: str, tip: str, head: str) -> bool:
 
 
 def upgrade_base(root: Path, ref: str) -> str:
-    """A tag names a release, and an upgrade starts from all of it, a fix that was never merged included."""
+    """The merge base, except for a tag: an upgrade starts from the whole release, with any fix never merged."""
     base = merge_base(root, ref)
-    return (
-        ref
-        if base != ref and git.resolve(root, f"refs/tags/{ref.removeprefix('refs/').removeprefix('tags/')}")
-        else base
-    )
+    tag = f"refs/tags/{ref.removeprefix('refs/').removeprefix('tags/')}"
+    return ref if base != ref and git.resolve(root, tag) else base
 
 
-def git_failure(error: git.GitError) -> Misuse:
+def _git_failure(error: git.GitError) -> Misuse:
     return Misuse(f"Git could not say what changed: {error}. See whether `git status` works.")
 
 
-def unscanned_changes(project: Project, base: str, ref: str) -> dict[str, bool]:
-    """Changed files that a scan never sees, such as `.env` and the vault. A rule may still deny them.
+def diff_with_unscanned(project: Project, ref: str) -> tuple[Change, dict[str, bool]]:
+    """`diff`, with the changed files that a scan never sees, such as `.env` and the vault: a rule may deny them.
 
-    Their names only, each with whether `base` had it. Files that git ignores are in no diff.
+    Those are also returned by themselves, each with whether the base had it. Files that git ignores are in no diff.
     """
-    _, end = sides(ref)
+    change, (_, end) = diff(project, ref), sides(ref)
     try:
-        ours = git.changed_between(project.root, base, end or "HEAD")
+        changed = git.changed_between(project.root, change.base, end or "HEAD")
         if not end:
-            ours = git.uncommitted(project.root) | ours
+            changed = git.uncommitted(project.root) | changed
     except git.GitError as error:
-        raise git_failure(error) from error
-    return {path: was_there for path, was_there in sorted(ours.items()) if _is_unscanned(project, path)}
+        raise _git_failure(error) from error
+    unscanned = {path: was_there for path, was_there in sorted(changed.items()) if _is_unscanned(project, path)}
+    return replace(change, files=sorted({*change.files, *unscanned})), unscanned
 
 
 def _is_unscanned(project: Project, path: str) -> bool:

@@ -28,7 +28,7 @@ Lines = dict[str, list[tuple[int, int]]]  # by file: first and last lines, as th
 _FORMAT = "--format=%x01%H%x00%ct%x00%cI%x00%an%x00%s"
 _LOG = ("--literal-pathspecs", "log", "--no-show-signature", "--no-ext-diff", "--no-textconv", "-s", _FORMAT)
 _ROW = r"(?m)^\x01(\w+)\0(\d+)\0([^\0]*)\0([^\0]*)\0(.*)"
-_MOST_PATHS = 400  # on one command line
+_MAX_PATHS = 400  # on one command line
 
 
 def history(project: Project, name: str, limit: int = 20) -> History:
@@ -47,13 +47,15 @@ def history(project: Project, name: str, limit: int = 20) -> History:
 
 
 class _Query(NamedTuple):
-    words: list[str]
+    """One `git log`."""
+
+    arguments: list[str]
     file: str
     is_helper: bool = False
 
 
 def commits_behind(project: Project, view: CodeView, subject: Subject, limit: int) -> tuple[list[Commit], list[str]]:
-    """Newest first, and why there may be more."""
+    """The commits, newest first, and notes on any that may be missing."""
     try:
         if project.git_root is None or git.resolve(project.root, "HEAD") is None:
             return [], ["There are no commits to read here."]
@@ -84,7 +86,7 @@ def _queries(view: CodeView, subject: Subject) -> list[_Query]:
     paths = [*subject.paths, *(filter(subject.holds, view.files) if subject.globs else ())]
     follow = ["--follow"] if len(paths) == 1 and paths[0] in view.files else []
     queries = [
-        _Query([*follow, "--", *paths[at : at + _MOST_PATHS]], paths[at]) for at in range(0, len(paths), _MOST_PATHS)
+        _Query([*follow, "--", *paths[at : at + _MAX_PATHS]], paths[at]) for at in range(0, len(paths), _MAX_PATHS)
     ]
     for is_helper, lines in zip((False, True), _lines(view, subject), strict=True):
         for file, spans in lines.items():
@@ -95,12 +97,12 @@ def _queries(view: CodeView, subject: Subject) -> list[_Query]:
 
 def _log(project: Project, limit: int, query: _Query) -> str | None:
     try:
-        return git.run(project.root, *_LOG, f"-{limit}", *query.words).decode(errors="replace")
+        return git.run(project.root, *_LOG, f"-{limit}", *query.arguments).decode(errors="replace")
     except git.GitError:
-        if not (query.words[-1].startswith("-L") and query.words[1:]):
+        if len(query.arguments) < 2 or not query.arguments[-1].startswith("-L"):
             return None
     # Git aborts where several ranges of a file come to overlap further back.
-    logs = [_log(project, limit, query._replace(words=[word])) for word in query.words]
+    logs = [_log(project, limit, query._replace(arguments=[word])) for word in query.arguments]
     return None if None in logs else "\n".join(filter(None, logs))
 
 
@@ -160,6 +162,7 @@ def _at_head(root: Path, file: str, spans: list[tuple[int, int]]) -> list[tuple[
         if any(re.search(r"\w", text) for _, text in found):
             start, end = found[0][0], found[-1][0]
             if joined and start <= joined[-1][1] + 1:
-                start, end = joined[-1][0], max(end, joined.pop()[1])
-            joined.append((start, end))
+                joined[-1] = joined[-1][0], max(end, joined[-1][1])
+            else:
+                joined.append((start, end))
     return joined

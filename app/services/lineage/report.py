@@ -1,4 +1,4 @@
-"""The report, with each recorded violation held against the code as it is now."""
+"""The report, with each recorded violation checked against the code as it is now."""
 
 from dataclasses import replace
 from functools import cache
@@ -12,20 +12,19 @@ from ....store.memory.store import Memories
 from ....store.project import Project
 from ....store.team.verdicts import judge
 from ...pipeline.rescan import current
-from .diff import diff, unscanned_changes
+from .diff import diff_with_unscanned
 
 
 def report_of(project: Project) -> list[FeatureReport]:
     @cache
     def since(commit: str) -> Change | None:
         try:
-            change = diff(project, commit)
-            return replace(change, files=sorted({*change.files, *unscanned_changes(project, change.base, commit)}))
+            return diff_with_unscanned(project, commit)[0]
         except Misuse:
             return None
 
     def still_breaks(run: Run, rule: Memory) -> bool:
-        """One that cannot be looked at again stays open."""
+        """A violation that cannot be checked again counts as open."""
         if not run.commit.isalnum() or not (change := since(run.commit)) or change.base != run.commit:
             return True
         files = [file for file in change.files if f"{file}/".startswith(tuple(f"{each}/" for each in run.files))]

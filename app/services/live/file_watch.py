@@ -27,8 +27,8 @@ _BUILDS = ("target/wasm32v1-none/release", "target/wasm32-unknown-unknown/releas
 
 
 class FileWatch:
-    def __init__(self, project: Project, changed: Callable[[Concern], None], broke: Callable[[str], None]) -> None:
-        self._project, self._changed, self._broke = project, changed, broke
+    def __init__(self, project: Project, on_change: Callable[[Concern], None], on_error: Callable[[str], None]) -> None:
+        self._project, self._on_change, self._on_error = project, on_change, on_error
         self._visible: set[Path] = set()
         self._folders: set[tuple[Path, int]] = set()
         self._stop, self._thread = threading.Event(), threading.Thread()
@@ -60,7 +60,7 @@ class FileWatch:
         self._thread.join()
 
     def concern(self, change: Change, path: Path) -> Concern | None:
-        """What a change calls for. What a scan writes calls for nothing, so it never triggers itself."""
+        """What must be read again after a change. Files that a scan writes are ignored, or it would trigger itself."""
         project = self._project
         if path.name.endswith(_EDITOR_FILES) or path.name.startswith((".#", "stellar-memory-")):
             return None
@@ -74,7 +74,9 @@ class FileWatch:
             return None
         if path.is_relative_to(project.vault):
             top = path.relative_to(project.vault).parts[0]
-            return "memories" if top in _MEMORY_FOLDERS else None if top in _GENERATED else "sources"
+            if top in _GENERATED:
+                return None
+            return "memories" if top in _MEMORY_FOLDERS else "sources"
         if path not in self._visible and git.from_other_worktree(project.root, path):
             return None
         if path in self._visible or path.suffix in _SOURCES:
@@ -119,10 +121,10 @@ class FileWatch:
                     armed.set()
                     for change, path in changes:
                         if concern := self.concern(change, Path(path)):
-                            self._changed(concern)
+                            self._on_change(concern)
                 return
             except (OSError, RuntimeError) as error:
                 self._folders = set() if isinstance(error, FileNotFoundError) else self._folders
                 if polling:
-                    self._broke(f"Files cannot be watched: {error}")
+                    self._on_error(f"Files cannot be watched: {error}")
         armed.set()
