@@ -22,10 +22,21 @@ SECTIONS = {
     "Upkeep": "backup compact completion doctor import index prune schema scrub",
 }
 COMMANDS = sorted(" ".join(SECTIONS.values()).split())
-# A command is in commands/NAME.py, unless it is listed here.
-MODULES = {"import": "backup", "uninstall": "install"} | dict.fromkeys(
-    ("cite", "confirm", "forget", "forgotten", "reaffirm", "restore", "retire", "retired"), "lifecycle"
-)
+# A command is in commands/NAME.py, or in one of these modules with others that need the same imports.
+_GROUPED = {
+    "check": "accept",
+    "code": "chart symbol",
+    "install": "uninstall",
+    "lifecycle": "cite confirm forget forgotten reaffirm restore retire retired",
+    "proposals": "adopt distill",
+    "recall": "context get list search",
+    "save": "edit",
+    "scan": "resume",
+    "schema": "completion",
+    "share": "promote",
+    "upkeep": "backup compact import index prune validate",
+}
+MODULES = {name: module for module, names in _GROUPED.items() for name in names.split()}
 DAILY = (
     ("scan", "read the project and update its vault"),
     ("resume", "catch up on what changed"),

@@ -74,12 +74,8 @@ def remove(cwd: str | None, contract_id: str, network: str | None, as_json: bool
     inventory = _inventory(project)
     if index.legacy(project):  # or its old index would bring the deployment back
         rescan(project)
-    _show(
-        tracked.remove(inventory, contract_id, network),
-        "removed",
-        "Took {contractId} on {network} off the list.",
-        as_json,
-    )
+    entry = tracked.remove(inventory, contract_id, network)
+    _show(entry, "removed", "Took {contractId} on {network} off the list.", as_json)
 
 
 def _inventory(project: Project) -> Inventory:

@@ -28,9 +28,9 @@ def cite(cwd: str | None, id: str, as_json: bool, unhelpful: bool, untrue: bool,
     verdict = "untrue" if untrue else "unhelpful" if unhelpful else "useful"
     actor = current_user(memories) if agent is None else permissions.agent(agent)
     memory = lifecycle.cite(memories, id, actor, verdict, note)
-    streak = f"{plural(memory.streak, 'good citation')} in a row" + (
-        "; it can be promoted" if memory.promotable else ""
-    )
+    streak = f"{plural(memory.streak, 'good citation')} in a row"
+    if memory.promotable:
+        streak += "; it can be promoted"
     show_change(memory, "cited", f"Cited {memory.id} as {verdict}: {streak}.", as_json)
 
 

@@ -1,3 +1,5 @@
+"""The options of `scan` and `resume`. Their work is in quick.py, which runs without click."""
+
 import click
 
 from .. import quick
@@ -16,3 +18,10 @@ def scan(cwd: str | None, offline: bool, network: tuple[str, ...], quiet: bool, 
     Without --offline it also reads the chain, for the deployments that it knows of. Findings never make it fail.
     """
     quick.scan(cwd, offline=offline, quiet=quiet, as_json=as_json, networks=network)
+
+
+@click.command(cls=Command)
+@json_option
+def resume(cwd: str | None, as_json: bool) -> None:
+    """Catch up: purpose, contracts, deployments, warnings, tasks, and what changed since you last looked."""
+    quick.resume(cwd, as_json)

@@ -1,14 +1,17 @@
+"""The commands that describe the command line, to a program and to a shell."""
+
 from inspect import cleandoc
 from typing import Any
 
 import click
+from click.shell_completion import shell_complete
 
 from ....store.errors import NotFound
 from .. import completers
 from ..command import Command
 from ..options import json_option
 from ..output import show_json
-from ..root import COMMANDS, load
+from ..root import COMMANDS, COMPLETE_VARIABLE, PROGRAM, load, root
 
 
 @click.command(cls=Command)
@@ -52,3 +55,14 @@ def _parameter(parameter: click.Parameter) -> dict[str, Any]:
     if parameter.default and isinstance(parameter.default, str | int):
         found["default"] = parameter.default
     return found
+
+
+@click.command(cls=Command)
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]), help="bash must be 4.4 or later")
+def completion(cwd: str | None, shell: str) -> int:
+    """Print the script that makes Tab complete commands, options and names.
+
+    Add `eval "$(stellar-memory completion bash)"` to ~/.bashrc, the same with zsh to ~/.zshrc after compinit, or
+    `stellar-memory completion fish | source` to ~/.config/fish/config.fish.
+    """
+    return shell_complete(root, {}, PROGRAM, COMPLETE_VARIABLE, f"{shell}_source")

@@ -49,7 +49,8 @@ def _rows(report: dict[str, Any]) -> list[tuple[str, str]]:
         rows.append(("", f"{plural(count, 'call')} to a contract that the source does not identify"))
     if count := resolved["dynamicKeys"]:
         rows.append(("", f"{plural(count, 'key')} chosen at run time"))
-    rows += [("Stale", report["stale"])] if "stale" in report else []
+    if "stale" in report:
+        rows.append(("Stale", report["stale"]))
     rows += [("Problem", problem["message"]) for problem in report["problems"]]
     return [*rows, ("Personal", report["personal"]), ("Cache", report["cache"])]
 

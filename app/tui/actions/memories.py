@@ -186,11 +186,9 @@ class MemoryActions(BaseApp):
         def job(undo: bool) -> Job:
             return lambda: lifecycle.confirm(curator.store, memory.id, curator.person, undo)
 
-        verb = "Stop vouching" if memory.confirmed else "Vouch"
-        if await self.confirm(
-            verb, _effect(memory, "A memory that a person vouches for cannot be retired."), verb.lower()
-        ):
-            back = "Vouch again" if memory.confirmed else "Stop vouching"
+        verb, back = ("Stop vouching", "Vouch again") if memory.confirmed else ("Vouch", "Stop vouching")
+        effect = _effect(memory, "A memory that a person vouches for cannot be retired.")
+        if await self.confirm(verb, effect, verb.lower()):
             await curator.do(job(memory.confirmed), "Done.", (back, job(not memory.confirmed)))
 
     @requires(a_memory(lifecycle.require_retirable))

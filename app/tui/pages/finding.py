@@ -59,5 +59,6 @@ def _evidence(model: Model, finding: Finding) -> list[Block]:
             Heading(f"Step {number}" if len(finding.evidence) > 1 else "Evidence", place(step.path, step.line)),
             Sentence(prose(step.text)),
         ]
-        blocks += source_around(model, step.path, step.line, 1) if number <= MAX_STEPS else []
+        if number <= MAX_STEPS:
+            blocks += source_around(model, step.path, step.line, 1)
     return blocks

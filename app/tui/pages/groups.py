@@ -36,5 +36,6 @@ def kind_page(model: Model, kind: str) -> Page:
         blocks.append(Paragraph(title, PLAIN, ("• ", ACCENT)))
         if node and node.summary and node.summary != title:
             blocks.append(Paragraph(one_line(node.summary), MUTED, ("  ", PLAIN)))
-    blocks += [Paragraph(f"… and {len(rows) - MAX_LISTED} more", MUTED)] if len(rows) > MAX_LISTED else []
+    if len(rows) > MAX_LISTED:
+        blocks.append(Paragraph(f"… and {len(rows) - MAX_LISTED} more", MUTED))
     return Page(heading(kind), blocks, rows)

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from soroban_memory.app.mcp.replies import MAX_CHARS, clipped, fitted, paged, size
-from soroban_memory.app.mcp.schemas import lean
+from soroban_memory.app.mcp.server import lean
 from soroban_memory.store.errors import Misuse
 
 
