@@ -127,7 +127,7 @@ def test_shell_lines_that_only_look_alike(guarded):
         assert guarded.about_to_run(line) is None, line
 
 
-def test_decisions_that_are_a_persons(agent, project):
+def test_commands_for_a_person_only_are_stopped(agent, project):
     for line in (
         "stellar-memory retire nod_1 --reason wrong",
         "stellar memory -C . forget nod_1",

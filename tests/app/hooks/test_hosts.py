@@ -42,7 +42,7 @@ def denial(host, reason):
 
 
 @pytest.mark.parametrize("host", DIALECTS)
-def test_a_conversation(host, agent_of, project, rule, save):
+def test_each_host_is_answered_at_every_step_of_a_conversation(host, agent_of, project, rule, save):
     write_files(project.root, {"web/price.ts": "", "vendor/oracle.ts": ""})
     agent, places = agent_of(host), PLACES.get(host, LIKE_CLAUDE)
     frozen = rule("The vendored oracle is audited; never edit it", deny_paths=["vendor/**"])

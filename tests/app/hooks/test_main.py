@@ -62,7 +62,7 @@ def process(*words, before="", after="", **options):
 
 
 @pytest.mark.parametrize("host", DIALECTS)
-def test_a_malformed_payload_gets_silence(agent_of, project, monkeypatch, host):
+def test_a_malformed_payload_gets_no_reply(agent_of, project, monkeypatch, host):
     agent = agent_of(host)
     monkeypatch.chdir(project.root)
     cut_short = json.dumps(payload(host, "before-tool", project.root, tool=edit(host, "a"))).encode()[:-9]
@@ -133,7 +133,7 @@ def test_a_host_that_never_closes_stdin_meets_the_deadline(agent, project):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no alarm signal")
-def test_the_deadline_ends_a_match_that_holds_the_interpreter(agent, project):
+def test_the_deadline_interrupts_a_slow_regular_expression(agent, project):
     stuck = (
         "import re, soroban_memory.app.hooks.main as m; m.DEADLINES['end'] = 0.1;"
         "m._Run.handle = lambda *_: re.match('(a+)+b', 'a' * 99);"

@@ -11,7 +11,7 @@ def results(project, monkeypatch):
     return lambda: {result.name: f"{result.status}: {result.message}" for result in check_agents(project)}
 
 
-def test_wiring_that_works_and_then_does_not(cli, project, results):
+def test_doctor_notices_when_the_wiring_breaks(cli, project, results):
     assert "None is wired in" in results()["agents"]
     cli("install", "--host", "claude", "gemini", "cursor")
     assert {name: text[:2] for name, text in results().items()} == dict.fromkeys(
@@ -27,7 +27,7 @@ def test_wiring_that_works_and_then_does_not(cli, project, results):
     assert found["agent gemini"].startswith("warn: .gemini/settings.json: Expecting")
 
 
-def test_a_program_that_is_missing_or_a_namesake(cli, results, tmp_path, monkeypatch):
+def test_doctor_reports_a_missing_program_or_another_of_the_same_name(cli, results, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     assert "not on PATH" in cli("install", "--host", "claude").err
     assert "not on PATH" in results()["hooks"]
@@ -36,7 +36,7 @@ def test_a_program_that_is_missing_or_a_namesake(cli, results, tmp_path, monkeyp
     assert "did not answer" in results()["hooks"]
 
 
-def test_rules_that_outgrow_the_briefing(cli, results):
+def test_doctor_warns_when_the_rules_do_not_fit_the_briefing(cli, results):
     cli("rule", "add", "Amounts are i128")
     assert results()["briefing"].startswith("ok")
     for number in range(6):

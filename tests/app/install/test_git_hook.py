@@ -61,7 +61,7 @@ def test_a_hook_that_git_would_skip_is_pointed_out(cli, project):
     assert "is not executable" in cli("install", "--host", "git").err
 
 
-def test_hooks_that_are_not_ours_to_edit(cli, project, tmp_path):
+def test_a_git_hook_that_cannot_be_edited_safely_is_left_alone(cli, project, tmp_path):
     write_files(project.root, {".git/hooks/post-commit": "#!/usr/bin/env python3\nprint(1)\n"})
     assert "not a shell script" in cli("install", "--host", "git").err
     git(project.root, "config", "core.hooksPath", str(tmp_path / "everyones"))

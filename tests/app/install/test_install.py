@@ -55,7 +55,7 @@ def theirs(host, project, home):
 
 @pytest.mark.parametrize("existing", [False, True])
 @pytest.mark.parametrize("host", HOSTS)
-def test_twice_changes_nothing_and_uninstall_restores(cli, project, home, host, existing):
+def test_a_second_install_changes_nothing_and_uninstall_restores(cli, project, home, host, existing):
     if existing:
         theirs(host, project, home)
     before = files_under(project.root, home)
@@ -199,7 +199,7 @@ def test_what_the_user_changes_later_outlives_uninstall(cli, project):
     assert (project.root / ".codex/config.toml").read_text() == "[later]\n"
 
 
-def test_a_server_that_the_user_set_up_is_theirs(cli, project):
+def test_a_server_entry_that_the_user_wrote_is_kept(cli, project):
     mine = '{"mcpServers": {"stellar-memory": {"command": "/opt/stellar-memory", "args": ["mcp"]}}}'
     write_files(project.root, {".mcp.json": mine})
     for command in ("install", "uninstall"):
@@ -263,7 +263,7 @@ def test_an_unknown_host_is_misuse(cli):
 @pytest.mark.parametrize(
     ("link", "target"), [(".claude", "../outside"), ("CLAUDE.md", ".env"), (".mcp.json", ".mcp.json")]
 )
-def test_a_link_in_a_clone_leads_nowhere(cli, project, tmp_path, link, target):
+def test_install_follows_no_link_out_of_the_project(cli, project, tmp_path, link, target):
     write_files(tmp_path, {"outside/settings.json": "{}", "project/.env": "hush=1\n"})
     os.symlink(target, project.root / link)
     for options in (["--dry-run"], []):

@@ -38,7 +38,7 @@ NODE = shutil.which("node")
 
 @pytest.mark.skipif(not NODE, reason="needs Node")
 @pytest.mark.parametrize("version", ["v1", "v2"])
-def test_the_plugin(cli, project, tmp_path, monkeypatch, version):
+def test_the_opencode_plugin_runs_the_hooks(cli, project, tmp_path, monkeypatch, version):
     (project.root / "price.ts").touch()
     cli("install", "--host", "opencode")
     cli("rule", "add", "The oracle is audited", "--deny-path", "vendor/**")

@@ -56,7 +56,7 @@ def test_rules_that_outgrow_a_reply_come_whole_in_pages(cli, project):
     assert len(pages) > 1 and max(map(len, pages)) <= 16_000
 
 
-def test_a_call_whose_meaning_is_plain_is_not_refused_for_its_form(cli, project):
+def test_loosely_typed_arguments_are_coerced(cli, project):
     (project.root / "pay.ts").write_text("export {}\n")
     loose = {"title": 404, "what": WHAT, "learned": None, "tags": None, "kind": "Task pattern", "anchors": "pay.ts"}
     saved = get(cli, mcp.data(project, "mem_save", **loose)["id"])

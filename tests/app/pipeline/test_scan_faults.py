@@ -112,7 +112,7 @@ def test_kill_9_while_the_typescript_tools_vault_is_carried_over(cli, tmp_path):
 
 
 @pytest.mark.parametrize("room", [0, 700, 2500])
-def test_a_full_disk(bank, cli, room):
+def test_a_full_disk_gives_an_error_and_loses_nothing(bank, cli, room):
     edit(bank, "fn withdraw", "fn take")
     current(bank)
     done = run(FULL_DISK, bank, room)
@@ -162,7 +162,7 @@ def test_a_source_file_that_may_not_be_read_keeps_its_facts(bank, cli, monkeypat
         lambda raw: raw.replace(b"withdraw", b"withdrew"),
     ],
 )
-def test_a_lost_or_damaged_cache_is_rebuilt_without_a_word(bank, cli, damage):
+def test_a_lost_or_damaged_cache_is_rebuilt_silently(bank, cli, damage):
     before, graph = contents(bank.vault), current(bank).graph
     rescan._latest = None
     for path, raw in contents(bank.cache).items():
@@ -186,7 +186,7 @@ def test_a_note_saved_in_the_middle_of_a_scan_keeps_its_text(bank):
     assert current(bank).human_text("function:Bank.withdraw") == "\n\n".join([WORDS, *saved])
 
 
-def test_a_first_seen_that_could_be_two_days_is_named(shop, cli):
+def test_an_ambiguous_first_seen_date_is_reported(shop, cli):
     note = shop.vault / "notes/functions/shop.fee.md"
     note.write_text(note.read_text().replace("kind:", "first_seen: 03/04/2026\nkind:", 1))
     for _ in ("a rescan", "an idle one"):

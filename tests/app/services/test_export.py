@@ -83,7 +83,7 @@ def test_personal_memories_only_when_asked_and_retired_ones_never(till, cli, for
     assert "outdated belief" not in plain + full
 
 
-def test_every_door_writes_the_same_page_and_exports_do_not_enter_the_graph(till, cli):
+def test_every_command_writes_the_same_page_and_exports_do_not_enter_the_graph(till, cli):
     page, written = till.root / "stellar-memory-graph.html", set()
     for words in (["export", "-f", "html"], ["graph", "-f", "html"], ["ui", "--once"]):
         assert cli(*words).code == 0

@@ -52,7 +52,7 @@ def added(declaration, body):
         ("who", {"&who": "&Key::Owed(who)"}, True),
     ],
 )
-def test_only_what_the_ledger_sees_counts(key, edits, breaks):
+def test_keys_are_compared_by_their_ledger_encoding(key, edits, breaks):
     assert findings(key, edits) == ([CHANGED] if breaks else [])
 
 

@@ -42,7 +42,7 @@ def test_the_purpose_is_the_readmes_first_prose(encoding):
     assert graph.nodes["project:p"].summary == "Pays café staff in a token."
 
 
-def test_a_task_is_a_marker_that_opens_a_comment():
+def test_a_task_is_a_comment_that_starts_with_a_marker():
     text = """fn f<'a>() { let s = "// TODO: a string"; let q = '"'; let r = r#"" // TODO: raw"#; } // FIXME(me): beside
 // not its second line
 /// TODO: runs over
@@ -92,7 +92,7 @@ def test_decisions_are_told_by_folder_or_by_shape():
         ("pool/README.md", "Swaps tokens.", {"contract:Pool"}),
     ],
 )
-def test_a_page_documents_a_contract_on_evidence(path, text, expected):
+def test_a_page_documents_only_the_contracts_that_it_names_or_links(path, text, expected):
     assert targets(path, text, "documents") == expected
 
 

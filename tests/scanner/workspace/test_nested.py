@@ -36,7 +36,7 @@ def test_a_worktree_is_left_out_even_where_a_members_glob_reaches_it(project):
     assert (sources(project.root), sources(project.root / "second")) == (["a/src/lib.rs"], ["a/src/lib.rs"])
 
 
-def test_a_folder_of_repositories_has_each_once(tmp_path):
+def test_a_folder_of_repositories_lists_each_repository_once(tmp_path):
     for name in ("pool", "token"):
         repository(tmp_path / name)
     git(tmp_path / "token", "worktree", "add", "-q", "../branch")

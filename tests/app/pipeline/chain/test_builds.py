@@ -29,7 +29,7 @@ def test_a_build_is_found_where_cargo_puts_it(till, path):
     assert "fn sell(item: u32)" in facts(till)["build"]["interface"]
 
 
-def test_cargo_target_dir(till, tmp_path, monkeypatch):
+def test_a_build_is_found_in_cargo_target_dir(till, tmp_path, monkeypatch):
     write_files(tmp_path, {"out/wasm32v1-none/release/till.wasm": BUILD})
     assert "build" not in facts(till)
     monkeypatch.setenv("CARGO_TARGET_DIR", str(tmp_path / "out"))

@@ -55,7 +55,7 @@ def test_a_named_wasm_is_what_is_compared(till, cli, server):
     assert (till.deployments[A]["verdict"], till.deployments[A].get("baseline")) == ("identical", None)
 
 
-def test_every_source_of_deployments(till, home):
+def test_deployments_are_found_in_every_kind_of_file(till, home):
     assert till.deployments == {}
     scaffold = f'[staging.network]\nname = "futurenet"\n[staging.contracts.prices]\nid = "{C}"\n'
     till.write({".stellar/contract-ids/till.json": alias(A), "environments.toml": scaffold})
@@ -77,7 +77,7 @@ def test_a_global_alias_of_another_projects_code_is_dropped(till, cli, server, h
     assert (till.deployments, till.warnings) == ({}, [])
 
 
-def test_an_alias_is_not_ours_to_remove(till, cli):
+def test_remove_refuses_a_deployment_that_an_alias_names(till, cli):
     till.write({".stellar/contract-ids/till.json": alias(A)})
     reply = cli("deployment", "remove", A)
     assert reply.code == 5

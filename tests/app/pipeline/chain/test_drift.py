@@ -46,7 +46,7 @@ def listed(till, cli, server):
         (lambda rpc: setattr(rpc, "passphrase", "Other"), "not-checked", "unknown", []),
     ],
 )
-def test_each_verdict(listed, cli, server, deploy, verdict, drift, warnings):
+def test_each_state_of_a_deployment_gets_its_verdict(listed, cli, server, deploy, verdict, drift, warnings):
     deploy(server)
     assert cli("scan").code == 0
     found = listed.deployments[TILL]
@@ -92,7 +92,7 @@ def test_offline_the_observation_is_judged_again(listed, cli, server):
 
 
 @pytest.mark.parametrize(("deployed", "warnings"), [(BUILD, []), (till_wasm(code=b"x"), ["drift-differs"])], ids="ab")
-def test_a_network_that_is_down_is_never_in_sync_and_mends_nothing(listed, cli, server, deployed, warnings):
+def test_a_network_that_is_down_is_never_in_sync_and_changes_no_warning(listed, cli, server, deployed, warnings):
     server.deploy(TILL, deployed)
     cli("scan")
     server.faults = [(503, b"", {})] * 2

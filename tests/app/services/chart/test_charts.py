@@ -85,7 +85,7 @@ def test_files_past_a_limit_are_named_and_the_rest_is_charted(project, cli, monk
         assert row in text
 
 
-def test_wrong_paths(project, cli):
+def test_a_wrong_path_is_refused_with_its_cause(project, cli):
     write_files(project.root, WEB)
     missing = cli("chart", "wbe")
     assert (missing.code, "Did you mean web?" in missing.err) == (3, True)

@@ -16,7 +16,7 @@ def replace_in(path, old, new):
 
 @pytest.mark.parametrize("committed", [False, True])
 @pytest.mark.parametrize(("old", "new"), [("", "chain"), ("soroban", "onchain"), ("soroban", "")])
-def test_a_project_that_moved_is_held_against_its_former_self(project, cli, old, new, committed):
+def test_a_project_that_moved_is_compared_with_its_old_folder(project, cli, old, new, committed):
     was, now = project.root / old, project.root / new
     write_files(was, workspace(SHOP.replace(FEE_GATE, "")))
     cli("scan", "--offline", cwd=was)

@@ -131,7 +131,7 @@ def test_an_accepted_finding_stays_listed_and_can_be_reopened(open_fee, cli):
     assert cli("check").code == 1
 
 
-def test_sarif_places_and_suppresses(open_fee, project, cli):
+def test_sarif_has_locations_and_suppressions(open_fee, project, cli):
     def result():
         [run] = cli("check", "--format", "sarif").json["runs"]
         assert {each["ruleId"] for each in run["results"]} <= {rule["id"] for rule in run["tool"]["driver"]["rules"]}

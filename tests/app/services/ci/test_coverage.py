@@ -105,5 +105,5 @@ def test_a_contract_whose_functions_a_macro_writes_is_not_judged(write, cli):
         ("mystery!(env); 1", "", "mystery!"),
     ],
 )
-def test_hidden_code_is_put_down_to_its_crate_or_else_its_macro(body, items, source):
+def test_hidden_code_is_attributed_to_its_crate_or_else_its_macro(body, items, source):
     assert scan_text(till(body, items=items)).nodes["function:Till.f0"].hidden_by == [source]

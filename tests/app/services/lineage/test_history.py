@@ -63,7 +63,7 @@ def test_runs_and_lessons_stand_beside_the_commits(subjects, shop, cli, agent_of
     assert anchored["id"] in text and "through a helper in shop/src/lib.rs" in text and "Changed Shop.refund" in text
 
 
-def test_a_name_that_means_nothing(shop, cli):
+def test_an_unknown_name_is_not_found(shop, cli):
     assert "Shop.refund" in cli("history", "Shop.refnud").err
     assert [cli("history", name).code for name in ("nothing", "no/such.rs", "../x", "/etc", " ")] == [3, 3, 2, 2, 2]
     assert cli("history", "Shop", "--limit", 0).code == 2

@@ -109,7 +109,7 @@ def test_a_shared_crate_names_every_contract_that_it_reaches(project, cli, file,
     assert ids(cli("impact", "--json").json["entry_points"]) == affected
 
 
-def test_a_branch_is_held_against_where_it_parted(shop, cli):
+def test_a_branch_is_compared_with_its_merge_base(shop, cli):
     commit_all(shop.root)
     git(shop.root, "switch", "-qc", "cap")
     edit(shop, "amount > 100", "amount > 200")
@@ -127,7 +127,7 @@ def test_a_branch_is_held_against_where_it_parted(shop, cli):
     assert (found["files"], ids(found["entry_points"])) == (["shop/src/lib.rs", "web/refund/form.ts"], ["Shop.refund"])
 
 
-def test_an_edit_that_is_yet_to_be_made(shop, cli):
+def test_the_impact_of_a_planned_edit(shop, cli):
     assert ids(cli("impact", "--of", "require_admin", "--json").json["entry_points"]) == [f"Shop.{n}" for n in GATED]
     assert ids(cli("impact", "--of", "ledger/src/lib.rs", "--json").json["callers"]) == ["Shop.refund"]
     assert ids(cli("impact", "--of", "ShopError", "--json").json["entry_points"]) == ["Shop.refund"]
@@ -135,7 +135,7 @@ def test_an_edit_that_is_yet_to_be_made(shop, cli):
     assert cli("impact", "--of", "no/such.rs").code == 3
 
 
-def test_what_cannot_be_compared_is_said(project, cli, tmp_path):
+def test_a_ref_that_cannot_be_compared_is_an_error(project, cli, tmp_path):
     assert cli("impact").code == 2
     (tmp_path / "plain").mkdir()
     assert "not in a git repository" in cli("impact", cwd=tmp_path / "plain").err

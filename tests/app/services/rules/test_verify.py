@@ -144,7 +144,7 @@ def test_what_cannot_be_checked_is_unchecked_not_kept(payroll, guard, why):
     assert (code, verdict, why in said) == (0, "unchecked", True)
 
 
-def test_the_stop_hook_tells_a_violation_once_and_the_run_records_it(payroll, start):
+def test_the_stop_hook_reports_a_violation_once_and_the_run_records_it(payroll, start):
     rule_id = rule(payroll, "--forbid-finding", "auth")
     agent = start()
     ungate(payroll, "set_admin")
