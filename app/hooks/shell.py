@@ -133,6 +133,7 @@ def commands(line: str, folder: str) -> list[Command]:
 
 
 def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Command]:
+    """Follows `cd`, `pushd`, `popd` and subshells, so that each command has its folder. `seen` ends recursion."""
     found: list[Command] = []
     if (line, folder) in seen or len(seen) > _MAX_SCRIPTS:
         return found
@@ -144,7 +145,7 @@ def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Comman
     pushed_folders: list[str] = []
     last_folder = folder
     for token in [*re.findall(_TOKEN, _without_heredocs(line).replace("\\\n", " "), re.DOTALL), "\n"]:
-        if token in ";&|()`\n":
+        if token in ";&|()`\n":  # the end of a command
             found += _unwrapped(words, folder, [] if words[-1:] == ["]]"] else redirects, seen)  # `>` compares there
             if words == ["popd"] and pushed_folders:
                 last_folder, folder = folder, pushed_folders.pop()
@@ -158,7 +159,7 @@ def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Comman
             elif token == ")" and outer_folders:
                 folder = outer_folders.pop()
             words, redirects, operator = [], [], ""
-        elif not token.strip("0123456789&<>|") and not token.isdigit():
+        elif not token.strip("0123456789&<>|") and not token.isdigit():  # a redirection, such as `2>>`
             operator = token
         elif not token.startswith("#"):
             if '"' in token and ("$(" in token or "`" in token) and not token.startswith("'"):
@@ -176,6 +177,7 @@ def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Comman
 def _unwrapped(
     words: list[str], folder: str, redirects: list[tuple[str, str]], seen: set[tuple[str, str]]
 ) -> list[Command]:
+    """The command, and those that it runs through a wrapper, `find -exec`, `eval` or `sh -c`."""
     if not words:
         return [Command(words, folder, redirects)] if redirects else []
     # These come first, since the line's exit code is that of `find`.

@@ -23,8 +23,12 @@ _PUBLIC = re.compile(r"\bpub\s*(?:\([^()]*\)\s*)?(?:(?:const|async|unsafe)\s+)*$
 _IMPL_TYPE = re.compile(rf"({TYPE})\s*(?:<[^{{}}]*>)?\s*(?:where\b[^{{}}]*)?$")
 _FIELD = re.compile(r"(\w+)\s*:(?!:)(.*)", re.S)
 _END = re.compile(r"[{;]")
-_CLOSE = re.compile(r"[)}]")
-_BODY = re.compile(r"\{|;(?![^\[\]{}]*\])")  # a signature may hold `[u8; 32]`
+_HEADER_ENDS = {
+    "fn": re.compile(r"\{|;(?![^\[\]{}]*\])"),  # a signature may hold `[u8; 32]`
+    "contractimport": re.compile(r"[)}]"),
+}
+_ALIASED = re.compile(rf"[^=;]*=\s*({TYPE})")
+_WASM_FILE = re.compile(r'[^)]*?file\s*=\s*"([^"]+)"')
 _MAX_HEADER = 20_000  # characters of a signature or a `use`
 _MAX_NESTING = 16
 
@@ -81,86 +85,117 @@ def has_tests(_path: str, text: str) -> bool:
 
 
 def summarise(path: str, text: str) -> Summary:
-    code, summary = rust_code(text), Summary()
-    bodies_from = _test_code_start(path, code)
-    around = [_Block(0, len(code))]
-    attributes: dict[str, int] = {}
-    line, counted, position = 1, 0, 0
-    while item := _ITEM.search(code, position):
-        at, position, keyword, name = item.start(), item.end(), item["keyword"], item["name"]
-        if not keyword:
-            attributes[item["attribute"].rpartition(":")[2]] = at
-            continue
-        while around[-1].end < at:
-            around.pop()
-        scope, _, owner = around[-1]
-        here, public = summary.namespaces[scope], _PUBLIC.search(code, max(at - 60, 0), at) is not None
-        stop = {"fn": _BODY, "contractimport": _CLOSE}.get(keyword, _END).search(code, at, at + _MAX_HEADER)
-        if stop is None or len(around) > _MAX_NESTING:
-            position += _MAX_HEADER
-            continue
-        opens = stop.start() if stop[0] == "{" else None
-        if keyword == "use":
-            tree = code[at + 3 : at + _MAX_HEADER].partition(";")[0]
-            position = max(position, at + len(tree))
-            here.imports += [(alias, imported, public) for alias, imported in _imports(tree)]
-        elif keyword == "type":
-            if owner is None and (target := re.compile(rf"[^=;]*=\s*({TYPE})").match(code, item.end())):
+    return _Reader(path, text).read()
+
+
+class _Reader:
+    """Goes through a file item by item. The method for each kind of item returns where to go on reading."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self._text, self._code = text, rust_code(text)
+        self._bodies_from = _test_code_start(path, self._code)
+        self._summary = Summary()
+        self._around = [_Block(0, len(self._code))]
+        self._attributes: dict[str, int] = {}  # those above the current item, with where each starts
+        self._line, self._line_at = 1, 0  # the line number of a position, so that no line is counted twice
+
+    def read(self) -> Summary:
+        position = 0
+        while item := _ITEM.search(self._code, position):
+            at, position, keyword = item.start(), item.end(), item["keyword"]
+            if not keyword:
+                self._attributes[item["attribute"].rpartition(":")[2]] = at
+                continue
+            while self._around[-1].end < at:
+                self._around.pop()
+            header_end = _HEADER_ENDS.get(keyword, _END).search(self._code, at, at + _MAX_HEADER)
+            if header_end is None or len(self._around) > _MAX_NESTING:
+                position += _MAX_HEADER
+            else:
+                position = self._item(item, header_end)
+                self._attributes = {}
+        return self._summary
+
+    def _item(self, item: re.Match[str], header_end: re.Match[str]) -> int:
+        code, at, name, block = self._code, item.start(), item["name"], self._around[-1]
+        here, public = self._summary.namespaces[block.scope], _PUBLIC.search(code, max(at - 60, 0), at) is not None
+        opens = header_end.start() if header_end[0] == "{" else None
+        match item["keyword"]:
+            case "use":
+                tree = code[at + 3 : at + _MAX_HEADER].partition(";")[0]
+                here.imports += [(alias, imported, public) for alias, imported in _imports(tree)]
+                return max(item.end(), at + len(tree))
+            case "type" if block.owner is None and (target := _ALIASED.match(code, item.end())):
                 here.imports.append((name, target[1], public))
-        elif keyword == "contractimport":
-            if file := re.compile(r'[^)]*?file\s*=\s*"([^"]+)"').match(text, at):
+            case "contractimport" if file := _WASM_FILE.match(self._text, at):
                 here.types += [Type(each, True, "wasm", file[1]) for each in ("Client", "WASM")]
-        elif keyword == "struct" and "contract" in attributes:
-            here.types += [Type(name, public, "contract", name), Type(f"{name}Client", True, "contract", name)]
-        elif keyword in ("struct", "enum"):
-            declaration = code[opens : opens + _MAX_HEADER] if opens else "{}"
-            end = closing(declaration, 0)
-            position = opens + end if opens else position
-            fields = tuple(_client_fields(declaration[1:end]) if keyword == "struct" else ())
-            here.types.append(Type(name, public, fields=fields))
-            for field_name, client in fields:
-                summary.fields.setdefault(field_name, []).append((scope, client))
-        elif keyword == "mod":
-            inner = summary.new_scope() if opens else None
-            here.modules.append(Submodule(name, public, inner, _quoted(text, attributes.get("path"), "path")))
-            if inner and opens:
-                around.append(_Block(inner, closing(code, opens)))
-        elif opens and keyword in ("impl", "trait"):
-            if client := _quoted(text, attributes.get("contractclient"), "name"):
-                here.types.append(Type(client, True, "trait", name))
-            implemented = keyword == "impl" and _IMPL_TYPE.search(re.sub(r"^impl\s*<[^<>]*>", "", code[at:opens]))
-            around.append(_Block(scope, end := closing(code, opens), implemented[1] if implemented else ""))
-            position = end if end < bodies_from else opens
-        elif keyword == "fn" and not opens:
-            position = stop.end() if name else position
-        elif opens and keyword == "fn" and name:
-            end, inner = closing(code, opens), scope
-            block, position = code[opens:end], end
-            if at >= bodies_from:
-                if any(word in block for word in ("use ", "fn ", "type ", "contractimport")):
-                    inner, position = summary.new_scope(), opens
-                    here.blocks.append(inner)
-                    around.append(_Block(inner, end))
-                line, counted = line + code.count("\n", counted, at), at
-                body = read_body(name, line, code[item.end() : opens], block, owner or "", inner)
-                if attributes.keys() & {"test", "rstest", "test_case"}:
-                    summary.tests.append(body)
-                elif owner != "":
-                    here.helpers.append((owner or "", public, body))
-        attributes = {}
-    return summary
+            case "struct" if "contract" in self._attributes:
+                here.types += [Type(name, public, "contract", name), Type(f"{name}Client", True, "contract", name)]
+            case "struct" | "enum":
+                return self._plain_type(item, opens, public)
+            case "mod":
+                inner = self._summary.new_scope() if opens else None
+                here.modules.append(Submodule(name, public, inner, self._attribute_value("path", "path")))
+                if inner and opens:
+                    self._around.append(_Block(inner, closing(code, opens)))
+            case "impl" | "trait" if opens:
+                if client := self._attribute_value("contractclient", "name"):
+                    here.types.append(Type(client, True, "trait", name))
+                return self._enter_impl_or_trait(item, opens)
+            case "fn" if name:
+                return self._function(item, opens, public) if opens else header_end.end()
+            case _:
+                pass
+        return item.end()
+
+    def _plain_type(self, item: re.Match[str], opens: int | None, public: bool) -> int:
+        scope = self._around[-1].scope
+        declaration = self._code[opens : opens + _MAX_HEADER] if opens else "{}"
+        end = closing(declaration, 0)
+        fields = tuple(_client_fields(declaration[1:end]) if item["keyword"] == "struct" else ())
+        self._summary.namespaces[scope].types.append(Type(item["name"], public, fields=fields))
+        for name, client in fields:
+            self._summary.fields.setdefault(name, []).append((scope, client))
+        return opens + end if opens else item.end()
+
+    def _enter_impl_or_trait(self, item: re.Match[str], opens: int) -> int:
+        header = re.sub(r"^impl\s*<[^<>]*>", "", self._code[item.start() : opens])
+        implemented = _IMPL_TYPE.search(header) if item["keyword"] == "impl" else None
+        end = closing(self._code, opens)
+        self._around.append(_Block(self._around[-1].scope, end, implemented[1] if implemented else ""))
+        return end if end < self._bodies_from else opens
+
+    def _function(self, item: re.Match[str], opens: int, public: bool) -> int:
+        at, end = item.start(), closing(self._code, opens)
+        if at < self._bodies_from:
+            return end
+        scope, _, owner = self._around[-1]
+        here, code = self._summary.namespaces[scope], self._code[opens:end]
+        has_items = any(word in code for word in ("use ", "fn ", "type ", "contractimport"))
+        if has_items:
+            scope = self._summary.new_scope()
+            here.blocks.append(scope)
+            self._around.append(_Block(scope, end))
+        self._line, self._line_at = self._line + self._code.count("\n", self._line_at, at), at
+        body = read_body(item["name"], self._line, self._code[item.end() : opens], code, owner or "", scope)
+        if self._attributes.keys() & {"test", "rstest", "test_case"}:
+            self._summary.tests.append(body)
+        elif owner != "":  # a trait's method is no helper
+            here.helpers.append((owner or "", public, body))
+        return opens if has_items else end
+
+    def _attribute_value(self, attribute: str, key: str) -> str | None:
+        """The string that an attribute of the current item gives for `key`."""
+        if attribute not in self._attributes:
+            return None
+        found = re.compile(rf'[^\]]*?\b{key}\s*=\s*"([^"]+)"').match(self._text, self._attributes[attribute])
+        return found[1] if found else None
 
 
 def _client_fields(declaration: str) -> Iterator[tuple[str, str]]:
     for part in split_commas(declaration) if "Client" in declaration else ():
         if (declared := _FIELD.search(part)) and (client := client_type(declared[2])):
             yield declared[1], client
-
-
-def _quoted(text: str, attribute: int | None, key: str) -> str | None:
-    """The string that the attribute at that place gives for `key`."""
-    found = None if attribute is None else re.compile(rf'[^\]]*?\b{key}\s*=\s*"([^"]+)"').match(text, attribute)
-    return found[1] if found else None
 
 
 def _test_code_start(path: str, code: str) -> int:
