@@ -1,6 +1,6 @@
-"""A project's memories, joined to the current graph. It is loaded only when an anchor needs it."""
+"""Opens a project's memories for a front door: joined to the graph, and keeping every copy of their words current."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from ...base import git
@@ -8,7 +8,7 @@ from ...scanner.workspace.disk import DiskTree
 from ...store.conversations import cards
 from ...store.memory.code import Code, CodeView
 from ...store.memory.model import Memory
-from ...store.memory.store import Memories
+from ...store.memory.store import Memories, OnChange
 from ...store.memory.uncommitted import restage
 from ...store.project import Project
 from ...store.snapshot import Snapshot
@@ -16,12 +16,14 @@ from ...store.vault.listing import list_notes
 
 
 def open_memories(project: Project) -> Memories:
+    """The graph is loaded only when an anchor needs it."""
+
     def graph() -> Snapshot:
         from ..pipeline.rescan import current
 
         return current(project)
 
-    return Memories(project, Code(project.root, graph, lambda: DiskTree(project.root).stamps), on_change=cards.renew)
+    return Memories(project, _code(project, graph), _updating_copies(cards.renew))
 
 
 def memories_on_first_use(project: Project) -> Callable[[], Memories]:
@@ -29,10 +31,41 @@ def memories_on_first_use(project: Project) -> Callable[[], Memories]:
     return cache(lambda: open_memories(project))
 
 
-def drop_old_title(memories: Memories, before: Memory) -> None:
-    """Scans, if notes name a shared memory by a title that it has lost, and that no commit put there."""
+class PinnedMemories(Memories):
+    """Memories held against one picture of the code, so that reading them never starts a scan."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        project = snapshot.project
+        super().__init__(project, _code(project, lambda: snapshot), _updating_copies(cards.drop))
+        self._view = CodeView(self.code)
+
+    @property
+    def view(self) -> CodeView:
+        """Kept between reads: its indexes take longer to build than a key may wait."""
+        return self._view
+
+
+def _code(project: Project, graph: Callable[[], Snapshot]) -> Code:
+    return Code(project.root, graph, lambda: DiskTree(project.root).stamps)
+
+
+def _updating_copies(update_cards: Callable[[Memories, set[str]], None]) -> OnChange:
+    """A memory's words are copied into the hooks' cards, and its title into the notes of its anchors."""
+
+    def on_change(memories: Memories, ids: set[str], before: Sequence[Memory]) -> None:
+        update_cards(memories, ids)
+        for memory in before:
+            _drop_old_title(memories, memory)
+
+    return on_change
+
+
+def _drop_old_title(memories: Memories, before: Memory) -> None:
+    """Rescans if an uncommitted note still has a shared memory's old title, which would otherwise get committed."""
+    if not (before.shared and before.live_anchors):
+        return
     now = memories.find(before.id)
-    if not before.shared or not before.live_anchors or (now and now.shared and now.title == before.title):
+    if now and now.shared and now.title == before.title:
         return
     from ...store.notes.render import memory_line
     from ..pipeline.rescan import rescan
@@ -44,19 +77,3 @@ def drop_old_title(memories: Memories, before: Memory) -> None:
         rescan(project)
         for path in naming:
             restage(project.root, [path])
-
-
-class PinnedMemories(Memories):
-    """Memories held against one picture of the code, so that using them never starts a scan."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        root = snapshot.project.root
-        super().__init__(
-            snapshot.project, Code(root, lambda: snapshot, lambda: DiskTree(root).stamps), on_change=cards.drop
-        )
-        self._view = CodeView(self.code)
-
-    @property
-    def view(self) -> CodeView:
-        """Kept between reads: its indexes take longer to build than a key may wait."""
-        return self._view

@@ -31,6 +31,8 @@ def erase(memories: Memories, memory_id: str, actor: Actor) -> Json:
             if events:
                 raise NotFound(f"{memory_id} is erased already.")
             memory_id = memories.get(memory_id).id
+        if memory := memories.find(memory_id):
+            memories.keep_before(memory)
         copies, events = memories.copies(memory_id), memories.events(memory_id)
         texts = [*(copy.words for copy in copies), *(each.data["words"] for each in events if each.type in WORD_EVENTS)]
         tracked = any(each.shared for each in (*copies, *events))

@@ -30,6 +30,7 @@ class _ThreadState(threading.local):
     view: CodeView | None = None
     is_refreshed = False
     changed: set[str] | None = None  # the ids that the current `writing` has changed
+    before: tuple[Memory, ...] = ()  # see `Memories.keep_before`
 
 
 class MemoryStorage:

@@ -1,7 +1,7 @@
 """A project's memories, as every caller opens them: storage, the lock around a change, and the code they are about."""
 
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -16,12 +16,12 @@ from .storage import MemoryStorage
 
 _HAND = Actor("person", "by hand")
 
-OnChange = Callable[["Memories", set[str]], None]
+OnChange = Callable[["Memories", set[str], Sequence[Memory]], None]
 
 
 class Memories(MemoryStorage):
     def __init__(self, project: Project, code: Code | None = None, on_change: OnChange | None = None) -> None:
-        """`on_change` is given the ids that a `writing` changed, once the lock is free again."""
+        """Once the lock is free, `on_change` gets the ids that a `writing` changed, and what `keep_before` kept."""
         super().__init__(project)
         self.code = code or Code(project.root)
         self._on_change = on_change
@@ -38,6 +38,8 @@ class Memories(MemoryStorage):
         """Holds the project's lock, so that what is read inside is still true when it is acted on."""
         outer = self._thread.changed
         changed = self._thread.changed = set[str]() if outer is None else outer
+        if outer is None:
+            self._thread.before = ()
         try:
             with locked(self.project), self._without_refreshing():
                 self.refresh(sweep=False)
@@ -45,7 +47,7 @@ class Memories(MemoryStorage):
         finally:
             self._thread.changed = outer
         if outer is None and changed and self._on_change:
-            self._on_change(self, changed)
+            self._on_change(self, changed, self._thread.before)
 
     @contextmanager
     def changing(self, memory_id: str) -> Generator[Memory]:
@@ -53,7 +55,13 @@ class Memories(MemoryStorage):
         with self.reading(sweep=False):
             memory_id = self.get(memory_id).id
         with self.writing():
-            yield self.get(memory_id)
+            memory = self.get(memory_id)
+            self.keep_before(memory)
+            yield memory
+
+    def keep_before(self, memory: Memory) -> None:
+        """Inside `writing`: the memory as it is before the change, for `on_change`."""
+        self._thread.before += (memory,)
 
     def record(self, subject: str, event_type: str, actor: Actor, shared: bool = False, **data: Any) -> Event:
         with self.writing():

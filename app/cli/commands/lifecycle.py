@@ -6,7 +6,6 @@ from ....store.errors import Misuse
 from ....store.memory import lifecycle, permissions, present
 from ....store.memory.model import RECALLED
 from ....store.text import plural
-from ...services.memories import drop_old_title
 from ..command import Command
 from ..memories import current_user, id_argument, memories_in, show_change
 from ..options import json_option
@@ -78,7 +77,6 @@ def forget(cwd: str | None, id: str, as_json: bool, reason: str) -> None:
     memories = memories_in(cwd)
     before = memories.get(id)
     memory = lifecycle.forget(memories, before.id, current_user(memories), reason)
-    drop_old_title(memories, before)
     sentences = [f"Forgot {memory.id}."]
     if before.shared and not memory.shared:
         sentences.append("It was never committed, so it left the vault and is personal now.")

@@ -9,7 +9,6 @@ from ....store.errors import Misuse, Refused
 from ....store.memory import saving, sharing
 from ....store.memory.model import MemoryFields
 from ....store.text import listed_counts
-from ...services.memories import drop_old_title
 from ..command import Command
 from ..memories import (
     FieldOptions,
@@ -76,7 +75,6 @@ def edit(cwd: str | None, id: str, as_json: bool, keep: int | None, **fields: Un
         memory = saving.settle(memories, before.id, current_user(memories), keep)
     else:
         memory = saving.edit(memories, before.id, current_user(memories), **changes)
-    drop_old_title(memories, before)
     if memory == before:
         show_change(memory, "unchanged", f"{memory.id} says that already.", as_json)
     else:

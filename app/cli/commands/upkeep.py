@@ -11,7 +11,6 @@ from ....store.memory import anchors, backup, maintenance, present, removal, sem
 from ....store.memory.model import STATES
 from ....store.memory.store import Memories
 from ....store.text import plural
-from ...services.memories import drop_old_title
 from ..command import Command
 from ..memories import current_user, memories_in, memory_ids
 from ..options import PATH, json_option, yes_option
@@ -126,8 +125,6 @@ def _erase(memories: Memories, id: str, yes: bool, as_json: bool) -> None:
     if not yes:
         require_consent(f"Erase {named} and all its history? This cannot be undone.", "Nothing was erased.")
     done = removal.erase(memories, memory.id if memory else id, current_user(memories))
-    if memory:
-        drop_old_title(memories, memory)
     sentence = f"Erased {done['id']}."
     if done["tracked"]:
         sentence += " It was shared. If it was committed, git's history holds it, and notes name it until a `scan`."

@@ -14,7 +14,6 @@ from ....store.memory.permissions import person
 from ....widgets.blocks import Block, Fields, Heading, Paragraph
 from ....widgets.dialogs import Field, Values
 from ....widgets.text import STRONG, WARN
-from ...services.memories import drop_old_title
 from ..app_base import BaseApp, Check, Undo, requires
 from ..pages.memory import guard_fields
 
@@ -49,16 +48,6 @@ class Curator:
             app.undos.append(self._undo(memory, *undo))
         app.say(done + (f" {app.keymap.key('app.undo')} undoes it." if undo else ""))
         return memory
-
-    def retitling(self, memory_id: str, job: Job) -> Job:
-        """`job`, after which no uncommitted note names the memory by a title that it has lost."""
-
-        def run() -> Memory:
-            before, after = self.store.get(memory_id), job()
-            drop_old_title(self.store, before)
-            return after
-
-        return run
 
     async def decide(self, job: Job, done: str) -> None:
         """`do`, for retiring, forgetting and promoting."""
@@ -156,9 +145,7 @@ class MemoryActions(BaseApp):
             changes = {
                 name: _split_list(values[name]) if name in ("tags", "anchors") else values[name] for name in names
             }
-            return curator.retitling(
-                memory.id, lambda: saving.edit(curator.store, memory.id, curator.person, **changes)
-            )
+            return lambda: saving.edit(curator.store, memory.id, curator.person, **changes)
 
         async def save(values: Values) -> None:
             old = {field.name: field.value for field in fields}
@@ -210,8 +197,7 @@ class MemoryActions(BaseApp):
         curator, memory = Curator(self), selected(self)
         effect = f"It is never recalled again, and a reworded copy is refused. {lifecycle.STAYS_ON_DISK}"
         if await self.confirm("Forget", _effect(memory, effect), "forget"):
-            forget = curator.retitling(memory.id, lambda: lifecycle.forget(curator.store, memory.id, curator.person))
-            await curator.decide(forget, "Forgotten.")
+            await curator.decide(lambda: lifecycle.forget(curator.store, memory.id, curator.person), "Forgotten.")
 
     @requires(a_memory(_inactive), hide=True)
     async def action_bring_back(self) -> None:

@@ -73,7 +73,7 @@ class TeamActions(BaseApp):
                     _require_unchanged(current.conflict == memory.conflict)
                     return saving.settle(curator.store, memory.id, curator.person, int(number))
 
-            await curator.do(curator.retitling(memory.id, keep), "Settled.")
+            await curator.do(keep, "Settled.")
 
     async def _accept_proposal(self, proposal: distill.Proposal) -> None:
         curator, is_rule = Curator(self), proposal.kind == "rule"
