@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import convert, structs
 from msgspec.structs import replace
 
+from ...base.data import grouped, reached
 from ..cache import Cache
 from ..model import (
     AuthCheck,
@@ -88,9 +89,8 @@ class Builds:
 
     def sources(self, contract: ContractNode) -> list[str]:
         """The files that go into a contract: its crate's and its dependencies', less tests."""
-        crates = [f"crate:{contract.crate}"]
-        for crate in crates:
-            crates += [each for each in self._dependencies[crate] if each not in crates]
+        own_crate = f"crate:{contract.crate}"
+        crates = [own_crate, *reached([own_crate], self._dependencies.get)]
         manifests = [path for crate in crates if (path := self._manifest(crate))]
         above = ancestors(manifests[0]) if manifests else []
         shared = [posixpath.join(folder, name) for folder in above for name in ("Cargo.toml", "Cargo.lock")]
@@ -147,11 +147,8 @@ class Builds:
 
     @cached_property
     def _dependencies(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = defaultdict(list)
-        for edge in self._graph.edges:
-            if isinstance(edge, DependsOnEdge) and not edge.dev:
-                found[edge.source].append(edge.target)
-        return found
+        edges = (edge for edge in self._graph.edges if isinstance(edge, DependsOnEdge) and not edge.dev)
+        return grouped((edge.source, edge.target) for edge in edges)
 
     @cached_property
     def _rust_files(self) -> dict[str, list[str]]:

@@ -59,7 +59,8 @@ def folder_gaps(root: Path, files: Collection[str]) -> Iterator[tuple[str, Gap]]
                 folder = posixpath.join(parent, entry.name)
                 if folder not in crates and entry.is_dir(follow_symlinks=False):
                     if not is_skipped_folder(folder, exists=lambda _: False):
-                        yield from ((each, "empty") for each in _empty_folders(root, folder))
+                        for each in _empty_folders(root, folder):
+                            yield each, "empty"
                     if _is_ignored_crate(root, folder):
                         yield folder, "ignored"
 

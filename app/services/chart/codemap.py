@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from ....base.data import grouped
 from ....scanner.analysis.callgraph import CallGraph, RustFunction, call_graph
 from ....scanner.cache import Cache
 from ....scanner.outline.index import outlines
@@ -70,9 +71,6 @@ class CodeMap:
                 callees = resolved_calls(self._rust_calls, self.rust_functions)
             else:
                 callees = match_calls(self._family(family), self.outlines)
-            callers: Calls = {}
-            for caller, targets in callees.items():
-                for target in targets:
-                    callers.setdefault(target, []).append(caller)
+            callers = grouped((target, caller) for caller, targets in callees.items() for target in targets)
             self._calls[family] = callees, callers
         return self._calls[family]
