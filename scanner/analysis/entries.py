@@ -9,7 +9,7 @@ import hashlib
 import io
 import pickle
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..flow.effects import Effects, Line, effects_of
@@ -42,10 +42,11 @@ class Entries:
     ) -> None:
         self._machine, self._cache, self._name = machine, sources.cache, f"entries {name}"
         exported = (export.function for each in contracts for export in each.exports.values())
-        self._items = list(dict.fromkeys([*_items_in(crate), *exported])) if self._cache.is_kept else []
+        outlines = [_outline_of(each, sources) for each in crate.closure()] if self._cache.is_kept else []
+        self._items = [*(item for items, _ in outlines for item in items), *exported]
         self._numbers = {item: number for number, item in enumerate(self._items)}
         self._texts: dict[int, str] = {}
-        outline = _outline(crate, self._items, sources) if self._cache.is_kept else ""
+        outline = _digest([digest for _, digest in outlines])
         earlier: _Kept | None = self._cache.get(self._name)
         self._kept = earlier if earlier and earlier.outline == outline else _Kept(outline, set(), {})
         self._has_news = False
@@ -104,21 +105,20 @@ class _Loader(pickle.Unpickler):
         return self._items.__getitem__ if is_an_item else super().find_class(module_name, global_name)
 
 
-def _items_in(crate: LoadedCrate) -> Iterator[Item]:
-    for item in (item for each in crate.closure() for item in (*each.items, *each.impls, *each.unexpanded)):
-        yield item
-        yield from item.items if isinstance(item, Impl | Trait) else item.variants if isinstance(item, Enum) else ()
-
-
-def _outline(crate: LoadedCrate, items: list[Item], sources: Sources) -> str:
-    """A constant may call a `const fn`, so all of that counts."""
-    crates = crate.closure()
-    files = [(path, stamp) for each in crates if not each.is_library for path, stamp in each.files.items()]
-    shapes = [f"{path} {stamp and sources.summary(path).shape}" for path, stamp in files]
-    heads = [(each, each.source.partition("{")[0]) for each in items if isinstance(each, Function)]
-    signatures = [each.source if "const" in head and _CONST_FN.search(head) else head for each, head in heads]
-    builds = [f"{each.manifest} {sorted(each.features)}" for each in crates]
-    return _digest([*builds, *shapes, *signatures, *(each.name for each in items)])
+def _outline_of(crate: LoadedCrate, sources: Sources) -> tuple[list[Item], str]:
+    """Without its dependencies. A constant may call a `const fn`, so all of that counts."""
+    if crate.outline is None:
+        items: list[Item] = []
+        for item in (*crate.items, *crate.impls, *crate.unexpanded):
+            members = item.items if isinstance(item, Impl | Trait) else item.variants if isinstance(item, Enum) else ()
+            items += item, *members
+        files = {} if crate.is_library else crate.files
+        shapes = [f"{path} {stamp and sources.summary(path).shape}" for path, stamp in files.items()]
+        heads = [(each, each.source.partition("{")[0]) for each in items if isinstance(each, Function)]
+        signatures = [each.source if "const" in head and _CONST_FN.search(head) else head for each, head in heads]
+        build = f"{crate.manifest} {sorted(crate.features)}"
+        crate.outline = items, _digest([build, *shapes, *signatures, *(each.name for each in items)])
+    return crate.outline
 
 
 def _digest(texts: list[str]) -> str:

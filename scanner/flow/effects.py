@@ -24,7 +24,7 @@ from .facts import (
 from .general_steps import general_forms, learned_types
 from .guards import Placed, analysed
 from .normal import is_op
-from .sources import in_order, slots_of, stored_in
+from .sources import in_order, lowered, raised, slots_of, sources, stored_in
 from .steps import (
     Call,
     Compare,
@@ -70,6 +70,8 @@ class Effect(Generic[S]):
     guards: Guards  # what holds on every successful path that has it, whether that is checked before or after
     earlier: Guards  # of a write, a call, a signature or new code: what was checked before it
     value_type: Type | None  # of what a `Read` finds or a `Write` stores
+    lowers: bool  # what a `Write` stores is the old value, less something
+    raises: bool
 
     @property
     def chain(self) -> tuple[Site, ...]:
@@ -168,7 +170,7 @@ class _Reach:
         always = commits and placed.always and self.always
         known = guards or _NO_GUARDS, earlier or _NO_GUARDS
         exact = step if isinstance(step, Compare) else placed.step
-        return Effect(step, exact, position, lines, self.attribute, commits, always, *known, value_type)
+        return Effect(step, exact, position, lines, self.attribute, commits, always, *known, value_type, *_trend(step))
 
     def _value_type(self, step: Step) -> Type | None:
         """A type belongs to the read that learned it."""
@@ -181,6 +183,12 @@ class _Reach:
 
     def _learned(self, slots: Sequence[Term]) -> Type | None:
         return next((types[slot] for slot in slots for types in self.types if slot in types), None)
+
+
+def _trend(step: Step) -> tuple[bool, bool]:
+    if not isinstance(step, Write) or step.value is None or step.slot not in sources(step.value):
+        return False, False
+    return step.slot in lowered(step.value), step.slot in raised(step.value)
 
 
 def effects_of(entry: Summary, anchor: Line | Site) -> Effects:

@@ -52,9 +52,9 @@ _MARKS: dict[str, Term] = {
 _SAME_ELEMENTS = ("reverse", "slice", "skip", "take", "step_by", "remove_at")
 _GROWING = ("push_back", "push_front", "set_at", "insert_at", "append")
 _PLACES = (Param, Slot, Reply, Field, Payload)
-_CALCULATIONS = frozenset(
-    ("*", "/", "%", "neg", "abs", "pow", "min", "max", "<<", ">>", "len", "mul_div_floor", "mul_div_ceil")
-)
+# What these give is no longer an entry's old value, more or less something.
+_CALCULATIONS = ("*", "/", "%", "neg", "abs", "pow", "min", "max", "<<", ">>", "mul_div_floor", "mul_div_ceil")
+_LOOKUPS = ("at", "lookup", "len")
 
 
 def general(term: Term, rounds: int = ROUNDS) -> Term:
@@ -268,11 +268,11 @@ def is_trusted(term: Term) -> bool:
 
 def lowered(term: Term) -> Sources:
     """The entries whose old value, less something, is in it."""
-    return _changed(term, ROUNDS)[0]
+    return _changed(term, 2)[0]
 
 
 def raised(term: Term) -> Sources:
-    return _changed(term, ROUNDS)[1]
+    return _changed(term, 2)[1]
 
 
 def _changed(term: Term, rounds: int) -> tuple[Sources, Sources]:
@@ -289,7 +289,7 @@ def _changes(term: Term, rounds: int) -> tuple[Sources, Sources]:
         if (term.operator == "-") != _is_negative(right):
             return down | stored_in(left), up
         return down, up | stored_in(left) | (stored_in(right) if term.operator == "+" else NOTHING)
-    if isinstance(term, Load | Slot | Reply) or (isinstance(term, Op) and term.operator in _CALCULATIONS):
+    if isinstance(term, Load | Slot | Reply) or is_op(term, *_CALCULATIONS, *_LOOKUPS):
         return NOTHING, NOTHING
     if isinstance(term, Carried):
         parts = [_changed(term.initial, rounds), *([_changed(term.next, rounds - 1)] if rounds and term.next else [])]

@@ -46,6 +46,7 @@ class LoadedCrate:
     bodies: dict[Function, Body] = field(default_factory=dict[Function, "Body"])  # those lowered so far
     conditionals: list[Conditional] = field(default_factory=list[Conditional])
     left_out: set[str] = field(default_factory=set[str])  # free functions that other features would build
+    outline: tuple[list[Item], str] | None = None  # all its items, and a digest of their text other than bodies
     complete: bool = False
 
     @property

@@ -8,7 +8,7 @@ from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, PRESENT, 
 from ..flow.sources import in_order, is_given, is_trusted, leaves, root, sources, stored_in
 from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
-from .contract import Contract, Entry, lowers, raises
+from .contract import Contract, Entry
 from .keys import Key
 
 
@@ -87,7 +87,7 @@ class Gates:
         def is_open(entry: Entry, write: Effect[Write]) -> bool:
             if entry.is_hook or write.step.value is None or GATED in write.guards or PROVED in write.guards:
                 return False
-            if lowers(write) or raises(write):
+            if write.lowers or write.raises:
                 return True
             vouched = any(write.guards.holds(who, LISTED) for who in entry.signers)
             slot = write.step.slot

@@ -14,9 +14,7 @@ from ..flow.sources import (
     is_calculated,
     known_options,
     leaves,
-    lowered,
     options,
-    raised,
     sources,
     stored_in,
 )
@@ -32,15 +30,6 @@ S = TypeVar("S", bound=Step)
 T = TypeVar("T")
 Access = TypeVar("Access", Effect[Read], Effect[Write])
 _OF_ELEMENTS = {"at": "[]", "lookup": ".value", "keys": ".key", "values": ".value"}
-
-
-def lowers(write: Effect[Write]) -> bool:
-    """What is written is the old value, less something."""
-    return write.step.value is not None and write.step.slot in lowered(write.step.value)
-
-
-def raises(write: Effect[Write]) -> bool:
-    return write.step.value is not None and write.step.slot in raised(write.step.value)
 
 
 def per_entry(compute: Callable[[Entry], T]) -> Callable[[Entry], T]:
@@ -205,7 +194,7 @@ class Contract:
     @cached_property
     def lowering(self) -> set[Key]:
         """The keys from which some entry point takes something."""
-        return {key for key, writes in self.writers.items() if any(lowers(write) for _, write in writes)}
+        return {key for key, writes in self.writers.items() if any(write.lowers for _, write in writes)}
 
     @cached_property
     def extenders(self) -> dict[Key | None, list[Entry]]:

@@ -19,7 +19,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import Slot, Term
 from ...model import Rule
-from ...soroban.contract import Entry, raises
+from ...soroban.contract import Entry
 from ..queries.harms import Harm, change, names
 from ..queries.parties import (
     actors,
@@ -108,7 +108,7 @@ def _is_imposed(stranger: Stranger, write: Effect[Write]) -> bool:
 def _is_steered(entry: Entry, write: Effect[Write], value: Term) -> bool:
     """An argument goes into the new value. Where an oracle decides, as in a liquidation, only a payout counts."""
     slot = write.step.slot
-    if raises(write) or actors(entry, write) or not _is_chosen(value, slot.key):
+    if write.raises or actors(entry, write) or not _is_chosen(value, slot.key):
         return False
     is_a_withdrawal = any(pays(entry, owner) for owner in owners(entry, slot))
     return is_a_withdrawal or not (creates(entry, write) or examines_a_reply(entry))

@@ -19,7 +19,7 @@ from ...flow.steps import (
 from ...flow.terms import Term
 from ...model import NO_VISIBLE_GATE, Finding, Rule
 from ...rust.items import Foreign
-from ...soroban.contract import Contract, lowers, raises
+from ...soroban.contract import Contract
 from ..queries.harms import Cause, Harm, Unvouched, change, report, subject
 from ..queries.parties import (
     actors,
@@ -74,7 +74,7 @@ def _is_grave(stranger: Stranger, harm: Harm) -> bool:
         return not (isinstance(harm.effect.step, Invoke) and harm.effect.step.movement and is_a_users)
     parts = leaves(write.step.value) if write.step.value else ()
     appoints = not sources(write.step.slot.key) and any(stranger.contract.is_a(each, "Address") for each in parts)
-    return appoints or ((raises(write) or lowers(write)) and not is_a_users) or stranger.is_a_role(write)
+    return appoints or ((write.raises or write.lowers) and not is_a_users) or stranger.is_a_role(write)
 
 
 def _takes_control(stranger: Stranger, harm: Harm) -> bool:

@@ -14,7 +14,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import Reply, Slot, is_a
 from ...model import Rule
-from ...soroban.contract import Entry, lowers, raises
+from ...soroban.contract import Entry
 from ..queries.backing import is_backed
 from ..queries.harms import Harm, change
 from ..queries.parties import (
@@ -82,11 +82,11 @@ def _rules_the_asset(entry: Entry, call: Effect[Invoke]) -> bool:
 
 def _credits_from_nothing(stranger: Stranger, write: Effect[Write]) -> bool:
     entry, slot, value = stranger.entry, write.step.slot, write.step.value
-    if not (value and raises(write) and owners(entry, slot) and caller_controls(value)):
+    if not (value and write.raises and owners(entry, slot) and caller_controls(value)):
         return False
     if any(isinstance(each, Slot | Reply) and each is not slot for each in sources(value)):
         return False  # the amount is worked out from other state
-    gives_up = any(lowers(each) or each.step.value is None for each in entry.writes)
+    gives_up = any(each.lowers or each.step.value is None for each in entry.writes)
     if gives_up or is_paid(entry, write) or entry.of(Invoke):
         return False
     is_spendable = entry.key(write) in stranger.contract.lowering

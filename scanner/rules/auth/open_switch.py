@@ -16,7 +16,7 @@ from ...flow.steps import (
 from ...flow.terms import TRUE, Record, Slot, Tagged, Term, is_a
 from ...model import Rule
 from ...rust.types import NUMBERS
-from ...soroban.contract import Entry, raises
+from ...soroban.contract import Entry
 from ..queries.harms import Harm, change
 from ..queries.parties import (
     has_a_stake,
@@ -127,7 +127,7 @@ def _blocks(stranger: Stranger, write: Effect[Write]) -> Entry | None:
 def _paces(stranger: Stranger, write: Effect[Write]) -> Entry | None:
     """The function only counts a round or a period up, and a gated function tests it."""
     counter, value = write.step.slot, write.step.value
-    if not value or not raises(write) or [*sources(value)] != [counter] or sources(counter.key):
+    if not value or not write.raises or [*sources(value)] != [counter] or sources(counter.key):
         return None
     if len(stranger.changes) > 1 or write.guards.tested or not stranger.is_guarded_elsewhere(write):
         return None

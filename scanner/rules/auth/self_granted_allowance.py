@@ -11,7 +11,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import TRUE, Term
 from ...model import Rule
-from ...soroban.contract import Entry, lowers
+from ...soroban.contract import Entry
 from ..queries.harms import Harm
 from ..queries.parties import (
     consents,
@@ -54,7 +54,7 @@ def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
     for write in stranger.writes:
         pair, value = given_addresses(write.step.slot.key), write.step.value
-        if len(pair) != 2 or value is None or lowers(write) or is_paid(entry, write):
+        if len(pair) != 2 or value is None or write.lowers or is_paid(entry, write):
             continue
         agree = [consents(entry, write, each) for each in pair]
         if agree.count(True) != 1 or not (value is TRUE or caller_controls(value)) or answers(write):
@@ -76,6 +76,6 @@ def _spenders(stranger: Stranger, write: Effect[Write], signer_at: int) -> Itera
 
 
 def _is_on_the_spenders_word(entry: Entry, write: Effect[Write], spender: Term, owner: Term) -> bool:
-    if not lowers(write) or owners(entry, write.step.slot) != [owner] or is_paid(entry, write) or answers(write):
+    if not write.lowers or owners(entry, write.step.slot) != [owner] or is_paid(entry, write) or answers(write):
         return False
     return consents(entry, write, spender) and not consents(entry, write, owner)

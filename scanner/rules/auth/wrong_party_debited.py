@@ -17,7 +17,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import THIS, Term
 from ...model import Rule
-from ...soroban.contract import Entry, lowers, raises
+from ...soroban.contract import Entry
 from ..queries.harms import Harm, names
 from ..queries.parties import (
     actors,
@@ -63,7 +63,7 @@ def check(stranger: Stranger) -> Iterator[Harm]:
         is_chosen = any(each and caller_controls(each) for each in (movement.amount, movement.recipient))
         if movement.signer is THIS and owner and is_given(owner) and is_chosen and not consents(entry, call, owner):
             yield _debit(entry, call, [owner], "tokens")
-    credits = [each.step for each in stranger.writes if raises(each)]
+    credits = [each.step for each in stranger.writes if each.raises]
     debits = [(write, named) for write in stranger.writes for named in _debited(entry, write, credits)]
     debited = {owner for _, named in debits for owner in named}
     for write, named in sorted(debits, key=lambda each: -len(each[1])):  # a user's share of a pool, before its total
@@ -93,11 +93,11 @@ def _debited(entry: Entry, write: Effect[Write], credits: list[Write]) -> Iterat
 def _goes_to_another(entry: Entry, write: Effect[Write], credits: list[Write]) -> bool:
     """The entry is lowered or emptied, and the same key goes up for another given address."""
     slot, value = write.step.slot, write.step.value
-    if not lowers(write) and value and sources(value):
+    if not write.lowers and value and sources(value):
         return False
     namesakes = (each for each in credits if entry.contract.key(each.slot) == entry.key(write))
     others = [each for each in namesakes if owners(entry, each.slot) not in ([], owners(entry, slot))]
-    return bool(others) and (lowers(write) or slot in sources_of(each.value for each in others))
+    return bool(others) and (write.lowers or slot in sources_of(each.value for each in others))
 
 
 def _is_taken(entry: Entry, write: Effect[Write], named: list[Term], debited: set[Term]) -> bool:

@@ -6,7 +6,7 @@ from ...flow.queries import before
 from ...flow.sources import CLOCK, caller_controls, leaves, sources, sources_of, stored_in
 from ...flow.steps import Invoke
 from ...flow.terms import THIS, Reply, Term
-from ...soroban.contract import Entry, lowers
+from ...soroban.contract import Entry
 from .parties import actors, entries_of, is_paid, owners
 from .values import answers, waits_for_the_clock
 
@@ -26,7 +26,7 @@ def is_backed(entry: Entry, payout: Effect[Invoke], recipient: Term, amount: Ter
 
 def _is_entitled(entry: Entry, who: Term, amount: Term) -> bool:
     """An entry of theirs has a say in the payment, which a log or a running total does not."""
-    lowered = [write.step.slot for write in entry.writes if lowers(write)]
+    lowered = [write.step.slot for write in entry.writes if write.lowers]
     has_a_say = (
         each in lowered or each in sources(amount) or entry.examines(each) or entry.looks_for(each)
         for each in entries_of(entry, who)

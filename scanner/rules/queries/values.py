@@ -18,7 +18,7 @@ from ...flow.sources import (
 from ...flow.steps import Invoke, Step, Write
 from ...flow.terms import Param, Record, Reply, Slot, Term, is_a
 from ...rust.types import NUMBERS
-from ...soroban.contract import Entry, per_entry, raises
+from ...soroban.contract import Entry, per_entry
 
 
 def carries(value: Term, given: Term) -> bool:
@@ -77,7 +77,7 @@ def _counters(entry: Entry) -> set[Slot]:
         is_made_of_itself = write.value and is_calculated(write.value) and write.slot in sources(write.value)
         return bool(is_made_of_itself) and not sources(write.slot.key)
 
-    return {write.step.slot for write in entry.writes if raises(write) or grows(write.step)}
+    return {write.step.slot for write in entry.writes if write.raises or grows(write.step)}
 
 
 def moves_on(entry: Entry, write: Effect[Write]) -> bool:

@@ -16,7 +16,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import THIS
 from ...model import Finding, Rule
-from ...soroban.contract import Contract, Entry, lowers, raises
+from ...soroban.contract import Contract, Entry
 from ...soroban.keys import Key
 from ..queries.parties import (
     given_addresses,
@@ -70,20 +70,20 @@ def _is_awarded(entry: Entry, write: Effect[Write]) -> bool:
     """One address's amount goes up here, and another function pays it out."""
     key, contract = entry.key(write), entry.contract
     named = [each for each in leaves(write.step.slot.key) if contract.is_a(each, "Address")]
-    payers = (each for each, other in contract.writers[key] if each.movements and not raises(other))
-    return raises(write) and len(named) == 1 and not entry.movements and any(payers)
+    payers = (each for each, other in contract.writers[key] if each.movements and not other.raises)
+    return write.raises and len(named) == 1 and not entry.movements and any(payers)
 
 
 def _records_a_payment(entry: Entry, write: Effect[Write]) -> bool:
     paid_in = sources_of(each.amount for each in pays(entry, THIS))
-    return write.step.value is not None and not lowers(write) and bool(sources(write.step.value) & paid_in)
+    return write.step.value is not None and not write.lowers and bool(sources(write.step.value) & paid_in)
 
 
 def _is_transferred(entry: Entry, write: Effect[Write]) -> bool:
     """One address's entry goes up as another's goes down: the contract is a token."""
-    debits = (each for each in entry.writes if lowers(each) and each.step.slot is not write.step.slot)
+    debits = (each for each in entry.writes if each.lowers and each.step.slot is not write.step.slot)
     is_personal = bool(given_addresses(write.step.slot.key))
-    return is_personal and raises(write) and any(entry.key(each) == entry.key(write) for each in debits)
+    return is_personal and write.raises and any(entry.key(each) == entry.key(write) for each in debits)
 
 
 def _is_spent(contract: Contract, key: Key) -> bool:

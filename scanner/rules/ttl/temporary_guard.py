@@ -25,7 +25,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import FALSE, THIS, TRUE, UNIT, Slot
 from ...model import Rule
-from ...soroban.contract import Contract, Entry, lowers, raises
+from ...soroban.contract import Contract, Entry
 from ...soroban.results import Claim
 
 RULE = Rule(
@@ -76,7 +76,7 @@ def _marker(entry: Entry, slot: Slot) -> Effect[Write] | None:
     if own := [each for each in entry.writes if each.step.slot is slot]:
         values = {each.step.value for each in own}
         is_a_lock = None in values or {TRUE, FALSE} <= values
-        return None if is_a_lock or any(map(lowers, own)) else own[0]
+        return None if is_a_lock or any(each.lowers for each in own) else own[0]
     if not entry.on_success.holds(slot, FAILED) or key in contract.extenders:  # a bar, for which no timer is set
         return None
     bars = (each for _, each in contract.writers.get(key, ()) if GATED in each.guards)
@@ -93,22 +93,22 @@ def _payments(entry: Entry) -> Iterator[tuple[Effect[Step], str, str | None]]:
             yield from ((call, f"through `{name}`", callee) for name, callee in callees)
         elif movement.recipient not in (None, THIS) and not _is_own_balance(entry, movement):
             yield call, f"with `{movement.method}`", None
-    if not entry.movements and not any(map(lowers, entry.writes)):
+    if not entry.movements and not any(each.lowers for each in entry.writes):
         for write in entry.writes:
-            if raises(write) and sources(write.step.slot.key) and entry.key(write) in contract.lowering:
+            if write.raises and sources(write.step.slot.key) and entry.key(write) in contract.lowering:
                 yield write, f"into `{entry.key(write).short}`", None
 
 
 def _is_own_balance(entry: Entry, payment: Movement) -> bool:
     """It comes out of the recipient's lasting balance, so doing it twice gains nothing."""
-    debited = (write.step.slot for write in entry.writes if lowers(write))
+    debited = (write.step.slot for write in entry.writes if write.lowers)
     return any(payment.recipient in leaves(slot.key) for slot in debited if slot.tier != "temporary")
 
 
 def _guards(entry: Entry, slot: Slot, payment: Effect[Step]) -> bool:
     """It is tested, or says how much has been paid already."""
     movement = payment.step.movement if isinstance(payment.step, Invoke) else None
-    counts = any(raises(write) and write.step.slot is slot for write in entry.writes)
+    counts = any(write.raises and write.step.slot is slot for write in entry.writes)
     is_deducted = counts and movement is not None and slot in sources(movement.amount)
     return slot in payment.guards.tested or entry.examines(slot) or is_deducted
 

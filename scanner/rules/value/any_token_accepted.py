@@ -22,7 +22,7 @@ from ...flow.steps import (
 )
 from ...flow.terms import THIS, Reply, Term
 from ...model import Finding, Rule
-from ...soroban.contract import Entry, raises
+from ...soroban.contract import Entry
 from ..queries.harms import change, deeds, harm_names
 from ..queries.parties import (
     owners,
@@ -92,7 +92,7 @@ def _credits(stranger: Stranger, payment: Movement) -> Iterator[Effect[Step]]:
     for write in stranger.writes:
         slot, written = write.step.slot, sources_of([write.step.value])
         names_the_payer = written & sources_of([payment.sender])
-        adds_the_amount = raises(write) and written & sources(payment.amount)
+        adds_the_amount = write.raises and written & sources(payment.amount)
         settles_it = slot in sources(payment.amount)  # the record that named the price
         if write.step.value and (owners(stranger.entry, slot) or names_the_payer or adds_the_amount or settles_it):
             yield write
