@@ -17,9 +17,9 @@ from .sources import (
     is_from_state,
     is_given,
     is_trusted,
-    known_options,
     leaves,
     root,
+    signers,
     sources,
     stored_in,
 )
@@ -330,7 +330,7 @@ def tests_in(condition: Term) -> tuple[Term, ...]:
 def facts_after(step: Step) -> Facts:
     """What a step that is no branch, loop or helper adds."""
     if isinstance(step, Sign):
-        return join(map(_signed_by, known_options(general(step.signer)))) or NO_FACTS
+        return join(map(_signed_by, signers(step.signer))) or NO_FACTS
     if isinstance(step, Invoke):
         gained = frozenset(_of_a_call(step))
         succeeds = make(Op, "succeeds", (step.reply,), BOOL)

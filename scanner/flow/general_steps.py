@@ -10,7 +10,7 @@ from .facts import (
     tests_in,
 )
 from .normal import cases, is_op, is_variant
-from .sources import general, is_given, known_options, leaves, options, slots_of, stored_in
+from .sources import general, is_given, leaves, options, signers, slots_of, stored_in
 from .steps import (
     Branch,
     Compare,
@@ -54,7 +54,7 @@ def general_forms(step: Step) -> Iterator[Step]:
         case Fail() if step.error:
             yield from (Fail(line, each) for each in options(general(step.error)) if isinstance(each, Tagged))
         case Sign():
-            yield from (Sign(line, each, step.arguments) for each in known_options(general(step.signer)))
+            yield from (Sign(line, each, step.arguments) for each in signers(step.signer))
         case Row():  # only a map in storage, under an address that the caller gives, holds someone's entry
             key = general(step.key)
             if stored_in(step.table) and any(is_given(each) and is_a(each, "Address") for each in leaves(key)):

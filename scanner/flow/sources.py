@@ -8,8 +8,10 @@ from collections.abc import Iterable
 
 from ..rust.types import NUMBERS
 from .digests import digest
-from .normal import cases, constant, is_op, items, record, tagged
+from .normal import cases, constant, equal, field, is_op, is_variant, items, payload, record, tagged
+from .state import writes_in
 from .terms import (
+    FALSE,
     NONE,
     THIS,
     UNKNOWN,
@@ -170,6 +172,26 @@ def known_options(term: Term) -> list[Term]:
     """Without those that stand for nothing, such as the element of an empty default list."""
     possible = options(term)
     return [each for each in possible if not is_calculated(each) or inputs(each)] or possible
+
+
+def signers(signer: Term) -> list[Term]:
+    """In general form, whom it may be. A stored one may be what this call wrote, in a loop or to an equal key."""
+    planted = [one for each in _written_before(signer) for one in options(general(each)) if is_given(one)]
+    return known_options(one_of([general(signer), *planted]))
+
+
+def _written_before(term: Term) -> list[Term]:
+    match term:
+        case Load():
+            writes = (each for each in writes_in(term.version) if equal(each.key, term.slot.key) is not FALSE)
+            return [each.value for each in writes]
+        case Field():
+            return [field(each, term.name) for each in _written_before(term.whole)]
+        case Payload():
+            wholes = (each for each in _written_before(term.whole) if is_variant(each, term.tag) is not FALSE)
+            return [payload(each, term.tag, term.position) for each in wholes]
+        case _:
+            return []
 
 
 @remembered

@@ -4,7 +4,7 @@ Keys that can never be equal, such as two variants, are in separate families. Ea
 lists the writes to it so far.
 """
 
-from .normal import cases, choice, constant, equal, items, record, tagged
+from .normal import cases, choice, constant, equal, items, opaque, record, tagged
 from .terms import (
     FALSE,
     NONE,
@@ -115,6 +115,34 @@ def read(slot: Slot, version: Term) -> Term:
         found = make(Load, slot, version, NONE.type) if is_unwritten else choice(version.condition, then, otherwise)
         version.cache[slot] = found
     return found
+
+
+def after_repeats(state: State) -> State:
+    """The code that made these changes may have run any number of times."""
+    return state | {each: opaque("further calls", [version]) for each, version in state.items() if each[0] in TIERS}
+
+
+def writes_in(version: Term) -> list[Written]:
+    """Those that a version notes."""
+    found, seen = [version], {version}
+    for each in found:
+        if type(each) is Written:
+            older = [each.older]
+        else:
+            older = cases(each) if type(each) is Choice else each.inputs if type(each) is Opaque else ()
+        found += [one for one in older if one not in seen]
+        seen.update(older)
+    return [each for each in found if type(each) is Written]
+
+
+def with_rounds(version: Term, after_a_round: list[Term]) -> Term:
+    """The version that a loop leaves. It notes the addresses that a round stores, which may yet be asked to sign."""
+    stored = [each for each in after_a_round for write in writes_in(each) if _holds_an_address(write)]
+    return opaque(version.name, [*version.inputs, *stored]) if stored and type(version) is Opaque else version
+
+
+def _holds_an_address(write: Written) -> bool:
+    return type(write.value) is Tagged and any(is_a(each, "Address") for each in write.value.payload)
 
 
 def calls_family(address: Term, method: str | None, arguments: tuple[Term, ...]) -> Family:

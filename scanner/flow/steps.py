@@ -175,6 +175,14 @@ class Unseen(Step):
 
 
 @dataclass(slots=True, eq=False)
+class Recur(Step):
+    """A recursive call that has gone round twice. Its steps are those of the calls around it."""
+
+    name: str
+    arguments: tuple[Term, ...]
+
+
+@dataclass(slots=True, eq=False)
 class Branch(Step):
     condition: Term
     then: Sequence[Step]
@@ -265,6 +273,18 @@ def walk(summary: Summary, chain: tuple[Site, ...] = ()) -> Iterator[tuple[Step,
             waiting += [(each, step.summary.path, sites) for each in reversed(step.summary.steps)]
         else:
             waiting += [(each, path, outer) for each in reversed(inner_steps(step))]
+
+
+def steps_under(steps: Sequence[Step]) -> list[Step]:
+    """They, and all within them and their helpers, in no order. A shared summary is entered only once."""
+    found, entered = list(steps), set[Summary]()
+    for step in found:
+        if isinstance(step, Call) and step.summary not in entered:
+            entered.add(step.summary)
+            found += step.summary.steps
+        else:
+            found += inner_steps(step)
+    return found
 
 
 def with_site(chain: tuple[Site, ...], path: str | None, line: int) -> tuple[Site, ...]:

@@ -16,6 +16,7 @@ from ..rust.items import Variant
 from ..rust.types import Type
 
 BOOL, U32, ADDRESS, SYMBOL = Type("bool"), Type("u32"), Type("Address"), Type("Symbol")
+SPREAD = Type("..")  # of `Items` whose one element is the list of all a call's arguments
 
 Tag = Variant | str  # one of the project's variants, or "Some", "None", "Ok" or "Err"
 T = TypeVar("T", bound="Term")

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping
 
 from ..flow.normal import field
-from ..flow.steps import Summary, summaries_under
-from ..flow.terms import Choice, Field, Load, Op, Payload, Record, Reply, Round, Tagged, Term, tag_name
+from ..flow.state import TIERS, family_of
+from ..flow.steps import Loop, Read, Summary, Write, steps_under, summaries_under
+from ..flow.terms import Choice, Field, Load, Op, Payload, Record, Reply, Round, Slot, Tagged, Term, tag_name
 from ..rust.items import Struct
 
 _DEEPEST_FIELD = 3
@@ -16,6 +17,9 @@ class Names:
         self._borrowed: dict[Term, str] = {}
         self._rounds: dict[Round, dict[str, Term]] = {}
         self._letters = [each for each in "ijkmnpq" if each not in parameters and each not in given.values()]
+        steps = steps_under(entry.steps)
+        self.loops = {each.round: each for each in steps if isinstance(each, Loop)}
+        self._families = {family_of(each.slot) for each in steps if isinstance(each, Read | Write)}
         named = sorted(given.items(), key=lambda pair: pair[1] == "self")
         for term, name in named:
             if name != "self" and not (isinstance(term, Tagged) and term.tag in ("Some", "Ok")):
@@ -40,6 +44,10 @@ class Names:
             if name and name == self._given.get(identity(bare(term.otherwise))):
                 return name
         return self._given.get(identity(term))
+
+    def is_in_several_tiers(self, slot: Slot) -> bool:
+        """Then its key alone does not tell which entry is meant."""
+        return sum((tier, *family_of(slot)[1:]) in self._families for tier in TIERS) > 1
 
     def counter(self, depth: int) -> str:
         """A letter for the rounds of a loop within `depth` others."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..flow.digests import digest
 from ..flow.normal import is_op, negate
 from ..flow.terms import (
+    SPREAD,
     THIS,
     Carried,
     Choice,
@@ -33,7 +34,8 @@ from ..flow.terms import (
 from ..rust.items import Struct
 from .glossary import Glossary
 from .names import Names, bare, identity, round_of
-from .stored import Storage, defaulted, without_marks
+from .reshape import exit_condition
+from .stored import Storage, defaulted, is_nothing, without_marks
 
 SHORT = 28  # characters; inside another term, a longer one gives way to the variable that holds it
 STORED = 44  # the same for a stored value
@@ -126,6 +128,8 @@ class Phrases:
             text = self._variant_key(key) if isinstance(key, Tagged) else self._spell(key).text
         else:
             text = f"{slot.tier}[{self.whole(key).text}]"
+        if self.names.is_in_several_tiers(slot) and not text.startswith(f"{slot.tier}["):
+            text = f"{slot.tier}[{text}]"
         return f"{self._callee}.{text}" if self._callee else text
 
     def key_with_value(self, slot: Slot) -> str:
@@ -200,6 +204,8 @@ class Phrases:
                 return Phrase(tag_name(term.tag) + (f"({self.listed(term.payload)})" if term.payload else ""))
             case Record():
                 return self._record(term)
+            case Items() if term.type == SPREAD:
+                return Phrase(f"..{self.short(term.elements[0]).within(ATOM)}")
             case Items():
                 return Phrase(f"[{self.listed(term.elements)}]")
             case Is():
@@ -217,7 +223,7 @@ class Phrases:
                     )
                 )
             case Left():
-                return Phrase("the loop was left early", COMPARISON)
+                return self._left(term.round)
             case Opaque() if term.name:
                 inputs = (each for each in term.inputs if not (isinstance(each, Const) and each.value == term.name))
                 return Phrase(f"{term.name}({self.listed(inputs)})")
@@ -236,8 +242,26 @@ class Phrases:
 
     def _course(self, carried: Carried) -> str:
         later = bare(carried.next or carried)
-        then = f", and after each round {(self.whole if isinstance(later, Reply) else self._spell)(later).text}"
-        return without_marks(f"at first {self.whole(carried.initial).text}{then}")
+        is_named = isinstance(later, Reply) or round_of(later)
+        then = f", and after each round {(self.whole if is_named else self._spell)(later).text}"
+        then += f", for {self._rounds(carried.round)}" if carried.round.over else ""
+        stop = self._exit(carried.round)
+        until = f", until {self.whole(stop).text}" if stop else ""
+        return without_marks(f"at first {self.whole(carried.initial).text}{then}{until}")
+
+    def _exit(self, round: Round) -> Term | None:
+        """A loop that only calculates is folded, so its terms tell where it stops."""
+        stop = exit_condition(loop) if (loop := self.names.loops.get(round)) else None
+        return None if isinstance(stop, Const) else stop
+
+    def _left(self, round: Round) -> Phrase:
+        if round.over is None or (stop := self._exit(round)) is None:
+            return Phrase("the loop was left early", COMPARISON)
+        return Phrase(f"any({self._rounds(round)}: {self.whole(stop).text})")
+
+    def _rounds(self, round: Round) -> str:
+        elements, over = self.names.elements(round), self.short(round.over or round).text
+        return f"{self.listed(elements)} in {over}" if elements else f"{self.short(round).text} over {over}"
 
     def _record(self, record: Record) -> Phrase:
         if is_a(record, "()") and not record.base:
@@ -315,6 +339,7 @@ def _clauses(junction: Op) -> list[Term]:
     tested = [
         side
         for each in asked.values()
+        if not (is_op(each, "==") and any(map(is_nothing, each.parts())))  # an absent entry would seem to pass
         for side in (each.parts() if isinstance(each, Is) or is_op(each, "==") else [each])
     ]
     unwrapped = {side.whole for side in tested if isinstance(side, Payload)}

@@ -19,7 +19,7 @@ from .glossary import Glossary
 from .keys import KeyIds
 from .names import Names, bare
 from .phrases import OWN_ADDRESS, Phrase, Phrases
-from .reshape import as_a_while, as_one_test, one_for_each_error, with_the_rest
+from .reshape import always_returns, as_a_while, as_one_test, one_for_each_error, with_the_rest
 
 IN_FULL = 5_000  # steps; past these, a helper that ran before and another contract are only named
 MOST_STEPS = 30_000
@@ -77,6 +77,7 @@ class _Renderer:
             Names(entry.names, entry.summary, shared.parameters), shared.glossary, callee, arguments
         )
         self._storage = self._phrases.storage
+        self._recursive: set[str] = set()
         self._told: dict[flow.Summary, TraceStep] = {}
 
     def steps(self, sites: tuple[Place, ...]) -> list[TraceStep]:
@@ -168,10 +169,14 @@ class _Renderer:
                 return told("writes", f"its own code to {phrases.whole(step.code).text}", "upgrades")
             case flow.Unseen():
                 return told("unseen", wording.unseen_text(phrases, step))
+            case flow.Recur():
+                self._recursive.add(step.name)
+                return told("unseen", f"{step.name}({phrases.listed(step.arguments)}), and so on", "repeats")
             case flow.Loop():
                 phrases.counters.setdefault(step.round, phrases.names.counter(len(self._shared.loops)))
                 condition, body = as_a_while(step)
                 loop = told("loop", wording.loop_text(phrases, step, condition))
+                self._storage.repeat(step)
                 self._shared.loops.append(step.round)
                 loop.steps = self._block(body, scope, is_last=False)
                 self._shared.loops.pop()
@@ -233,8 +238,9 @@ class _Renderer:
             arm = self._step("if", self._phrases.condition(condition).text, step, scope)
             arm.condition, arm.steps = arm.text, self._block(steps, scope, is_last=is_last)
             arms.append(_settled(arm))
-            written |= self._storage.overwritten
-        self._storage.overwritten = written
+            if scope.helper or not always_returns(steps):
+                written |= self._storage.overwritten
+        self._storage.overwritten = written or before
         first, second = sorted(arms, key=lambda arm: (arm.is_plumbing, not arm.steps))
         if not second.steps:
             return [first]
@@ -242,6 +248,7 @@ class _Renderer:
             return [first, second]
         if _is_a_chain(second.steps) and second.steps[0].is_plumbing == first.is_plumbing:
             later = [replace(each, text="none of the above") if each.verb == "else" else each for each in second.steps]
+            later = [replace(each, condition=_both(second.condition, each.condition)) for each in later]
             return [first, replace(later[0], verb="else if"), *later[1:]]
         return [first, replace(second, verb="else")]
 
@@ -260,7 +267,8 @@ class _Renderer:
             return replace(told, text=f"{name}, with the same steps as before", is_plumbing=earlier.is_plumbing)
         told.steps = self._block(summary.steps, _Scope(summary, told.sites, name), is_last=True)
         self._told.setdefault(summary, told)
-        return _settled(told, idle=JUMPS) if told.steps else None
+        idle = (*JUMPS, "repeats") if name in self._recursive else JUMPS
+        return _settled(told, idle) if told.steps else None
 
     def _invoke(self, call: flow.Invoke, scope: _Scope) -> TraceStep:
         callees = [id for _, id in self._entry.callees(call) if id in self._shared.behaviours]
@@ -290,6 +298,10 @@ class _Renderer:
             for parameter, value in zip(callee.parameters, given, strict=False)
         }
         return _Renderer(self._shared, callee, callers, arguments).steps(sites)
+
+
+def _both(*conditions: str) -> str:
+    return " and ".join(f"({each})" if " or " in each or each.startswith("if ") else each for each in conditions)
 
 
 def _contract_of(function_id: str) -> str:

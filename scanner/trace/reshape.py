@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..flow.normal import all_of, any_of, cases, is_op, negate
-from ..flow.steps import Branch, Break, Fail, Loop, Require, Return, Step
-from ..flow.terms import Choice, Is, Term
+from ..flow.normal import all_of, any_of, cases, choice, is_op, negate
+from ..flow.steps import Branch, Break, Continue, Fail, Loop, Require, Return, Step, inner_steps
+from ..flow.terms import FALSE, TRUE, UNKNOWN, Choice, Is, Round, Term
 
 
 def one_for_each_error(step: Step) -> list[Step]:
@@ -31,11 +31,38 @@ def as_a_while(loop: Loop) -> tuple[Term | None, Sequence[Step]]:
             return None, loop.body
 
 
+def exit_condition(loop: Loop) -> Term:
+    """On which a round leaves the loop."""
+    return _ways_out(loop.body, loop.round)[0]
+
+
+def _ways_out(steps: Sequence[Step], round: Round) -> tuple[Term, Term]:
+    """When they leave the loop, and when they are run to their end."""
+    leaves, goes_on = FALSE, TRUE
+    for step in steps:
+        if isinstance(step, Branch):
+            then, otherwise = _ways_out(step.then, round), _ways_out(step.otherwise, round)
+            out, on = (choice(step.condition, *sides) for sides in zip(then, otherwise, strict=True))
+        elif isinstance(step, Break | Continue | Return):
+            out, on = FALSE if isinstance(step, Continue) and step.round is round else TRUE, FALSE
+        else:
+            out, on = UNKNOWN if isinstance(step, Loop) and _jumps_past(step, ()) else FALSE, TRUE
+        leaves, goes_on = any_of([leaves, all_of([goes_on, out])]), all_of([goes_on, on])
+    return leaves, goes_on
+
+
+def _jumps_past(step: Step, rounds: tuple[Round, ...]) -> bool:
+    if isinstance(step, Break | Continue | Return):
+        return isinstance(step, Return) or step.round not in rounds
+    within = (*rounds, step.round) if isinstance(step, Loop) else rounds
+    return any(_jumps_past(each, within) for each in inner_steps(step))
+
+
 def with_the_rest(branch: Branch, rest: Sequence[Step]) -> Branch | None:
     """After an early return, the rest of a helper is the other arm."""
-    if _always_returns(branch.then):
+    if always_returns(branch.then):
         return Branch(branch.line, branch.condition, branch.then, [*branch.otherwise, *rest])
-    if _always_returns(branch.otherwise):
+    if always_returns(branch.otherwise):
         return Branch(branch.line, branch.condition, [*branch.then, *rest], branch.otherwise)
     return None
 
@@ -53,8 +80,8 @@ def as_one_test(branch: Branch) -> Branch | Require:
     return Require(last.line, any_of(tests), last.otherwise) if len(subjects) == 1 else branch
 
 
-def _always_returns(steps: Sequence[Step]) -> bool:
+def always_returns(steps: Sequence[Step]) -> bool:
     last = steps[-1] if steps else None
     if isinstance(last, Branch):
-        return _always_returns(last.then) and _always_returns(last.otherwise)
+        return always_returns(last.then) and always_returns(last.otherwise)
     return isinstance(last, Return)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..flow.digests import digest
 from ..flow.normal import cases, choice, constant, equal, is_op, is_variant, negate, payload
 from ..flow.state import family_of
-from ..flow.steps import Read
+from ..flow.steps import Loop, Read, Write, steps_under
 from ..flow.terms import FALSE, Choice, Const, Field, Is, Items, Load, Op, Opaque, Record, Slot, Term
 from .names import bare, identity
 
@@ -62,6 +62,12 @@ class Storage:
             if self.overwritten.get(reading.mark) != reading.key and equal(other.key, slot.key) is not FALSE
         }
         self.overwritten = self.overwritten | hit
+
+    def repeat(self, loop: Loop) -> None:
+        """From its second round on, all of a loop comes after its writes."""
+        for step in steps_under(loop.body) if self._read else ():
+            if isinstance(step, Write) and not step.slot.varies and family_of(step.slot) in self._read:
+                self.write(step.slot)
 
     def aged(self, text: str) -> str:
         """A value is `old` once its key has been written."""

@@ -2,10 +2,10 @@
 
 from ...rust import ir
 from ...rust.types import NUMBERS, Type
-from ..steps import Branch, Break, Call, Compute, Continue, Fail, Ignore, Loop, Require, Return, Summary, walk
+from ..steps import Branch, Break, Call, Compute, Continue, Fail, Ignore, Loop, Recur, Require, Return, Summary, walk
 
 LONG = 60  # steps, as a square root in 512 bits has
-_ONLY_CALCULATE = (Compute, Require, Fail, Branch, Loop, Break, Continue, Return, Call, Ignore)
+_ONLY_CALCULATE = (Compute, Require, Fail, Branch, Loop, Break, Continue, Return, Call, Recur, Ignore)
 
 
 def gives_only_numbers(body: ir.Body) -> bool:

@@ -9,7 +9,7 @@ from ...rust.items import Struct
 from ...rust.types import NUMBERS, fuller
 from ..arithmetic import at
 from ..normal import field, negate, opaque, with_field
-from ..state import EVERY_FAMILY, TIERS, Family, holds_one_key
+from ..state import EVERY_FAMILY, TIERS, Family, holds_one_key, with_rounds
 from ..steps import Break, Continue, Loop, Step
 from ..terms import UNIT, UNKNOWN, Carried, Const, Items, Left, Op, Record, Round, Term, is_a, make
 from .frame import Diverged, Frame, Locals, OpenLoop, Path, decision_among, selected
@@ -82,6 +82,11 @@ def run_loop(
         for path in (*ends, *(path for paths, length in zip(pending, lengths, strict=True) for path in paths[length:])):
             own = {family: version for family, version in path.state.items() if version is not start.state.get(family)}
             path.state = before.state | rewritten | own
+    for family in _written(start, loop.continued):
+        after_a_round = [path.state[family] for path in loop.continued if family in path.state]
+        for path in ends:
+            if (version := path.state.get(family)) and (noted := with_rounds(version, after_a_round)) is not version:
+                path.state = path.state | {family: noted}
     return frame.join(ends, before, has_lost_some=escaped > 0)
 
 

@@ -14,8 +14,8 @@ from ...rust.scope import Scope
 from ...rust.sources import too_deep
 from ...rust.types import NUMBERS, Generics, Impls, Type, infer, member_types, substitute
 from ..normal import cases, constant, field, opaque, record, tuple_of
-from ..state import State
-from ..steps import Call, Return, Summary, Unseen
+from ..state import State, after_repeats
+from ..steps import Call, Recur, Return, Summary, Unseen
 from ..terms import (
     ENV,
     UNKNOWN,
@@ -136,6 +136,8 @@ class Machine:
         )
         run, is_exact = self._run_for(frame, function, generics, arguments, error_fails)
         if run is None:
+            self.budget.cut_short.add(function)
+            frame.steps.append(Recur(line, function.name, (*arguments,)))
             return opaque(function.name, arguments, returns, "unknown")
         value = self._take(frame, run, arguments, line)
         if not is_exact and is_a(value, *NUMBERS):
@@ -213,6 +215,8 @@ class Machine:
         budget.running.append(function)
         budget.given.append(arguments)
         run = self._run(frame, body.parameters, body.code, arguments)
+        if function in budget.cut_short:
+            run.state = after_repeats(run.state)
         budget.running.pop()
         budget.given.pop()
         run.touched = frozenset(budget.touched)

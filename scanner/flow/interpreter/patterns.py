@@ -2,13 +2,15 @@
 
 from ...rust import ir
 from ...rust.items import Enum, Foreign, Variant
+from ...rust.types import NUMBERS
 from ..arithmetic import compare, length
 from ..normal import all_of, any_of, choice, constant, equal, is_variant, opaque
-from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Tag, Term
+from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Opaque, Tag, Term, is_a
 from .frame import Frame
 from .references import Way, followed, holds_a_reference, narrowed, part_of
 
 _STANDARD_TAGS = ("Some", "None", "Ok", "Err")
+_ORDERINGS = {"Less": "<", "Equal": "==", "Greater": ">"}
 
 
 def bind(frame: Frame, pattern: ir.Pattern, value: Term) -> None:
@@ -78,7 +80,11 @@ def _way_to(pattern: ir.Shape, tag: Tag | None, name: str) -> Way | None:
 def _is_foreign_variant(pattern: ir.Shape, value: Term) -> Term:
     """A struct or a tuple always matches. A name of an absent crate may be a variant."""
     if isinstance(pattern.kind, ir.Named) and isinstance(pattern.kind.target, Foreign):
-        return opaque(f"is {pattern.kind.target.path[-1]}", [value], BOOL)
+        name = pattern.kind.target.path[-1]
+        is_an_ordering = isinstance(value, Opaque) and value.name == "cmp" and len(value.inputs) == 2
+        if is_an_ordering and name in _ORDERINGS and any(is_a(each, *NUMBERS) for each in value.parts()):
+            return compare(_ORDERINGS[name], *value.parts())
+        return opaque(f"is {name}", [value], BOOL)
     if isinstance(pattern.kind, ir.Associated) and pattern.kind.name:
         return opaque(f"is {pattern.kind.name}", [value], BOOL)
     return TRUE

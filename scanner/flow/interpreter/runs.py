@@ -52,6 +52,7 @@ class Budget:
         self.own: dict[object, list[Run]] = {}
         self.running: list[Function] = []
         self.given: list[list[Term]] = []  # the arguments of each
+        self.cut_short: set[Function] = set()  # those whose recursion was not followed to its end
         self.open_loops = 0
         self.changed_by_loop: dict[object, tuple[list[Place], list[Family]]] = {}  # until the outermost loop ends
 

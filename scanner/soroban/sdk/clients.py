@@ -4,7 +4,7 @@ from ...flow.interpreter.frame import Frame
 from ...flow.normal import choice, constant, field, items, op, opaque, tagged
 from ...flow.state import calls_family, times_called
 from ...flow.steps import Invoke, Movement
-from ...flow.terms import ADDRESS, BOOL, Const, Items, Record, Reply, Term, is_a, make
+from ...flow.terms import ADDRESS, BOOL, SPREAD, Const, Items, Record, Reply, Term, is_a, make
 from ...rust.items import Function, Generated, Struct, Trait
 from ...rust.types import Type
 
@@ -59,7 +59,7 @@ def _declared(frame: Frame, client: Type, method: str) -> Function | None:
 def invoke(frame: Frame, arguments: list[Term], types: list[Type | None], is_tried: bool, line: int) -> Term:
     address, name, given = arguments
     is_listed = isinstance(given, Items) or (isinstance(given, Record) and not given.base)
-    passed = tuple(given.parts()) if is_listed else (items([given]),)
+    passed = tuple(given.parts()) if is_listed else (items([given], SPREAD),)
 
     def call(option: Term) -> Term:
         method = str(option.value) if isinstance(option, Const) else None
