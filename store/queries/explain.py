@@ -24,6 +24,7 @@ KINDS = (
 MOST_MEMORIES = 3  # among the hits of every kind
 MOST_NAMESAKES = 2  # before every other hit has had its turn
 _WRITTEN = ("note", "decision", "task")
+_WHAT_IT_DOES = re.compile(r"(?i)\bhow\b|\b(do|happens?)\W*$|\bwhat happens\b|\bsteps?\b|^\S+$")
 _ASKING = re.compile(r"(?i)^\s*how\b(.*)\bworks?\b")  # "work" is no part of what is sought
 
 
@@ -52,7 +53,7 @@ def inquire(
     if not question.strip(" *"):
         return [], _all_of(snapshot, memories, kind, limit)
     passages = [] if kind else answer(snapshot, question)
-    passages = [_with_lessons(snapshot, memories, _with_steps(snapshot, tracer, each)) for each in passages]
+    passages = [_with_lessons(snapshot, memories, _with_steps(snapshot, tracer, each, question)) for each in passages]
     matches = [_of_node(passage.node, "the question names it") for passage in passages if passage.node]
     if kind == "memory":
         matches += [_of_memory(memories, hit.memory) for hit in recall.search(memories, question, limit)]
@@ -106,11 +107,13 @@ def _origin(memories: Memories, memory: Memory) -> str:
     return f"memory: {present.origin(memory)}" + (f"; {warning}" if warning else "")
 
 
-def _with_steps(snapshot: Snapshot, tracer: Tracer, passage: Passage) -> Passage:
+def _with_steps(snapshot: Snapshot, tracer: Tracer, passage: Passage, question: str) -> Passage:
+    """The steps lead where they are the answer. After a narrower question, they follow what it asked for."""
     if not (passage.node and passage.wants_steps):
         return passage
     traced = traced_sections(snapshot, passage.node, tracer, passage.variants)
-    return replace(passage, sections=woven(passage.sections, traced))
+    leads = _WHAT_IT_DOES.search(question.strip())
+    return replace(passage, sections=woven(passage.sections, traced) if leads else passage.sections + traced)
 
 
 def _with_lessons(snapshot: Snapshot, memories: Memories, passage: Passage) -> Passage:

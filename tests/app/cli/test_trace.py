@@ -161,6 +161,15 @@ def test_a_write_under_a_literal_is_listed_with_the_constant_that_names_its_key(
     assert facts(cli, "storage:C.instance.FEE", "Each write")[0].startswith('C.set_fee, step 1: "fee" = n.')
 
 
+def test_the_steps_lead_only_where_they_are_the_answer(bank, cli):
+    def titles(question):
+        return [each["title"] for each in cli("explain", question, "--json").json[0]["answer"]["sections"]]
+
+    how, errors = titles("how does give work?"), titles("which errors does give raise?")
+    assert how.index("Steps, in running order") < how.index("Raises")
+    assert errors.index("Raises") < errors.index("Steps, in running order")
+
+
 def test_explain_the_agents_tool_and_the_exports_tell_the_same_steps(demo, cli):
     step = "LastPaid(employee) != Period, else AlreadyPaid"
     assert step in cli("explain", "how does pay work?", cwd=demo).out
