@@ -4,6 +4,7 @@ Keys that can never be equal, such as two variants, are in separate families. Ea
 lists the writes to it so far.
 """
 
+from ..rust.types import NUMBERS
 from .normal import cases, choice, constant, equal, items, opaque, record, tagged
 from .terms import (
     FALSE,
@@ -29,6 +30,8 @@ Family = tuple[object, ...]
 State = dict[Family, Term]
 TIERS = "instance", "persistent", "temporary"
 EVERY_FAMILY: Family = ("any",)  # within a loop that is taken to write anywhere, the version of its earlier rounds
+UNSEEN_CODE: Family = ("unseen",)  # its version counts the calls so far that had an `Env` and no source
+AFTER_UNSEEN_CODE = "after unseen code"  # names the version of a family that such a call may have written
 
 
 def family_of(slot: Slot) -> Family:
@@ -47,11 +50,13 @@ def _head(key: Term) -> object:
 def spellings_of(slot: Slot) -> tuple[Family, Family] | None:
     """Where writes to this key are noted, and where those are that may hit it under another spelling.
 
-    A symbol from the caller may be any constant one, and `Key::Of(x)` is the same as the tuple `(symbol "Of", x)`.
+    A symbol or a number from the caller may be any constant one, and `Key::Of(x)` is the tuple `(symbol "Of", x)`.
     """
     key = slot.key
     if is_a(key, "Symbol"):
         shape, is_usual = None, type(key) is Const
+    elif is_a(key, *NUMBERS) or (type(key) is Const and type(key.value) is int):
+        shape, is_usual = "number", type(key) is Const
     elif type(key) is Tagged and key.payload:
         shape, is_usual = (tag_name(key.tag), len(key.payload)), True
     elif type(key) is Record and is_a(key, "()") and key.values and type(key.values[0]) is Const:

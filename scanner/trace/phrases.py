@@ -224,6 +224,8 @@ class Phrases:
                 )
             case Left():
                 return self._left(term.round)
+            case Opaque(inputs=(), kind="pure") if term.name.isupper():  # a constant whose source is not here
+                return Phrase(term.name)
             case Opaque() if term.name:
                 inputs = (each for each in term.inputs if not (isinstance(each, Const) and each.value == term.name))
                 return Phrase(f"{term.name}({self.listed(inputs)})")

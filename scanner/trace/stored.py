@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..flow.digests import digest
 from ..flow.normal import cases, choice, constant, equal, is_op, is_variant, negate, payload
-from ..flow.state import family_of
+from ..flow.state import AFTER_UNSEEN_CODE, family_of
 from ..flow.steps import Loop, Read, Write, steps_under
 from ..flow.terms import FALSE, Choice, Const, Field, Is, Items, Load, Op, Opaque, Record, Slot, Term
 from .names import bare, identity
@@ -48,6 +48,9 @@ class Storage:
 
     def read(self, step: Read) -> None:
         found = [self._of_load(each) for each in cases(step.value) if isinstance(each, Load)]
+        if found and any(map(_follows_unseen_code, cases(step.value))):
+            earlier = (each for each in self._read.get(family_of(step.slot), {}) if each.key == found[0].key)
+            self.overwritten = self.overwritten | {each.mark: each.key for each in earlier if each not in found}
         if found and isinstance(step.value, Choice):
             found.insert(0, self._join(step))
         self._read.setdefault(family_of(step.slot), {}).update(dict.fromkeys(found, step.slot))
@@ -117,6 +120,10 @@ class Storage:
         for each in (step.value, content, choice(is_set, content, constant(0))):
             self._joined[digest(each)] = reading
         return reading
+
+
+def _follows_unseen_code(value: Term) -> bool:
+    return isinstance(value, Load) and isinstance(value.version, Opaque) and value.version.name == AFTER_UNSEEN_CODE
 
 
 def without_marks(text: str) -> str:

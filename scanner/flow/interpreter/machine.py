@@ -14,7 +14,7 @@ from ...rust.scope import Scope
 from ...rust.sources import too_deep
 from ...rust.types import NUMBERS, Generics, Impls, Type, infer, member_types, substitute
 from ..normal import cases, constant, field, opaque, record, tuple_of
-from ..state import State, after_repeats
+from ..state import UNSEEN_CODE, State, after_repeats
 from ..steps import Call, Recur, Return, Summary, Unseen
 from ..terms import (
     ENV,
@@ -391,6 +391,8 @@ def _fitting(frame: Frame, runs: list[Run] | None) -> Run | None:
 
 def _lost(frame: Frame, call: Unseen) -> Term:
     frame.steps.append(call)
+    if any(is_a(each, "Env") for each in call.arguments):
+        frame.state = frame.state | {UNSEEN_CODE: opaque("unseen code", [frame.version(UNSEEN_CODE)])}
     return opaque(call.name, call.arguments, None, "unseen")
 
 

@@ -5,7 +5,7 @@ from ...rust.types import NUMBERS, Type
 from ..arithmetic import calculate, compare, convert, fits, number_of
 from ..normal import all_of, any_of, choice, constant, equal, negate, op, opaque, retyped, tagged, typed, unknown
 from ..steps import Compute
-from ..terms import BOOL, FALSE, NONE, TRUE, UNKNOWN, Const, Term, is_a
+from ..terms import BOOL, FALSE, NONE, TRUE, UNIT, UNKNOWN, Const, Term, is_a
 from .frame import Frame
 
 _SAME_VALUE = frozenset(
@@ -83,6 +83,9 @@ def scalar_method(frame: Frame, name: str, arguments: list[Term], line: int) -> 
     receiver = arguments[0]
     if name in _SAME_VALUE:
         return receiver
+    if name == "clone_from" and len(arguments) == 2:
+        arguments[0] = arguments[1]
+        return UNIT
     if name == "into":
         is_ours = receiver.type and isinstance(receiver.type.head, Item)
         if not is_ours and frame.machine.impls.conversions(receiver.type, None):

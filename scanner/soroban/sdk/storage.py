@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ...flow.interpreter.frame import Frame
 from ...flow.interpreter.options import branch
 from ...flow.normal import cases, is_variant, opaque, payload, tagged
-from ...flow.state import after_write, family_of, is_alone, read, spellings_of
+from ...flow.state import AFTER_UNSEEN_CODE, UNSEEN_CODE, after_write, family_of, is_alone, read, spellings_of
 from ...flow.steps import Extend, Read, Write
 from ...flow.terms import NONE, UNIT, UNKNOWN, UNTOUCHED, Load, Param, Reply, Slot, Tagged, Term, inputs, make
 from ...rust.items import Enum
@@ -57,8 +57,17 @@ def extend(frame: Frame, slot: Slot | None, verb: str, amounts: list[Term], line
 def _access(frame: Frame, slot: Slot, verb: str, rest: list[Term], declared: Type | None, line: int) -> Term:
     family, spellings = family_of(slot), spellings_of(slot)
 
-    def load() -> Term:
+    unseen, last_write = frame.version(UNSEEN_CODE), (*UNSEEN_CODE, *family)
+    follows_unseen_code = unseen not in (UNTOUCHED, UNKNOWN)
+
+    def present() -> Term:
+        """Code that could not be followed may have written anywhere."""
         version = frame.version(family)
+        is_out_of_date = follows_unseen_code and frame.version(last_write) is not unseen
+        return opaque(AFTER_UNSEEN_CODE, [version, unseen]) if is_out_of_date else version
+
+    def load() -> Term:
+        version = present()
         if spellings and (other := frame.version(spellings[1])) not in (UNTOUCHED, UNKNOWN):
             version = opaque("writes under another spelling", [version, other])
         found = frame.settled(read(slot, version))
@@ -69,9 +78,11 @@ def _access(frame: Frame, slot: Slot, verb: str, rest: list[Term], declared: Typ
     def store(value: Term | None) -> Term:
         value = value and frame.typed(value, declared)
         frame.steps.append(Write(line, slot, verb, value))
-        older = UNTOUCHED if is_alone(slot.key) else frame.version(family)
+        older = UNTOUCHED if is_alone(slot.key) else present()
         written = after_write(slot, tagged("Some", value) if value else NONE, older)
         frame.state = frame.state | ({family: written, spellings[0]: written} if spellings else {family: written})
+        if follows_unseen_code:
+            frame.state = frame.state | {last_write: unseen}
         return value or UNIT
 
     match verb, rest:

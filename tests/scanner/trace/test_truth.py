@@ -46,6 +46,24 @@ TOLD = {
         "let mut t = 0; for x in v.iter() { if x > n { break } t += x } set(&e, &who, t)",
         "t = at first 0, and after each round t + x, for x in v, until n < x",
     ),
+    "a check across unseen code": (
+        "let a = get(&e, &who); absent::hook(&e); if a < get(&e, &who) { panic!() }",
+        "requires Of(who) <= old Of(who), else panic",
+    ),
+    "a write before unseen code": (
+        "set(&e, &who, 1); absent::hook(&e); set(&e, &other, get(&e, &who))",
+        "writes Of(other) = Of(who)",
+    ),
+    "a write after unseen code": (
+        "absent::hook(&e); set(&e, &who, 1); set(&e, &other, get(&e, &who))",
+        "writes Of(other) = 1",
+    ),
+    "a number that may be a constant key": (
+        "let s = e.storage().instance(); s.set(&n, &1); s.set(&7i128, &2); set(&e, &who, s.get(&n).unwrap())",
+        "writes Of(who) = instance[n]",
+    ),
+    "clone_from": ("let mut x = n; x.clone_from(&5); set(&e, &who, x)", "writes Of(who) = 5"),
+    "a constant of an absent crate": ("set(&e, &who, absent::MOST)", "writes Of(who) = MOST"),
     "an ordering": ("if let core::cmp::Ordering::Less = n.cmp(&0) { put(&e, Key::A) }", "if n < 0"),
     "arguments in a list": (
         'e.invoke_contract::<()>(&other, &symbol_short!("go"), v.into_val(&e))',
@@ -82,6 +100,7 @@ def test_a_later_arm_holds_only_where_the_earlier_ones_do_not():
 
 
 PLANTED = {
+    "before unseen code": "appoint(&e, &who); absent::hook(&e); admin(&e).require_auth();",
     "in a loop": "for _ in 0..n { appoint(&e, &who) } admin(&e).require_auth();",
     "under a key that may be equal": (
         "e.storage().instance().set(&Key::Of(who.clone()), &who); owner(&e, &other).require_auth();"
