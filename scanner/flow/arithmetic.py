@@ -9,7 +9,6 @@ from .digests import digest
 from .normal import (
     OF_THE_LEFT_TYPE,
     as_number,
-    cases,
     choice,
     constant,
     equal,
@@ -17,6 +16,7 @@ from .normal import (
     items,
     negate,
     op,
+    sides_of,
     tuple_of,
     typed,
 )
@@ -30,13 +30,17 @@ from .terms import (
     Elided,
     Items,
     Op,
+    Record,
+    Tagged,
     Term,
     inputs,
     is_a,
     make,
+    remembered,
 )
 
 MAX_DEPTH = 120  # of one calculation
+MAX_PARTS = 1000  # of one struct, variant or list
 _LARGEST = 1 << 512
 _WIDTHS = {"size": 32}  # Wasm is a 32-bit target
 
@@ -93,6 +97,18 @@ def bounded(term: Term) -> Term:
     if term.depth <= MAX_DEPTH:
         return term
     return make(Elided, inputs(term), "" if term.is_vague else digest(term), term.type)
+
+
+def small_enough(value: Term) -> Term:
+    """Binding `(x, x)` to `x` over and over would double the work of all that takes it apart."""
+    if _size(value) <= MAX_PARTS:
+        return value
+    return make(Elided, inputs(value), "" if value.is_vague else digest(value), value.type and Type(value.type.head))
+
+
+@remembered
+def _size(value: Term) -> int:
+    return 1 + sum(map(_size, value.parts())) if isinstance(value, Record | Tagged | Items) else 1
 
 
 def fits(value: Term) -> Term:
@@ -173,7 +189,7 @@ def at(listed: Term, index: Term) -> Term:
         start = listed.operands[0]
         offset = convert(index, element_type(listed) or index.type)
         return offset if number_of(start) == 0 else calculate("+", offset, start)
-    if type(listed) is Choice and all(type(each) is Items and each.elements for each in cases(listed)):
+    if type(listed) is Choice and all(type(each) is Items and each.elements for each in sides_of(listed)):
         return choice(listed.condition, at(listed.then, index), at(listed.otherwise, index))
     return op("at", listed, index, type=element_type(listed))
 

@@ -9,7 +9,7 @@ from .facts import (
     is_a_match,
     tests_in,
 )
-from .normal import cases, is_op, is_variant
+from .normal import is_op, is_variant, sides_of
 from .sources import general, is_given, leaves, options, signers, slots_of, stored_in
 from .steps import (
     Branch,
@@ -89,7 +89,7 @@ def _comparisons(condition: Term, line: int) -> Iterator[Compare]:
 def learned_types(typed: list[Term]) -> dict[Term, Type]:
     found: dict[Term, Type] = {}
     for term in typed:
-        for option in cases(term):
+        for option in sides_of(term):
             if (
                 isinstance(option, Tagged)
                 or (isinstance(option, Record) and is_a(option, "()"))

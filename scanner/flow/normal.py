@@ -182,8 +182,16 @@ def _changes(value: Term) -> tuple[Term | None, tuple[str, ...]]:
 
 
 @remembered
+def sides_of(value: Term) -> tuple[Term, ...]:
+    """Each thing that a choice may be."""
+    return (
+        tuple(dict.fromkeys((*sides_of(value.then), *sides_of(value.otherwise)))) if type(value) is Choice else (value,)
+    )
+
+
+@remembered
 def cases(value: Term) -> dict[Term, Term]:
-    """Each thing that a choice may be, with the condition on which it is."""
+    """Its sides, each with the condition on which it is taken."""
     if type(value) is not Choice:
         return {value: TRUE}
     found: dict[Term, Term] = {}
@@ -195,7 +203,7 @@ def cases(value: Term) -> dict[Term, Term]:
 
 def in_each_case(value: Term, change: Callable[[Term], Term]) -> Term:
     """The same choice, among the changed values."""
-    changed = {each: change(each) for each in cases(value)}
+    changed = {each: change(each) for each in sides_of(value)}
 
     def rebuilt(part: Term) -> Term:
         if part not in changed:
@@ -326,7 +334,7 @@ def equal(left: Term, right: Term) -> Term:
             return constant(left.value == right.value)
         if isinstance(right.value, bool):
             return left if right.value else negate(left)
-        if type(left) is Choice and all(type(as_number(each)) is Const for each in cases(left)):
+        if type(left) is Choice and all(type(as_number(each)) is Const for each in sides_of(left)):
             return any_of(condition for each, condition in cases(left).items() if equal(each, right) is TRUE)
     if type(right) is Tagged and (type(left) is not Tagged or _are_kin(left.tag, right.tag)):
         if (is_it := is_variant(left, right.tag)) is FALSE:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from ..rust.types import NUMBERS
 from .digests import digest
-from .normal import cases, constant, equal, field, is_op, is_variant, items, payload, record, tagged
+from .normal import constant, equal, field, is_op, is_variant, items, payload, record, sides_of, tagged
 from .state import writes_in
 from .terms import (
     FALSE,
@@ -91,7 +91,7 @@ def _general(term: Term, rounds: int) -> Term:
         case Field() | Payload():
             return one_of(found for whole in options(each(term.whole)) if (found := _part(whole, term)))
         case Choice() if not _is_an_amount(term):
-            return one_of(map(each, cases(term)))
+            return one_of(map(each, sides_of(term)))
         case Carried() if term.next is term or not _is_an_amount(term):
             later = [general(term.next, rounds - 1)] if rounds and term.next else []
             return one_of([each(term.initial), *later])
@@ -110,7 +110,7 @@ def slots_of(slot: Slot, rounds: int = ROUNDS) -> list[Slot]:
 
 def _is_an_amount(term: Term) -> bool:
     """Amounts are not told apart, unless all are fixed."""
-    possible = [term.initial] if isinstance(term, Carried) else cases(term)
+    possible = [term.initial] if isinstance(term, Carried) else sides_of(term)
     are_fixed = [type(each) is Const and type(each.value) is int for each in possible]
     return (is_a(term, *NUMBERS) or any(are_fixed)) and (isinstance(term, Carried) or not all(are_fixed))
 

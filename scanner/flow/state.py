@@ -5,7 +5,7 @@ lists the writes to it so far.
 """
 
 from ..rust.types import NUMBERS
-from .normal import cases, choice, constant, equal, items, opaque, record, tagged
+from .normal import cases, choice, constant, equal, items, opaque, record, sides_of, tagged
 from .terms import (
     FALSE,
     NONE,
@@ -77,7 +77,7 @@ def version_in(state: State, family: Family, version: Term) -> Term:
 
 def holds_one_key(version: Term) -> bool:
     """It is of a family that has a single key."""
-    return any(type(each) is Written and is_alone(each.key) for each in cases(version))
+    return any(type(each) is Written and is_alone(each.key) for each in sides_of(version))
 
 
 def is_alone(key: Term) -> bool:

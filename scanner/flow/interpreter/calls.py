@@ -4,7 +4,7 @@ from ...rust import ir
 from ...rust.items import Constant, Enum, Foreign, Function, Item, Struct, Trait, Variant
 from ...rust.types import PARAMETER, Associated, Type, foreign_name, member_types
 from ..arithmetic import range_of
-from ..normal import cases, constant, opaque, record, tagged, unknown
+from ..normal import constant, opaque, record, sides_of, tagged, unknown
 from ..terms import NONE, UNIT, Choice, Opaque, Term, is_a, is_from_unseen_code, make
 from .collections import collection_method
 from .frame import Frame
@@ -184,7 +184,8 @@ def call_method(frame: Frame, node: ir.MethodCall, arguments: list[Term]) -> Ter
 
 def _is_a_trait_object(value: Term) -> bool:
     return (
-        type(value) is Choice and len({each.type and each.type.head for each in cases(value) if _is_struct(each)}) > 1
+        type(value) is Choice
+        and len({each.type and each.type.head for each in sides_of(value) if _is_struct(each)}) > 1
     )
 
 

@@ -7,7 +7,7 @@ from ...rust import ir
 from ...rust.items import Function, Variant
 from ...rust.types import NUMBERS
 from ..arithmetic import added, at, cast, has_index
-from ..normal import cases, constant, field, in_each_case, items, opaque, tagged, tuple_of, with_field
+from ..normal import constant, field, in_each_case, items, opaque, sides_of, tagged, tuple_of, with_field
 from ..steps import Ignore
 from ..terms import FALSE, TRUE, UNIT, UNKNOWN, Choice, Const, Opaque, Record, Tagged, Term, is_a, make
 from .calls import apply, call_method, value_of
@@ -180,7 +180,7 @@ def _assign(frame: Frame, node: ir.Assign) -> Term:
 
 def _cast(frame: Frame, node: ir.Cast) -> Term:
     value = evaluate(frame, node.value)
-    if not all(isinstance(each, Tagged) for each in cases(value)):
+    if not all(isinstance(each, Tagged) for each in sides_of(value)):
         return cast(value, frame.type(node.type))
     return in_each_case(value, _numbered)
 

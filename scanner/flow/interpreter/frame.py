@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NoReturn
 
 from ...rust.types import Generics, Type, substitute
-from ..normal import all_of, any_of, cases, choice, is_positive, is_variant, negate, payload, tagged, typed
+from ..normal import all_of, any_of, cases, choice, is_positive, is_variant, negate, payload, sides_of, tagged, typed
 from ..state import Family, State, times_called, version_in
 from ..steps import Branch, Compute, Fail, Require, Return, Step, Summary
 from ..terms import FALSE, TRUE, UNKNOWN, UNTOUCHED, Choice, Const, Is, Op, Round, Tag, Term
 
 if TYPE_CHECKING:
     from .machine import Machine
+
+MAX_CASES = 64
 
 Locals = list[Term | None]
 Known = dict[Term, bool | Tag]  # conditions that are settled, and values whose variant is
@@ -165,7 +167,9 @@ class Frame:
             return steps, None, self.jumps == jumps
 
     def for_each_case(self, value: Term, run: Callable[[Term], Term], line: int) -> Term:
-        """A branch for each thing that a choice may be."""
+        """A branch for each thing that a choice may be. Which of very many it is, is not told."""
+        if len(sides := sides_of(value)) > MAX_CASES:
+            return self.switch([(UNKNOWN, each) for each in sides], run, line)
         return self.switch([(condition, option) for option, condition in cases(value).items()], run, line)
 
     def switch(self, options: Sequence[tuple[Term, Term]], run: Callable[[Term], Term], line: int) -> Term:

@@ -13,7 +13,7 @@ from ...rust.modules import LoadedCrate
 from ...rust.scope import Scope
 from ...rust.sources import too_deep
 from ...rust.types import NUMBERS, Generics, Impls, Type, infer, member_types, substitute
-from ..normal import cases, constant, field, opaque, record, tuple_of
+from ..normal import constant, field, opaque, record, sides_of, tuple_of
 from ..state import UNSEEN_CODE, State, after_repeats
 from ..steps import Call, Recur, Return, Summary, Unseen
 from ..terms import (
@@ -378,7 +378,7 @@ def _is_one_of_few_variants(value: Term) -> bool:
     kind = value.type and value.type.head
     if not isinstance(kind, Enum) or kind.attribute("contracterror"):
         return False
-    return len(cases(value)) <= MAX_SPLIT and all(isinstance(each, Tagged) for each in cases(value))
+    return len(sides_of(value)) <= MAX_SPLIT and all(isinstance(each, Tagged) for each in sides_of(value))
 
 
 def _fitting(frame: Frame, runs: list[Run] | None) -> Run | None:
@@ -398,7 +398,7 @@ def _lost(frame: Frame, call: Unseen) -> Term:
 
 def _holds_a_handle(value: Term) -> bool:
     if isinstance(value, Choice | Tagged | Record | Items):
-        return any(map(_holds_a_handle, cases(value) if isinstance(value, Choice) else value.parts()))
+        return any(map(_holds_a_handle, sides_of(value) if isinstance(value, Choice) else value.parts()))
     return is_a(value, "Env", "Address")
 
 

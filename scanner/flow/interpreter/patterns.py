@@ -3,9 +3,9 @@
 from ...rust import ir
 from ...rust.items import Enum, Foreign, Variant
 from ...rust.types import NUMBERS
-from ..arithmetic import compare, length
+from ..arithmetic import compare, length, small_enough
 from ..normal import all_of, any_of, choice, constant, equal, is_variant, opaque
-from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Opaque, Tag, Term, is_a
+from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Items, Opaque, Record, Tag, Tagged, Term, is_a
 from .frame import Frame
 from .references import Way, followed, holds_a_reference, narrowed, part_of
 
@@ -17,7 +17,7 @@ def bind(frame: Frame, pattern: ir.Pattern, value: Term) -> None:
     if type(pattern) is not ir.Bind or pattern.inner is not None or pattern.is_reference:
         match(frame, pattern, value)
     elif pattern.slot is not None:
-        frame.locals[pattern.slot] = value
+        frame.locals[pattern.slot] = value = small_enough(value) if type(value) in (Record, Tagged, Items) else value
         if value.depth and value not in frame.summary.names:
             frame.summary.names[value] = frame.summary.body.names[pattern.slot]
 

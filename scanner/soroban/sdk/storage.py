@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...flow.interpreter.frame import Frame
 from ...flow.interpreter.options import branch
-from ...flow.normal import cases, is_variant, opaque, payload, tagged
+from ...flow.normal import is_variant, opaque, payload, sides_of, tagged
 from ...flow.state import AFTER_UNSEEN_CODE, UNSEEN_CODE, after_write, family_of, is_alone, read, spellings_of
 from ...flow.steps import Extend, Read, Write
 from ...flow.terms import NONE, UNIT, UNKNOWN, UNTOUCHED, Load, Param, Reply, Slot, Tagged, Term, inputs, make
@@ -25,7 +25,7 @@ def storage_method(
     def on(key: Term) -> Term:
         return _access(frame, make(Slot, tier, key), verb, arguments[1:], types[1] if types[1:] else None, line)
 
-    if len(cases(arguments[0])) == 1 and not _is_any_variant(arguments[0]):
+    if len(sides_of(arguments[0])) == 1 and not _is_any_variant(arguments[0]):
         return on(arguments[0])
     return frame.for_each_case(arguments[0], lambda key: _for_each_variant(frame, key, on, line), line)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from soroban_memory.scanner.flow import normal
 from soroban_memory.scanner.flow.interpreter.frame import Frame
 from soroban_memory.scanner.rust import collect, lower_macros
 from soroban_memory.scanner.rust.modules import Module
@@ -126,6 +127,18 @@ def test_many_branches_in_a_row_cost_linear_work(count):
     body = "let mut k = Key::A;" + "".join(f"if n == {at} {{ k = Key::B; }}" for at in range(60)) + "put(&e, k)"
     assert does(body) == {"writes Key::A", "writes Key::B"}
     assert len(forks) < 200
+
+
+def test_a_value_that_doubles_over_and_over_is_cut():
+    body = f"let x = (who, n); {'let x = (x.clone(), x);' * 40} e.storage().instance().set(&Key::A, &x);"
+    assert does(body) == {"writes Key::A"}
+
+
+def test_a_signer_that_may_be_any_of_many_needs_no_condition_for_each(count):
+    junctions = count((normal, "_junction"))
+    picks = "".join(f"if n > {at} {{ a = e.storage().instance().get(&{at}).unwrap(); }}" for at in range(200))
+    assert "writes Key::A" in does(f"let mut a = who; {picks} a.require_auth(); put(&e, Key::A)")
+    assert len(junctions) < 200 * 20
 
 
 def test_modules_that_all_glob_one_another_cost_polynomial_work(count):
