@@ -5,11 +5,12 @@ from textwrap import wrap
 
 import click
 
+from ....scanner.model.traces import SCREEN, Trace, TraceStep
 from ....store.errors import Misuse
 from ....store.locate import find_project
 from ....store.queries.lookup import find_function
 from ....store.queries.traces.story import trace_caveats
-from ....store.queries.traces.text import Listing, Row, find_step, listing, term_listing, title, trace_json
+from ....store.queries.traces.text import MOST_TERMS, Listing, Row, find_step, listing, term_listing, title, trace_json
 from ....store.queries.wording import place
 from ....store.text import plural, printable
 from ...pipeline.rescan import scanned
@@ -20,6 +21,8 @@ from ..options import json_option
 from ..output import show, show_json, tell
 
 _WIDEST = 140
+_FRAME = 3  # lines: the title, the hints and the prompt
+_SIZES = ((SCREEN, MOST_TERMS), (SCREEN, 6), (32, 4), (26, 2))  # steps and terms
 _COLOURS = {"signs": "magenta", "requires": "yellow", "fails": "yellow", "unseen": "red"} | dict.fromkeys(
     ("writes", "moves", "upgrades", "deploys"), "cyan"
 )
@@ -51,11 +54,27 @@ def trace(
     if as_json:
         show_json(trace_json(found, [] if term else step and [step]))
         return
+    if listed is None and sys.stdout.isatty() and not everything:
+        listed = fitted(found, step, _width(), shutil.get_terminal_size().lines)
     listed = listed or listing(found, step, everything=everything)
     rows = [Row("", title(found), "", place=place(*found.site))]
     rows += [Row("", "", "from " + " > ".join(place(*site) for site in step.sites))] if step and step.sites[1:] else []
     rows += listed.rows or [Row("", "", "It does nothing that can be seen from outside.")]
     _show_rows(rows + [Row("", "", "", hint) for hint in _hints(listed)])
+
+
+def fitted(trace: Trace, step: TraceStep | None, width: int, height: int) -> Listing:
+    """Wrapped lines take room too, so it folds more until it fits. A short window scrolls instead."""
+    for room, terms in _SIZES:
+        listed = listing(trace, step, room=room, terms=terms)
+        if sum(for_terminal(row, width).count("\n") + 1 for row in listed.rows) <= max(height - _FRAME, SCREEN):
+            return listed
+    room, terms = _SIZES[-1]
+    return listing(trace, step, room=room, terms=terms)
+
+
+def _width() -> int:
+    return min(max(shutil.get_terminal_size().columns, 40), _WIDEST)
 
 
 def _hints(listed: Listing) -> list[str]:
@@ -70,9 +89,8 @@ def _show_rows(rows: list[Row]) -> None:
     if not sys.stdout.isatty():
         show("\n".join(str(row) if row.verb or row.text else f"({row.gist})" for row in rows))
         return
-    width = min(max(shutil.get_terminal_size().columns, 40), _WIDEST)
     colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    click.echo("\n".join(for_terminal(Row(*map(printable, row)), width) for row in rows), color=colour)
+    click.echo("\n".join(for_terminal(Row(*map(printable, row)), _width()) for row in rows), color=colour)
 
 
 def for_terminal(row: Row, width: int) -> str:

@@ -48,27 +48,23 @@ def listing(
     *,
     everything: bool = False,
     room: int = SCREEN,
+    terms: int = MOST_TERMS,
     most: int = MOST_CHARACTERS,
 ) -> Listing:
     """The whole trace or one `step` of it: an outline that fits a screen, or `everything`."""
     steps = [step] if step else trace.steps
     plumbing = everything or bool(step and not visible(step.steps))
-    opened = (
-        None
-        if everything
-        else opened_to_fit(step.steps if step else steps, room, plumbing) | {step.number if step else ""}
-    )
-    lines = list(outline(steps, opened, plumbing))
+    opened = {step.number, *opened_to_fit(step.steps, room, plumbing)} if step else opened_to_fit(steps, room)
+    lines = list(outline(steps, None if everything else opened, plumbing))
     rows = step_rows(trace, lines, whole=everything)
     if not everything:
         rows = _within(rows, most * 3 // 4, "steps")
     used = [name for line in lines[: len(rows)] for name in line.step.terms]
-    names = terms_behind(trace, used, len(trace.terms) if everything else MOST_TERMS)
+    names = terms_behind(trace, used, len(trace.terms) if everything else terms)
     defined = term_rows(trace, names, whole=everything)
+    rows += defined if everything else _within(defined, most // 4, "terms")
     return Listing(
-        rows
-        + (defined if everything else _within(defined, most // 4, "terms"))
-        + [Row("", "", each) for each in sketched(steps)],
+        rows + [Row("", "", each) for each in sketched(steps)],
         any(line.is_folded for line in lines),
         0 if plumbing else plumbing_count(steps),
         len(terms_behind(trace, used, len(names) + 1)) > len(names),

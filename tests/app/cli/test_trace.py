@@ -1,9 +1,10 @@
 import click
 import pytest
 
-from soroban_memory.app.cli.commands.trace import for_terminal
+from soroban_memory.app.cli.commands.trace import fitted, for_terminal
 from soroban_memory.app.pipeline import tracing
 from soroban_memory.app.services.demo import copy_demo
+from soroban_memory.scanner.model.traces import Trace, TraceStep
 from soroban_memory.store.project import Project
 from soroban_memory.store.queries.traces.text import Row
 from support import mcp
@@ -195,3 +196,9 @@ def test_in_a_terminal_a_step_wraps_under_its_text_and_its_place_stands_right():
         "             second condition  [2 steps]",
         "                                     :48",
     ]
+
+
+def test_a_narrow_terminal_folds_more_than_a_wide_one():
+    inner = [TraceStep("requires", "word " * 16, (("a.rs", 2),), number=f"1.{at}") for at in range(1, 34)]
+    trace = Trace("function:C.f", [], ("a.rs", 1), [TraceStep("if", "flag", (("a.rs", 1),), inner, number="1")], {})
+    assert [len(fitted(trace, None, width, 24).rows) for width in (140, 60)] == [34, 1]
