@@ -26,20 +26,24 @@ def visible(steps: Sequence[TraceStep], plumbing: bool = False) -> list[TraceSte
 
 
 def opened_to_fit(steps: Sequence[TraceStep], room: int = SCREEN, plumbing: bool = False) -> set[str]:
-    """The numbers of the steps to open: outer before inner, and own before another contract's, as long as they fit."""
-    opened, waiting, order = set[str](), list[tuple[int, int, int, list[TraceStep]]](), count()
+    """The numbers of the steps to open while they fit: outer ones first, and among those the tiny, then the large."""
+    opened, waiting, order = set[str](), list[tuple[int, bool, int, int, list[TraceStep]]](), count()
+
+    def size(arms: list[TraceStep]) -> int:
+        return sum(len(visible(step.steps, plumbing)) for step in arms)
 
     def offer(holder: Sequence[TraceStep], depth: int) -> None:
         for arms in _alternatives(visible(holder, plumbing)):
-            size = sum(len(visible(step.steps, plumbing)) for step in arms)
-            heapq.heappush(waiting, (depth + _OTHER_CONTRACT * arms[0].is_other_contract, size, next(order), arms))
+            weight = sum(not step.is_plumbing for step in all_steps(arms))
+            rank = depth + _OTHER_CONTRACT * arms[0].is_other_contract
+            heapq.heappush(waiting, (rank, size(arms) > 1, -weight, next(order), arms))
 
     room -= len(visible(steps, plumbing))
     offer(steps, 0)
     while waiting:
-        depth, size, _, arms = heapq.heappop(waiting)
-        if size <= room:
-            room -= size
+        depth, *_, arms = heapq.heappop(waiting)
+        if size(arms) <= room:
+            room -= size(arms)
             for step in arms:
                 opened.add(step.number)
                 offer(step.steps, depth + 1)

@@ -225,6 +225,12 @@ def test_a_long_trace_opens_as_an_outline_of_its_helpers():
     ]
 
 
+def test_the_outline_opens_the_larger_part_of_two_that_do_not_both_fit():
+    small, large = ("".join(f"set(&e, &who, {at});" for at in range(count)) for count in (5, 8))
+    trace = trace_of(f"if flag {{ {small} }} if n > 0 {{ {large} }} if n > 9 {{ who.require_auth() }}")
+    assert opened_to_fit(trace.steps, room=13) == {"2", "3"}
+
+
 def test_a_term_that_doubles_at_each_line_stays_short():
     trace = trace_of("let x = n;" + "let x = x * x + x;" * 60 + "set(&e, &who, x);")
     assert max(len(text) for text in [trace.steps[-1].text, *(term.text for term in trace.terms.values())]) < 300
