@@ -55,6 +55,7 @@ def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
 def _follow(project: Project, tree: DiskTree, key: str, ids: list[str]) -> dict[str, Trace | None]:
     from ...scanner.behaviour import behaviours
     from ...scanner.parallel import map_in_parallel
+    from ...scanner.stack import with_room
     from ...scanner.trace.render import render
 
     global _latest
@@ -63,7 +64,7 @@ def _follow(project: Project, tree: DiskTree, key: str, ids: list[str]) -> dict[
     known, keys = _latest[1], current(project).of_kind(StorageNode)
 
     def render_all(some: list[str]) -> dict[str, Trace | None]:
-        return {id: render(id, known, keys) if id in known else None for id in some}
+        return with_room(lambda: {id: render(id, known, keys) if id in known else None for id in some})
 
     if len(ids) < _WORTH_WORKERS:
         return render_all(ids)

@@ -8,6 +8,7 @@ from ..model import Graph
 from ..packed import PackedGraph
 from ..parallel import in_background
 from ..soroban.results import Facts, Results, Survey
+from ..stack import with_room
 from ..workspace.cargo import Crate
 from ..workspace.tree import SourceTree
 
@@ -38,7 +39,7 @@ def analysing(
         graphs = [declared[folder] for folder in folders] + [found[folder] for folder in with_contracts]
         return link(graphs, [facts[folder] for folder in with_contracts])
 
-    with in_background(outdated) as result:
+    with in_background(lambda: with_room(outdated)) as result:
         yield finish
 
 
