@@ -61,7 +61,7 @@ class Link(Generic[E]):
 
     @property
     def label(self) -> str:
-        return LABELS[self.edge.kind][0 if self.outgoing else 1]
+        return LABELS.get(self.edge.kind, (self.edge.kind, self.edge.kind))[0 if self.outgoing else 1]
 
     def with_features(self, text: str) -> str:
         """With the Cargo features that the link needs, or else the function that it comes from."""
@@ -81,7 +81,7 @@ def links_to(snapshot: Snapshot, node_id: str, kind: type[E] = Edge, *more: type
 def links(snapshot: Snapshot, node_id: str) -> list[Link[Edge]]:
     """Outgoing links, then incoming ones, with those of one label together."""
     found = links_from(snapshot, node_id) + links_to(snapshot, node_id)
-    return sorted(found, key=lambda link: (not link.outgoing, _ORDER[link.edge.kind]))
+    return sorted(found, key=lambda link: (not link.outgoing, _ORDER.get(link.edge.kind, len(_ORDER))))
 
 
 def ends(found: Iterable[Link[Edge]], kind: type[N] = Node) -> list[N]:

@@ -217,7 +217,7 @@ class Driver:
 
     async def wait_until(self, condition):
         deadline = time.monotonic() + TIMEOUT
-        while not condition():
+        while not condition() and self.app.return_code is None:  # a crash is raised when the app is left
             assert time.monotonic() < deadline, f"timed out; the screen shows:\n{self.screen}"
             await asyncio.sleep(0.02)
 
