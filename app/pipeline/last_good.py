@@ -162,6 +162,8 @@ def vault_knows_more(project: Project, tree: SourceTree, graph: Graph) -> bool:
 
 
 def _knows_absent_code(written: Graph, tree: SourceTree, graph: Graph) -> bool:
+    if not any(problem.is_unparsed for problem in graph.problems):
+        return False
     affected = affected_paths(Graph(problems=graph.problems))
     absent = affected_paths(Graph(problems=[problem for problem in graph.problems if problem.kind == "absent"]))
     known = {path for each in (*written.nodes.values(), *written.edges) for path in _files_named(each.to_json())}
