@@ -10,9 +10,8 @@ UNSEEN_RULE = "auth-unseen-code"
 @dataclass(frozen=True)
 class Coverage:
     entry_points: int
-    hidden: list[
-        FunctionNode | ContractNode
-    ]  # functions, and contracts whose exports cannot all be listed: each of those counts as one
+    # Functions, and contracts whose exports cannot all be listed: each of those counts as one.
+    hidden: list[FunctionNode | ContractNode]
 
     @property
     def judged(self) -> int:
