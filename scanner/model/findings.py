@@ -11,7 +11,9 @@ from .base import FrozenRecord, Json, without_none
 from .nodes import Node
 
 Severity = Literal["warn", "info"]
-Category = Literal["drift", "ttl", "auth", "abi", "value", "tests", "upgrade"]
+Category = Literal[
+    "drift", "ttl", "auth", "abi", "value", "tests", "upgrade", "state", "growth", "behaviour", "invariant"
+]
 CATEGORIES: tuple[str, ...] = get_args(Category)
 NO_VISIBLE_GATE = "no-visible-gate"  # the rule whose notes count as warnings when they are new
 

@@ -130,6 +130,9 @@ def _covers(acceptance: Acceptance, finding: Finding, graph: Graph) -> bool:
         return False
     if isinstance(node, StorageNode):
         return _declares(acceptance, node, graph) or _uses(acceptance, node, graph)
+    for helper in (each for each in graph.routines if (each.path, each.line) == (finding.path, finding.line)):
+        if acceptance.path == helper.path and helper.line <= acceptance.code_line <= helper.end_line:
+            return True
     # A Cargo feature may give the function another body, and the comment is about the one that it stands at.
     others = (each for each in node.under_features if each.line)
     body = next((each for each in others if (each.path, each.line) == (finding.path, finding.line)), node)

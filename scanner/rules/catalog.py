@@ -28,13 +28,18 @@ def run(subject: object, *folders: str) -> Iterator[Any]:
         yield from check.run(subject)
 
 
+def replaced_by(rule: Rule) -> tuple[str, ...]:
+    """The rules in whose place it speaks."""
+    return next(each.replaces for each in _checks_in(rule.category) if each.rule is rule)
+
+
 @cache
 def _checks_of(subject: type, folders: tuple[str, ...]) -> list[Check]:
     checks = {each.rule.id: each for folder in folders for each in _checks_in(folder) if each.subject is subject}
 
     @cache
     def rank(rule: str) -> int:
-        return max((rank(each) + 1 for each in checks[rule].replaces), default=0)
+        return max((rank(each) + 1 for each in checks[rule].replaces if each in checks), default=0)
 
     return sorted(checks.values(), key=lambda each: -rank(each.rule.id))
 

@@ -9,25 +9,37 @@ from ..model import Finding, Problem, Rule
 from ..soroban.authority import Gates
 from ..soroban.contract import Contract, Entry
 from ..soroban.results import Claim
-from .catalog import run
+from .catalog import replaced_by, run
+from .queries.faults import Fault, findings
 from .queries.harms import Cause, Harm, Opening, Unvouched, change, report, subject
 from .queries.stranger import Stranger
 
-FOLDERS = "auth", "value", "ttl"  # those whose rules read steps
+FOLDERS = "auth", "value", "state", "growth", "ttl"  # those whose rules read steps
 
 Explained = list[tuple[Cause, list[Harm]]]
 
 
 def judge(contract: Contract, gates: Gates) -> Iterator[Claim]:
+    faults: list[Fault] = []
     for entry in (each for each in contract.entries if not each.is_hook):
-        yield from _judge_entry(Stranger(entry, gates))
+        said = list(run(stranger := Stranger(entry, gates), *FOLDERS))
+        faults += _faults(said)
+        yield from _judge_entry(stranger, said)
         if entry.of(Unseen) and not (wary := Stranger(entry, gates, trusts_unseen=False)).ends_the_first_phase:
             yield from _claims(run(Unvouched(wary, _worst(run(wary, *FOLDERS))), *FOLDERS))
-    yield from _claims(run(contract, *FOLDERS))
+    yield from _claims(said := list(run(contract, *FOLDERS)))
+    yield from _claims(findings([*faults, *_faults(said)]))
 
 
-def _judge_entry(stranger: Stranger) -> Iterator[Claim]:
-    entry, said = stranger.entry, list(run(stranger, *FOLDERS))
+def _faults(said: Iterable[object]) -> list[Fault]:
+    """Without those at whose steps a rule speaks that replaces theirs."""
+    faults = [each for each in said if isinstance(each, Fault)]
+    told = {(rule, effect) for each in faults for rule in replaced_by(each.rule) for effect, _ in each.steps}
+    return [each for each in faults if not any((each.rule.id, effect) in told for effect, _ in each.steps)]
+
+
+def _judge_entry(stranger: Stranger, said: list[object]) -> Iterator[Claim]:
+    entry = stranger.entry
     harms = [] if stranger.ends_the_first_phase else _worst(said)
     explained = [] if stranger.ends_the_first_phase else _explained(stranger, harms)
     yield from (Claim(report(entry, *each)) for each in explained)

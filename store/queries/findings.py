@@ -8,7 +8,7 @@ from msgspec import Struct
 from ...scanner.model import CATEGORIES, NO_VISIBLE_GATE, Finding
 from ..errors import Misuse
 
-_URGENCY = ("auth", "value", "upgrade", "ttl", "abi", "drift", "tests")
+_URGENCY = ("invariant", "auth", "value", "state", "behaviour", "upgrade", "ttl", "growth", "abi", "drift", "tests")
 
 
 def is_open_warning(finding: Finding) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from soroban_memory.scanner.rules.catalog import all_rules
+from soroban_memory.scanner.rules.judge import FOLDERS
 from support.workspaces import scan_text
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*.rs"))
@@ -42,4 +43,4 @@ def test_case(path):
 def test_every_rule_has_a_case_that_fires():
     text = "".join(path.read_text() for path in CASES)
     named = {rule for rules in stated(text, "rule") for rule in rules} | {each[0] for each in stated(text, "note")}
-    assert {rule.id for rule in all_rules() if rule.category in ("auth", "ttl", "value")} == named
+    assert {rule.id for rule in all_rules() if rule.category in FOLDERS} == named

@@ -1,0 +1,1 @@
+"""Rules about storage that strangers can fill."""

@@ -1,0 +1,78 @@
+"""A fault in an entry point's logic, and how the faults that have one cause become one finding."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...flow.effects import Effect, Line
+from ...flow.steps import Step
+from ...model import Evidence, Finding, Rule, Severity, finding_id
+from ...rust.items import Item
+from ...soroban.contract import Entry
+
+
+class Sibling(NamedTuple):
+    """An entry point that does it right."""
+
+    entry: Entry
+    does: str  # completes "`withdraw` …"
+    effect: Effect[Step] | None = None
+
+
+class Fault(NamedTuple):
+    rule: Rule
+    entry: Entry
+    message: str  # completes "`transfer` …", with no full stop
+    about: str  # what is harmed, such as a key. It goes into the id, so it names no parameter or line.
+    steps: Sequence[tuple[Effect[Step], str]]  # each with what happens there
+    calls: Sequence[tuple[Entry, str]] = ()  # those that do the harm; each text completes "call `transfer` …"
+    sibling: Sibling | None = None
+    in_entry: bool = False  # the entry point leaves something out, so no helper that holds the steps is to blame
+    severity: Severity | None = None  # where it is not the rule's
+
+
+def findings(faults: Iterable[Fault]) -> Iterator[Finding]:
+    """One for each cause: a rule, what it harms and the function at fault."""
+    causes: dict[tuple[Rule, str, Item], dict[Entry, Fault]] = {}
+    for fault in sorted(faults, key=lambda each: (each.severity or each.rule.severity) != "warn"):
+        causes.setdefault((fault.rule, fault.about, _culprit(fault)), {}).setdefault(fault.entry, fault)
+    for (_, _, culprit), by_entry in causes.items():
+        yield _finding(culprit, list(by_entry.values()))
+
+
+def _culprit(fault: Fault) -> Item:
+    """The innermost function within which all the steps happen."""
+    culprit: Item = fault.entry.export.function
+    chains = [] if fault.in_entry else [effect.lines for effect, _ in fault.steps]
+    for lines in zip(*chains, strict=False):
+        if isinstance(lines[0], Line):
+            culprit = lines[0].item
+        if len(set(lines)) > 1:
+            break
+    return culprit
+
+
+def _finding(culprit: Item, faults: list[Fault]) -> Finding:
+    fault = next((each for each in faults if each.entry.export.function is culprit), faults[0])
+    rule, entry = fault.rule, fault.entry
+    sentences = [f"`{entry.name}` {fault.message}."]
+    if others := ", ".join(f"`{each.entry.name}`" for each in faults if each is not fault):
+        sentences.append(f"The cause is in `{culprit.name}`, also reached from {others}.")
+    if fault.sibling:
+        sentences.append(f"`{fault.sibling.entry.name}` {fault.sibling.does}.")
+    found = rule.finding(entry.node, " ".join(sentences), dict.fromkeys(_story(fault)), fault.about)
+    found.severity = fault.severity or rule.severity
+    if culprit is entry.export.function:
+        return found
+    # The helper gives the id and the place, so that both stay when its callers come and go.
+    own_id = finding_id(rule.id, entry.contract.node.id, f"{culprit.name} {fault.about}")
+    return replace(found, id=own_id, path=culprit.origin.path, line=culprit.origin.line)
+
+
+def _story(fault: Fault) -> Iterator[Evidence]:
+    for at, (entry, how) in enumerate(fault.calls):
+        yield entry.evidence(f"{'then call' if at else 'call'} `{entry.name}` {how}".rstrip())
+    for effect, text in fault.steps:
+        yield from fault.entry.story(text, effect)
+    if sibling := fault.sibling:
+        yield sibling.entry.evidence(f"by contrast, `{sibling.entry.name}` {sibling.does}", sibling.effect)
