@@ -1,19 +1,23 @@
-"""Who calls whom among all the Rust functions of a project, reached from a contract or not."""
+"""Who calls and uses what in all the Rust code of a project, reached from a contract or not."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache as once
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..cache import Cache
+from ..model.symbols import Symbol, SymbolIndex, Use
 from ..parallel import map_in_parallel
 from ..workspace.cargo import Crate, Dependency
+from ..workspace.features import DEFAULT
 from ..workspace.tree import SourceTree
 
 if TYPE_CHECKING:
     from ..flow.steps import Summary
     from ..rust.items import Function
+    from ..rust.types import Generics
     from .analyser import Analyser
 
 
@@ -33,9 +37,35 @@ class _Part(NamedTuple):
     setup: str
     files: dict[str, str | None]
     calls: CallGraph
+    symbols: list[Symbol]
+    uses: set[Use]
 
 
 def call_graph(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: str = "") -> CallGraph:
+    graph: CallGraph = {}
+    for part in _parts(tree, crates, cache, version):
+        for caller, callees in part.calls.items():
+            graph.setdefault(caller, set()).update(callees)
+    return graph
+
+
+def symbol_index(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: str, key: str) -> SymbolIndex:
+    """`key` becomes the index's own version."""
+    parts = _parts(tree, crates, cache, version)
+    found = {symbol.id: symbol for part in parts for symbol in part.symbols}
+    seen, ids = Counter[str](), dict[str, str]()
+    for symbol in sorted(found.values(), key=lambda each: (each.path, each.line, each.id)):
+        name = symbol.id.partition(" ")[0]
+        seen[name] += 1
+        ids[symbol.id] = name + (f"#{seen[name]}" if seen[name] > 1 else "")
+    known = {use for part in parts for use in part.uses if use.user in ids and use.target in ids}
+    # The text shows a mention where the interpreter shows a call.
+    uses = (use for use in known if use.is_call or use._replace(is_call=True) not in known)
+    numbered = sorted(Use(ids[use.user], ids[use.target], use.line, use.is_call) for use in uses)
+    return SymbolIndex(key, [found[old]._replace(id=new) for old, new in ids.items()], numbered)
+
+
+def _parts(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: str) -> list[_Part]:
     """Only the crates that an edit touches are followed again. `version` tells one release's cache from another's."""
     targets = {each.folder: each for crate in crates.values() for each in _targets(crate, tree)}
     setup = repr((version, list(crates.values())))
@@ -55,13 +85,9 @@ def call_graph(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version
         return Analyser(Sources(tree, Cache()), crates)
 
     if outdated := [folder for folder in targets if folder not in parts]:
-        parts.update(map_in_parallel(lambda folder: _follow(analyser(), targets[folder], setup), outdated))
+        parts.update(map_in_parallel(lambda name: _follow(analyser(), tree, crates, targets[name], setup), outdated))
         cache.put("calls", parts)
-    graph: CallGraph = {}
-    for part in parts.values():
-        for caller, callees in part.calls.items():
-            graph.setdefault(caller, set()).update(callees)
-    return graph
+    return list(parts.values())
 
 
 def _targets(crate: Crate, tree: SourceTree) -> Iterator[Crate]:
@@ -75,25 +101,35 @@ def _targets(crate: Crate, tree: SourceTree) -> Iterator[Crate]:
         yield replace(crate, folder=path, root_file=path, dependencies=dependencies)
 
 
-def _follow(analyser: "Analyser", crate: Crate, setup: str) -> _Part:
+def _follow(analyser: "Analyser", tree: SourceTree, crates: dict[str, Crate], crate: Crate, setup: str) -> _Part:
+    """What Cargo features add is followed too, in the first build that has it."""
+    from ..flow.steps import summaries_under
+    from ..rust.builds import find_builds
+    from .symbols import SymbolReader, key_of
+
+    reader, files, calls = SymbolReader(tree), dict[str, str | None](), CallGraph()
+    for build in find_builds(crate, crates, analyser.program).compiled if crate.folder in crates else [DEFAULT]:
+        loaded, machine = analyser.program.load(crate, build), analyser.machine(crate, build)
+        new = [each for each in loaded.functions() if key_of(each) not in reader.symbols or "cfg" in each.source]
+        summaries = summaries_under(*(machine.run_entry(each, _own_type(each))[0] for each in new))
+        reader.add_calls(summaries)
+        reader.add_items(loaded, machine)
+        calls = _calls(summaries) | calls
+        files |= {path: mark for each in loaded.closure() if not each.is_library for path, mark in each.files.items()}
+    return _Part(setup, files, calls, list(reader.symbols.values()), reader.uses)
+
+
+def _own_type(function: "Function") -> "Generics":
     from ..rust.items import Impl
     from ..rust.types import resolve_type
 
-    loaded, machine = analyser.program.load(crate), analyser.machine(crate)
-    entries: list[Summary] = []
-    for function in loaded.functions():
-        owner = function.owner
-        subject = resolve_type(owner.type, owner.module, owner.generics) if isinstance(owner, Impl) else None
-        entries.append(machine.run_entry(function, {"Self": subject and subject._replace(generic=False)})[0])
-    files = {path: stamp for each in loaded.closure() if not each.is_library for path, stamp in each.files.items()}
-    return _Part(setup, files, _calls(entries))
+    owner = function.owner
+    subject = resolve_type(owner.type, owner.module, owner.generics) if isinstance(owner, Impl) else None
+    return {"Self": subject and subject._replace(generic=False)}
 
 
-def _calls(entries: "list[Summary]") -> CallGraph:
+def _calls(summaries: "list[Summary]") -> CallGraph:
     """A closure's calls belong to the function that wrote it, whichever function runs it."""
-    from ..flow.steps import summaries_under
-
-    summaries = summaries_under(*entries)
     authors = {each.body: _named(each.function) for each in summaries if each.function and _is_ours(each.function)}
     calls: CallGraph = {author: set() for author in authors.values()}
     for summary in summaries:
