@@ -167,7 +167,7 @@ class _Walk:
                 endings = {each for facts in self._of(step).values() for each in facts if isinstance(each, Term)}
                 inner[None] = inner[Continue, step.round] = for_any_round(later - endings)
             self._loops += 1
-            self.place(step.body, before, inner, False)
+            self.place(step.body, before, inner, always and step.round.over is None)
             self._loops -= 1
 
 

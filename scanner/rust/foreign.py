@@ -1,4 +1,4 @@
-"""Which glob of a crate whose source is absent a name came through."""
+"""What is known of names in crates whose source is absent: which glob they came through, and the SDK's own methods."""
 
 from .items import Foreign, Path
 
@@ -21,6 +21,30 @@ _PRELUDE = """
     allow automatically_derived clippy cold deny deprecated derive diagnostic doc expect export_name forbid inline
     link_section must_use no_mangle non_exhaustive repr rustfmt track_caller unsafe warn"""
 _STANDARD = _NAMES[_SDK,].union(_PRELUDE.split())
+_OF_STORAGE = "get set has remove update try_update extend_ttl"
+_OF_COLLECTIONS = "get get_unchecked try_get set remove len is_empty iter"
+_OF_INTEGERS = "pow checked_add checked_sub checked_mul checked_div checked_rem saturating_add saturating_sub"
+_OWN_METHODS = {
+    **dict.fromkeys(("Instance", "Persistent", "Temporary"), _OF_STORAGE),
+    **dict.fromkeys((f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 32, 64, 128)), _OF_INTEGERS),
+    "Storage": "instance persistent temporary",
+    "Env": """storage events ledger deployer crypto prng current_contract_address invoke_contract try_invoke_contract
+        authorize_as_current_contract panic_with_error""",
+    "Address": "require_auth require_auth_for_args",
+    "Events": "publish",
+    "Ledger": "timestamp sequence",
+    "Deployer": "update_current_contract_wasm with_current_contract with_address",
+    "Vec": f"{_OF_COLLECTIONS} contains first last push_back push_front pop_back pop_front insert append slice",
+    "Map": f"{_OF_COLLECTIONS} contains_key keys values",
+    "Option": "unwrap expect unwrap_or unwrap_or_else ok_or is_some is_none map and_then",
+    "Result": "unwrap expect unwrap_or unwrap_or_else ok is_ok is_err map map_err and_then",
+}
+_INHERENT = frozenset((owner, method) for owner, methods in _OWN_METHODS.items() for method in methods.split())
+
+
+def is_inherent(owner: object, method: str) -> bool:
+    """Whether a type of the language or the SDK has that method itself. Rust then prefers it to any trait's."""
+    return (owner, method) in _INHERENT
 
 
 def is_standard(name: str) -> bool:

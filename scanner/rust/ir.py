@@ -139,6 +139,7 @@ class Test(Expression):
 class Discard(Expression):
     value: Expression
     line: int
+    is_named: bool = False  # by `let _name`, so later code may still use it
 
 
 @dataclass(slots=True, eq=False, repr=False)

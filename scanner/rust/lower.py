@@ -24,6 +24,8 @@ _MUTABLE_REFERENCE = re.compile(r"&\s*('\w+\s+)?mut\b")  # no space follows in `
 _LEAVES_ITS_RECEIVER = re.compile(
     r"clone|len|get|iter|contains|eq|ne|into(_\w+)?|(is|to|unwrap)_\w+|unwrap|as_(ref|val)"
 )
+_LAZY = ("map", "filter", "filter_map", "take_while", "skip_while", "enumerate", "skip", "take")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 _parsed = lru_cache(512)(parse)  # an edit leaves most functions of its crate as they were
 
 
@@ -73,10 +75,11 @@ def _try(scope: Scope, node: Node) -> ir.Expression:
 
 
 def _from_its_impl(function: Function) -> list[Attribute]:
-    """A macro beside `#[contractimpl]` may rewrite each function of the block."""
+    """A macro beside `#[contractimpl]`, or the project's own of that name, may rewrite each function of the block."""
     impl = function.owner
     shared = impl.attributes if isinstance(impl, Impl) and impl.attribute("contractimpl") else []
-    return [each for each in shared if each.path[-1] not in ("contractimpl", "default_impl")]
+    known = ("contractimpl", "default_impl")
+    return [each for each in shared if each.path[-1] not in known or function.module.own_macro_crate(each.path)]
 
 
 def lower_value(source: str, item: Item) -> ir.Body:
@@ -183,8 +186,16 @@ def _block(scope: Scope, node: Node) -> ir.Expression:
             dropped = not has_tail and isinstance(statement, ir.Call | ir.MethodCall | ir.Operation)
             statements.append(ir.Discard(statement, scope.line(child)) if dropped else statement)
     scope.locals, scope.module = outer
+    statements = [_unless_unused(scope, each) if type(each) is ir.Let else each for each in statements]
     tail = statements.pop() if has_tail else UNIT
     return ir.Block(statements, tail, scope.line(children[-1])) if statements else tail
+
+
+def _unless_unused(scope: Scope, let: ir.Let) -> ir.Expression:
+    """An iterator that nothing uses is thrown away, and so runs none of its closures."""
+    value = let.value.value if type(let.value) is ir.Discard else let.value
+    is_unused = type(let.pattern) is ir.Bind and let.pattern.slot not in scope.used
+    return ir.Discard(value, value.line) if is_unused and type(value) is ir.MethodCall and value.name in _LAZY else let
 
 
 def _let(scope: Scope, node: Node) -> ir.Expression:
@@ -195,7 +206,7 @@ def _let(scope: Scope, node: Node) -> ir.Expression:
         return ir.If(ir.Test(_pattern_for(scope, child("pattern"), value), value), UNIT, otherwise, scope.line(node))
     name = text_of(child("pattern"))
     if name.startswith("_"):
-        value = ir.Discard(value, scope.line(node))
+        value = ir.Discard(value, scope.line(node), is_named=True)
     first, pattern = scope.slots, _pattern_for(scope, child("pattern"), value)
     if node.children[1].type == "mutable_specifier":
         scope.mutable.add(first)
@@ -228,6 +239,15 @@ def _integer(scope: Scope, node: Node) -> ir.Expression:
 
 def _string(scope: Scope, node: Node) -> ir.Expression:
     return ir.Literal(text_of(node).partition('"')[2].rpartition('"')[0])
+
+
+def _character(scope: Scope, node: Node) -> ir.Expression:
+    """`b'a'` or `'a'`, as its number."""
+    prefix, _, text = text_of(node)[:-1].partition("'")
+    if code := re.fullmatch(r"\\[xu]\{?([0-9a-fA-F]+)\}?", text):
+        return ir.Literal(int(code[1], 16), Type("u8" if prefix else "u32"))
+    text = _ESCAPES.get(text[1:], text[1:]) if text.startswith("\\") else text
+    return ir.Literal(ord(text), Type("u8" if prefix else "u32")) if len(text) == 1 else UNKNOWN
 
 
 def _call(scope: Scope, node: Node) -> ir.Expression:
@@ -406,6 +426,7 @@ _HANDLERS: dict[str, Callable[[Scope, Node], ir.Expression]] = {
     "generic_function": lambda scope, node: _field(scope, node, "function"),
     "integer_literal": _integer,
     "negative_literal": _unary,
+    "char_literal": _character,
     "string_literal": _string,
     "raw_string_literal": _string,
     "boolean_literal": lambda _, node: TRUE if text_of(node) == "true" else FALSE,

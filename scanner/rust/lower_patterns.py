@@ -82,7 +82,7 @@ def _compound(scope: Scope, node: Node | None, lower: Lower) -> ir.Pattern:
                 return changeable(pattern(node.children[-1]), by_reference=True)
             case "ref_pattern" | "reference_pattern":
                 return pattern(node.children[-1])
-            case "integer_literal" | "negative_literal" | "string_literal" | "boolean_literal":
+            case "integer_literal" | "negative_literal" | "char_literal" | "string_literal" | "boolean_literal":
                 return ir.Equal(lower(scope, node))
             case _:
                 return ir.Equal(UNKNOWN)

@@ -231,6 +231,14 @@ class Module:
             return self.parent
         return self.member(name, space, search) or guess_source(name, self._foreign_globs(search))
 
+    def own_macro_crate(self, path: Path) -> str | None:
+        """The folder of the project's crate of procedural macros that an attribute or a derive comes from."""
+        found = self.resolve(path, "macro")
+        if not isinstance(found, Foreign) or found.path[0] == "soroban_sdk":
+            return None
+        needed = (each for crate in self.crate.closure() for each in crate.manifest.dependencies)
+        return next((each.folder for each in needed if each.package.replace("-", "_") == found.path[0]), None)
+
     def macro(self, path: Path) -> MacroDefinition | None:
         """A `macro_rules!` of the project: by its path, else by the textual scope that such macros also have."""
         found = self.resolve(path, "macro")

@@ -19,11 +19,11 @@ from .glossary import Glossary
 from .keys import KeyIds
 from .names import Names, bare
 from .phrases import OWN_ADDRESS, Phrase, Phrases
-from .reshape import always_returns, as_a_while, as_one_test, one_for_each_error, with_the_rest
+from .reshape import always_returns, as_a_while, as_one_test, one_for_each_error, runs_once, unwrapped, with_the_rest
 
 IN_FULL = 5_000  # steps; past these, a helper that ran before and another contract are only named
 MOST_STEPS = 30_000
-_HOLDERS = ("if", "else if", "else", "loop", "runs")  # they do nothing of their own
+_HOLDERS = ("if", "else if", "else", "loop", "block", "runs")  # they do nothing of their own
 _BRIEF = 6  # steps of a helper that is cheaper to repeat than to refer to
 
 
@@ -43,6 +43,7 @@ class _Shared:
     glossary: Glossary
     parameters: list[str]
     loops: list[Term] = field(default_factory=list[Term])  # those around the present step
+    blocks: set[Term] = field(default_factory=set[Term])  # the loops that run only once
     made: int = 0
 
 
@@ -88,7 +89,8 @@ class _Renderer:
 
     def _block(self, steps: Sequence[flow.Step], scope: _Scope, *, is_last: bool) -> list[TraceStep]:
         """`is_last`: nothing of the function follows these steps."""
-        told, steps = list[TraceStep](), [each for step in steps for each in one_for_each_error(step)]
+        told = list[TraceStep]()
+        steps = [each for step in steps for plain in unwrapped(step) for each in one_for_each_error(plain)]
         for at, step in enumerate(steps):
             if self._shared.made >= MOST_STEPS:
                 if not (told and told[-1].kind == "unseen"):
@@ -172,6 +174,15 @@ class _Renderer:
             case flow.Recur():
                 self._recursive.add(step.name)
                 return told("unseen", f"{step.name}({phrases.listed(step.arguments)}), and so on", "repeats")
+            case flow.Loop() if runs_once(step):
+                block = told("loop", "that runs once", "block")
+                self._shared.blocks.add(step.round)
+                last = step.body[-1]
+                ends_itself = isinstance(last, flow.Break) and last.round is step.round
+                block.steps = self._block(step.body[:-1] if ends_itself else step.body, scope, is_last=False)
+                return _settled(block, idle=("breaks",))
+            case flow.Break() if step.round in self._shared.blocks:
+                return told("loop", "out of the block", "breaks")
             case flow.Loop():
                 phrases.counters.setdefault(step.round, phrases.names.counter(len(self._shared.loops)))
                 condition, body = as_a_while(step)

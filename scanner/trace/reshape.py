@@ -20,6 +20,43 @@ def one_for_each_error(step: Step) -> list[Step]:
     return [*each] if fails else [*each[:-1], *each[-1].otherwise]
 
 
+def runs_once(loop: Loop) -> bool:
+    """A labelled block, or a `loop` that never comes round."""
+    return loop.round.over is None and _always_jumps(loop.body) and not _has(Continue, loop.round, loop.body)
+
+
+def unwrapped(step: Step) -> list[Step]:
+    """The steps of a block that runs once, where `if` and `else` can stand for its `break`s."""
+    plain = _without_breaks(step.body, step.round) if isinstance(step, Loop) and runs_once(step) else None
+    return [step] if plain is None else [each for inner in plain for each in unwrapped(inner)]
+
+
+def _without_breaks(steps: Sequence[Step], round: Round) -> list[Step] | None:
+    at = next((at for at, each in enumerate(steps) if _has(Break, round, [each])), None)
+    if at is None or isinstance(step := steps[at], Break):
+        return list(steps[:at])
+    if not isinstance(step, Branch) or not (_always_jumps(step.then) or _always_jumps(step.otherwise)):
+        return None
+    arms = (arm if _always_jumps(arm) else [*arm, *steps[at + 1 :]] for arm in (step.then, step.otherwise))
+    then, otherwise = (_without_breaks(arm, round) for arm in arms)
+    if then is None or otherwise is None:
+        return None
+    return [*steps[:at], Branch(step.line, step.condition, then, otherwise)]
+
+
+def _has(jump: type[Break | Continue], round: Round, steps: Sequence[Step]) -> bool:
+    return any(
+        each.round is round if isinstance(each, jump) else _has(jump, round, inner_steps(each)) for each in steps
+    )
+
+
+def _always_jumps(steps: Sequence[Step]) -> bool:
+    last = steps[-1] if steps else None
+    if isinstance(last, Branch):
+        return _always_jumps(last.then) and _always_jumps(last.otherwise)
+    return isinstance(last, Break | Continue | Return | Fail)
+
+
 def as_a_while(loop: Loop) -> tuple[Term | None, Sequence[Step]]:
     """The condition on which it goes on, if its body is nothing but that test; and the steps of a round."""
     match loop.body if loop.round.over is None else ():

@@ -5,13 +5,14 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from ...base.text import decode
 from ..cache import Cache
 from ..model import Problem
 from .absent import absent_crates
 from .manifests import join, library_root, manifest_in, read_manifests
 from .per_file import read_source
 from .toml import Table, table, text, texts
-from .tree import SourceTree
+from .tree import MAX_FILE_BYTES, SourceTree
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Dependency:
     features: tuple[str, ...]
     default_features: bool
     optional: bool
-    release: str | None = None  # a registry's version or a git tag's; a branch or a folder may hold anything
+    release: str | None = None  # a registry's version, a git tag's or a locked commit's; a folder may hold anything
 
 
 @dataclass(slots=True)
@@ -87,7 +88,7 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
         for section in (manifest, *targets):
             for name, spec in table(_setting(section, kind)).items():
                 specs.setdefault(name, spec)
-        return [_dependency(name, _as_table(spec), folder, root, manifests) for name, spec in specs.items()]
+        return [_dependency(name, _as_table(spec), folder, root, manifests, tree) for name, spec in specs.items()]
 
     return Crate(
         package("name") or "",
@@ -105,7 +106,9 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
     )
 
 
-def _dependency(name: str, spec: Table, folder: str, root: str, manifests: dict[str, Table]) -> Dependency:
+def _dependency(
+    name: str, spec: Table, folder: str, root: str, manifests: dict[str, Table], tree: SourceTree
+) -> Dependency:
     features, defaults = texts(spec.get("features")), _setting(spec, "default-features")
     if spec.get("workspace") is True:
         inherited = _as_table(table(manifests[root], "workspace", "dependencies").get(name))
@@ -127,7 +130,7 @@ def _dependency(name: str, spec: Table, folder: str, root: str, manifests: dict[
         tuple(features),
         defaults is not False,
         spec.get("optional") is True,
-        _release(spec) if path is None else None,
+        (_release(spec) or _locked_release(package, spec, root, tree)) if path is None else None,
     )
 
 
@@ -135,6 +138,16 @@ def _release(spec: Table) -> str | None:
     if "git" not in spec:
         return text(spec.get("version"))
     return (text(spec.get("tag")) or "").removeprefix("v") or None
+
+
+def _locked_release(package: str, spec: Table, root: str, tree: SourceTree) -> str | None:
+    """The version that `Cargo.lock` records for a git dependency, if it records just one."""
+    lock = join(root, "Cargo.lock")
+    if "git" not in spec or lock not in tree.stamps or tree.size(lock) > MAX_FILE_BYTES:
+        return None
+    entry = rf'name = "{re.escape(package)}"\s+version = "([^"]+)"\s+source = "git\+'
+    versions = set(re.findall(entry, decode(tree.read(lock))))
+    return versions.pop() if len(versions) == 1 else None
 
 
 def _patched_path(package: str, spec: Table, root: Table) -> str | None:

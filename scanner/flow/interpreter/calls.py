@@ -1,8 +1,9 @@
 """Finds what a name or a method call refers to, and calls it."""
 
 from ...rust import ir
+from ...rust.foreign import is_inherent
 from ...rust.items import Constant, Enum, Foreign, Function, Item, Struct, Trait, Variant
-from ...rust.types import PARAMETER, Associated, Type, foreign_name, member_types
+from ...rust.types import NUMBERS, PARAMETER, Associated, Type, foreign_name, member_types
 from ..arithmetic import range_of
 from ..normal import constant, opaque, record, sides_of, tagged, unknown
 from ..terms import NONE, UNIT, Choice, Opaque, Term, is_a, is_from_unseen_code, make
@@ -53,8 +54,11 @@ def _foreign(frame: Frame, path: tuple[str, ...], given: list[Type | None]) -> T
         return NONE
     if path[1:] and (limit := _limit(Type(path[-2]), path[-1])):
         return limit
-    if path[1:] and path[-2][:1].isupper():  # an extension trait may add to a foreign type
+    is_primitive = bool(path[1:]) and (path[-2] in NUMBERS or path[-2] in ("bool", "str", "char"))
+    if path[1:] and (path[-2][:1].isupper() or is_primitive) and not is_inherent(path[-2], path[-1]):
+        # An extension trait may add to a foreign type. `u32::from` is seldom the project's, so its argument picks it.
         found = frame.machine.impls.find(subject := Type(foreign_name(Foreign(path[:-1]))), path[-1])
+        found = [each for each in found if each.trait or not is_primitive]
         if found and found[0].impl.type.path[0] not in found[0].impl.generics:
             return _member(frame, found[0], subject, given)
     if path[-1].isupper():
@@ -155,7 +159,7 @@ def _call_member(
 def call_method(frame: Frame, node: ir.MethodCall, arguments: list[Term]) -> Term:
     machine, name, receiver, line = frame.machine, node.name, arguments[0], node.line
     given = [frame.type(each) for each in node.type_arguments] if node.type_arguments else []
-    defined_here = name in machine.impls.method_names
+    defined_here = name in machine.impls.method_names and not is_inherent(receiver.type and receiver.type.head, name)
     if defined_here and _is_a_trait_object(receiver):
         return frame.for_each_case(receiver, lambda each: call_method(frame, node, [each, *arguments[1:]]), line)
     if defined_here and receiver.type and (found := _pick(frame, receiver.type, name, arguments)):

@@ -225,7 +225,9 @@ def _test(frame: Frame, node: ir.Test) -> Term:
 
 
 def _discard(frame: Frame, node: ir.Discard) -> Term:
-    value = evaluate(frame, node.value)
+    value = (evaluate if node.is_named else _iterator)(frame, node.value)
+    if type(value) is Chain:  # nothing consumes it, so it never runs
+        return UNIT
     if type(value) not in (Const, Tagged) and is_a(value, "bool", "Option", "Result"):
         frame.steps.append(Ignore(node.line, value))
     return value

@@ -68,18 +68,20 @@ def invoke(frame: Frame, arguments: list[Term], types: list[Type | None], is_tri
     return frame.for_each_case(name, call, line)
 
 
-def _movement(method: str | None, arguments: tuple[Term, ...]) -> Movement | None:
+def movement_of(method: str | None, arguments: tuple[Term, ...]) -> Movement | None:
     arity, *places = _MOVEMENTS.get(method or "", (-1,))
-    if not method or arity != len(arguments) or not _fits_a_token(arguments):
+    if not method or arity != len(arguments) or not _fits_a_token(method, arguments):
         return None
     signer, sender, recipient = (None if at is None else arguments[at] for at in places)
     return Movement(method, signer, sender, recipient, arguments[-1])
 
 
-def _fits_a_token(arguments: tuple[Term, ...]) -> bool:
+def _fits_a_token(method: str, arguments: tuple[Term, ...]) -> bool:
     """Addresses and then an amount, as far as types are known: other contracts have a `mint` or a `transfer` too."""
     *parties, amount = arguments
     are_addresses = all(each.type is None or is_a(each, "Address", "MuxedAddress", "Val") for each in parties)
+    if is_a(amount, "u32", "i32", "u64", "i64", "Bytes", "BytesN"):  # no amount, but it may say which NFT changes hands
+        return are_addresses and method.startswith("transfer")
     return are_addresses and not is_a(amount, "Address", "Vec", "Map", "Symbol", "String", "bool")
 
 
@@ -97,7 +99,7 @@ def _call(
     repeat = times_called(frame.version(family))
     frame.state = frame.state | {family: constant(repeat + 1)}
     reply = make(Reply, address, method, arguments, repeat, returns)
-    movement = _movement(method, arguments)
+    movement = movement_of(method, arguments)
     frame.steps.append(Invoke(line, client, address, method, arguments, reply, movement, is_tried, _token_kind(client)))
     if not is_tried:
         return reply

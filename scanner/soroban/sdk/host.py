@@ -60,6 +60,7 @@ _OWN_METHODS = re.compile(
     r"(to|into|try_into|as|is|checked|fixed|mul_div)(_\w+)?|\w*cmp|clone\w*|fmt|hash|exists|executable|id"
     r"|authorize_as_current_contract|logs|logger|host|in_contract|register\w*"
 )
+_METHOD_TRAITS = ("Into", "TryInto", "IntoVal", "TryIntoVal", "Clone", "UnwrapOptimized")
 _CONVERSIONS = ("from", "from_val", "from_str", "new", "short", "from_array", "from_slice", "from_iter")
 
 
@@ -117,6 +118,11 @@ class SorobanHost:
             return tried_conversion(given[-1], subject)
         if name == "default":
             return ENV if head == "Env" else default_of(frame, None if head == "Default" else subject, line)
+        is_on_its_own_type = bool(arguments) and arguments[0].type is not None and arguments[0].type.head == head
+        if name == "publish" and arguments and (head == "Event" or (is_on_its_own_type and isinstance(head, Struct))):
+            return publish_struct(frame, arguments[0], line)
+        if is_on_its_own_type and is_client(subject) and name != "clone":
+            return call_client(frame, subject, name, arguments, line)
         if not isinstance(head, str):
             if name in ("clone", "from_val") and given:
                 return decoded(given[0], subject)
@@ -133,7 +139,7 @@ class SorobanHost:
             return frame.machine.convert(frame, given[0], subject, line)
         if len(given) == 1 and (converted := _converted(given[0], subject, name)):
             return converted
-        is_a_method = arguments and (head == "Into" or is_a(arguments[0], head) or head in NUMBERS)
+        is_a_method = arguments and (head in _METHOD_TRAITS or is_on_its_own_type or head in NUMBERS)
         if is_a_method and not name.startswith("from"):
             arguments[0] = frame.typed(arguments[0], subject if head in NUMBERS else None)
             return call_method(frame, ir.MethodCall(name, [], (), line), arguments)

@@ -17,6 +17,9 @@ TIERS = {"Instance": "instance", "Persistent": "persistent", "Temporary": "tempo
 def storage_method(
     frame: Frame, tier: str, verb: str, arguments: list[Term], types: list[Type | None], line: int
 ) -> Term:
+    if verb == "bump":  # its name before SDK 20.0.0; at first it took one number, for both threshold and target
+        has_one_number = len(arguments) == (1 if tier == "instance" else 2)
+        verb, arguments = "extend_ttl", [*arguments, arguments[-1]] if has_one_number else arguments
     if tier == "instance" and verb.startswith("extend_ttl"):
         return extend(frame, None, verb, arguments, line)
     if not arguments:
