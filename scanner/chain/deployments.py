@@ -57,13 +57,28 @@ def find_deployments(listed: list[Json], places: Places, graph: Graph, problems:
     found += [replace(each, shared=each.file in places.files) for each in _from_scaffold(places, problems)]
     for path in places.user_files("contract-ids", ".json"):
         if _alphanumeric(path.stem) not in _NAMES_OF_MANY_PROJECTS and contract_named(graph, path.stem, external=False):
-            found += [replace(each, origin=GLOBAL_ALIAS) for each in _aliases(path, str(path), problems)]
+            newer = [replace(each, origin=GLOBAL_ALIAS) for each in _aliases(path, str(path), problems)]
+            problems += _stale_aliases(found, newer)
+            found += newer
     unique: dict[tuple[str, str], Deployment] = {}
     for each in sorted(found, key=lambda each: not each.shared):
         first = unique.setdefault((each.passphrase, each.contract_id), each)
         if first.alias is None and first.shared == each.shared:
             unique[each.passphrase, each.contract_id] = replace(first, alias=each.alias)
     return sorted(unique.values(), key=lambda each: each.id)
+
+
+def _stale_aliases(known: list[Deployment], newer: list[Deployment]) -> Iterator[Problem]:
+    """The Stellar CLI no longer keeps a repository's aliases up to date, so one may name a replaced deployment."""
+    ids = {(each.alias, each.passphrase): each.contract_id for each in newer}
+    for each in known:
+        now = ids.get((each.alias, each.passphrase), each.contract_id)
+        if each.origin == "alias" and each.file and now != each.contract_id:
+            message = (
+                f"{each.file} may be stale: the Stellar CLI no longer reads it, and your own alias `{each.alias}` is "
+                f"{now} on {each.network}. Delete it once `stellar-memory deployment add` has the right one."
+            )
+            yield Problem("config", each.file, message)
 
 
 def contract_named(graph: Graph, name: str, *, external: bool = True) -> ContractNode | None:

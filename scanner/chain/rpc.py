@@ -17,7 +17,7 @@ from .networks import PASSPHRASES, Network, network_name
 
 MAX_KEYS = 200
 MAX_REPLY_BYTES = 128 * 1024 * 1024  # 200 contracts of the largest size, with room to spare
-_INTERNAL_ERROR = -32603
+_TRANSIENT = (-32603, -32001)  # an internal error, and stellar-rpc's own time-out
 T = TypeVar("T")
 
 
@@ -47,7 +47,8 @@ class RpcClient:
     def __init__(self, network: Network, timeouts: Timeouts) -> None:
         if network.url is None:
             raise ChainError(
-                f"no RPC server is known for {network.name}; set STELLAR_RPC_URL, or run `stellar network add`"
+                f"no RPC server is known for {network.name}; export STELLAR_RPC_URL (unlike the Stellar CLI, this "
+                "tool never opens `.env`), or run `stellar network add`"
             )
         self._passphrase, self._timeouts = network.passphrase, timeouts
         self._deadline = time.monotonic() + timeouts.total_seconds
@@ -139,7 +140,7 @@ def _explain(error: Exception) -> ChainError:
     if isinstance(error, requests.RequestException):
         return ChainError("the RPC server could not be reached; check its URL, its headers and the connection", 0)
     if isinstance(error, SorobanRpcErrorResponse):
-        retry_after = 0 if error.code == _INTERNAL_ERROR else None
+        retry_after = 0 if error.code in _TRANSIENT else None
         return ChainError(f"the RPC server answered with error {error.code}; try again later", retry_after)
     return ChainError("the server's reply is not valid Stellar RPC; check its URL")
 

@@ -1,14 +1,17 @@
 """Judges a deployment against the local builds. Hashes do not tell which side is older, so no verdict does."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..model import Json
 from .builds import Build
+from .spec import unnumbered
 from .wasm import toolchain
 
 _DRIFT = {"identical": "in-sync", "metadata-differs": "in-sync", "interface-differs": "stale", "code-differs": "stale"}
 _CLOSEST_FIRST = ("identical", "metadata-differs", "code-differs", "interface-differs", "not-checked")
+_Namesakes = dict[str, list[set[str]]]  # by name, the parts of each declaration that has it
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,9 @@ def judge(observed: Json, builds: list[Build]) -> Judgement:
 
 def interface_differences(deployed: Json, local: Json) -> Iterator[str]:
     """Doc comments do not count. Nor does a type that one side lacks: the CLI strips unreachable ones."""
-    on_chain, built = ({each["name"]: each["signature"] for each in side["functions"]} for side in (deployed, local))
+    on_chain, built = (
+        {each["name"]: _plain(each["signature"], side) for each in side["functions"]} for side in (deployed, local)
+    )
     for name in sorted(on_chain.keys() | built.keys()):
         if name not in built:
             yield f"Only deployed: `{on_chain[name]}`"
@@ -52,16 +57,40 @@ def interface_differences(deployed: Json, local: Json) -> Iterator[str]:
         elif on_chain[name] != built[name]:
             yield f"Deployed `{on_chain[name]}`, local `{built[name]}`"
     for kind in ("types", "errors"):
-        for name in sorted(deployed[kind].keys() & local[kind].keys()):
-            theirs, ours = _parts(deployed[kind][name]), _parts(local[kind][name])
-            if theirs != ours:
-                sides = {"when deployed": sorted(theirs - ours), "locally": sorted(ours - theirs)}
-                only = (f"`{', '.join(parts)}` only {side}" for side, parts in sides.items() if parts)
-                yield f"`{name}` has {', and '.join(only)}"
-    on_chain, built = ({each.partition("(")[0]: each for each in side["events"]} for side in (deployed, local))
-    for name in sorted(on_chain.keys() & built.keys()):
-        if on_chain[name] != built[name]:
-            yield f"Deployed event `{on_chain[name]}`, local `{built[name]}`"
+        for name, theirs, ours in _unlike(_declared(deployed, kind), _declared(local, kind)):
+            sides = {"when deployed": sorted(theirs - ours), "locally": sorted(ours - theirs)}
+            only = (f"`{', '.join(parts)}` only {side}" for side, parts in sides.items() if parts)
+            yield f"`{name}` has {', and '.join(only)}"
+    for _, [theirs], [ours] in _unlike(_events(deployed), _events(local)):
+        yield f"Deployed event `{theirs}`, local `{ours}`"
+
+
+def _plain(spelt: str, interface: Json) -> str:
+    """The number that a build gives to a type depends on which of its namesakes were stripped."""
+    return re.sub(r"\b[A-Z]\w*\d\b", lambda name: unnumbered(name[0], interface), spelt)
+
+
+def _declared(interface: Json, kind: str) -> _Namesakes:
+    found: _Namesakes = {}
+    for name, declared in interface[kind].items():
+        found.setdefault(unnumbered(name, interface), []).append({_plain(each, interface) for each in _parts(declared)})
+    return found
+
+
+def _events(interface: Json) -> _Namesakes:
+    found: _Namesakes = {}
+    for event in (_plain(each, interface) for each in interface["events"]):
+        found.setdefault(event.partition("(")[0], []).append({event})
+    return found
+
+
+def _unlike(deployed: _Namesakes, local: _Namesakes) -> Iterator[tuple[str, set[str], set[str]]]:
+    """Each deployed declaration that has no equal under its name, with the nearest local one that has none either."""
+    for name in sorted(deployed.keys() & local.keys()):
+        unmatched = [each for each in local[name] if each not in deployed[name]]
+        for theirs in deployed[name]:
+            if unmatched and theirs not in local[name]:
+                yield name, theirs, max(unmatched, key=lambda ours: len(ours & theirs))
 
 
 def _against(observed: Json, build: Build) -> Judgement:

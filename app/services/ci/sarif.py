@@ -15,7 +15,9 @@ def sarif(report: Report, folder: str = "") -> Json:
     """`folder` is the project's place in its repository, from whose root viewers resolve paths."""
     rules = {rule.id: rule for rule in all_rules()}
     results = [_result(report, finding, "error", folder) for finding in report.failing]
-    results += [_result(report, finding, _LEVELS[finding.severity], folder) for finding in report.other]
+    # GitHub ignores `suppressions`, and would show an accepted finding as an open alert.
+    others = [finding for finding in report.other if not finding.accepted]
+    results += [_result(report, finding, _LEVELS[finding.severity], folder) for finding in others]
     invocation: Json = {"executionSuccessful": report.obstacle is None, "exitCode": report.exit_code}
     if report.obstacle:
         invocation["toolExecutionNotifications"] = [{"level": "error", "message": _message(str(report.obstacle))}]
@@ -54,9 +56,6 @@ def _result(report: Report, finding: Finding, level: str, folder: str) -> Json:
     steps = [_location(folder, step.path, step.line) | {"message": _message(step.text)} for step in finding.evidence]
     if steps:
         result["codeFlows"] = [{"threadFlows": [{"locations": [{"location": step} for step in steps]}]}]
-    if finding.accepted:
-        kind = "inSource" if finding.accepted.line else "external"
-        result["suppressions"] = [{"kind": kind, "status": "accepted", "justification": finding.accepted.reason}]
     if report.against:
         result["baselineState"] = "unchanged" if finding.id in report.known else "new"
     return result

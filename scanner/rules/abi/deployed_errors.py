@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from msgspec import convert
 
+from ...chain.spec import unnumbered
 from ...chain.subjects import Deployed
 from ...chain.versions import Version
 from ...model import ErrorCode, ErrorNode, Finding, Json, RaisesEdge, Rule
@@ -21,12 +22,28 @@ RULE = Rule(
 def mismatches(source: Version, interface: Json) -> Iterator[tuple[ErrorNode, str]]:
     """Each error enum that both sides have, with how they disagree (empty if they do not)."""
     for error in source.errors:
-        if deployed := interface["errors"].get(error.title):
-            moved = renumbered(convert(deployed, list[ErrorCode]), error.variants).items()
+        if deployed := _counterpart(error, interface):
+            moved = renumbered(deployed, error.variants).items()
             yield (
                 error,
                 ", ".join(f"`{name}` is {here} in source and {there} on chain" for name, (there, here) in moved),
             )
+
+
+def _counterpart(error: ErrorNode, interface: Json) -> list[ErrorCode] | None:
+    """Of the deployed enums of this name, the one most like it: a library may have taken the name without a number."""
+    namesakes = [
+        convert(codes, list[ErrorCode])
+        for name, codes in interface["errors"].items()
+        if error.title in (name, unnumbered(name, interface))
+    ]
+    ours = {each.name for each in error.variants}
+
+    def likeness(codes: list[ErrorCode]) -> tuple[float, int]:
+        theirs = {each.name for each in codes}
+        return len(ours & theirs) / max(1, len(ours | theirs)), -len(renumbered(codes, error.variants))
+
+    return max(namesakes, key=likeness, default=None)
 
 
 def check(subject: Deployed) -> Iterator[Finding]:

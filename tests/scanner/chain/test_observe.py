@@ -78,10 +78,13 @@ def test_a_wrong_passphrase_stops_before_any_entry_is_asked_for(rpc):
     assert rpc.methods == ["getNetwork"]
 
 
-INTERNAL = json.dumps({"jsonrpc": "2.0", "id": "1", "error": {"code": -32603, "message": "core"}}).encode()
+def rpc_error(code):
+    return 200, json.dumps({"jsonrpc": "2.0", "id": "1", "error": {"code": code, "message": "core"}}).encode(), {}
 
 
-@pytest.mark.parametrize("fault", [(429, b"slow", {"Retry-After": 0}), (503, b"", {}), (200, INTERNAL, {}), hang_up])
+@pytest.mark.parametrize(
+    "fault", [(429, b"slow", {"Retry-After": 0}), (503, b"", {}), rpc_error(-32603), rpc_error(-32001), hang_up]
+)
 def test_a_transient_error_is_retried_a_few_times(rpc, fault):
     rpc.deploy(ONE, CODE)
     rpc.faults = [None, fault, fault]

@@ -77,6 +77,16 @@ def test_a_global_alias_of_another_projects_code_is_dropped(till, cli, server, h
     assert (till.deployments, till.warnings) == ({}, [])
 
 
+def test_a_repository_alias_that_the_stellar_cli_has_moved_on_from_is_said_to_be_stale(till, cli, home):
+    till.write({".stellar/contract-ids/till.json": alias(A)})
+    write_files(home, {"config/stellar/contract-ids/till.json": alias(A)})
+    assert "stale" not in cli("scan", "--offline").err
+    write_files(home, {"config/stellar/contract-ids/till.json": alias(B)})
+    assert ".stellar/contract-ids/till.json may be stale" in cli("scan", "--offline").err
+    assert till.deployments.keys() == {A, B}
+    assert B not in (till.project.root / ".stellar-memory/index.json").read_text()
+
+
 def test_remove_refuses_a_deployment_that_an_alias_names(till, cli):
     till.write({".stellar/contract-ids/till.json": alias(A)})
     reply = cli("deployment", "remove", A)

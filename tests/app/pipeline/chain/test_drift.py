@@ -11,7 +11,7 @@ from soroban_memory.scanner.chain.networks import PASSPHRASES
 from soroban_memory.store.project import Project
 from support.rpc import LEDGER, LIVE, Rpc, account_id, contract_id
 from support.till import till_wasm
-from support.wasm import function, wasm
+from support.wasm import error_enum, function, struct, wasm
 from support.workspaces import commit_all, git, write_files
 
 TILL, PRICES = contract_id("till"), contract_id("prices")
@@ -76,6 +76,33 @@ def test_a_difference_shows_both_toolchains_and_the_interface(listed, cli, serve
     assert listed.deployments[TILL]["ttl"] == {"instance": LIVE - LEDGER, "code": LIVE - LEDGER}
     assert listed.warnings == ["abi-deployed-errors", "abi-deployed-functions", "drift-differs"]
     assert listed.graph.nodes["error:till.Error"].deployed_check == "differs"
+
+
+def test_an_error_enum_that_a_build_numbered_is_held_against_its_own_source(listed, cli, server):
+    def spec(library, own, empty=1):
+        entries = error_enum(library, Locked=1, Empty=2, Late=3), error_enum(own, Empty=empty)
+        return wasm(function("sell", item="u32"), function("takings", "i128"), *entries)
+
+    listed.build(spec("::a_library::Error", "::till::Error"))
+    server.deploy(TILL, spec("Error", "Error2"))
+    cli("scan")
+    assert (listed.deployments[TILL]["verdict"], listed.warnings) == ("metadata-differs", [])
+    server.deploy(TILL, spec("Error", "Error2", empty=5))
+    cli("scan")
+    assert listed.warnings == ["abi-deployed-errors", "drift-differs"]
+    assert listed.graph.nodes["error:till.Error"].deployed_mismatch.endswith("`Empty` is 1 in source and 5 on chain")
+
+
+def test_types_that_share_a_name_stay_apart_whichever_were_stripped(listed, cli, server):
+    ours = {"count": "u32"}
+    both = struct("::a::Order", id="u64"), struct("::till::Order", **ours)
+    listed.build(till_wasm(function("place", order="::till::Order"), *both))
+    server.deploy(TILL, till_wasm(function("place", order="Order"), struct("Order", **ours)))
+    cli("scan")
+    assert listed.deployments[TILL]["verdict"] == "metadata-differs"
+    server.deploy(TILL, till_wasm(function("place", order="Order"), struct("Order", count="u32", paid="bool")))
+    cli("scan")
+    assert listed.deployments[TILL]["interfaceDiff"] == ["`Order` has `paid: bool` only when deployed"]
 
 
 def test_offline_the_observation_is_judged_again(listed, cli, server):

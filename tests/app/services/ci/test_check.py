@@ -131,14 +131,14 @@ def test_an_accepted_finding_stays_listed_and_can_be_reopened(open_fee, cli):
     assert cli("check").code == 1
 
 
-def test_sarif_has_locations_and_suppressions(open_fee, project, cli):
+def test_sarif_has_locations_and_leaves_out_what_was_accepted(open_fee, project, cli):
     def result():
         [run] = cli("check", "--format", "sarif").json["runs"]
         assert {each["ruleId"] for each in run["results"]} <= {rule["id"] for rule in run["tool"]["driver"]["rules"]}
-        return next(each for each in run["results"] if open_fee in each["partialFingerprints"].values())
+        return next((each for each in run["results"] if open_fee in each["partialFingerprints"].values()), None)
 
     where = result()["locations"][0]["physicalLocation"]
     assert f"{where['artifactLocation']['uri']}:{where['region']['startLine']}" == place_of(project, "fn set_fee")
     assert (result()["level"], result()["suppressions"]) == ("error", [])
     cli("accept", open_fee, "--reason", "A public knob")
-    assert result()["suppressions"][0]["justification"] == "A public knob"
+    assert result() is None
