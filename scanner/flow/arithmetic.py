@@ -118,6 +118,16 @@ def fits(value: Term) -> Term:
     return op("fits", value, type=BOOL)
 
 
+def quotients_in(product: Term) -> list[Op]:
+    """The factors of a product that a division has already rounded."""
+    if type(product) is not Op or product.operator not in ("*", "mul_div_floor", "mul_div_ceil"):
+        return []
+    factors = (
+        each.operands[0] if type(each) is Op and is_op(each, "convert", "as") else each for each in product.operands[:2]
+    )
+    return [side for each in factors for side in sides_of(each) if type(side) is Op and side.operator == "/"]
+
+
 def compare(symbol: str, left: Term, right: Term) -> Term:
     if symbol in ("==", "!="):
         return equal(left, right) if symbol == "==" else negate(equal(left, right))

@@ -28,6 +28,7 @@ from .sources import in_order, lowered, raised, slots_of, sources, stored_in
 from .steps import (
     Call,
     Compare,
+    Compute,
     Deploy,
     Fail,
     Invoke,
@@ -41,11 +42,11 @@ from .steps import (
     Write,
     summaries_under,
 )
-from .terms import Choice, Const, Term
+from .terms import Choice, Const, Op, Term
 
 S = TypeVar("S", bound=Step, covariant=True)
 _ACTS = (Write, Invoke, Upgrade, Deploy, Sign)
-_WITHOUT_GUARDS = (Read, Row, Compare, Fail)  # they change nothing, and are most of all steps
+_WITHOUT_GUARDS = (Read, Row, Compare, Compute, Fail)  # they change nothing, and are most of all steps
 _NO_GUARDS = Guards(NO_FACTS)
 
 
@@ -99,6 +100,7 @@ class Effects(NamedTuple):
     effects: list[Effect[Step]]  # in running order
     on_success: Guards | None  # None if it never succeeds
     examined: frozenset[Term]  # the sources whose content some condition depends on
+    comparisons: list[Op]  # each `<` and `==` that it evaluates, on any path and with either outcome
     types: dict[Term, Type]  # of entries and replies
     result: Term | None
     constants: set[Const]  # the named strings that it mentions
@@ -237,6 +239,7 @@ def effects_of(entry: Summary, anchor: Line | Site) -> Effects:
         effects,
         top.closed(analysed(entry).facts),
         frozenset[Term]().union(*map(examined_by, tests)),
+        [test for test in tests if type(test) is Op and test.operator in ("<", "==")],
         {term: kind for each in ran for term, kind in _prepared(each).types.items()},
         entry.value,
         {constant for each in ran for constant in each.constants},

@@ -12,8 +12,10 @@ from .facts import (
 from .normal import is_op, is_variant, sides_of
 from .sources import general, is_given, leaves, options, signers, slots_of, stored_in
 from .steps import (
+    Authorize,
     Branch,
     Compare,
+    Compute,
     Deploy,
     Emit,
     Extend,
@@ -70,6 +72,8 @@ def general_forms(step: Step) -> Iterator[Step]:
             yield replace(step, key=general(step.key))
         case Deploy() | Upgrade():
             yield replace(step, code=general(step.code))
+        case Authorize() | Compute():
+            yield step
         case Unseen():
             yield replace(step, arguments=tuple(map(general, step.arguments)))
         case _:

@@ -6,6 +6,7 @@ A call is atomic, so a check that follows a write guards it as well as one that 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .arithmetic import quotients_in
 from .facts import (
     NO_FACTS,
     RETURNED,
@@ -137,7 +138,7 @@ class _Walk:
         """`ends` holds, for each way out of these steps, the facts from there to the summary's return."""
         starts: list[tuple[Step, Outcomes, Facts, bool]] = []
         for step in steps:
-            if type(step) is not Compute:
+            if type(step) is not Compute or step.wraps or quotients_in(step.value):  # no rule looks at the others
                 starts.append((step, own := self._of(step), before, always))
                 if own is not _GOES_ON:
                     before = before | own.get(None, NO_FACTS)

@@ -105,6 +105,7 @@ class Compute(Step):
 
     value: Term
     is_checked: bool  # False for a plain operator, which wraps in a build without overflow checks
+    wraps: bool = False  # and this is such a build
 
 
 @dataclass(slots=True, eq=False)

@@ -41,6 +41,7 @@ class Crate:
     description: str | None = None
     library_name: str = ""  # names the crate in Rust code, and its Wasm file
     cfg_options: frozenset[str] = frozenset()  # from `rustflags`
+    checks_overflow: bool = True  # in a release build; if not, plain arithmetic wraps
 
     @property
     def manifest(self) -> str:
@@ -72,7 +73,7 @@ def crate_of(path: str, crates: dict[str, Crate]) -> Crate | None:
 def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
     manifest = manifests[folder]
     root = _workspace_folder(folder, manifests)
-    library = table(manifest, "lib")
+    library, configs = table(manifest, "lib"), _configs(tree, folder)
     root_file = library_root(folder, manifest)
 
     def package(key: str) -> str | None:
@@ -102,7 +103,8 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
         dependencies("dev-dependencies"),
         package("description"),
         _library_name(manifest),
-        _cfg_options(tree, folder),
+        _cfg_options(configs),
+        _checks_overflow(package("name") or "", manifests[root], configs),
     )
 
 
@@ -209,10 +211,9 @@ def cfg_name(name: str, value: str | None = None) -> str:
     return f"--cfg {name}" if value is None else f"--cfg {name}={value}"
 
 
-def _cfg_options(tree: SourceTree, folder: str) -> frozenset[str]:
-    """The `--cfg` options in `.cargo/config.toml`, here and above. As in Cargo, a target's replace `[build]`'s."""
-    general: list[str] = []
-    targeted: list[str] = []
+def _configs(tree: SourceTree, folder: str) -> list[Table]:
+    """Each `.cargo/config.toml`, here and above; the nearest comes last."""
+    found: list[Table] = []
     steps = folder.split("/") if folder else []
     for depth in range(len(steps) + 1):
         paths = (posixpath.join(*steps[:depth], ".cargo", name) for name in ("config", "config.toml"))
@@ -220,12 +221,30 @@ def _cfg_options(tree: SourceTree, folder: str) -> frozenset[str]:
             import tomli  # few projects have such a file
 
             with suppress(tomli.TOMLDecodeError):
-                config = tomli.loads(read_source(tree, path))
-                general += _rustflags(table(config, "build"))
-                targets = table(config, "target").items()
-                targeted += [flag for target, each in targets if _on_wasm(target) for flag in _rustflags(each)]
-    found = re.finditer(r'--cfg[ =](\w+)(?:="([^"]*)")?', " ".join(targeted or general))
+                found.append(tomli.loads(read_source(tree, path)))
+    return found
+
+
+def _wasm_flags(configs: list[Table]) -> str:
+    """As in Cargo, a target's replace `[build]`'s."""
+    targets = (each for config in configs for target, each in table(config, "target").items() if _on_wasm(target))
+    targeted = [flag for each in targets for flag in _rustflags(each)]
+    return " ".join(targeted or [flag for config in configs for flag in _rustflags(table(config, "build"))])
+
+
+def _cfg_options(configs: list[Table]) -> frozenset[str]:
+    found = re.finditer(r'--cfg[ =](\w+)(?:="([^"]*)")?', _wasm_flags(configs))
     return frozenset(cfg_name(each[1], each[2]) for each in found)
+
+
+def _checks_overflow(package: str, root: Table, configs: list[Table]) -> bool:
+    """Cargo reads profiles only from the workspace's root manifest and its own configuration."""
+    if flags := re.findall(r"overflow[-_]checks(?:=(\w+))?", _wasm_flags(configs)):
+        return flags[-1] in ("", "y", "yes", "on", "true")
+    profiles = [table(each, "profile", "release") for each in (root, *configs)]
+    sections = [*profiles, *(table(each, "package", package) for each in profiles)]  # a later one wins
+    settings = [each["overflow-checks"] for each in sections if "overflow-checks" in each]
+    return bool(settings) and settings[-1] is True
 
 
 def _rustflags(section: object) -> list[str]:

@@ -29,7 +29,7 @@ def _spelt(value):
     if isinstance(value, Term):
         return digest(value)
     if isinstance(value, Step):
-        ignored = ("line", "is_checked", "message", "client", "declared")
+        ignored = ("line", "is_checked", "wraps", "message", "client", "declared")
         return type(value).__name__, *(_spelt(getattr(value, f.name)) for f in fields(value) if f.name not in ignored)
     return [_spelt(each) for each in _inlined(value)] if isinstance(value, list | tuple) else value
 

@@ -26,7 +26,9 @@ def workspace(text, sdk="27"):
         lines += [f'{other} = {{ path = "../{other}" }}' for other in local]
         lines += [f'stellar-{name.replace("_", "-")} = "0.7"' for name in libraries]
         files.setdefault(f"{crate}/Cargo.toml", "\n".join(lines) + "\n")
-    files.setdefault("Cargo.toml", f"[workspace]\nmembers = {sorted(sources)}\n")
+    files.setdefault(
+        "Cargo.toml", f"[workspace]\nmembers = {sorted(sources)}\n[profile.release]\noverflow-checks = true\n"
+    )
     return files
 
 

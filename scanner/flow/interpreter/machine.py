@@ -68,6 +68,7 @@ class Machine:
         """A thrifty machine takes a loop to change all that it can, which saves following its body a second time."""
         forget_unused()
         self.host, self.impls, self.is_thrifty = host, Impls(crate), is_thrifty
+        self.checks_overflow = crate.manifest.checks_overflow
         self.has_drops = "drop" in self.impls.method_names
         self.problems: list[Problem] = []
         self.files_read: set[str] = set()  # those whose functions' text the results rest on

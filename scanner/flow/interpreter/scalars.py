@@ -55,7 +55,7 @@ def _computed(frame: Frame, symbol: str, operands: list[Term], line: int, *, is_
     result = calculate(symbol, *(operands if symbol in ("pow", "<<", ">>") else _alike(operands)))
     is_a_fixed_shift = symbol in ("<<", ">>") and number_of(operands[1]) is not None  # rustc checks its count
     if symbol not in _NEVER_TRAP and not is_a_fixed_shift and (number_of(result) is None or fits(result) is FALSE):
-        frame.steps.append(Compute(line, result, is_checked))
+        frame.steps.append(Compute(line, result, is_checked, not (is_checked or frame.machine.checks_overflow)))
     return result
 
 

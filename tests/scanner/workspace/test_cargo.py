@@ -103,3 +103,29 @@ def test_crates_that_share_a_name_each_get_a_node_and_their_own_edges():
     assert [(e.source, e.target, e.data_json()) for e in graph.edges] == [
         ("crate:user", "crate:token@two", {"dev": True})
     ]
+
+
+CHECKS = "[profile.release]\noverflow-checks = true\n"
+
+
+@pytest.mark.parametrize(
+    ("root", "member", "config", "expected"),
+    [
+        ("", "", "", False),
+        (CHECKS, "", "", True),
+        ("", CHECKS, "", False),  # Cargo ignores a member's profile
+        (CHECKS.replace("release", "dev"), "", "", False),
+        (CHECKS + "[profile.release.package.a]\noverflow-checks = false\n", "", "", False),
+        ("", "", CHECKS, True),
+        (CHECKS, "", CHECKS.replace("true", "false"), False),
+        ("", "", '[target.wasm32v1-none]\nrustflags = ["-C", "overflow-checks=on"]\n', True),
+    ],
+)
+def test_overflow_checks_come_from_where_cargo_reads_them(root, member, config, expected):
+    files = {
+        "Cargo.toml": f'[workspace]\nmembers = ["a"]\n{root}',
+        "a/Cargo.toml": f'[package]\nname = "a"\n{member}',
+        "a/src/lib.rs": "",
+        ".cargo/config.toml": config,
+    }
+    assert read_crates(MemoryTree(files))[0]["a"].checks_overflow is expected
