@@ -1,30 +1,32 @@
 """Runs work on the other cores. A forked worker starts with all that is already parsed, and sends back its result.
 
 Windows cannot fork, and forking is not safe beside other threads. There, and when a worker fails, the work runs here.
+`concurrent.futures` would do the same, but importing it and starting a pool take a tenth of a rescan.
 """
 
 import gc
 import os
+import pickle
+import selectors
 import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Future, as_completed
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
-from typing import Any, ClassVar, TypeVar
+from contextlib import closing, contextmanager, suppress
+from typing import Generic, NoReturn, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MOST_WORKERS = 8
 _MOST_NEW_OBJECTS = 1_500_000  # about 150 MB
-_SEND_SECONDS = 1
+_NUMBER = 8  # bytes, of a job's number or a result's length
+_QUEUED = 64  # jobs; any pipe has room for their numbers
+_WATCHDOG = "ends with its parent"
 
 
 def cores() -> int:
-    own_threads = 2 if _Worker.current else 1
-    if not hasattr(os, "fork") or threading.active_count() > own_threads:
+    if not hasattr(os, "fork") or sum(each.name != _WATCHDOG for each in threading.enumerate()) > 1:
         return 1
     return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, MOST_WORKERS)
 
@@ -32,13 +34,12 @@ def cores() -> int:
 @contextmanager
 def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]:
     """Starts `work`, and gives a function to call once for its result. `work` must bear being run twice."""
-    with ExitStack() as stack:
-        futures = stack.enter_context(_started([work], 1)) if cores() > 1 else []
+    with closing(_Workers(lambda _: work(), 1, int(cores() > 1))) as workers:
 
         def result() -> Result:
-            succeeded = futures and not futures[0].exception()
-            stack.close()  # while the pool's threads run, nothing else may fork
-            return futures[0].result() if succeeded else work()
+            for _, found in workers.results():
+                return found
+            return work()
 
         yield result
 
@@ -46,66 +47,100 @@ def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]
 def map_in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[Job, Result]]:
     """Each job with its result, in no fixed order. Jobs start in order, so put the longest first."""
     work, left = _collecting_garbage(work), dict(enumerate(jobs))
-    if (workers := min(cores(), len(jobs))) > 1:
-        with _started([partial(work, job) for job in jobs], workers) as futures:
-            index = {future: at for at, future in enumerate(futures)}
-            for future in as_completed(futures):
-                if not future.exception():
-                    yield left.pop(index[future]), future.result()
+    if (count := min(cores(), len(jobs))) > 1:
+        with closing(_Workers(lambda number: work(jobs[number]), len(jobs), count)) as workers:
+            yield from ((left.pop(number), result) for number, result in workers.results())
     yield from ((job, work(job)) for job in left.values())
 
 
-@contextmanager
-def _started(tasks: Sequence[Callable[[], Result]], workers: int) -> Generator[list[Future[Result]]]:
-    """A future for each task that could be started. Leaving the block ends the workers."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+class _Workers(Generic[Result]):
+    """They take the numbers of jobs from one pipe, and each sends its results up a pipe of its own."""
 
-    futures: list[Future[Result]] = []
-    with ExitStack() as stack:
-        with suppress(OSError, RuntimeError):  # no more processes, no semaphores, or a worker has died already
-            lifeline = os.pipe()
-            try:
-                pool = ProcessPoolExecutor(workers, get_context("fork"), _Worker.start, (tasks, lifeline))
-                stack.callback(pool.shutdown, cancel_futures=True)
-            finally:
-                for end in lifeline:
-                    stack.callback(os.close, end)
-            futures.extend(pool.submit(_Worker.run, at) for at in range(len(tasks)))
-        yield futures
+    def __init__(self, work: Callable[[int], Result], jobs: int, count: int) -> None:
+        self._work, self._unsent = work, iter(range(jobs))
+        self._pids: list[int] = []
+        self._pipes: list[int] = []  # every end that is open here
+        self._replies: list[int] = []
+        if count:
+            with suppress(OSError):  # no more processes or files
+                self._queue, self._lifeline = self._pipe(), self._pipe()
+                for _ in range(count):
+                    self._start()
+                    for _ in range(_QUEUED // count):
+                        self._send_next()
 
+    def results(self) -> Iterator[tuple[int, Result]]:
+        """With the number of each job. That of a worker that died or raised an error is missing."""
+        if not self._replies:
+            return
+        with selectors.DefaultSelector() as selector:
+            for pipe in self._replies:
+                selector.register(pipe, selectors.EVENT_READ)
+            while selector.get_map():
+                for key, _ in selector.select():
+                    if pickled := _read(key.fd, int.from_bytes(_read(key.fd, _NUMBER))):
+                        self._send_next()
+                        yield pickle.loads(pickled)
+                    else:
+                        selector.unregister(key.fd)
 
-class _Worker:
-    """The state of a worker process. It inherits its tasks, which are closures and cannot be pickled."""
+    def close(self) -> None:
+        """Ends the workers, whatever they are doing."""
+        while self._pipes:
+            os.close(self._pipes.pop())
+        for pid in self._pids:
+            with suppress(ChildProcessError):
+                os.waitpid(pid, 0)
 
-    current: ClassVar["_Worker | None"] = None
+    def _pipe(self) -> tuple[int, int]:
+        self._pipes += (ends := os.pipe())
+        return ends
 
-    def __init__(self, tasks: Sequence[Callable[[], Any]]) -> None:
-        self.tasks = tasks
-        self.between_tasks = threading.Lock()
+    def _close_end(self, end: int) -> None:
+        self._pipes.remove(end)
+        os.close(end)
 
-    @classmethod
-    def start(cls, tasks: Sequence[Callable[[], Any]], lifeline: tuple[int, int]) -> None:
-        cls.current = worker = cls(tasks)
-        worker.between_tasks.acquire()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-        os.close(lifeline[1])
-        threading.Thread(target=worker.exit_when_closed, args=[lifeline[0]], daemon=True).start()
+    def _send_next(self) -> None:
+        """After the last job, each -1 ends a worker."""
+        os.write(self._queue[1], next(self._unsent, -1).to_bytes(_NUMBER, signed=True))
 
-    @classmethod
-    def run(cls, at: int) -> Any:
-        assert cls.current
-        cls.current.between_tasks.release()
+    def _start(self) -> None:
+        reading, writing = self._pipe()
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(AttributeError, ValueError, OSError):  # or a worker that shows progress writes it again
+                stream.flush()
+        if not (pid := os.fork()):
+            self._serve(writing)
+        self._pids.append(pid)
+        self._replies.append(reading)
+        self._close_end(writing)
+
+    def _serve(self, replies: int) -> NoReturn:
         try:
-            return cls.current.tasks[at]()
+            signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+            self._close_end(self._lifeline[1])
+            threading.Thread(target=self._exit_with_the_parent, name=_WATCHDOG, daemon=True).start()
+            with open(replies, "wb") as pipe:
+                while (number := int.from_bytes(os.read(self._queue[0], _NUMBER), signed=True)) >= 0:
+                    pickled = pickle.dumps((number, self._work(number)), pickle.HIGHEST_PROTOCOL)
+                    pipe.writelines((len(pickled).to_bytes(_NUMBER), pickled))
+                    pipe.flush()
         finally:
-            cls.current.between_tasks.acquire()
+            os._exit(0)
 
-    def exit_when_closed(self, lifeline: int) -> None:
+    def _exit_with_the_parent(self) -> NoReturn:
         """The pipe closes when the parent wants no more results, or is killed."""
-        os.read(lifeline, 1)
-        self.between_tasks.acquire(timeout=_SEND_SECONDS)  # the pool would wait for ever on half of a result
+        os.read(self._lifeline[0], 1)
         os._exit(1)
+
+
+def _read(pipe: int, size: int) -> bytes:
+    """Empty if the pipe closes first."""
+    parts: list[bytes] = []
+    while size and (part := os.read(pipe, min(size, 1 << 16))):
+        parts.append(part)
+        size -= len(part)
+    return b"" if size else b"".join(parts)
 
 
 def _collecting_garbage(work: Callable[[Job], Result]) -> Callable[[Job], Result]:

@@ -9,7 +9,7 @@ import hashlib
 import io
 import pickle
 import re
-from collections.abc import Iterable
+from collections import Counter
 from typing import Any, NamedTuple
 
 from ..flow.effects import Effects, Line, effects_of
@@ -22,16 +22,19 @@ from ..soroban.exports import Declared, Export
 
 _CONST_FN = re.compile(r"\bconst\b[^(]*\bfn\b")
 
+_Name = tuple[str, str]  # of a contract and its function
+_Texts = dict[int, str]  # the digest of each function that had a say, by its number among the items
+
 
 class _Entry(NamedTuple):
-    texts: dict[int, str]  # the digest of each function that had a say, by its number among the items
-    effects: bytes
+    texts: _Texts
+    batch: bytes  # the effects of all that ran in one scan, by name: they share most of their terms
 
 
 class _Kept(NamedTuple):
     outline: str
     files: set[str]  # those whose functions' text the entries rest on
-    entries: dict[tuple[str, str], _Entry]  # by contract and function
+    entries: dict[_Name, _Entry]
 
 
 class Entries:
@@ -45,38 +48,51 @@ class Entries:
         outlines = [_outline_of(each, sources) for each in crate.closure()] if self._cache.is_kept else []
         self._items = [*(item for items, _ in outlines for item in items), *exported]
         self._numbers = {item: number for number, item in enumerate(self._items)}
-        self._texts: dict[int, str] = {}
+        self._texts: _Texts = {}
         outline = _digest([digest for _, digest in outlines])
         earlier: _Kept | None = self._cache.get(self._name)
         self._kept = earlier if earlier and earlier.outline == outline else _Kept(outline, set(), {})
-        self._has_news = False
+        self._loaded: dict[bytes, dict[_Name, Effects]] = {}
+        self._fresh: dict[_Name, tuple[_Texts, Effects]] = {}
 
     def effects(self, contract: Declared, export: Export) -> Effects:
-        key = contract.struct.qualified, export.function.name
-        if (entry := self._kept.entries.get(key)) and all(self._text(n) == text for n, text in entry.texts.items()):
+        name = contract.struct.qualified, export.function.name
+        if (entry := self._kept.entries.get(name)) and all(self._text(n) == text for n, text in entry.texts.items()):
             self._machine.files_read |= self._kept.files
-            return _Loader(entry.effects, self._items).load()
+            if entry.batch not in self._loaded:
+                self._loaded[entry.batch] = _Loader(entry.batch, self._items).load()
+            return self._loaded[entry.batch][name]
+        self._kept.entries.pop(name, None)
         summary = self._machine.run_entry(export.function, {"Self": Type(contract.struct)})[0]
-        found = effects_of(summary, Line(export.impl, 0))
-        if self._cache.is_kept and not self._machine.problems:  # a problem is told only by the run that meets it
-            self._keep(key, found, {export.function, *self._machine.budget.touched})
+        found, touched = effects_of(summary, Line(export.impl, 0)), {export.function, *self._machine.budget.touched}
+        # A problem is told only by the run that meets it, and an item that is declared inside a function has no number.
+        if self._cache.is_kept and not self._machine.problems and touched <= self._numbers.keys():
+            self._fresh[name] = {each: self._text(each) for each in map(self._numbers.__getitem__, touched)}, found
         return found
 
     def save(self) -> None:
-        if self._has_news:
-            self._cache.put(self._name, self._kept._replace(files=self._kept.files | self._machine.files_read))
+        if not self._fresh:
+            return
+        in_use = Counter(entry.batch for entry in self._kept.entries.values())
+        for name, (texts, batch) in self._kept.entries.items():
+            if 2 * in_use[batch] < len(self._loaded.get(batch, ())):  # most of it would be loaded in vain
+                self._fresh[name] = texts, self._loaded[batch][name]
+        self._keep(list(self._fresh))
+        self._cache.put(self._name, self._kept._replace(files=self._kept.files | self._machine.files_read))
 
-    def _keep(self, key: tuple[str, str], found: Effects, touched: Iterable[Function]) -> None:
+    def _keep(self, names: list[_Name]) -> None:
+        """In one batch, or else one by one, without those that hold an item with no number or nest too deeply."""
         pickled = io.BytesIO()
         pickler = pickle.Pickler(pickled, pickle.HIGHEST_PROTOCOL)
         pickler.dispatch_table = copyreg.dispatch_table | dict.fromkeys(Item.__subclasses__(), self._by_number)
         try:
-            pickler.dump(found)
-            numbers = [self._numbers[each] for each in touched]
-        except (KeyError, RecursionError):  # an item that is declared inside a function has no number
-            return
-        self._kept.entries[key] = _Entry({each: self._text(each) for each in numbers}, pickled.getvalue())
-        self._has_news = True
+            pickler.dump({name: self._fresh[name][1] for name in names})
+        except (KeyError, RecursionError):
+            for name in names if len(names) > 1 else ():
+                self._keep([name])
+        else:
+            batch = pickled.getvalue()
+            self._kept.entries.update({name: _Entry(self._fresh[name][0], batch) for name in names})
 
     def _by_number(self, item: Item) -> tuple[Any, ...]:
         if isinstance(item, Variant) and item not in self._numbers:

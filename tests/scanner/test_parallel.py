@@ -39,6 +39,14 @@ print(sorted(result for _, result in map_in_parallel(work, range(6))))
     assert printed(code) == "[0, 1, 2, 3, 4, 5]"
 
 
+def test_a_worker_that_dies_among_many_jobs_holds_up_no_other():
+    code = """
+work = lambda n: os._exit(9) if n == 70 and os.getpid() != main else os.getpid() == main
+print([job for job, is_here in map_in_parallel(work, range(500)) if is_here])
+"""
+    assert printed(code) == "[70]"
+
+
 def test_an_error_is_raised_where_the_result_is_asked_for():
     assert printed("with in_background(lambda: 1 / 0) as result: result()") == "ZeroDivisionError: division by zero"
 
@@ -47,10 +55,9 @@ def test_a_worker_whose_result_is_not_wanted_is_ended():
     assert printed("with in_background(lambda: time.sleep(600)): pass\nos.wait()").startswith("ChildProcessError")
 
 
-@pytest.mark.parametrize("missing", ["os.fork", "_multiprocessing.SemLock"])
+@pytest.mark.parametrize("missing", ["os.fork", "os.pipe"])
 def test_a_system_that_refuses_workers_has_the_work_done_here(missing):
     code = f"""
-import _multiprocessing, multiprocessing.synchronize
 def refuse(*_): raise OSError()
 {missing} = refuse
 print([pid == main for _, pid in map_in_parallel(lambda _: os.getpid(), range(3))])

@@ -65,3 +65,17 @@ def test_only_the_entry_points_that_an_edit_reaches_run_again(old, new, reached,
     assert sorted(ran) == sorted(reached)
     assert edited != SOURCE
     assert before.findings
+
+
+def test_edits_in_a_row_each_run_one_entry_point(tmp_path, monkeypatch):
+    """Entry points are kept in batches, and the last one left in a batch moves to a new one."""
+    source, ran, run_entry = SOURCE, [], Machine.run_entry
+    scanned(source, Cache(tmp_path))
+    monkeypatch.setattr(parallel, "cores", lambda: 1)
+    monkeypatch.setattr(Machine, "run_entry", lambda self, f, *rest: ran.append(f.name) or run_entry(self, f, *rest))
+    for old, new in ("(50,", "(60,"), ("&0u32", "&1u32"), ("+= 1", "+= 2"), ("(60,", "(70,"):
+        source = source.replace(old, new)
+        fresh = scanned(source)
+        ran.clear()
+        assert scanned(source, Cache(tmp_path)) == fresh
+        assert len(ran) == 1
