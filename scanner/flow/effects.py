@@ -30,6 +30,7 @@ from .steps import (
     Compare,
     Compute,
     Deploy,
+    Edit,
     Fail,
     Invoke,
     Read,
@@ -101,6 +102,8 @@ class Effects(NamedTuple):
     on_success: Guards | None  # None if it never succeeds
     examined: frozenset[Term]  # the sources whose content some condition depends on
     comparisons: list[Op]  # each `<` and `==` that it evaluates, on any path and with either outcome
+    tests: frozenset[Term]  # the simple conditions that it evaluates, on any path and with either outcome
+    edits: list[Effect[Edit]]
     types: dict[Term, Type]  # of entries and replies
     result: Term | None
     constants: set[Const]  # the named strings that it mentions
@@ -231,6 +234,10 @@ def effects_of(entry: Summary, anchor: Line | Site) -> Effects:
     ]
     tests = {test for condition in {one for each in ran for one in each.tested} for test in tests_in(condition)}
 
+    def edited(summary: Summary, edit: Edit) -> Effect[Edit]:
+        lines = lines_of(reaches.get(summary, top), summary, edit)
+        return Effect(edit, edit, 0, lines, None, True, False, _NO_GUARDS, _NO_GUARDS, None, False, False)
+
     def places(calls: Callable[[Summary], set[tuple[int, object]]]) -> set[object]:
         every = {(each.body, call) for each in ran for call in calls(each)}
         return {(authors.get(body), line - body.origin.line, callee) for body, (line, callee) in every}
@@ -240,6 +247,8 @@ def effects_of(entry: Summary, anchor: Line | Site) -> Effects:
         top.closed(analysed(entry).facts),
         frozenset[Term]().union(*map(examined_by, tests)),
         [test for test in tests if type(test) is Op and test.operator in ("<", "==")],
+        frozenset(tests),
+        [edited(each, edit) for each in ran if each.path for edit in each.edits],
         {term: kind for each in ran for term, kind in _prepared(each).types.items()},
         entry.value,
         {constant for each in ran for constant in each.constants},

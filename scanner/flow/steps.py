@@ -123,6 +123,15 @@ class Compare(Step):
     stored: Term
 
 
+@dataclass(slots=True, eq=False)
+class Edit(Step):
+    """A copy of something stored is changed in memory. It is kept beside the tree, and has no guards."""
+
+    old: Term
+    new: Term
+    is_a_field: bool  # and not a whole local
+
+
 class Movement(NamedTuple):
     method: str
     signer: Term | None  # whom the token asks to sign; None where that is its admin
@@ -243,6 +252,7 @@ class Summary:
     resolved: set[tuple[int, object]] = field(default_factory=set[tuple[int, object]])  # calls, by line and callee
     unresolved: set[tuple[int, object]] = field(default_factory=set[tuple[int, object]])
     tested: list[Term] = field(default_factory=list[Term])  # its conditions, also those that only select a value
+    edits: list[Edit] = field(default_factory=list[Edit])
     analysed: object = None  # kept for `guards.py`
     prepared: object = None  # and for `effects.py`
 

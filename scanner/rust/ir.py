@@ -118,6 +118,7 @@ class Construct(Expression):
 class Assign(Expression):
     place: Expression
     value: Expression
+    line: int
 
 
 @dataclass(slots=True, eq=False, repr=False)

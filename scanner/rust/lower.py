@@ -311,7 +311,7 @@ def _assignment(scope: Scope, node: Node) -> ir.Expression:
         scope.references[place.slot] = owners | scope.owners(place.slot)
         return ir.Let(rebound, value, None)
     scope.may_assign(place)
-    return ir.Assign(place, value)
+    return ir.Assign(place, value, scope.line(node))
 
 
 def _index(scope: Scope, node: Node) -> ir.Expression:

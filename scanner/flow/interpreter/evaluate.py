@@ -8,8 +8,24 @@ from ...rust.items import Function, Variant
 from ...rust.types import NUMBERS
 from ..arithmetic import added, at, cast, has_index
 from ..normal import constant, field, in_each_case, items, opaque, sides_of, tagged, tuple_of, with_field
-from ..steps import Ignore
-from ..terms import FALSE, TRUE, UNIT, UNKNOWN, Choice, Const, Opaque, Record, Tagged, Term, is_a, make
+from ..steps import Edit, Ignore
+from ..terms import (
+    FALSE,
+    TRUE,
+    UNIT,
+    UNKNOWN,
+    Choice,
+    Const,
+    Load,
+    Op,
+    Opaque,
+    Record,
+    Tagged,
+    Term,
+    inputs,
+    is_a,
+    make,
+)
 from .calls import apply, call_method, value_of
 from .frame import Diverged, Frame
 from .functions import Closure, Uncalled
@@ -124,6 +140,8 @@ def _after_call(
         zip(node.arguments, given, after, strict=True) if after != given or Closure in map(type, given) else ()
     ):
         if old is not new:
+            if type(new) is Op and new.operands[0] is old:
+                _note_edit(frame, place, old, new, node.line)
             _store(frame, place, new)
         elif type(old) is Closure and old.body is frame.summary.body and old not in frame.closures_run:
             _forget_assigned(frame, old)
@@ -174,8 +192,24 @@ def _reference(frame: Frame, place: ir.Expression) -> Term:
 def _assign(frame: Frame, node: ir.Assign) -> Term:
     value = evaluate(frame, node.value)
     old = frame.locals[node.place.slot] if isinstance(node.place, ir.Local) else None
+    if old and type(value) is Op and value.operator in ("+", "-") and value.operands[0] is old:
+        _note_edit(frame, node.place, old, value, node.line)
+    elif _is_a_plain_field(node.place):
+        _note_edit(frame, node.place, evaluate(frame, node.place), value, node.line)
     _store(frame, node.place, frame.typed(value, old.type) if old and not value.type else value)
     return UNIT
+
+
+def _is_a_plain_field(place: ir.Expression) -> bool:
+    """Of a local, with no index on the way, so that evaluating it adds no step."""
+    return (
+        type(place) is ir.Field and not place.index and (type(place.base) is ir.Local or _is_a_plain_field(place.base))
+    )
+
+
+def _note_edit(frame: Frame, place: ir.Expression, old: Term, new: Term, line: int) -> None:
+    if old is not new and Load in map(type, inputs(old)):
+        frame.summary.edits.append(Edit(line, old, new, type(place) is ir.Field))
 
 
 def _cast(frame: Frame, node: ir.Cast) -> Term:

@@ -47,7 +47,7 @@ def run_loop(
     places, families = budget.changed_by_loop.get(key) or _first_guess(frame, assigned)
     budget.loops, budget.open_loops = budget.loops + 1, budget.open_loops + 1
     summary, runs = frame.summary, None if budget.is_sharing else budget.runs.copy()
-    ran, tested, typed = summary.ran.copy(), len(summary.tested), len(summary.typed)
+    ran, tested, typed, edits = summary.ran.copy(), len(summary.tested), len(summary.typed), len(summary.edits)
     pending = [frame.exits, *(paths for each in frame.loops for paths in (each.broken, each.continued))]
     lengths = list(map(len, pending))
     while True:
@@ -61,7 +61,7 @@ def run_loop(
         families = families + more_families
         for paths, length in zip(pending, lengths, strict=True):
             del paths[length:]
-        del summary.tested[tested:], summary.typed[typed:]
+        del summary.tested[tested:], summary.typed[typed:], summary.edits[edits:]
         summary.ran, budget.runs = ran.copy(), Counter(runs)
     budget.open_loops -= 1
     budget.changed_by_loop = budget.changed_by_loop | {key: (places, families)} if budget.open_loops else {}
