@@ -50,7 +50,9 @@ RETURNED = "returned"
 
 Facts = frozenset[object]
 NO_FACTS = Facts()
+Fork = frozenset[Facts]  # ways that differ in who signs or proves, one of which is taken
 MAX_FACTS = 400  # of one helper
+MAX_WAYS = 16  # of one fork
 
 _OF_PARTIES = (SIGNS, MATCHED, LISTED, DEBITED, HANDED)
 _TELL_NOTHING = ("has_index", "fits", "decodes", "succeeds")
@@ -64,6 +66,20 @@ class OneOf:
         self.alternatives = [_Alternative(each) for each in alternatives]
         self.varies = any(each.varies for each in self.alternatives)
         self.may_gate = any(each.names_a_signer for each in self.alternatives)
+        self.is_a_fork: bool = any(each.asks_someone for each in self.alternatives)
+
+    def ways(self, known: Facts) -> list[Facts]:
+        """The alternatives that are still possible, with the forks within them spelt out. Empty if too many."""
+        found: list[Facts] = []
+        for each in (each for each in self.alternatives if not each.is_ruled_out(known)):
+            ways = [_settled(each.facts)]
+            for inner in _forks_in(each.facts):
+                further = inner.ways(known | each.facts) or [NO_FACTS]
+                ways = [one | other for one in ways for other in further]
+                if len(ways) > MAX_WAYS:
+                    return []
+            found += ways
+        return found if len(found) <= MAX_WAYS else []
 
 
 class _Alternative:
@@ -71,6 +87,9 @@ class _Alternative:
         conditions, pairs = [each for each in facts if isinstance(each, Term)], _pairs(facts)
         self.facts, self.varies = facts, any(each.varies for each in conditions)
         self.names_a_signer = SIGNED in facts or any(kind == MATCHED for kind, _ in pairs)
+        self.asks_someone = (
+            GATED in facts or PROVED in facts or any(kind == SIGNS for kind, _ in pairs) or bool(_forks_in(facts))
+        )
         self._opposites = {negate(each) for each in conditions if not each.is_vague}
         self._returned = [condition for kind, condition in pairs if kind == RETURNED]
 
@@ -83,16 +102,29 @@ class _Alternative:
 class Guards:
     """Facts, with all that follows from them."""
 
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
+    def __init__(self, facts: Facts, forks: frozenset[Fork] | None = None) -> None:
+        self.facts, self._forks = facts, forks
 
     def __reduce__(self) -> tuple[object, ...]:
-        """What joined paths may yet tell is not worth keeping."""
-        return Guards, (self.settled,)
+        """Of what joined paths may yet tell, only who signs is worth keeping."""
+        return Guards, (self.settled, self.forks)
 
     @property
     def settled(self) -> Facts:
-        return frozenset([each for each in self.facts if type(each) is not OneOf])
+        return _settled(self.facts)
+
+    @property
+    def forks(self) -> frozenset[Fork]:
+        """Where paths with different signers have joined, what holds on each of them besides these facts."""
+        if self._forks is None:
+            found = (frozenset(each.ways(self.facts)) for each in _forks_in(self.facts))
+            self._forks = frozenset(each for each in found if len(each) > 1)
+        return self._forks
+
+    def on(self, way: Facts) -> "Guards":
+        """What holds if that way of a fork is taken."""
+        facts = self.settled | way
+        return Guards(facts | {GATED} if _is_gated(facts, facts) else facts, frozenset())
 
     def __contains__(self, flag: str) -> bool:
         return flag in self.facts
@@ -119,6 +151,14 @@ class Guards:
         for kind, subject in _pairs(self.facts):
             grouped.setdefault(HELD if kind in _ORDERS.values() else kind, set()).add(subject)
         return grouped
+
+
+def _settled(facts: Facts) -> Facts:
+    return frozenset([each for each in facts if type(each) is not OneOf])
+
+
+def _forks_in(facts: Facts) -> list[OneOf]:
+    return [each for each in facts if type(each) is OneOf and each.is_a_fork]
 
 
 def _pairs(facts: Facts) -> list[tuple[str, Term]]:

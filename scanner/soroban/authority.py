@@ -4,12 +4,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..flow.effects import Effect
-from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, PRESENT, PROVED, SIGNS, Guards
-from ..flow.sources import in_order, is_given, is_trusted, leaves, root, sources, stored_in
+from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, NO_FACTS, PRESENT, PROVED, SIGNS, Guards
+from ..flow.sources import caller_controls, in_order, is_given, is_trusted, leaves, root, sources, stored_in
 from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
 from .contract import Contract, Entry
 from .keys import Key
+from .set_up import SetUp
 
 
 class Authority(NamedTuple):
@@ -41,9 +42,59 @@ class Gates:
         if GATED in guards or PROVED in guards:
             return True
         if (entry, guards) not in self._gated:
-            signed = [who for who in entry.signers if guards.holds(who, SIGNS)]
-            self._gated[entry, guards] = any(self.roles(entry, who, guards) is not None for who in signed)
+            forks = self._ways(guards, self._set_up)
+            self._gated[entry, guards] = self._has_a_role(entry, guards) or any(
+                all(self._has_a_role(entry, way) for way in ways) for ways in forks
+            )
         return self._gated[entry, guards]
+
+    def _has_a_role(self, entry: Entry, guards: Guards) -> bool:
+        if GATED in guards or PROVED in guards:
+            return True
+        signed = [who for who in entry.signers if guards.holds(who, SIGNS)]
+        return any(self.roles(entry, who, guards) is not None for who in signed)
+
+    def _ways(self, guards: Guards, set_up: SetUp) -> list[list[Guards]]:
+        """For each fork, the ways that can be taken after set-up."""
+        forks = ([guards.on(way) for way in fork] for fork in guards.forks)
+        return [left for ways in forks if (left := [each for each in ways if not set_up.rules_out(each)])]
+
+    def for_a_stranger(self, entry: Entry, guards: Guards) -> Guards:
+        """With all that holds on the ways that need no role: of "the owner or the admin signs", that the owner does."""
+        forks = self._ways(guards, self._set_up) if guards.forks else []
+        open_ways = ([way.facts for way in ways if not self._has_a_role(entry, way)] for ways in forks)
+        gained = NO_FACTS.union(*(each[0].intersection(*each[1:]) for each in open_ways if each))
+        return guards if gained <= guards.facts else Guards(guards.settled | gained, guards.forks)
+
+    def signer_groups(self, entry: Entry) -> list[list[Term]]:
+        """On every successful call, one address of each group signs. One that always signs is a group of its own."""
+        always = [who for who in entry.signers if entry.on_success.holds(who, SIGNS)]
+        groups = {frozenset([who]) for who in always}
+        for ways in self._ways(entry.on_success, self._deployed):
+            signed = [{who for who in entry.signers if way.holds(who, SIGNS)}.difference(always) for way in ways]
+            if common := signed[0].intersection(*signed[1:]):
+                groups |= {frozenset([who]) for who in common}
+            elif all(signed):
+                groups.add(frozenset[Term]().union(*signed))
+        least = (each for each in groups if not any(other < each for other in groups))
+        places = sorted([at for at, who in enumerate(entry.signers) if who in each] for each in least)
+        return [[entry.signers[at] for at in each] for each in places]
+
+    @cached_property
+    def _deployed(self) -> SetUp:
+        return SetUp(self.contract, (each for each in self.contract.entries if each.name == "__constructor"))
+
+    @cached_property
+    def _set_up(self) -> SetUp:
+        """Also by a call that lets its first caller name a signer: until that has run, no gate keeps anyone out."""
+
+        def hands_over(entry: Entry) -> bool:
+            named = (each for each in entry.writes if each.step.value and caller_controls(each.step.value))
+            is_open = GATED not in entry.on_success and self.first_time_guard(entry) is not None
+            return is_open and any(entry.key(each) in self._main_roles for each in named)
+
+        entries = (each for each in self.contract.entries if each.name == "__constructor" or hands_over(each))
+        return SetUp(self.contract, entries)
 
     def roles(self, entry: Entry, subject: Term, guards: Guards) -> list[Term] | None:
         """The stored state that vouches for `subject` under these guards; None if nothing does."""

@@ -1,7 +1,9 @@
 """One entry point as a stranger meets it: the changes that no gate covers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 from ...flow.effects import Effect
 from ...flow.facts import HANDED, PRESENT, UNSEEN
@@ -13,11 +15,24 @@ from ...soroban.contract import Entry
 from .parties import is_address, orders
 from .values import carries, is_a_question
 
+S = TypeVar("S", bound=Step)
+
 
 class Stranger:
     def __init__(self, entry: Entry, gates: Gates, *, trusts_unseen: bool = True) -> None:
         self.entry, self.contract, self.gates, self.describe = entry, entry.contract, gates, entry.contract.describe
         self._trusts_unseen = trusts_unseen
+        self._met: dict[Effect[Step], Effect[Any]] = {}
+
+    def meets(self, effects: Iterable[Effect[S]]) -> list[Effect[S]]:
+        """Those within reach, each with the guards of the ways that need no role."""
+        return [each for each in map(self._as_met, effects) if self.can_reach(each)]
+
+    def _as_met(self, effect: Effect[S]) -> Effect[S]:
+        if effect not in self._met:
+            guards = self.gates.for_a_stranger(self.entry, effect.guards)
+            self._met[effect] = effect if guards is effect.guards else replace(effect, guards=guards)
+        return self._met[effect]
 
     def can_reach(self, effect: Effect[Step]) -> bool:
         """The gate may also be in code that we could not read, or in a contract that is shown the caller."""
@@ -44,11 +59,11 @@ class Stranger:
 
     @cached_property
     def writes(self) -> list[Effect[Write]]:
-        return [each for each in self.entry.writes if self.can_reach(each)]
+        return self.meets(self.entry.writes)
 
     @cached_property
     def calls(self) -> list[Effect[Invoke]]:
-        return [each for each in self.entry.of(Invoke) if self.can_reach(each)]
+        return self.meets(self.entry.of(Invoke))
 
     @cached_property
     def movements(self) -> list[tuple[Effect[Invoke], Movement]]:
@@ -58,7 +73,7 @@ class Stranger:
     def changes(self) -> list[Effect[Step]]:
         """With the calls that other contracts may obey because this one makes them."""
         commands = [each for each in self.calls if not each.step.movement and not is_a_question(self.entry, each.step)]
-        return [*filter(self.can_reach, self.entry.changes), *commands]
+        return [*self.meets(self.entry.changes), *commands]
 
     def is_a_role(self, write: Effect[Write]) -> bool:
         """Its key holds, or vouches for, an address that signs somewhere."""

@@ -1,0 +1,44 @@
+"""What a condition comes to if some entries hold known values."""
+
+from collections.abc import Mapping
+
+from .arithmetic import compare
+from .normal import all_of, any_of, choice, field, is_variant, negate, payload, tagged
+from .sources import general
+from .terms import UNTOUCHED, Choice, Field, Is, Load, Op, Payload, Slot, Term
+
+
+def assuming(condition: Term, held: Mapping[Slot, Term]) -> Term:
+    """`held` has what the call finds in each slot when it starts. Calculations on those values stay as they are."""
+    done: dict[Term, Term] = {}
+
+    def put_in(term: Term) -> Term:
+        if term not in done:
+            done[term] = rebuilt(term)
+        return done[term]
+
+    def rebuilt(term: Term) -> Term:
+        match term:
+            case Load() if term.version is UNTOUCHED and isinstance(slot := general(term.slot), Slot) and slot in held:
+                return tagged("Some", held[slot])
+            case Is():
+                return is_variant(put_in(term.value), term.tag)
+            case Payload():
+                return payload(put_in(term.whole), term.tag, term.position) if changes(term.whole) else term
+            case Field():
+                return field(put_in(term.whole), term.name) if changes(term.whole) else term
+            case Choice() if any(map(changes, term.parts())):
+                return choice(*map(put_in, term.parts()))
+            case Op(operator="not"):
+                return negate(put_in(term.operands[0]))
+            case Op(operator="and" | "or"):
+                return (all_of if term.operator == "and" else any_of)(map(put_in, term.operands))
+            case Op(operator="==" | "!=" | "<" | "<=") if any(map(changes, term.operands)):
+                return compare(term.operator, *map(put_in, term.operands))
+            case _:
+                return term
+
+    def changes(term: Term) -> bool:
+        return put_in(term) is not term
+
+    return put_in(condition)
