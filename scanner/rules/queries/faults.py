@@ -45,8 +45,9 @@ def _culprit(fault: Fault) -> Item:
     culprit: Item = fault.entry.export.function
     chains = [] if fault.in_entry else [effect.lines for effect, _ in fault.steps]
     for lines in zip(*chains, strict=False):
-        if isinstance(lines[0], Line):
-            culprit = lines[0].item
+        items = {each.item if isinstance(each, Line) else None for each in lines}
+        if len(items) == 1:  # one line may call two helpers
+            culprit = items.pop() or culprit
         if len(set(lines)) > 1:
             break
     return culprit
