@@ -51,6 +51,7 @@ class GraphHit(NamedTuple):
     score: float
     path: str | None
     excerpt: str
+    is_relevant: bool = True  # it holds enough of the query to be more than chance
 
 
 def search_graph(snapshot: Snapshot, query: str, limit: int = 20, kind: str | None = None) -> list[GraphHit]:
@@ -59,7 +60,10 @@ def search_graph(snapshot: Snapshot, query: str, limit: int = 20, kind: str | No
 
     def best(index: FullText) -> list[GraphHit]:
         matches = (each for each in rank(index, query) if not kind or each.kind == kind)
-        hits = [corpus.hit(each.id, each.score, literal) for each in islice(matches, limit + _CANDIDATES)]
+        hits = [
+            corpus.hit(each.id, each.score, literal)._replace(is_relevant=each.relevant)
+            for each in islice(matches, limit + _CANDIDATES)
+        ]
         return sorted(hits, key=lambda hit: (-hit.score, hit.id))[:limit]
 
     hits = CachedIndex(snapshot.project.cache, "graph", corpus.update).read(best) if asked else []
