@@ -11,7 +11,7 @@ from ..flow.terms import Const
 from ..model.symbols import Remark, Symbol, SymbolKind, Use
 from ..rust.items import Alias, Constant, Enum, Function, Impl, Item, MacroDefinition, Struct, Trait, Variant
 from ..rust.modules import LoadedCrate
-from ..rust.types import Type, resolve_type
+from ..rust.types import Type, resolve_type, trait_of
 from ..workspace.tree import SourceTree
 
 _KINDS: dict[type[Item], SymbolKind] = {
@@ -34,7 +34,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT_MARKS = re.compile(r"^\s*(//[/!]?|/\*+|\*(?!/))|\*+/\s*$", re.MULTILINE)
-_LONGEST_TEXT = 600
+_LONGEST_TEXT = 1500
 
 
 def key_of(item: Item) -> str:
@@ -86,10 +86,11 @@ class SymbolReader:
             *(key, _KINDS[type(item)], item.name, owner.name if owner else "", item.module.crate.manifest.name),
             *(origin.path, origin.line, origin.line_of(text.count("\n"))),
             signature=(signature := _signature(item, text)),
-            doc=_prose(self._comments_around(item)),
+            doc=_prose(self._comments_around(item)) or _prose(self._declared_doc(item, owner)),
             value=_value(item, machine) if not MARKER.search(signature) else None,
             remarks=() if is_holder else tuple(remarks),
             words="" if is_holder else " ".join(names),
+            has_body=not isinstance(item, Function) or item.has_body,
         )
 
     def _lines(self, path: str) -> list[str]:
@@ -109,6 +110,12 @@ class SymbolReader:
             return _first_item(rest[start.start() :])
         written = f" = {item.source}" if isinstance(item, Constant) and item.source else ""
         return redact_file(item.origin.path, f"{type(item).__name__.lower()} {item.name}{written}")
+
+    def _declared_doc(self, item: Item, owner: Item | None) -> str:
+        """A method is often described only in its trait."""
+        trait = trait_of(owner) if isinstance(owner, Impl) else None
+        declared = trait.items if trait and not trait.module.crate.is_library else ()
+        return "".join(self._comments_around(each) for each in declared if each.name == item.name)
 
     def _comments_around(self, item: Item) -> str:
         lines, at = self._lines(item.origin.path), item.origin.line - 1
@@ -172,6 +179,8 @@ def _signature(item: Item, text: str) -> str:
     if isinstance(item, Function | Enum | Trait | MacroDefinition):
         code = code.partition("{")[0]
     tidy = re.sub(r",? (?=\))|(?<=\() |,(?= })", "", " ".join(code.split()))
+    if item.origin.expanded:  # its tokens are all apart
+        tidy = re.sub(r" (?=[(:<>,])|(?<=[&<]) |(?<=::) ", "", tidy)
     return tidy.rstrip(";")[:_LONGEST_TEXT]
 
 

@@ -26,6 +26,7 @@ class Symbol(NamedTuple):
     value: str | None = None  # of a constant or a variant, where it is a number or a bool that can be worked out
     remarks: tuple[Remark, ...] = ()  # inside it
     words: str = ""  # the names in its body
+    has_body: bool = True  # False for a method that a trait only declares
 
     @property
     def label(self) -> str:

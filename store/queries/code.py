@@ -107,13 +107,13 @@ class Code:
     def references(self, symbol: Symbol) -> list[Reference]:
         """Every place that calls or names it, by file and line."""
         found = [*map(self._reference, self._by_target.get(symbol.id, ()))]
-        found += [call for call in self._between_contracts if call.target is symbol]
+        found += self._calls_in.get(symbol.id, ())
         return sorted(found, key=lambda each: (each.path, each.line))
 
     def uses(self, symbol: Symbol) -> list[Reference]:
         """All that it calls or names, by line. Each leads to a definition."""
         found = [*map(self._reference, self._by_user.get(symbol.id, ()))]
-        found += [call for call in self._between_contracts if call.user is symbol]
+        found += self._calls_out.get(symbol.id, ())
         return sorted(found, key=lambda each: each.line)
 
     def callers(self, symbol: Symbol) -> list[Reference]:
@@ -202,6 +202,14 @@ class Code:
                     how: How = "possible contract call" if link.edge.possible else "contract call"
                     found[user.id, target.id, line] = Reference(user, target, line, how)
         return list(found.values())
+
+    @cached_property
+    def _calls_in(self) -> dict[str, list[Reference]]:
+        return grouped((call.target.id, call) for call in self._between_contracts)
+
+    @cached_property
+    def _calls_out(self) -> dict[str, list[Reference]]:
+        return grouped((call.user.id, call) for call in self._between_contracts)
 
     @cached_property
     def _runners(self) -> dict[tuple[str, int, str], list[str]]:

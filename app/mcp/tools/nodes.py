@@ -1,21 +1,22 @@
 """Finding a node, and all that is known of one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any, cast
 
 from mcp.server.mcpserver import MCPServer
 from pydantic import Field
 
 from ....scanner.model import ContractNode, Edge, FunctionNode, Json, Node, NoteNode, without_none
+from ....scanner.model.symbols import Symbol
 from ....store.errors import Misuse
 from ....store.memory import anchors, present
 from ....store.memory.store import Memories
 from ....store.project import Project
-from ....store.queries.explain import inquire, note_id
+from ....store.queries.explain import DEFAULT_HITS, Reply, note_id
 from ....store.queries.findings import ranked
 from ....store.queries.links import Link, links
 from ....store.queries.lookup import errors_with, find_function, named
-from ....store.queries.questions.answers import answer_text
 from ....store.queries.statements import section_lines
 from ....store.queries.story import findings_on, story
 from ....store.queries.traces.story import trace_caveats, traced_sections, woven
@@ -23,12 +24,15 @@ from ....store.queries.traces.text import Listing, find_step, listing, term_list
 from ....store.search.graph import search_graph
 from ....store.snapshot import Snapshot
 from ...pipeline.rescan import scanned, searchable
+from ...pipeline.symbols import code_of
 from ...pipeline.tracing import trace_of, tracer, traces
+from ...services.asking import ask
 from ...services.memories import memories_on_first_use
 from .. import shapes
 from ..replies import READ_ONLY, Cursor, clipped, grouped, note, page, paged, size
 
 MOST_HITS = 200
+LISTED = 10
 ANSWER_CHARS = 10_000
 STORY_CHARS = 7_000
 TRACE_CHARS = 7_000
@@ -43,21 +47,26 @@ def register(server: MCPServer, project: Project) -> None:
     @server.tool(annotations=READ_ONLY)
     def search_memory(
         query: str,
-        limit: Annotated[int, Field(ge=1, le=50)] = 10,
-        kind: Annotated[str | None, Field(description="contract, function, storage, error, doc, task, note...")] = None,
+        limit: Annotated[int | None, Field(ge=1, le=50)] = None,
+        kind: Annotated[str | None, Field(description="contract, function, helper, constant, storage, note...")] = None,
         cursor: Cursor = None,
     ) -> shapes.Results:
-        """Search code facts, docs, people's notes and memories. A question ("who can upgrade Pool?", "how does pay
-        work?", "who writes Admin?", "error 7") also gets a direct answer with file:line. Query "*" lists a kind."""
+        """Search code, docs, notes and memories. A question ("why would pay revert?", "who writes Admin?", "where is
+        the fee computed?", "who calls X?", "error 7") gets its answer first, with file:line. Query "*" lists a kind."""
         if not (kind or query.strip(" *")):
             raise Misuse("Give some words to search for, or a kind to list.")
         memories = opened()
         snapshot = searchable(project, memories)
-        most = MOST_HITS if query.strip(" *") else 100_000
-        passages, matches = inquire(snapshot, memories, query, kind, most, tracer(project))
-        rest = {"answer": clipped(answer_text(passages, ANSWER_CHARS), ANSWER_CHARS)} if passages and not cursor else {}
-        rest |= note(snapshot, None if passages or matches else "Nothing matches. Try a name from project_overview.")
+        is_search = bool(query.strip(" *"))
+        reply = ask(snapshot, memories, query, kind, MOST_HITS if is_search else 100_000)
+        told = "" if cursor else clipped(reply.answer_text(is_tight=True), ANSWER_CHARS)
+        rest: Json = {"answer": told} if told else {}
+        is_empty = not (reply.answer.passages or reply.matches)
+        rest |= note(snapshot, "Nothing matches. Try a name from project_overview." if is_empty else None)
+        is_answered = reply.is_question and reply.answer.passages and not limit  # the answer names its own subjects
+        matches = [match.in_brief() for match in reply.see_also] if is_answered else reply.matches
         results = [match.to_json("matched_because") for match in matches]
+        limit = limit or (_affordable(reply, results, rest) if is_search and not cursor else LISTED)
         return cast("shapes.Results", paged("results", results, cursor, limit=limit, **rest))
 
     @server.tool(annotations=READ_ONLY)
@@ -74,6 +83,13 @@ def register(server: MCPServer, project: Project) -> None:
         return cast("shapes.Description", _describe(scanned(project), opened(), id, cursor))
 
 
+def _affordable(reply: Reply, results: list[Json], rest: Json) -> int:
+    """How many hits keep the reply within the length of what `explain` prints. There is always one."""
+    most = len(replace(reply, matches=reply.matches[:DEFAULT_HITS]).text())
+    fitting = (n for n in range(LISTED, 0, -1) if size(paged("results", results, None, limit=n, **rest)) <= most)
+    return next(fitting, 1)
+
+
 def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | None) -> Json:
     found = named(snapshot, name)
     if len(found) == 1:
@@ -87,6 +103,10 @@ def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | N
         error, variant = variants[0]
         return _description(snapshot, memories, error, snapshot.human_text(error.id), cursor, variant)
     namesakes = [node.id for node in found] + [f"{error.id}::{variant}" for error, variant in variants]
+    symbols = [] if namesakes or name.startswith("nod_") else code_of(snapshot).named(name)
+    if len(symbols) == 1:
+        return _symbol_description(snapshot, memories, symbols[0])
+    namesakes += [symbol.id for symbol in symbols]
     close = namesakes or snapshot.suggestions(name) or [hit.id for hit in search_graph(snapshot, name, 5)]
     why = f"{len(namesakes)} nodes go by that name: pass one's id." if namesakes else "No node has that id or name."
     why = "That is a memory: call mem_get." if name.startswith("nod_") else why
@@ -119,6 +139,14 @@ def _description(
 
     remark = note(snapshot, _QUOTED if text or lessons else None)
     return page(entries, cursor, reply)
+
+
+def _symbol_description(snapshot: Snapshot, memories: Memories, symbol: Symbol) -> Json:
+    node = {"id": symbol.id, "kind": symbol.kind, "title": symbol.label, "path": symbol.path, "line": symbol.line}
+    lessons = [("memories", present.brief(memories, memory)) for memory in anchors.about(memories, symbol.id)]
+    head = {"found": True, "node": node, "story": section_lines(code_of(snapshot).story(symbol), 20)}
+    remark = note(snapshot, _QUOTED if lessons else None)
+    return {**head, **grouped(lessons, *_LISTS), "suggestions": [], "total": len(lessons), **remark}
 
 
 def _trace(snapshot: Snapshot, node: Node) -> Json:

@@ -18,7 +18,7 @@ from .sources import did_you_mean, numbered, read_lines
 Direction = Literal["both", "callers", "callees"]
 MAX_DEPTH = 6
 SOURCE_CHARS = 6_000
-_NODE_ID = re.compile(r"^(function|contract|type|error|event):(?!:)")
+_NODE_ID = re.compile(r"^(function|contract|type|error|event|helper|constant|struct|enum|trait|alias|macro):(?!:)")
 _IN_FILE = re.compile(r"^(.*[^:]):([^:].*)$")
 
 

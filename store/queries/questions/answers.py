@@ -1,155 +1,167 @@
-"""A direct answer to a question, from the graph alone: no model, and so nothing that the source does not show."""
+"""A direct answer to a question, from the code alone: no model, and so nothing that the source does not show.
+
+A question's phrasing picks the readers to try, in order. The first that finds its subject answers.
+"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from ....scanner.model import ContractNode, ErrorNode, FunctionNode, Json, Node
-from ...snapshot import Snapshot
+from ....scanner.model import FunctionNode, Node, StorageNode
+from ...search.nearest import stems
 from ..builds import may_be_upgraded, may_upgrade
-from ..lookup import own_contracts
-from ..statements import Fact, Section, at_node, section_lines
 from ..story import story
+from ..traces.story import traced_sections, woven
 from ..wording import full_label, label, some
-from .implied import helper_sections, implied_helpers, implied_parts, named_helpers
-from .mentions import Mentions, mentions
+from . import failures, parts, places
+from . import phrasings as says
+from .inquiry import MOST_IN_FULL, Inquiry, Subjects
 from .namesakes import namesakes
-from .topics import UPGRADES, WRITES, Topic, topics_of
+from .passages import Answer, Passage, passage
+from .topics import UPGRADES, VALUE, WRITES, Absence, Topic, topics_of
 from .words import words
 
-MOST_IN_FULL = 3
-# What a question may single out, and the sections that tell it. The first one is told even when it is empty.
-_ASPECTS = {
-    r"\bwho (can|may) (?!chang|writ|set|updat|modif)|\bauth|\bsign|\bpermission": ("Who may call it", "Entry points"),
-    r"\bwrit|\bchang|\bmodif|\bsets?\b|\bupdat": ("Writes", "Written by", "Entry points"),
-    r"\breads?\b": ("Reads", "Read by", "Storage"),
-    r"\b(who|what|which \w+) (calls?|depends?|uses)\b|\bcallers?\b|\bcalled by": ("Called by",),
-    r"\bdoes\b.*\b(call|depend)\b": ("Calls",),
-    r"\bemit|\bevents?\b": ("Emits", "Emitted by"),
-    r"\brais|\berrors?\b|\bfail|\bpanic": ("Raises", "Variants"),
-    r"\btest": ("Tested by",),
-}
-_TOLD_BY_STEPS = ("Writes", "Written by", "Raises", "Variants", "Emits")
-_ALWAYS = ("About", "Not seen through", "Findings", "Decides who may call")
+Reader = Callable[[Inquiry], Answer | None]
 
 
-@dataclass(frozen=True)
-class Passage:
-    title: str
-    node: Node | None
-    sections: list[Section]
-    wants_steps: bool = False  # what the traces say of its node belongs in it
-    variants: tuple[str, ...] = ()  # of an error, where only some were asked about
-
-    def lines(self, most: int | None = None) -> list[str]:
-        heading = f"{self.title}  ({self.node.id})" if self.node else self.title
-        return [heading, *(f"  {line}" for line in section_lines(self.sections, most))]
-
-    def to_json(self) -> Json:
-        return {"title": self.title, "sections": [section.to_json() for section in self.sections]}
+def answer(asked: Inquiry) -> Answer:
+    """With no passages when nothing can be told: search takes over."""
+    if ":" in asked.question and (node := asked.snapshot.node(asked.question.strip(" `?"))):
+        return _stories(asked, Subjects([node]))
+    if asked.says(says.REASON):
+        return Answer()  # reasons are in what people wrote
+    readers = (reader for pattern, reader in _READERS if asked.says(pattern)) if is_question(asked) else _OF_A_NAME
+    return next((found for reader in readers if (found := reader(asked))), Answer())
 
 
-def answer(snapshot: Snapshot, question: str) -> list[Passage]:
-    """Empty when the question names nothing in the graph and no topic that it can answer: search takes over."""
-    if ":" in question and (node := snapshot.node(question.strip(" `?"))):
-        return [_passage(snapshot, node, "")]
-    if re.match(r"(?i)\s*why\b(?!.*\b(fail|error|panic))", question):  # reasons are in what people wrote
-        return []
-    named, topics = mentions(snapshot, question), topics_of(question)
-    if (helpers := named_helpers(snapshot, question)) and not _names_whole(named, question):
-        return [_wide("Helper functions", helper_sections(snapshot, helpers))]
-    if UPGRADES in topics and not _about_a_function(named, question):
-        return _of_topics(snapshot, named, [topic for topic in topics if topic in (UPGRADES, WRITES)], question)
-    topics = [topic for topic in topics if not (topic.whole_project and named.contracts)]
-    if named.parts or not topics:
-        return _of_implied(snapshot, named, question) or _of_named(snapshot, named, question)
-    return _of_topics(snapshot, named, topics, question)
+def is_question(asked: Inquiry) -> bool:
+    """A name or a few keywords are a search."""
+    has_cue = any(asked.says(pattern) for pattern, _ in _READERS if pattern)
+    return asked.says(says.QUESTION) or (has_cue and bool(asked.hints) and " " in asked.phrasing)
 
 
-def _names_whole(named: Mentions, question: str) -> bool:
-    """`last_paid` may be a helper too, but a key of that name says more."""
-    return bool(named.parts) and not named.other_words and not re.search(r"(?i)\b(call|use|run)s\b", question)
+def _stories(asked: Inquiry, found: Subjects[Node]) -> Answer:
+    if len(found.items) > MOST_IN_FULL:
+        title = f"{len(found.items)} things go by that name (add a contract's name for the whole story)"
+        passages = [passage(title, namesakes(asked.snapshot, found.items, asked.question))]
+    else:
+        snapshot, tracer = asked.snapshot, asked.tracer
+        passages = [passage(n, woven(story(snapshot, n), traced_sections(snapshot, n, tracer))) for n in found.items]
+    return Answer(found.reading("all that is known of {}", full_label), passages, is_story=True)
 
 
-def _about_a_function(named: Mentions, question: str) -> bool:
+def _of_named(asked: Inquiry) -> Answer | None:
+    """Only where the names account for all its words."""
+    named = asked.named
+    nodes = [node for node in named.parts if node in asked.exactly(Node).items] or (
+        [] if asked.words else named.contracts
+    )
+    if not (nodes or asked.words) and asked.says(r"\b(this|the) contract\b") and len(asked.contracts) == 1:
+        nodes = asked.contracts
+    return _stories(asked, Subjects[Node](nodes)) if nodes else None
+
+
+def _of_workings(asked: Inquiry) -> Answer | None:
+    """Asked how liquidations work, it tells of the entry point that is named so, if there is one."""
+    found = asked.functions(acting=True)
+    wanted = stems(" ".join(asked.words))
+    named = [each for each in found.items[:1] if wanted <= stems(each.title) or stems(each.title) <= wanted]
+    return _stories(asked, Subjects[Node](named, found.guess)) if named else None
+
+
+def _of_contract(title: str, reading: str) -> Reader:
+    def read(asked: Inquiry) -> Answer | None:
+        contracts = Subjects[Node]([] if asked.words else asked.named.contracts)
+        return parts.told(asked, contracts, reading, title)
+
+    return read
+
+
+def _of_upgrades(asked: Inquiry) -> Answer | None:
     """Upgrading is an effect: a function need not be called `upgrade` to do it, nor do it because it is."""
-    if any(len(words(part.title)) > 1 and isinstance(part, FunctionNode) for part in named.parts):
-        return True
-    upgraders = [part for part in named.parts if isinstance(part, FunctionNode) and may_upgrade(part)]
-    return 0 < len(upgraders) <= MOST_IN_FULL and not re.search(r"(?i)\b(who|which|can)\b", question)
+    functions = [part for part in asked.named.parts if isinstance(part, FunctionNode)]
+    is_of_function = 0 < sum(map(may_upgrade, functions)) <= MOST_IN_FULL and not asked.says(r"\b(who|which|can)\b")
+    is_of_something_else = asked.says(f"{says.AMOUNT}|{says.FAILURE}|{says.EVENTS}|{says.TESTS}")
+    if is_of_function or is_of_something_else or any(len(words(each.title)) > 1 for each in functions):
+        return None
+    return _of_topics(asked, [topic for topic in topics_of(asked.phrasing) if topic in (UPGRADES, WRITES)])
 
 
-def _wide(title: str, sections: list[Section]) -> Passage:
-    return Passage(title, None, [section for section in sections if section.facts])
+def _of_plain_topics(asked: Inquiry) -> Answer | None:
+    """Where the topics' own words are all that it has."""
+    topics = topics_of(asked.phrasing)
+    is_of_part = asked.exactly(FunctionNode) or asked.exactly(StorageNode)
+    return None if is_of_part or _unexplained(asked, topics) else _of_topics(asked, topics)
 
 
-def _of_topics(snapshot: Snapshot, named: Mentions, topics: list[Topic], question: str) -> list[Passage]:
-    contracts = named.contracts or own_contracts(snapshot)
-    scope = f": {some(map(label, named.contracts))}" if named.contracts else ""
+def _unexplained(asked: Inquiry, topics: list[Topic]) -> list[str]:
+    spans = (found.span() for topic in topics for found in re.finditer(topic.asked_by, asked.phrasing))
+    explained = words(" ".join(asked.phrasing[start:end] + asked.phrasing[end:].split(" ")[0] for start, end in spans))
+    return [word for word in asked.words if word not in explained]
+
+
+def _of_topics(asked: Inquiry, topics: list[Topic]) -> Answer | None:
+    """That there is nothing is said only if every word of the question was understood."""
+    named, contracts, ignored = asked.named.contracts, asked.contracts, _unexplained(asked, topics)
+    scope = f": {some(map(label, named))}" if named else ""
     passages: list[Passage] = []
     for topic in topics if contracts else ():
-        passages.append(_wide(topic.title + scope, topic.tell(snapshot, contracts, question)))
-        if topic is UPGRADES and not named.contracts:  # "and what does it write?" asks of those that can be upgraded
+        sections = topic.tell(asked.snapshot, contracts, asked.phrasing)
+        passages.append(passage(topic.title + scope, (s for s in sections if not (ignored and isinstance(s, Absence)))))
+        if topic is UPGRADES and not named:  # "and what does it write?" asks of those that can be upgraded
             contracts = [each for each in contracts if may_be_upgraded(each)] or contracts
-    return passages
+    if not (passages := [each for each in passages if each.sections]):
+        return None
+    where = f"in {some(map(label, named))}" if named else "in the whole project"
+    rest = f" (leaving out “{' '.join(ignored)}”)" if ignored else ""
+    return Answer(f"{'; '.join(topic.title.lower() for topic in topics)}, {where}{rest}", passages)
 
 
-def _of_implied(snapshot: Snapshot, named: Mentions, question: str) -> list[Passage]:
-    """Only for a question: a bare word or two is a search."""
-    if not named.other_words or not re.match(r"(?i)\s*(wh(o|at|ich|ere|en)|how|can|is|are|do|does)\b", question):
-        return []
-    asked = named.other_words + named.part_words
-    parts = implied_parts(snapshot, named.contracts or own_contracts(snapshot), asked, question)
-    if len(parts) > MOST_IN_FULL:
-        return [_wide(f"Named like “{' '.join(asked)}”", namesakes(snapshot, parts, question))]
-    if parts or named.parts or named.contracts:
-        return [_passage(snapshot, part, question) for part in parts]
-    helpers = implied_helpers(snapshot, asked)
-    return [_wide(f"Helpers named like “{' '.join(asked)}”", helper_sections(snapshot, helpers))] if helpers else []
+def _of_moves(asked: Inquiry) -> Answer | None:
+    return _of_topics(asked, [VALUE])
 
 
-def _of_named(snapshot: Snapshot, named: Mentions, question: str) -> list[Passage]:
-    nodes = named.parts or named.contracts
-    if not nodes and re.search(r"(?i)\b(this|the) contract\b", question) and len(own_contracts(snapshot)) == 1:
-        nodes = own_contracts(snapshot)
-    if len(nodes) <= MOST_IN_FULL or named.variants:
-        passages = [_passage(snapshot, node, question, named.variants) for node in nodes]
-        if passages and named.other_words and re.match(r"(?i)\s*who (can|may)\b", question):
-            missed = f"No entry point or key is named like “{' '.join(named.other_words)}”. This is the nearest."
-            passages[0].sections.insert(0, Section("Not an exact answer", [Fact(missed)]))
-        return passages
-    title = f"{len(nodes)} things go by that name (add a contract's name for the whole story)"
-    return [_wide(title, namesakes(snapshot, nodes, question))]
+def _of_any_topic(asked: Inquiry) -> Answer | None:
+    return _of_topics(asked, topics_of(asked.phrasing))
 
 
-def _passage(snapshot: Snapshot, node: Node, question: str, variants: list[str] | None = None) -> Passage:
-    sections = story(snapshot, node)
-    if variants and isinstance(node, ErrorNode):
-        facts = [fact for section in sections for fact in section.facts if fact.text.partition(" = ")[0] in variants]
-        told = Section("Variants", [at_node(fact.text, node) for fact in facts])
-        return Passage(node.title, node, [told], wants_steps=True, variants=tuple(variants))
-    if re.search(r"(?i)\bhow\b", question):
-        return Passage(full_label(node), node, sections, wants_steps=True)
-    rest = question
-    if isinstance(node, FunctionNode):  # its own name asks for nothing: `set_fee` is no question about what is set
-        rest = re.sub(r"(?i)\bwho (can|may) \w+", "who may call ", re.sub(f"(?i){re.escape(node.title)}", "it", rest))
-    aspects = [titles for pattern, titles in _ASPECTS.items() if re.search(pattern, rest, re.IGNORECASE)]
-    present = {section.title for section in sections}
-    if isinstance(node, FunctionNode | ContractNode):
-        sections += [Section(titles[0], [Fact("None seen.")]) for titles in aspects if not present & set(titles)]
-    wanted = {title for titles in aspects for title in titles}
-    if wanted & {section.title for section in sections}:
-        kept = {*wanted, *_ALWAYS} - ({"Findings"} if isinstance(node, ContractNode) else set[str]())
-        sections = [section for section in sections if section.title in kept]
-    return Passage(
-        full_label(node), node, sections, any(each.title in _TOLD_BY_STEPS for each in sections) or not wanted
-    )
+def _of_named_key(asked: Inquiry) -> Answer | None:
+    """Asked who can change a key that it names, every writer matters, and not only the one that is named so."""
+    return parts.of_writers(asked) if asked.exactly(StorageNode) else None
 
 
-def answer_text(passages: list[Passage], budget: int | None = None) -> str:
-    """Within a budget, every section is shortened before any is dropped, and the first passage last of all."""
-    text = ""
-    for first, others in ((None, None), (40, 20), (20, 10), (10, 5), (10, 1), (5, 1), (3, 1)):
-        text = "\n\n".join("\n".join(each.lines(others if at else first)) for at, each in enumerate(passages))
-        if budget is None or len(text) <= budget:
-            break
-    return text
+_READERS: list[tuple[str, Reader]] = [
+    (says.ANY, failures.of_message),
+    (says.ANY, failures.of_variant),
+    (says.SYMPTOM, failures.of_symptom),
+    (UPGRADES.asked_by, _of_upgrades),
+    (says.ANY, _of_plain_topics),
+    (says.FAILURE, failures.of_function),
+    (says.EVENTS, parts.of_events),
+    (says.TESTS, parts.of_tests),
+    (says.CALLEES, places.of_callees),
+    (says.CALLEES, _of_contract("Calls", "the contracts that {} calls")),
+    (says.CALLEES, parts.of_calls),
+    (says.EFFECTS, parts.of_effects),
+    (says.CALLERS, _of_contract("Called by", "what calls {}")),
+    (says.CALLERS, parts.of_key_users),
+    (f"{says.CALLERS}|{says.EVENTS}", places.of_users),
+    (says.LIFETIME, parts.of_lifetime),
+    (says.AMOUNT, places.of_constant),
+    (VALUE.asked_by, parts.of_moves),
+    (says.MOVING, _of_moves),
+    (says.ROLE, parts.of_role),
+    (says.not_where(says.WRITING), _of_named_key),
+    (says.not_where(says.SIGNERS), parts.of_signers),
+    (says.WRITING, parts.of_writers),
+    (says.READING, parts.of_readers),
+    (says.STORED, parts.of_key),
+    (says.ANY, _of_named),
+    (says.ANY, places.of_symbol),
+    (says.WORKINGS, _of_workings),
+    (says.PLACE, places.of_place),
+    (says.ANY, _of_any_topic),
+    (r"^what.?s? (is|are|the)\b", places.of_constant),
+    (r"^who\b", parts.of_signers),
+    (says.ANY, places.of_place),
+]
+_OF_A_NAME: list[Reader] = [failures.of_variant, _of_named, places.of_symbol, _of_plain_topics]

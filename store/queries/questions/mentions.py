@@ -21,7 +21,7 @@ from ....scanner.model import (
 from ...snapshot import Snapshot
 from ..links import touched
 from ..lookup import own_contracts, side_role
-from .words import is_plain, words
+from .words import is_plain, spelt_as_code, words
 
 PARTS = ("function", "storage", "error", "event", "type")
 _FILLER = ("soroban", "stellar", "contract")
@@ -32,9 +32,10 @@ _KIND_WORDS = {"key": "storage", "struct": "type", "method": "function"} | {kind
 _ARTICLES = ("the", "a", "an", "this", "that", "our")
 _BEFORE: dict[Role, str] = {
     "place": r"in|of|on|from|upgrades?",
-    "actor": r"do|does|calls?",
+    "actor": r"do|does|would|will|calls?|calling",
     "state": r"(change|set|write|update|modify|read|store)s?",
 }
+_OBJECT = r"(writes|reads|calls|uses|changes|sets|updates|modifies|emits|call) \w+"  # a name, however plain
 _ABOUT_STATE = re.compile(r"(?i)\b(chang|set|writ|updat|modif|stor|replac|expir|ttl|can the|who is|\w+ reads)")
 
 
@@ -76,7 +77,8 @@ def _spellings(part: Node) -> list[str]:
     if isinstance(part, StorageNode):
         return [part.key, part.key.rpartition("::")[2], part.key.removesuffix("_KEY"), part.ledger_name]
     variants = part.variants if isinstance(part, ErrorNode) else ()
-    return [part.title, *(variant.name for variant in variants)]
+    topics = [part.topic] if isinstance(part, EventNode) else []
+    return [part.title, *topics, *(variant.name for variant in variants)]
 
 
 def _pieces(name: str) -> set[str]:
@@ -88,7 +90,12 @@ def _pieces(name: str) -> set[str]:
 class Mentions:
     contracts: list[ContractNode] = field(default_factory=list[ContractNode])
     parts: list[Node] = field(default_factory=list[Node])  # functions, keys, errors, events and types
+    namesakes: list[Node] = field(default_factory=list[Node])  # the parts, and those of other kinds with their names
+    actors: list[Node] = field(default_factory=list[Node])  # those that stand where only a function can: "does pay"
     variants: list[str] = field(default_factory=list[str])  # of the errors among them
+    codes: list[str] = field(default_factory=list[str])  # of errors, as `#7`
+    is_ambiguous: bool = False  # a word that was taken for a part may mean a contract
+    is_pinned: bool = False  # a contract is named as the place to look in
     part_words: list[str] = field(default_factory=list[str])  # the words that named the parts
     other_words: list[str] = field(default_factory=list[str])  # those that name nothing, and are no part of asking
 
@@ -104,11 +111,16 @@ class _Mention:
 def mentions(snapshot: Snapshot, question: str) -> Mentions:
     asked = words(question)[:200]
     kinds = {_KIND_WORDS[stem] for word in asked if (stem := word.removesuffix("s")) in _KIND_WORDS}
-    quoted = re.findall(r"`([^`]+)`", question) + re.findall(r"(?i)\bdoes (\S+) (?:work|do)\b", question)
+    quoted = [part for name in spelt_as_code(question) for part in name.split(".")]
+    quoted += re.findall(r"(?i)\bdoes (\S+) (?:work|do)\b", question)
     forced = {*map(joined, quoted), "".join(asked)} - {"it", "this", "that"}
-    found = list(_longest_names(names(snapshot), asked, forced))
+    index, joints = names(snapshot), _joints(question)
+    found = list(_longest_names(index, asked, joints, forced))
+    if re.fullmatch(_OBJECT, " ".join(asked[-2:])) and not any(each.span.stop == len(asked) for each in found):
+        found = list(_longest_names(index, asked, joints, {*forced, asked[-1]}))
 
-    named, of_parts = Mentions(), _coded_errors(snapshot, question)
+    of_parts = _coded_errors(snapshot, question)
+    named = Mentions(codes=[mention.name for mention in of_parts])
     last: tuple[int, list[ContractNode]] = (-1, [])  # where the latest contract's name ended, and whom it meant
     for mention in found:
         candidates = mention.candidates
@@ -122,28 +134,44 @@ def mentions(snapshot: Snapshot, question: str) -> Mentions:
         else:
             of_parts.append(mention)
 
-    pinned = any(mention.role == "place" and mention not in of_parts for mention in found)
+    named.is_pinned = any(mention.role == "place" and mention not in of_parts for mention in found)
     for mention in of_parts:
         nodes = _within(snapshot, mention.candidates.parts, named.contracts)
-        if not (nodes or pinned):  # "who can deploy a pool?" asks of the factory
+        if not (nodes or named.is_pinned):  # "who can deploy a pool?" asks of the factory
             nodes = [node for node in _own(snapshot, mention.candidates.parts) if isinstance(node, FunctionNode)]
+        named.is_ambiguous |= any(ends_with(each, mention.name) for each in mention.candidates.nicknamed)
+        named.actors += only(FunctionNode, nodes) if mention.role == "actor" else []
+        named.namesakes += [node for node in nodes if node not in named.namesakes]
         nodes = [node for node in nodes if node.kind in kinds] or _likeliest(nodes, mention.role, question)
         named.parts += [node for node in nodes if node not in named.parts]
         variants = (variant for node in nodes if isinstance(node, ErrorNode) for variant in node.variants)
         named.variants += [variant.name for variant in variants if mention.name in _variant_names(variant)]
         (named.part_words if nodes else named.other_words).extend(asked[at] for at in mention.span)
     taken = {at for mention in found for at in mention.span}
-    named.other_words += [word for at, word in enumerate(asked) if at not in taken and not is_plain(word)]
+    left = ((at, word) for at, word in enumerate(asked) if at not in taken)
+    named.other_words += [word for at, word in left if not is_plain(word) or {at, at + 1} & joints]
     return named
 
 
-def _longest_names(index: dict[str, Candidates], asked: list[str], forced: set[str]) -> Iterator[_Mention]:
+def _joints(question: str) -> set[int]:
+    """Where two words meet inside an identifier: `set_shares` does not name the key `Shares`."""
+    joints: set[int] = set()
+    for name in re.finditer(r"\w*(_|[a-z][A-Z])\w*", question):
+        first = len(words(question[: name.start()]))
+        joints.update(range(first + 1, first + len(words(name[0]))))
+    return joints
+
+
+def _longest_names(
+    index: dict[str, Candidates], asked: list[str], joints: set[int], forced: set[str]
+) -> Iterator[_Mention]:
     start = 0
     while start < len(asked):
         for end in range(min(len(asked), start + _LONGEST_NAME), start, -1):
             typed = "".join(asked[start:end])
             name = typed if typed in index else typed.removesuffix("s")
-            if name in index and (typed in forced or not all(map(is_plain, asked[start:end]))):
+            is_a_name = name in index and joints.isdisjoint((start, end))
+            if is_a_name and (typed in forced or not all(map(is_plain, asked[start:end]))):
                 yield _Mention(name, range(start, end), index[name], _role(asked, start, end))
                 start = end - 1
                 break
@@ -154,6 +182,8 @@ def _role(asked: list[str], start: int, end: int) -> Role:
     if {"contract", "contracts"} & set(asked[end - 1 : end + 1]) or asked[end : end + 1] == ["upgradeable"]:
         return "place"
     before = next((word for word in reversed(asked[:start]) if word not in _ARTICLES), "")
+    if before in ("do", "does", "can") and asked[start - 1] in _ARTICLES:  # a function's name takes no article
+        return "place"
     return next((role for role, pattern in _BEFORE.items() if re.fullmatch(pattern, before)), None)
 
 

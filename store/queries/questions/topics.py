@@ -39,6 +39,7 @@ from ..wording import bare_name, holding, key_name, label, some, upgrade_phrase
 
 Teller = Callable[[Snapshot, list[ContractNode], str], list[Section]]
 MOST_IN_FULL = 3
+_WAYS = {" out": r"\b(out|leaves?|send|drain)\b", " in from": r"\b(into|enters?)\b"}
 
 
 @dataclass(frozen=True)
@@ -46,11 +47,16 @@ class Topic:
     title: str
     asked_by: str  # a pattern
     tell: Teller
-    whole_project: bool = False  # a contract's own story tells it better
+
+
+class Absence(Section):
+    """Says that there is nothing, which is only as true as the reading of the question."""
 
 
 def topics_of(question: str) -> list[Topic]:
-    return [topic for topic in TOPICS if re.search(topic.asked_by, question, re.IGNORECASE)]
+    """`question` is in lower case, here and for each teller."""
+    found = [topic for topic in TOPICS if re.search(topic.asked_by, question)]
+    return [topic for topic in found if not (topic.asked_by == _SIGNED and re.search(_UNSIGNED, question))]
 
 
 def _rows(snapshot: Snapshot, contracts: list[ContractNode]) -> list[AuthorityRow]:
@@ -62,7 +68,7 @@ def row_fact(snapshot: Snapshot, row: AuthorityRow) -> Fact:
 
 
 def _or_else(title: str, facts: list[Fact], nothing: str) -> Section:
-    return Section(title, facts or [Fact(nothing)])
+    return Section(title, facts) if facts else Absence(title, [Fact(nothing)])
 
 
 def _open(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
@@ -92,6 +98,8 @@ def _value(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> 
         for row in _rows(snapshot, contracts)
         if (chosen := [move for move in row.value if not only or move.startswith(tuple(only))])
     ]
+    if way := next((way for way, pattern in _WAYS.items() if re.search(pattern, question)), None):
+        moves.sort(key=lambda move: way not in move.text)
     tokens = [] if only else touched(snapshot, contracts, AssetNode)
     assets = [at_node(token_use(asset, with_contract=True), asset) for asset in tokens]
     nothing = f"No entry point was seen to {' or '.join(only) or 'move'} a token through a token client."
@@ -109,8 +117,11 @@ def _storage(snapshot: Snapshot, contracts: list[ContractNode], question: str) -
         return at_node(f"{owner}{key_name(key)}{holding(key)}; {ttl}; written by {writers}", key)
 
     fates = {"temporary": "lost on expiry", "persistent": "archived on expiry", "instance": "archived with it"}
-    tiers = [tier for tier in TIERS if tier in question.lower()] or reversed(TIERS)
+    tiers = [tier for tier in TIERS if tier in question] or (
+        ["temporary"] if re.search(_LOST, question) else TIERS[::-1]
+    )
     by_tier = {tier: [fact(key) for key in keys if key.durability == tier] for tier in tiers}
+    by_tier = {tier: facts for tier, facts in by_tier.items() if facts} if keys and len(tiers) > 2 else by_tier
     return [_or_else(f"{tier.capitalize()} ({fates[tier]})", facts, "None.") for tier, facts in by_tier.items()]
 
 
@@ -131,7 +142,7 @@ def _story_section(title: str) -> Teller:
     def tell(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
         sections = ((contract, section) for contract in contracts for section in story(snapshot, contract))
         found = [Section(label(contract), section.facts) for contract, section in sections if section.title == title]
-        return found or [Section(title, [Fact("None seen.")])]
+        return found or [Absence(title, [Fact("None seen.")])]
 
     return tell
 
@@ -188,9 +199,9 @@ def upgrades(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[
     unsure = [contract for contract in contracts if contract.upgradeable is None]
     unknown = [_unknown(contract) for contract in unsure if not contract.optional_upgrades]
     if len(fixed) == len(contracts):
-        return [Section("Nobody", [Fact(f"No entry point replaces the code of {some(fixed, 12)}.")])]
+        return [Absence("Nobody", [Fact(f"No entry point replaces the code of {some(fixed, 12)}.")])]
     if not rows:
-        sections.append(Section("Nobody, as far as was seen", [Fact("No entry point was seen to replace its code.")]))
+        sections.append(Absence("Nobody, as far as was seen", [Fact("No entry point was seen to replace its code.")]))
     fixed_facts = [Fact(some(fixed, 12))] if fixed else []
     return [*sections, Section("Cannot replace their code", fixed_facts), Section("Cannot be told", unknown)]
 
@@ -233,6 +244,7 @@ _UNSIGNED = (
     r"\b(any(one|body)|permissionless|un(protected|authenticated|gated|guarded))\b"
     r"|\b(no|not|without|missing|lacks?) (\w+ )?(require_)?(auth|sign)"
 )
+_LOST = r"\b(lost|for good|forever|permanently)\b"
 _MONEY = r"\b(funds|money|tokens|assets|mint|burn|clawback)\b|\b(which|what) (token|asset)\b|\bmoves? value"
 _SIGNED = (
     r"\bwho (can|may) (call|do) (what|which)|\b(require|need)\w*[ _](\w+ )?(auth|sign)"
@@ -243,18 +255,21 @@ _RISKS = r"\b(findings?|warnings?|risks?|risky|vulnerab\w+|wrong|(un)?safe|secur
 UPGRADES = Topic(
     "Who can upgrade", r"\bupgrad(e|es|ed|e?able)\b|\b(replace|update|change)s? (\w+ )?(code|wasm)", upgrades
 )
-WRITES = Topic("What the entry points write", r"\bwh(at|ich)\b.*\bwrit(es?|ten)\b", _written, whole_project=True)
+WRITES = Topic(
+    "What the entry points write", r"(?<!points )(?<!functions )(?<!who )(?<!what )\bwrit(es?|ten)\W*$", _written
+)
+VALUE = Topic("What moves value", _MONEY, _value)
 TOPICS = (
     UPGRADES,
     WRITES,
     Topic("Entry points that ask for no signature", _UNSIGNED, _open),
-    Topic("Who may call what", rf"^(?!.*({_UNSIGNED})).*({_SIGNED})", _signers),
-    Topic("What moves value", _MONEY, _value),
-    Topic("Storage", r"\b(storage|keys|ttl|expir\w+|temporary|persistent|archived|stores?|is stored)\b", _storage),
+    Topic("Who may call what", _SIGNED, _signers),
+    VALUE,
     Topic(
-        "Calls", r"\bcalls? (wh\w+|each|other)|\b(cross.contract|call graph|interact)", _story_section("Calls"), True
+        "Storage", _LOST + r"|\b(storage|keys|ttl|expir\w+|temporary|persistent|archived|stores?|is stored)\b", _storage
     ),
-    Topic("Events", r"\bevents\b|\bemit", _story_section("Emits"), whole_project=True),
+    Topic("Calls", r"\bcalls? (wh\w+|each|other)|\b(cross.contract|call graph|interact)", _story_section("Calls")),
+    Topic("Events", r"\bevents\b|\bemit", _story_section("Emits")),
     Topic("Errors", r"\berror(s| codes)\b", _errors),
     Topic("Tests", r"\b(un)?tested\b|\bcoverage\b", _untested),
     Topic("Contracts", r"\b(what|which|list)( the| all)? (contracts|entry points) ?(are there|exist|\W*$)", _contracts),

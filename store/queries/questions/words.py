@@ -1,35 +1,63 @@
-"""The words of a question and of a name, in forms that can be compared."""
+"""The words of a question: those that ask, and those that say what about."""
 
 import re
 
+from ...search.nearest import stem
+from ...search.words import STOP_WORDS
+
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_ENDING = re.compile(r"(?<=\w{3})(ions?|als?|ing|ed|es|e|s)$")
-# The words that questions are made of. Alone, one names a node only in backticks or in "how does ... work".
-_ASKING = frozenset(
-    """a able about all allowed an and any anybody anyone are at be by call called caller can change code contract could
-    data describe did do doe does each emit entry error event every explain for from function get happen has have here
-    how i if in info into is it its key list may me method move need no not of on or our please point project raise read
-    require return set should show sign storage store stored tell that the their there these they this to type update
-    use used value we what when where which who whose why will with work write you""".split()  # noqa: SIM905
+_CONTRACTION = re.compile(r"(?<=\w)((?<!ca)n['\u2019]t|(?<=can)['\u2019]t|['\u2019](s|m|d|re|ve|ll))\b")
+_AS_CODE = re.compile(r"`([^`]+)`|(\b\w+(?:(?:::|\.)\w+)+|\b\w*(?:_|[a-z][A-Z])\w*|\b\w+(?=\(\))|(?<=\w )[A-Z]\w+)")
+# The words that questions are made of. One names a node only if it is spelt as code, or nothing else is named.
+_ASKING = STOP_WORDS | frozenset(
+    """able all allowed anybody anyone call called caller change code contract data describe doe emit entry error event
+    every explain function get happen info key list method move need point project raise read require return set show
+    sign storage store stored tell type update use used value work write""".split()  # noqa: SIM905
 )
-# Verbs that contracts use for one and the same thing.
-_ALIKE = (("pause", "kill", "freeze", "halt", "stop"), ("unpause", "unkill", "unfreeze", "resume"))
+# These may be names too, but mostly say what is asked. They tell candidates apart, and never rule one out.
+_CUES = frozenset(
+    stem(word)
+    for word in """actually address after again anything appoint argument assign auth authorize back before bump
+    calculate callee caller cannot cause check come compute condition cover decide decrement define depend
+    derive determine directly effect enforce ensure enter entrypoint exactly exist expire extend external fail
+    failure field find fire gate give go handle helper implement increment interact invoke keep kept know last
+    leave let lifetime like live located logic long look make many mean modify much mutate need never off one
+    other out outgoing over panic parameter permission permissioned possible power precondition prevent
+    privilege protect publish reach reason reference reject replace requirement restrict revert role rotate see
+    side signature site someone something state switch take talk test thing throw thrown touch transaction tree
+    trigger ttl turn tx under up usage validate verify want way whether whom written wrong
+    """.split()  # noqa: SIM905
+)
 
 
 def words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(text)]
+    return [word.lower() for word in _WORD.findall(_CONTRACTION.sub("", text))]
 
 
 def is_plain(word: str) -> bool:
     return word in _ASKING or word.removesuffix("s") in _ASKING
 
 
-def stems(text: str) -> set[str]:
-    """Gentler than the search's stemmer, to which a liquidation is liquidity."""
-    return {
-        _stem(next((verbs[0] for verbs in _ALIKE if _stem(word) in map(_stem, verbs)), word)) for word in words(text)
-    }
+def is_cue(word: str) -> bool:
+    return is_plain(word) or stem(word) in _CUES or stem(word) in _ASKING_STEMS
 
 
-def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
+def spelt_as_code(question: str) -> list[str]:
+    """What is in backticks, or has an underscore, a path, brackets, or a capital that no sentence explains."""
+    return [(quoted or bare).removesuffix("()") for quoted, bare in _AS_CODE.findall(question)]
+
+
+def without_preamble(text: str) -> str:
+    """Drops what leads up to a question ("I am writing an indexer."), unless the question needs it."""
+    *before, last = re.split(r"(?<=[a-z][.!])\s+", text.strip())
+    preamble = " ".join(before)
+    is_needed = spelt_as_code(preamble) or re.search(r'[\d"]', preamble) or re.search(r"\b(it|that|this)\b", last)
+    return last if last.endswith("?") and len(last.split()) > 3 and not is_needed else text
+
+
+def without_names(question: str) -> str:
+    """`set_fee` is no question about what is set."""
+    return re.sub(r"`[^`]+`|\"[^\"]+\"|\b(?!require_auth)\w*(_|[a-z][A-Z]|::)[\w:]*", "it", question).lower().strip()
+
+
+_ASKING_STEMS = frozenset(map(stem, _ASKING - STOP_WORDS))

@@ -112,7 +112,7 @@ def _gathered(snapshot: Snapshot, traces: Traces, same: Callable[[Node, TraceSte
     for id, trace in traces.items():
         if (function := snapshot.get(id, FunctionNode)) is None:
             continue
-        for step, conditions in _own_steps(trace.steps, ()):
+        for step, conditions in own_steps(trace.steps, ()):
             if mark := same(function, step):
                 identity = _NAMESAKE.sub("", repr(mark)), step.sites[-1:]
                 known = found.setdefault(identity, _Occurrences(function, trace, step, list(conditions)))
@@ -124,13 +124,13 @@ def _gathered(snapshot: Snapshot, traces: Traces, same: Callable[[Node, TraceSte
     return list(found.values())
 
 
-def _own_steps(steps: Sequence[TraceStep], conditions: tuple[str, ...]) -> Iterator[tuple[TraceStep, tuple[str, ...]]]:
+def own_steps(steps: Sequence[TraceStep], conditions: tuple[str, ...]) -> Iterator[tuple[TraceStep, tuple[str, ...]]]:
     """Each with the branches around it, and the early exits before it. Another contract's steps are its own affair."""
     for step in steps:
         yield step, conditions
         if not step.is_other_contract:
             inner = f"if {step.condition}" if step.condition else step.text if step.kind == "loop" else None
-            yield from _own_steps(step.steps, (*conditions, inner) if inner else conditions)
+            yield from own_steps(step.steps, (*conditions, inner) if inner else conditions)
         if step.kind == "if" and step.steps and _is_an_exit(step.steps[-1]):
             conditions = *conditions, f"unless {step.condition}"
 

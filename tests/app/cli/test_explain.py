@@ -36,7 +36,7 @@ def test_upgrading_is_found_by_its_effect_not_its_name(shop, cli):
 
 
 def test_a_question_gets_the_part_that_it_asks_for(shop, cli):
-    assert set(sections(cli, "what does set_fee write?")) == {"About", "Steps, in running order", "Writes"}
+    assert set(sections(cli, "what does set_fee write?")) == {"About", "Writes"}
     assert sections(cli, "what does `fee` write?")["Writes"] == "None seen."
     assert "Shop.set_fee" in sections(cli, "who can change the fee?")["Written by"]
     assert "Shop.refund" in sections(cli, "what can the admin do?")["Decides who may call"]

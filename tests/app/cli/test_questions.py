@@ -33,6 +33,7 @@ impl {name} {{
         e.storage().instance().set(&Key::Config, &config);
     }}
     pub fn swap(e: Env, user: Address) {{ user.require_auth(); settle_liquidation(&e); }}
+    /// Pauses trading.
     pub fn kill_swap(e: Env) {{ only_admin(&e); e.storage().instance().set(&Key::Killed, &true); }}
     pub fn is_swap_killed(e: Env) -> bool {{ e.storage().instance().has(&Key::Killed) }}
     pub fn renew(e: Env, code: BytesN<32>) {{ only_admin(&e); e.deployer().update_current_contract_wasm(code); }}
@@ -79,7 +80,7 @@ def test_the_words_around_a_name_tell_a_contract_from_a_key(ask):
     assert list(ask("who can upgrade the pools?")) == ["Who can upgrade: FlatPool, RangedPool, CurvedPool"]
 
 
-def test_a_deed_is_found_under_another_verb_and_no_getter_is(ask):
+def test_a_deed_is_found_by_the_projects_own_comments_and_no_getter_is(ask):
     assert list(ask("who can pause swaps in the router?")) == ["PoolRouter.kill_swap"]
 
 
@@ -98,8 +99,9 @@ def test_namesakes_that_agree_share_a_line(ask):
 
 
 def test_a_helper_is_told_by_the_entry_points_that_run_it(ask):
-    assert only(ask("who calls settle_liquidation?"))["hub::settle_liquidation"][0] == "Run by PoolRouter.swap"
-    assert "flat::settle_liquidation" in only(ask("how do liquidations work?"))
+    told = ask("who calls settle_liquidation?")["hub::settle_liquidation"]
+    assert told["Called by"] == told["Entry points that reach it"] == ["PoolRouter.swap"]
+    assert "flat::settle_liquidation" in ask("how do liquidations work?")
 
 
 def test_questions_about_the_whole_project(ask):
@@ -114,9 +116,9 @@ def test_why_is_left_to_what_people_wrote(ask):
     assert ask("why do we keep the volume?") == {}
 
 
-def test_a_deed_that_nothing_is_named_for_is_not_passed_off_as_answered(ask):
-    assert "“cancel”" in ask("who can cancel a swap in the router?")["PoolRouter.swap"]["Not an exact answer"][0]
-    assert "Not an exact answer" not in ask("who can swap in the router?")["PoolRouter.swap"]
+def test_a_deed_that_nothing_is_named_for_is_not_passed_off_as_answered(ask, cli):
+    assert "the first lacks “cancel”" in cli("explain", "who can cancel a swap in the router?").out
+    assert cli("explain", "who can swap in the router?").out.startswith("Read as: who may call PoolRouter.swap.\n")
 
 
 def test_a_contract_with_code_that_is_not_seen_through_is_not_called_fixed(project, cli):

@@ -168,7 +168,7 @@ def test_the_steps_lead_only_where_they_are_the_answer(bank, cli):
 
     how, errors = titles("how does give work?"), titles("which errors does give raise?")
     assert how.index("Steps, in running order") < how.index("Raises")
-    assert errors.index("Raises") < errors.index("Steps, in running order")
+    assert errors[0] == "It fails with, in running order"
 
 
 def test_explain_the_agents_tool_and_the_exports_tell_the_same_steps(demo, cli):
