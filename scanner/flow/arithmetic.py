@@ -42,6 +42,7 @@ from .terms import (
 MAX_DEPTH = 120  # of one calculation
 MAX_PARTS = 1000  # of one struct, variant or list
 _LARGEST = 1 << 512
+_FIXED = (Const, Tagged)  # the terms that may stand for a known number
 _WIDTHS = {"size": 32}  # Wasm is a 32-bit target
 
 
@@ -81,10 +82,13 @@ def range_of(kind: Type | None) -> tuple[int, int] | None:
 
 def calculate(name: str, *operands: Term) -> Term:
     """On whole numbers of any size. Whether the result fits its type is for `fits`, or a `Compute` step."""
-    kinds = (each.type for each in (operands[:1] if name in OF_THE_LEFT_TYPE else operands))
-    kind = next((each for each in kinds if each and type(each.head) is not Enum), None)  # a cast variant keeps its type
-    numbers = [number_of(as_number(each)) for each in operands]
-    if None not in numbers and name in _FOLDED:
+    kind = None
+    for each in operands[:1] if name in OF_THE_LEFT_TYPE else operands:
+        if each.type and type(each.type.head) is not Enum:  # a cast variant keeps its type
+            kind = each.type
+            break
+    may_be_fixed = name in _FOLDED and type(operands[0]) in _FIXED and type(operands[-1]) in _FIXED
+    if may_be_fixed and None not in (numbers := [number_of(as_number(each)) for each in operands]):
         try:
             if abs(result := _FOLDED[name](*numbers)) < _LARGEST:
                 return cast(constant(result), kind) if name == "<<" and kind else constant(result, kind)
@@ -108,7 +112,7 @@ def small_enough(value: Term) -> Term:
 
 @remembered
 def _size(value: Term) -> int:
-    return 1 + sum(map(_size, value.parts())) if isinstance(value, Record | Tagged | Items) else 1
+    return 1 + sum(map(_size, value.parts())) if type(value) in (Record, Tagged, Items) else 1
 
 
 def fits(value: Term) -> Term:

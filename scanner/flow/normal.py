@@ -1,7 +1,7 @@
 """Builds conditions and data in normal form, so that two spellings of one thing are one term."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import fields as declared_fields
+from functools import lru_cache
 
 from ..rust.items import Struct, Variant
 from ..rust.types import NUMBERS, Type, fuller, member_types, substitute
@@ -28,6 +28,7 @@ from .terms import (
     Tag,
     Tagged,
     Term,
+    arguments_of,
     is_a,
     make,
     remembered,
@@ -51,7 +52,7 @@ def op(operator: str, *operands: Term, type: Type | None = None) -> Op:
 
 def opaque(name: str, inputs: Iterable[Term], type: Type | None = None, kind: str = "pure") -> Opaque:
     """A function of nothing, such as a random number, may give anything."""
-    given = tuple(each for each in inputs if not is_a(each, "Env"))
+    given = tuple([each for each in inputs if each.type is None or each.type.head != "Env"])
     return make(Opaque, name, given, kind if given or kind != "pure" else "unknown", type)
 
 
@@ -112,6 +113,8 @@ def _junction(operator: str, conditions: Iterable[Term], neutral: Term, deciding
 def _without_other_constants(conditions: dict[Term, None], settling: str) -> dict[Term, None]:
     """`x != 1 && x == 2` is `x == 2`, and likewise for their opposites."""
     tests = [each for each in conditions if type(each) is Op and each.operator in ("==", "!=") and not each.is_vague]
+    if len(tests) < 2:
+        return conditions
     fixed = {each.operands[0]: each.operands[1] for each in tests if each.operator == settling}
     implied = [
         each
@@ -173,7 +176,8 @@ def _merged(condition: Term, then: Term, otherwise: Term) -> Term | None:
     is_alike = base or (names == other_names and then.type and otherwise.type and then.type.head == otherwise.type.head)
     if base is not other_base or not is_alike:
         return None
-    parts = {name: choice(condition, field(then, name), field(otherwise, name)) for name in (*names, *other_names)}
+    every = names if names == other_names else dict.fromkeys((*names, *other_names))
+    parts = {name: choice(condition, field(then, name), field(otherwise, name)) for name in every}
     return record(fuller(then.type, otherwise.type), parts, base)
 
 
@@ -227,12 +231,17 @@ def record(type: Type | None, fields: dict[str, Term], base: Term | None = None)
             fields, base = base.fields | fields, base.base
         if base is not None and not (fields := {n: v for n, v in fields.items() if v is not field(base, n)}):
             return base
-    names = tuple(sorted(fields, key=lambda name: name.rjust(4) if name.isdigit() else name))
-    return make(Record, names, tuple([fields[name] for name in names]), base, type)
+    names = _in_order(tuple(fields))
+    return make(Record, names, tuple(map(fields.__getitem__, names)), base, type)
+
+
+@lru_cache(4096)
+def _in_order(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=lambda name: name.rjust(4) if name.isdigit() else name))
 
 
 def tuple_of(values: Sequence[Term]) -> Term:
-    kind = Type("()", tuple(value.type for value in values))
+    kind = Type("()", tuple([value.type for value in values]))
     return make(Record, tuple(map(str, range(len(values)))), tuple(values), None, kind)
 
 
@@ -258,8 +267,10 @@ def field(whole: Term, name: str) -> Term:
 
 def _field_type(whole: Type | None, name: str) -> Type | None:
     if whole and isinstance(whole.head, Struct):
-        generics = dict(zip(whole.head.generics, whole.arguments, strict=False))
-        return substitute(member_types(whole.head).get(name), generics)
+        declared = member_types(whole.head).get(name)
+        if declared is None or not declared.generic:
+            return declared
+        return substitute(declared, dict(zip(whole.head.generics, whole.arguments, strict=False)))
     return whole.argument(int(name)) if whole and name.isdigit() else None
 
 
@@ -315,7 +326,9 @@ def _is_the_same(one: Tag, other: Tag) -> bool:
 
 
 def _tag_for(value: Term, tag: Tag) -> Tag:
-    return tag if tag not in _FULL else "Ok" if is_a(value, "Result") else "Some" if is_a(value, "Option") else tag
+    if tag not in _FULL or value.type is None:
+        return tag
+    return "Ok" if value.type.head == "Result" else "Some" if value.type.head == "Option" else tag
 
 
 def _untyped(value: Term) -> Term:
@@ -405,7 +418,7 @@ def like_operands(value: Term) -> Sequence[Term]:
 def retyped(value: Term, wanted: Type | None) -> Term:
     if wanted == value.type or not isinstance(value, _LEARN_THEIR_TYPE):
         return value
-    return make(type(value), *(getattr(value, each.name) for each in declared_fields(value)[:-1]), wanted)
+    return make(*arguments_of(type(value))(value)[:-1], wanted)
 
 
 DEFAULT = make(Opaque, "default", (), "pure", None)

@@ -9,7 +9,8 @@ from __future__ import annotations
 import weakref
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cache, wraps
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from ..rust.items import Variant
@@ -36,7 +37,13 @@ class Term:
         return ()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return make, (type(self), *[getattr(self, name) for name in type(self).__slots__])
+        return make, arguments_of(type(self))(self)
+
+
+@cache
+def arguments_of(kind: type[Term]) -> Callable[[Term], tuple[Any, ...]]:
+    """Gives what `make` takes to build a term of this kind again."""
+    return attrgetter("__class__", *kind.__slots__)
 
 
 @dataclass(slots=True, eq=False)
@@ -294,15 +301,20 @@ def make(kind: Callable[..., T], *fields: object) -> T:
 
 
 def _measure(term: Term) -> None:
-    depth, is_vague, varies = 0, False, type(term) is Round or type(term) is Carried
-    if type(term) is Opaque:
+    depth, is_vague, varies = 0, False, False
+    if type(term) is Round or type(term) is Carried:
+        varies = True
+    elif type(term) is Opaque:
         is_vague = term.kind in ("unknown", "unseen")
     elif type(term) is Elided:
         is_vague, varies = not term.digest, any(each.varies for each in term.inputs)
     for part in term.parts():
         if part.depth >= depth:
             depth = part.depth + 1
-        is_vague, varies = is_vague or part.is_vague, varies or part.varies
+        if part.is_vague:
+            is_vague = True
+        if part.varies:
+            varies = True
     term.depth, term.is_vague, term.varies, term.cache = depth, is_vague, varies, {}
 
 
@@ -332,28 +344,31 @@ def remembered(compute: Callable[[Term], Result]) -> Callable[[Term], Result]:
     return recall
 
 
+_FROM_OUTSIDE = frozenset((Param, Load, Reply, Carried, Slot, Round))
+_NO_INPUTS = frozenset[Term]()
+
+
 @remembered
 def inputs(term: Term) -> frozenset[Term]:
     """The terms from outside that its value is made of. What only selects a value is not among them."""
-    if isinstance(term, Param | Load | Reply | Carried | Slot | Round) or (
-        isinstance(term, Context) and term.name != "handle"
-    ):
+    if type(term) in _FROM_OUTSIDE or (type(term) is Context and term.name != "handle"):
         return frozenset((term,))
-    if isinstance(term, Elided):
+    if type(term) is Elided:
         return term.inputs
-    if isinstance(term, Opaque) and term.kind == "deployed":  # whoever picks the code picks the contract
+    if type(term) is Opaque and term.kind == "deployed":  # whoever picks the code picks the contract
         return frozenset([term, *(each for code in term.inputs[:-1] for each in inputs(code) if type(each) is Param)])
-    found = frozenset[Term]((term,) if isinstance(term, Opaque) and term.kind not in ("pure", "unknown") else ())
+    found = frozenset((term,)) if type(term) is Opaque and term.kind not in ("pure", "unknown") else _NO_INPUTS
     for part in data_parts(term):
         more = inputs(part)
-        found = more if found <= more else found | more
+        if not more <= found:
+            found = more if found <= more else found | more
     return found
 
 
 def data_parts(term: Term) -> Iterable[Term]:
-    if isinstance(term, Choice):
-        return term.then, term.otherwise
-    return term.operands[:1] if isinstance(term, Op) and term.operator in ("at", "lookup") else term.parts()
+    if type(term) is Op:
+        return term.operands[:1] if term.operator in ("at", "lookup") else term.operands
+    return (term.then, term.otherwise) if type(term) is Choice else term.parts()
 
 
 def is_from_unseen_code(value: Term) -> bool:

@@ -2,9 +2,24 @@
 
 from ...rust import ir
 from ...rust.types import NUMBERS, Type
-from ..steps import Branch, Break, Call, Compute, Continue, Fail, Ignore, Loop, Recur, Require, Return, Summary, walk
+from ..steps import (
+    Branch,
+    Break,
+    Call,
+    Compute,
+    Continue,
+    Fail,
+    Ignore,
+    Loop,
+    Recur,
+    Require,
+    Return,
+    Summary,
+    steps_under,
+)
 
 LONG = 60  # steps, as a square root in 512 bits has
+_NO_DATA = Type("Env"), Type("bool")
 _ONLY_CALCULATE = (Compute, Require, Fail, Branch, Loop, Break, Continue, Return, Call, Recur, Ignore)
 
 
@@ -14,7 +29,7 @@ def gives_only_numbers(body: ir.Body) -> bool:
 
 
 def takes_only_numbers(body: ir.Body) -> bool:
-    return all(each.type in (Type("Env"), Type("bool")) or _is_a_number(each.type) for each in body.parameters)
+    return all(each.type in _NO_DATA or _is_a_number(each.type) for each in body.parameters)
 
 
 def _is_a_number(kind: Type | None) -> bool:
@@ -25,5 +40,5 @@ def _is_a_number(kind: Type | None) -> bool:
 
 def length_of_calculation(summary: Summary) -> int:
     """In steps; 0 if it does more than calculate."""
-    steps = [step for step, _ in walk(summary)]
+    steps = steps_under(summary.steps)
     return len(steps) if summary.value is not None and all(isinstance(each, _ONLY_CALCULATE) for each in steps) else 0

@@ -134,11 +134,15 @@ def _pick(frame: Frame, subject: Type, name: str, arguments: list[Term]) -> Asso
         if not isinstance(found.item, Function):
             continue
         parameters = frame.machine.body(found.item).parameters
-        pairs = [(each.type, value.type) for each, value in zip(parameters, arguments, strict=False)]
-        fits = all(not (wanted and given) or wanted.generic or wanted.head == given.head for wanted, given in pairs)
-        if len(parameters) == len(arguments) and (fits or len(candidates) == 1 or found.impl.trait is None):
+        is_the_only_one = len(candidates) == 1 or found.impl.trait is None
+        if len(parameters) == len(arguments) and (is_the_only_one or all(map(_may_take, parameters, arguments))):
             return found
     return None
+
+
+def _may_take(parameter: ir.Parameter, value: Term) -> bool:
+    wanted, given = parameter.type, value.type
+    return not (wanted and given) or wanted.generic or wanted.head == given.head
 
 
 def _call_member(
@@ -152,7 +156,8 @@ def _call_member(
 ) -> Term:
     assert isinstance(found.item, Function)
     generics = frame.machine.impls.generics_of(found, subject)
-    generics.update(zip(frame.machine.body(found.item).generics, given, strict=False))
+    if given:
+        generics.update(zip(frame.machine.body(found.item).generics, given, strict=False))
     return frame.machine.call(frame, found.item, generics, arguments, line, propagates)
 
 
@@ -164,13 +169,14 @@ def call_method(frame: Frame, node: ir.MethodCall, arguments: list[Term]) -> Ter
         return frame.for_each_case(receiver, lambda each: call_method(frame, node, [each, *arguments[1:]]), line)
     if defined_here and receiver.type and (found := _pick(frame, receiver.type, name, arguments)):
         return _call_member(frame, found, receiver.type, given, arguments, line, node.use is not None)
-    if _is_struct(receiver) and (listed := iterated(frame, receiver, line)) is not receiver:
-        return call_method(frame, node, [listed, *arguments[1:]])
-    inner = dereferenced(frame, receiver, line) if _is_struct(receiver) and name not in _OF_ANY_TYPE else receiver
-    if inner is not receiver and inner.type != receiver.type:
-        result = call_method(frame, node, passed := [inner, *arguments[1:]])
-        arguments[:] = receiver if passed[0] is inner else escaped(receiver), *passed[1:]
-        return result
+    if _is_struct(receiver):
+        if (listed := iterated(frame, receiver, line)) is not receiver:
+            return call_method(frame, node, [listed, *arguments[1:]])
+        inner = receiver if name in _OF_ANY_TYPE else dereferenced(frame, receiver, line)
+        if inner is not receiver and inner.type != receiver.type:
+            result = call_method(frame, node, passed := [inner, *arguments[1:]])
+            arguments[:] = receiver if passed[0] is inner else escaped(receiver), *passed[1:]
+            return result
     result = (
         machine.host.method(frame, name, arguments, given, line)
         or option_method(frame, name, arguments, line)

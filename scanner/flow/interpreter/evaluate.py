@@ -68,7 +68,10 @@ def leave(frame: Frame, value: Term, line: int) -> None:
 
 
 def _each(frame: Frame, nodes: list[ir.Expression]) -> list[Term]:
-    return [_EVALUATORS[type(node)](frame, node) for node in nodes]
+    values: list[Term] = []
+    for node in nodes:  # the busiest loop of a scan, and before Python 3.12 a comprehension is one more call
+        values.append(_EVALUATORS[type(node)](frame, node))
+    return values
 
 
 def _literal(frame: Frame, node: ir.Literal) -> Term:
@@ -97,7 +100,7 @@ def _call(frame: Frame, node: ir.Call) -> Term:
 def _lose_track(frame: Frame, nodes: list[ir.Expression]) -> None:
     """A mutable reference that is put into another value can change its place at any time."""
     for node in nodes:
-        if isinstance(node, ir.Local | ir.Field) and node.is_lent and not node.is_kept and ir.owner_of(node):
+        if isinstance(node, (ir.Local, ir.Field)) and node.is_lent and not node.is_kept and ir.owner_of(node):
             _store(frame, node, escaped(evaluate(frame, node)))
 
 
@@ -156,7 +159,8 @@ def _forget_assigned(frame: Frame, closure: Closure) -> None:
 
 
 def _name(frame: Frame, node: ir.Named | ir.Associated) -> Term:
-    key = (node, *frame.generics.items()) if frame.generics else node
+    is_plain = not frame.generics or (type(node) is ir.Named and not node.type_arguments)
+    key = node if is_plain else (node, *frame.generics.items())
     if (value := frame.machine.names.get(key)) is None:
         value = frame.machine.names[key] = value_of(frame, node)
     if type(value) is Const and type(value.value) is str:
@@ -214,7 +218,7 @@ def _note_edit(frame: Frame, place: ir.Expression, old: Term, new: Term, line: i
 
 def _cast(frame: Frame, node: ir.Cast) -> Term:
     value = evaluate(frame, node.value)
-    if not all(isinstance(each, Tagged) for each in sides_of(value)):
+    if type(value) not in (Tagged, Choice) or not all(isinstance(each, Tagged) for each in sides_of(value)):
         return cast(value, frame.type(node.type))
     return in_each_case(value, _numbered)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NoReturn
 
@@ -40,8 +40,8 @@ class Path:
 @dataclass(slots=True, eq=False, repr=False)
 class OpenLoop:
     round: Round
-    broken: list[Path] = field(default_factory=list[Path])
-    continued: list[Path] = field(default_factory=list[Path])
+    broken: list[Path] = field(default_factory=list)
+    continued: list[Path] = field(default_factory=list)
     outer_drops: int = 0  # how many of the locals to drop outlive a round
 
 
@@ -80,10 +80,16 @@ class Frame:
     def version(self, family: Family, state: State | None = None) -> Term:
         """As `peek`, for a result that depends on it."""
         state = self.state if state is None else state
-        found = state.get(family)
+        found = state.get(family) or self.consulted.get(family)
         if found is None:
             found = self.consulted[family] = self._outer_version(family)
-        return version_in(state, family, found)
+        return version_in(state, family, found) if state else found
+
+    def consult(self, families: Iterable[Family]) -> None:
+        """A helper's result depends on their versions."""
+        for family in families:
+            if family not in self.consulted and family not in self.state:
+                self.consulted[family] = self._outer_version(family)
 
     def whole_state(self) -> State | None:
         if self.outer is None:
@@ -153,11 +159,12 @@ class Frame:
             steps.append(
                 Branch(line, condition, first, second) if is_straight else Branch(line, sides[1], second, first)
             )
-        return self.join([end for end in (first_end, second_end) if end], before, has_lost_some=self.jumps > jumps)
+        return self.join([*filter(None, (first_end, second_end))], before, has_lost_some=self.jumps > jumps)
 
     def _arm(self, before: Path, condition: Term, run: Callable[[], Term]) -> tuple[list[Step], Path | None, bool]:
         """Its steps, where it ends unless it jumps away, and whether it can only fail."""
-        self.steps = steps = list[Step]()
+        steps: list[Step] = []
+        self.steps = steps
         self.locals, self.state, self.known = before.locals.copy(), before.state, before.known.copy()
         self.conditions, jumps = (*before.conditions, condition), self.jumps
         self.assume(condition)
@@ -195,21 +202,25 @@ class Frame:
         self.conditions, self.known = before.conditions, before.known
         if has_lost_some and self.loops:
             self.conditions += (any_of(all_of(path.conditions[len(before.conditions) :]) for path in paths),)
-        self.locals = [
-            column[0] if column.count(column[0]) == len(paths) else selected(decision, column)
-            for column in zip(*(path.locals for path in paths), strict=False)
-        ]
+        self.locals = _joined_locals(decision, paths)
         self.state = self.joined_state(decision, paths)
         return selected(decision, [path.value for path in paths]) or UNKNOWN
 
     def joined_state(self, decision: Decision, paths: list[Path]) -> State:
-        if all(path.state is paths[0].state for path in paths):
+        for path in paths:
+            if path.state is not paths[0].state:
+                break
+        else:
             return paths[0].state
         joined: State = {}
         for family in dict.fromkeys(family for path in paths for family in path.state):
             versions = [self.version(family, path.state) for path in paths]
-            is_a_count = family[0] == "calls"
-            joined[family] = max(versions, key=times_called) if is_a_count else selected(decision, versions) or UNKNOWN
+            if versions.count(versions[0]) == len(versions):
+                joined[family] = versions[0]
+            elif family[0] == "calls":
+                joined[family] = max(versions, key=times_called)
+            else:
+                joined[family] = selected(decision, versions) or UNKNOWN
         return joined
 
     def succeeded(self, result: Term, line: int) -> Term:
@@ -227,6 +238,16 @@ class Frame:
         self.jumps += 1
 
 
+def _joined_locals(decision: Decision, paths: list[Path]) -> Locals:
+    if len(paths) > 2:
+        columns = zip(*[path.locals for path in paths], strict=False)
+        return [each[0] if each.count(each[0]) == len(paths) else selected(decision, each) for each in columns]
+    if paths[0].locals == paths[1].locals:
+        return paths[0].locals.copy()
+    pairs = zip(paths[0].locals, paths[1].locals, strict=False)
+    return [one if one is other else selected(decision, (one, other)) for one, other in pairs]
+
+
 def _requirement(condition: Term, otherwise: list[Step], line: int) -> list[Step]:
     """`a.checked_add(b).unwrap()` is the same as `a + b`."""
     is_a_panic = len(otherwise) == 1 and type(otherwise[0]) is Fail and otherwise[0].error is None
@@ -237,6 +258,12 @@ def _requirement(condition: Term, otherwise: list[Step], line: int) -> list[Step
 
 def decision_among(paths: Sequence[Path]) -> Decision:
     """`paths` are in running order, and exactly one of them is taken."""
+    if len(paths) == 1:
+        return 0
+    if len(paths) == 2:  # most are the two arms of one branch
+        one, other = paths[0].conditions, paths[1].conditions
+        if one and one[:-1] == other[:-1] and other[-1:] == (negate(one[-1]),):
+            return one[-1], 0, 1
     return _decision([(at, path.conditions) for at, path in enumerate(paths)], 0)
 
 
@@ -258,5 +285,7 @@ def selected(decision: Decision, values: Sequence[Term | None]) -> Term | None:
     """None stands for a local that a path never set."""
     if isinstance(decision, int):
         return values[decision]
-    condition, then, otherwise = decision[0], selected(decision[1], values), selected(decision[2], values)
+    condition, first, second = decision
+    then = values[first] if isinstance(first, int) else selected(first, values)
+    otherwise = values[second] if isinstance(second, int) else selected(second, values)
     return choice(condition, then, otherwise) if then and otherwise else then or otherwise

@@ -146,7 +146,8 @@ def _start_of_round(
 
 
 def _follow(frame: Frame, loop: OpenLoop, start: Path, each_round: Callable[[Term], object]) -> list[Step]:
-    frame.steps = body = list[Step]()
+    body: list[Step] = []
+    frame.steps = body
     frame.locals, frame.state, frame.known = start.locals.copy(), start.state, start.known.copy()
     frame.conditions, loop.broken, loop.continued = start.conditions, [], []
     frame.loops.append(loop)

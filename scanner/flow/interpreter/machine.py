@@ -44,6 +44,7 @@ from .runs import RUNS_OF_CALCULATIONS, SHARED_CALLS, Budget, Run
 
 MAX_SPLIT = 16
 _SHORT = 300  # characters; a shorter function is not tried as a long calculation
+_FIXED = frozenset((Const, Context))
 TOO_NESTED = "code past our limit of nesting"  # the macro that stands for a body that we gave up on
 
 
@@ -74,13 +75,18 @@ class Machine:
         self.files_read: set[str] = set()  # those whose functions' text the results rest on
         self.names: dict[object, Term] = {}  # what each path in a body stands for
         self._bodies: dict[Function, ir.Body] = {}
+        self._may_be_long: set[Function] = set()  # those among them that may be long calculations
         self._constants: dict[object, Term] = {}
         self._shared: dict[object, list[Run]] = {}  # runs that met no limit, which any entry point may use
         self._calculations: dict[object, tuple[Run | None, int]] = {}
         self.budget = Budget()
 
     def body(self, function: Function) -> ir.Body:
-        return self._bodies.get(function) or self._bodies.setdefault(function, self._lowered(function))
+        if (body := self._bodies.get(function)) is None:
+            body = self._bodies[function] = self._lowered(function)
+            if len(function.source) > _SHORT and takes_only_numbers(body):
+                self._may_be_long.add(function)
+        return body
 
     def _lowered(self, function: Function) -> ir.Body:
         self.files_read.add(function.origin.path)
@@ -236,14 +242,12 @@ class Machine:
 
     def _calculation(self, function: Function, generics: Generics, arguments: list[Term]) -> Run | None:
         """The run that stands for this call: of a long calculation, or of any that has had its exact runs."""
-        body = self.body(function)
-        is_spent = self.budget.runs[function] >= RUNS_OF_CALCULATIONS
-        may_be_long = len(function.source) > _SHORT and takes_only_numbers(body)
-        if not (is_spent or may_be_long) or all(type(each) in (Const, Context) for each in arguments):
+        is_spent = self.budget.runs.get(function, 0) >= RUNS_OF_CALCULATIONS
+        if not (is_spent or function in self._may_be_long) or _FIXED.issuperset(map(type, arguments)):
             return None
         if (key := (function, *generics.items())) not in self._calculations:
             self._calculations[key] = None, 0
-            if gives_only_numbers(body):
+            if gives_only_numbers(body := self.body(function)):
                 types = [substitute(each.type, generics, self.impls) for each in body.parameters]
                 pairs = zip(body.parameters, types, strict=True)
                 given: list[Term] = [ENV if kind == ENV.type else opaque(each.name, [], kind) for each, kind in pairs]
@@ -251,7 +255,8 @@ class Machine:
                     run = self._run_function(function, generics, given, {}, False)
                 self._calculations[key] = run, length_of_calculation(run.summary)
         run, length = self._calculations[key]
-        self.budget.touched |= run.touched if run else set()
+        if run:
+            self.budget.touched |= run.touched
         return run if length > (0 if is_spent else LONG) else None
 
     def call_closure(self, frame: Frame, closure: Closure, arguments: list[Term], line: int) -> Term:
@@ -288,20 +293,20 @@ class Machine:
             leave(frame, evaluate(frame, code), ir.last_line(code) or summary.body.origin.line)
         except Diverged:
             pass
-        run = Run(summary, frame.consulted)
+        run = Run(summary, frame.consulted, {}, {}, {})
         if exits := frame.exits:
             decision = decision_among(exits)
             summary.value = selected(decision, [path.value for path in exits])
             run.state, run.known = frame.joined_state(decision, exits), {} if exits[1:] else exits[0].known
-            for slot in [*_borrowed(parameters), *(captured or ())]:
+            for slot in _borrowed(parameters, captured):
                 run.changed[slot] = selected(decision, [path.locals[slot] for path in exits]) or UNKNOWN
         return run
 
     def _take(self, frame: Frame, run: Run, arguments: list[Term], line: int) -> Term:
         summary = run.summary
         frame.summary.ran[summary] = None
-        for family in run.consulted:
-            frame.version(family)
+        if run.consulted:
+            frame.consult(run.consulted)
         if len(summary.steps) != 1 or type(summary.steps[0]) is not Return:
             frame.steps.append(Call(line, summary, tuple(arguments)))
         if summary.value is None:
@@ -385,7 +390,10 @@ def _is_one_of_few_variants(value: Term) -> bool:
 def _fitting(frame: Frame, runs: list[Run] | None) -> Run | None:
     """The run that found storage as it is now."""
     for run in runs or ():
-        if not run.consulted or all(frame.peek(family) is version for family, version in run.consulted.items()):
+        for family, version in run.consulted.items():
+            if frame.peek(family) is not version:
+                break
+        else:
             return run
     return None
 
@@ -419,6 +427,10 @@ def _hand_back(run: Run, parameters: list[ir.Parameter], arguments: list[Term], 
             arguments[at] = escaped(changed) if lends else changed
 
 
-def _borrowed(parameters: list[ir.Parameter]) -> list[int]:
-    patterns = [each.pattern for each in parameters if each.mutable]
-    return [each.slot for each in patterns if type(each) is ir.Bind and each.slot is not None]
+def _borrowed(parameters: list[ir.Parameter], captured: set[int] | None) -> list[int]:
+    """The slots whose changes the caller sees."""
+    slots: list[int] = []
+    for each in parameters:
+        if each.mutable and type(each.pattern) is ir.Bind and each.pattern.slot is not None:
+            slots.append(each.pattern.slot)
+    return [*slots, *captured] if captured else slots

@@ -6,7 +6,7 @@ not depend on which others ran before it, so each can be cached alone.
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...rust.items import Function
 from ...rust.types import NUMBERS, Type
@@ -31,9 +31,9 @@ class Run:
 
     summary: Summary
     consulted: State
-    state: State = field(default_factory=State)
-    known: Known = field(default_factory=Known)  # what holds once it has returned
-    changed: dict[int, Term] = field(default_factory=dict[int, Term])  # the slots that its caller can see
+    state: State
+    known: Known  # what holds once it has returned
+    changed: dict[int, Term]  # the slots that its caller can see
     calls: tuple[Function, ...] = ()  # itself and all beneath it, each as often as it is called
     touched: frozenset[Function] = frozenset()
     loops: int = 0
@@ -59,7 +59,7 @@ class Budget:
     def may_share(self, run: Run) -> bool:
         """Running it here would give the same."""
         fits = len(self.calls) + len(run.calls) <= SHARED_CALLS and not (run.loops and self.open_loops)
-        return fits and (len(run.calls) == 1 or not any(each in run.calls for each in self.running))
+        return fits and (len(run.calls) == 1 or set(self.running).isdisjoint(run.calls))
 
     def limit_reached(self, function: Function) -> str | None:
         """Only much-used functions are cut when the runs are spent, so that they cannot hide what comes after them."""

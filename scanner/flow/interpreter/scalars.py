@@ -47,8 +47,11 @@ def _range(symbol: str, limits: list[Term]) -> Term:
 
 def _alike(operands: list[Term]) -> list[Term]:
     """A literal has the type of the other side."""
-    kind = next((each.type for each in operands if each.type), None)
-    return [typed(each, kind) if type(each) is Const else each for each in operands]
+    if Const in map(type, operands):
+        for first in operands:
+            if kind := first.type:
+                return [typed(each, kind) if type(each) is Const else each for each in operands]
+    return operands
 
 
 def _computed(frame: Frame, symbol: str, operands: list[Term], line: int, *, is_checked: bool) -> Term:
