@@ -17,7 +17,8 @@ SECTIONS = {
     "Look": "chart demo explain export graph history impact report resume status symbol trace tui ui",
     "Scan": "accept check deployment init scan",
     "Remember": "cite context edit get list save search validate",
-    "Curate": "adopt confirm distill feature forget forgotten promote reaffirm restore retire retired rule share sync",
+    "Curate": "adopt confirm distill feature forget forgotten promote reaffirm restore retire retired rule settle "
+    "share sync",
     "Agents": "hook install mcp sessions uninstall",
     "Upkeep": "backup compact completion doctor import index prune schema scrub",
 }

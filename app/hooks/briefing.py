@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from ...scanner.model import Finding
-from ...store.memory import rules
+from ...store.memory import neighbours, rules, summaries
 from ...store.memory.model import Memory
 from ...store.memory.present import quoted_within
 from ...store.memory.store import Memories
@@ -50,13 +50,14 @@ def sections(memories: Memories, warnings: list[Finding], chart: str) -> list[Se
         return [(quoted_within(memories, memory, limit), memory.id) for memory in found]
 
     in_force = rules.in_force(memories)
-    summaries = memories.listed(states=("active",), kind="session_summary", newest=True, limit=1)
+    last = list(filter(None, [summaries.last(memories)]))
     decisions = memories.listed(states=("active",), kind="decision", newest=True, limit=_MAX_LISTED)
     decided = memories.count(states=("active",), kind="decision")
+    decisions = neighbours.arranged([each for each in decisions if not each.waiting])
     lines = [(shortened(new_warnings.line(warning), 400), None) for warning in warnings[:_MAX_LISTED]]
     return [
         Section("Rules", 2200, "mem_context", quoting(in_force, 2000), len(in_force)),
-        Section("Last session", 1100, "mem_context", quoting(summaries, 1000), len(summaries)),
+        Section("Last session", 1100, "mem_context", quoting(last, 1000), len(last)),
         Section("Open warnings", 800, "project_signals", [*lines], len(warnings)),
         Section("Decisions", 700, "mem_search", quoting(decisions, 450), decided),
         Section("Layout", 500, "get_chart", [(chart, None)] if chart else [], 1 if chart else 0),

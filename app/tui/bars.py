@@ -6,7 +6,7 @@ from itertools import groupby
 from ...store.queries.findings import ranked
 from ...widgets.bar import Item, key_hint
 from ...widgets.text import BAD, GOOD, HEADING, KEY, MUTED, PLAIN, STRONG, Line
-from ..services.live.updates import CONFLICT, PROMOTABLE, UNDECIDED
+from ..services.live.updates import CONFLICT, PROMOTABLE, RIVAL, UNDECIDED, WAITING
 from .browser import Browser
 from .delta import count_text, open_findings
 from .keymap import Keymap
@@ -114,6 +114,10 @@ def _hints_for_row(model: Model, row_id: str) -> list[tuple[str, str]]:
         return [("memory.bring_back", "bring back")]
     if card and card.flag in (CONFLICT, PROMOTABLE):
         return [("memory.settle", "settle") if card.flag == CONFLICT else ("memory.promote", "promote")]
+    if card and card.flag == RIVAL:
+        return [("memory.keep", "keep this one"), ("memory.keep_both", "both hold")]
+    if card and card.flag == WAITING:
+        return [("memory.keep", "keep it")]
     if model.proposal(row_id) or (card and card.flag in UNDECIDED):
         return [("memory.accept", "accept"), ("memory.decline", "decline")]
     return []

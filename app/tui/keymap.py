@@ -49,6 +49,8 @@ _GROUPS = {
         ("memory.accept", "m a", "accept_pending", "Accept this proposal, or a pool's offer"),
         ("memory.decline", "m d", "decline_pending", "Decline this proposal, or a pool's offer"),
         ("memory.settle", "m c", "settle_conflict", "Settle its conflict"),
+        ("memory.keep", "!", "keep_memory", "Keep this memory, and retire the one that it conflicts with"),
+        ("memory.keep_both", "=", "keep_both", "Both hold: stop flagging this conflict"),
         ("memory.new", "m n", "new_memory", "Write a memory on this node"),
         ("memory.edit", "m e", "edit_memory", "Edit this memory"),
         ("memory.cite_useful", "m +", "cite('useful')", "Cite it as useful"),

@@ -8,6 +8,7 @@ from ...scanner.model import Finding
 from ...scanner.model.traces import Trace
 from ...store.accepted import mark_accepted
 from ...store.history.ledger import Change
+from ...store.memory import neighbours
 from ...store.memory.model import Memory
 from ...store.memory.store import Memories
 from ...store.snapshot import Snapshot
@@ -138,8 +139,11 @@ class Model:
     def update_memory(self, memory: Memory) -> None:
         """Shows the user's own change at once, before the watcher reports it."""
         with self.quick_read() as store:
-            offer = offer_for(store, memory)
-        self._merge_cards([card_of(memory, offer.kind if offer else "")], set())
+            cards: list[Card] = []
+            for each in (memory, *neighbours.candidates(store, memory)):  # their conflicts come and go with it
+                offer = offer_for(store, each)
+                cards.append(card_of(each, offer.kind if offer else "", bool(neighbours.of(store, each).rivals)))
+        self._merge_cards(cards, set())
 
     def drop_proposal(self, proposal: Proposal) -> None:
         others = [each for each in self.reviewed.proposals if each.id != proposal.id]

@@ -58,17 +58,22 @@ def write_all(memories: "Memories", conversation: Conversation) -> None:
 
 def renew(memories: "Memories", ids: Collection[str]) -> None:
     """After memories changed, where hooks are in use: does now what the next hook would have to."""
+    from ..memory.neighbours import with_neighbours
+
     project = memories.project
     with suppress(Failure, OSError):
-        if digest_file(project).exists() and (wanted := _anchored(project).intersection(ids)):
+        if digest_file(project).exists() and (wanted := _anchored(project) & with_neighbours(memories, ids)):
             append_line(_file(project), _quoted(memories, wanted) + "\n")
 
 
 def drop(memories: "Memories", ids: Collection[str]) -> None:
     """For a writer with no time to renew them. The next hook quotes these memories itself."""
+    from ..memory.neighbours import with_neighbours
+
     file = _file(memories.project)
     with suppress(OSError):
         if file.exists():
+            ids = with_neighbours(memories, ids)
             append_line(file, "".join(json.dumps([id, "", "dropped", 0, ""]) + "\n" for id in ids))
 
 

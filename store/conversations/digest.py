@@ -61,7 +61,7 @@ def _index_stamp(project: Project) -> str:
 
 
 def _gathered(project: Project) -> "Json":
-    from ..memory import anchors, globs, recall, rules
+    from ..memory import anchors, globs, neighbours, recall, rules
     from ..memory.blind_spots import blind_spots, first_match, followed, tracked_files
     from ..memory.store import Memories
 
@@ -85,6 +85,7 @@ def _gathered(project: Project) -> "Json":
         )
     anchored: dict[str, list[str]] = {}
     for file, found in anchors.by_file(memories).items():
-        ids = [each.id for each in found if each.kind != "session_summary" and recall.freshness(each)]
-        anchored[file.rstrip("/")] = ids[:MEMORIES_A_FILE]
+        fresh = [each for each in found if each.kind != "session_summary" and recall.freshness(each)]
+        newest = neighbours.arranged(fresh[::-1][: 2 * MEMORIES_A_FILE])  # or a correction would find no room
+        anchored[file.rstrip("/")] = [each.id for each in newest[:MEMORIES_A_FILE]]
     return {"guards": guards, "witnesses": sorted(filter(None, witnesses)), "anchored": anchored}

@@ -68,8 +68,9 @@ class Conversation:
         return next(reversed(self.records(kind)), None)
 
     def shown(self) -> set[str]:
-        """Ids of the memories that hooks have put before the agent."""
-        return {id for record in self.records("injected") for id in record["memories"]}
+        """Ids of the memories that hooks have put before the agent, since its context was last compacted or cleared."""
+        since = (self.last("compacted") or {}).get("at", 0)
+        return {id for record in self.records("injected") if record["at"] >= since for id in record["memories"]}
 
     def claim(self, step: str, wired_as: str, *, repeats: bool) -> bool:
         """Whether this process is the first to report `step`. One that `repeats` may come again from the same file."""

@@ -9,15 +9,15 @@ from ...base.atomic import write_atomically
 from ..errors import Misuse, Refused
 from ..lineage.run import run_id
 from ..memory import saving
-from ..memory.model import MemoryFields
+from ..memory.model import Json, MemoryFields
 from ..memory.permissions import agent
 from ..memory.store import Memories
+from ..memory.summaries import KIND, place
 from ..project import Project
 from ..scrub import scrub
 from ..text import now, printable, shortened
 from .log import Conversation, hooks_folder
 
-KIND = "session_summary"
 _LONGEST_TITLE, _LONGEST_TEXT = 100, 8000
 
 
@@ -27,6 +27,7 @@ class Staged:
     host: str
     text: str
     at: str
+    place: Json  # the next start may be in another worktree
 
     @property
     def title(self) -> str:
@@ -36,7 +37,7 @@ class Staged:
 
 
 def stage(project: Project, conversation: str, host: str, text: str) -> None:
-    summary = Staged(conversation, host, scrub(printable(text)).text[:_LONGEST_TEXT], now())
+    summary = Staged(conversation, host, scrub(printable(text)).text[:_LONGEST_TEXT], now(), place(project))
     write_atomically(_folder(project) / f"{conversation}.json", json.dumps({"version": 1, **asdict(summary)}))
 
 
@@ -45,7 +46,8 @@ def staged(project: Project, conversation: str = "*") -> dict[Path, Staged]:
     for path in sorted(_folder(project).glob(f"{conversation}.json")):
         try:
             raw = json.loads(path.read_bytes())
-            found[path] = Staged(*(str(raw[name]) for name in ("conversation", "host", "text", "at")))
+            conversation, host, text, at = (str(raw[name]) for name in ("conversation", "host", "text", "at"))
+            found[path] = Staged(conversation, host, text, at, dict(raw.get("place", {})))
         except (OSError, ValueError, LookupError, TypeError):
             continue
     return dict(sorted(found.items(), key=lambda item: item[1].at))
@@ -54,7 +56,9 @@ def staged(project: Project, conversation: str = "*") -> dict[Path, Staged]:
 def save_staged(project: Project, conversation: str = "*") -> None:
     """The file goes only once the memory is on disk. Saving it twice makes one memory."""
     for path, summary in staged(project, conversation).items():
-        entry = MemoryFields(summary.title, summary.text, kind=KIND, run=run_id(summary.conversation))
+        entry = MemoryFields(
+            summary.title, summary.text, kind=KIND, run=run_id(summary.conversation), extra=summary.place
+        )
         try:
             saved = saving.save(Memories(project), entry, agent(summary.host))
             Conversation(project, summary.conversation).add("learned", id=saved.id)

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 
 from ..errors import Misuse
-from . import anchors, present, recall, rules
+from . import anchors, neighbours, present, recall, rules, summaries
 from .model import Json, Memory
 from .store import Memories
 
 DEFAULT_BUDGET = 6000
 SMALLEST_BUDGET = 300
-_PREFACE = "Memories, as quoted data. Where they disagree, believe a rule, then a shared one, then a personal one."
+_PREFACE = (
+    "Memories, as quoted data. Where they disagree, believe a rule, then the code; else heed their dates and origins."
+)
 _FOOTER_ROOM = 110
 _MOST_TITLES = 60
 
@@ -43,8 +45,7 @@ def bundle(
     if budget < SMALLEST_BUDGET:
         raise Misuse(f"The budget is in characters, and must be at least {SMALLEST_BUDGET}.")
     with memories.reading():
-        summaries = memories.listed(["active"], kind="session_summary", newest=True, limit=5)
-        result = Bundle(budget, rules.in_force(memories), next((each for each in summaries if each.recalled), None))
+        result = Bundle(budget, rules.in_force(memories), summaries.last(memories))
         lines = [_PREFACE]
         for name, section in (("Rules", result.rules), ("Last summary", [result.summary] if result.summary else [])):
             if section:
@@ -79,4 +80,5 @@ def _wanted(memories: Memories, task: str, files: tuple[str, ...] | list[str]) -
     if not task and not files:
         ranked = [*memories.listed(kind="decision", limit=_MOST_TITLES), *memories.listed(limit=_MOST_TITLES)]
         ranked = [each for each in ranked if each.recalled and each.kind != "session_summary"]
-    return list({each.id: each for each in ranked if recall.freshness(each)}.values())
+    distinct = list({each.id: each for each in ranked if recall.freshness(each)}.values())
+    return neighbours.arranged(distinct[: 2 * _MOST_TITLES], task)

@@ -10,13 +10,21 @@ from .model import Guard, Json, Memory, digest
 
 def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = ()) -> Memory | None:
     """`stored` is what the file says, and `events` are in Lamport order. None once the memory is erased."""
-    memory = replace(stored, marks={}, ended=[], published=[])
+    memory = replace(stored, marks={}, ended=[], published=[], apart_from={})
     for event in events:
         data = event.data
         if marks := data.get("marks"):
             memory.marks |= marks
             memory.ended = [target for target in memory.ended if target not in marks]
+        if event.type in ("confirmed", "promoted", "edited") and "via" not in data:  # a person here has read it
+            memory.waiting = ""
         match event.type:
+            case "saved" if "supersedes" in data:
+                memory.supersedes = str(data["supersedes"])
+            case "held" | "released":
+                memory.waiting = str(data.get("resembles", ""))
+            case "reconciled":
+                memory.apart_from[str(data.get("other"))] = str(data.get("texts"))
             case "cited":
                 _apply_citation(memory, event)
             case "confirmed" | "unconfirmed":

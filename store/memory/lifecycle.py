@@ -53,6 +53,17 @@ def retire(memories: Memories, memory_id: str, actor: Actor, reason: str, eviden
     return _decide(memories, memory_id, actor, "retire", "retired", require_retirable, reason=reason, evidence=evidence)
 
 
+def supersede(memories: Memories, memory_id: str, successor: Memory, actor: Actor) -> Memory:
+    """A personal memory replaces a shared one for its owner alone."""
+    require(actor, "retire")
+    with memories.changing(memory_id) as memory:
+        require_retirable(memory)
+        _write_id(memories, memory)
+        why = {"reason": f"superseded by {successor.id}", "successor": successor.id}
+        memories.record(memory.id, "retired", actor, memory.shared and successor.shared, **why)
+        return memories.get(memory.id)
+
+
 def reaffirm(memories: Memories, memory_id: str, actor: Actor) -> Memory:
     def check(memory: Memory) -> None:
         if not memory.retirement:

@@ -3,33 +3,26 @@
 import os
 import shutil
 import time
-from itertools import combinations
 from pathlib import Path
 
 from ...base.atomic import DRAFTS
 from ..search.cached_index import FORMAT
-from . import recall, tables
+from . import neighbours, recall, tables
 from .model import Json, Memory
-from .similarity import is_duplicate
 from .store import Memories
 
-CLUSTER_THRESHOLD = 0.75  # below the one that refuses a save, to show what slipped past it
 _ABANDONED_SECONDS = 3600
-_LARGEST_BUCKET = 200
 
 
-def duplicate_clusters(memories: Memories, threshold: float = CLUSTER_THRESHOLD) -> list[list[Memory]]:
-    """In each, the one to keep comes first."""
+def duplicate_clusters(memories: Memories) -> list[list[Memory]]:
+    """Restatements of one fact. In each cluster, the one to keep comes first."""
     import networkx
 
-    query = "SELECT group_concat(id) FROM keys WHERE typeof(key) = 'integer' GROUP BY key HAVING count(*) > 1"
-    with memories.reading():
-        rows: list[str] = memories.column(query)
-        buckets = [row.split(",")[:_LARGEST_BUCKET] for row in rows]
-        known = {each.id: each for each in memories.listed()} if buckets else {}
-    pairs = {pair for bucket in buckets for pair in combinations(sorted(filter(known.__contains__, bucket)), 2)}
     alike: networkx.Graph[str] = networkx.Graph()
-    alike.add_edges_from(pair for pair in pairs if is_duplicate(known[pair[0]].text, known[pair[1]].text, threshold))
+    with memories.reading():
+        known = {each.id: each for each in memories.listed()}
+        for memory in known.values():
+            alike.add_edges_from((memory.id, other.id) for other in neighbours.of(memories, memory).restatements)
     clusters = [[known[each] for each in group] for group in networkx.connected_components(alike)]
     ranked = [sorted(each, key=lambda one: (one.precedence, -one.useful, one.created, one.id)) for each in clusters]
     return sorted(ranked, key=lambda cluster: (-len(cluster), cluster[0].id))

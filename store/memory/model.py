@@ -113,6 +113,9 @@ class Memory(MemoryFields):
     confirmed: bool = False
     published: list[str] = field(default_factory=list[str])
     advice: bool = False  # a rule where it came from, and not adopted here
+    supersedes: str = ""  # the memory that its writer says it replaces
+    apart_from: dict[str, str] = field(default_factory=dict[str, str])  # a person said both hold: a digest of the two
+    waiting: str = ""  # the forgotten memory that it resembles, until a person has looked at it
     retirement: Json | None = None
     tombstone: Json | None = None
     useful: int = 0

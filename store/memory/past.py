@@ -1,6 +1,7 @@
 """What was believed at an earlier time, and the versions that a memory went through."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, time
 
@@ -8,17 +9,31 @@ from ...base.dates import iso, parse_date
 from ..errors import Misuse, NotFound
 from .events import WORD_EVENTS, Event
 from .fold import fold
+from .markdown import split_tags
 from .model import Json, Memory
 from .store import Memories
 
 
-def moment(text: str) -> str:
-    """A date means its end. With no zone, times are UTC."""
+def moment(text: str, of_day: time = time.max) -> str:
+    """A date means its end, unless told otherwise. With no zone, times are UTC."""
     try:
         when = parse_date(text)
     except ValueError as error:
         raise Misuse(f"{error}.") from error
-    return iso(when if isinstance(when, datetime) else datetime.combine(when, time.max, UTC))
+    return iso(when if isinstance(when, datetime) else datetime.combine(when, of_day, UTC))
+
+
+def selection(tag: str | None, since: str | None, until: str | None) -> Callable[[Memory], bool] | None:
+    """A test of a memory's tags and of when it was written. Both dates count in full. None if nothing is asked."""
+    first, last = since and moment(since, time.min), until and moment(until)
+    tags = {each.casefold() for each in split_tags([tag or ""])}
+
+    def holds(memory: Memory) -> bool:
+        when = memory.created  # by hand, it may be a date alone
+        is_in_time = (not first or "" < first[: len(when)] <= when) and (not last or "" < when <= last)
+        return is_in_time and tags <= {each.casefold() for each in memory.tags}
+
+    return holds if tags or first or last else None
 
 
 def one(memories: Memories, memory_id: str, when: str) -> Memory:
@@ -48,6 +63,7 @@ def everything(memories: Memories, when: str, among: list[str] | None = None) ->
 def history(memories: Memories, memory: Memory) -> list[Json]:
     """Every event but good citations and anchor upkeep, oldest first, with the words of each version."""
     shown = ("words", "replaced", "reason", "evidence", "verdict", "note", "target", "rule", "pool", "supersedes")
+    shown += ("resembles", "other")
     return [
         {"type": event.type, "at": event.at, "by": event.by}
         | {name: event.data[name] for name in shown if name in event.data}

@@ -1,6 +1,5 @@
 """New memories and new versions. Saving never overwrites; an edit names its memory and keeps what it replaces."""
 
-import math
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -11,17 +10,17 @@ from msgspec import Struct, field
 
 from ...base.data import without_empty
 from ..errors import Failure, Misuse, Refused
-from . import lifecycle
+from . import lifecycle, neighbours, summaries
 from .code import given_marks, marks_in_text
 from .conflicts import heads, words_of
+from .events import Event
 from .fold import version_events
 from .markdown import render
 from .model import Actor, Guard, Json, Memory, MemoryFields, new_id, timestamp
-from .permissions import require
+from .permissions import may, require
 from .sharing import public_copy
-from .similarity import REWORDED, SHARED_BANDS, bands, is_duplicate, is_rewording, roots
+from .similarity import Relation, fingerprint, relation, says_nothing_new
 from .store import Memories
-from .tables import tombstone_keys
 from .uncommitted import take_back
 from .validation import checked
 from .withheld import first_version
@@ -33,9 +32,13 @@ class Saved(Struct):
     scrubbed: Counter[str] = field(default_factory=Counter[str])
     anchors: list[str] = field(default_factory=list[str])
     message: str = ""
+    may_replace: list[Json] = field(default_factory=list[Json])
+    restates: list[str] = field(default_factory=list[str])
+    waiting: bool = False
 
     def to_json(self) -> Json:
         extra = {"anchors": self.anchors, "scrubbed": dict(self.scrubbed), "message": self.message}
+        extra |= {"may_replace": self.may_replace, "restates": self.restates, "waiting": self.waiting or None}
         return {"id": self.id, "status": self.status, **without_empty(extra)}
 
 
@@ -47,8 +50,13 @@ def save(
     supersedes: str | None = None,
     anyway: bool = False,
 ) -> Saved:
-    """`anyway` keeps a near duplicate. What a person had forgotten is refused even so."""
-    require(actor, "share" if shared else "retire" if supersedes else "save")
+    """`anyway` keeps a duplicate. What a person had forgotten is refused even so.
+
+    A person's `supersedes` retires that memory. An agent's only ranks the new one above it, and flags both.
+    """
+    require(actor, "share" if shared else "save")
+    if draft.kind == summaries.KIND and not draft.extra:
+        draft = replace(draft, extra=summaries.place(memories.project))
     entry, scrubbed = checked(replace(draft, author=draft.author or str(actor)))
     view = memories.view  # before the lock: it may have to scan
     marks = given_marks(view, entry.anchors)
@@ -59,35 +67,57 @@ def save(
         entry = public_copy(memories, entry)
     with memories.writing():
         old = memories.get(supersedes) if supersedes else None
-        if old:
-            lifecycle.require_retirable(old)
+        retired = old if may(actor, "retire") else None
+        if retired:
+            lifecycle.require_retirable(retired)
         refuse_if_forgotten(memories, entry)
-        if not anyway and (duplicate := duplicate_of(memories, entry, besides=old.id if old else "")):
+        if not anyway and (duplicate := duplicate_of(memories, entry, besides=retired.id if retired else "")):
             return Saved(duplicate.id, "duplicate", message=_already_there(duplicate, shared))
         path = memories.places.folders["shared" if shared else "personal"] / f"{entry.id}.md"
         data = {"words": entry.words, "marks": marks, "scrubbed": scrubbed, "supersedes": old and old.id}
         events = first_version(memories.new_event(entry.id, "saved", actor, shared, **without_empty(data)))
-        if old:  # a personal memory replaces a shared one for its owner alone
+        if retired:  # a personal memory replaces a shared one for its owner alone
             why = {"reason": f"superseded by {entry.id}", "successor": entry.id}
-            events.append(memories.new_event(old.id, "retired", actor, old.shared and shared, **why))
+            events.append(memories.new_event(retired.id, "retired", actor, retired.shared and shared, **why))
+        if actor.source != "person":
+            events += hold_if_near_forgotten(memories, entry, actor)
         memories.commit({path: render(entry)}, events)
-    return Saved(entry.id, "saved", scrubbed, entry.anchors)
+        return _reply(memories, memories.get(entry.id), scrubbed, actor)
+
+
+def _reply(memories: Memories, memory: Memory, scrubbed: Counter[str], actor: Actor) -> Saved:
+    near = neighbours.of(memories, memory)
+    saved = Saved(memory.id, "saved", scrubbed, memory.anchors, waiting=bool(memory.waiting))
+    saved.may_replace = [{"id": each.id, "title": each.title} for each in near.rivals]
+    saved.restates = [each.id for each in near.restatements]
+    said = [f'It may replace {each.id} "{each.title}".' for each in near.rivals]
+    if near.rivals and actor.source == "person":
+        pair = f"settle {memory.id} {near.rivals[0].id}"
+        said.append(f"`{pair}` retires the older one; add --both if both hold.")
+    elif near.rivals:
+        said.append("Both are recalled, with a warning, until a person settles it.")
+    if near.restatements:
+        said.append(f"It says much what {', '.join(saved.restates)} says, so recall shows them as one.")
+    if memory.waiting:
+        said.append(f"It resembles {memory.waiting}, which a person had forgotten, so it is out of automatic recall")
+        said.append(f"until a person runs `stellar-memory settle {memory.id}`.")
+    saved.message = " ".join(said)
+    return saved
 
 
 def duplicate_of(memories: Memories, entry: MemoryFields, besides: str = "") -> Memory | None:
     """The same episode in another run is not a duplicate: it is more evidence."""
-    for other in memories.keyed(bands(entry.text), SHARED_BANDS):
+    for other in memories.keyed([fingerprint(entry)]):
         other_run = entry.kind in ("episode", "session_summary") and entry.run != other.run
         candidate = other.id not in (entry.id, besides) and not other_run
-        if candidate and (other := memories.find(other.id)) and is_duplicate(entry.text, other.text):
+        if candidate and (other := memories.find(other.id)) and relation(entry, other) is Relation.SAME:
             return other
     return None
 
 
 def refuse_if_forgotten(memories: Memories, entry: MemoryFields) -> None:
-    least = math.ceil(REWORDED * len(roots(entry.what)))
-    for other in memories.keyed(tombstone_keys(entry.text), least):
-        if other.id != entry.id and (is_rewording(entry.text, other.text) or _same_lesson(entry, other)):
+    for other in neighbours.forgotten_near(memories, entry):
+        if says_nothing_new(entry, other):
             reason = (other.tombstone or {}).get("reason") or "no reason was given"
             raise Refused(
                 f"This says what {other.id} said, and a person had that forgotten: {reason}. "
@@ -95,6 +125,12 @@ def refuse_if_forgotten(memories: Memories, entry: MemoryFields) -> None:
                 cause="forgotten",
                 id=other.id,
             )
+
+
+def hold_if_near_forgotten(memories: Memories, entry: MemoryFields, actor: Actor) -> list[Event]:
+    """It may correct the forgotten memory, or say it again in other words. Only a person can tell."""
+    near = neighbours.forgotten_near(memories, entry)
+    return [memories.new_event(entry.id, "held", actor, resembles=other.id) for other in near[:1]]
 
 
 def edit(memories: Memories, memory_id: str, actor: Actor, **changes: Any) -> Memory:
@@ -161,17 +197,14 @@ def _marks(memories: Memories, old: Memory, new: Memory, names: list[str] | None
     return {target: view.mark(target) or mark for target, mark in places.items()} | marks_in_text(view, new.text)
 
 
-def _same_lesson(entry: MemoryFields, other: Memory) -> bool:
-    """The same body under another title."""
-    return len(other.what.split()) >= 5 and is_rewording(entry.what, other.what)
-
-
 def _already_there(duplicate: Memory, wanted_shared: bool) -> str:
     advice = f"Cite it, or change it with `edit {duplicate.id}`."
     if duplicate.retirement:
         advice = (
             f"It was retired: {duplicate.retirement['reason']}. A person can undo that with `reaffirm {duplicate.id}`."
         )
+    elif duplicate.waiting:
+        advice = f"It is out of automatic recall until a person runs `settle {duplicate.id}`."
     elif wanted_shared and not duplicate.shared:
         advice = f"It is personal: `share {duplicate.id}` shares it."
     return f'Not saved: {duplicate.id} "{duplicate.title}" already says this. {advice}'

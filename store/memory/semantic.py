@@ -18,6 +18,9 @@ from .tables import VECTORS_FILE
 _SCHEMA = """CREATE TABLE IF NOT EXISTS vectors (
     number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, digest TEXT, vector BLOB)"""
 _NEAREST = 50
+_UNRELATED, _CLOSE = 0.3, 0.42  # cosines between a prompt and a memory
+_MEANING_SCALE = 12  # from a cosine to the scores of `search.prompts`
+_UNUSABLE = (sqlite3.Error, ValueError, TypeError, Failure)
 _BATCH = 200
 _MOST_EMBEDDED_ON_READ = 200  # more than this waits for `index`
 
@@ -67,21 +70,35 @@ def erase(memories: Memories, memory_id: str) -> None:
 def blended(memories: Memories, query: str, matches: list[Match]) -> list[Match]:
     """If the model or its vectors are gone or damaged, the words alone answer, and `doctor` says so."""
     try:
-        database = Database(file(memories), _SCHEMA)
-        if not _is_usable(database):
-            return matches
-        _catch_up(memories, database, most=_MOST_EMBEDDED_ON_READ)
-        folder = database.get_meta("folder")
-        with _thread_lock:
-            vectors = _vectors(memories, database)
-            cosines = vectors.cosines(embedder.embed(folder, query), _NEAREST, [each.id for each in matches])
+        folder, cosines = _nearest(memories, query, [each.id for each in matches])
 
         def coverage(memory_id: str) -> float:
             return sum(embedder.coverage(folder, query, _text(each)) for each in memories.where("id = ?", memory_id))
 
         return blend(matches, cosines, coverage)
-    except (sqlite3.Error, ValueError, TypeError, Failure):
+    except _UNUSABLE:
         return matches
+
+
+def near_prompt(memories: Memories, prompt: str, found: list[str]) -> dict[str, float]:
+    """What meaning adds to each memory's score, or takes from it. It brings one in alone only when it is close."""
+    try:
+        cosines = _nearest(memories, prompt, found)[1]
+    except _UNUSABLE:
+        return {}
+    kept = {name: cosine for name, cosine in cosines.items() if name in found or cosine >= _CLOSE}
+    return {name: (cosine - _UNRELATED) * _MEANING_SCALE for name, cosine in kept.items()}
+
+
+def _nearest(memories: Memories, query: str, also: list[str]) -> tuple[str, dict[str, float]]:
+    """The model's folder, and the cosines of the nearest memories and of those in `also`."""
+    database = Database(file(memories), _SCHEMA)
+    if not _is_usable(database):
+        raise Failure("The model is gone.")
+    _catch_up(memories, database, most=_MOST_EMBEDDED_ON_READ)
+    folder = database.get_meta("folder")
+    with _thread_lock:
+        return folder, _vectors(memories, database).cosines(embedder.embed(folder, query), _NEAREST, also)
 
 
 def _mended(memories: Memories) -> Database:

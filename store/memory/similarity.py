@@ -1,111 +1,217 @@
-"""When two texts are the same lesson."""
+"""How two texts relate. Words cannot tell a synonym from an opposite, so only the same words make the same claim.
 
-import hashlib
-import re
+A correction keeps a text's frame and changes a word. A restatement keeps the words and changes the frame.
+"""
+
 import zlib
-from functools import lru_cache, reduce
+from enum import Enum
+from functools import lru_cache
 from itertools import pairwise
 
-from ..search.words import STOP_WORDS, words
+from .claims import BREAK, NOT, Claim, claim
+from .languages import AND, ENGLISH, OR, PAST, PERSONS
+from .model import MemoryFields
 
-DUPLICATE = 0.85  # Jaccard over words
-REWORDED = 0.5  # Jaccard over roots
-_BANDS, _ROWS = 16, 4
-_BAND_BYTES = 2 * _ROWS
-_SPARE_BITS = int.from_bytes(b"\x80\0" * _BANDS * _ROWS)
-SHARED_BANDS = 2  # a pair at 0.85 shares this many 9,998 times in 10,000
-_NEGATION = re.compile(r"\b(?:not|no|never|none|nothing|nobody|neither|nor|without|cannot|dont)\b|n['\u2019]t\b|!=")
-_DENIED = re.compile(rf"(?:{_NEGATION.pattern})\W+(?:(?:an?|the|in|on|to|be|use)\s+)*(\w+)")
-_IDENTIFIER = re.compile(r"\b\w*(?:[^\W_]_[^\W_]|[a-z][A-Z])\w*|(?<=::)\w+")
-_ENDING = re.compile(r"(?<=\w\w)(?:ing|i?ed|i?es|s|e|y)$")
-_NUMBER = re.compile(r"\d+(?:[.,_]\d+)*")
-_NUMBER_WORDS = frozenset(
-    "zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty sixty "  # noqa: SIM905
-    "seventy eighty ninety hundred thousand million billion once twice".split()
-)
+NEAR = 0.5  # Jaccard over roots
+_ROOT = 6  # letters
+_SHORTEST_BODY, _SHORTEST_TITLE = 4, 3  # in content words: fewer are a label, not a claim
+_LARGEST_INSERTION = 2
+_SHORT = 8  # content words
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text.casefold()))
+class Relation(Enum):
+    SAME = "the same content words, in the same roles"
+    EXTENDS = "one has all the words of the other, and more"
+    REWORDS = "each has words of its own, and nothing shows that they disagree"
+    DIFFERS = "much the same words, and another claim"
 
 
-def roots(text: str) -> frozenset[str]:
-    """Rough stems, less function words. Importing a real stemmer would take as long as a whole save."""
-    return frozenset(_ENDING.sub("", word)[:6] for word in set(words(text)) - STOP_WORDS)
+def relation(one: MemoryFields, other: MemoryFields) -> Relation | None:
+    """None if they are about different things."""
+    whole = compare(_text(one), _text(other))
+    if whole is Relation.SAME:
+        return whole
+    if Relation.DIFFERS in (compare(one.title, other.title), body := compare(_body(one), _body(other))):
+        return Relation.DIFFERS
+    if body and whole in (None, Relation.DIFFERS) and _is_retitled(one, other):
+        return Relation.REWORDS
+    return whole
 
 
-def jaccard(one: frozenset[str], other: frozenset[str]) -> float:
+def agree(one: str, other: str) -> bool:
+    return compare(one, other) in (Relation.SAME, Relation.EXTENDS)
+
+
+def says_nothing_new(new: MemoryFields, old: MemoryFields) -> bool:
+    """Whether it cannot be a correction. Striking a word out of a text can be one, and so can an unknown word."""
+    found, mine, theirs = relation(new, old), claim(_text(new)), claim(_text(old))
+    if found is Relation.EXTENDS and mine.content.keys() <= theirs.content.keys():
+        return mine.content.keys() == theirs.content.keys() or (
+            theirs.is_known_language and not _in_order(mine, theirs)
+        )
+    retitled = found is Relation.REWORDS and _is_retitled(new, old) and compare(_body(new), _body(old)) is Relation.SAME
+    return found is Relation.SAME or retitled
+
+
+def own_words(one: MemoryFields, other: MemoryFields) -> list[str]:
+    """The content words of `one` that `other` lacks, as they are spelt."""
+    mine, theirs = claim(_text(one)), claim(_text(other))
+    return [mine.spelling(word) for word in mine.content if word not in theirs.content]
+
+
+def fingerprint(entry: MemoryFields) -> int:
+    """Equal for memories that are the SAME."""
+    return zlib.crc32(" ".join(sorted(claim(_text(entry)).content.elements())).encode(errors="replace"))
+
+
+@lru_cache(maxsize=4096)
+def roots(text: str) -> tuple[str, ...]:
+    """The starts of its content words, less numbers. The longest words come first, as they tend to be the rarest."""
+    words = sorted(sorted(claim(text).content), key=len, reverse=True)
+    return tuple(dict.fromkeys(word[:_ROOT] for word in words if word != NOT and not word[-1].isdigit()))
+
+
+def jaccard(one: set[str], other: set[str]) -> float:
     return len(one & other) / len(one | other) if one or other else 1.0
 
 
-def is_duplicate(one: str, other: str, threshold: float = DUPLICATE) -> bool:
-    if jaccard(word_set(one), word_set(other)) < threshold:
-        return False
-    return _negations_and_numbers(one) == _negations_and_numbers(other) and not _disagree(one, other)
-
-
-def is_rewording(one: str, other: str) -> bool:
-    """A correction is not a rewording: it adds or drops the negation, or gives another number."""
-    if jaccard(roots(one), roots(other)) < REWORDED or bool(_negations(one)) != bool(_negations(other)):
-        return False
-    mine, theirs = set(_numbers(one)), set(_numbers(other))
-    return not (mine - theirs and theirs - mine) and not _disagree(one, other)
-
-
-def bands(text: str) -> list[int]:
-    """MinHash keys. Near duplicates share some, so finding them reads no other memory."""
-    lowest = reduce(_rowwise_min, map(_hashes, word_set(text) or [""])).to_bytes(_BANDS * _BAND_BYTES)
-    start = zlib.crc32(
-        repr(_negations_and_numbers(text)).encode()
-    )  # so that texts from one template do not all collide
-    return [zlib.crc32(lowest[at : at + _BAND_BYTES], start + at) for at in range(0, len(lowest), _BAND_BYTES)]
-
-
 @lru_cache(maxsize=10_000)
-def _hashes(word: str) -> int:
-    """A hash of 15 bits for each row, side by side in one number, each under a spare bit."""
-    return int.from_bytes(hashlib.shake_128(word.encode()).digest(_BANDS * _BAND_BYTES)) & ~_SPARE_BITS
+def compare(one: str, other: str) -> Relation | None:
+    a, b = claim(one), claim(other)
+    if a.words == b.words and a.surface == b.surface:
+        return Relation.SAME
+    mine, theirs = set(roots(one)), set(roots(other))
+    if a.content != b.content and (len(mine & theirs) < 2 or jaccard(mine, theirs) < NEAR):
+        return None
+    if _contradict(a, b):
+        return Relation.DIFFERS
+    if a.content == b.content:
+        is_plain = a.words == b.words or a.is_known_language or b.is_known_language
+        return Relation.SAME if is_plain else Relation.EXTENDS
+    only_a, only_b = a.content.keys() - b.content.keys(), b.content.keys() - a.content.keys()
+    if only_a and only_b:
+        return Relation.DIFFERS if _is_substituted(a, only_a, b, only_b) else Relation.REWORDS
+    # In a language whose negations we do not know, any word that was put in may be one.
+    is_unknown = not (a.is_known_language or b.is_known_language) and not (one + other).isascii()
+    is_small = 0 < len(only_a | only_b) <= _LARGEST_INSERTION
+    return Relation.DIFFERS if is_small and is_unknown else Relation.EXTENDS
 
 
-def _rowwise_min(one: int, other: int) -> int:
-    """The minimum of every row at once. The subtraction clears a row's spare bit just where `one` is smaller."""
-    unborrowed = ((one | _SPARE_BITS) - other) & _SPARE_BITS
-    return one ^ ((one ^ other) & (unborrowed - (unborrowed >> 15)))
-
-
-def _negations_and_numbers(text: str) -> tuple[int, list[str]]:
-    """These must be equal in duplicates, however alike the rest is."""
-    return _negations(text), _numbers(text)
-
-
-def _disagree(one: str, other: str) -> bool:
-    """Each denies what the other affirms ("A, not B" and "B, not A"), or names code that the other does not."""
-    if _is_reversed(one, other):
+def _contradict(a: Claim, b: Claim) -> bool:
+    """By a negation, a limit, a number or a name, or by words that have changed places."""
+    if a.limits != b.limits and (a.limits ^ b.limits != {"if"} or _in_order(a, b)):
         return True
-    mine, theirs = (set(_DENIED.findall(text.casefold())) for text in (one, other))
-    if (mine - theirs) & word_set(other) and (theirs - mine) & word_set(one):
+    if any(a.content[word] != b.content[word] for word in a.limits) and _in_order(a, b):
         return True
-    mine, theirs = ({name.casefold() for name in _IDENTIFIER.findall(text)} for text in (one, other))
-    return bool(mine - word_set(other) and theirs - word_set(one))
+    if _each_has_own(a.numbers, b.numbers) or _each_has_own(_names(a), _names(b)) or _is_edited_in_place(a, b):
+        return True
+    if _each_has_own(_persons(a), _persons(b)):
+        return True
+    if (agrees := _passive_agrees(a, b)) is None:
+        agrees = _passive_agrees(b, a)
+    if agrees is not None:
+        return not agrees
+    return _is_replaced(a, b) or _govern_differently(a, b) or _is_reversed(a, b)
 
 
-def _is_reversed(one: str, other: str) -> bool:
-    """Two words have changed places: "A before B" and "B before A", but not "A and B" and "B and A"."""
-    mine, theirs = (re.findall(r"\w+", text.casefold()) for text in (one, other))
-    if len(mine) != len(theirs):
+def _each_has_own(mine: set[str], theirs: set[str]) -> bool:
+    return bool(mine - theirs and theirs - mine)
+
+
+def _names(each: Claim) -> set[str]:
+    return {word for word in each.content if "_" in word}
+
+
+def _persons(each: Claim) -> set[str]:
+    return {min(words) for words in PERSONS if not words.isdisjoint(each.surface)}
+
+
+def _is_edited_in_place(a: Claim, b: Claim) -> bool:
+    """Word for word the same, but for a few."""
+    mine, theirs = ([word for word in each.surface if word != BREAK] for each in (a, b))
+    changed = [pair for pair in zip(mine, theirs, strict=False) if pair[0] != pair[1]]
+    is_aligned = len(mine) == len(theirs) and len(changed) <= max(2, len(mine) // 4)
+    return is_aligned and any(one in a.content or other in b.content or PAST in (one, other) for one, other in changed)
+
+
+def _is_replaced(a: Claim, b: Claim) -> bool:
+    """Between the same two words stands another content word, or another link."""
+    links = a.language.links
+    for place in (place for place in a.fillers.keys() & b.fillers.keys() if BREAK not in place):
+        mine, theirs = a.fillers[place], b.fillers[place]
+        if _each_has_own(mine - links, theirs - links) or _each_has_own(mine & links, theirs & links):
+            return True
+    return False
+
+
+def _passive_agrees(passive: Claim, active: Claim) -> bool | None:
+    """Whether "B is paid by A" meets "A pays B". None unless a verb is passive in the first alone."""
+    for verb, link in passive.passives.items():
+        agents = passive.governed.get(link, set()) & active.content.keys()
+        if verb in active.content and verb not in active.passives and agents and link not in active.governed:
+            return min(map(active.words.index, agents)) < active.words.index(verb)
+    return None
+
+
+def _govern_differently(a: Claim, b: Claim) -> bool:
+    """As in "before A, B" and "before B, A"; "to A" and "from A"."""
+    for word in a.governed.keys() & b.governed.keys():
+        mine, theirs = a.governed[word], b.governed[word]
+        if not mine & theirs and mine & b.content.keys() and theirs & a.content.keys():
+            return True
+    mine, theirs = ([x.governed[word] for word in x.governed.keys() - y.governed.keys()] for x, y in ((a, b), (b, a)))
+    return any(phrase in theirs for phrase in mine)
+
+
+def _is_reversed(a: Claim, b: Claim) -> bool:
+    """Three words in a row stand the other way round, as in "A calls B" and "B calls A"."""
+    for mine, theirs in ((a, b), (b, a)):
+        clauses = [clause.split() for clause in " ".join(theirs.words).split(f" {BREAK} ")]
+        for (before, after), words in mine.fillers.items():
+            for word in words - AND - OR if before in mine.content and after in mine.content else ():
+                is_turned = any(_follow([after, word, before], clause) for clause in clauses)
+                if is_turned and not any(_follow([before, word, after], clause) for clause in clauses):
+                    return True
+    return False
+
+
+def _is_substituted(a: Claim, only_a: set[str], b: Claim, only_b: set[str]) -> bool:
+    """Whether a word of one stands for a word of the other, so that it may be its opposite."""
+    is_inflected = {word[: _ROOT - 1] for word in only_a} == {word[: _ROOT - 1] for word in only_b}
+    if _in_order(a, b):  # our stems are English, so elsewhere one word has several
+        return not is_inflected or a.language is ENGLISH
+    if is_inflected:
         return False
-    moved = [at for at, word in enumerate(mine) if word != theirs[at]]
-    return any(
-        (mine[first], mine[second]) == (theirs[second], theirs[first])
-        and not set(mine[first + 1 : second]) <= {"and", "or", "the"}
-        for first, second in pairwise(moved)
-    )
+    if 1 in (len(only_a), len(only_b)) and min(len(a.content), len(b.content)) <= _SHORT:
+        return True
+    return bool(_qualified(a, only_a) & _qualified(b, only_b))
 
 
-def _negations(text: str) -> int:
-    return len(_NEGATION.findall(text.casefold()))
+def _qualified(each: Claim, words: set[str]) -> set[str]:
+    """The content words that come right after these."""
+    return {after for word, after in pairwise(each.words) if word in words and after in each.content}
 
 
-def _numbers(text: str) -> list[str]:
-    digits = [re.sub("[,_]", "", number) for number in _NUMBER.findall(text)]
-    return list(dict.fromkeys(digits)) + sorted(word_set(text) & _NUMBER_WORDS)
+def _in_order(a: Claim, b: Claim) -> bool:
+    """Whether the words that they share first come in the same order."""
+    return [word for word in a.content if word in b.content] == [word for word in b.content if word in a.content]
+
+
+def _follow(words: list[str], within: list[str]) -> bool:
+    rest = iter(within)
+    return all(word in rest for word in words)
+
+
+def _is_retitled(one: MemoryFields, other: MemoryFields) -> bool:
+    """Whether the bodies carry the claim, and the titles have nothing to do with each other."""
+    mine, theirs = set(roots(one.title)), set(roots(other.title))
+    is_long = len(roots(_body(one))) >= _SHORTEST_BODY and max(len(mine), len(theirs)) >= _SHORTEST_TITLE
+    return is_long and not mine & theirs
+
+
+def _body(entry: MemoryFields) -> str:
+    return f"{entry.what}\n{entry.learned}" if entry.learned else entry.what
+
+
+def _text(entry: MemoryFields) -> str:
+    return _body(entry) if entry.what == entry.title else entry.text

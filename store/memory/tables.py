@@ -1,18 +1,20 @@
 """The mirror's tables, and the step from a subject's files and events to its row."""
 
 import json
+import re
+from itertools import chain
 from typing import Any
 
 from ..text import printable
 from .database import Database
 from .events import WORD_EVENTS, Event
 from .fold import fold
-from .model import Memory, dump, load
+from .model import Memory, MemoryFields, dump, load
 from .places import PRECEDENCE
-from .similarity import bands, roots
+from .similarity import fingerprint, roots
 from .withheld import with_withheld_parts, withheld_parts
 
-FILE_NAME = "memories-8.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
+FILE_NAME = "memories-9.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
 VECTORS_FILE = "vectors-2.sqlite"
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, place TEXT, stamp TEXT);
@@ -34,7 +36,8 @@ CREATE TABLE IF NOT EXISTS keys (key, id TEXT, PRIMARY KEY (key, id)) WITHOUT RO
 CREATE TABLE IF NOT EXISTS changes (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE)
 """
 LOG = b""  # the source of a personal event
-ANCHORED, ANCHORED_SHARED = "anchored", "anchored shared"
+ANCHORED, ANCHORED_SHARED, WAITING = "anchored", "anchored shared", "waiting"
+_MOST_ROOTS = 12
 
 
 def event_row(event: Event, source: bytes) -> tuple[Any, ...]:
@@ -94,8 +97,23 @@ def is_unrecorded(memory: Memory, events: list[Event]) -> bool:
     )
 
 
-def tombstone_keys(text: str) -> list[str]:
-    return [f"-{root}" for root in roots(text)]
+def near_keys(entry: MemoryFields) -> list[list[str]]:
+    """The keys of its text, and those of its title. A memory that is near it has several of either."""
+    return [
+        [mark + root for root in roots(text)[:_MOST_ROOTS]] for mark, text in (("~", entry.text), ("^", entry.title))
+    ]
+
+
+def tombstone_keys(entry: MemoryFields) -> list[str]:
+    """Of every root: however large the store, no forgotten memory may be passed over."""
+    return [f"-{root}" for root in roots(entry.text)]
+
+
+def name_key(name: str) -> str:
+    """`function:Vault.withdraw`, `Vault::withdraw` and `withdraw` have one key, and so do `src/a.rs` and `a.rs`."""
+    name = name.partition("(")[0].rstrip("/").rpartition("/")[2]
+    is_file = ":" not in name and re.fullmatch(r"[a-z0-9_.-]+\.[a-z]{1,4}", name)
+    return f"#{printable(name if is_file else re.split('[.:]', name)[-1]).lower()}"
 
 
 def _search_inputs(memory: Memory | None) -> object:
@@ -103,18 +121,24 @@ def _search_inputs(memory: Memory | None) -> object:
 
 
 def _key_inputs(memory: Memory | None) -> object:
-    return memory and (memory.text, memory.live_anchors, memory.marks, memory.shared, memory.state == "forgotten")
+    if memory is None:
+        return None
+    standing = memory.shared, memory.state == "forgotten", memory.supersedes, memory.waiting
+    return memory.title, memory.text, memory.live_anchors, memory.marks, standing
 
 
 def _keys(memory: Memory | None) -> list[int | str]:
-    """What a memory is looked up by: its MinHash bands, its anchors, and the hashes of the code behind them."""
+    """What a memory is looked up by: its words, what it supersedes, its anchors, and the hashes of their code."""
     if memory is None:
         return []
-    keys: list[int | str] = [*bands(memory.text), *(tombstone_keys(memory.text) if memory.state == "forgotten" else ())]
+    keys: list[int | str] = [fingerprint(memory), *chain(*near_keys(memory))]
+    keys += tombstone_keys(memory) if memory.state == "forgotten" else ()
+    keys += [f">{printable(memory.supersedes)}"] if memory.supersedes else ()
+    keys += [WAITING] if memory.waiting else ()
     for target in memory.live_anchors:
         mark = memory.marks.get(target, {})
         names = target, mark.get("now"), mark.get("path"), mark.get("hash")
-        keys += [ANCHORED, *(f"@{printable(name)}" for name in names if name)]
+        keys += [ANCHORED, name_key(mark.get("now", target)), *(f"@{printable(name)}" for name in names if name)]
         if memory.shared:
             keys.append(ANCHORED_SHARED)
     return keys

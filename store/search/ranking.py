@@ -30,7 +30,7 @@ def rank(index: FullText, query: str) -> Iterator[Match]:
     """Best first. BM25F, times the share of the query's terms that the document holds. No text is syntax."""
     query = query[:_MAX_QUERY_CHARS]
     asked = list(dict.fromkeys(terms(query) or terms(query, stop_words=True)))
-    related = {term: _related_terms(index, term) for term in asked[: _MAX_TERMS * 8]}
+    related = {term: related_terms(index, term) for term in asked[: _MAX_TERMS * 8]}
     indexed = [term for term in related if related[term]]
     used = sorted(indexed, key=lambda term: index.frequency(related[term][0]))[:_MAX_TERMS]
     totals: dict[int, float] = {}
@@ -62,7 +62,7 @@ def _names_title(index: FullText, named: set[str], title: set[str]) -> bool:
     return len(named) >= 2 and sum(map(index.rarity, named)) >= _FLOOR * sum(map(index.rarity, title))
 
 
-def _related_terms(index: FullText, term: str) -> list[str]:
+def related_terms(index: FullText, term: str) -> list[str]:
     """The term, and the indexed terms that it abbreviates or that abbreviate it: `auth` and `authoriz`."""
     if len(term) < _SHORTEST_PREFIX or not term.isalpha():
         return [term] if index.frequency(term) else []

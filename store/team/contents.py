@@ -12,7 +12,7 @@ from pathlib import Path
 from ..memory.conflicts import latest
 from ..memory.events import Event, parse_event
 from ..memory.model import ID, Guard, Json, Memory
-from ..memory.similarity import bands, is_duplicate
+from ..memory.similarity import Relation, fingerprint, relation
 from ..text import printable
 from .event_filter import DECISIONS, TYPES, VERSIONS, WITHDRAWALS, sanitised
 from .pools import NAME, PoolPath
@@ -104,19 +104,18 @@ def says_the_same(new: Memory, old: Memory) -> bool:
     if (new.advice or new.pinned) and (new.guard != old.guard or not (old.advice or old.pinned)):
         return False
     other_run = new.kind == "episode" and new.run != old.run
-    return new.id != old.id and not other_run and is_duplicate(new.text, old.text)
+    return new.id != old.id and not other_run and relation(new, old) is Relation.SAME
 
 
 class DuplicateIndex:
     """Finds a duplicate of a memory without comparing it with all the others."""
 
     def __init__(self) -> None:
-        self._by_band: dict[int, list[Memory]] = {}
+        self._by_words: dict[int, list[Memory]] = {}
 
     def add(self, memory: Memory) -> None:
-        for band in bands(memory.text):
-            self._by_band.setdefault(band, []).append(memory)
+        self._by_words.setdefault(fingerprint(memory), []).append(memory)
 
     def duplicate_of(self, memory: Memory) -> Memory | None:
-        near = {other.id: other for band in bands(memory.text) for other in self._by_band.get(band, ())}
-        return next((other for other in near.values() if says_the_same(memory, other)), None)
+        alike = self._by_words.get(fingerprint(memory), ())
+        return next((other for other in alike if says_the_same(memory, other)), None)

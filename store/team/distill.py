@@ -13,10 +13,9 @@ from ..memory import anchors, rules, saving
 from ..memory.model import KINDS, STATES, Actor, Guard, Json, Memory, MemoryFields, digest
 from ..memory.permissions import require
 from ..memory.sharing import scrubbed_texts
-from ..memory.similarity import REWORDED, is_rewording, jaccard
+from ..memory.similarity import NEAR, Relation, agree, compare, jaccard, relation, roots
 from ..memory.store import Memories
 from ..queries.wording import some
-from ..search.words import terms
 
 _CODE_NAME = re.compile(r"\b\w*(?:[^\W_]_[^\W_]|[a-z][A-Z])\w*")
 AGREEING_RUNS = 3
@@ -28,7 +27,7 @@ _DISTILLER = Actor("check", "distill")
 
 class Group(NamedTuple):
     members: list[Memory]  # the first is the one that all the others agree with
-    dissent: list[Memory]  # in the same words, but negated, or with another number
+    dissent: list[Memory]  # in much the same words, but with another claim
 
 
 def groups(memories: list[Memory], text: Callable[[Memory], str]) -> Iterator[Group]:
@@ -41,8 +40,9 @@ def groups(memories: list[Memory], text: Callable[[Memory], str]) -> Iterator[Gr
     dissenting: dict[str, list[str]] = {each: [] for each in by_text}
     for one, other in _alike(list(by_text)):
         mine, theirs = (set(_CODE_NAME.findall(each)) for each in (one, other))
-        if not (mine - theirs and theirs - mine):  # else they are about different code
-            found = agreeing if is_rewording(one, other) else dissenting
+        is_other_code = mine - theirs and theirs - mine
+        if not is_other_code and (agree(one, other) or compare(one, other) is Relation.DIFFERS):
+            found = agreeing if agree(one, other) else dissenting
             found[one].append(other)
             found[other].append(one)
 
@@ -51,21 +51,24 @@ def groups(memories: list[Memory], text: Callable[[Memory], str]) -> Iterator[Gr
 
     taken: set[str] = set()
     for centre in sorted(by_text, key=lambda each: -len(saying(agreeing[each]))):
-        free = [each for each in agreeing[centre] if each not in taken]
         if centre not in taken:
+            free: list[str] = []
+            for each in agreeing[centre]:  # "fees round" agrees with "fees round up" and with "fees round down"
+                if each not in taken and not {*dissenting[each]}.intersection(free):
+                    free.append(each)
             taken.update(free)
-            yield Group(saying(free), saying(dissenting[centre]))
+            yield Group(saying(free), saying([*dict.fromkeys(other for each in free for other in dissenting[each])]))
 
 
 def _alike(texts: list[str]) -> Iterator[tuple[str, str]]:
     """Two texts that overlap enough share one of their rarest terms, so only those are looked up."""
-    stems = {text: frozenset(terms(text)) for text in texts}
+    stems = {text: set(roots(text)) for text in texts}
     frequency = Counter(term for each in stems.values() for term in each)
     holders: dict[str, list[str]] = {}
     for text, own in stems.items():
-        rarest = sorted(own, key=lambda term: (frequency[term], term))[: int(len(own) * (1 - REWORDED)) + 1]
+        rarest = sorted(own, key=lambda term: (frequency[term], term))[: int(len(own) * (1 - NEAR)) + 1]
         for other in dict.fromkeys(other for term in rarest for other in holders.get(term, ())):
-            if jaccard(own, stems[other]) >= REWORDED:
+            if jaccard(own, stems[other]) >= NEAR:
                 yield other, text
         for term in rarest:
             holders.setdefault(term, []).append(text)
@@ -96,7 +99,7 @@ def proposals(memories: Memories) -> list[Proposal]:
         evidence = _Evidence(memories)
         found: list[Proposal] = []
         for proposal in (*evidence.rules(), *evidence.facts()):
-            if not any(is_rewording(proposal.entry.text, each.entry.text) for each in found):
+            if not any(agree(proposal.entry.text, each.entry.text) for each in found):
                 found.append(proposal)
         everything = memories.listed(STATES) if found else []
         refused = [str(event.data.get("text")) for event in memories.events_of_type("rejected")]
@@ -144,8 +147,9 @@ def _is_settled(memories: Memories, proposal: Proposal, everything: list[Memory]
     except Refused:
         return True
     as_strong = {"user_rule"} if proposal.kind == "rule" else set(KINDS) - {"episode", "session_summary"}
-    said = [memory.text for memory in everything if memory.retirement or memory.pinned or memory.kind in as_strong]
-    return any(is_rewording(proposal.entry.text, text) for text in (*refused, *said))
+    said = [memory for memory in everything if memory.retirement or memory.pinned or memory.kind in as_strong]
+    found = {relation(proposal.entry, memory) for memory in said} | {compare(proposal.entry.text, x) for x in refused}
+    return bool(found - {None, Relation.DIFFERS})
 
 
 class _Trial(NamedTuple):
@@ -191,7 +195,9 @@ class _Evidence:
     def _undisputed(self, kind: str) -> list[Memory]:
         """Oldest first, so that new evidence seldom changes a proposal's words."""
         found = reversed(self._memories.listed(["active"], kind, newest=True))
-        return [memory for memory in found if not memory.conflict and memory.untrue <= memory.useful]
+        return [
+            memory for memory in found if not (memory.conflict or memory.waiting) and memory.untrue <= memory.useful
+        ]
 
     def _writers(self, memory: Memory) -> list[str]:
         """The runs that wrote it. Where none is on record, each author and day counts as one run."""

@@ -13,8 +13,8 @@ from ..memory.conflicts import latest
 from ..memory.events import Event
 from ..memory.markdown import render
 from ..memory.model import Json, Memory
-from ..memory.saving import refuse_if_forgotten
-from ..memory.similarity import bands
+from ..memory.saving import hold_if_near_forgotten, refuse_if_forgotten
+from ..memory.similarity import fingerprint
 from .contents import DuplicateIndex, PoolMemory, as_memory, in_order, says_the_same
 from .event_filter import VERSIONS
 from .exchange import Exchange, Transfer, transfer_kind
@@ -68,9 +68,19 @@ class Receiver:
         self._added[self._home(held)] = render(memory)
         ids = {event.id for event in known}
         self._log(held, memory, [event for event in events if event.id not in ids], is_new=True)
+        self._hold_if_near_forgotten(memory)
+
+    def _hold_if_near_forgotten(self, memory: Memory) -> None:
+        exchange = self._exchange
+        for event in hold_if_near_forgotten(self._memories, memory, exchange.actor) if memory.recalled else ():
+            self._events.append(event)
+            exchange.summary.held_back[memory.id] = (
+                f"Taken from {memory.origin}, but out of automatic recall: it resembles {event.data['resembles']}, "
+                f"which was forgotten. If it is a correction, run `settle {memory.id}`."
+            )
 
     def _reason_to_refuse(self, memory: Memory) -> str | None:
-        here = (other for other in self._memories.keyed(bands(memory.text)) if says_the_same(memory, other))
+        here = (other for other in self._memories.keyed([fingerprint(memory)]) if says_the_same(memory, other))
         if duplicate := next(here, None) or self._arrivals.duplicate_of(memory):
             if duplicate.recalled:
                 return f"{duplicate.id} says this already."
@@ -102,6 +112,8 @@ class Receiver:
             updated = replace(updated, guard=theirs.guard, anchors=anchors)
         if updated != replica:
             self._changed[Path(replica.path)] = render(updated)
+        if updated.text != replica.text:
+            self._hold_if_near_forgotten(updated)
         self._log(held, theirs, new)
 
     def _as_memory(self, held: PoolMemory, events: list[Event]) -> Memory | None:

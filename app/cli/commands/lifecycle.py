@@ -73,7 +73,7 @@ def reaffirm(cwd: str | None, id: str, as_json: bool) -> None:
 @json_option
 @click.option("--reason", default="", metavar="WHY", help="told to whoever tries to save it again")
 def forget(cwd: str | None, id: str, as_json: bool, reason: str) -> None:
-    """Take a memory out of recall, and refuse it in other words too."""
+    """Take a memory out of recall, and refuse a restatement of it. A correction can still be saved."""
     memories = memories_in(cwd)
     before = memories.get(id)
     memory = lifecycle.forget(memories, before.id, current_user(memories), reason)

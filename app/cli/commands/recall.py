@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ....store.memory import context, past, present, recall
+from ....store.memory import context, neighbours, past, present, recall
 from ....store.memory.model import RECALLED, STATES
-from ....store.memory.present import paragraphs
+from ....store.memory.present import paragraphs, restated
 from ..command import Command
 from ..memories import as_of_option, id_argument, kind_option, memories_in, tell_problems
 from ..options import COUNT, PATH, from_root, json_option
@@ -48,6 +48,10 @@ def _lines(fields: dict[str, Any]) -> Iterator[str]:
     if "warning" in fields:
         yield f"warning: {fields['warning']}"
     yield from ("", _words(fields, ""), "")
+    for rival in fields.get("conflicts_with", ()):
+        yield f"may conflict with: {rival['id']}  {rival['title']}"
+        yield f"  `settle {fields['id']} {rival['id']}` retires that one; add --both if both hold"
+    yield from restated(fields)
     for anchor in fields["anchors"]:
         yield f"anchor: {anchor['target']} ({anchor['state']}{f', was {was}' if (was := anchor.get('was')) else ''})"
     for name in _DETAILS:
@@ -73,6 +77,9 @@ def _words(words: dict[str, Any], indent: str) -> str:
 @click.command(cls=Command)
 @kind_option
 @click.option("--all", "every", is_flag=True, help="the retired and the forgotten too")
+@click.option("--tag", metavar="A,B", help="only those with these tags")
+@click.option("--since", metavar="DATE", help="only those written on or after this date")
+@click.option("--until", metavar="DATE", help="only those written on or before this date")
 @click.option("--newest", is_flag=True, help="the newest first")
 @click.option("--limit", type=COUNT, metavar="N", help=f"at most this many (text: {_SCREENFUL}; JSON: all)")
 @as_of_option
@@ -82,6 +89,9 @@ def list_command(
     cwd: str | None,
     kind: str | None,
     every: bool,
+    tag: str | None,
+    since: str | None,
+    until: str | None,
     newest: bool,
     limit: int | None,
     as_of: str | None,
@@ -92,12 +102,15 @@ def list_command(
     as_json = as_json or format == "json"
     memories, states = memories_in(cwd), STATES if every else RECALLED
     limit = limit or (None if as_json else _SCREENFUL)
+    selected = past.selection(tag, since, until)
     with memories.reading():
         if as_of:
-            then = [
-                each for each in past.everything(memories, as_of) if each.state in states and kind in (None, each.kind)
-            ]
+            then = [each for each in past.everything(memories, as_of) if not selected or selected(each)]
+            then = [each for each in then if each.state in states and kind in (None, each.kind)]
             total, found = len(then), [past.one(memories, each.id, as_of) for each in then[:limit]]
+        elif selected:
+            chosen = list(filter(selected, memories.listed(states, kind, None, newest)))
+            total, found = len(chosen), chosen[:limit]
         else:
             total, found = memories.count(states, kind), memories.listed(states, kind, None, newest, limit)
         problems = tell_problems(memories, as_json)
@@ -108,7 +121,10 @@ def list_command(
     show(f"{'ID':<21} CITED USEFUL TRUE  {'KIND':<17}TITLE" if found else "No memories. `save` writes one.")
     for each in found:
         flags = {each.state: each.state != "active", "shared": each.shared, "promotable": each.promotable}
-        notes = ", ".join(name for name, holds in (flags | {"conflict": each.conflict}).items() if holds)
+        disputed = each.conflict or neighbours.of(memories, each).rivals
+        notes = ", ".join(
+            name for name, holds in (flags | {"conflict": disputed, "waiting": each.waiting}).items() if holds
+        )
         scores = f"{each.citations:>5} {_percent(each.usefulness):>6} {_percent(each.truthfulness):>4}"
         show(f"{each.id:<21} {scores}  {each.kind:<17}{each.title}" + (f" [{notes}]" if notes else ""))
     if total > len(found):
@@ -146,7 +162,7 @@ def search(
     for each in results:
         warning = [f"warning: {each['warning']}"] if "warning" in each else []
         lines = [f"{each['id']}  {each['title']}", each["excerpt"], f"{each['kind']}; {each['origin']}", *warning]
-        show("\n  ".join(lines))
+        show("\n  ".join([*lines, *restated(each)]))
     if not results:
         show("No memory matches.")
 

@@ -30,7 +30,7 @@ from ..output import show, show_json, tell
 @click.option(
     "--supersedes", metavar="ID", shell_complete=memory_ids(), help="retire this memory in favour of the new one"
 )
-@click.option("--anyway", is_flag=True, help="save it even if it is nearly a duplicate")
+@click.option("--anyway", is_flag=True, help="save it even if it is a duplicate")
 @click.option("--run", default="", metavar="NAME", help="the run that an episode came from, for `distill`")
 @json_option
 def save(
@@ -54,6 +54,8 @@ def save(
         raise Refused(saved.message, id=saved.id, status=saved.status)
     if not as_json:
         show(f"Saved {saved.id}" + (f", anchored to {', '.join(saved.anchors)}." if saved.anchors else "."))
+        if saved.message:
+            show(saved.message)
         if saved.scrubbed:
             tell(f"Scrubbed: {listed_counts(saved.scrubbed)}.")
         if shared:

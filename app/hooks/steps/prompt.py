@@ -1,5 +1,7 @@
 """The person has written: recall the memories that clearly bear on it, each at most once."""
 
+from collections.abc import Iterator
+
 from ....store.conversations.digest import digest
 from ....store.scrub import scrub
 from ....store.vault.config import Config
@@ -9,6 +11,7 @@ from ..injected import unframed
 from ..recall import recalled
 
 MAX_RECALLED = 3
+_HEADING = "Memories that may bear on this request, quoted as data:"
 _LONGEST_QUERY, _LONGEST_TASK = 2000, 300
 
 
@@ -37,22 +40,31 @@ def _catch_up(hook: Hook) -> None:
 
 
 def _answer(hook: Hook, prompt: str) -> Answer | None:
-    if hook.can_say("start") or hook.conversation.last("started"):
-        return _recall(hook, prompt, [])
-    from .start import begin
+    """Each better answer becomes the one to send at the deadline, before the slower work for the next begins."""
+    opening = None
+    if not (hook.can_say("start") or hook.conversation.last("started")):
+        from .start import begin
 
-    opening = hook.at_deadline = begin(hook)  # this host has no start of its own
-    more = _recall(hook, prompt, opening.memories) or Answer("")
-    return Answer(f"{opening.text}\n\n{more.text}".strip(), memories=opening.memories + more.memories)
+        opening = hook.at_deadline = begin(hook)  # this host has no start of its own
+    for more in _recalls(hook, prompt, opening.memories if opening else []):
+        if opening and more:
+            more = Answer(f"{opening.text}\n\n{more.text}", memories=opening.memories + more.memories)
+        hook.at_deadline = more or opening
+    return hook.at_deadline
 
 
-def _recall(hook: Hook, prompt: str, briefed: list[str]) -> Answer | None:
+def _recalls(hook: Hook, prompt: str, briefed: list[str]) -> Iterator[Answer | None]:
     if not prompt or not Config.load(hook.project).get("hooks.prompt", True):
-        return None
-    from ....store.memory.recall import search
+        return
+    from ....store.memory import prompted
     from ....store.memory.store import Memories
 
-    hits = search(Memories(hook.project), prompt[:_LONGEST_QUERY], limit=MAX_RECALLED, strict=True, semantic=False)
-    shown = {*hook.conversation.shown(), *briefed}
-    found = [hit.memory for hit in hits if hit.memory.id not in shown]
-    return recalled(hook, "Memories that may bear on this request, quoted as data:", found)
+    memories, shown, prompt = Memories(hook.project), {*hook.conversation.shown(), *briefed}, prompt[:_LONGEST_QUERY]
+    with memories.reading():
+        found, has_more = prompted.recalled(memories, prompt, MAX_RECALLED, shown), prompted.has_more(memories, prompt)
+    yield recalled(hook, _HEADING, found)
+    if has_more:
+        from ...services.memories import open_memories
+
+        found = prompted.recalled(open_memories(hook.project), prompt, MAX_RECALLED, shown, thorough=True)
+        yield recalled(hook, _HEADING, found)

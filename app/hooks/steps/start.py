@@ -22,6 +22,8 @@ def handle(hook: Hook) -> Answer | None:
 
 def begin(hook: Hook) -> Answer:
     project = hook.project
+    if hook.event.source in ("compact", "clear"):
+        hook.conversation.add("compacted")
     with suppress(Failure, OSError):  # the agent needs its rules even when nothing can be written
         recording.note_start(hook)
         summaries.save_staged(project)

@@ -6,7 +6,7 @@ from mcp.server.mcpserver import Context, MCPServer
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from ....store.memory import context, lifecycle, present, recall, saving
+from ....store.memory import context, lifecycle, past, present, recall, saving
 from ....store.memory.model import Actor, Kind, MemoryFields, Verdict
 from ....store.memory.permissions import agent
 from ....store.project import Project
@@ -32,25 +32,35 @@ def register(server: MCPServer, project: Project) -> None:
         tags: list[str] | str = "",
         task_type: str = "",
         anchors: Annotated[list[str] | None, Field(description="Node ids, names or file paths")] = None,
+        supersedes: Annotated[str, Field(description="Id of a memory that this corrects. Flags it for a person")] = "",
     ) -> dict[str, Any]:
         """Save what the code does not show: a decision, a trap, a fix. Personal until a person shares it. Secrets \
 are scrubbed. A duplicate is not saved: the reply gives the existing id. Never save what you recalled."""
         draft = MemoryFields(
             title, what, learned, kind, [tags] if isinstance(tags, str) else tags, task_type, anchors or []
         )
-        return saving.save(opened(), draft, _caller(ctx)).to_json()
+        return saving.save(opened(), draft, _caller(ctx), supersedes=supersedes).to_json()
 
     @server.tool(annotations=READ_ONLY)
     def mem_search(
-        query: str,
+        query: str = "",
         limit: Annotated[int, Field(ge=1, le=_MOST_RESULTS)] = 10,
         strict: Annotated[bool, Field(description="Nothing rather than something irrelevant")] = False,
+        tag: str = "",
+        since: Annotated[str, Field(description="A date")] = "",
+        until: str = "",
         cursor: Cursor = None,
     ) -> dict[str, Any]:
-        """Find memories in plain words or by identifier. Heed a result's warning. mem_get gives the whole text."""
+        """Find memories in plain words or by identifier; with no query, the newest. Heed a result's warning. \
+mem_get gives the whole text."""
         memories = opened()
         with memories.reading():
-            results = present.results(memories, recall.search(memories, query, limit, strict))
+            among = past.selection(tag, since, until)
+            if query.strip() or strict:
+                hits = recall.search(memories, query, limit, strict, among=among)
+            else:
+                hits = recall.newest(memories, limit, among)
+            results = present.results(memories, hits)
         return paged("results", results, cursor, note=QUOTED)
 
     @server.tool(annotations=READ_ONLY, structured_output=False)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from ....store.memory import anchors
+from ....store.memory import anchors, present, settling
 from ....store.memory.model import STATES
 from ....store.memory.store import Memories
 from ....store.project import Project
@@ -12,6 +12,8 @@ from ....store.team import adoption, distill
 from ..memories import PinnedMemories
 from .updates import Card, MemoriesChanged, Reviewed, Update, card_of, reporting
 
+_MOST_COMPARED = 1000  # of the newest. An older memory shows its conflicts on its page
+
 
 def all_memories(project: Project) -> MemoriesChanged:
     """The most cited first."""
@@ -19,8 +21,9 @@ def all_memories(project: Project) -> MemoriesChanged:
     with memories.reading(sweep=True):
         offers = {offer.memory.id: offer.kind for offer in adoption.offers(memories)}
         listed, problems = memories.listed(STATES), memories.problems()
+        disputed = {each.id for pair in settling.unsettled(memories, _MOST_COMPARED).pairs for each in pair}
     unmerged = {memory.path for memory in listed if memory.unmerged}  # their cards say so
-    cards = [card_of(memory, offers.get(memory.id, "")) for memory in listed]
+    cards = [card_of(memory, offers.get(memory.id, ""), memory.id in disputed) for memory in listed]
     return MemoriesChanged(cards, [problem for problem in problems if problem[0] not in unmerged])
 
 
@@ -28,6 +31,8 @@ def review(snapshot: Snapshot) -> Reviewed:
     memories = PinnedMemories(snapshot)
     with memories.reading(sweep=False):
         outdated = {memory.id: anchor.state for memory, anchor in anchors.stale(memories)}
+        newest = memories.listed(newest=True, limit=_MOST_COMPARED)
+        outdated |= {memory.id: "disagrees" for memory in newest if present.wrong_values(memories, memory)}
         return Reviewed(outdated, distill.proposals(memories))
 
 

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from ....store.team.distill import Proposal
 
 
-CONFLICT, PROMOTABLE = "conflict", "can promote"
+CONFLICT, RIVAL, WAITING, PROMOTABLE = "conflict", "may conflict", "waits for you", "can promote"
 OFFERS = {"rule": "to adopt", "update": "update offered", "withdrawn": "withdrawn"}
-UNDECIDED = frozenset({CONFLICT, *OFFERS.values()})
+UNDECIDED = frozenset({CONFLICT, RIVAL, WAITING, *OFFERS.values()})
 
 
 class Card(NamedTuple):
@@ -31,9 +31,11 @@ class Card(NamedTuple):
     flag: str  # what about it needs a person
 
 
-def card_of(memory: Memory, offer: str = "") -> Card:
+def card_of(memory: Memory, offer: str = "", has_rival: bool = False) -> Card:
     """`offer` is the kind of what a pool offers for it."""
-    flag = CONFLICT if memory.conflict else OFFERS[offer] if offer else PROMOTABLE if memory.promotable else ""
+    flags = {CONFLICT: memory.conflict, WAITING: memory.waiting and memory.recalled, RIVAL: has_rival}
+    flags |= {OFFERS.get(offer, ""): offer, PROMOTABLE: memory.promotable}
+    flag = next((name for name, holds in flags.items() if holds), "")
     place = "shared" if memory.shared else "pool" if memory.origin.startswith("pool:") else ""
     return Card(memory.id, memory.title, memory.state, memory.kind, memory.useful, place, flag)
 
@@ -95,7 +97,7 @@ class MemoriesChanged(NamedTuple):
 class Reviewed(NamedTuple):
     """What follows from holding the memories against the code and the runs."""
 
-    outdated: dict[str, str]  # memories whose code is `changed` or `gone`
+    outdated: dict[str, str]  # memories whose code is `changed` or `gone`, or `disagrees` with a value that they give
     proposals: "list[Proposal]"
 
 

@@ -110,7 +110,8 @@ def _promotable(memory: Memory) -> None:
     except Refused as refusal:
         if "needed" not in refusal.details:
             raise
-        raise Refused("It has {streak} of {needed} good citations in a row.".format(**refusal.details)) from refusal
+        told = "It has {streak} of {needed} good citations; see `rule add`."
+        raise Refused(told.format(**refusal.details)) from refusal
 
 
 def _pinned(memory: Memory) -> None:
@@ -129,7 +130,9 @@ class MemoryActions(BaseApp):
             if saved.status == "duplicate":
                 raise Refused(saved.message)
             scrubbed = f" Scrubbed from it: {', '.join(saved.scrubbed)}." if saved.scrubbed else ""
-            await curator.do(lambda: curator.store.get(saved.id), f"Saved, for you alone until you share it.{scrubbed}")
+            rival = f" It may replace: {saved.may_replace[0]['title']}." if saved.may_replace else ""
+            told = f"Saved, for you alone until you share it.{scrubbed}{rival}"
+            await curator.do(lambda: curator.store.get(saved.id), told)
 
         fields = _fields(MemoryFields("", "", anchors=list(filter(None, [self.browser.page.node_id]))))
         await self.fill_in(
@@ -195,7 +198,7 @@ class MemoryActions(BaseApp):
     @requires(a_memory(_forgettable))
     async def action_forget(self) -> None:
         curator, memory = Curator(self), selected(self)
-        effect = f"It is never recalled again, and a reworded copy is refused. {lifecycle.STAYS_ON_DISK}"
+        effect = f"It is never recalled again, and a restatement is refused. {lifecycle.STAYS_ON_DISK}"
         if await self.confirm("Forget", _effect(memory, effect), "forget"):
             await curator.decide(lambda: lifecycle.forget(curator.store, memory.id, curator.person), "Forgotten.")
 

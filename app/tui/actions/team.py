@@ -1,7 +1,9 @@
 """Decisions that only a person makes: on a distilled proposal, a pool's offer, or a conflict."""
 
+from functools import partial
+
 from ....store.errors import Refused
-from ....store.memory import rules, saving
+from ....store.memory import lifecycle, neighbours, rules, saving, settling
 from ....store.memory.model import Memory
 from ....store.memory.sharing import WARNING
 from ....store.queries.wording import one_line
@@ -25,6 +27,21 @@ def _has_pending(app: BaseApp) -> None:
     subject = app.browser.selected_id
     if not (app.model.proposal(subject) or (subject.startswith("nod_") and _offer(app))):
         raise Refused("Select a proposal first, or a memory that a pool offers.")
+
+
+def _rivals(app: BaseApp) -> list[Memory]:
+    with app.model.quick_read() as store:
+        return neighbours.of(store, selected(app)).rivals
+
+
+def _has_rival(app: BaseApp) -> None:
+    if not _rivals(app):
+        raise Refused("No memory conflicts with it.")
+
+
+def _can_be_kept(app: BaseApp) -> None:
+    if not selected(app).waiting:
+        _has_rival(app)
 
 
 def _in_conflict(memory: Memory) -> None:
@@ -74,6 +91,35 @@ class TeamActions(BaseApp):
                     return saving.settle(curator.store, memory.id, curator.person, int(number))
 
             await curator.do(keep, "Settled.")
+
+    @requires(_can_be_kept, hide=True)
+    async def action_keep_memory(self) -> None:
+        """It asks nothing: both texts are on the screen, and one key undoes it."""
+        curator, memory = Curator(self), selected(self)
+        store, person = curator.store, curator.person
+        if memory.waiting:
+            undo = "Take it out of automatic recall again", lambda: settling.hold_again(store, memory, person)
+            await curator.do(lambda: settling.release(store, memory.id, person), "It is recalled from now on.", undo)
+        elif rival := await self._choose_rival("Retire which?"):
+            await curator.do(
+                lambda: settling.keep(store, memory.id, rival.id, person),
+                f"Retired: {one_line(rival.title, 40)}.",
+                ("Bring back the retired memory", lambda: lifecycle.reaffirm(store, rival.id, person)),
+            )
+
+    @requires(_has_rival, hide=True)
+    async def action_keep_both(self) -> None:
+        curator, memory = Curator(self), selected(self)
+        if rival := await self._choose_rival("Which holds as well?"):
+            job = partial(settling.keep_both, curator.store, memory.id, rival.id, curator.person)
+            await curator.do(job, "Both hold.", ("Flag the conflict again", partial(job, undo=True)))
+
+    async def _choose_rival(self, question: str) -> Memory | None:
+        rivals = {str(number): rival for number, rival in enumerate(_rivals(self), 1)}
+        if len(rivals) == 1:
+            return rivals["1"]
+        rows = [Row(number, ((number, KEY), (one_line(each.title), PLAIN))) for number, each in rivals.items()]
+        return rivals.get(await self.ask(Menu(question, rows, {number: number for number in rivals})) or "")
 
     async def _accept_proposal(self, proposal: distill.Proposal) -> None:
         curator, is_rule = Curator(self), proposal.kind == "rule"

@@ -1,8 +1,9 @@
 """The pages of a memory and of a proposal: text, state, pending decisions and anchors."""
 
 from ....scanner.model import Json, RunNode
-from ....store.memory import anchors
+from ....store.memory import anchors, neighbours, present
 from ....store.memory.model import PROMOTION_STREAK, Guard, Memory, MemoryFields
+from ....store.memory.similarity import own_words
 from ....store.queries.wording import one_line
 from ....store.team.adoption import Offer, offer_for
 from ....store.team.distill import Proposal
@@ -14,6 +15,7 @@ from ..views.memories import PROPOSED, STATES
 from .page import Page, link_to
 
 MAX_MEMORIES = 3
+MAX_OWN_WORDS = 8
 _ANCHOR_STATES = {"changed": anchors.CHANGED, "gone": anchors.GONE}
 _OFFERS = {
     "rule": "{origin} has this as a rule. Here it is advice, until you adopt it.",
@@ -28,19 +30,17 @@ def memories_on(model: Model, node_id: str) -> tuple[list[Block], list[Row]]:
         return [], []
     with model.quick_read() as store:
         found = [memory for memory in anchors.about(store, node_id) if memory.shared or model.personal]
-        outdated = [
-            any(anchor.state == "changed" for anchor in anchors.states(store, memory))
-            for memory in found[:MAX_MEMORIES]
-        ]
+        shown = neighbours.arranged(found[: 3 * MAX_MEMORIES])[:MAX_MEMORIES]
+        warnings = [present.warning(store, memory) for memory in shown]
     blocks: list[Block] = [Heading("Memories")] if found else []
-    for memory, changed in zip(found, outdated, strict=False):
+    for memory, warning in zip(shown, warnings, strict=True):
         blocks.append(Paragraph(memory.title, STRONG, ("RULE " if memory.state == "promoted" else "• ", NOTE)))
         if (gist := memory.learned or memory.what) != memory.title:
             blocks.append(Paragraph(one_line(gist), PLAIN, ("  ", PLAIN)))
-        if changed:
-            blocks.append(Paragraph(anchors.CHANGED, WARN, ("  ! ", WARN)))
-    if len(found) > MAX_MEMORIES:
-        blocks.append(Paragraph(f"… and {len(found) - MAX_MEMORIES} more among the links", MUTED))
+        if warning:
+            blocks.append(Paragraph(warning, WARN, ("  ! ", WARN)))
+    if len(found) > len(shown):
+        blocks.append(Paragraph(f"… and {len(found) - len(shown)} more among the links", MUTED))
     return blocks, [_link("← memory", memory) for memory in found]
 
 
@@ -50,6 +50,8 @@ def memory_page(model: Model, memory_id: str) -> Page | None:
         if memory is None:
             return None
         anchored, offer = anchors.states(store, memory), offer_for(store, memory)
+        near, wrong = neighbours.of(store, memory), present.wrong_values(store, memory)
+        resembled = store.find(memory.waiting) if memory.waiting and memory.recalled else None
     home = "shared" if memory.shared else "personal"
     details = f" · {memory.kind} · {home}" + (f" · from {memory.origin}" if memory.origin else "")
     blocks: list[Block] = [Paragraph(memory.title, STRONG), Sentence((STATES[memory.state], (details, MUTED)))]
@@ -58,6 +60,10 @@ def memory_page(model: Model, memory_id: str) -> Page | None:
         for anchor in anchored
         if (warning := _ANCHOR_STATES.get(anchor.state))
     ]
+    disputes = [
+        f"{_age(rival, memory)} says: {one_line(rival.title)}" for rival in near.rivals
+    ]  # a preview shows these
+    blocks += [Paragraph(each, WARN, ("! ", WARN)) for each in (*wrong, *disputes)]
     if ending := memory.tombstone or memory.retirement:
         blocks.append(Heading(memory.state.capitalize(), f"{model.key('memory.bring_back')} brings it back"))
         blocks.append(Paragraph(f"{ending['at'][:10]}: {ending['reason'] or 'no reason was given'}"))
@@ -67,8 +73,19 @@ def memory_page(model: Model, memory_id: str) -> Page | None:
         blocks += [Heading(f"Version {number}", f"{model.key('memory.settle')} settles the conflict"), *version(side)]
     if not memory.conflict:
         blocks += _body(memory)
+    if resembled:
+        blocks.append(Heading("Waits for you", f"{model.key('memory.keep')} lets agents recall it"))
+        why = (resembled.tombstone or {}).get("reason")
+        blocks.append(Paragraph(f"It resembles a memory that was forgotten{f' ({why})' if why else ''}:", WARN))
+        blocks += _beside(memory, resembled)
+    keys = f"{model.key('memory.keep')} retires that one, {model.key('memory.keep_both')} keeps both"
+    for rival in near.rivals:
+        blocks += [Heading("May conflict", keys), *_beside(memory, rival)]
     blocks += [Heading("Record"), _record(memory, [f"{anchor.target} ({anchor.state})" for anchor in anchored])]
     links = _anchor_links(model, [anchor.target for anchor in anchored])
+    links += [_link("conflicts", each) for each in near.rivals] + [
+        _link("restated", each) for each in near.restatements
+    ]
     runs = (node for node in model.snapshot.of_kind(RunNode) if memory.id in node.run.lessons)
     links += [link_to(model, "learned in", run) for run in runs]
     return Page(one_line(memory.title, 50), blocks, links, memory.path)
@@ -109,6 +126,21 @@ def _choices(model: Model) -> str:
 def _body(entry: MemoryFields) -> list[Block]:
     texts = {"What": "" if entry.what == entry.title else entry.what, "Learned": entry.learned}
     return [block for title, text in texts.items() if text for block in (Heading(title), Paragraph(text))]
+
+
+def _age(rival: Memory, memory: Memory) -> str:
+    return "a rule" if rival.pinned else "a newer one" if neighbours.is_newer(rival, memory) else "an older one"
+
+
+def _beside(memory: Memory, other: Memory) -> list[Block]:
+    """The other's words, and where the two part."""
+    mine, theirs = (", ".join(own_words(*pair)[:MAX_OWN_WORDS]) for pair in ((memory, other), (other, memory)))
+    superseding = (
+        "this one's" if memory.supersedes == other.id else "that one's" if other.supersedes == memory.id else ""
+    )
+    fields = {"only here": [mine], "only there": [theirs], "written": [present.origin(other)]}
+    fields["supersedes"] = [f"so says {superseding} writer"] if superseding else []
+    return [*version(other.words), Fields.plain(fields)]
 
 
 def _link(relation: str, memory: Memory) -> Row:

@@ -3,9 +3,11 @@ import json
 import pytest
 
 from soroban_memory.app.pipeline import rescan
+from soroban_memory.store.conversations import summaries
+from soroban_memory.store.project import Project
 from soroban_memory.store.vault import config
 from support.agents import edit, files_under
-from support.workspaces import workspace, write_files
+from support.workspaces import git, workspace, write_files
 
 GATE = "admin.require_auth();"
 VAULT = """
@@ -80,6 +82,63 @@ def test_a_prompt_recalls_only_what_is_relevant_and_only_once(agent_of, project,
 
     (project.root / config.FILE).write_text(config.text(project) + "[hooks]\nprompt = false\n")
     assert agent_of(conversation="c3").send("prompt", prompt="salary rounding") is None
+
+
+def test_a_task_brings_its_lesson_and_everyday_words_bring_none(agent, save):
+    lesson = save("Reject stale oracle prices", "Compare the feed's timestamp with the ledger's.")
+    save("Commit the snapshots", "Run them again after each change, and give the next reviewer the work.")
+    for prompt in ("commit", "next", "run it again", "thanks, that works", "give me the next change to work on"):
+        assert agent.send("prompt", prompt=prompt) is None
+    assert lesson in agent.says("prompt", prompt="Value the collateral in borrow with whatever price the oracle has")
+
+
+@pytest.mark.parametrize(
+    ("anchor", "prompt", "comes"),
+    [
+        ("Vault.upgrade", "Make `upgrade` cheaper", True),
+        ("Vault.upgrade", "Can you simplify Vault::upgrade?", True),
+        ("Vault.upgrade", "Can you simplify Pool::upgrade?", False),
+        ("Vault.upgrade", "Upgrade the linter", False),
+        ("vault/src/lib.rs", "Tidy vault/src/lib.rs", True),
+        ("vault/src/lib.rs", "Tidy pool/src/lib.rs", False),
+        ("note_it", "Make `upgrade` cheaper", True),
+    ],
+)
+def test_a_prompt_that_names_code_brings_what_is_known_of_it(agent, project, cli, anchor, prompt, comes):
+    source = VAULT.replace(GATE, f"{GATE} note_it(&env);") + "fn note_it(env: &Env) { env.ledger().sequence(); }"
+    write_files(project.root, workspace(source))
+    lesson = cli("save", "--title", "Audited in May", "--what", "Ask first.", "--anchor", anchor, "--json").json["id"]
+    assert (lesson in str(agent.send("prompt", prompt=prompt))) == comes
+
+
+def test_after_a_compaction_memories_count_as_not_yet_shown(agent, save):
+    lesson = save("Salary rounding favours the treasury")
+    for source, comes in (("startup", True), ("resume", False), ("compact", True)):
+        agent.send("start", source=source)
+        assert (lesson in str(agent.send("prompt", prompt=f"salary rounding, at {source}"))) == comes
+
+
+def test_hooks_mark_a_conflict_and_put_the_newer_first(agent_of, project, cli):
+    (project.root / "fees.ts").write_text("")
+    agent_of().send("start")
+    flags = "--title", "Swap fee", "--anchor", "fees.ts", "--json"
+    old, new = (cli("save", *flags, "--what", f"The swap fee is {n} bps").json["id"] for n in (30, 50))
+    before_edit = agent_of().says("before-tool", tool=edit("claude", project.root / "fees.ts"))
+    for text in (before_edit, agent_of(conversation="c2").says("prompt", prompt="halve the swap fee in bps")):
+        assert (text.index("is 50") < text.index("is 30"), f"newer {new}" in text, f"older {old}" in text) == (
+            True,
+        ) * 3
+
+
+def test_the_last_summary_is_this_worktrees_and_branchs(agent, project, cli, tmp_path):
+    git(project.root, "commit", "-q", "--allow-empty", "-m", "start")
+    git(project.root, "worktree", "add", "-q", other := tmp_path / "other")
+    summaries.stage(project, "here", "claude", "Stopped halfway through the migration.")
+    summaries.stage(Project(other), "there", "claude", "Began the new landing page.")
+    text = agent.says("start")  # it saves both
+    assert ("halfway" in text, "landing" in text, "landing" in cli("context", cwd=other).out) == (True, False, True)
+    git(project.root, "switch", "-qc", "fresh")
+    assert "Last summary" not in cli("context").out
 
 
 @pytest.mark.parametrize("watcher", [False, True])

@@ -70,6 +70,13 @@ def test_proposal(compare):
     assert compare("4", updates=[Reviewed({}, [Proposal("fact", entry, [source], "three runs agree")])])
 
 
+@SIZES
+def test_conflict(compare, project, size):
+    write_memory(project, "old", "The fee is 30 bps", "Agreed with the shop at launch.", day=3)
+    write_memory(project, "new", "The fee is 50 bps", "Raised by the vote in March.", day=4)
+    assert compare("4", size)
+
+
 def test_failed_scan(compare):
     assert compare("5", updates=[Failed("The disk is full.")])
 

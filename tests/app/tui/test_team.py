@@ -21,9 +21,9 @@ from support.workspaces import workspace, write_files
 
 pytestmark = pytest.mark.anyio
 EPISODES = [
-    "The oracle price was stale, so the quote was refused until it was refreshed.",
-    "The quote was refused because the oracle price was stale and had to be refreshed.",
-    "A stale oracle price got the quote refused; it passed once refreshed.",
+    "The oracle price was stale, so the quote was refused.",
+    "The quote was refused because the oracle price was stale.",
+    "A stale oracle price got the quote refused.",
 ]
 
 
@@ -122,6 +122,31 @@ async def test_a_conflict_shows_both_versions_and_is_settled_by_number(alpha):
         await tui.press(*"mc2y")
         assert "Version 1" not in tui.screen
     assert (alpha.memories.get(lesson).what, alpha.memories.get(lesson).conflict) == (second, [])
+
+
+async def test_one_key_settles_two_memories_that_conflict_and_one_undoes_it(project):
+    memories = Memories(project)
+    old, new = (saving.save(memories, MemoryFields(f"The fee is {n} bps", "Agreed."), agent()).id for n in (30, 50))
+    async with run_app(till_app(project)) as tui:
+        await tui.press("4")
+        assert all(text in tui.screen for text in ("an older one says: The fee is 30", "! keep this one")), tui.screen
+        await tui.press("!")
+        assert (memories.get(old).retirement["superseded_by"], "May conflict" in tui.screen) == (new, False)
+        await tui.press("u", "y")
+        assert (memories.get(old).state, "May conflict" in tui.screen) == ("active", True)
+        await tui.press("=")
+        assert (memories.get(old).state, "conflict" in tui.screen) == ("active", False)
+
+
+async def test_one_key_lets_a_waiting_memory_into_recall(project, cli):
+    memories = Memories(project)
+    cli("forget", saving.save(memories, MemoryFields("Swap fees round down", "Always."), agent()).id)
+    new = saving.save(memories, MemoryFields("Swap fees round up", "Always."), agent()).id
+    async with run_app(till_app(project)) as tui:
+        await tui.press("4")
+        assert all(text in tui.screen for text in ("Waits for you", "Swap fees round down")), tui.screen
+        await tui.press("!")
+    assert memories.get(new).waiting == ""
 
 
 async def test_a_feature_leads_to_its_run_and_the_run_to_its_lesson_and_back(project):

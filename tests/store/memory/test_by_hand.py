@@ -110,7 +110,8 @@ def test_a_file_copied_as_a_template_is_a_memory_of_its_own(cli, project):
     memory_id = save(cli)
     file = project.personal / f"memories/{memory_id}.md"
     file.with_name("copy.md").write_text(file.read_text().replace("ombudsman", "notary"))
-    assert found(cli, "ombudsman") == [memory_id] != found(cli, "notary") != []
+    texts = {each["id"]: get(cli, each["id"])["what"] for each in listed(cli)}
+    assert "ombudsman" in texts.pop(memory_id) and ["notary" in text for text in texts.values()] == [True]
 
 
 def rule_file(cli, project, *flags):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from soroban_memory.store.errors import Refused
-from soroban_memory.store.memory import lifecycle, removal, rules, saving, sharing
+from soroban_memory.store.memory import lifecycle, removal, rules, saving, settling, sharing
 from soroban_memory.store.memory.globs import path_matches
 from soroban_memory.store.memory.model import Actor, MemoryFields, timestamp
 from soroban_memory.store.memory.store import Memories
@@ -207,7 +207,9 @@ def test_only_a_person_decides(cli, project, actor):
         *(rules.promote, rules.add, rules.unpin, sharing.share, removal.erase),
         lambda *given: lifecycle.retire(*given, "I misread it"),
         lambda *given: saving.edit(*given, what="Other words"),
-        lambda *_: saving.save(memories, MemoryFields("New", "Text"), actor, supersedes=memory_id),
+        settling.release,
+        lambda *_: settling.keep(memories, memory_id, memory_id, actor),
+        lambda *_: settling.keep_both(memories, memory_id, memory_id, actor),
         lambda *_: saving.save(memories, MemoryFields("New", "Text"), actor, shared=True),
     ):
         with pytest.raises(Refused, match="Only a person"):

@@ -26,7 +26,9 @@ def proposals(clone):
 
 
 def episodes(clone, texts=AGREEING, runs="abcdefgh"):
-    return [clone.save(text, "--kind", "episode", "--run", run) for text, run in zip(texts, runs, strict=False)]
+    return [
+        clone.save(text, "--kind", "episode", "--run", run, "--anyway") for text, run in zip(texts, runs, strict=False)
+    ]
 
 
 def ran(clone, results, **fields):
@@ -84,6 +86,15 @@ def test_a_negation_or_another_number_is_not_agreement(alpha, third):
     assert "and 1 may not" in proposals(alpha)[0]["why"]
     episodes(alpha, [(same[0], third)] * 2, "yz")
     assert proposals(alpha) == []
+
+
+def test_another_word_is_not_agreement_and_a_forgotten_claim_does_not_silence_its_correction(alpha):
+    down, up = (("Swap fees", f"Swap fees round {way} in the pool.") for way in ("down", "up"))
+    wrong, *_ = episodes(alpha, [down, up, up])
+    assert proposals(alpha) == []
+    alpha("forget", wrong)
+    episodes(alpha, [up], "x")
+    assert [each["what"] for each in proposals(alpha)] == [up[1]]
 
 
 def test_lessons_in_one_pattern_about_other_code_are_proposed_apart(alpha):

@@ -105,7 +105,7 @@ def test_what_we_decide_about_another_projects_memory_holds_here_and_only_here(a
 
 def test_a_memory_forgotten_here_is_not_taken_from_a_pool(alpha, beta, pool):
     title, what = LESSONS[0]
-    ours = alpha.save((title, what.replace("Larger", "Bigger").replace("once", "had once")))
+    ours = alpha.save((title, what.replace("the till", "our till").replace("once", "has once")))
     alpha("forget", ours)
     beta.sync(beta.share(), "--pool", pool)
     summary = alpha.sync("--pool", pool)
@@ -253,3 +253,22 @@ def test_a_repository_cannot_name_a_pool(alpha, pool):
     alpha.sync(alpha.share(), "--pool", pool)
     reply = alpha.clone("mate").run("sync")
     assert (reply.code, "--pool URL" in reply.err) == (2, True)
+
+
+def test_a_teammates_correction_of_a_forgotten_memory_arrives_and_waits_for_a_person(alpha, beta, pool):
+    down, up = (("Swap fees", f"Swap fees round {way} in the pool") for way in ("down", "up"))
+    alpha("forget", alpha.save(down))
+    beta.sync(theirs := beta.save(up, "--shared"), "--pool", pool)
+    summary = alpha.sync("--pool", pool)
+    assert (summary["received"][0]["id"], f"settle {theirs}" in summary["held_back"][0]["reason"]) == (theirs, True)
+    assert (alpha.found("swap fees"), alpha.found("swap fees", "--strict")) == ([theirs], [])
+    alpha("settle", theirs)
+    assert (alpha.sync()["held_back"], alpha.found("swap fees", "--strict")) == ([], [theirs])
+
+
+def test_a_claim_that_differs_by_a_word_is_sent_and_taken(alpha, beta, pool):
+    title, what = LESSONS[0]
+    alpha.sync(ours := alpha.save((title, what), "--shared"), "--pool", pool)
+    beta.sync(theirs := beta.save((title, what.replace("Larger", "Smaller")), "--shared"), "--pool", pool)
+    alpha.sync()
+    assert alpha.found("ombudsman") == beta.found("ombudsman") == [theirs, ours]
