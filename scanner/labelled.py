@@ -11,4 +11,4 @@ def labelled_finding(finding: Finding, label: Label) -> Finding:
     if not label:
         return finding
     own_id = finding_id(finding.rule, finding.node_id, f"{finding.id} {label}")
-    return replace(finding, id=own_id, message=f"When built {label_words(label)}: {finding.message}")
+    return replace(finding, id=own_id, message=f"When built {label_words(label)}: {finding.message}", check=None)

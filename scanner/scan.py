@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from .analysis.run import analysing
 from .cache import Cache
 from .model import Graph, Problem, ProjectNode
+from .model.findings import joined
 from .workspace.cargo import Crate, read_crates
 from .workspace.tree import SourceTree
 
@@ -55,6 +56,7 @@ def _finish(
     graph.findings += run(graph, "testing", "coverage")
     graph.problems += accept(graph, graph.findings, acceptances) + faults(acceptances)
     _put_in_order(graph)
+    graph.findings = joined(graph.findings)
     return graph
 
 

@@ -12,6 +12,7 @@ from ..base.merge_copies import is_merge_copy
 from ..base.secrets.redact import redact
 from ..base.text import legible, read_text
 from ..scanner.model import Accepted, Finding, finding_id
+from ..scanner.model.findings import joined, parted
 from .errors import Misuse, NotFound, Refused
 from .files import inside, is_plain_file
 from .lock import locked
@@ -71,7 +72,7 @@ def withdraw(project: Project, name: str) -> str:
 
 def mark_accepted(project: Project, findings: list[Finding]) -> list[Finding]:
     """The findings with today's acceptances: a source comment's stands, a file's is read again."""
-    recorded = set(accepted_ids(project))
+    recorded, findings = set(accepted_ids(project)), parted(findings)
 
     def acceptance(finding: Finding) -> Accepted | None:
         for name in _names(finding):
@@ -86,7 +87,7 @@ def mark_accepted(project: Project, findings: list[Finding]) -> list[Finding]:
         accepted = acceptance(finding)
         return finding if accepted == finding.accepted else replace(finding, accepted=accepted)
 
-    return [marked(finding) for finding in findings]
+    return joined(map(marked, findings))
 
 
 def accepted_as(finding: Finding) -> str:
@@ -110,8 +111,8 @@ def former_id(finding: Finding) -> str:
     return finding_id(finding.rule, finding.node_id, "") if finding.harms else finding.id
 
 
-def _names(finding: Finding) -> tuple[str, str]:
-    return finding.id, former_id(finding)
+def _names(finding: Finding) -> tuple[str, ...]:
+    return finding.id, former_id(finding), *([finding.check.id] if finding.check else ())
 
 
 def _covers(record: _Record, finding: Finding, candidates: list[Finding]) -> bool:

@@ -30,11 +30,11 @@ from ..soroban.sdk.host import SorobanHost
 from ..workspace.cargo import Crate
 from ..workspace.features import DEFAULT, Build
 from .entries import Entries
+from .stand_ins import StandIns
 from .variants import Variant, join
 
 # Following helpers nests deeply, but only in Python frames, which cost no C stack.
 RECURSION_LIMIT = 8_000
-_TEST_FOLDER = re.compile(r"(^|/)(mocks?|fixtures?|tests?|test[-_]?(data|utils?|suites?))(/|$)")
 
 
 class Analyser:
@@ -42,7 +42,7 @@ class Analyser:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
         self._sources, self._crates, self._labels = sources, crates, crate_labels(crates)
         self.program = Program(crates, sources, generate, library_for)
-        self._for_tests = {each.folder for crate in crates.values() for each in crate.dev_dependencies}
+        self._stand_ins = StandIns(crates.values(), sources)
         self._for_product = {each.folder for crate in crates.values() for each in crate.dependencies}
         self._done: list[Contract] = []
 
@@ -90,11 +90,7 @@ class Analyser:
         return marks
 
     def _is_test_only(self, crate: Crate) -> bool:
-        """Real contracts are often dev-dependencies of one another, so that alone marks only a crate of mocks."""
-        if _TEST_FOLDER.search(crate.folder):
-            return True
-        only_for_tests = crate.folder in self._for_tests and crate.folder not in self._for_product
-        return only_for_tests and (not crate.is_cdylib or "mock" in crate.name)
+        return self._stand_ins.is_test_only(self.program.load(crate, DEFAULT))
 
     def facts(self, crate: Crate, builds: list[Build], directory: Directory, context: str) -> Facts:
         followed = [self._follow(crate, build, directory) for build in builds]

@@ -15,6 +15,7 @@ class Peer(NamedTuple):
     moves_funds: bool = False
     signers: tuple[int, ...] = ()  # the arguments that it asks to sign
     is_gated: bool = False  # an address that it stores must sign, which may be the calling contract
+    spends: bool = False  # some of what it moves is its own, or was left in its care: not only a signer's tokens
 
 
 def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
@@ -35,8 +36,7 @@ def _upheld(claims: list[Claim], peers: dict[str, Peer]) -> Iterable[Finding]:
     upheld: dict[str, Finding] = {}
     for finding, callee, ours in claims:
         peer = peers.get(callee, Peer()) if callee else Peer(moves_funds=True)
-        obeys = ours is None or (peer.is_gated and set(peer.signers) <= set(ours))
-        if peer.moves_funds and obeys:
+        if peer.moves_funds if ours is None else peer.spends and peer.is_gated and set(peer.signers) <= set(ours):
             upheld[finding.id] = _joined(upheld.get(finding.id, finding), finding)
     return upheld.values()
 
@@ -65,28 +65,35 @@ def _refer(graph: Graph, referrals: list[Referral], peers: dict[str, Peer]) -> N
 
 
 def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
-    """A function moves funds if something that it calls does."""
     calls = only(CallsEdge, graph.edges)
-    moving = {
-        edge.source for edge in calls if any(flow.direction in ("out", "mint", "between") for flow in edge.flows or ())
-    }
-    callers: dict[str, list[str]] = {}
-    for edge in calls:
-        for method in edge.methods if edge.target.startswith("contract:") else ():
-            callers.setdefault(f"function:{edge.target.partition(':')[2]}.{method}", []).append(edge.source)
-    waiting = list(moving)
-    while waiting:
-        found = set(callers.get(waiting.pop(), ())) - moving
-        moving |= found
-        waiting += found
+    flows = [(edge.source, flow) for edge in calls for flow in edge.flows or ()]
+    paying = [(function, flow) for function, flow in flows if flow.direction in ("out", "mint", "between")]
+    moving = _with_callers({function for function, _ in paying}, calls)
+    # A plain transfer between others needs the sender's own signature.
+    spending = _with_callers(
+        {at for at, flow in paying if (flow.direction, flow.method) != ("between", "transfer")}, calls
+    )
     peers: dict[str, Peer] = {}
     for node in filter(None, (graph.get(each, FunctionNode) for each in wanted)):
         signing = {each.expr for each in node.auth_subjects}
         names = [each.name for each in node.params if not each.type.endswith("Env")]
         signers = tuple(at for at, name in enumerate(names) if name in signing)
         is_gated = any(each.kind in ("stored", "role") and each.always for each in node.authority)
-        peers[node.id] = Peer(node.id in moving, signers, is_gated)
+        peers[node.id] = Peer(node.id in moving, signers, is_gated, node.id in spending)
     return peers
+
+
+def _with_callers(functions: set[str], calls: Iterable[CallsEdge]) -> set[str]:
+    callers: dict[str, list[str]] = {}
+    for edge in calls:
+        for method in edge.methods if edge.target.startswith("contract:") else ():
+            callers.setdefault(f"function:{edge.target.partition(':')[2]}.{method}", []).append(edge.source)
+    reached, waiting = set(functions), list(functions)
+    while waiting:
+        found = set(callers.get(waiting.pop(), ())) - reached
+        reached |= found
+        waiting += found
+    return reached
 
 
 def _merge_routines(routines: list[Routine]) -> list[Routine]:

@@ -12,12 +12,15 @@ from ..rust import ir
 from ..rust.items import Function, Item
 from ..rust.types import Type
 from .facts import (
+    GATED,
     NO_FACTS,
+    SIGNED,
     Facts,
     Guards,
     closed,
     examined_by,
     for_any_round,
+    join,
     tests_in,
     within_bounds,
 )
@@ -139,7 +142,10 @@ class _Reach:
             each = [guards.facts for facts in each if (guards := self.closed(facts))]
         if not each:
             return None if self.ways else NO_FACTS
-        return within_bounds(each[0].intersection(*each[1:]) if each[1:] else each[0])
+        common = each[0].intersection(*each[1:]) if each[1:] else each[0]
+        if each[1:] and GATED not in common and any(SIGNED in facts for facts in each):
+            common = join(each) or common  # each caller may have a signer of its own
+        return within_bounds(common)
 
     @cached_property
     def earlier(self) -> Facts:

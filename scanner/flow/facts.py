@@ -39,6 +39,7 @@ HELD, FAILED = "held", "failed"
 _ORDERS = {"<": "below", "<=": "not above"}
 # Of an entry: it is there, it is not, the address in it signed.
 PRESENT, ABSENT, HOLDER_SIGNS = "present", "absent", "holder signs"
+HEEDED = "heeded"  # it is temporary, and for some content of it this path is not taken
 # Of a value that may be an address.
 SIGNS = "signs"
 MATCHED = "matched"  # it equals a stored value, or is in a stored list
@@ -367,6 +368,13 @@ def tests_in(condition: Term) -> tuple[Term, ...]:
     return tuple(each for each in found if not (type(each) in (Choice, Carried, Const) or is_op(each, "and")))
 
 
+@remembered
+def heeded_by(condition: Term) -> Facts:
+    """For a condition on which the call fails or returns."""
+    tests = (test for test in tests_in(condition) if examined_by(test) or type(test) is Is)
+    return frozenset((HEEDED, slot) for test in tests for slot in stored_in(test) if slot.tier == "temporary")
+
+
 def facts_after(step: Step) -> Facts:
     """What a step that is no branch, loop or helper adds."""
     if isinstance(step, Sign):
@@ -382,8 +390,6 @@ def facts_after(step: Step) -> Facts:
     if isinstance(step, Verify):
         is_vouched = is_from_state(step.key) or not caller_controls(step.key)
         return frozenset([PROVED] if is_vouched else [SIGNED, (SIGNS, general(step.key))])
-    if isinstance(step, Deploy) and step.deployer and step.deployer is not THIS:
-        return frozenset([(HANDED, general(step.deployer))])
     return frozenset([UNSEEN]) if isinstance(step, Unseen) else NO_FACTS
 
 
@@ -402,5 +408,5 @@ def _of_a_call(call: Invoke) -> Iterable[object]:
             yield from [(DEBITED, signer), GATED] if is_trusted(signer) else [(DEBITED, signer)]
         if sender and signer and not (signer is THIS and is_trusted(sender)):
             yield PAID
-    elif not call.token and call.method != "balance" and is_known:
+    elif not call.token and not call.holder and is_known:
         yield from ((HANDED, leaf) for each in call.arguments for leaf in leaves(general(each)) if is_given(leaf))

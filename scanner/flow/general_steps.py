@@ -65,7 +65,8 @@ def general_forms(step: Step) -> Iterator[Step]:
             moved = step.movement and _general_movement(step.movement)
             reply = general(step.reply)
             assert isinstance(reply, Reply)
-            yield replace(step, address=reply.address, arguments=reply.arguments, reply=reply, movement=moved)
+            step = replace(step, movement=moved, holder=step.holder and general(step.holder))
+            yield replace(step, address=reply.address, arguments=reply.arguments, reply=reply)
         case Emit():
             yield replace(step, topics=general(step.topics))
         case Verify():

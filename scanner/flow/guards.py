@@ -15,6 +15,7 @@ from .facts import (
     facts_after,
     facts_of,
     for_any_round,
+    heeded_by,
     if_counted,
     join,
     within_bounds,
@@ -40,6 +41,7 @@ class Placed(NamedTuple):
 class Analysed(NamedTuple):
     facts: Facts | None  # what holds when it returns
     steps: list[Placed]  # in running order
+    heeded: Facts  # all such facts in it, on any path
 
 
 def analysed(summary: Summary) -> Analysed:
@@ -48,7 +50,7 @@ def analysed(summary: Summary) -> Analysed:
         outcomes = walk.outcomes(summary.steps)
         walk.place(summary.steps, NO_FACTS, {_RETURN: NO_FACTS, _ERROR: NO_FACTS}, True)
         facts = join([outcomes.get(_RETURN), outcomes.get(_ERROR)])
-        summary.analysed = Analysed(facts and within_bounds(facts), walk.placed[::-1])
+        summary.analysed = Analysed(facts and within_bounds(facts), walk.placed[::-1], walk.heeded)
     assert isinstance(summary.analysed, Analysed)
     return summary.analysed
 
@@ -58,6 +60,7 @@ class _Walk:
         self._result = summary.value
         self._outcomes: dict[Step, Outcomes] = {}
         self._loops = 0
+        self.heeded = NO_FACTS
         self.placed: list[Placed] = []  # the last step first
 
     def outcomes(self, steps: Sequence[Step], held: Facts = NO_FACTS) -> Outcomes:
@@ -83,16 +86,17 @@ class _Walk:
     def _work_out(self, step: Step) -> Outcomes:
         match step:
             case Call():
-                facts = analysed(step.summary).facts
+                facts, _, heeded = analysed(step.summary)
+                self.heeded |= heeded
                 return {} if facts is None else {None: facts} if facts else _GOES_ON
             case Return():
                 is_an_error = type(step.value) is Tagged and step.value.tag == "Err"
                 return {_ERROR if is_an_error else _RETURN: self._returned(step.value)}
             case Require():
-                return {None: facts_of(step.condition)}
+                heeded = self._heed(step.condition)
+                return {None: facts_of(step.condition) | heeded if heeded else facts_of(step.condition)}
             case Branch():
-                then = self.outcomes(step.then, facts_of(step.condition))
-                return _joined([then, self.outcomes(step.otherwise, facts_of(negate(step.condition)))])
+                return self._of_branch(step)
             case Loop():
                 return self._of_loop(step)
             case Break() | Continue():
@@ -101,6 +105,25 @@ class _Walk:
                 return {}
             case _:
                 return {None: facts} if (facts := facts_after(step)) else _GOES_ON
+
+    def _heed(self, condition: Term) -> Facts:
+        if heeded := heeded_by(condition):
+            self.heeded |= heeded
+        return heeded
+
+    def _of_branch(self, branch: Branch) -> Outcomes:
+        """What goes on after it has heeded all that either arm did, and the condition too if an arm can leave."""
+        condition = branch.condition
+        arms = [
+            self.outcomes(branch.then, facts_of(condition)),
+            self.outcomes(branch.otherwise, facts_of(negate(condition))),
+        ]
+        joined = _joined(arms)
+        can_leave = any(not arm or _RETURN in arm or _ERROR in arm for arm in arms)
+        heeded = self._heed(condition) if can_leave else NO_FACTS
+        if self.heeded and None in joined:
+            joined[None] |= heeded.union(*(self.heeded & arm.get(None, NO_FACTS) for arm in arms))
+        return joined
 
     def _returned(self, value: Term) -> Facts:
         """Ties a way of returning to the condition by which the caller tells it from the others."""
@@ -131,7 +154,7 @@ class _Walk:
         if over is None and broken is not None and continued is not None:
             broken |= after_all_rounds(continued)
         if (after := join([None if broken is None else broken | left, ended])) is not None:
-            ways[None] = after | counted
+            ways[None] = after | counted | (self.heeded & (continued or NO_FACTS))
         return ways
 
     def place(self, steps: Sequence[Step], before: Facts, ends: Outcomes, always: bool) -> None:

@@ -152,6 +152,7 @@ class Invoke(Step):
     movement: Movement | None
     is_tried: bool  # a `try_` call, whose failure is a value: see the operator "succeeds"
     token: str | None  # "token" or "stellar-asset", for the clients of those interfaces
+    holder: Term | None = None  # whose holding a token is asked for
 
 
 @dataclass(slots=True, eq=False)

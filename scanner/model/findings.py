@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from msgspec import to_builtins
@@ -35,6 +35,15 @@ class Accepted(FrozenRecord, frozen=True):
     names: list[str] = []  # the harms that the comment names
 
 
+class BrokenCheck(FrozenRecord, frozen=True):
+    """A helper that was meant as a gate, and fails for every entry point that relies on it."""
+
+    id: str  # of the one finding that tells theirs
+    name: str
+    path: str
+    line: int
+
+
 @dataclass(slots=True)
 class Finding:
     id: str
@@ -50,10 +59,14 @@ class Finding:
     accepted: Accepted | None = None
     # What it warns of, where that can grow under one id: a name for each harm, and its words in the message.
     harms: dict[str, str] = field(default_factory=dict[str, str])
+    check: BrokenCheck | None = None
+    parts: "tuple[Finding, ...]" = ()  # the findings with one `check` that this one tells
 
     @property
     def marks(self) -> set[str]:
         """Whoever has met all of these has met this finding."""
+        if self.parts:
+            return {mark for each in self.parts for mark in each.marks}
         return {self.id, *(f"{self.id} {harm}" for harm in self.harms)}
 
     def to_json(self) -> Json:
@@ -74,6 +87,29 @@ class Finding:
                 "harms": self.harms or None,
             }
         )
+
+
+def joined(findings: Iterable[Finding]) -> list[Finding]:
+    """Those with one broken check become one. Each that is accepted stays apart, under its own id."""
+    groups: dict[object, list[Finding]] = {}
+    for at, each in enumerate(findings):
+        groups.setdefault(each.check if each.check and not each.accepted else at, []).append(each)
+    return [_whole(parts[0].check, parts) if parts[1:] and parts[0].check else parts[0] for parts in groups.values()]
+
+
+def _whole(check: BrokenCheck, parts: list[Finding]) -> Finding:
+    first, *others = parts
+    names = ", ".join(f"`{(each.node_id or '').rpartition('.')[2]}`" for each in others)
+    message = f"{first.message} The cause is in `{check.name}`, also reached from {names}."
+    evidence = [*first.evidence, *(Evidence(each.path or "", each.line or 1, each.message) for each in others)]
+    harms = {name: words for each in parts for name, words in each.harms.items()}
+    told = replace(first, id=check.id, message=message, path=check.path, line=check.line, evidence=evidence)
+    return replace(told, harms=harms, parts=tuple(parts))
+
+
+def parted(findings: Iterable[Finding]) -> list[Finding]:
+    """Undoes `joined`."""
+    return [part for each in findings for part in each.parts or (each,)]
 
 
 def finding_id(rule: str, node_id: str | None, about: str) -> str:

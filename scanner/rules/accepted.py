@@ -130,7 +130,8 @@ def _covers(acceptance: Acceptance, finding: Finding, graph: Graph) -> bool:
         return False
     if isinstance(node, StorageNode):
         return _declares(acceptance, node, graph) or _uses(acceptance, node, graph)
-    for helper in (each for each in graph.routines if (each.path, each.line) == (finding.path, finding.line)):
+    place = finding.check or finding
+    for helper in (each for each in graph.routines if (each.path, each.line) == (place.path, place.line)):
         if acceptance.path == helper.path and helper.line <= acceptance.code_line <= helper.end_line:
             return True
     # A Cargo feature may give the function another body, and the comment is about the one that it stands at.

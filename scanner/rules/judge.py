@@ -1,17 +1,19 @@
 """Runs the rules that read steps. Each harm that they see is told once, and none hides another."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..flow.effects import Effect
 from ..flow.steps import Invoke, Step, Unseen
 from ..flow.terms import THIS
 from ..model import Finding, Problem, Rule
 from ..soroban.authority import Gates
-from ..soroban.contract import Contract, Entry
+from ..soroban.contract import Contract
 from ..soroban.results import Claim
 from .catalog import replaced_by, run
 from .queries.faults import Fault, findings
-from .queries.harms import Cause, Harm, Opening, Unvouched, change, report, subject
+from .queries.harms import Cause, Harm, Opening, Unvouched, change, subject
+from .queries.reports import broken_checks, report
 from .queries.stranger import Stranger
 
 FOLDERS = "auth", "value", "state", "growth", "ttl"  # those whose rules read steps
@@ -21,12 +23,20 @@ Explained = list[tuple[Cause, list[Harm]]]
 
 def judge(contract: Contract, gates: Gates) -> Iterator[Claim]:
     faults: list[Fault] = []
+    gaps: list[tuple[Stranger, Cause, list[Harm]]] = []
     for entry in (each for each in contract.entries if not each.is_hook):
         said = list(run(stranger := Stranger(entry, gates), *FOLDERS))
         faults += _faults(said)
-        yield from _judge_entry(stranger, said)
-        if entry.of(Unseen) and not (wary := Stranger(entry, gates, trusts_unseen=False)).ends_the_first_phase:
+        harms = [] if stranger.ends_the_first_phase else _worst(said)
+        explained = [] if stranger.ends_the_first_phase else _explained(stranger, harms)
+        gaps += [(stranger, *each) for each in explained]
+        yield from _unexplained(stranger, said, harms, {harm.effect for _, group in explained for harm in group})
+        yield from _claims(said)
+        if stranger.trusts_unseen and not (wary := Stranger(entry, gates, trusts_unseen=False)).ends_the_first_phase:
             yield from _claims(run(Unvouched(wary, _worst(run(wary, *FOLDERS))), *FOLDERS))
+    checks = broken_checks(contract, [(stranger.entry, cause) for stranger, cause, _ in gaps])
+    for (stranger, cause, harms), check in zip(gaps, checks, strict=True):
+        yield _claim(replace(report(stranger, cause, harms), check=check), harms)
     yield from _claims(said := list(run(contract, *FOLDERS)))
     yield from _claims(findings([*faults, *_faults(said)]))
 
@@ -36,25 +46,6 @@ def _faults(said: Iterable[object]) -> list[Fault]:
     faults = [each for each in said if isinstance(each, Fault)]
     told = {(rule, effect) for each in faults for rule in replaced_by(each.rule) for effect, _ in each.steps}
     return [each for each in faults if not any((each.rule.id, effect) in told for effect, _ in each.steps)]
-
-
-def _judge_entry(stranger: Stranger, said: list[object]) -> Iterator[Claim]:
-    entry = stranger.entry
-    harms = [] if stranger.ends_the_first_phase else _worst(said)
-    explained = [] if stranger.ends_the_first_phase else _explained(stranger, harms)
-    yield from (Claim(report(entry, *each)) for each in explained)
-    told = {harm.effect for _, group in explained for harm in group}
-    yield from map(Claim, _unexplained(entry, [harm for harm in harms if harm.effect not in told]))
-    subjects = {subject(entry, effect) for effect in told}
-    for harm in (each for each in said if isinstance(each, Harm) and each.callee):
-        if (
-            harm.rule
-            and isinstance(call := harm.effect.step, Invoke)
-            and (about := subject(entry, harm.effect)) not in subjects
-        ):
-            ours = tuple(at for at, each in enumerate(call.arguments) if each is THIS)
-            yield Claim(_warning(entry, harm.rule, [harm], about), harm.callee, ours)
-    yield from _claims(said)
 
 
 def _claims(said: Iterable[object]) -> Iterator[Claim]:
@@ -81,19 +72,31 @@ def _explained(stranger: Stranger, harms: list[Harm]) -> Explained:
     return list(explained.values())
 
 
-def _unexplained(entry: Entry, harms: list[Harm]) -> Iterator[Finding]:
+def _unexplained(stranger: Stranger, said: list[object], harms: list[Harm], told: set[Effect[Step]]) -> Iterator[Claim]:
     """Where no gate was meant to be, each subject has a warning of its own."""
-    worst: dict[str, Rule] = {}
+    entry, worst = stranger.entry, dict[str, Rule]()
     groups: dict[tuple[Rule, str], list[Harm]] = {}
     for harm in harms:
-        if harm.rule:
+        if harm.rule and harm.effect not in told:
             about = "" if harm.is_total else subject(entry, harm.follows or harm.effect)
             groups.setdefault((worst.setdefault(about or harm.rule.id, harm.rule), about), []).append(harm)
-    return (_warning(entry, rule, group, about) for (rule, about), group in groups.items())
+    yield from (_warning(stranger, rule, group, about) for (rule, about), group in groups.items())
+    subjects = {subject(entry, effect) for effect in told}
+    for harm in (each for each in said if isinstance(each, Harm) and each.callee):
+        if harm.rule and (about := subject(entry, harm.effect)) not in subjects:
+            yield _warning(stranger, harm.rule, [harm], about)
 
 
-def _warning(entry: Entry, rule: Rule, harms: list[Harm], about: str) -> Finding:
-    return report(entry, Cause(rule, f"Through `{entry.name}`, anyone can"), harms, about)
+def _warning(stranger: Stranger, rule: Rule, harms: list[Harm], about: str) -> Claim:
+    return _claim(report(stranger, Cause(rule, f"Through `{stranger.entry.name}`, anyone can"), harms, about), harms)
+
+
+def _claim(finding: Finding, harms: list[Harm]) -> Claim:
+    """Where all that it tells is done by another contract, it stands only if that one obeys this one."""
+    callee, call = harms[0].callee or harms[0].obeyer, harms[0].effect.step
+    if not callee or harms[1:] or not isinstance(call, Invoke):
+        return Claim(finding)
+    return Claim(finding, callee, tuple(at for at, each in enumerate(call.arguments) if each is THIS))
 
 
 def cut_short(contract: Contract, gates: Gates) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..flow.terms import Const, Items, Record, Slot, Tagged, Term
+from ..flow.terms import Const, Items, Load, Record, Reply, Slot, Tagged, Term, remembered
 from ..rust.items import Struct, Variant
 from ..rust.types import Type, member_types
 
@@ -60,3 +60,17 @@ def payload_types(key: Term) -> list[Type | None]:
         return list(member_types(key.tag).values())
     is_tuple = isinstance(key, Items) or (isinstance(key, Record) and key.type is not None and key.type.head == "()")
     return [part.type for part in key.parts() if not isinstance(part, Const)] if is_tuple else []
+
+
+def may_be_spelt_alike(one: Slot, other: Slot) -> bool:
+    """Keys that are built at run time are different entries if the fixed text in them, such as a prefix, differs."""
+    first, second = _texts_in(one.key), _texts_in(other.key)
+    return first <= second or second <= first
+
+
+@remembered
+def _texts_in(key: Term) -> frozenset[object]:
+    if isinstance(key, Const):
+        return frozenset([key.value] if isinstance(key.value, str) else ())
+    is_built = not isinstance(key, Slot | Load | Reply)
+    return frozenset[object]().union(*map(_texts_in, key.parts() if is_built else ()))

@@ -4,6 +4,7 @@ import click
 
 from ....scanner.coverage import unseen_finding_id
 from ....scanner.model import CATEGORIES, Finding
+from ....scanner.model.findings import parted
 from ....store import accepted
 from ....store.errors import Failure, Misuse, NotFound
 from ....store.locate import find_project
@@ -111,7 +112,7 @@ def _find(findings: dict[str, Finding], id: str) -> Finding:
     for each in _spellings(id):
         if each in findings:
             return findings[each]
-    formerly = [each for each in findings.values() if accepted.former_id(each) == id]
+    formerly = [each for each in parted(findings.values()) if id in (each.id, accepted.former_id(each))]
     if len(formerly) != 1:
         raise NotFound(
             f"There is no finding {id}. `stellar-memory check --all` lists them; "

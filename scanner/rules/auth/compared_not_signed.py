@@ -3,34 +3,16 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.facts import (
-    LISTED,
-    MATCHED,
-)
-from ...flow.sources import (
-    caller_controls,
-    root,
-)
-from ...flow.steps import (
-    Compare,
-    Step,
-)
+from ...flow.facts import LISTED, MATCHED
+from ...flow.sources import caller_controls, root
+from ...flow.steps import Compare, Step
 from ...flow.terms import Slot, Term
 from ...model import Rule
 from ...soroban.contract import Entry, per_entry
 from ..queries.harms import Cause, Harm, Opening
-from ..queries.parties import (
-    consents,
-    has_a_part,
-    is_address,
-    is_allowed_by,
-    is_called,
-    owners,
-)
+from ..queries.parties import consents, has_a_part, is_address, is_allowed_by, is_called, owners
 from ..queries.stranger import Stranger
-from ..queries.values import (
-    passes_on,
-)
+from ..queries.values import passes_on
 
 RULE = Rule(
     "compared-not-signed",
@@ -66,7 +48,8 @@ def check(opening: Opening) -> Iterator[Cause]:
                 f"`{entry.name}` checks `{name}` against `{stranger.describe(role)}` but never asks it to sign, so "
                 "anyone can pass that address and"
             )
-            yield Cause(RULE, start, (entry.evidence(f"`{name}` is only compared", compared),))
+            how = f"with the address in `{stranger.describe(role)}`, which is public, as `{name}`"
+            yield Cause(RULE, start, (compared, f"`{name}` is only compared"), how)
 
 
 @per_entry

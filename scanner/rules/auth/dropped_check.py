@@ -2,15 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...flow.facts import (
-    LISTED,
-    Guards,
-    closed,
-    facts_of,
-)
-from ...flow.steps import (
-    Ignore,
-)
+from ...flow.facts import LISTED, Guards, closed, facts_of
+from ...flow.steps import Ignore
 from ...model import Rule
 from ..queries.harms import Cause, Opening
 
@@ -46,4 +39,4 @@ def check(opening: Opening) -> Iterator[Cause]:
         if if_required and stranger.gates.is_gated(entry, Guards(if_required)):
             name = stranger.describe(checked[0])
             start = f"`{entry.name}` checks `{name}` for a role and ignores the answer, so anyone can"
-            yield Cause(RULE, start, (entry.evidence("the answer is dropped", dropped),))
+            yield Cause(RULE, start, (dropped, "the answer is dropped"))

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...flow.sources import (
-    caller_controls,
-)
+from ...flow.sources import caller_controls
 from ...model import Finding, Rule
 from ..queries.stranger import Stranger
 

@@ -3,33 +3,13 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    HASH,
-    caller_controls,
-    given_in,
-    is_from_state,
-    is_given,
-    leaves,
-    sources,
-    sources_of,
-)
-from ...flow.steps import (
-    Row,
-    Write,
-)
+from ...flow.sources import HASH, caller_controls, given_in, is_from_state, is_given, leaves, sources, sources_of
+from ...flow.steps import Row, Write
 from ...flow.terms import Slot, Term
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.harms import Harm, change, names
-from ..queries.parties import (
-    actors,
-    consents,
-    given_addresses,
-    has_a_stake,
-    is_allowed_by,
-    owners,
-    pays,
-)
+from ..queries.parties import actors, consents, given_addresses, has_a_stake, is_allowed_by, owners, pays
 from ..queries.stranger import Stranger
 from ..queries.values import (
     answers,

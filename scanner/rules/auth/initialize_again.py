@@ -3,13 +3,8 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    is_from_state,
-    sources,
-)
-from ...flow.steps import (
-    Write,
-)
+from ...flow.sources import is_from_state, sources
+from ...flow.steps import Write
 from ...model import Rule
 from ..queries.harms import Cause, Opening
 from ..queries.stranger import Stranger
@@ -46,7 +41,11 @@ def check(opening: Opening) -> Iterator[Cause]:
     if harm.rule and any(
         _is_set_up(stranger, write) for write in stranger.writes for each in together if each.effect is write
     ):
-        yield Cause(RULE, f"`{stranger.entry.name}` sets the contract up and can run again, so anyone can")
+        yield Cause(
+            RULE,
+            f"`{stranger.entry.name}` sets the contract up and can run again, so anyone can",
+            how="after the real set-up",
+        )
 
 
 def _is_set_up(stranger: Stranger, write: Effect[Write]) -> bool:

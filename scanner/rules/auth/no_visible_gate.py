@@ -3,28 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...flow.facts import (
-    UNSEEN,
-)
-from ...flow.sources import (
-    leaves,
-    sources,
-)
-from ...flow.steps import (
-    Invoke,
-    Unseen,
-    Upgrade,
-    Write,
-)
-from ...flow.terms import Term
+from ...flow.facts import UNSEEN
+from ...flow.sources import leaves, sources
+from ...flow.steps import Invoke, Unseen, Upgrade, Write
 from ...model import NO_VISIBLE_GATE, Finding, Rule
-from ...rust.items import Foreign
-from ...soroban.contract import Contract
-from ..queries.harms import Cause, Harm, Unvouched, change, report, subject
-from ..queries.parties import (
-    actors,
-)
+from ..queries.harms import Cause, Harm, Unvouched, change, subject
+from ..queries.parties import actors
+from ..queries.reports import report
 from ..queries.stranger import Stranger
+from ..queries.unseen import addresses_shown, may_be_gated_by_a_library
 
 RULE = Rule(
     NO_VISIBLE_GATE,
@@ -59,9 +46,9 @@ def check(unvouched: Unvouched) -> Iterator[Finding]:
     unseen = entry.of(Unseen)
     hiding = ", ".join(sorted({f"`{each.step.name}`" for each in unseen})[:3])
     start = f"`{entry.name}` has no gate that we could see. Unless there is one in {hiding}, anyone can"
-    cause = Cause(RULE, start, (entry.evidence(f"`{unseen[0].step.name}` was not seen through", unseen[0]),))
+    cause = Cause(RULE, start, (unseen[0], f"`{unseen[0].step.name}` was not seen through"))
     for about, group in by_subject.items():
-        finding = report(entry, cause, group, about)
+        finding = report(stranger, cause, group, about)
         is_open = any(_takes_control(stranger, harm) for harm in group) and not _may_be_gated_elsewhere(stranger)
         yield finding if is_open else replace(finding, severity="info")
 
@@ -84,28 +71,10 @@ def _takes_control(stranger: Stranger, harm: Harm) -> bool:
 
 
 def _may_be_gated_elsewhere(stranger: Stranger) -> bool:
-    """A library can be the gate only if it learns who may pass, or is a macro, which can write anything."""
+    """Unseen code may have been told who may pass: here, or in set-up."""
     entry, contract = stranger.entry, stranger.contract
-    if contract.declared.unseen or not stranger.gates.role_keys:
+    if contract.declared.unseen or not stranger.gates.role_keys or may_be_gated_by_a_library(entry):
         return True
-    if not all(each.step.follows or _is_a_library_call(each.step, contract) for each in entry.of(Unseen)):
-        return True
-
-    def is_only_the_appointee(who: Term) -> bool:
-        return who not in entry.signers and any(who in leaves(each) for each in entry.kept)
-
-    return any(
-        contract.is_a(who, "Address", "MuxedAddress") and not (other is entry and is_only_the_appointee(who))
-        for other in contract.entries
-        if other is entry or other.is_hook or not other.signers or stranger.gates.first_time_guard(other)
-        for call in other.of(Unseen)
-        for argument in call.step.arguments
-        for who in leaves(argument)
-    )
-
-
-def _is_a_library_call(call: Unseen, contract: Contract) -> bool:
-    """A function of an absent crate, as against a macro, or code of the project's own that we lost track of."""
-    crate = Foreign((call.name.partition("::")[0],))
-    crates = contract.declared.struct.module.crate.closure()
-    return "::" in call.name and any(crate in each.externs.values() for each in crates)
+    others = (each for each in contract.entries if each is not entry)
+    set_up = (each for each in others if each.is_hook or not each.signers or stranger.gates.first_time_guard(each))
+    return any(map(addresses_shown, set_up))

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...flow.facts import (
-    UNSEEN,
-)
-from ...flow.steps import (
-    Unseen,
-)
+from ...flow.facts import UNSEEN
+from ...flow.steps import Unseen
 from ...model import Finding, Rule
 from ..queries.stranger import Stranger
 
@@ -33,7 +29,11 @@ EXAMPLE = """
 def check(stranger: Stranger) -> Iterator[Finding]:
     entry, unseen = stranger.entry, stranger.entry.of(Unseen)
     hidden = (each for each in entry.changes if UNSEEN in each.guards)
-    if unseen and not entry.signers and not all(stranger.gates.is_closed(entry, each.guards) for each in hidden):
+    if (
+        stranger.trusts_unseen
+        and not entry.signers
+        and not all(stranger.gates.is_closed(entry, each.guards) for each in hidden)
+    ):
         name = unseen[0].step.name
         message = f"`{entry.name}` changes state with no gate that we could see: `{name}` was not seen through."
         yield RULE.finding(entry.node, message, entry.story(f"`{name}` has no source here", unseen[0]))

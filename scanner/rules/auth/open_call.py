@@ -2,16 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...flow.sources import (
-    is_given,
-    sources,
-)
+from ...flow.sources import is_given, sources
 from ...model import Rule
 from ..queries.harms import Harm
-from ..queries.parties import (
-    has_a_stake,
-    is_on_record,
-)
+from ..queries.parties import has_a_stake, holds_no_rights_at, is_on_record
 from ..queries.stranger import Stranger
 
 RULE = Rule(
@@ -38,11 +32,12 @@ EXAMPLE = """
 
 def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
-    if not stranger.contract.writers or entry.writes or entry.movements:
+    if entry.writes or entry.movements:
         return  # with state of its own, the call is carrying out something that was decided
     for call in stranger.calls:
         target = call.step.address
         is_listed = is_on_record(entry, target) or any(sources(each) & sources(target) for each in call.guards.tested)
-        if call.step.method is None and is_given(target) and not is_listed and not has_a_stake(entry, call):
+        is_open = call.step.method is None and is_given(target) and not is_listed
+        if is_open and not has_a_stake(entry, call) and not holds_no_rights_at(entry, call):
             detail = f" `{stranger.describe(target)}` as this contract"
             yield Harm(RULE, call, "call any function of any", detail, is_total=True)

@@ -3,15 +3,8 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    caller_controls,
-    sources,
-)
-from ...flow.steps import (
-    Invoke,
-    Movement,
-    Write,
-)
+from ...flow.sources import caller_controls, sources
+from ...flow.steps import Invoke, Movement, Write
 from ...flow.terms import Reply, Slot, is_a
 from ...model import Rule
 from ...soroban.contract import Entry
@@ -21,15 +14,14 @@ from ..queries.parties import (
     actors,
     consents,
     has_a_stake,
+    holds_no_rights_at,
+    is_an_allowance,
     is_on_record,
     is_paid,
     owners,
 )
 from ..queries.stranger import Stranger
-from ..queries.values import (
-    answers,
-    waits_for_the_clock,
-)
+from ..queries.values import answers, waits_for_the_clock
 
 RULE = Rule(
     "open-mint",
@@ -56,7 +48,10 @@ def check(stranger: Stranger) -> Iterator[Harm]:
     for call, movement in stranger.movements:
         if _is_free(entry, call, movement):
             verb = "mint" if movement.method == "mint" else "claw back"
-            yield Harm(RULE, call, f"{verb} the token at `{stranger.describe(call.step.address)}`")
+            deed = f"{verb} the token at `{stranger.describe(call.step.address)}`"
+            # One of the project's own may ask nothing of this contract, and sell to whoever signs.
+            callees = [] if call.step.token else stranger.contract.directory.callees(call.step.client, movement.method)
+            yield Harm(RULE, call, deed, obeyer=callees[0][1] if len(callees) == 1 and actors(entry, call) else None)
     yield from (change(entry, call, RULE) for call in stranger.calls if _rules_the_asset(entry, call))
     for write in stranger.writes:
         if _credits_from_nothing(stranger, write):
@@ -64,6 +59,8 @@ def check(stranger: Stranger) -> Iterator[Harm]:
 
 
 def _is_free(entry: Entry, call: Effect[Invoke], movement: Movement) -> bool:
+    if not call.step.token and holds_no_rights_at(entry, call):
+        return False
     if movement.method == "clawback" and movement.sender:
         is_chosen = caller_controls(movement.sender) and not consents(entry, call, movement.sender)
         return is_chosen and not answers(call) and not waits_for_the_clock(call)
@@ -87,7 +84,7 @@ def _credits_from_nothing(stranger: Stranger, write: Effect[Write]) -> bool:
     if any(isinstance(each, Slot | Reply) and each is not slot for each in sources(value)):
         return False  # the amount is worked out from other state
     gives_up = any(each.lowers or each.step.value is None for each in entry.writes)
-    if gives_up or is_paid(entry, write) or entry.of(Invoke):
+    if gives_up or is_paid(entry, write) or entry.of(Invoke) or is_an_allowance(entry, write):
         return False
     is_spendable = entry.key(write) in stranger.contract.lowering
     return is_spendable or (not actors(entry, write) and is_a(value, "i128"))

@@ -3,21 +3,14 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    is_given,
-    known_options,
-)
-from ...flow.steps import (
-    Invoke,
-)
+from ...flow.sources import is_given, known_options
+from ...flow.steps import Invoke
 from ...flow.terms import THIS
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.backing import is_backed
 from ..queries.harms import Harm, names
-from ..queries.parties import (
-    is_ours,
-)
+from ..queries.parties import is_ours
 from ..queries.stranger import Stranger
 
 RULE = Rule(

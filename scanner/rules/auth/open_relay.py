@@ -2,17 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...flow.sources import (
-    is_given,
-)
+from ...flow.sources import is_given
 from ...flow.terms import is_a
 from ...model import Rule
 from ..queries.harms import Harm
-from ..queries.parties import (
-    is_address,
-    is_on_record,
-    is_paid,
-)
+from ..queries.parties import holds_no_rights_at, is_address, is_on_record, is_paid
 from ..queries.stranger import Stranger
 
 RULE = Rule(
@@ -42,7 +36,7 @@ EXAMPLE = """
 
 def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
-    for call in stranger.calls:
+    for call in (each for each in stranger.calls if not holds_no_rights_at(entry, each)):
         given = [each for each in call.step.arguments if is_given(each)]
         to, has_an_amount = next(filter(is_address, given), None), any(is_a(each, "i128", "u128") for each in given)
         if to and has_an_amount and not is_on_record(entry, to) and not is_paid(entry, call):

@@ -2,26 +2,15 @@
 
 from collections.abc import Iterator
 
-from ...flow.arithmetic import number_of
 from ...flow.effects import Effect
-from ...flow.sources import (
-    CLOCK,
-    is_from_state,
-    options,
-    sources,
-)
-from ...flow.steps import (
-    Write,
-)
-from ...flow.terms import TRUE, Record, Slot, Tagged, Term, is_a
+from ...flow.sources import CLOCK, sources
+from ...flow.steps import Write
+from ...flow.terms import TRUE, Slot, is_a
 from ...model import Rule
 from ...rust.types import NUMBERS
 from ...soroban.contract import Entry
 from ..queries.harms import Harm, change
-from ..queries.parties import (
-    has_a_stake,
-    owners,
-)
+from ..queries.parties import has_a_stake, owners
 from ..queries.stranger import Stranger
 from ..queries.values import (
     answers,
@@ -32,6 +21,7 @@ from ..queries.values import (
     tested_slots,
     waits_for_the_clock,
 )
+from ..queries.writes import is_a_lock, is_bare, is_one_of_several, marks_a_migration
 
 RULE = Rule(
     "open-switch",
@@ -60,14 +50,13 @@ def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
     for write in stranger.writes if not entry.movements else ():
         is_earned = waits_for_the_clock(write) or answers(write) or has_a_stake(entry, write)
-        if is_earned or _reaches_a_goal(entry, write) or owners(entry, write.step.slot):
+        if is_earned or stranger.founds(write) or _reaches_a_goal(entry, write) or owners(entry, write.step.slot):
             continue
         if (_is_fixed(entry, write) or _hands_over_a_role(stranger, write)) and (gated := _gated(stranger, write)):
             yield change(entry, write, RULE, f", which `{gated.name}` changes only behind a gate")
-        elif blocked := _blocks(stranger, write):
-            yield Harm(RULE, write, f"flip `{entry.key(write).short}`", f", on which `{blocked.name}` depends")
-        elif paced := _paces(stranger, write):
-            yield Harm(RULE, write, f"advance `{entry.key(write).short}`", f", on which `{paced.name}` depends")
+        elif obeying := _obeyed_by(stranger, write):
+            deed = f"{'advance' if write.raises else 'flip'} `{entry.key(write).short}`"
+            yield Harm(RULE, write, deed, f", on which `{obeying.name}` depends")
 
 
 def _reaches_a_goal(entry: Entry, write: Effect[Write]) -> bool:
@@ -79,27 +68,13 @@ def _reaches_a_goal(entry: Entry, write: Effect[Write]) -> bool:
 
 def _is_fixed(entry: Entry, write: Effect[Write]) -> bool:
     value = write.step.value
-    if value and _is_one_of_several(value) and (examines_a_reply(entry) or entry.examines(CLOCK)):
+    if value and is_one_of_several(value) and (examines_a_reply(entry) or entry.examines(CLOCK)):
         return False
-    if _is_a_lock_or_version(entry, write.step):
+    if is_a_lock(entry, write) or marks_a_migration(entry, write):
         return False
     is_a_default = creates(entry, write) and value is not TRUE
     is_a_toggle = value is not None and is_a(value, "bool") and [*sources(value)] == [write.step.slot]
     return (is_a_toggle or not (value and changed_sources(value))) and not is_a_default and not moves_on(entry, write)
-
-
-def _is_a_lock_or_version(entry: Entry, write: Write) -> bool:
-    """A flag that the same call sets and lifts, or a number that marks a migration as done."""
-    always_written = {each.step.value for each in entry.writes if each.step.slot is write.slot and each.always}
-    is_a_version = ((write.value and number_of(write.value)) or 0) > 0 and entry.examines(write.slot)
-    moves_state = any(each.step.value and is_from_state(each.step.value) for each in entry.writes)
-    return len(always_written) > 1 or (is_a_version and moves_state)
-
-
-def _is_one_of_several(value: Term) -> bool:
-    return len(options(value)) > 1 or (
-        isinstance(value, Tagged | Record) and any(map(_is_one_of_several, value.parts()))
-    )
 
 
 def _hands_over_a_role(stranger: Stranger, write: Effect[Write]) -> bool:
@@ -115,25 +90,13 @@ def _gated(stranger: Stranger, write: Effect[Write]) -> Entry | None:
     return stranger.gated_sibling(write) if has_an_owner or stranger.is_guarded_elsewhere(write) else None
 
 
-def _blocks(stranger: Stranger, write: Effect[Write]) -> Entry | None:
-    """Where no writer is gated: the function does nothing but set a flag that a signed function obeys."""
-    flag = write.step.slot
-    if write.step.value is not TRUE or len(stranger.changes) > 1 or sources(flag.key) or write.guards.tested - {flag}:
+def _obeyed_by(stranger: Stranger, write: Effect[Write]) -> Entry | None:
+    """A flag goes up or a count moves on, for the mere asking, and a call that needs a signature goes by it."""
+    entry, slot = stranger.entry, write.step.slot
+    if sources(slot.key) or write.guards.tested - {slot} or not is_bare(entry) or is_a_lock(entry, write):
         return None
-    obeying = (each for each in _readers(stranger, write) if each.signers and flag in each.on_success.tested)
-    return next((each for each in obeying if each is not stranger.entry and each.changes), None)
-
-
-def _paces(stranger: Stranger, write: Effect[Write]) -> Entry | None:
-    """The function only counts a round or a period up, and a gated function tests it."""
-    counter, value = write.step.slot, write.step.value
-    if not value or not write.raises or [*sources(value)] != [counter] or sources(counter.key):
-        return None
-    if len(stranger.changes) > 1 or write.guards.tested or not stranger.is_guarded_elsewhere(write):
-        return None
-    testing = (each for each in _readers(stranger, write) if each.changes and each.examines(counter))
-    return next((each for each in testing if stranger.gates.is_gated(each, each.on_success)), None)
-
-
-def _readers(stranger: Stranger, write: Effect[Write]) -> Iterator[Entry]:
-    return (entry for entry, _ in stranger.contract.readers.get(stranger.entry.key(write), ()))
+    readers = stranger.readers(write)
+    if write.step.value is TRUE:
+        return next((each for each in readers if each.signers and slot in each.on_success.tested), None)
+    gated = (each for each in readers if each.examines(slot) and stranger.gates.is_gated(each, each.on_success))
+    return next(gated, None) if write.raises and stranger.is_guarded_elsewhere(write) else None

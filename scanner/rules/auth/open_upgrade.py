@@ -3,25 +3,13 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    caller_controls,
-    is_from_state,
-    sources,
-)
-from ...flow.steps import (
-    Deploy,
-    Step,
-    Upgrade,
-)
+from ...flow.sources import caller_controls, given_in, in_order, is_calculated, is_from_state, is_given, sources
+from ...flow.steps import Deploy, Step, Upgrade
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.harms import Harm
+from ..queries.harms import Harm, names
 from ..queries.stranger import Stranger
-from ..queries.values import (
-    answers,
-    tested_slots,
-    waits_for_the_clock,
-)
+from ..queries.values import answers, tested_slots, waits_for_the_clock
 
 RULE = Rule(
     "open-upgrade",
@@ -44,13 +32,18 @@ EXAMPLE = """
 
 def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
-    for upgrade in [*entry.of(Upgrade), *(each for each in entry.of(Deploy) if each.step.replaces)]:
-        if not stranger.can_reach(upgrade):
-            continue
+    for upgrade in [
+        *stranger.meets(entry.of(Upgrade)),
+        *stranger.meets(each for each in entry.of(Deploy) if each.step.replaces),
+    ]:
         code = f"`{stranger.describe(upgrade.step.code)}`"
         if caller_controls(upgrade.step.code):
-            yield Harm(RULE, upgrade, "replace the code with their own", f" {code}", is_total=True)
+            given = names(entry, in_order(given_in(upgrade.step.code)))
+            detail = f" {code}" if is_given(upgrade.step.code) else f", which they pick with {given}"
+            yield Harm(RULE, upgrade, "replace the code with their own", detail, is_total=True)
         elif is_from_state(upgrade.step.code) and not _was_approved(entry, upgrade):
+            kept = " and ".join(f"`{key.short}`" for key in stranger.contract.keys_in(upgrade.step.code))
+            code = kept if kept and is_calculated(upgrade.step.code) else code
             yield Harm(RULE, upgrade, f"replace the code with the stored {code}, at once", is_total=True)
 
 

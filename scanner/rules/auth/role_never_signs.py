@@ -3,22 +3,15 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    sources,
-)
+from ...flow.sources import sources
 from ...flow.steps import Read
 from ...flow.terms import Slot
 from ...model import Rule
 from ...soroban.contract import Entry, per_entry
 from ..queries.harms import Cause, Opening
-from ..queries.parties import (
-    actors,
-    is_paid,
-)
+from ..queries.parties import actors, is_paid
 from ..queries.stranger import Stranger
-from ..queries.values import (
-    uses,
-)
+from ..queries.values import uses
 
 RULE = Rule(
     "role-never-signs",
@@ -46,7 +39,7 @@ def check(opening: Opening) -> Iterator[Cause]:
         if _is_a_role(stranger, read.step.slot):
             name = stranger.describe(read.step.slot)
             start = f"`{entry.name}` loads `{name}` but never asks it to sign, so anyone can"
-            yield Cause(RULE, start, (entry.evidence(f"`{name}` is loaded and not used", read),))
+            yield Cause(RULE, start, (read, f"`{name}` is loaded and not used"))
 
 
 @per_entry

@@ -4,16 +4,11 @@ from collections.abc import Iterator
 
 from ...flow.effects import Effect
 from ...flow.queries import before
-from ...flow.steps import (
-    Sign,
-    Write,
-)
+from ...flow.steps import Sign, Write
 from ...model import Rule
 from ...soroban.contract import Entry, per_entry
 from ..queries.harms import Cause, Harm, Opening, change
-from ..queries.values import (
-    dictated,
-)
+from ..queries.values import dictated
 
 RULE = Rule(
     "role-overwritten",
@@ -36,14 +31,14 @@ EXAMPLE = """
 
 def check(opening: Opening) -> Iterator[Cause]:
     stranger, entry = opening.stranger, opening.stranger.entry
-    for write, sign in _overwritten(entry):
-        if stranger.can_reach(write):
+    for written, sign in _overwritten(entry):
+        for write in stranger.meets([written]):
             name = stranger.describe(write.step.slot)
             start = f"`{entry.name}` overwrites `{name}` and then asks the new holder to sign, so anyone can"
-            signature = entry.evidence(f"`{name}` signs, but is already the argument", sign)
+            signature = sign, f"`{name}` signs, but is already the argument"
             taken = Harm(RULE, write, "take it", words=f"overwrites `{name}`")
             harm = taken if opening.harm.effect is write else change(entry, opening.harm.effect)
-            yield Cause(RULE, start, (signature,), harm)
+            yield Cause(RULE, start, signature, retold=harm)
 
 
 @per_entry

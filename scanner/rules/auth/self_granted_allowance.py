@@ -3,26 +3,15 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    caller_controls,
-)
-from ...flow.steps import (
-    Write,
-)
+from ...flow.sources import caller_controls
+from ...flow.steps import Write
 from ...flow.terms import TRUE, Term
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.harms import Harm
-from ..queries.parties import (
-    consents,
-    given_addresses,
-    is_paid,
-    owners,
-)
+from ..queries.parties import consents, given_addresses, is_paid, owners
 from ..queries.stranger import Stranger
-from ..queries.values import (
-    answers,
-)
+from ..queries.values import answers
 
 RULE = Rule(
     "self-granted-allowance",

@@ -3,26 +3,14 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    sources,
-)
-from ...flow.steps import (
-    Sign,
-    Write,
-)
+from ...flow.sources import sources
+from ...flow.steps import Sign, Write
 from ...model import Rule
 from ..queries.harms import Cause, Opening
-from ..queries.parties import (
-    actors,
-    has_a_part,
-)
+from ..queries.parties import actors, has_a_part
 from ..queries.stranger import Stranger
-from ..queries.values import (
-    answers,
-    creates,
-    waits_for_the_clock,
-)
-from . import self_granted_allowance, wrong_party_debited
+from ..queries.values import answers, creates, waits_for_the_clock
+from . import fee_for_a_gate, self_granted_allowance, wrong_party_debited
 
 RULE = Rule(
     "signed-not-compared",
@@ -45,7 +33,7 @@ EXAMPLE = """
 
 def check(opening: Opening) -> Iterator[Cause]:
     stranger, harm, entry = opening.stranger, opening.harm, opening.stranger.entry
-    if harm.rule in (wrong_party_debited.RULE, self_granted_allowance.RULE):
+    if harm.rule in (wrong_party_debited.RULE, self_granted_allowance.RULE, fee_for_a_gate.RULE):
         return
     if not harm.rule and not any(each is harm.effect and _acts_on_a_record(stranger, each) for each in stranger.writes):
         return
@@ -58,7 +46,7 @@ def check(opening: Opening) -> Iterator[Cause]:
             else "never checks who that is"
         )
         start = f"`{entry.name}` has `{name}` sign but {flaw}, so anyone can"
-        yield Cause(RULE, start, (entry.evidence(f"`{name}` signs, and can be any address", sign),))
+        yield Cause(RULE, start, (sign, f"`{name}` signs, and can be any address"))
 
 
 def _acts_on_a_record(stranger: Stranger, write: Effect[Write]) -> bool:

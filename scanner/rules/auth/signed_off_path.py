@@ -2,21 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...flow.facts import (
-    SIGNS,
-)
-from ...flow.sources import (
-    is_trusted,
-)
-from ...flow.steps import (
-    Compare,
-    Sign,
-)
+from ...flow.facts import SIGNS
+from ...flow.sources import is_trusted
+from ...flow.steps import Compare, Sign
 from ...model import Rule
 from ..queries.harms import Cause, Opening
-from ..queries.parties import (
-    is_on_record,
-)
+from ..queries.parties import is_on_record
 
 RULE = Rule(
     "signed-off-path",
@@ -47,4 +38,9 @@ def check(opening: Opening) -> Iterator[Cause]:
         if matters and not harm.effect.guards.holds(who, SIGNS):
             name = entry.contract.describe(who)
             start = f"`{entry.name}` asks `{name}` to sign only on another path, so anyone can"
-            yield Cause(RULE, start, (entry.evidence(f"`{name}` signs only in this branch", sign),))
+            yield Cause(
+                RULE,
+                start,
+                (sign, f"`{name}` signs only in this branch"),
+                f"in a way that avoids the branch in which `{name}` signs",
+            )

@@ -3,35 +3,17 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import (
-    caller_controls,
-    is_given,
-    lowered,
-    sources,
-    sources_of,
-)
-from ...flow.steps import (
-    Row,
-    Step,
-    Write,
-)
+from ...flow.facts import LISTED
+from ...flow.sources import caller_controls, is_given, lowered, sources, sources_of
+from ...flow.steps import Invoke, Movement, Row, Step, Write
 from ...flow.terms import THIS, Term
 from ...model import Rule
 from ...soroban.contract import Entry
+from ..queries.backing import has_an_account
 from ..queries.harms import Harm, names
-from ..queries.parties import (
-    actors,
-    consents,
-    given_addresses,
-    is_allowed_by,
-    is_called,
-    is_paid,
-    owners,
-)
+from ..queries.parties import actors, consents, given_addresses, is_allowed_by, is_called, is_paid, owners
 from ..queries.stranger import Stranger
-from ..queries.values import (
-    answers,
-)
+from ..queries.values import answers
 from . import open_payout
 
 RULE = Rule(
@@ -60,8 +42,7 @@ def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
     for call, movement in stranger.movements:
         owner = movement.sender
-        is_chosen = any(each and caller_controls(each) for each in (movement.amount, movement.recipient))
-        if movement.signer is THIS and owner and is_given(owner) and is_chosen and not consents(entry, call, owner):
+        if movement.signer is THIS and owner and is_given(owner) and _is_pulled(entry, call, movement, owner):
             yield _debit(entry, call, [owner], "tokens")
     credits = [each.step for each in stranger.writes if each.raises]
     debits = [(write, named) for write in stranger.writes for named in _debited(entry, write, credits)]
@@ -70,6 +51,15 @@ def check(stranger: Stranger) -> Iterator[Harm]:
         if _is_taken(entry, write, named, debited):
             yield _debit(entry, write, named, f"`{entry.key(write).short}`")
             yield from _paid_out(stranger, write)
+
+
+def _is_pulled(entry: Entry, call: Effect[Invoke], movement: Movement, owner: Term) -> bool:
+    """An allowance to this contract is not the owner's leave for every charge. A subscription of theirs is."""
+    if consents(entry, call, owner):
+        return False
+    if any(each and caller_controls(each) for each in (movement.amount, movement.recipient)):
+        return True
+    return not (has_an_account(entry, owner, movement.amount) or call.guards.holds(owner, LISTED) or answers(call))
 
 
 def _paid_out(stranger: Stranger, write: Effect[Write]) -> Iterator[Harm]:

@@ -61,7 +61,8 @@ def _finding(culprit: Item, faults: list[Fault]) -> Finding:
         sentences.append(f"The cause is in `{culprit.name}`, also reached from {others}.")
     if fault.sibling:
         sentences.append(f"`{fault.sibling.entry.name}` {fault.sibling.does}.")
-    found = rule.finding(entry.node, " ".join(sentences), dict.fromkeys(_story(fault)), fault.about)
+    told = story(entry, fault.calls, fault.steps, fault.sibling)
+    found = rule.finding(entry.node, " ".join(sentences), told, fault.about)
     found.severity = fault.severity or rule.severity
     if culprit is entry.export.function:
         return found
@@ -70,10 +71,18 @@ def _finding(culprit: Item, faults: list[Fault]) -> Finding:
     return replace(found, id=own_id, path=culprit.origin.path, line=culprit.origin.line)
 
 
-def _story(fault: Fault) -> Iterator[Evidence]:
-    for at, (entry, how) in enumerate(fault.calls):
-        yield entry.evidence(f"{'then call' if at else 'call'} `{entry.name}` {how}".rstrip())
-    for effect, text in fault.steps:
-        yield from fault.entry.story(text, effect)
-    if sibling := fault.sibling:
-        yield sibling.entry.evidence(f"by contrast, `{sibling.entry.name}` {sibling.does}", sibling.effect)
+def story(
+    entry: Entry,
+    calls: Sequence[tuple[Entry, str]],
+    steps: Sequence[tuple[Effect[Step], str]],
+    sibling: Sibling | None = None,
+) -> list[Evidence]:
+    """The calls that do the harm, the steps of `entry` that let them, and the entry point that does it right."""
+    told = [
+        called.evidence(f"{'then call' if at else 'call'} `{called.name}` {how}".rstrip())
+        for at, (called, how) in enumerate(calls)
+    ]
+    told += [each for effect, text in steps for each in entry.story(text, effect)]
+    if sibling:
+        told.append(sibling.entry.evidence(f"by contrast, `{sibling.entry.name}` {sibling.does}", sibling.effect))
+    return list(dict.fromkeys(told))

@@ -1,15 +1,15 @@
 """What a stranger can do, how the gate against it fails, and how both are put into words."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from ...flow.effects import Effect
 from ...flow.steps import Deploy, Invoke, Step, Upgrade, Write
-from ...flow.terms import Const, Record, Term
-from ...model import Evidence, Finding, Rule
+from ...flow.terms import Const, Term
+from ...model import Rule
 from ...soroban.contract import Contract, Entry
 from .stranger import Stranger
+from .writes import changed_fields
 
 
 class Harm(NamedTuple):
@@ -23,6 +23,8 @@ class Harm(NamedTuple):
     callee: str | None = None  # it is a harm only if this function of another contract obeys and moves funds
     is_total: bool = False  # it gives away everything, so one warning tells it whatever its subject
     words: str = ""  # an acceptance that lists no harms is matched on these; by default, on the deed
+    obeyer: str | None = None  # as `callee`, for a harm that a broken gate may explain
+    leads: Sequence[tuple[Effect[Step], str]] = ()  # the steps on the way to it, each with what happens there
 
     @property
     def told(self) -> str:
@@ -49,7 +51,8 @@ class Cause(NamedTuple):
 
     rule: Rule
     opening: str  # the message, up to the deeds
-    evidence: tuple[Evidence, ...] = ()
+    flaw: tuple[Effect[Step], str] | None = None  # the step at which it fails, and what happens there
+    how: str = ""  # completes "call `set_fee` …"; by default, that says who signs
     retold: Harm | None = None  # the harm in this rule's own words
 
 
@@ -85,18 +88,12 @@ def _source(contract: Contract, term: Term) -> str:
     return keys or (str(term.value) if isinstance(term, Const) else "*")
 
 
-def _fields(effect: Effect[Step]) -> tuple[str, ...]:
-    """Of a stored struct that is changed in part, the fields that change."""
-    value = effect.step.value if isinstance(effect.step, Write) else None
-    return value.names if isinstance(value, Record) and value.base else ()
-
-
 def harm_names(entry: Entry, harms: Sequence[Harm]) -> dict[str, str]:
     """For `Finding.harms`."""
     found: dict[str, str] = {}
     for harm in harms:
         name = f"{harm.rule.id if harm.rule else 'change'} {subject(entry, harm.effect)}"
-        for part in [f"{name}.{field}" for field in _fields(harm.effect)] or [name]:
+        for part in [f"{name}.{field}" for field in changed_fields(harm.effect)] or [name]:
             found.setdefault(part, harm.words or harm.deed)
     return found
 
@@ -104,12 +101,6 @@ def harm_names(entry: Entry, harms: Sequence[Harm]) -> dict[str, str]:
 def deeds(harms: Sequence[Harm]) -> str:
     fields: dict[str, list[str]] = {}
     for harm in harms:
-        fields.setdefault(harm.told, []).extend(f"`{field}`" for field in _fields(harm.effect))
+        fields.setdefault(harm.told, []).extend(f"`{field}`" for field in changed_fields(harm.effect))
     *most, last = (f"{told} ({', '.join(sorted(set(each)))})" if each else told for told, each in fields.items())
     return f"{', '.join(most)} and {last}" if most else last
-
-
-def report(entry: Entry, cause: Cause, harms: Sequence[Harm], about: str = "") -> Finding:
-    steps = (step for harm in harms for step in entry.story(f"anyone can {harm.told}", harm.effect))
-    message, story = f"{cause.opening} {deeds(harms)}.", dict.fromkeys([*cause.evidence, *steps])
-    return replace(cause.rule.finding(entry.node, message, story, about), harms=harm_names(entry, harms))

@@ -3,7 +3,7 @@
 from ...flow.effects import Effect
 from ...flow.facts import DEBITED, HANDED, PAID, SIGNS
 from ...flow.sources import given_in, in_order, is_calculated, is_given, is_trusted, leaves, stored_in
-from ...flow.steps import Invoke, Movement, Step
+from ...flow.steps import Invoke, Movement, Step, Write
 from ...flow.terms import THIS, Slot, Term, is_a
 from ...soroban.contract import Entry, per_entry
 from .values import carries, is_a_question
@@ -103,7 +103,7 @@ def _is_handed(entry: Entry, who: Term) -> bool:
 @per_entry
 def orders(entry: Entry) -> list[Invoke]:
     """The calls that tell another contract, which is no token, to do something."""
-    calls = (each.step for each in entry.of(Invoke) if not each.step.token)
+    calls = (each.step for each in entry.of(Invoke) if not each.step.token and not each.step.holder)
     return [call for call in calls if not call.movement and not is_a_question(entry, call)]
 
 
@@ -116,17 +116,19 @@ def has_a_stake(entry: Entry, effect: Effect[Step]) -> bool:
 
 def is_paid(entry: Entry, effect: Effect[Step]) -> bool:
     """A payment may be skipped where its amount is zero, so one on any path counts."""
-    return PAID in effect.guards or _takes_payment(entry)
+    return PAID in effect.guards or bool(payments(entry))
 
 
 @per_entry
-def _takes_payment(entry: Entry) -> bool:
+def payments(entry: Entry) -> list[tuple[Effect[Invoke], Movement]]:
+    """The movements by which someone other than the contract gives tokens up."""
+
     def is_a_payment(movement: Movement) -> bool:
         if movement.method == "clawback":
             return movement.sender in entry.signers
         return movement.signer is not None and movement.sender is not None and not is_ours(movement)
 
-    return any(is_a_payment(movement) for _, movement in entry.movements)
+    return [(call, movement) for call, movement in entry.movements if is_a_payment(movement)]
 
 
 def is_ours(movement: Movement) -> bool:
@@ -136,3 +138,24 @@ def is_ours(movement: Movement) -> bool:
 
 def pays(entry: Entry, who: Term) -> list[Movement]:
     return [movement for _, movement in entry.movements if movement.recipient is who]
+
+
+def holds_no_rights_at(entry: Entry, call: Effect[Invoke]) -> bool:
+    """A contract that keeps no state, and calls whichever contract it is told to, only forwards: none trusts it."""
+    contract = entry.contract
+    return not contract.writers and contract.is_seen_whole and is_given(call.step.address)
+
+
+def is_an_allowance(entry: Entry, write: Effect[Write]) -> bool:
+    """Its owner signs for it, and it is only ever drawn on together with something else that is theirs."""
+    pair, contract = given_addresses(write.step.slot.key), entry.contract
+    signing = [at for at, who in enumerate(pair) if consents(entry, write, who)] if len(pair) == 2 else []
+    draws = [(other, each) for other, each in contract.writers[entry.key(write)] if each.lowers and other.changes[1:]]
+    return any(all(_also_debits(other, each, at) for other, each in draws) for at in signing)
+
+
+def _also_debits(entry: Entry, draw: Effect[Write], at: int) -> bool:
+    owner = given_addresses(draw.step.slot.key)[at : at + 1]
+    debited = (each for each in entry.writes if each.lowers and entry.key(each) != entry.key(draw))
+    is_pulled = any([each.sender] == owner for _, each in entry.movements)
+    return is_pulled or any(owners(entry, each.step.slot) == owner for each in debited)

@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 from ...flow.effects import Effect
 from ...flow.facts import HANDED, PRESENT, UNSEEN
 from ...flow.sources import HASH, caller_controls, sources
-from ...flow.steps import Invoke, Movement, Step, Verify, Write
+from ...flow.steps import Invoke, Movement, Sign, Step, Verify, Write
 from ...flow.terms import Slot, Tagged, Term
 from ...soroban.authority import Gates
 from ...soroban.contract import Entry
+from ...soroban.keys import may_be_spelt_alike
 from .parties import is_address, orders
-from .values import carries, is_a_question
+from .unseen import may_hide_a_gate
+from .values import carries, creates, dictated, ids_in, is_a_question, uses
+from .writes import places_of
 
 S = TypeVar("S", bound=Step)
 
@@ -21,7 +24,7 @@ S = TypeVar("S", bound=Step)
 class Stranger:
     def __init__(self, entry: Entry, gates: Gates, *, trusts_unseen: bool = True) -> None:
         self.entry, self.contract, self.gates, self.describe = entry, entry.contract, gates, entry.contract.describe
-        self._trusts_unseen = trusts_unseen
+        self.trusts_unseen = trusts_unseen and may_hide_a_gate(entry)
         self._met: dict[Effect[Step], Effect[Any]] = {}
 
     def meets(self, effects: Iterable[Effect[S]]) -> list[Effect[S]]:
@@ -37,7 +40,7 @@ class Stranger:
     def can_reach(self, effect: Effect[Step]) -> bool:
         """The gate may also be in code that we could not read, or in a contract that is shown the caller."""
         guards = effect.guards
-        if (self._trusts_unseen and UNSEEN in guards) or self.gates.is_closed(self.entry, guards):
+        if (self.trusts_unseen and UNSEEN in guards) or self.gates.is_closed(self.entry, guards):
             return False
         if HASH in guards.tested or any(guards.holds(each, PRESENT) for each in self._keys_on_file):
             return False  # work was shown, or a signature
@@ -81,15 +84,66 @@ class Stranger:
 
     def siblings(self, write: Effect[Write]) -> Iterator[tuple[Entry, Effect[Write]]]:
         """The writes of other entry points to this key."""
-        return (each for each in self.contract.writers[self.entry.key(write)] if each[0] is not self.entry)
+        key, slot = self.entry.key(write), write.step.slot
+        others = (each for each in self.contract.writers[key] if each[0] is not self.entry)
+        return (each for each in others if not key.is_dynamic or may_be_spelt_alike(slot, each[1].step.slot))
+
+    def _other_writers(self, write: Effect[Write]) -> set[Entry]:
+        key = self.entry.key(write)
+        every = {entry for entry, _ in self.siblings(write)} if key.is_dynamic else self.gates.writers(key).all
+        return every - {self.entry}
 
     def gated_sibling(self, write: Effect[Write]) -> Entry | None:
-        return next((each for each in self.gates.writers(self.entry.key(write)).gated if each is not self.entry), None)
+        others = self._other_writers(write)
+        return next((each for each in self.gates.writers(self.entry.key(write)).gated if each in others), None)
 
     def is_guarded_elsewhere(self, write: Effect[Write]) -> bool:
         """Other entry points write this key, and no stranger can make them."""
-        writers = self.gates.writers(self.entry.key(write))
-        return len(writers.all) > 1 and writers.open <= {self.entry}
+        others = self._other_writers(write)
+        return bool(others) and others.isdisjoint(self.gates.writers(self.entry.key(write)).open)
+
+    def appoints(self, write: Effect[Write]) -> bool:
+        """An argument becomes the holder of a role, as the whole entry or as one field of it."""
+        return any(map(self.gates.is_role, places_of(write, dictated(write))))
+
+    def overrides_a_setting(self, write: Effect[Write]) -> bool:
+        """An argument is the whole value of a fixed key that is otherwise set only behind a gate."""
+        is_whole = not sources(write.step.slot.key) and dictated(write) == [write.step.value]
+        return is_whole and self.gated_sibling(write) is not None and self.is_guarded_elsewhere(write)
+
+    def founds(self, write: Effect[Write]) -> bool:
+        """It belongs to something new, whose owner the same call names: the gates on it are that owner's."""
+        ids = ids_in(write.step.slot)
+        beside = (each for each in self.writes if ids and ids_in(each.step.slot) and ids_in(each.step.slot) <= ids)
+        return creates(self.entry, write) and any(self.is_a_role(each) and creates(self.entry, each) for each in beside)
+
+    def readers(self, write: Effect[Write]) -> list[Entry]:
+        """The other entry points that read this key and change something, those that move funds first."""
+        reading = dict.fromkeys(entry for entry, _ in self.contract.readers.get(self.entry.key(write), ()))
+        acting = (each for each in reading if each is not self.entry and not each.is_hook and each.changes)
+        return sorted(acting, key=lambda each: not each.movements)
+
+    def user_of_role(self, write: Effect[Write]) -> Entry | None:
+        """An entry point that this key gates."""
+        key = self.entry.key(write)
+
+        def is_gated_by_it(entry: Entry) -> bool:
+            signs = ((each.step.signer, each.guards) for each in entry.of(Sign))
+            roles = (role for who, guards in signs for role in [who, *(self.gates.roles(entry, who, guards) or ())])
+            return any(key in self.contract.keys_in(role) for role in roles)
+
+        return next(filter(is_gated_by_it, self.readers(write)), None) if self.is_a_role(write) else None
+
+    def dependant(self, write: Effect[Write]) -> Entry | None:
+        """An entry point whose changes depend on this key."""
+        key = self.entry.key(write)
+        used = (
+            each
+            for each in self.readers(write)
+            for read in each.reads
+            if each.key(read) == key and uses(each, read.step.slot)
+        )
+        return next(used, None)
 
     @cached_property
     def ends_the_first_phase(self) -> bool:

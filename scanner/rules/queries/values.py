@@ -1,7 +1,8 @@
 """Where the values of one entry point come from, and what becomes of them."""
 
 from ...flow.effects import Effect
-from ...flow.facts import ABSENT
+from ...flow.facts import ABSENT, HEEDED, PRESENT, heeded_by
+from ...flow.normal import cases
 from ...flow.sources import (
     CLOCK,
     HASH,
@@ -16,7 +17,7 @@ from ...flow.sources import (
     sources_of,
 )
 from ...flow.steps import Invoke, Step, Write
-from ...flow.terms import Param, Record, Reply, Slot, Term, is_a
+from ...flow.terms import Op, Param, Record, Reply, Slot, Term, is_a
 from ...rust.types import NUMBERS
 from ...soroban.contract import Entry, per_entry
 
@@ -61,12 +62,17 @@ def dictated(write: Effect[Write]) -> list[Term]:
     return [each for each in parts if caller_controls(each) and not is_from_state(each) and each not in names]
 
 
+def ids_in(slot: Slot) -> frozenset[Term]:
+    """The parts of a key that say which entry of its kind it is."""
+    return frozenset(each for each in leaves(slot.key) if sources(each))
+
+
 def creates(entry: Entry, write: Effect[Write]) -> bool:
-    """The entry is new: it was found absent, or its key comes from a counter, a hash, the clock or chance."""
+    """The entry is new: it or its id was found absent, or its key comes from a counter, a hash, the clock or chance."""
     slot = write.step.slot
     is_fresh = sources(slot.key) & {*_counters(entry), HASH, CLOCK}
     is_unknown = any(is_calculated(each) and not sources(each) for each in leaves(slot.key))
-    return bool(write.guards.holds(slot, ABSENT) or is_fresh or is_unknown)
+    return bool(write.guards.holds(slot, ABSENT) or is_fresh or is_unknown or _has_a_new_id(entry, write))
 
 
 @per_entry
@@ -78,6 +84,28 @@ def _counters(entry: Entry) -> set[Slot]:
         return bool(is_made_of_itself) and not sources(write.slot.key)
 
     return {write.step.slot for write in entry.writes if write.raises or grows(write.step)}
+
+
+def _has_a_new_id(entry: Entry, write: Effect[Write]) -> bool:
+    """The call takes an id that was free, by making the entry that stands for it, and this is a further entry."""
+    slot, guards = write.step.slot, write.guards
+    taken = (each.step.slot for each in entry.writes if each.step.value and guards.holds(each.step.slot, ABSENT))
+    for marker in (each for each in taken if ids_in(each) and ids_in(each) <= ids_in(slot)):
+        ids = ids_in(marker)
+        found = (each.step.slot for each in entry.reads if not guards.holds(each.step.slot, ABSENT))
+        if any(ids == ids_in(each) for each in found):
+            continue  # it works on something that is there already
+        # An address exists without the contract, and may have been given entries before.
+        if not any(is_a(each, "Address") for each in ids) or _comes_only_after(entry, write, marker):
+            return True
+    return False
+
+
+def _comes_only_after(entry: Entry, write: Effect[Write], marker: Slot) -> bool:
+    contract = entry.contract
+    others = (each for other, each in contract.writers[entry.key(write)] if other is not entry and each.step.value)
+    present = ([each for each in other.guards.about(PRESENT) if isinstance(each, Slot)] for other in others)
+    return all(contract.key(marker) in map(contract.key, each) for each in present)
 
 
 def moves_on(entry: Entry, write: Effect[Write]) -> bool:
@@ -115,3 +143,21 @@ def is_a_question(entry: Entry, call: Invoke) -> bool:
     has_an_amount = any(is_a(each, "i128", "u128") and caller_controls(each) for each in call.arguments)
     is_used_here = entry.examines(call.reply) or passes_on(entry, call.reply)
     return is_used_here and call.method is not None and (entry.contract.is_a(call.reply, "bool") or not has_an_amount)
+
+
+def is_reported(write: Effect[Write]) -> bool:
+    """Another contract's answer allows it, or goes into it."""
+    return bool(answers(write)) or any(isinstance(each, Reply) for each in sources_of([write.step.value]))
+
+
+def heeds(effect: Effect[Step], slot: Slot) -> bool:
+    """What a temporary entry holds can keep this from happening, or picks the amount that it moves or writes."""
+    step = effect.exact
+    moved = step.movement.amount if isinstance(step, Invoke) and step.movement else None
+    amounts = [each for each in (moved, step.value if isinstance(step, Write) else None) if each]
+    amounts += [part for each in amounts if isinstance(each, Op) for part in each.operands]
+    picking = [condition for each in amounts for condition in cases(each).values()]
+    fact = HEEDED, slot
+    return effect.guards.holds(slot, HEEDED) or any(
+        fact in heeded_by(each) for each in (*effect.guards.conditions, *picking)
+    )

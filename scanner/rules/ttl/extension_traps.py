@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...flow.arithmetic import number_of
-from ...flow.steps import (
-    Extend,
-)
+from ...flow.steps import Extend
 from ...model import Finding, Rule
 from ...soroban.contract import Contract
+from ..queries.faults import story
 
 RULE = Rule(
     "extension-traps",
@@ -38,7 +37,8 @@ def check(contract: Contract) -> Iterator[Finding]:
                 node, what = (contract.key_nodes[key], f"`{key.short}`") if key else (contract.node, "the instance")
                 message = f"`{entry.name}` extends {what} with {fault}, which always traps."
                 numbers = f"{number_of(extend.step.low)},{number_of(extend.step.high)}"
-                finding = RULE.finding(node, message, entry.story("the host refuses these numbers", extend), numbers)
+                told = story(entry, [(entry, "and it fails")], [(extend, "the host refuses these numbers")])
+                finding = RULE.finding(node, message, told, numbers)
                 yield replace(finding, harms={numbers: fault})
 
 

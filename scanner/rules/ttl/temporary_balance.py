@@ -3,25 +3,15 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.facts import (
-    IN_TIME,
-)
-from ...flow.sources import (
-    leaves,
-    sources,
-    sources_of,
-)
-from ...flow.steps import (
-    Write,
-)
+from ...flow.facts import IN_TIME
+from ...flow.sources import leaves, sources, sources_of
+from ...flow.steps import Write
 from ...flow.terms import THIS
 from ...model import Finding, Rule
 from ...soroban.contract import Contract, Entry
 from ...soroban.keys import Key
-from ..queries.parties import (
-    given_addresses,
-    pays,
-)
+from ..queries.faults import story
+from ..queries.parties import given_addresses, pays
 
 RULE = Rule(
     "temporary-balance",
@@ -54,12 +44,14 @@ def check(contract: Contract) -> Iterator[Finding]:
         if key.tier != "temporary" or _has_a_deadline(contract, key):
             continue
         credit = next((each for each in writes if _is_a_credit(*each)), None)
-        if credit and _is_spent(contract, key):
+        if credit and (spender := _spender(contract, key)):
             entry, write = credit
             message = (
                 f"`{entry.name}` records funds in `{key.short}`, which is temporary: when it expires, they are lost."
             )
-            yield RULE.finding(contract.key_nodes[key], message, entry.story("the amount is written here", write))
+            calls = [(entry, "to be credited"), (spender, f"once `{key.short}` has expired: nothing is on record")]
+            told = story(entry, calls, [(write, "the amount is written here")])
+            yield RULE.finding(contract.key_nodes[key], message, told)
 
 
 def _is_a_credit(entry: Entry, write: Effect[Write]) -> bool:
@@ -86,11 +78,12 @@ def _is_transferred(entry: Entry, write: Effect[Write]) -> bool:
     return is_personal and write.raises and any(entry.key(each) == entry.key(write) for each in debits)
 
 
-def _is_spent(contract: Contract, key: Key) -> bool:
-    """It is drawn on later, which a statistic or a rate limit is not."""
+def _spender(contract: Contract, key: Key) -> Entry | None:
+    """An entry point that draws on it later, as none does on a statistic or a rate limit."""
     readers = dict.fromkeys(entry for entry, _ in contract.readers.get(key, ()))
-    payouts = (each for entry in readers for _, each in entry.movements if each.recipient is not THIS)
-    return key in contract.lowering or any(key in contract.keys_in(each.amount) for each in payouts)
+    payouts = ((entry, each) for entry in readers for _, each in entry.movements if each.recipient is not THIS)
+    paying = [entry for entry, each in payouts if key in contract.keys_in(each.amount)]
+    return next(iter([*paying, *(entry for entry, write in contract.writers[key] if write.lowers)]), None)
 
 
 def _has_a_deadline(contract: Contract, key: Key) -> bool:

@@ -4,29 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...flow.effects import Effect
-from ...flow.facts import (
-    FAILED,
-    GATED,
-    IN_TIME,
-    PRESENT,
-)
-from ...flow.sources import (
-    CLOCK,
-    leaves,
-    sources,
-    sources_of,
-)
-from ...flow.steps import (
-    Extend,
-    Invoke,
-    Movement,
-    Step,
-    Write,
-)
-from ...flow.terms import FALSE, THIS, TRUE, UNIT, Slot
+from ...flow.facts import FAILED, GATED, IN_TIME, PRESENT
+from ...flow.sources import CLOCK, leaves, sources, sources_of
+from ...flow.steps import Extend, Invoke, Movement, Step, Write
+from ...flow.terms import THIS, TRUE, UNIT, Slot
 from ...model import Rule
 from ...soroban.contract import Contract, Entry
 from ...soroban.results import Claim
+from ..queries.faults import story
+from ..queries.values import heeds
+from ..queries.writes import is_a_lock
 
 RULE = Rule(
     "temporary-guard",
@@ -59,12 +46,15 @@ def check(contract: Contract) -> Iterator[Claim]:
             for payment, how, callee in _payments(entry):
                 if _guards(entry, read.step.slot, payment) and not _may_expire(entry, write.step, payment):
                     message = f"`{entry.name}` guards on `{key.short}`, which is temporary, and then moves funds {how}."
-                    story = [
-                        *entry.story(f"`{key.short}` is read, and is absent once it expires", read),
-                        entry.evidence(f"`{key.short}` is written to temporary storage", write),
-                        entry.evidence(f"funds move {how}", payment),
+                    marker = next(other for other, each in contract.writers[key] if each is write)
+                    calls = [(marker, f"so that `{key.short}` is set"), (entry, "once that has expired")]
+                    steps = [
+                        (read, f"`{key.short}` is read, and is absent once it expires"),
+                        (write, f"`{key.short}` is written to temporary storage"),
+                        (payment, f"funds move {how}"),
                     ]
-                    finding = RULE.finding(contract.key_nodes[key], message, story)
+                    told = story(entry, calls, steps if marker is entry else steps[::2])
+                    finding = RULE.finding(contract.key_nodes[key], message, told)
                     yield Claim(replace(finding, harms={entry.name: f"`{entry.name}` guards on"}), callee)
 
 
@@ -74,12 +64,12 @@ def _marker(entry: Entry, slot: Slot) -> Effect[Write] | None:
     if entry.on_success.holds(slot, PRESENT):
         return None
     if own := [each for each in entry.writes if each.step.slot is slot]:
-        values = {each.step.value for each in own}
-        is_a_lock = None in values or {TRUE, FALSE} <= values
-        return None if is_a_lock or any(each.lowers for each in own) else own[0]
+        is_undone = any(each.step.value is None or each.lowers for each in own)
+        return None if is_undone or is_a_lock(entry, own[0]) else own[0]
     if not entry.on_success.holds(slot, FAILED) or key in contract.extenders:  # a bar, for which no timer is set
         return None
-    bars = (each for _, each in contract.writers.get(key, ()) if GATED in each.guards)
+    gated = ((other, each) for other, each in contract.writers.get(key, ()) if GATED in each.guards)
+    bars = (each for other, each in gated if not is_a_lock(other, each))
     return next((each for each in bars if each.step.value in (TRUE, UNIT)), None)
 
 
@@ -106,11 +96,11 @@ def _is_own_balance(entry: Entry, payment: Movement) -> bool:
 
 
 def _guards(entry: Entry, slot: Slot, payment: Effect[Step]) -> bool:
-    """It is tested, or says how much has been paid already."""
+    """It can stop the payment or choose its amount, or says how much has been paid already."""
     movement = payment.step.movement if isinstance(payment.step, Invoke) else None
     counts = any(write.raises and write.step.slot is slot for write in entry.writes)
     is_deducted = counts and movement is not None and slot in sources(movement.amount)
-    return slot in payment.guards.tested or entry.examines(slot) or is_deducted
+    return is_deducted or heeds(payment, slot)
 
 
 def _may_expire(entry: Entry, write: Write, payment: Effect[Step]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...model import Finding, Rule
 from ...soroban.contract import Contract
+from ..queries.faults import story
 
 RULE = Rule(
     "tier-mismatch",
@@ -50,5 +51,5 @@ def check(contract: Contract) -> Iterator[Finding]:
                 f"`{writer.name}` writes `{key.short}` to {key.tier} storage, but `{reader.name}` reads it from "
                 f"{twin.tier} storage, where nothing writes it."
             )
-            story = [writer.evidence(f"written to {key.tier}", write), reader.evidence(f"read from {twin.tier}", read)]
-            yield RULE.finding(contract.key_nodes[key], message, story)
+            told = story(writer, [(writer, ""), (reader, "and find nothing")], [(write, f"written to {key.tier}")])
+            yield RULE.finding(contract.key_nodes[key], message, [*told, *reader.story(f"read from {twin.tier}", read)])

@@ -41,7 +41,7 @@ def call_client(frame: Frame, client: Type, method: str, arguments: list[Term], 
     returns = frame.machine.body(declared).returns if declared else None
     if returns and returns.head == "Result":
         returns = returns.argument(0)
-    if returns is None and (_token_kind(client) or method == "balance"):
+    if returns is None and (_token_kind(client) or _holder(method, tuple(arguments[1:]), None)):
         returns = _TOKEN_REPLIES.get(method)
     address = frame.typed(field(arguments[0], "address"), ADDRESS)
     returns = None if returns and returns.generic else returns
@@ -85,6 +85,13 @@ def _fits_a_token(method: str, arguments: tuple[Term, ...]) -> bool:
     return are_addresses and not is_a(amount, "Address", "Vec", "Map", "Symbol", "String", "bool")
 
 
+def _holder(method: str | None, arguments: tuple[Term, ...], returns: Type | None) -> Term | None:
+    """Only a call with the whole signature of SEP-41's `balance` is one: other contracts use that name too."""
+    if method != "balance" or len(arguments) != 1 or (returns and returns.head not in ("i128", "Val")):
+        return None
+    return arguments[0] if arguments[0].type is None or is_a(arguments[0], "Address", "Val") else None
+
+
 def _call(
     frame: Frame,
     client: Type | None,
@@ -100,7 +107,8 @@ def _call(
     frame.state = frame.state | {family: constant(repeat + 1)}
     reply = make(Reply, address, method, arguments, repeat, returns)
     movement = movement_of(method, arguments)
-    frame.steps.append(Invoke(line, client, address, method, arguments, reply, movement, is_tried, _token_kind(client)))
+    token, holder = _token_kind(client), _holder(method, arguments, returns)
+    frame.steps.append(Invoke(line, client, address, method, arguments, reply, movement, is_tried, token, holder))
     if not is_tried:
         return reply
     error = tagged("Err", opaque("error", [reply]))

@@ -247,6 +247,8 @@ def _sign(frame: Frame, signer: Term, arguments: Term | None, line: int) -> Term
 def _deploy(frame: Frame, deployer: Term, name: str, arguments: list[Term], line: int) -> Term:
     if name.startswith("deploy") and name != "deployed_address":
         address = field(deployer, "address") if is_a(deployer, "DeployerWithAddress") else None
+        if address and address is not THIS:  # the host asks the address that the new one derives from
+            _sign(frame, address, None, line)
         frame.steps.append(Deploy(line, arguments[0] if arguments else UNKNOWN, address))
     return opaque("deployed", [*arguments[:1], deployer], ADDRESS, "deployed")
 

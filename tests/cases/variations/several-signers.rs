@@ -18,6 +18,24 @@ pub fn subject(env: Env, who: Address, by_admin: bool, value: u32) {
     env.storage().instance().set(&Key::Fee, &value);
 }
 
+//= quiet: each arm has its gate and calls the same helper
+fn store(env: &Env, value: u32) {
+    env.storage().instance().set(&Key::Fee, &value);
+}
+pub fn subject(env: Env, clerk: Option<Address>, value: u32) {
+    match clerk {
+        Some(clerk) => {
+            clerk.require_auth();
+            assert!(env.storage().persistent().has(&Key::Role(clerk)));
+            Self::store(&env, value);
+        }
+        None => {
+            admin(&env).require_auth();
+            Self::store(&env, value);
+        }
+    }
+}
+
 //= quiet: a signed message or the admin
 pub fn subject(env: Env, proof: Option<BytesN<64>>, text: Bytes, value: u32) {
     match proof {

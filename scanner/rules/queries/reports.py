@@ -1,0 +1,83 @@
+"""Makes a finding of what a stranger can do: the calls that do it, its steps, and the sibling that has a gate."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...flow.effects import Effect, Line
+from ...flow.facts import SIGNS
+from ...flow.sources import is_trusted
+from ...flow.steps import Invoke, Sign, Step, Write
+from ...model import Finding, finding_id
+from ...model.findings import BrokenCheck
+from ...soroban.contract import Contract, Entry
+from .faults import Sibling, story
+from .harms import Cause, Harm, deeds, harm_names, names
+from .parties import actors, is_ours, owners
+from .stranger import Stranger
+
+
+def report(stranger: Stranger, cause: Cause, harms: Sequence[Harm], about: str = "") -> Finding:
+    entry, first = stranger.entry, harms[0].effect
+    signers = names(entry, actors(entry, first))
+    how = cause.how or (f"with an address of your own as {signers}" if signers else "with no signature")
+    writes = [write for harm in harms for write in stranger.writes if write is harm.effect]
+    sequel = next((each for write in writes for each in _sequels(stranger, write)), None)
+    steps = [step for harm in harms for step in (*harm.leads, (harm.effect, f"anyone can {harm.told}"))]
+    told = story(
+        entry,
+        [(entry, how), *([sequel] if sequel else ())],
+        [*([cause.flaw] if cause.flaw else ()), *steps],
+        next(_siblings(stranger, first), None),
+    )
+    finding = cause.rule.finding(entry.node, f"{cause.opening} {deeds(harms)}.", told, about)
+    return replace(finding, harms=harm_names(entry, harms))
+
+
+def _sequels(stranger: Stranger, write: Effect[Write]) -> Iterator[tuple[Entry, str]]:
+    """The calls in which a write takes effect, the most telling first."""
+    key = stranger.entry.key(write)
+    if write.step.value and (gated := stranger.user_of_role(write)):
+        yield gated, f"as the one whom `{key.short}` now names"
+    spending = (entry for entry, each in stranger.siblings(write) if each.lowers and not entry.is_hook)
+    if write.raises and (spender := next(spending, None)):
+        yield spender, f"to spend what `{key.short}` now holds"
+    if not write.lowers and (dependant := stranger.dependant(write)):
+        yield dependant, f"or wait for someone to: it goes by `{key.short}`"
+
+
+def _siblings(stranger: Stranger, effect: Effect[Step]) -> Iterator[Sibling]:
+    """Those that make the same kind of change behind a gate. Failing that, any that shows the contract's gate."""
+    contract, step = stranger.contract, effect.step
+    others = [each for each in contract.entries if each is not stranger.entry and not each.is_hook]
+    is_personal = isinstance(step, Write) and bool(owners(stranger.entry, step.slot))
+    if isinstance(step, Write):
+        alike = [each for each in contract.writers[contract.key(step.slot)] if each[0] in others]
+    elif isinstance(step, Invoke):
+        alike = [(entry, call) for entry in others for call, movement in entry.movements if is_ours(movement)]
+    else:
+        alike = [(entry, each) for entry in others for each in entry.of(type(step))]
+    for entry, change in [*alike, *((each, each.changes[0]) for each in others if each.changes and not is_personal)]:
+        named = owners(entry, change.step.slot) if is_personal and isinstance(change.step, Write) else []
+        for sign in (each for each in entry.of(Sign) if change.guards.holds(each.step.signer, SIGNS)):
+            who = sign.step.signer
+            if is_trusted(who) or who in named:
+                yield Sibling(entry, f"has {names(entry, [who])} sign", sign)
+            elif roles := stranger.gates.roles(entry, who, change.guards):
+                yield Sibling(
+                    entry, f"has {names(entry, [who])} sign, and checks it against {names(entry, roles)}", sign
+                )
+
+
+def broken_checks(contract: Contract, causes: Sequence[tuple[Entry, Cause]]) -> Iterator[BrokenCheck | None]:
+    """For each cause, the innermost helper with its flaw, if all that run this helper and change something have it."""
+    for entry, cause in causes:
+        faulty = {other for other, each in causes if each.rule is cause.rule}
+        lines = cause.flaw[0].lines[1:] if cause.flaw else ()
+        helpers = (each.item for each in reversed(lines) if isinstance(each, Line))
+        sound = [each for each in contract.entries if each.changes and each not in faulty]
+        helper = next((one for one in helpers if not any(one in each.found.calls for each in sound)), None)
+        if helper is None or helper is entry.export.function:
+            yield None
+        else:
+            own_id = finding_id(cause.rule.id, contract.node.id, helper.qualified)
+            yield BrokenCheck(own_id, helper.name, helper.origin.path, helper.origin.line)
