@@ -1,6 +1,5 @@
 """Surveys and analyses one crate at a time."""
 
-import re
 import sys
 from collections.abc import Collection, Iterable
 from functools import partial

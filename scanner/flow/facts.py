@@ -23,7 +23,7 @@ from .sources import (
     sources,
     stored_in,
 )
-from .steps import Deploy, Invoke, Sign, Step, Unseen, Verify
+from .steps import Invoke, Sign, Step, Unseen, Verify
 from .terms import BOOL, THIS, TRUE, Carried, Choice, Const, Is, Left, Load, Op, Term, is_a, make, remembered
 
 GATED = "gated"  # someone whom the contract's state names has signed

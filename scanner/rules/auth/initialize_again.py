@@ -38,13 +38,13 @@ def check(opening: Opening) -> Iterator[Cause]:
     stranger, harm = opening.stranger, opening.harm
     is_a_setting = harm.rule in (open_config.RULE, open_switch.RULE)
     together = [harm, *(each for each in opening.harms if is_a_setting and each.rule is open_config.RULE)]
-    if harm.rule and any(
-        _is_set_up(stranger, write) for write in stranger.writes for each in together if each.effect is write
-    ):
+    writes = (write for write in stranger.writes for each in together if each.effect is write)
+    if harm.rule and (roles := [write for write in writes if _is_set_up(stranger, write)]):
         yield Cause(
             RULE,
             f"`{stranger.entry.name}` sets the contract up and can run again, so anyone can",
             how="after the real set-up",
+            retold=None if any(harm.effect is each for each in roles) else harm._replace(words="can run again"),
         )
 
 

@@ -49,8 +49,10 @@ def check(stranger: Stranger) -> Iterator[Harm]:
     debited = {owner for _, named in debits for owner in named}
     for write, named in sorted(debits, key=lambda each: -len(each[1])):  # a user's share of a pool, before its total
         if _is_taken(entry, write, named, debited):
-            yield _debit(entry, write, named, f"`{entry.key(write).short}`")
-            yield from _paid_out(stranger, write)
+            yield (debit := _debit(entry, write, named, f"`{entry.key(write).short}`"))
+            yield from (
+                each._replace(rule=RULE, follows=write, words=debit.deed) for each in _paid_out(stranger, write)
+            )
 
 
 def _is_pulled(entry: Entry, call: Effect[Invoke], movement: Movement, owner: Term) -> bool:
@@ -66,7 +68,7 @@ def _paid_out(stranger: Stranger, write: Effect[Write]) -> Iterator[Harm]:
     """The payout of what was debited has the same cause."""
     debited = sources(write.step.value or write.step.slot)
     paying = [call for call, movement in stranger.movements if sources(movement.amount) & debited]
-    return (each._replace(rule=RULE, follows=write) for each in open_payout.check(stranger) if each.effect in paying)
+    return (each for each in open_payout.check(stranger) if each.effect in paying)
 
 
 def _debited(entry: Entry, write: Effect[Write], credits: list[Write]) -> Iterator[list[Term]]:
