@@ -25,7 +25,7 @@ def judge(contract: Contract, gates: Gates) -> Iterator[Claim]:
     faults: list[Fault] = []
     gaps: list[tuple[Stranger, Cause, list[Harm]]] = []
     for entry in (each for each in contract.entries if not each.is_hook):
-        said = list(run(stranger := Stranger(entry, gates), *FOLDERS))
+        said = _told_once(run(stranger := Stranger(entry, gates), *FOLDERS))
         faults += _faults(said)
         harms = [] if stranger.ends_the_first_phase else _worst(said)
         explained = [] if stranger.ends_the_first_phase else _explained(stranger, harms)
@@ -37,15 +37,27 @@ def judge(contract: Contract, gates: Gates) -> Iterator[Claim]:
     checks = broken_checks(contract, [(stranger.entry, cause) for stranger, cause, _ in gaps])
     for (stranger, cause, harms), check in zip(gaps, checks, strict=True):
         yield _claim(replace(report(stranger, cause, harms), check=check), harms)
-    yield from _claims(said := list(run(contract, *FOLDERS)))
+    yield from _claims(said := [*run(contract, *FOLDERS), *run(gates, *FOLDERS)])
     yield from _claims(findings([*faults, *_faults(said)]))
 
 
+def _told_once(said: Iterable[object]) -> list[object]:
+    """Without the faults that only follow from a missing gate, and without what a fault's rule replaces."""
+    said = list(said)
+    ungated = {each.effect.position for each in said if isinstance(each, Harm) and each.rule and not each.callee}
+    said = [each for each in said if not (isinstance(each, Fault) and each.if_open and ungated & each.positions)]
+    told = {(rule, at) for each in _faults(said) for rule in replaced_by(each.rule) for at in each.positions}
+
+    def is_told(each: object) -> bool:
+        if isinstance(each, Harm):
+            return each.rule is not None and (each.rule.id, each.effect.position) in told
+        return isinstance(each, Fault) and any((each.rule.id, at) in told for at in each.positions)
+
+    return [each for each in said if not is_told(each)]
+
+
 def _faults(said: Iterable[object]) -> list[Fault]:
-    """Without those at whose steps a rule speaks that replaces theirs."""
-    faults = [each for each in said if isinstance(each, Fault)]
-    told = {(rule, effect) for each in faults for rule in replaced_by(each.rule) for effect, _ in each.steps}
-    return [each for each in faults if not any((each.rule.id, effect) in told for effect, _ in each.steps)]
+    return [each for each in said if isinstance(each, Fault)]
 
 
 def _claims(said: Iterable[object]) -> Iterator[Claim]:

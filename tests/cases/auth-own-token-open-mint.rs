@@ -47,6 +47,7 @@ impl Points {
 
     pub fn burn(env: Env, from: Address, amount: i128) {
         from.require_auth();
+        assert!(amount > 0);
         save(&env, Key::Balance(from.clone()), amount_in(&env, Key::Balance(from)) - amount);
     }
 

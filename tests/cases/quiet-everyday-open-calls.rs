@@ -87,6 +87,8 @@ impl Fair {
             node = env.crypto().sha256(&pair).into();
         }
         assert!(node == load::<BytesN<32>>(&env, Key::Root));
+        assert!(!env.storage().persistent().has(&Key::Claimed(to.clone())));
+        save(&env, Key::Claimed(to.clone()), true);
         coin(&env).transfer(&env.current_contract_address(), &to, &amount);
     }
 

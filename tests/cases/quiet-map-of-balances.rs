@@ -31,6 +31,7 @@ impl Tabs {
     pub fn deposit(env: Env, from: Address, amount: i128) {
         coin(&env).transfer(&from, &env.current_contract_address(), &amount);
         let mut rows: Map<Address, i128> = load(&env, Key::Rows);
+        assert!(rows.len() < 200);
         rows.set(from.clone(), rows.get(from).unwrap_or(0) + amount);
         save(&env, Key::Rows, rows);
     }
@@ -48,6 +49,7 @@ impl Tabs {
     pub fn annotate(env: Env, who: Address, note: String) {
         who.require_auth();
         let mut notes: Map<Address, String> = env.storage().persistent().get(&Key::Notes).unwrap_or(Map::new(&env));
+        assert!(notes.len() < 200);
         notes.set(who, note);
         save(&env, Key::Notes, notes);
     }

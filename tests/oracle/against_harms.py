@@ -31,8 +31,12 @@ soroban-sdk = { version = "29.0.1", features = ["testutils"] }
 # As in the driver, so that both share one build of the host.
 [profile.dev]
 debug = false
+
+# As in a release build whose profile does not ask for them.
+[profile.dev.package.harms]
+overflow-checks = false
 """
-IMPORTS = "use crate::world::*;\nuse soroban_sdk::testutils::{Address as _, Ledger as _};\n"
+IMPORTS = "use crate::world::*;\nuse soroban_sdk::{testutils::{Address as _, Ledger as _}, vec};\n"
 
 
 @pytest.fixture(scope="module")
@@ -58,4 +62,5 @@ def test_the_harm_happens_to_the_example_and_not_to_its_twin(outcomes, rule):
 
 
 def test_every_rule_of_logic_has_its_harm_tried():
-    assert {check.rule.id for check in all_checks() if check.rule.category in ("state", "growth")} <= HARMS.keys()
+    rules = [check.rule for check in all_checks() if check.rule.severity == "warn"]
+    assert {rule.id for rule in rules if rule.category in ("state", "growth", "value")} <= HARMS.keys()

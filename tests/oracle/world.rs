@@ -39,3 +39,10 @@ pub fn persistent<V: soroban_sdk::TryFromVal<Env, Val>>(env: &Env, contract: &Ad
 pub fn wait(env: &Env, seconds: u64) {
     env.ledger().with_mut(|ledger| ledger.timestamp += seconds);
 }
+
+/// Repeats a call until it is refused. True if that is because an entry has passed the network's size limit.
+pub fn outgrows_an_entry(env: &Env, call: impl Fn() -> bool) -> bool {
+    env.cost_estimate().budget().reset_unlimited();
+    let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| (0..2_000).all(|_| call())));
+    ended.is_err_and(|why| why.downcast_ref::<String>().is_some_and(|text| text.contains("contract data entry")))
+}

@@ -32,7 +32,7 @@ EXAMPLE = """
   pub fn burn_from(env: Env, spender: Address, owner: Address, amount: i128) {
       spender.require_auth();
       let allowed: i128 = env.storage().persistent().get(&Key::Allowance(owner.clone(), spender)).unwrap();
-      assert!(amount <= allowed);
+      assert!(0 <= amount && amount <= allowed);
       let balance: i128 = env.storage().persistent().get(&Key::Balance(owner.clone())).unwrap();
       env.storage().persistent().set(&Key::Balance(owner), &(balance - amount));
   }

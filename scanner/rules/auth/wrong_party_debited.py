@@ -30,6 +30,7 @@ EXAMPLE = """
   pub fn transfer(env: Env, from: Address, to: Address, amount: i128) {
 -     to.require_auth();
 +     from.require_auth();
+      assert!(amount >= 0);
       let held: i128 = env.storage().persistent().get(&Key::Balance(from.clone())).unwrap_or(0);
       env.storage().persistent().set(&Key::Balance(from), &(held - amount));
       let had: i128 = env.storage().persistent().get(&Key::Balance(to.clone())).unwrap_or(0);

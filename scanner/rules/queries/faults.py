@@ -29,19 +29,27 @@ class Fault(NamedTuple):
     sibling: Sibling | None = None
     in_entry: bool = False  # the entry point leaves something out, so no helper that holds the steps is to blame
     severity: Severity | None = None  # where it is not the rule's
+    if_open: bool = False  # it is not told where a rule about gates says that strangers must not get here at all
+    of_key: bool = False  # the cause is how the key is kept, whichever function writes it
+
+    @property
+    def positions(self) -> set[int]:
+        return {effect.position for effect, _ in self.steps}
 
 
 def findings(faults: Iterable[Fault]) -> Iterator[Finding]:
     """One for each cause: a rule, what it harms and the function at fault."""
-    causes: dict[tuple[Rule, str, Item], dict[Entry, Fault]] = {}
+    causes: dict[tuple[Rule, str, Item | None], dict[Entry, Fault]] = {}
     for fault in sorted(faults, key=lambda each: (each.severity or each.rule.severity) != "warn"):
         causes.setdefault((fault.rule, fault.about, _culprit(fault)), {}).setdefault(fault.entry, fault)
     for (_, _, culprit), by_entry in causes.items():
         yield _finding(culprit, list(by_entry.values()))
 
 
-def _culprit(fault: Fault) -> Item:
+def _culprit(fault: Fault) -> Item | None:
     """The innermost function within which all the steps happen."""
+    if fault.of_key:
+        return None
     culprit: Item = fault.entry.export.function
     chains = [] if fault.in_entry else [effect.lines for effect, _ in fault.steps]
     for lines in zip(*chains, strict=False):
@@ -53,12 +61,13 @@ def _culprit(fault: Fault) -> Item:
     return culprit
 
 
-def _finding(culprit: Item, faults: list[Fault]) -> Finding:
+def _finding(culprit: Item | None, faults: list[Fault]) -> Finding:
     fault = next((each for each in faults if each.entry.export.function is culprit), faults[0])
     rule, entry = fault.rule, fault.entry
     sentences = [f"`{entry.name}` {fault.message}."]
     if others := ", ".join(f"`{each.entry.name}`" for each in faults if each is not fault):
-        sentences.append(f"The cause is in `{culprit.name}`, also reached from {others}.")
+        cause = f"The cause is in `{culprit.name}`, also reached from" if culprit else "The same goes for"
+        sentences.append(f"{cause} {others}.")
     if fault.sibling:
         sentences.append(f"`{fault.sibling.entry.name}` {fault.sibling.does}.")
     told = story(entry, fault.calls, fault.steps, fault.sibling)
@@ -66,6 +75,8 @@ def _finding(culprit: Item, faults: list[Fault]) -> Finding:
     found.severity = fault.severity or rule.severity
     if culprit is entry.export.function:
         return found
+    if culprit is None:
+        return replace(found, id=finding_id(rule.id, entry.contract.node.id, fault.about))
     # The helper gives the id and the place, so that both stay when its callers come and go.
     own_id = finding_id(rule.id, entry.contract.node.id, f"{culprit.name} {fault.about}")
     return replace(found, id=own_id, path=culprit.origin.path, line=culprit.origin.line)

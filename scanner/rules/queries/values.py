@@ -16,7 +16,7 @@ from ...flow.sources import (
     sources,
     sources_of,
 )
-from ...flow.steps import Invoke, Step, Write
+from ...flow.steps import Authorize, Invoke, Step, Write
 from ...flow.terms import Op, Param, Record, Reply, Slot, Term, is_a
 from ...rust.types import NUMBERS
 from ...soroban.contract import Entry, per_entry
@@ -51,7 +51,7 @@ def passes_on(entry: Entry, source: Term) -> bool:
 @per_entry
 def _used(entry: Entry) -> Sources:
     values = [entry.found.result, *(write.step.value for write in entry.writes), *entry.signers]
-    values += [slot.key for slot in entry.slots]
+    values += [slot.key for slot in entry.slots] + [each.step.entries for each in entry.of(Authorize)]
     values += [each for call in entry.all(Invoke) for each in (call.step.address, *call.step.arguments)]
     return sources_of(values)
 

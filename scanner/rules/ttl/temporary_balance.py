@@ -32,6 +32,7 @@ EXAMPLE = """
   }
   pub fn burn(env: Env, from: Address, amount: i128) {
       from.require_auth();
+      assert!(amount >= 0);
 -     let balances = env.storage().temporary();
 +     let balances = env.storage().persistent();
       balances.update(&Key::Balance(from), |old: Option<i128>| old.unwrap_or(0) - amount);

@@ -38,7 +38,7 @@ from ..libraries.guards import run_attributes
 from ..libraries.table import BUILT_IN, is_pure
 from .clients import call_client, invoke, is_client
 from .events import publish_struct
-from .storage import TIERS, extend, storage_method
+from .storage import TIERS, UNTIERED_VERBS, extend, storage_method, untiered_method
 
 # Which handle each accessor gives.
 _HANDLES = {
@@ -169,6 +169,8 @@ class SorobanHost:
         head = receiver.type.head
         if head in TIERS:
             return storage_method(frame, TIERS[str(head)], name, arguments[1:], types, line)
+        if head == "Storage" and name in UNTIERED_VERBS and arguments[1:]:
+            return untiered_method(frame, name, arguments[1:], line)
         if head in _HANDLE_TERMS:
             return _handle_method(frame, str(head), name, arguments[1:], types, line)
         if head in _DEPLOYERS:

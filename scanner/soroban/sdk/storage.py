@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...flow.interpreter.frame import Frame
 from ...flow.interpreter.options import branch
-from ...flow.normal import is_variant, opaque, payload, sides_of, tagged
+from ...flow.normal import choice, is_variant, opaque, payload, sides_of, tagged
 from ...flow.state import AFTER_UNSEEN_CODE, UNSEEN_CODE, after_write, family_of, is_alone, read, spellings_of
 from ...flow.steps import Extend, Read, Write
 from ...flow.terms import NONE, UNIT, UNKNOWN, UNTOUCHED, Load, Param, Reply, Slot, Tagged, Term, inputs, make
@@ -12,6 +12,7 @@ from ...rust.items import Enum
 from ...rust.types import Type
 
 TIERS = {"Instance": "instance", "Persistent": "persistent", "Temporary": "temporary"}
+UNTIERED_VERBS = "get", "get_unchecked", "has", "set", "remove"
 
 
 def storage_method(
@@ -31,6 +32,18 @@ def storage_method(
     if len(sides_of(arguments[0])) == 1 and not _is_any_variant(arguments[0]):
         return on(arguments[0])
     return frame.for_each_case(arguments[0], lambda key: _for_each_variant(frame, key, on, line), line)
+
+
+def untiered_method(frame: Frame, verb: str, arguments: list[Term], line: int) -> Term:
+    """Before SDK 0.9 there was one storage, which never expired, and what it read came in a `Result`."""
+    found = storage_method(frame, "persistent", verb.removesuffix("_unchecked"), arguments, [], line)
+    if not verb.startswith("get"):
+        return found
+    is_there, value = is_variant(found, "Some"), tagged("Ok", payload(found, "Some"))
+    if verb == "get":
+        return choice(is_there, tagged("Some", value), NONE)
+    frame.require(is_there, line)
+    return value
 
 
 def _is_any_variant(key: Term) -> bool:

@@ -101,6 +101,28 @@ fn admin_signs(env: &Env) -> Result<(), Refusal> {
     a.require_auth();
     Ok(())
 }
+#[contracttype]
+pub struct PriceData {
+    price: i128,
+    timestamp: u64,
+}
+#[contractclient(name = "MarketClient")]
+pub trait Market {
+    fn lastprice(env: Env, asset: Symbol) -> Option<PriceData>;
+    fn estimate_swap(env: Env, from: u32, to: u32, amount: u128) -> u128;
+    fn swap(env: Env, user: Address, from: u32, to: u32, amount: u128, least: u128) -> u128;
+}
+fn pool(env: &Env) -> MarketClient {
+    MarketClient::new(env, &env.storage().instance().get(&Key::Oracle).unwrap())
+}
+fn quote(env: &Env) -> PriceData {
+    pool(env).lastprice(&symbol_short!("XLM")).unwrap()
+}
+fn sign_for(env: &Env, fn_name: Symbol, args: Vec<Val>) {
+    let context = auth::ContractContext { contract: coin(env).address, fn_name, args };
+    let call = auth::SubContractInvocation { context, sub_invocations: vec![env] };
+    env.authorize_as_current_contract(vec![env, auth::InvokerContractAuthEntry::Contract(call)]);
+}
 #[contract]
 pub struct Sample;
 #[contractimpl]

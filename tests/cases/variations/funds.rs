@@ -18,7 +18,7 @@ pub fn subject(env: Env, id: u32) {
 //= warns: release compared unsigned
 pub fn subject(env: Env, id: u32, client: Address) {
     let mut record = job(&env, id);
-    assert!(client == record.client);
+    assert!(client == record.client && !record.done);
     record.done = true;
     env.storage().persistent().set(&Key::Job(id), &record);
     coin(&env).transfer(&this(&env), &record.worker, &record.amount);
@@ -28,6 +28,7 @@ pub fn subject(env: Env, id: u32, client: Address) {
 pub fn subject(env: Env, id: u32, client: Address) {
     client.require_auth();
     let mut record = job(&env, id);
+    assert!(!record.done);
     record.done = true;
     env.storage().persistent().set(&Key::Job(id), &record);
     coin(&env).transfer(&this(&env), &record.worker, &record.amount);
@@ -75,6 +76,7 @@ pub fn subject(env: Env, a: Address, other: Address) {
 
 //= warns: checked_sub debit
 pub fn subject(env: Env, a: Address, other: Address, value: i128) {
+    assert!(value > 0);
     a.require_auth();
     set_balance(&env, &other, balance(&env, &other).checked_sub(value).unwrap());
     set_balance(&env, &a, balance(&env, &a).checked_add(value).unwrap());
@@ -143,7 +145,7 @@ pub fn subject(env: Env, who: Address, value: u32) {
     env.storage().persistent().set(&Key::Marked(who), &env.ledger().timestamp());
 }
 
-//= quiet: factory
+//= growth: factory
 pub fn subject(env: Env, other: Address, salt: BytesN<32>) {
     let a = env
         .deployer()
@@ -259,4 +261,25 @@ pub fn subject(env: Env, earner: Address, to: Address) {
     assert!(env.ledger().timestamp() > since);
     env.storage().persistent().set(&Key::Marked(earner.clone()), &env.ledger().timestamp());
     coin(&env).transfer(&this(&env), &to, &balance(&env, &earner));
+}
+
+//= warns: the contract signs an approval for the caller's router
+pub fn subject(env: Env, router: Address) {
+    sign_for(&env, symbol_short!("approve"), (this(&env), router.clone(), 500i128, 9u32).into_val(&env));
+    env.invoke_contract::<()>(&router, &symbol_short!("run"), vec![&env]);
+}
+
+//= quiet: the contract signs over what the caller has just paid in
+pub fn subject(env: Env, a: Address, router: Address, value: i128) {
+    a.require_auth();
+    coin(&env).transfer(&a, &this(&env), &value);
+    sign_for(&env, symbol_short!("transfer"), (this(&env), router.clone(), value).into_val(&env));
+    env.invoke_contract::<()>(&router, &symbol_short!("run"), vec![&env]);
+}
+
+//= quiet: the contract signs for the administrator's router
+pub fn subject(env: Env, router: Address, value: i128) {
+    admin(&env).require_auth();
+    sign_for(&env, symbol_short!("transfer"), (this(&env), router.clone(), value).into_val(&env));
+    env.invoke_contract::<()>(&router, &symbol_short!("run"), vec![&env]);
 }

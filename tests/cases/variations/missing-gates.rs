@@ -25,7 +25,7 @@ pub fn subject(env: Env, k: Address, value: u32) {
     env.storage().instance().set(&Key::Fee, &value);
 }
 
-//= warns: deposit without transfer
+//= value: deposit without transfer
 pub fn subject(env: Env, who: Address, value: i128) {
     who.require_auth();
     set_balance(&env, &who, balance(&env, &who) + value);

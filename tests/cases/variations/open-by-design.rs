@@ -58,7 +58,7 @@ pub fn subject(env: Env, who: Address, record: Job) -> u32 {
     id
 }
 
-//= quiet: id from list length
+//= growth: id from list length
 pub fn subject(env: Env, who: Address, record: Job) {
     who.require_auth();
     let mut list: Vec<u32> = env.storage().instance().get(&Key::List).unwrap_or(vec![&env]);
@@ -91,7 +91,7 @@ pub fn subject(env: Env, who: Address, record: Job) {
     env.storage().persistent().set(&Key::Used(id), &record);
 }
 
-//= quiet: append to log
+//= growth: append to log
 pub fn subject(env: Env, who: Address, s: Symbol) {
     who.require_auth();
     let mut list: Vec<(Address, Symbol)> = env.storage().instance().get(&Key::List).unwrap_or(vec![&env]);
@@ -99,7 +99,7 @@ pub fn subject(env: Env, who: Address, s: Symbol) {
     env.storage().instance().set(&Key::List, &list);
 }
 
-//= quiet: join raffle then admin clears
+//= growth: join raffle then admin clears
 pub fn subject(env: Env, who: Address) {
     who.require_auth();
     let mut list: Vec<Address> = env.storage().instance().get(&Key::List).unwrap_or(vec![&env]);
@@ -139,12 +139,13 @@ pub fn subject(env: Env, s: Symbol) {
 }
 
 //= quiet: swap listed tokens by map
-pub fn subject(env: Env, who: Address, a: Address, b: Address, value: i128) {
+pub fn subject(env: Env, who: Address, a: Address, b: Address, value: i128, least: i128) {
     who.require_auth();
     let mut m: Map<Address, i128> = env.storage().persistent().get(&Key::List).unwrap();
     let ra = m.get(a.clone()).unwrap();
     let rb = m.get(b.clone()).unwrap();
     let other = value * rb / (ra + value);
+    assert!(a != b && other >= least);
     token::Client::new(&env, &a).transfer_from(&this(&env), &who, &this(&env), &value);
     token::Client::new(&env, &b).transfer(&this(&env), &who, &other);
     m.set(a, ra + value);

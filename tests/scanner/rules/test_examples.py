@@ -12,15 +12,16 @@ WITHOUT_EXAMPLE = ("drift-", "abi-deployed-", "mocked-gates", "untested-contract
 CHECKS = [each for each in all_checks() if not each.rule.id.startswith(WITHOUT_EXAMPLE)]
 
 
-def scanned(example, left_out):
-    graph = scan_text(f"//- example/src/lib.rs\n{example_source(example, left_out)}")
+def scanned(check, left_out):
+    manifest = '//- Cargo.toml\n[workspace]\nmembers = ["example"]\n' if check.rule.id == "wrapping-arithmetic" else ""
+    graph = scan_text(f"{manifest}//- example/src/lib.rs\n{example_source(check.example, left_out)}")
     assert graph.problems == []
     return graph
 
 
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.rule.id)
 def test_the_example_gets_the_finding_and_its_mended_twin_does_not(check):
-    faulty, mended = scanned(check.example, FAULTY), scanned(check.example, MENDED)
+    faulty, mended = scanned(check, FAULTY), scanned(check, MENDED)
     if check.rule.category in ("abi", "upgrade"):  # the twin is also the version that is upgraded from
         found, left = compare(mended, faulty, "v1"), compare(mended, mended, "v1")
     else:

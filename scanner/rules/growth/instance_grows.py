@@ -1,0 +1,48 @@
+"""Strangers can add keys to instance storage without end."""
+
+from collections.abc import Iterator
+
+from ...flow.effects import Effect
+from ...flow.sources import leaves, sources
+from ...flow.steps import Write
+from ...model import Rule
+from ..queries.faults import Fault
+from ..queries.limits import is_capped, is_one_of_many
+from ..queries.stranger import Stranger
+
+RULE = Rule(
+    "instance-grows",
+    "growth",
+    "warn",
+    "Strangers can fill instance storage",
+    "All of instance storage is one ledger entry of at most 64 KiB, which every call loads. With a key for each user "
+    "or record, every call costs more, and at the limit every write to it fails.",
+    "Keep these entries in persistent storage.",
+)
+REPLACES = ("list-grows",)
+EXAMPLE = """
+  pub fn join(env: Env, reader: Address) {
+      reader.require_auth();
+-     env.storage().instance().set(&Key::Card(reader), &env.ledger().timestamp());
++     env.storage().persistent().set(&Key::Card(reader), &env.ledger().timestamp());
+  }
+"""
+
+
+def check(stranger: Stranger) -> Iterator[Fault]:
+    entry = stranger.entry
+    adding = {entry.key(each).short: each for each in stranger.writes if _adds_an_entry(stranger, each)}
+    if adding:
+        keys = ", ".join(f"`{each}`" for each in sorted(adding))
+        message = f"lets anyone add entries to instance storage, with no limit: {keys}"
+        steps = [(write, f"each call can add an entry of `{key}`") for key, write in adding.items()]
+        calls = [(entry, "many times, until the instance is full")]
+        yield Fault(RULE, entry, message, keys, steps, calls, if_open=True, of_key=True)
+
+
+def _adds_an_entry(stranger: Stranger, write: Effect[Write]) -> bool:
+    slot = write.step.slot
+    if slot.tier != "instance" or write.step.value is None or write.lowers:
+        return False
+    is_new = any(is_one_of_many(stranger, write, each) for each in leaves(slot.key) if sources(each))
+    return is_new and not is_capped(stranger, write)

@@ -1,0 +1,104 @@
+"""A holding changes, and what accrues on it is not settled first."""
+
+from collections.abc import Iterator
+
+from ...flow.sources import caller_controls, sources
+from ...flow.terms import Op
+from ...model import Rule
+from ...soroban.contract import Contract, Entry, per_entry
+from ..queries.copies import is_edited_in_vain
+from ..queries.faults import Fault, Sibling
+from ..queries.parties import is_address, is_called
+from ..queries.places import Place, places_in, terms_under
+from ..queries.updates import Update, updaters, updates
+
+RULE = Rule(
+    "bookkeeping-skipped",
+    "state",
+    "warn",
+    "A holding changes without the bookkeeping that goes with it elsewhere",
+    "Other entry points that change someone's holding also update an entry of theirs that is a multiple of it, such "
+    "as accrued rewards. This one does not, so the new holding counts as if it had been there all along.",
+    "Settle that entry for the same address before the holding changes.",
+)
+EXAMPLE = """
+  fn settle(env: &Env, who: &Address) {
+      let (store, now) = (env.storage().persistent(), env.ledger().timestamp());
+      let held: u64 = store.get(&Key::Points(who.clone())).unwrap_or(0);
+      let since: u64 = store.get(&Key::Since(who.clone())).unwrap_or(0);
+      let earned: u64 = store.get(&Key::Earned(who.clone())).unwrap_or(0);
+      store.set(&Key::Earned(who.clone()), &(earned + held * (now - since)));
+      store.set(&Key::Since(who.clone()), &now);
+  }
+  fn add(env: &Env, who: &Address, points: u64) {
+      env.storage().instance().get::<_, Address>(&Key::Admin).unwrap().require_auth();
+      let held: u64 = env.storage().persistent().get(&Key::Points(who.clone())).unwrap_or(0);
+      env.storage().persistent().set(&Key::Points(who.clone()), &(held + points));
+  }
+  pub fn grant(env: Env, who: Address, points: u64) {
+      Self::settle(&env, &who);
+      Self::add(&env, &who, points);
+  }
+  pub fn welcome(env: Env, who: Address) {
++     Self::settle(&env, &who);
+      Self::add(&env, &who, 100);
+  }
+"""
+_PRODUCTS = ("*", "mul_div_floor", "mul_div_ceil")
+
+
+def check(contract: Contract) -> Iterator[Fault]:
+    entries = [each for each in contract.entries if not each.is_hook]
+    duties: dict[tuple[Place, Place], dict[Entry, Update]] = {}
+    for entry in entries:
+        for holding, settled in _settlements(entry):
+            duties.setdefault((holding.place, settled.place), {}).setdefault(entry, settled)
+    for (held, kept), dutiful in duties.items():
+        lapses = {entry: each for entry in entries for each in _holdings(entry) if _skips(entry, each, held, kept)}
+        sibling = next((each for each in dutiful if each not in lapses), None)
+        if sibling is None or len(lapses) > len(dutiful) or not _is_a_users(contract, held):
+            continue
+        for entry, holding in lapses.items():
+            who = " and ".join(f"`{contract.describe(each)}`" for each in holding.names)
+            message = f"changes `{held}` of {who} and leaves `{kept}`, which is worked out from it, as it was"
+            steps = [(holding.write, f"`{held}` changes, with no update of `{kept}`")]
+            calls = (entry, ""), (sibling, f"and `{kept}` counts the new `{held}` for the time before")
+            contrast = Sibling(sibling, "updates both", dutiful[sibling].write)
+            yield Fault(RULE, entry, message, str(held), steps, calls, contrast, in_entry=True)
+
+
+@per_entry
+def _holdings(entry: Entry) -> list[Update]:
+    return [each for each in updates(entry) if each.shifts and any(map(is_address, each.names))]
+
+
+def _settlements(entry: Entry) -> Iterator[tuple[Update, Update]]:
+    """Each holding that shifts, with an update for the same party that multiplies it by a rate."""
+    for update in (each for each in updates(entry) if not each.rows):
+        same = [each for each in _holdings(entry) if each.place != update.place and _is_for(update, each)]
+        for product in terms_under([update.value] if same else []):
+            if isinstance(product, Op) and product.operator in _PRODUCTS:
+                for factor, rate in (product.operands[:2], product.operands[1::-1]):
+                    held = places_in(entry.contract, [factor]) if sources(rate) and not caller_controls(rate) else ()
+                    yield from ((each, update) for each in same if each.place in held)
+
+
+def _is_for(update: Update, holding: Update) -> bool:
+    return set(filter(is_address, holding.names)) == set(filter(is_address, update.names))
+
+
+def _is_a_users(contract: Contract, held: Place) -> bool:
+    """Its party signs for it somewhere, or is only ever named. A pool or a token is called, or has users beneath it."""
+    changes = [(entry, update) for entry, update in updaters(contract, held) if update.shifts]
+    if any(each in entry.signers for entry, update in changes for each in update.names):
+        return True
+    return not any(
+        is_called(entry, name) or any(set(update.names) < set(other.names) for other in updates(entry))
+        for entry, update in changes
+        for name in update.names
+    )
+
+
+def _skips(entry: Entry, holding: Update, held: Place, kept: Place) -> bool:
+    is_settled = (each.place.overlaps(kept) and _is_for(each, holding) for each in updates(entry))
+    return holding.place == held and not any(is_settled) and not is_edited_in_vain(entry, kept)

@@ -1,0 +1,80 @@
+"""Something fails, the error is thrown away, and the call goes on as if it had not."""
+
+from collections.abc import Iterator
+
+from ...flow.effects import Effect
+from ...flow.facts import tests_in
+from ...flow.normal import is_op
+from ...flow.sources import general
+from ...flow.steps import Emit, Ignore, Invoke, Step
+from ...flow.terms import Term, is_a
+from ...model import Rule
+from ...soroban.contract import Entry
+from ..queries.faults import Fault
+from ..queries.harms import subject
+from ..queries.places import terms_under
+from ..queries.stranger import Stranger
+
+RULE = Rule(
+    "failure-dropped",
+    "state",
+    "warn",
+    "A failure is ignored, and the call goes on",
+    "A `try_` call, or a helper that returns a `Result`, does not fail its caller. Nothing that is stored, moved or "
+    "emitted here depends on how it went, so a payment that never happened is booked as made. Where the call "
+    "moves no tokens, such as a hook, this is a note.",
+    "Call it without `try_`, or pass the error on with `?`.",
+)
+EXAMPLE = """
+  pub fn join(env: Env, member: Address) {
+      member.require_auth();
+      let coin = token::Client::new(&env, &env.storage().instance().get(&Key::Coin).unwrap());
+-     let _ = coin.try_transfer(&member, &env.current_contract_address(), &100);
++     coin.transfer(&member, &env.current_contract_address(), &100);
+      env.storage().persistent().set(&Key::Member(member), &true);
+  }
+"""
+
+
+def check(stranger: Stranger) -> Iterator[Fault]:
+    entry = stranger.entry
+    for call in (each for each in entry.of(Invoke) if each.step.is_tried):
+        others = [each for each in entry.changes if each is not call]
+        is_heeded = any(_asks_about(call, each) for each in terms_under(_outcomes(entry, call, others)))
+        if others and not is_heeded:
+            what = f"`{call.step.method or 'a call'}` on `{stranger.describe(call.step.address)}`"
+            fault = _fault(entry, what, subject(entry, call), call, others[-1])
+            yield fault._replace(severity=None if call.step.movement else "info")
+    for dropped in (each for each in entry.of(Ignore) if is_a(each.exact.value, "Result")):
+        failing = set(tests_in(dropped.step.value))
+        is_own = not any(is_op(each, "succeeds", "decodes") or each.is_vague for each in failing)
+        skipped = [each for each in entry.changes if _rests_on(each, failing)]
+        others = [each for each in entry.changes if not _rests_on(each, failing)]
+        if is_own and others and (debit := next(filter(_takes_something, skipped), None)):
+            yield _fault(entry, "a helper", subject(entry, debit), dropped, others[-1])
+
+
+def _outcomes(entry: Entry, call: Effect[Invoke], others: list[Effect[Step]]) -> Iterator[Term | None]:
+    """All by which a call can act on how this one went."""
+    yield from (each for effect in (call, *others, *entry.of(Emit)) for each in effect.guards.conditions)
+    yield from (write.exact.value for write in entry.writes)
+    yield from (each for other in entry.of(Invoke) for each in other.exact.arguments)
+    if not call.step.movement:
+        yield from (entry.found.result, *entry.found.tests)
+
+
+def _asks_about(call: Effect[Invoke], term: Term) -> bool:
+    return is_op(term, "succeeds") and general(next(iter(term.parts()))) is call.step.reply
+
+
+def _rests_on(effect: Effect[Step], tests: set[Term]) -> bool:
+    return any(not tests.isdisjoint(tests_in(each)) for each in effect.guards.conditions)
+
+
+def _takes_something(effect: Effect[Step]) -> bool:
+    return effect.lowers or isinstance(effect.step, Invoke)
+
+
+def _fault(entry: Entry, what: str, about: str, failing: Effect[Step], change: Effect[Step]) -> Fault:
+    steps = (failing, "a failure here goes unheeded"), (change, "this happens all the same")
+    return Fault(RULE, entry, f"goes on when {what} fails", about, steps, [(entry, f"so that {what} fails")])

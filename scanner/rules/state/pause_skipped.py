@@ -1,0 +1,85 @@
+"""A switch stops one entry point, and not another that does the same."""
+
+from collections.abc import Iterator
+
+from ...flow.steps import Unseen
+from ...flow.terms import TRUE
+from ...model import Rule
+from ...soroban.authority import Gates
+from ...soroban.contract import Entry
+from ..queries.faults import Fault, Sibling
+from ..queries.places import looks_at
+from ..queries.switches import Switch, dealings, is_for_users, switches
+from ..queries.updates import updates
+
+RULE = Rule(
+    "pause-skipped",
+    "state",
+    "warn",
+    "An entry point ignores the pause or status that stops its siblings",
+    "A flag or a status stops other entry points that move the same value in the same direction, and this one never "
+    "looks at it. A pause that stops no movement of value at all is reported too. One that stops only deposits, and "
+    "leaves every way out open, is not, nor is an entry point with a switch of its own.",
+    "Make the same check here.",
+)
+EXAMPLE = """
+  pub fn set_paused(env: Env, paused: bool) {
+      env.storage().instance().get::<_, Address>(&Key::Admin).unwrap().require_auth();
+      env.storage().instance().set(&Key::Paused, &paused);
+  }
+  pub fn withdraw(env: Env, owner: Address, amount: u32) {
+      assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+      Self::pay(&env, &owner, &owner, amount);
+  }
+  pub fn spend(env: Env, owner: Address, shop: Address, amount: u32) {
++     assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+      Self::pay(&env, &owner, &shop, amount);
+  }
+  fn pay(env: &Env, owner: &Address, to: &Address, amount: u32) {
+      owner.require_auth();
+      let held: u32 = env.storage().persistent().get(&Key::Balance(owner.clone())).unwrap();
+      env.storage().persistent().set(&Key::Balance(owner.clone()), &held.checked_sub(amount).unwrap());
+      let coin: Address = env.storage().instance().get(&Key::Coin).unwrap();
+      token::Client::new(env, &coin).transfer(&env.current_contract_address(), to, &i128::from(amount));
+  }
+"""
+
+
+def check(gates: Gates) -> Iterator[Fault]:
+    every = list(switches(gates))
+    users = [each for each in gates.contract.entries if every and is_for_users(gates, each)]
+    for switch in every:
+        heedless = [each for each in users if not _heeds(each, switch) and not each.of(Unseen)]
+        for sibling in (each for each in switch.stopped if each in users):
+            with_their_own = {each for other in every if sibling not in other.stopped for each in other.stopped}
+            alike = (each for each in heedless if _does_the_same(each, sibling, switch))
+            yield from (_fault(each, switch, sibling) for each in alike if each not in with_their_own)
+        if switch.value is TRUE and _stops_no_value(gates, switch):
+            yield from (_fault(each, switch, switch.stopped[0]) for each in heedless if each.movements)
+
+
+def _heeds(entry: Entry, switch: Switch) -> bool:
+    place = switch.place
+    return looks_at(entry, place) or any(each.place.overlaps(place) for each in updates(entry))
+
+
+def _does_the_same(entry: Entry, sibling: Entry, switch: Switch) -> bool:
+    """Where each record has a switch of its own, it must also deal with such a record."""
+    place = switch.place
+    is_concerned = not (switch.is_per_record and place.path) or place.key in map(entry.key, entry.reads)
+    return is_concerned and dealings(entry).cover(dealings(sibling))
+
+
+def _stops_no_value(gates: Gates, switch: Switch) -> bool:
+    """It can be thrown both ways, as a pause can, and no entry point that deals in value looks at it."""
+    values = {each.value for entry in gates.contract.entries for each in updates(entry) if each.place == switch.place}
+    is_idle = not any(dealings(each).effects and looks_at(each, switch.place) for each in gates.contract.entries)
+    return is_idle and values != {TRUE} and not switch.is_per_record and len(updates(switch.setter)) == 1
+
+
+def _fault(entry: Entry, switch: Switch, sibling: Entry) -> Fault:
+    place, effect = switch.place, dealings(entry).effects[0]
+    test = next(each for each in sibling.reads if sibling.key(each) == place.key)
+    calls = (switch.setter, f"to stop `{sibling.name}` through `{place}`"), (entry, "and it still goes through")
+    steps, contrast = [(effect, f"this happens whatever `{place}` is")], Sibling(sibling, "checks it", test)
+    return Fault(RULE, entry, f"moves value and never looks at `{place}`", str(place), steps, calls, contrast, True)

@@ -1,0 +1,78 @@
+"""A call sets a status without looking at it, and so lets a step that was meant to happen once happen again."""
+
+from collections.abc import Iterator
+
+from ...flow.steps import Invoke
+from ...flow.terms import Const, Tagged, Term, tag_name
+from ...model import Rule
+from ...soroban.contract import Entry
+from ..queries.callers import is_administered
+from ..queries.faults import Fault, Sibling
+from ..queries.places import looks_at, refuses
+from ..queries.stranger import Stranger
+from ..queries.updates import Update, updaters, updates
+from ..queries.values import creates
+
+RULE = Rule(
+    "status-rewound",
+    "state",
+    "warn",
+    "A status is set without being tested, so a finished step can run again",
+    "Another entry point acts once, because it sets a status that it then refuses. This one sets that status back, "
+    "whatever it was, and takes no administrator.",
+    "Refuse unless the status is the one that this step follows.",
+)
+EXAMPLE = """
+  #[contracttype]
+  pub enum Status { Open, Approved, Paid }
+  #[contracttype]
+  pub struct Job { pub client: Address, pub worker: Address, pub wage: i128, pub status: Status }
+  pub fn approve(env: Env) {
+      let mut job: Job = env.storage().persistent().get(&Key::Job).unwrap();
+      assert!(env.ledger().timestamp() >= env.storage().instance().get(&Key::Deadline).unwrap());
++     assert!(job.status == Status::Open);
+      job.status = Status::Approved;
+      env.storage().persistent().set(&Key::Job, &job);
+  }
+  pub fn pay(env: Env) {
+      let mut job: Job = env.storage().persistent().get(&Key::Job).unwrap();
+      assert!(job.status == Status::Approved);
+      job.status = Status::Paid;
+      env.storage().persistent().set(&Key::Job, &job);
+      let coin: Address = env.storage().instance().get(&Key::Coin).unwrap();
+      token::Client::new(&env, &coin).transfer(&env.current_contract_address(), &job.worker, &job.wage);
+  }
+"""
+
+
+def check(stranger: Stranger) -> Iterator[Fault]:
+    entry, contract = stranger.entry, stranger.contract
+    for update in updates(entry):
+        place, status, write = update.place, update.constant, update.write
+        if status is None or looks_at(entry, place) or creates(entry, write):
+            continue
+        is_amended = not place.path or any(each.step.slot is write.step.slot for each in entry.reads)
+        if not is_amended or entry.movements or is_administered(stranger.gates, entry, write):
+            continue  # a payment may buy another turn
+        for other, ending in updaters(contract, place):
+            if ending.constant and _is_reopened(other, ending, ending.constant, status):
+                new, old = _word(status), _word(ending.constant)
+                message = f"sets `{place}` to `{new}` even when it is `{old}`, so `{other.name}` can run again"
+                calls = (other, f"and `{place}` becomes `{old}`"), (entry, ""), (other, "again")
+                sibling = Sibling(other, "tests it first", ending.write)
+                steps = [(write, f"`{place}` becomes `{new}`, whatever it was")]
+                yield Fault(RULE, entry, message, str(place), steps, calls, sibling, in_entry=True, if_open=True)
+
+
+def _is_reopened(entry: Entry, ending: Update, ended: Term, status: Term) -> bool:
+    """It moves tokens or calls out, refuses the status that it leaves behind, and accepts this one."""
+    contract, needs = entry.contract, ending.write.guards.conditions
+    acts = any(each.step.movement or not each.step.token for each in entry.of(Invoke))
+    return acts and refuses(contract, needs, ending.place, ended) and not refuses(contract, needs, ending.place, status)
+
+
+def _word(status: Term) -> str:
+    if isinstance(status, Const):
+        return status.name or str(status.value).lower()
+    assert isinstance(status, Tagged)
+    return tag_name(status.tag)

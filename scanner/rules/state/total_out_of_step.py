@@ -1,0 +1,118 @@
+"""A part changes, and the total that moves with it elsewhere does not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...flow.arithmetic import number_of
+from ...flow.digests import digest
+from ...flow.sources import sources
+from ...flow.steps import Invoke, Unseen
+from ...flow.terms import Op, Term
+from ...model import Rule
+from ...soroban.contract import Contract, Entry, per_entry
+from ..queries.copies import is_edited_in_vain
+from ..queries.faults import Fault, Sibling
+from ..queries.parties import is_address
+from ..queries.places import Place, looks_at, parts_of, places_in, terms_under
+from ..queries.updates import Update, updates
+
+RULE = Rule(
+    "total-out-of-step",
+    "state",
+    "warn",
+    "A total does not move with its parts",
+    "Elsewhere an entry and a total change by the same amount. Here the entry changes and the total does not, so "
+    "shares, caps and rewards that rest on the total are wrong. A move from one entry to another is not reported. A "
+    "total that only ever counts up, and that nothing tests or divides by, may be meant to: that is a note.",
+    "Change the total by the same amount.",
+)
+EXAMPLE = """
+  fn add(env: &Env, key: Key, change: i64) {
+      let new = env.storage().persistent().get(&key).unwrap_or(0) + change;
+      assert!(new >= 0);
+      env.storage().persistent().set(&key, &new);
+  }
+  pub fn issue(env: Env, owner: Address, count: u32) {
+      env.storage().instance().get::<_, Address>(&Key::Admin).unwrap().require_auth();
+      Self::add(&env, Key::Shares(owner), i64::from(count));
+      Self::add(&env, Key::Total, i64::from(count));
+  }
+  pub fn surrender(env: Env, owner: Address, count: u32) {
+      owner.require_auth();
+      Self::add(&env, Key::Shares(owner), -i64::from(count));
++     Self::add(&env, Key::Total, -i64::from(count));
+  }
+  pub fn percent(env: Env, owner: Address) -> i64 {
+      let held: i64 = env.storage().persistent().get(&Key::Shares(owner)).unwrap_or(0);
+      held * 100 / env.storage().persistent().get::<_, i64>(&Key::Total).unwrap()
+  }
+"""
+_DIVISIONS = ("/", "div_ceil", "mul_div_floor", "mul_div_ceil")
+
+
+class Move(NamedTuple):
+    update: Update
+    sign: int
+    amount: Term
+
+
+def check(contract: Contract) -> Iterator[Fault]:
+    entries = [each for each in contract.entries if not each.is_hook]
+    pairs: dict[tuple[Place, Place], dict[int, tuple[Entry, Update]]] = {}
+    for entry in entries:
+        for part, total in ((one, other) for one in _moves(entry) for other in _moves(entry) if _sums(other, one)):
+            pairs.setdefault((part.update.place, total.update.place), {}).setdefault(part.sign, (entry, total.update))
+    for (part, total), by_sign in pairs.items():
+        for entry in (each for each in entries if not each.of(Unseen) and not _keeps_up(each, total)):
+            for update, sign in _net_changes(entry, part):
+                sibling, followed = by_sign.get(sign) or by_sign[-sign]
+                is_a_sum = len(by_sign) > 1 or _is_a_divisor(contract, total)
+                if not is_a_sum and any(map(is_address, followed.names)):
+                    continue  # two accounts of one party, such as a balance and an allowance
+                is_sure = is_a_sum or sign in by_sign or any(looks_at(each, total) for each in entries)
+                message = f"{'raises' if sign > 0 else 'lowers'} `{part}` and leaves `{total}` as it was"
+                steps = [(update.write, f"`{part}` changes alone")]
+                calls = [(entry, f"and `{total}` is no longer the sum of `{part}`")]
+                contrast = Sibling(sibling, "moves both by the same amount", followed.write)
+                yield Fault(RULE, entry, message, str(total), steps, calls, contrast, True, None if is_sure else "info")
+
+
+def _keeps_up(entry: Entry, total: Place) -> bool:
+    """It changes the total, or tries to."""
+    return any(each.place.overlaps(total) for each in updates(entry)) or is_edited_in_vain(entry, total)
+
+
+@per_entry
+def _moves(entry: Entry) -> list[Move]:
+    """A count that goes up by one is no amount."""
+    shifts = ((update, each) for update in updates(entry) for each in update.shifts)
+    return [Move(update, sign, amount) for update, (sign, amount) in shifts if sources(amount)]
+
+
+def _sums(total: Move, part: Move) -> bool:
+    is_wider = set(total.update.names) < set(part.update.names)
+    return is_wider and total.sign == part.sign and digest(total.amount) == digest(part.amount)
+
+
+def _net_changes(entry: Entry, part: Place) -> Iterator[tuple[Update, int]]:
+    """Those that no other entry makes up for."""
+    keyed = [each for each in _moves(entry) if each.update.names]
+    for update, sign, amount in (each for each in keyed if each.update.place == part):
+        opposite = (each for each in keyed if each.sign != sign)
+        if not any(each.update.place == part or sources(each.amount) == sources(amount) for each in opposite):
+            yield update, sign
+    paid = (call.exact.arguments[-1] for call, _ in entry.movements)
+    if any(each.place(entry.contract) == part for amount in paid for each in parts_of(amount)):
+        for update in (each for each in updates(entry) if each.place.overlaps(part)):
+            if update.value is None or (update.place == part and number_of(update.value) == 0):
+                yield update, -1
+
+
+def _is_a_divisor(contract: Contract, total: Place) -> bool:
+    for entry in dict.fromkeys(entry for entry, _ in contract.readers.get(total.key, ())):
+        values = [entry.found.result, *(write.exact.value for write in entry.writes)]
+        values += [each for call in entry.of(Invoke) for each in call.exact.arguments]
+        quotients = (each for each in terms_under(values) if isinstance(each, Op) and each.operator in _DIVISIONS)
+        if total in places_in(contract, (each.operands[-1] for each in quotients)):
+            return True
+    return False

@@ -1,0 +1,95 @@
+"""An amount is rounded down by a division, and what was lost is then multiplied."""
+
+from collections.abc import Iterator
+
+from ...flow.arithmetic import number_of, quotients_in
+from ...flow.normal import is_op, sides_of
+from ...flow.sources import CLOCK, sources
+from ...flow.steps import Compute
+from ...flow.terms import Carried, Op, Opaque, Term
+from ...model import Rule
+from ...soroban.contract import Entry
+from ..queries.amounts import goes_into, held_against, identity, made_of, unconverted
+from ..queries.books import amounts
+from ..queries.faults import Fault
+from ..queries.stranger import Stranger
+
+RULE = Rule(
+    "divide-before-multiply",
+    "value",
+    "warn",
+    "A division before a multiplication loses value",
+    "Division drops the remainder, so `part / whole * pot` is zero for every part short of the whole. A quotient that "
+    "was scaled up first, whose remainder is dealt with, or that counts whole periods or units is not reported. Where "
+    "it may be a change of units, this is a note.",
+    "Multiply first and divide last.",
+)
+EXAMPLE = """
+  pub fn claim(env: Env, holder: Address) {
+      let shares: i128 = env.storage().persistent().get(&Key::Shares(holder.clone())).unwrap();
+      env.storage().persistent().remove(&Key::Shares(holder.clone()));
+      let total: i128 = env.storage().instance().get(&Key::Total).unwrap();
+      let pot: i128 = env.storage().instance().get(&Key::Pot).unwrap();
+-     let due = shares / total * pot;
++     let due = shares * pot / total;
+      let coin: Address = env.storage().instance().get(&Key::Coin).unwrap();
+      token::Client::new(&env, &coin).transfer(&env.current_contract_address(), &holder, &due);
+  }
+"""
+_SCALE = 1_000  # a factor from here on is there to keep digits
+
+
+def check(stranger: Stranger) -> Iterator[Fault]:
+    entry = stranger.entry
+    for step in entry.of(Compute):
+        product = step.step.value
+        lossy = any(not _is_meant(entry, each, product) for each in quotients_in(product))
+        uses = [(effect, what) for effect, amount, what in amounts(entry) if lossy and goes_into(product, amount)]
+        for effect, what in uses[:1]:
+            yield Fault(
+                RULE,
+                entry,
+                f"divides and then multiplies to work out {what}, so the remainder is lost many times over",
+                "",
+                [(step, f"a rounded quotient is multiplied, and used at {effect.site.path}:{effect.site.line}")],
+                [(entry, "when the division leaves a remainder; below the divisor, the result is zero")],
+                severity="info" if _changes_units(product) else None,
+            )
+
+
+def _changes_units(product: Term) -> bool:
+    """Both numbers are fixed, and the factor is the greater by far: whole days become a number with 18 decimals."""
+    divisor = number_of(unconverted(quotients_in(product)[0].operands[1]))
+    return divisor is not None and any((number_of(each) or 0) >= 10 * divisor for each in product.parts())
+
+
+def _is_meant(entry: Entry, quotient: Op, product: Term) -> bool:
+    """Nothing is lost, or the rounding is the point."""
+    dividend, divisor = quotient.operands
+    factors = [each for each in list(product.parts())[:2] if not goes_into(quotient, each)]
+    rounds_to_a_step = not factors or identity(divisor) in map(identity, factors)
+    counts_periods = CLOCK in sources(dividend) and not _is_below(entry, dividend, divisor)
+    counts_units = any(identity(amount) == identity(quotient) for _, amount, _ in amounts(entry))
+    return rounds_to_a_step or counts_periods or counts_units or _keeps_digits(dividend) or _is_exact(entry, quotient)
+
+
+def _keeps_digits(dividend: Term) -> bool:
+    """It was multiplied first. A finished `a * b / c` is an amount in its own right."""
+    factors = (unconverted(each) for part in made_of(dividend) if is_op(part, "*") for each in part.parts())
+    is_scaled = any((number_of(each) or 0) >= _SCALE or is_op(each, "pow") for each in factors)
+    return is_scaled or is_op(unconverted(dividend), "*")
+
+
+def _is_exact(entry: Entry, quotient: Op) -> bool:
+    """The remainder is tested or put to use, or the divisor was searched for, as a common one is."""
+    dividend, divisor = quotient.operands
+    used = [*entry.found.comparisons, *(amount for _, amount, _ in amounts(entry))]
+    rests = (list(map(identity, each.parts())) for value in used for each in made_of(value) if is_op(each, "%"))
+    is_searched = any(isinstance(each, Carried | Opaque) for each in sides_of(divisor))
+    return [identity(dividend), identity(divisor)] in rests or (is_searched and sources(dividend) <= sources(divisor))
+
+
+def _is_below(entry: Entry, dividend: Term, divisor: Term) -> bool:
+    """The time that has passed is capped at the divisor, so this is a share of one span and no count of periods."""
+    capped = [each for each in made_of(dividend) if is_op(each, "min") and goes_into(divisor, each)]
+    return bool(capped) or any(identity(each) == identity(divisor) for each in held_against(entry, dividend))

@@ -1,0 +1,252 @@
+//= warns: a negative amount is burnt
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let held = balance(&env, &a);
+    if held < value { panic!() }
+    set_balance(&env, &a, held.checked_sub(value).unwrap());
+}
+
+//= warns: only zero is refused
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value != 0 && value <= 1000);
+    set_balance(&env, &a, balance(&env, &a) - value);
+}
+
+//= warns: a negative amount skips the payment
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(balance(&env, &a) >= value);
+    set_balance(&env, &a, balance(&env, &a) - value);
+    if value > 0 { coin(&env).transfer(&this(&env), &a, &value); }
+}
+
+//= warns: a negative amount in a row of a map, capped from above
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let mut all: Map<Address, i128> = env.storage().persistent().get(&Key::List).unwrap();
+    let held = all.get(a.clone()).unwrap();
+    all.set(a, held - value.min(held));
+    env.storage().persistent().set(&Key::List, &all);
+}
+
+//= warns: a negative quantity makes a negative price
+pub fn subject(env: Env, a: Address, count: i64) {
+    a.require_auth();
+    let price: i128 = env.storage().instance().get(&Key::Reserve).unwrap();
+    let cost = price * count as i128;
+    assert!(cost <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - cost);
+}
+
+//= warns: a negative element of a list
+pub fn subject(env: Env, a: Address, values: Vec<i128>) {
+    a.require_auth();
+    for value in values {
+        assert!(balance(&env, &a) >= value);
+        set_balance(&env, &a, balance(&env, &a) - value);
+    }
+}
+
+//= quiet: the elements are checked in a loop of their own
+pub fn subject(env: Env, a: Address, values: Vec<i128>) {
+    a.require_auth();
+    for value in values.iter() { assert!(!value.is_negative()); }
+    for value in values { set_balance(&env, &a, balance(&env, &a) - value); }
+}
+
+//= quiet: a stored minimum
+pub fn subject(env: Env, a: Address, value: i128) -> Result<(), Refusal> {
+    a.require_auth();
+    let least: i128 = env.storage().instance().get(&Key::Reserve).unwrap();
+    if value < least { return Err(Refusal::No); }
+    set_balance(&env, &a, balance(&env, &a) - value);
+    Ok(())
+}
+
+//= quiet: an unsigned amount
+pub fn subject(env: Env, a: Address, value: u64) {
+    a.require_auth();
+    set_balance(&env, &a, balance(&env, &a) - value as i128);
+}
+
+//= quiet: the amount is clamped at zero
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    set_balance(&env, &a, balance(&env, &a) - value.max(0));
+}
+
+//= quiet: the amount must fit an unsigned type
+pub fn subject(env: Env, a: Address, value: i128) -> Result<(), Refusal> {
+    a.require_auth();
+    u128::try_from(value).map_err(|_| Refusal::No)?;
+    set_balance(&env, &a, balance(&env, &a) - value);
+    Ok(())
+}
+
+//= quiet: the amount must be in a range
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!((1..=1000).contains(&value));
+    set_balance(&env, &a, balance(&env, &a) - value);
+}
+
+//= quiet: a signed score
+pub fn subject(env: Env, a: Address, by: i32) {
+    a.require_auth();
+    env.storage().persistent().update(&Key::Marked(a), |old: Option<i32>| old.unwrap_or(0) + by);
+}
+
+//= warns: a job is topped up with nothing
+pub fn subject(env: Env, id: u32, more: i128) {
+    let mut record = job(&env, id);
+    record.client.require_auth();
+    assert!(more > 0);
+    record.amount += more;
+    env.storage().persistent().set(&Key::Job(id), &record);
+}
+pub fn open(env: Env, id: u32, record: Job) {
+    record.client.require_auth();
+    assert!(!env.storage().persistent().has(&Key::Job(id)));
+    coin(&env).transfer(&record.client, &this(&env), &record.amount);
+    env.storage().persistent().set(&Key::Job(id), &record);
+}
+pub fn close(env: Env, id: u32) {
+    let record = job(&env, id);
+    record.client.require_auth();
+    env.storage().persistent().remove(&Key::Job(id));
+    coin(&env).transfer(&this(&env), &record.worker, &record.amount);
+}
+
+//= warns: a debt is repaid with nothing
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value > 0);
+    set_balance(&env, &a, balance(&env, &a) - value);
+}
+pub fn borrow(env: Env, a: Address, value: i128) {
+    admin(&env).require_auth();
+    set_balance(&env, &a, balance(&env, &a) + value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= quiet: a balance moves between holders
+pub fn subject(env: Env, a: Address, b: Address, value: i128) {
+    a.require_auth();
+    assert!(value > 0 && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    set_balance(&env, &b, balance(&env, &b) + value);
+}
+pub fn withdraw(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: the credit is another argument than the payment
+pub fn subject(env: Env, a: Address, paid: i128, credit: i128) {
+    a.require_auth();
+    assert!(credit > 0);
+    coin(&env).transfer(&a, &this(&env), &paid);
+    set_balance(&env, &a, balance(&env, &a) + credit);
+}
+pub fn withdraw(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: the fee is sent on and credited too
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let fee = value / 100;
+    coin(&env).transfer(&a, &this(&env), &(value - fee));
+    coin(&env).transfer(&a, &admin(&env), &fee);
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+pub fn withdraw(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: the debit is net of a fee, and the payout is not
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - (value - value / 100));
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+pub fn deposit(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+
+//= quiet: the fee is on both sides, and interest is meant
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let fee = value / 100;
+    coin(&env).transfer(&a, &this(&env), &value);
+    coin(&env).transfer(&this(&env), &admin(&env), &fee);
+    set_balance(&env, &a, balance(&env, &a) + (value - fee));
+}
+pub fn withdraw(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value > 0 && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &(value + value / 20));
+}
+
+//= quiet: the payout is held against what the debit is worth
+pub fn subject(env: Env, a: Address, shares: i128, value: i128) {
+    a.require_auth();
+    assert!(shares > 0 && shares <= balance(&env, &a) && value <= shares * 3);
+    set_balance(&env, &a, balance(&env, &a) - shares);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: a share of a pot is divided first
+pub fn subject(env: Env, a: Address) {
+    a.require_auth();
+    let total: i128 = env.storage().instance().get(&Key::Total).unwrap();
+    let share = balance(&env, &a).checked_div(total).unwrap();
+    set_balance(&env, &a, 0);
+    coin(&env).transfer(&this(&env), &a, &(coin(&env).balance(&this(&env)) * share));
+}
+
+//= warns: a share of a span of time is divided first
+pub fn subject(env: Env, a: Address) {
+    a.require_auth();
+    let span: u64 = env.storage().instance().get(&Key::Deadline).unwrap();
+    let due = (env.ledger().timestamp().min(span) / span) as i128 * balance(&env, &a);
+    set_balance(&env, &a, 0);
+    coin(&env).transfer(&this(&env), &a, &due);
+}
+
+//= quiet: whole periods are counted
+pub fn subject(env: Env, a: Address) {
+    a.require_auth();
+    let period: u64 = env.storage().instance().get(&Key::Deadline).unwrap();
+    let due = (env.ledger().timestamp() / period) as i128 * balance(&env, &a);
+    set_balance(&env, &a, 0);
+    coin(&env).transfer(&this(&env), &a, &due);
+}
+
+//= quiet: an amount is rounded down to whole lots
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let lot: i128 = env.storage().instance().get(&Key::Reserve).unwrap();
+    coin(&env).transfer(&a, &this(&env), &(value / lot * lot));
+}
+
+//= quiet: a ratio is scaled up first
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let total: i128 = env.storage().instance().get(&Key::Total).unwrap();
+    let ratio = balance(&env, &a) * 10_000_000 / total;
+    coin(&env).transfer(&a, &this(&env), &(value * ratio / 10_000_000));
+}
