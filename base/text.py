@@ -8,8 +8,6 @@ import codecs
 import re
 from pathlib import Path
 
-import webencodings  # pyright: ignore[reportMissingTypeStubs]
-
 
 def decode(raw: bytes) -> str:
     """Text as people save it. CRLF and a lone CR both become a newline, as in Python's text files and in Markdown."""
@@ -35,6 +33,8 @@ def plain_newlines(text: str) -> str:
 
 
 def _decode(raw: bytes, errors: str) -> tuple[str, str]:
+    import webencodings  # pyright: ignore[reportMissingTypeStubs]
+
     text, encoding = webencodings.decode(raw, "utf-8", errors)  # pyright: ignore[reportUnknownMemberType]
     return text, encoding.name
 

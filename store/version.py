@@ -1,6 +1,5 @@
 """Whether this release may touch a vault at all."""
 
-import json
 import os
 import re
 
@@ -41,6 +40,8 @@ def stored_version(project: Project) -> int | None:
         content = read_text(project.root / INDEX)
     except OSError:
         return None
+    import json  # a scan that finds no change needs none
+
     try:
         version = json.loads(content)["version"]
     except (ValueError, TypeError, KeyError, RecursionError):

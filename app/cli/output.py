@@ -1,6 +1,5 @@
 """What a command prints and asks. Results go to stdout; progress, questions and errors go to stderr."""
 
-import json
 import os
 import re
 import sys
@@ -19,6 +18,8 @@ def show(text: str) -> None:
 
 
 def show_json(data: object) -> None:
+    import json  # a scan that finds no change needs none
+
     print(json.dumps(data, indent=2))
 
 
@@ -39,6 +40,8 @@ def as_failure(error: OSError) -> Failure:
 
 def report_failure(failure: Failure, *, as_json: bool) -> None:
     """An error quotes its input, and that may be a secret pasted in the wrong place."""
+    import json
+
     from ...base.secrets.redact import redact, redact_data
 
     tell(json.dumps(redact_data(failure.to_json())) if as_json else f"error: {redact(str(failure))}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...store.locate import find_project
 from ...store.project import VAULT, Project
 from ...store.text import plural
-from ..pipeline.rescan import rescan, scanned
+from ..pipeline.rescan import about_the_graph, rescan, scanned
 from .output import ProgressLine, show, show_json, show_outline, tell
 
 MAX_PROBLEMS = 10
@@ -13,18 +13,20 @@ MAX_PROBLEMS = 10
 
 def resume(cwd: str | None, as_json: bool = False) -> None:
     from ...store.history.changes import since_last_look
-    from ...store.queries.briefing import briefing_json, briefing_text
-    from ...store.queries.lookup import caveats
+    from ...store.history.git import GitState
+    from ...store.queries.briefing_text import briefing_text
 
     project = find_project(cwd)
-    snapshot = scanned(project)
+    about = about_the_graph(project)
     window = since_last_look(project, mark=True)
-    for caveat in caveats(snapshot):
+    for caveat in about["caveats"]:
         tell(caveat)
     if as_json:
-        show_json(briefing_json(snapshot, window))
+        from ...store.queries.briefing import briefing_json
+
+        show_json(briefing_json(scanned(project), window))
     else:
-        show_outline(briefing_text(snapshot, window))
+        show_outline(briefing_text(about, GitState(project), window))
 
 
 def scan(cwd: str | None, *, offline: bool, quiet: bool, as_json: bool, networks: Sequence[str] = ()) -> None:

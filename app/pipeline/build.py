@@ -24,8 +24,10 @@ from ...store import accepted, cached
 from ...store.errors import Failure
 from ...store.files import stamp
 from ...store.history import log
+from ...store.history.git import GitState
 from ...store.lock import locked
 from ...store.project import Project
+from ...store.queries.briefing import about
 from ...store.queries.status import totals
 from ...store.snapshot import Snapshot
 from ...store.vault import index, layout
@@ -86,6 +88,7 @@ def build_and_write(
 
     layout.create(project)
     key, config = graph_key(project, tree), Config.load(project)
+    _ = GitState(project).commits  # cached for `resume`, while the scanner runs
     scanned = wait_for_scanner()
     build = _Build(project, tree, scanned.whole())
     graph, messages = build.graph, list[str]()
@@ -104,7 +107,7 @@ def build_and_write(
             messages.append(f"{INDEX} was damaged or held a merge conflict, and is written anew. No note is lost.")
         _add_shared(build, writing=True)
         log.record(project, graph)
-        untracked = untracked_files(project.root, tree.stamps)
+        untracked = untracked_files(tree)
         # Only the notes show these, so a change to them must not make readers build the graph again.
         for_vault = _stamps(project, *_SHARED_MEMORIES)
         options = Options(progress or Options().progress, code_stamp("store"), map_in_parallel, set(untracked))
@@ -244,11 +247,13 @@ def _index_is_as_written(project: Project) -> bool:
 
 
 def _cache(build: _Build, key: str, scanned: PackedGraph) -> CachedGraph:
+    stale = why_stale(build.graph)
     graph = CachedGraph(
         key=key,
         watched=build.watched,
         version=digest([key, *build.watched, *build.watched.values()]),
-        stale=why_stale(build.graph),
+        stale=stale,
+        about=about(Snapshot(build.project, build.graph, stale=stale)),
         parts=scanned.repack(build.graph),
     )
     cached.save(build.project, "current", graph)

@@ -23,6 +23,7 @@ from .stamps import CachedGraph, Progress, Watched, WrittenVault, graph_key, unc
 
 if TYPE_CHECKING:
     from ...store.memory.store import Memories
+    from ...store.queries.briefing_text import About
     from ...store.snapshot import Snapshot
 
 _SKIPPED_CLONE = "{0} is a clone of its own, so it was not scanned. Make it a submodule, or scan it with -C {0}."
@@ -86,17 +87,30 @@ def current(project: Project, progress: Progress | None = None) -> "Snapshot":
         key = graph_key(project, tree)
         if _latest and _latest[0] == key and unchanged(_latest[1]):
             return _latest[2]
-
-        graph: CachedGraph | None = cached.load(project, "current")
-        if not (graph and graph["key"] == key and unchanged(graph["watched"])):
-            from .scanning import scanning
-
-            with scanning(project, tree, progress) as wait_for_scanner:
-                from .build import build_for_reader  # while the scanner runs on the other cores
-
-                graph = build_for_reader(project, tree, key, wait_for_scanner)
+        graph = _current_graph(project, tree, key, progress)
         _latest = key, graph["watched"], _snapshot(project, graph, graph["stale"])
         return _latest[2]
+
+
+def _current_graph(project: Project, tree: DiskTree, key: str, progress: Progress | None) -> CachedGraph:
+    graph: CachedGraph | None = cached.load(project, "current")
+    if not (graph and graph["key"] == key and unchanged(graph["watched"])):
+        from .scanning import scanning
+
+        with scanning(project, tree, progress) as wait_for_scanner:
+            from .build import build_for_reader  # while the scanner runs on the other cores
+
+            graph = build_for_reader(project, tree, key, wait_for_scanner)
+    return graph
+
+
+def about_the_graph(project: Project) -> "About":
+    """What `resume` says of `scanned`, without unpacking it."""
+    layout.require(project)
+    check_usable(project)
+    with building:
+        tree = DiskTree(project.root)
+        return _current_graph(project, tree, graph_key(project, tree), None)["about"]
 
 
 def scanned(project: Project) -> "Snapshot":
@@ -128,7 +142,7 @@ def _already_written(project: Project, tree: DiskTree) -> WrittenVault | None:
     done: WrittenVault | None = cached.load(project, "written")
     if done and done["key"] == graph_key(project, tree) and unchanged(done["watched"]):
         same_notes = done["notes"] == list_notes(project)
-        return done if same_notes and done["untracked"] == untracked_files(project.root, tree.stamps) else None
+        return done if same_notes and done["untracked"] == untracked_files(tree) else None
     return None
 
 

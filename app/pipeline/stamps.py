@@ -5,11 +5,14 @@ import os
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from ...scanner.workspace.disk import DiskTree
 from ...store.files import stamp
 from ...store.project import Project
+
+if TYPE_CHECKING:
+    from ...store.queries.briefing_text import About
 
 _PACKAGE = Path(__file__).parents[2]
 
@@ -22,6 +25,7 @@ class CachedGraph(TypedDict):
     watched: Watched
     version: str
     stale: str | None
+    about: "About"
     parts: Any  # of a PackedGraph
 
 
@@ -64,11 +68,17 @@ def unchanged(watched: Watched) -> bool:
     return all(watched_stamp(name) == then for name, then in watched.items())
 
 
-@cache
 def code_stamp(folder: str) -> str:
     """Of one folder of our own source, and of the plumbing under it: another release finds other facts."""
+    return digest([_folder_stamp(folder), _folder_stamp("base")])
+
+
+@cache
+def _folder_stamp(folder: str) -> str:
+    if _PACKAGE.parent.name in ("site-packages", "dist-packages"):  # an installer replaces all files at once
+        return f"{_PACKAGE} {stamp(_PACKAGE / folder / '__init__.py')}"
     found: list[str] = []
-    pending = [os.path.join(_PACKAGE, name) for name in (folder, "base")]
+    pending = [os.path.join(_PACKAGE, folder)]
     while pending:
         with os.scandir(pending.pop()) as entries:
             for entry in entries:

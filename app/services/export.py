@@ -54,7 +54,7 @@ def default_path(project: Project, format: str) -> Path:
 def as_tracked(snapshot: Snapshot) -> Snapshot:
     """An export is sent or committed, so like the vault it leaves out the words of untracked files."""
     project, tree = snapshot.project, DiskTree(snapshot.project.root)
-    if not (untracked := untracked_files(project.root, tree.stamps)):
+    if not (untracked := untracked_files(tree)):
         return snapshot
     graph = without_untracked_prose(snapshot.graph, tree, untracked)
     return Snapshot(project, graph, f"{snapshot.version}-tracked", snapshot.stale)

@@ -38,6 +38,7 @@ class DiskTree:
         self._missing: set[str] = set()  # listed by git, with no file and no repository there
         self._checkouts: set[str] = set()  # repositories inside the folder that are not entered
         self._git_failure = ""
+        self._tracked: frozenset[str] | None = None
 
     @property
     def stamps(self) -> dict[str, str]:
@@ -77,6 +78,10 @@ class DiskTree:
         """Why git could not list a repository's files; empty if it could."""
         return self._git_failure if self._files else ""
 
+    def tracked(self) -> frozenset[str] | None:
+        """All in git's index, on disk or not, if the walk learned that. A submodule is one name."""
+        return self._tracked if self._files else None
+
     def skipped_clones(self) -> list[str]:
         """Other Rust repositories in the folder, which a user may have expected to be scanned."""
         crates = (path for path in sorted(self._checkouts if self._files else ()) if self._exists(f"{path}/Cargo.toml"))
@@ -96,7 +101,8 @@ class DiskTree:
         pending = [""]
         while pending:
             folder = pending.pop()
-            names, failure = list_names(self.root, folder, self._may_enter)
+            names, failure, tracked = list_names(self.root, folder, self._may_enter)
+            self._tracked = self._tracked if folder else tracked
             self._git_failure = self._git_failure or failure
             for path in names:
                 if is_skipped_file(path) or not self._may_enter(path.rpartition("/")[0]):

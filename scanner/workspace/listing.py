@@ -20,18 +20,20 @@ Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each .gitignore with its fo
 class Listing(NamedTuple):
     names: list[str]
     git_failure: str = ""  # why a repository's files were listed without git
+    tracked: frozenset[str] | None = None  # those in git's index, if git listed them
 
 
 def list_names(root: Path, folder: str, may_enter: Callable[[str], bool]) -> Listing:
     """Paths from `root` of all under `folder` ("" or ending in a slash). A nested repository is one name."""
     excluded = [f"--exclude={name}/" for name in sorted(SKIPPED_FOLDERS)]
     try:
-        listing = git.run(root / folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *excluded)
+        listing = git.run(root / folder, "ls-files", "-zt", "--cached", "--others", "--exclude-standard", *excluded)
     except git.GitError as error:
         return Listing(list(_walk(root, folder, may_enter)), str(error) if git.top_level(root / folder) else "")
-    names = [folder + name.rstrip("/") for name in os.fsdecode(listing).split("\0") if name not in ("", "./")]
+    tagged = os.fsdecode(listing).split("\0")[:-1]  # each after a letter and a space, or "? " if it is untracked
+    names = [folder + name[2:].rstrip("/") for name in tagged if name[2:] != "./"]
     if names or folder or os.path.exists(root / ".git"):
-        return Listing(names)
+        return Listing(names, tracked=frozenset(folder + name[2:] for name in tagged if name[0] != "?"))
     # A repository further up ignores the whole project, as a home folder's may.
     return Listing(list(_walk(root, folder, may_enter)))
 

@@ -5,13 +5,15 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ...base import git
+from .disk import DiskTree
 
 
-def untracked_files(root: Path, files: Collection[str]) -> list[str]:
-    """The untracked among `files`. Empty outside a repository, as the vault is then not tracked either."""
+def untracked_files(tree: DiskTree) -> list[str]:
+    """Empty outside a repository, as the vault is then not tracked either."""
+    root, files = tree.root, tree.stamps
     if git.top_level(root) is None:
         return []
-    untracked = _not_in_index(root, files)
+    untracked = _not_in_index(root, files, tree.tracked())
     if len(untracked) < len(files):
         return untracked
     if _is_ignored(root):
@@ -20,9 +22,9 @@ def untracked_files(root: Path, files: Collection[str]) -> list[str]:
     return [path for path in files if not _is_always_committed(path.rpartition("/")[2].lower())]
 
 
-def _not_in_index(root: Path, files: Collection[str]) -> list[str]:
+def _not_in_index(root: Path, files: Collection[str], tracked: frozenset[str] | None = None) -> list[str]:
     try:
-        tracked = set(git.tracked_files(root))
+        tracked = tracked or frozenset(git.tracked_files(root))
     except git.GitError:
         return list(files)
     untracked: list[str] = []

@@ -3,11 +3,15 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from ...base.atomic import write_atomically
-from ...scanner.model import NODE_KINDS, FunctionNode, Json, Node, RunNode, without_none
 from ..project import Project
+
+if TYPE_CHECKING:
+    from ...scanner.model import Node
+
+Json = dict[str, Any]
 
 VERSION = 1
 _SHAPES = {"at": str | None, "since": str | None, "clock": float | int, "scans": list, "changes": list}
@@ -34,7 +38,7 @@ class Change(NamedTuple):
     was: str | None = None  # the id before a rename
 
     def to_json(self) -> Json:
-        return without_none(self._asdict())
+        return {name: value for name, value in self._asdict().items() if value is not None}
 
 
 class Ledger(NamedTuple):
@@ -53,8 +57,10 @@ class Ledger(NamedTuple):
     def save(self, project: Project, *names: str) -> None:
         write(project, self._asdict(), *names)
 
-    def as_nodes(self) -> dict[str, Node]:
+    def as_nodes(self) -> "dict[str, Node]":
         """With no more than it takes to follow a rename."""
+        from ...scanner.model import NODE_KINDS, FunctionNode, RunNode  # `resume` needs none of the model
+
         nodes: dict[str, Node] = {}
         for node_id, mark in self.marks.items():
             if mark.kind == FunctionNode.kind:

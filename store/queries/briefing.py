@@ -1,26 +1,13 @@
-"""What someone who comes back to a project needs first. `resume` is timed, so its text never loads the edges."""
-
-from datetime import UTC, datetime
+"""What someone who comes back to a project needs first."""
 
 from ...scanner.model import ContractNode, DeployedAsEdge, DeploymentNode, Json, TaskNode, without_none
-from ..history.changes import Change, Window
+from ..history.changes import Window
 from ..snapshot import Snapshot
 from ..text import plural
+from .briefing_text import About, age, block, ranked_changes
 from .findings import open_warnings, ranked
-from .lookup import own_contracts, side_role
-from .wording import NO_CONTRACT, label, one_line, place, short_id, some, upgrade_phrase
-
-_REASONS = {
-    "first-seen": "new",
-    "content-changed": "changed",
-    "body-changed": "body changed",
-    "helper-changed": "a helper changed",
-}
-
-
-def ranked_changes(window: Window) -> list[Change]:
-    """A direct edit before all that it merely reaches."""
-    return sorted(window.changes, key=lambda change: change.reason == "helper-changed")
+from .lookup import caveats, own_contracts, side_role
+from .wording import NO_CONTRACT, label, place, some, upgrade_phrase
 
 
 def briefing_json(snapshot: Snapshot, window: Window) -> Json:
@@ -62,30 +49,15 @@ def briefing_json(snapshot: Snapshot, window: Window) -> Json:
     )
 
 
-def briefing_text(snapshot: Snapshot, window: Window) -> str:
-    git = snapshot.git
-    head = [snapshot.name, *([snapshot.purpose] if snapshot.purpose else [])]
-    if git.commits:
-        last = git.commits[0]
-        head.append(f"Last commit, {age(last.date)}, on {git.branch or 'a detached HEAD'}: {one_line(last.subject)}")
-    commits = [f"{commit.hash[:7]} {commit.date[:10]} {one_line(commit.subject, 90)}" for commit in git.commits[:5]]
+def about(snapshot: Snapshot) -> About:
     deployments = [f"{node.title}: {node.summary or node.drift}" for node in snapshot.of_kind(DeploymentNode)]
     tasks = [f"{task.title}  [{place(task.path, task.line)}]" for task in snapshot.of_kind(TaskNode)]
-    blocks = [
-        head,
-        _contracts(snapshot),
-        _block("On chain", deployments, 12, "deployment list"),
-        _changes(window),
-        _block("Recent commits", commits, 5, ""),
-        _warnings(snapshot),
-        _block("Open tasks", tasks, 8, "explain --kind task"),
-    ]
-    return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-def _block(title: str, items: list[str], most: int, command: str) -> list[str]:
-    more = [f"and {len(items) - most} more: stellar-memory {command}"] if len(items) > most else []
-    return [title, *(f"  {line}" for item in items[:most] + more for line in item.split("\n"))] if items else []
+    return About(
+        caveats=caveats(snapshot),
+        head=[snapshot.name, *([snapshot.purpose] if snapshot.purpose else [])],
+        contents=[_contracts(snapshot), block("On chain", deployments, 12, "deployment list")],
+        to_do=[_warnings(snapshot), block("Open tasks", tasks, 8, "explain --kind task")],
+    )
 
 
 def _contracts(snapshot: Snapshot) -> list[str]:
@@ -97,23 +69,8 @@ def _contracts(snapshot: Snapshot) -> list[str]:
         names = f"\n  {some(functions, 12 if len(own) <= 6 else 6)}" if functions else ""
         items.append(f"{about}  [{place(contract.path, contract.line)}]{names}")
     side = [f"{label(each)} ({side_role(each)})" for each in snapshot.of_kind(ContractNode) if side_role(each)]
-    lines = _block(f"Contracts ({len(own)})", items, 20, "graph") or [NO_CONTRACT]
+    lines = block(f"Contracts ({len(own)})", items, 20, "graph") or [NO_CONTRACT]
     return lines + ([f"  Also: {some(side, 5)}"] if side else [])
-
-
-def _changes(window: Window) -> list[str]:
-    if window.first_scan:
-        return ["This is the first look. Next time, what has changed is listed here."]
-    since = "since you last looked" + (f" ({age(window.since)})" if window.since else "")
-    items = [_change(change) for change in ranked_changes(window)]
-    return _block(f"Changed {since}", items, 12, "mcp call recent_changes") or [f"Nothing has changed {since}."]
-
-
-def _change(change: Change) -> str:
-    name = short_id(change.id) if change.kind in ("contract", "function") else change.title
-    was = f" from {short_id(change.was)}" if change.was else ""
-    where = f"  [{change.path}]" if change.path else ""
-    return f"{change.kind} {name}: {_REASONS.get(change.reason, change.reason)}{was}{where}"
 
 
 def _warnings(snapshot: Snapshot) -> list[str]:
@@ -122,16 +79,5 @@ def _warnings(snapshot: Snapshot) -> list[str]:
     accepted = sum(bool(finding.accepted) for finding in snapshot.findings)
     notes = len(snapshot.findings) - len(warnings) - accepted
     rest = [text for count, text in ((notes, plural(notes, "note")), (accepted, f"{accepted} accepted")) if count]
-    lines = _block(f"Warnings ({len(warnings)})", items, 8, "check --fail-on all") or ["No open warning."]
+    lines = block(f"Warnings ({len(warnings)})", items, 8, "check --fail-on all") or ["No open warning."]
     return lines + ([f"  Also {' and '.join(rest)}: stellar-memory check --all"] if rest else [])
-
-
-def age(moment: str) -> str:
-    try:
-        seconds = (datetime.now(UTC) - datetime.fromisoformat(moment)).total_seconds()
-    except (ValueError, TypeError):
-        return "at an unknown time"
-    for unit, length in (("year", 31_536_000), ("month", 2_592_000), ("day", 86_400), ("hour", 3600), ("minute", 60)):
-        if seconds >= length:
-            return f"{plural(int(seconds // length), unit)} ago"
-    return "just now"

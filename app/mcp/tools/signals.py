@@ -9,7 +9,7 @@ from pydantic import Field
 from ....scanner.model import Category, ContractNode, Json, TaskNode, without_none
 from ....store.history.changes import since_last_look
 from ....store.project import Project
-from ....store.queries.briefing import ranked_changes
+from ....store.queries.briefing_text import ranked_changes
 from ....store.queries.findings import ranked, standing
 from ....store.queries.lookup import find_contracts
 from ....store.queries.story import findings_on

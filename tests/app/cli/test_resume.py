@@ -36,5 +36,5 @@ def test_it_imports_nothing_heavy(project, cli):
     command = [sys.executable, "-P", "-X", "importtime", "-m", "soroban_memory.app", "-C", project.root, "resume"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "soroban_memory.store.queries.briefing" in imported
-    assert not imported & {"textual", "mcp", "networkx", "stellar_sdk", "whoosh", "rich"}
+    assert "soroban_memory.store.queries.briefing_text" in imported
+    assert not imported & {"msgspec", "textual", "mcp", "networkx", "stellar_sdk", "whoosh", "rich"}

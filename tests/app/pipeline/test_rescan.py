@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.app.pipeline import rescan, scanning
+from soroban_memory.app.pipeline import rescan, scanning, stamps
 from soroban_memory.app.pipeline.rescan import current, last
 from soroban_memory.scanner.model import DeployedAsEdge, DocumentsEdge
 from soroban_memory.scanner.workspace.tree import MAX_FILE_BYTES
@@ -275,3 +275,14 @@ def test_the_typescript_tools_vault_opens_whole(cli, tmp_path):
     assert "reviewed: 2026-03" in note(project, "functions/bursary.take_grant.md").read_text()
     assert cli("status", "--json", cwd=project.root).json["notes"]["stale"] == 0
     assert dead_links(project) == []
+
+
+@pytest.mark.parametrize(("folder", "changed"), [("site-packages", "__init__.py"), ("checkout", "rules/one.py")])
+def test_our_own_code_is_stamped_where_it_can_change(tmp_path, monkeypatch, folder, changed):
+    package = tmp_path / folder / "soroban_memory"
+    write_files(package, dict.fromkeys(["base/__init__.py", "scanner/__init__.py", "scanner/rules/one.py"], ""))
+    monkeypatch.setattr(stamps, "_PACKAGE", package)
+    monkeypatch.setattr(stamps, "_folder_stamp", stamps._folder_stamp.__wrapped__)
+    before = stamps.code_stamp("scanner")
+    write_files(package, {f"scanner/{changed}": "# another release"})
+    assert stamps.code_stamp("scanner") != before
