@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ..base.data import grouped
-from ..scanner.model import AssetNode, Node, StorageNode, TaskNode
+from ..scanner.model import AssetNode, EventNode, Node, StorageNode, TaskNode
 
 _OWNED = ("contract", "function", "event")
 _STORAGE = re.compile(r"(.+?)\.(instance|persistent|temporary)\.(.+)", re.DOTALL)
@@ -29,8 +29,8 @@ class Spellings:
             found = [node for node in self._by_form.get(form, ()) if not self._other_crate(node_id, node)]
             if len(found) > 1 and path:
                 found = [node for node in found if node.path == path] or found
-            # An old asset id stood for that asset in every contract.
-            if len(found) == 1 or (found and kind == "asset"):
+            # An old id stood for that asset in every contract, or for all events with that first topic.
+            if len(found) == 1 or (found and (kind == "asset" or _is_a_split_event(found))):
                 return min(found, key=lambda node: node.id)
         return None
 
@@ -42,9 +42,14 @@ class Spellings:
         return bool(named and actual) and named.lower() != str(actual).lower()
 
 
+def _is_a_split_event(found: list[Node]) -> bool:
+    return all(isinstance(node, EventNode) and node.aliases and node.aliases == found[0].aliases for node in found)
+
+
 def _forms_of(node: Node) -> set[str]:
     name = node.id.partition(":")[2]
-    forms = {node.id.lower(), *_forms(node.kind, name)}
+    ids = node.id, *node.aliases
+    forms = {form for each in ids for form in (each.lower(), *_forms(node.kind, each.partition(":")[2]))}
     if isinstance(node, StorageNode) and (parts := _STORAGE.fullmatch(name)) and node.encoding != "variant":
         forms.add(f"storage~{_bare(parts[1])}.{parts[2]}.{node.ledger_name}")
     elif isinstance(node, AssetNode):

@@ -92,8 +92,8 @@ class Key(Row):
     id: str
     key: str
     durability: str
-    ttl_extended: bool
-    can_expire: bool
+    ttl_extended: bool | None
+    can_expire: bool | None
     can_be_lost: bool
     read_by: list[str]
     written_by: list[str]

@@ -16,8 +16,8 @@ from ..rust.program import Program
 from ..rust.sources import Sources
 from ..rust.types import trait_of
 from ..soroban.authority import Gates
-from ..soroban.contract import Contract
-from ..soroban.directory import Directory, crate_labels
+from ..soroban.contract import Contract, join_in_one_wasm
+from ..soroban.directory import Directory, crate_labels, shape_of
 from ..soroban.exports import declared_contracts
 from ..soroban.generated import generate
 from ..soroban.graph.contracts import add_contract
@@ -75,6 +75,9 @@ class Analyser:
                 listed[name] = known._replace(
                     traits=tuple(dict.fromkeys([*known.traits, *traits])),
                     functions=tuple(dict.fromkeys([*known.functions, *each.exports])),
+                    shapes=tuple(
+                        dict.fromkeys([*known.shapes, *(shape_of(e.function) for e in each.exports.values())])
+                    ),
                 )
         return list(listed.values())
 
@@ -105,8 +108,9 @@ class Analyser:
         contracts = declared_contracts(loaded)
         entries = Entries(loaded, contracts, machine, self._sources, f"{crate.folder} {build.names}")
         followed: list[Effects] = []
-        for declared in contracts:
-            contract = Contract(declared, crate.folder, directory, partial(entries.effects, declared))
+        built = [Contract(each, crate.folder, directory, partial(entries.effects, each)) for each in contracts]
+        join_in_one_wasm(built if crate.is_cdylib and not test_only else [])
+        for contract in built:
             followed += [entry.found for entry in contract.entries]
             self._done.append(contract)
             gates = Gates(contract)

@@ -28,6 +28,7 @@ def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
     graph.findings += _upheld(claims, peers)
     _refer(graph, referrals, peers)
     graph.routines = _merge_routines(graph.routines)
+    _note_interfaces(graph)
     _mark_stale(graph)
     return graph
 
@@ -61,7 +62,7 @@ def _refer(graph: Graph, referrals: list[Referral], peers: dict[str, Peer]) -> N
     for caller, by_signer in confirmed.items():
         if node := graph.get(caller, FunctionNode):
             node.authority = [each.authority for each in by_signer.values()]
-            node.auth_summary = who_must_sign((each.kind, each.who, None, each.always) for each in node.authority)
+            node.auth_summary = who_must_sign(node.authority)
 
 
 def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
@@ -105,6 +106,14 @@ def _merge_routines(routines: list[Routine]) -> list[Routine]:
     for routine in merged.values():
         routine.calls, routine.reached_by = sorted(set(routine.calls)), sorted(set(routine.reached_by))
     return [merged[key] for key in sorted(merged)]
+
+
+def _note_interfaces(graph: Graph) -> None:
+    """A contract also goes by the name of a hand-written client of it."""
+    for edge in only(CallsEdge, graph.edges):
+        alias, target = f"contract:{edge.interface}", graph.nodes.get(edge.target)
+        if edge.interface and target and alias not in graph.nodes:
+            target.aliases = sorted({*target.aliases, alias})
 
 
 def _mark_stale(graph: Graph) -> None:

@@ -103,7 +103,8 @@ def _difference(node: Node, other: Node) -> BuildDifference:
     """The fields as `other` has them, with None for one that it lacks."""
     found = BuildDifference()
     for name in _COMPARED.get(type(node), ()):
-        if (value := getattr(other, name)) != getattr(node, name):
+        value, own = getattr(other, name), getattr(node, name)
+        if value != own and (value or own or name in _NEVER_NULL):
             setattr(found, name, value if name in _NEVER_NULL else value or None)
     if isinstance(other, FunctionNode) and (other.path, other.line) != (node.path, node.line):
         found.path, found.line, found.end_line = other.path, other.line, other.end_line

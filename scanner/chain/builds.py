@@ -203,6 +203,9 @@ def _function_node(contract: ContractNode, function: Json, path: str) -> Functio
         params=convert(function["params"], list[NamedType]),
         returns=function.get("returns"),
         external=True,
+        complete=False,
+        upgrades=None,
+        deploys=None,
         # An empty list would say that anyone may call it.
         authority=[AuthCheck(kind="unknown", who="not known", always=False, path=path, line=1)],
         auth_summary="Its Wasm does not say who must sign.",

@@ -15,6 +15,7 @@ from ..model import (
     Graph,
     Node,
     Provenance,
+    RaisesEdge,
     ReadsEdge,
     StorageNode,
     WritesEdge,
@@ -92,6 +93,15 @@ class Version:
 
     def users(self, edges: Iterable[Edge]) -> set[str]:
         return {self.graph.nodes[edge.source].title for edge in edges}
+
+    def raised(self, edges: Iterable[RaisesEdge], variants: Iterable[str]) -> Iterator[Evidence]:
+        """The line where each function raises one of these variants."""
+        wanted = list(variants)
+        for edge in edges:
+            if not edge.sites:
+                yield from self.evidence([edge], "raises it")
+            elif name := next((each for each in wanted if each in edge.sites), None):
+                yield Evidence(*edge.sites[name], f"`{self.graph.nodes[edge.source].title}` raises `{name}`")
 
     def evidence(self, edges: Iterable[Edge], what: str) -> Iterator[Evidence]:
         """The line that acts, for each function."""

@@ -10,7 +10,7 @@ from .facts import (
     tests_in,
 )
 from .normal import is_op, is_variant, sides_of
-from .sources import general, is_given, leaves, options, signers, slots_of, stored_in
+from .sources import general, is_given, is_recovered, leaves, options, signers, slots_of, stored_in
 from .steps import (
     Authorize,
     Branch,
@@ -69,6 +69,8 @@ def general_forms(step: Step) -> Iterator[Step]:
             yield replace(step, address=reply.address, arguments=reply.arguments, reply=reply)
         case Emit():
             yield replace(step, topics=general(step.topics))
+        case Authorize():
+            yield step
         case Verify():
             yield replace(step, key=general(step.key))
         case Deploy() | Upgrade():
@@ -88,7 +90,8 @@ def _general_movement(moved: Movement) -> Movement:
 
 def _comparisons(condition: Term, line: int) -> Iterator[Compare]:
     pairs = (pair for test in tests_in(condition) for pair in compared_by(test))
-    return (Compare(line, subject, other) for subject, other in pairs if is_given(subject) and is_a_match(other))
+    named = ((subject, other) for subject, other in pairs if is_given(subject) or is_recovered(subject))
+    return (Compare(line, subject, other) for subject, other in named if is_a_match(other))
 
 
 def learned_types(typed: list[Term]) -> dict[Term, Type]:

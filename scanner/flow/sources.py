@@ -213,6 +213,11 @@ def is_given(term: Term) -> bool:
     return type(root(term)) is Param
 
 
+def is_recovered(term: Term) -> bool:
+    """It is made from the public key that a signature was recovered to."""
+    return any(type(each) is Opaque and each.name.endswith("_recover") for each in inputs(term))
+
+
 def is_calculated(term: Term) -> bool:
     whole = root(term)
     is_built = isinstance(whole, Const | Tagged | Record | Items) or len(options(whole)) > 1

@@ -160,6 +160,7 @@ class Emit(Step):
     topics: Term  # a tuple or a list
     data: Term  # for a declared event, the whole struct
     declared: Struct | None
+    names: tuple[tuple[str, Term], ...] = ()  # the variables that hold its parts, where it is published
 
 
 @dataclass(slots=True, eq=False)

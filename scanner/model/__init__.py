@@ -77,6 +77,7 @@ from .records import (
     NamedType,
     OptionalUpgrade,
     StoredAddress,
+    TestCase,
     TokenFlow,
     UnknownCall,
 )
@@ -151,6 +152,7 @@ __all__ = [
     "StorageNode",
     "StoredAddress",
     "TaskNode",
+    "TestCase",
     "TestNode",
     "TestRun",
     "TestsEdge",

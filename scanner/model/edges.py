@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, get_args
 from msgspec import convert, to_builtins
 
 from .base import TAG, Json, Labelled, Provenance, kept
-from .records import TokenFlow
+from .records import TestCase, TokenFlow
 
 _LAST_IN_DATA = ("features", "builds")
 
@@ -87,7 +87,8 @@ class CallsEdge(Edge, kw_only=True):
     addresses: list[str] = kept(list[str])
     address_origin: str = kept(lambda: "unknown")
     address_key: str | None = None
-    possible: bool = False  # the target is one of several contracts that implement the client's trait
+    possible: bool = False  # the target is one of several that implement the client's trait, or only fits it
+    interface: str | None = None  # the hand-written trait that the target was matched to
     flows: list[TokenFlow] | None = None  # only to an asset
     confirmed_on: list[str] = []  # the deployments whose stored address bears it out
 
@@ -96,12 +97,15 @@ class EmitsEdge(Edge, kw_only=True):
     kind = "emits"
 
     topic: str | None = None  # of a declared event
+    topics: list[str] | None = None  # these two only where this function's differ from the event's
+    payload: list[str] | None = None
 
 
 class RaisesEdge(Edge, kw_only=True):
     kind = "raises"
 
     variants: list[str] = kept(list[str])
+    sites: dict[str, tuple[str, int]] | None = None  # by variant; tracked files lack them
 
 
 class ImportsEdge(Edge, kw_only=True):
@@ -115,6 +119,7 @@ class TestsEdge(Edge, kw_only=True):
     kind = "tests"
 
     auth: Literal["checked", "mocked"] | None = None
+    cases: list[TestCase] = []  # to a function: the tests that call it, other than in shared set-up
 
 
 class DeploysEdge(Edge, kw_only=True):

@@ -30,6 +30,8 @@ _LAST_IN_DATA = ("features", "builds", "removedBy", "underFeatures", "optionalUp
 class _Marked(Labelled, kw_only=True):
     """What is noted on a node after it is made."""
 
+    aliases: list[str] = []  # other ids that lead to it
+    complete: bool = True  # False where unseen code may add to its lists and edges
     removed_by: Label = []  # the choices of features that take it out
     under_features: list[BuildDifference] = []
     stale: bool = False  # its file no longer parses, and these are its last good facts
@@ -124,7 +126,8 @@ class ContractNode(Node, kw_only=True):
     implements_traits: list[str] | None = None
     upgrade_fn: str | None = None
     upgrade_fns: list[str] | None = None
-    extends_instance: bool | None = None
+    extends_instance: bool | None = kept(lambda: None)
+    shares_wasm_with: list[str] = []  # the ids of the other `#[contract]`s of its crate
     sdk_version: str | None = None
     test_only: bool = False
     unseen_exports: list[str] = []
@@ -158,12 +161,12 @@ class FunctionNode(Node, kw_only=True):
     types: dict[str, str] = {}
     visibility: str = kept(lambda: "public")
     external: bool = False
-    requires_auth: bool | None = kept(lambda: None)  # None when its source is not here
+    requires_auth: bool | None = kept(lambda: None)  # None when it cannot be told
     auth_subjects: list[AuthSubject] = kept(list[AuthSubject])
     authority: list[AuthCheck] = kept(list[AuthCheck])  # empty if anyone may call it
     auth_summary: str = ""
-    upgrades: bool = False
-    deploys: bool = False
+    upgrades: bool | None = False
+    deploys: bool | None = False
     not_seen_through: list[str] = []
     hidden_by: list[str] = []
     inherited: str | None = None  # the trait that supplies its body
@@ -172,6 +175,7 @@ class FunctionNode(Node, kw_only=True):
     body_hash: str | None = None
     reach_hash: str | None = None
     unknown_calls: list[UnknownCall] = []
+    authorized_calls: list[UnknownCall] = []  # others may make them in its name; known movements of tokens are flows
 
     def spans(self, line: int) -> bool:
         return (self.line or 0) <= line <= (self.end_line or 0)
@@ -193,7 +197,7 @@ class StorageNode(Node, kw_only=True):
     payload_types: list[str] = kept(list[str])
     value_type: str | None = None
     types: dict[str, str] = kept(dict[str, str])
-    has_ttl_extension: bool = kept(bool)
+    has_ttl_extension: bool | None = kept(bool)
     extended_by: list[str] = kept(list[str])
 
 
@@ -214,6 +218,7 @@ class ErrorNode(Node, kw_only=True):
 
     crate: str = ""
     variants: list[ErrorCode] = kept(list[ErrorCode])
+    lines: dict[str, int] = {}  # where each variant is declared; tracked files lack them
     deployed_check: Literal["matches", "differs"] | None = None
     deployed_mismatch: str | None = None
 
@@ -225,7 +230,9 @@ class EventNode(Node, kw_only=True):
 
     crate: str = ""
     fields: list[NamedType] | None = None
-    topic: str = kept(str)
+    topic: str = kept(str)  # the first that is constant
+    topics: list[str] = kept(list[str])  # in order: a constant as it is, any other as `<name: Type>`
+    payload: list[str] = kept(list[str])
 
 
 class AssetNode(Node, kw_only=True):
@@ -254,6 +261,7 @@ class TestNode(Node, kw_only=True):
 
     mocks_all_auths: bool = kept(bool)
     test_count: int = kept(int)
+    command: str | None = None  # runs the binary that holds its tests; None if no `mod` line declares the file
 
 
 class DocNode(Node, kw_only=True):

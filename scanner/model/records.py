@@ -31,7 +31,9 @@ class AuthCheck(Record, kw_only=True):
     kind: str  # stored, role, own, signer, self, callee, proof or unknown
     who: str
     key: str | None = None  # the id of the storage key that holds the signer or the role
+    against: str | None = None  # what a signer is checked against, down to the field
     always: bool
+    one_of: int | None = None  # of the checks with this number, one is made on every path
     path: str
     line: int | None = None
 
@@ -58,11 +60,23 @@ class UnknownCall(Record, kw_only=True):
 
 class TokenFlow(Record, kw_only=True):
     method: str
-    direction: str  # in, out, between, mint, burn or clawback
+    direction: str  # in, out, between, mint, burn, clawback or approve
     sender: str | None = field(default=None, name="from")
     recipient: str | None = field(default=None, name="to")
+    authorized: bool = False  # another contract makes the call, under `authorize_as_current_contract`
     path: str = ""
     line: int | None = None
+
+
+class TestCase(Record, kw_only=True):
+    """A test function that calls an entry point."""
+
+    __test__ = False  # or pytest takes it for a test, by its name
+
+    name: str  # with its modules, as `cargo test` lists it
+    line: int | None = None
+    through: str | None = None  # the helper that makes the call, if the test does not
+    has_cases: bool = False  # a macro makes several tests of it, whose names start with this one
 
 
 class OptionalUpgrade(Labelled):
@@ -76,7 +90,7 @@ class BuildDifference(Labelled, kw_only=True):
 
     params: list[NamedType] | UnsetType = UNSET
     returns: str | UnsetType | None = UNSET
-    requires_auth: bool | UnsetType = UNSET
+    requires_auth: bool | UnsetType | None = UNSET
     auth_summary: str | UnsetType = UNSET
     upgrades: bool | UnsetType | None = UNSET
     deploys: bool | UnsetType | None = UNSET

@@ -1,11 +1,12 @@
 """Whose authority an entry point needs, and which of its effects that authority covers."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from ..flow.effects import Effect
 from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, NO_FACTS, PRESENT, PROVED, SIGNS, Guards
-from ..flow.sources import caller_controls, in_order, is_given, is_trusted, leaves, root, sources, stored_in
+from ..flow.sources import caller_controls, in_order, is_given, is_recovered, is_trusted, leaves, options, root, sources
 from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
 from .contract import Contract, Entry
@@ -19,6 +20,8 @@ class Authority(NamedTuple):
     key: Key | None
     always: bool
     site: Site
+    against: str | None = None
+    one_of: int | None = None
 
 
 class Writers(NamedTuple):
@@ -66,11 +69,11 @@ class Gates:
         gained = NO_FACTS.union(*(each[0].intersection(*each[1:]) for each in open_ways if each))
         return guards if gained <= guards.facts else Guards(guards.settled | gained, guards.forks)
 
-    def signer_groups(self, entry: Entry) -> list[list[Term]]:
+    def signer_groups(self, entry: Entry, set_up: SetUp | None = None) -> list[list[Term]]:
         """On every successful call, one address of each group signs. One that always signs is a group of its own."""
         always = [who for who in entry.signers if entry.on_success.holds(who, SIGNS)]
         groups = {frozenset([who]) for who in always}
-        for ways in self._ways(entry.on_success, self._deployed):
+        for ways in self._ways(entry.on_success, set_up or self._deployed):
             signed = [{who for who in entry.signers if way.holds(who, SIGNS)}.difference(always) for way in ways]
             if common := signed[0].intersection(*signed[1:]):
                 groups |= {frozenset([who]) for who in common}
@@ -194,7 +197,7 @@ class Gates:
     def _main_roles(self) -> set[Key]:
         """A role that can be renounced is still set up once. A pending one is cleared whenever it is used."""
         found: set[Key] = set()
-        for entry in self.contract.entries:
+        for entry in self.contract.wasm_entries:
             cleared = {entry.key(write) for write in entry.writes if write.step.value is None}
             found |= {key for who in entry.signers for key in self.contract.keys_in(who)} - cleared
         return found
@@ -203,7 +206,7 @@ class Gates:
     def role_values(self) -> list[Term]:
         """The stored addresses that sign somewhere, and the state that vouches for a signer."""
         found: list[Term] = []
-        for entry in self.contract.entries:
+        for entry in self.contract.wasm_entries:
             for sign in entry.of(Sign):
                 who = sign.step.signer
                 found += [who] if is_trusted(who) else self.roles(entry, who, sign.guards) or []
@@ -248,7 +251,16 @@ class Gates:
         return entry.is_hook or self.is_gated(entry, guards) or self.first_time_guard(entry, guards) is not None
 
     def authority(self, entry: Entry) -> list[Authority]:
-        found = [each for sign in entry.of(Sign) for each in self._of_signer(entry, sign)]
+        groups = self.signer_groups(entry)
+        # A fallback that the constructor makes needless is still told as the other of two.
+        either = [each for each in self.signer_groups(entry, SetUp(self.contract, ())) if each[1:]]
+        either += [each for each in groups if each[1:] and all(set(each).isdisjoint(other) for other in either)]
+        choices = {who: at for at, group in enumerate(either, 1) for who in group}
+        found: list[Authority] = []
+        for sign in entry.of(Sign):
+            one_of = choices.get(who := sign.step.signer)
+            is_sure = one_of is None and [who] in groups
+            found += [one._replace(always=one.always or is_sure, one_of=one_of) for one in self._of_signer(entry, sign)]
         describe = self.contract.describe
         for call, movement in entry.movements:
             signer = movement.signer
@@ -257,12 +269,27 @@ class Gates:
         for proof in entry.of(Verify):
             key = self.contract.origin(proof.step.key)[1]
             found.append(Authority("proof", describe(proof.step.key), key, proof.always, proof.site))
+        found += self._recoveries(entry)
         if not found:
             found += [Authority("unknown", each.step.name, None, False, each.site) for each in entry.of(Unseen)[:1]]
         unique: dict[object, Authority] = {}
         for each in sorted(found, key=lambda each: not each.always):
-            unique.setdefault((each.kind, each.who, each.key), each)
+            unique.setdefault((each.kind, each.who, each.key, each.against), each)
         return list(unique.values())
+
+    def _recoveries(self, entry: Entry) -> list[Authority]:
+        """A key that is recovered from a signature proves something once it is held against stored state."""
+        contract, found = self.contract, list[Authority]()
+        for each in entry.all(Compare):
+            if is_recovered(each.step.subject) and is_trusted(stored := each.step.stored):
+                always = PROVED in entry.on_success
+                found.append(
+                    Authority("proof", contract.describe(stored), contract.origin(stored)[1], always, each.site)
+                )
+        for read in entry.reads:
+            if is_recovered((slot := read.step.slot).key) and entry.on_success.holds(slot, PRESENT, HELD):
+                found.append(Authority("proof", contract.describe(slot), contract.key(slot), True, read.site))
+        return found
 
     def _of_signer(self, entry: Entry, sign: Effect[Sign]) -> list[Authority]:
         signer, contract = sign.step.signer, self.contract
@@ -275,10 +302,19 @@ class Gates:
             return [Authority("unknown", who, None, always, sign.site)]
         roles = self.roles(entry, signer, sign.guards)
         if roles is not None:
-            keys = sorted({contract.key(slot) for role in roles for slot in stored_in(role)})
-            return [Authority("role", who, key, always, sign.site) for key in keys or [None]]
-        unchecked = "unknown" if entry.of(Unseen) else "signer"  # absent code may hold it against a role
-        return [Authority("own" if _acts_for_itself(entry, signer) else unchecked, who, None, always, sign.site)]
+            places = sorted({place for role in roles for place in self._places(role)})
+            return [Authority("role", who, key, always, sign.site, name) for key, name in places or [(None, None)]]
+        if _acts_for_itself(entry, signer):
+            return [Authority("own", who, None, always, sign.site)]
+        if entry.of(Unseen):  # absent code may hold it against a role
+            return [Authority("unknown", who, None, always, sign.site, "unseen code")]
+        return [Authority("signer", who, None, always, sign.site)]
+
+    def _places(self, role: Term) -> Iterator[tuple[Key, str]]:
+        """The keys that it comes from, each with the part of its value that counts."""
+        for each in options(role):
+            for key in self.contract.keys_in(each):
+                yield key, self.contract.describe(each) if isinstance(root(each), Slot) else key.short
 
 
 def _acts_for_itself(entry: Entry, signer: Term) -> bool:

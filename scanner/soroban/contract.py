@@ -155,11 +155,16 @@ class Contract:
         self.key_nodes: dict[Key, StorageNode] = {}
         self._keys: dict[Slot, Key] = {}
         self.entries = [Entry(self, export, follow(export)) for export in declared.exports.values()]
+        self.wasm: list[Contract] = [self]  # those that are deployed as one with it, on one storage
+
+    @cached_property
+    def wasm_entries(self) -> list[Entry]:
+        return [entry for contract in self.wasm for entry in contract.entries]
 
     @cached_property
     def constant_names(self) -> dict[object, str]:
         """For a string, the constant that holds it: the first by name, if there are several."""
-        named = {(each.name, each.value) for entry in self.entries for each in entry.found.constants if each.name}
+        named = {(each.name, each.value) for entry in self.wasm_entries for each in entry.found.constants if each.name}
         return {value: name for name, value in sorted(named, reverse=True)}
 
     def key(self, slot: Slot) -> Key:
@@ -168,7 +173,18 @@ class Contract:
         return self._keys[slot]
 
     def key_id(self, key: Key) -> str:
-        return f"storage:{self.label}.{key.tier}.{key.name}"
+        return self.key_ids(key)[0]
+
+    def key_ids(self, key: Key) -> list[str]:
+        """As each contract of the Wasm that uses it would name it. The first is its id."""
+        return [f"storage:{each.label}.{key.tier}.{key.name}" for each in self.users_of(key)]
+
+    def users_of(self, key: Key) -> list[Contract]:
+        return [each for each in self.wasm if self.wasm[1:] and key in each._own_keys] or [self]
+
+    @cached_property
+    def _own_keys(self) -> set[Key]:
+        return {self.key(slot) for entry in self.entries for slot in entry.slots}
 
     def is_a(self, term: Term, *heads: str) -> bool:
         """An entry or a reply has the types that any entry point gives it."""
@@ -178,18 +194,18 @@ class Contract:
     @cached_property
     def _types(self) -> dict[Key | Term, set[Type]]:
         types: dict[Key | Term, set[Type]] = {}
-        for term, kind in (pair for entry in self.entries for pair in entry.found.types.items()):
+        for term, kind in (pair for entry in self.wasm_entries for pair in entry.found.types.items()):
             is_keyed = isinstance(term, Slot) and not self.key(term).is_dynamic
             types.setdefault(self.key(term) if isinstance(term, Slot) and is_keyed else term, set()).add(kind)
         return types
 
     @cached_property
     def writers(self) -> dict[Key, list[tuple[Entry, Effect[Write]]]]:
-        return _by_key((entry, write) for entry in self.entries for write in entry.writes)
+        return _by_key((entry, write) for entry in self.wasm_entries for write in entry.writes)
 
     @cached_property
     def readers(self) -> dict[Key, list[tuple[Entry, Effect[Read]]]]:
-        return _by_key((entry, read) for entry in self.entries for read in entry.reads)
+        return _by_key((entry, read) for entry in self.wasm_entries for read in entry.reads)
 
     @cached_property
     def lowering(self) -> set[Key]:
@@ -200,14 +216,15 @@ class Contract:
     def extenders(self) -> dict[Key | None, list[Entry]]:
         """The entry points that extend each key; None stands for the instance."""
         grouped: dict[Key | None, dict[Entry, None]] = {}
-        for entry in self.entries:
+        for entry in self.wasm_entries:
             for each in entry.of(Extend):
                 grouped.setdefault(each.step.slot and self.key(each.step.slot), {})[entry] = None
         return {key: list(entries) for key, entries in grouped.items()}
 
     @cached_property
     def is_seen_whole(self) -> bool:
-        return not self.declared.unseen and not any(entry.all(Unseen) for entry in self.entries)
+        hides_exports = any(each.declared.unseen for each in self.wasm)
+        return not hides_exports and not any(entry.all(Unseen) for entry in self.wasm_entries)
 
     def keys_in(self, term: Term) -> list[Key]:
         return sorted({self.key(each) for each in stored_in(term)})
@@ -256,6 +273,13 @@ class Contract:
         if keys and found == stored_in(term):
             return "storage", keys[0] if len(keys) == 1 else None
         return "unknown", None
+
+
+def join_in_one_wasm(contracts: list[Contract]) -> None:
+    """All that a crate exports goes into one file. If two export one name it cannot be built as one."""
+    names = [entry.name for contract in contracts for entry in contract.entries]
+    for contract in contracts if len(names) == len(set(names)) else ():
+        contract.wasm, contract.key_nodes = contracts, contracts[0].key_nodes
 
 
 def _by_key(accesses: Iterable[tuple[Entry, Access]]) -> dict[Key, list[tuple[Entry, Access]]]:

@@ -1,12 +1,14 @@
 """What one crate's analysis may know of the rest of the project: the names and ids of its contracts."""
 
 import posixpath
+import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..model import ContractNode
-from ..rust.items import Generated, Item, MacroCall, Struct, Trait, named_string
+from ..rust.items import Function, Generated, Item, MacroCall, Struct, Trait, named_string
+from ..rust.syntax import parse, parts, text_of
 from ..rust.types import Type
 from ..workspace.cargo import Crate
 from .results import Listed
@@ -61,14 +63,37 @@ class Directory:
         elif isinstance(source, Trait):
             found = [each for each in self.contracts if source.qualified in each.traits and not each.test_only]
             found = [each for each in found if not each.optional] or found
+            if not found and (fitting := self._fitting(source)):
+                named = [each for each in fitting if _goes_by(each, source.name, client.name)]
+                outside = [] if named else [self._external(_interface_name(client), source)]
+                return self._nodes(named or fitting) + outside
         else:
             found = []
         return self._nodes(found) or [self._external(_interface_name(client), source)]
 
     def callees(self, client: Type | None, method: str | None) -> list[tuple[str, str]]:
         """The functions of this project's contracts that a call may reach: the name to show, and the id."""
-        targets = (each for each in self.targets(client, method) if not each.external)
+        targets = self.targets(client, method)
+        targets = [] if any(each.external for each in targets) else targets
         return [(f"{each.title}.{method}", f"function:{each.id.partition(':')[2]}.{method}") for each in targets]
+
+    def interface_matched(self, client: Type | None) -> str | None:
+        """The name of a client's hand-written trait, if no contract implements it and some only fit it."""
+        source = client.head.source if client and isinstance(client.head, Generated) else None
+        if not isinstance(source, Trait) or any(source.qualified in each.traits for each in self._shipped):
+            return None
+        return source.name if self._fitting(source) else None
+
+    @cached_property
+    def _shipped(self) -> list[Listed]:
+        return [each for each in self.contracts if not each.test_only]
+
+    def _fitting(self, interface: Trait) -> list[Listed]:
+        """Those that export every function of it, with the same types of arguments."""
+        if interface.module.crate.is_library:
+            return []
+        wanted = {shape_of(each) for each in interface.items if isinstance(each, Function)}
+        return [each for each in self._shipped if wanted and wanted.issubset(each.shapes)]
 
     def imported(self, call: MacroCall, method: str | None = None) -> list[ContractNode]:
         stem = posixpath.basename(wasm_path(call)).partition(".")[0].replace("-", "_")
@@ -88,7 +113,31 @@ class Directory:
         in_project = source and not source.module.crate.is_library
         path, line = source.origin[:2] if source and in_project else (None, None)
         summary = "A contract that is called, and whose source is not in this project."
-        return ContractNode(f"contract:{label}", name, path, line, summary, external=True)
+        return ContractNode(f"contract:{label}", name, path, line, summary, external=True, complete=False)
+
+
+def shape_of(function: Function) -> str:
+    """`pay(Address,i128)`: what a caller must get right."""
+    return _shape(function.name, function.source.partition("{")[0].rstrip().removesuffix(";"))
+
+
+@lru_cache(4096)
+def _shape(name: str, header: str) -> str:
+    parameters = parts(parse(f"{header};").children[0].child_by_field_name("parameters"))
+    written = (text_of(each.child_by_field_name("type")) for each in parameters if each.type == "parameter")
+    types = (re.sub(r"\w+\s*::|&\s*('\w+)?|\s", "", each) for each in written)
+    return f"{name}({','.join(each for each in types if each != 'Env')})"
+
+
+def _goes_by(contract: Listed, *names: str) -> bool:
+    """`PoolContract`, or a contract in the folder `pool`, goes by `PoolInterface` and `PoolClient`."""
+
+    def stem(name: str) -> str:
+        return re.sub(r"(contract|client|interface|trait)+$", "", re.sub(r"[\W_]", "", name).lower())
+
+    return not {stem(contract.name), stem(posixpath.basename(contract.folder))}.isdisjoint(
+        filter(None, map(stem, names))
+    )
 
 
 def wasm_path(call: MacroCall) -> str:

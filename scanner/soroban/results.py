@@ -19,6 +19,7 @@ class Listed(NamedTuple):
     functions: tuple[str, ...]
     test_only: bool
     optional: bool  # the default build does not hold it
+    shapes: tuple[str, ...] = ()  # each function's name with the types that a caller passes
 
 
 class Claim(NamedTuple):

@@ -1,6 +1,6 @@
 """An entry point's authority as one sentence."""
 
-from collections.abc import Iterable
+from ..model import AuthCheck
 
 _CLAUSES = {
     "stored": "the stored `{who}` must sign",
@@ -11,16 +11,31 @@ _CLAUSES = {
     "callee": "a contract that it calls asks `{who}` to sign",
     "proof": "a signature by `{who}` is verified",
     "unknown": "a signature is required, but who may give it was not traced",
+    "unchecked": "`{who}` must sign, and code that was not seen through may restrict who that can be",
+}
+_PARTIES = {
+    "stored": "the stored `{who}`",
+    "role": "`{who}` (checked against {roles})",
+    "own": "`{who}` (for itself)",
+    "signer": "`{who}` (any address)",
+    "self": "the contract itself",
+    "unknown": "someone who was not traced",
+    "unchecked": "`{who}` (whom unseen code may check)",
 }
 
 
-def who_must_sign(authority: Iterable[tuple[str, str, str | None, bool]]) -> str:
-    """From the kind, the signer, the short name of a key, and whether it is on every path."""
-    rows = list(authority)
-    clauses: list[str] = []
-    for kind, who, _, always in rows:
-        roles = " or ".join(f"`{key}`" for *same, key, _ in rows if key and same == [kind, who])
-        clause = _CLAUSES[kind].format(who=who, roles=roles or "another contract or a fixed address")
-        clauses.append(clause if always or kind == "unknown" else f"on some paths {clause}")
-    text = "; ".join(dict.fromkeys(clauses))
+def who_must_sign(checks: list[AuthCheck]) -> str:
+    def told(check: AuthCheck, forms: dict[str, str]) -> str:
+        same = (each for each in checks if each.against and (each.kind, each.who) == (check.kind, check.who))
+        roles = " or ".join(dict.fromkeys(f"`{each.against}`" for each in same))
+        form = forms["unchecked" if check.kind == "unknown" and check.against else check.kind]
+        return form.format(who=check.who, roles=roles or "another contract or a fixed address")
+
+    def clause(check: AuthCheck) -> str:
+        if check.one_of is None:
+            return ("" if check.always else "on some paths ") + told(check, _CLAUSES)
+        parties = list(dict.fromkeys(told(each, _PARTIES) for each in checks if each.one_of == check.one_of))
+        return f"either {' or '.join(parties)} must sign" if parties[1:] else told(check, _CLAUSES)
+
+    text = "; ".join(dict.fromkeys(map(clause, checks)))
     return f"{text[0].upper()}{text[1:]}."

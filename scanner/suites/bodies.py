@@ -50,6 +50,8 @@ class Body(NamedTuple):
     mocks_all: bool
     checks_auth: bool
     expects_denial: bool
+    has_result: bool
+    has_cases: bool = False  # a macro makes several tests of it
 
 
 def read_body(name: str, line: int, signature: str, code: str, own_type: str, scope: int) -> Body:
@@ -76,6 +78,7 @@ def read_body(name: str, line: int, signature: str, code: str, own_type: str, sc
         ".mock_all_auths" in code,
         "auth" in code and _CHECKS_AUTH.search(code) is not None,
         ".try_" in code and _EXPECTS_DENIAL.search(code) is not None,
+        bool(result),
     )
 
 

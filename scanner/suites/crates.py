@@ -1,6 +1,7 @@
 """Builds each crate's module tree as its tests see it, so that the scanner's resolver can answer for test code."""
 
 import posixpath
+import shlex
 from collections import defaultdict
 
 from ..rust import items as rust
@@ -50,6 +51,30 @@ class CratesUnderTest:
             return None if rest else self._helpers.get(found)
         methods = [each for home, owner, each in self._methods[rest[0]] if home.resolve(_steps(owner), "type") is found]
         return methods[0] if len(methods) == 1 else None
+
+    def test_name(self, file: str, test: Body) -> str:
+        """With its modules, as `cargo test` lists it."""
+        module = self._module(file, test.scope)
+        return "::".join([*filter(None, module.qualified.split("::")[1:] if module else ()), test.name])
+
+    def command(self, file: str) -> str | None:
+        """Runs the test binary that holds `file`. None if Cargo finds no such binary by itself."""
+        if (module := self._module(file, 0)) is None:
+            return None
+        crate, root = module.crate.manifest, next(iter(module.crate.files))
+        match root.removeprefix(crate.folder).lstrip("/").removesuffix(".rs").split("/"):
+            case _ if root == crate.root_file:
+                binary = ["--lib"]
+            case ["tests", name] | ["tests", name, "main"]:
+                binary = ["--test", name]
+            case ["src", "main"]:
+                binary = ["--bins"]
+            case ["src", "bin", name] | ["src", "bin", name, "main"]:
+                binary = ["--bin", name]
+            case _:
+                return None
+        package = ["-p", crate.name] if "Cargo.toml" in self._files else ["--manifest-path", crate.manifest]
+        return shlex.join(["cargo", "test", *package, *binary])
 
     def _module(self, file: str, scope: int) -> Module | None:
         if (file, 0) not in self._modules and (crate := crate_of(file, self._crates)):

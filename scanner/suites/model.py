@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from ..model import TestCase
+
 Place = tuple[str, int]
 Kind = Literal["contract", "wasm", "trait"]
 
@@ -24,6 +26,7 @@ class Use(NamedTuple):
     test_line: int  # of the first test that gets there
     place: Place
     auth: set[Literal["checked", "mocked", "untouched"]]  # how each test that gets there treats it
+    cases: list[TestCase]  # those that get there other than in shared set-up
 
 
 class Suite(NamedTuple):
@@ -32,3 +35,4 @@ class Suite(NamedTuple):
     tests: int
     mocks_all_auths: bool
     uses: dict[Target, Use]
+    command: str | None

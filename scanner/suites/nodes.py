@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ..model import ContractNode, Graph, TestNode, TestsEdge, source
+from ..model import ContractNode, Graph, TestCase, TestNode, TestsEdge, source
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.crates import WasmFiles
 from .model import Item, Suite, Target
@@ -10,10 +10,10 @@ from .model import Item, Suite, Target
 
 def add_tests(graph: Graph, suites: list[Suite], crates: dict[str, Crate]) -> None:
     subjects = _Subjects(graph, crates)
-    for path, line, tests, mocks_all_auths, uses in suites:
+    for path, line, tests, mocks_all_auths, uses, command in suites:
         label = "/".join([part for part in path.split("/") if part not in ("src", "contracts")][-2:])
         node = graph.add(TestNode(f"test:{path}", label, path, line, mocks_all_auths=mocks_all_auths, test_count=tests))
-        node.provenance = [source(path, line)]
+        node.provenance, node.command = [source(path, line)], command
         edges: dict[str, TestsEdge] = {}
         auth = defaultdict[str, set[str]](set)
         for target, use in uses.items():
@@ -23,10 +23,17 @@ def add_tests(graph: Graph, suites: list[Suite], crates: dict[str, Crate]) -> No
                     edges[subject] = TestsEdge(node.id, subject, provenance=steps)
                 if subject.startswith("function:"):
                     auth[subject] |= use.auth
+                    edges[subject].cases = _each_once([*edges[subject].cases, *use.cases])
         for function, seen in auth.items():
             if "checked" in seen or seen == {"mocked"}:
                 edges[function].auth = "checked" if "checked" in seen else "mocked"
         graph.edges += edges.values()
+
+
+def _each_once(cases: list[TestCase]) -> list[TestCase]:
+    """A test may call both `pay` and `try_pay`. Its own call counts before a helper's."""
+    by_name = {case.name: case for case in sorted(cases, key=lambda case: case.through is None)}
+    return [by_name[name] for name in sorted(by_name)]
 
 
 class _Subjects:

@@ -1,10 +1,12 @@
 """Reads every Rust file that has tests, and follows each test through its set-up to the contracts that it uses."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..cache import Cache
+from ..model import TestCase
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.per_file import PerFile, read_source
 from ..workspace.tree import SourceTree
@@ -14,12 +16,14 @@ from .model import Item, Place, Suite, Target, Use
 from .summary import Summary, has_tests, summarise
 
 Call = tuple[Item, str]  # a client, and its method
+_SET_UP = re.compile(r"(^|_)(set_?up|fixture|init|initiali[sz]e)(_|$)")
 
 
 @dataclass(slots=True)
 class _TestEffects:
     registered: dict[Item, Place] = field(default_factory=dict[Item, Place])
     called: dict[Call, Place] = field(default_factory=dict[Call, Place])
+    cases: dict[Call, TestCase] = field(default_factory=dict[Call, TestCase])  # its calls outside shared set-up
     mocks_all: bool = False
     checks_auth: bool = False
     expects_denial: bool = False
@@ -36,7 +40,9 @@ def read_suites(tree: SourceTree, crates: dict[str, Crate], cache: Cache) -> lis
     summaries = PerFile(tree, cache, "test-code", summarise, names_only=True)
     follower = _TestFollower(tree, crates, summaries)
     suites = [
-        _suite(path, [(test, follower.follow(path, test)) for test in summaries[path].tests])
+        _suite(
+            path, [(test, follower.follow(path, test)) for test in summaries[path].tests], follower.names.command(path)
+        )
         for path in with_tests
         if with_tests[path] and summaries[path].tests
     ]
@@ -54,7 +60,8 @@ class _TestFollower:
 
     def __init__(self, tree: SourceTree, crates: dict[str, Crate], summaries: PerFile[Summary]) -> None:
         self._crates, self._summaries = crates, summaries
-        self._names = CratesUnderTest(tree, crates, summaries)
+        self.names = CratesUnderTest(tree, crates, summaries)
+        self._set_up: dict[int, bool] = {}
         self._callees: dict[int, list[Located]] = {}
         self._calls: dict[tuple[int, frozenset[str]], dict[Call, Place]] = {}
         self._fields: dict[tuple[str, str, frozenset[str]], Item | None] = {}
@@ -66,21 +73,42 @@ class _TestFollower:
             found.checks_auth |= body.checks_auth
             found.expects_denial |= body.expects_denial
             for name, line in body.registers.items():
-                if item := self._names.subject(path, body.scope, name):
+                if item := self.names.subject(path, body.scope, name):
                     found.registered.setdefault(item, (path, line))
         files = frozenset(path for path, _ in bodies)
         for path, body in reversed(bodies):  # so that the test's own line wins
             if (id(body), files) not in self._calls:
                 self._calls[id(body), files] = dict(self._called(path, body, files))
             found.called |= self._calls[id(body), files]
+        name = self.names.test_name(file, test)
+        for body, through in reversed(self._without_set_up(test)):
+            case = TestCase(name=name, line=test.line, through=through, has_cases=test.has_cases)
+            found.cases |= dict.fromkeys(self._calls[id(body), files], case)
         return found
+
+    def _without_set_up(self, test: Body) -> list[tuple[Body, str | None]]:
+        """The test and its other helpers, each with the one that the test itself calls."""
+        bodies, seen = list[tuple[Body, str | None]]([(test, None)]), {id(test)}
+        for body, through in bodies:
+            for path, callee in self._callees[id(body)]:
+                if id(callee) not in seen and not self._is_set_up(path, callee):
+                    seen.add(id(callee))
+                    bodies.append((callee, through or callee.name))
+        return bodies
+
+    def _is_set_up(self, file: str, helper: Body) -> bool:
+        """It hands back contracts that it has registered, or says so in its name."""
+        if id(helper) not in self._set_up:
+            builds = helper.has_result and any(body.registers for _, body in self._with_set_up(file, helper))
+            self._set_up[id(helper)] = builds or _SET_UP.search(helper.name) is not None
+        return self._set_up[id(helper)]
 
     def _with_set_up(self, file: str, test: Body) -> list[Located]:
         bodies, seen = [(file, test)], {id(test)}
         for path, body in bodies:
             if id(body) not in self._callees:
                 methods = (f"{receiver.type_name}::{name}" for receiver, name in body.methods if _is_fixture(receiver))
-                helpers = (self._names.helper(path, body.scope, name) for name in (*body.calls, *methods))
+                helpers = (self.names.helper(path, body.scope, name) for name in (*body.calls, *methods))
                 self._callees[id(body)] = [helper for helper in helpers if helper]
             for callee in self._callees[id(body)]:
                 if id(callee[1]) not in seen:
@@ -95,13 +123,13 @@ class _TestFollower:
 
     def _client(self, file: str, body: Body, receiver: Receiver, files: frozenset[str]) -> Item | None:
         if receiver.kind == "field":
-            held = self._names.field(file, body.scope, receiver.holder, receiver.path) if receiver.holder else None
+            held = self.names.field(file, body.scope, receiver.holder, receiver.path) if receiver.holder else None
             return held or self._field(file, receiver.path, files)
-        if receiver.kind == "result" and (helper := self._names.helper(file, body.scope, receiver.path)):
+        if receiver.kind == "result" and (helper := self.names.helper(file, body.scope, receiver.path)):
             returned = helper[1].returns[receiver.part] if receiver.part < len(helper[1].returns) else None
-            return self._names.subject(helper[0], helper[1].scope, returned) if returned else None
+            return self.names.subject(helper[0], helper[1].scope, returned) if returned else None
         name = receiver.type_name
-        return self._names.subject(file, body.scope, name) if name.endswith("Client") else None
+        return self.names.subject(file, body.scope, name) if name.endswith("Client") else None
 
     def _field(self, file: str, name: str, files: frozenset[str]) -> Item | None:
         """A client field of an unknown fixture, among the files that the test runs; its own crate's come first."""
@@ -109,7 +137,7 @@ class _TestFollower:
             holders = sorted(path for path in files if name in self._summaries[path].fields)
             own = [path for path in holders if crate_of(path, self._crates) is crate_of(file, self._crates)]
             types = [(path, each) for path in own or holders for each in sorted(self._summaries[path].fields[name])]
-            items = {self._names.subject(path, *each) for path, each in types}
+            items = {self.names.subject(path, *each) for path, each in types}
             self._fields[file, name, files] = items.pop() if len(items) == 1 else None
         return self._fields[file, name, files]
 
@@ -126,14 +154,16 @@ def _digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()
 
 
-def _suite(path: str, runs: list[tuple[Body, _TestEffects]]) -> Suite:
+def _suite(path: str, runs: list[tuple[Body, _TestEffects]], command: str | None) -> Suite:
     uses: dict[Target, Use] = {}
     for test, run in runs:
         auth = "checked" if run.checks_auth else "mocked" if run.mocks_all else "untouched"
         for (item, method), place in run.called.items():
             target = Target(item, method, frozenset(run.registered if item.kind == "trait" else ()))
-            uses.setdefault(target, Use(test.line, place, set())).auth.add(auth)
+            use = uses.setdefault(target, Use(test.line, place, set(), []))
+            use.auth.add(auth)
+            use.cases.extend(filter(None, [run.cases.get((item, method))]))
         for item, place in run.registered.items():
-            uses.setdefault(Target(item), Use(test.line, place, set()))
+            uses.setdefault(Target(item), Use(test.line, place, set(), []))
     mocks_all = any(run.mocks_all for _, run in runs) and not any(r.checks_auth or r.expects_denial for _, r in runs)
-    return Suite(path, runs[0][0].line, len(runs), mocks_all, uses)
+    return Suite(path, runs[0][0].line, len(runs), mocks_all, uses, command)

@@ -179,7 +179,7 @@ class _Reader:
         self._line, self._line_at = self._line + self._code.count("\n", self._line_at, at), at
         body = read_body(item["name"], self._line, self._code[item.end() : opens], code, owner or "", scope)
         if self._attributes.keys() & {"test", "rstest", "test_case"}:
-            self._summary.tests.append(body)
+            self._summary.tests.append(body._replace(has_cases=bool(self._attributes.keys() & {"rstest", "test_case"})))
         elif owner != "":  # a trait's method is no helper
             here.helpers.append((owner or "", public, body))
         return opens if has_items else end

@@ -12,6 +12,8 @@ class KeyIds:
     """The graph names a string key after a constant, which may be one that only another entry point uses."""
 
     def __init__(self, nodes: Iterable[StorageNode]) -> None:
+        nodes = list(nodes)
+        self._shared = {alias: node.id for node in nodes for alias in node.aliases}
         self._named = {
             (node.contract, node.durability, node.ledger_name, *(node.ledger_parts or ())): node.id
             for node in nodes
@@ -25,4 +27,5 @@ class KeyIds:
         key = key_of(make(Slot, tier, term), {})
         parts = ledger_parts(term, {}) if key.encoding == "tuple" else []
         named = self._named.get((f"contract:{contract}", tier, key.ledger_name, *parts))
-        return named if named and key.encoding != "variant" else f"storage:{contract}.{tier}.{key.name}"
+        own = f"storage:{contract}.{tier}.{key.name}"
+        return named if named and key.encoding != "variant" else self._shared.get(own, own)

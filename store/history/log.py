@@ -51,7 +51,9 @@ def record(project: Project, graph: Graph) -> None:
 
 
 def _mark(node: Node, at: str, known: Mark | None) -> Mark:
-    facts = compact([node.title, node.path, node.summary, node.data_json()])
+    data = node.data_json()
+    data.pop("lines", None)
+    facts = compact([node.title, node.path, node.summary, data])
     checksum = zlib.crc32(facts)
     if known and known.checksum == checksum:
         return known

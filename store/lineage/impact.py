@@ -29,12 +29,14 @@ from ..memory.store import Memories
 from ..queries.findings import ranked
 from ..queries.links import callees
 from ..queries.lookup import caveats
+from ..queries.tests import Test, tests_of
 from ..queries.wording import key_name, short_id, some
 from ..snapshot import Snapshot
 from .change import Change, binds
 from .history import anchored_to, briefs
 from .subject import Subject
 
+_MOST_TEST_FUNCTIONS = 3  # of one file
 _BUILD_FILES = ("Cargo.toml", "Cargo.lock")
 
 
@@ -161,16 +163,33 @@ def _tests(change: Change, calling: list[str]) -> list[Json]:
     after, edited = change.after, set(change.code.functions)
     changed = (node for node in after.of_kind(TestNode) if node.path in change.files)
     covering: dict[str, list[str]] = {node.id: [] for node in changed}
-    for entry in [*change.entry_points, *calling]:
-        for test in after.sources(entry, TestsEdge):
-            covering.setdefault(test.id, []).append(entry)
+    functions: dict[str, list[Test]] = {}
+    direct: dict[str, set[str]] = {}
+    for entry in sorted([*change.entry_points, *calling], key=lambda each: each not in edited):
+        node = after.get(entry, FunctionNode)
+        tests = tests_of(after, node) if node else []
+        for file in dict.fromkeys(each.file.id for each in tests) or [
+            each.id for each in after.sources(entry, TestsEdge)
+        ]:
+            covering.setdefault(file, []).append(entry)  # by shared set-up only where no test does more
+        for test in tests:
+            functions.setdefault(test.file.id, []).append(test)
+            direct.setdefault(test.file.id, set()).update([] if test.case.through else [entry])
 
     def urgency(test: str) -> tuple[object, ...]:
         covered = set(covering[test])
         is_changed = after.nodes[test].path in change.files
-        return not is_changed, -len(covered & edited), -len(covered.difference(calling)), -len(covered), test
+        reach = len(direct.get(test, set()) & edited), len(covered & edited), len(covered.difference(calling))
+        return not is_changed, *(-each for each in reach), -len(covered), test
+
+    def first_functions(test: str) -> list[Json]:
+        by_name: dict[str, Json] = {}
+        for each in functions.get(test, ()):
+            by_name.setdefault(each.case.name, each.to_json())
+        return list(by_name.values())[:_MOST_TEST_FUNCTIONS]
 
     rows: list[Json] = [{**_row(after.nodes[test]), "covers": covering[test]} for test in sorted(covering, key=urgency)]
+    rows = [row | {"functions": first_functions(row["id"])} for row in rows]
     return [row | without_none({"command": _command(change, row["path"])}) for row in rows]
 
 

@@ -13,7 +13,13 @@ from .history import lesson_fact
 from .impact import Impact
 
 MOST_NAMES = 12  # in one line
-_CUT_AFTER = {"Tests to run first": 8, "Memories": 10, "New findings": 25, "Files": 15}  # contracts are never cut
+MOST_TESTS = 3
+_CUT_AFTER = {
+    "Tests to run first": 8 + MOST_TESTS,
+    "Memories": 10,
+    "New findings": 25,
+    "Files": 15,
+}  # contracts are never cut
 _SPAN = re.compile(r"`([^`]+)`")
 # A forge finds mentions and references after it has undone escapes and entities. Only code is left alone.
 _LIVE = re.compile(r"@|#\S|://|www\.|\bgh-\d|(?<!\w)[!&%~$][\w\"]", re.IGNORECASE)
@@ -45,7 +51,8 @@ def sections(impact: Impact) -> list[Section]:
         "Deployments": [Fact(f"{row['title']}: {code(row['contractId'])}", row["id"]) for row in impact.deployments],
         "Rules": [lesson_fact(each) for each in impact.rules],
         "Memories": [lesson_fact(each) for each in impact.memories],
-        "Tests to run first": [_tests(command, rows) for command, rows in _grouped(impact.tests, "command").items()],
+        "Tests to run first": _first_tests(impact.tests)
+        + [_tests(*each) for each in _grouped(impact.tests, "command").items()],
         "Not seen in any test": [Fact(_names(map(short_id, impact.untested)))] if impact.untested else [],
         "Files": [Fact(code(file)) for file in impact.files] if impact.base else [],
         "Not known": [Fact(note) for note in impact.notes],
@@ -119,6 +126,12 @@ def _keys(contract: str, rows: list[Json]) -> Fact:
         groups[row.get("change") or ("writes" if row["written"] else "only reads")].append(row["key"])
     parts = [f"{verb} {_names(keys)}" for verb, keys in groups.items() if keys]
     return _of_contract(contract, rows, "; ".join(parts))
+
+
+def _first_tests(rows: list[Json]) -> list[Fact]:
+    """Single test functions, which are quicker to run than the suites that follow them."""
+    found = [(row, test) for row in rows for test in row["functions"] if "command" in test][:MOST_TESTS]
+    return [Fact(code(test["command"]), row["id"], row["path"], test.get("line")) for row, test in found]
 
 
 def _tests(command: str, rows: list[Json]) -> Fact:

@@ -28,7 +28,17 @@ from ...scanner.model import (
 from ..queries.authority import authority_table, who_may_call
 from ..queries.builds import differences, only_built
 from ..queries.links import LABELS
-from ..queries.wording import key_name, labelled, short_id, signature, upgrade_phrase, variant_text
+from ..queries.tests import Test, tests_of
+from ..queries.wording import (
+    event_text,
+    key_name,
+    labelled,
+    sharing_phrase,
+    short_id,
+    signature,
+    upgrade_phrase,
+    variant_text,
+)
 from ..snapshot import Snapshot
 from ..vault.markdown import code, link, prose, table
 
@@ -36,6 +46,7 @@ if TYPE_CHECKING:
     from ..memory.model import Memory
 
 MAX_LINKS = 200  # under one heading
+MAX_TESTS = 10
 _ORDER = list(LABELS)
 _IN_PROJECT_NOTE = {DecisionNode: "Decisions", TaskNode: "Open tasks", DocNode: "Docs", ScriptNode: "Scripts"}
 _LIFE = {
@@ -95,6 +106,8 @@ class Renderer:
         facts = [f"- It is {prose(upgrade_phrase(node))}."]
         if traits := node.implements_traits:
             facts.append(f"- Implements {', '.join(map(code, traits))}.")
+        if node.shares_wasm_with:
+            facts.append(f"- {prose(sharing_phrase(node))}")
         if node.test_only:
             facts.append("- Only tests use it.")
         if node.external:
@@ -125,7 +138,7 @@ class Renderer:
         checks = [f"{prose(who_may_call(node))}."]
         for check in node.authority:
             key = f", kept in {self._links[check.key]}" if check.key in self._links else ""
-            when = "" if check.always else ", on some paths only"
+            when = "" if check.always else ", or another of these" if check.one_of else ", on some paths only"
             checks.append(f"- {code(check.who)} ({check.kind}){key}{when} at {code(check.path)}")
         facts = ["- Replaces the contract's code."] if node.upgrades else []
         if node.deploys:
@@ -137,11 +150,16 @@ class Renderer:
             f" at {code(call.path)}"
             for call in node.unknown_calls
         ]
+        facts += [
+            f"- Lets others call {code(call.method or 'any function')} at {code(call.address)} in the contract's name"
+            for call in node.authorized_calls
+        ]
         facts += [f"- Not seen through: {code(name)}" for name in node.not_seen_through]
         return [
             f"## Signature\n\n{code(signature(node))}",
             *_section("Authorization", checks),
             *_section("Also", facts),
+            *_section("Tests", [_test(each) for each in tests_of(self._snapshot, node)[:MAX_TESTS]]),
         ]
 
     def _storage(self, node: StorageNode) -> list[str]:
@@ -157,7 +175,8 @@ class Renderer:
     def _type(self, node: TypeNode | ErrorNode | EventNode) -> list[str]:
         fields = [] if isinstance(node, ErrorNode) else [f"- {code(str(each))}" for each in node.fields or ()]
         variants = [] if isinstance(node, EventNode) else [f"- {code(variant_text(v))}" for v in node.variants or ()]
-        return _section("Fields", fields) + _section("Variants", variants) + _section("Uses", self._types(node))
+        parts = _section("Topics and payload", [code(event_text(node))]) if isinstance(node, EventNode) else []
+        return parts + _section("Fields", fields) + _section("Variants", variants) + _section("Uses", self._types(node))
 
     def _types(self, node: Node) -> list[str]:
         used = [self._links[each] for each in node.used_types.values() if each in self._links]
@@ -204,6 +223,12 @@ def linked_ids(node: Node) -> list[str]:
     """The nodes that its note links to without an edge."""
     checks = node.authority if isinstance(node, FunctionNode) else []
     return [*node.used_types.values(), *[check.key for check in checks if check.key]]
+
+
+def _test(test: Test) -> str:
+    return f"- {code(test.command or test.case.name)}" + (
+        f", through {code(through)}" if (through := test.case.through) else ""
+    )
 
 
 def _label(node: Node) -> str:

@@ -18,13 +18,17 @@ from ...scanner.model import (
     DecisionNode,
     DocNode,
     Edge,
+    ErrorNode,
     FunctionNode,
     Graph,
     Node,
     ProjectNode,
     Provenance,
+    RaisesEdge,
     ScriptNode,
     StorageNode,
+    TestCase,
+    TestsEdge,
     TokenFlow,
     UnknownCall,
     only,
@@ -46,7 +50,7 @@ Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[tuple[Any, Any
 
 BATCH = 100  # new notes in one job
 MOST_NAMED = 5
-_Placed = TypeVar("_Placed", AuthCheck, UnknownCall, TokenFlow, BuildDifference)
+_Placed = TypeVar("_Placed", AuthCheck, UnknownCall, TokenFlow, BuildDifference, TestCase)
 
 
 class Report(NamedTuple):
@@ -134,6 +138,8 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: dict[str, str], rele
             # Its files are shown only at its source.
             remark = f"{edge.kind} {edge.note} {edge.label}"
             parts[edge.target] += remark.encode(errors="replace"), links[edge.source]
+            if isinstance(edge, TestsEdge) and edge.cases:
+                parts[edge.target] += line, lines.nodes[edge.source]
     for finding in snapshot.findings:
         parts.get(finding.node_id or "", []).append(compact(finding.to_json()))
     for node_id, text in sections.items():
@@ -178,6 +184,9 @@ def _node(node: Node) -> Node:
         node.summary = None if node.summary_from == "comment" else node.summary
         node.summary_from = node.end_line = None
         node.authority, node.unknown_calls = _records(node.authority), _records(node.unknown_calls)
+        node.authorized_calls = _records(node.authorized_calls)
+    elif isinstance(node, ErrorNode):
+        node.lines = {}
     elif isinstance(node, DocNode | DecisionNode | ScriptNode):
         node.content_hash = None
     return node
@@ -187,6 +196,10 @@ def _edge(edge: Edge) -> Edge:
     edge = structs.replace(edge, provenance=_trail(edge.provenance))
     if isinstance(edge, CallsEdge):
         edge.sites, edge.flows = None, edge.flows and _records(edge.flows)
+    elif isinstance(edge, RaisesEdge):
+        edge.sites = None
+    elif isinstance(edge, TestsEdge):
+        edge.cases = _records(edge.cases)
     return edge
 
 

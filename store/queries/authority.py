@@ -30,10 +30,16 @@ def authority_table(snapshot: Snapshot, contract_id: str) -> list[AuthorityRow]:
     return [authority_row(snapshot, function) for function in functions_of(snapshot, contract_id)]
 
 
+def in_one_wasm(snapshot: Snapshot, contracts: list[ContractNode]) -> list[ContractNode]:
+    """They, and those that share their storage and are replaced with them."""
+    ids = [*(each.id for each in contracts), *(other for each in contracts for other in each.shares_wasm_with)]
+    return only(ContractNode, map(snapshot.nodes.get, dict.fromkeys(ids)))
+
+
 def authority_row(snapshot: Snapshot, function: FunctionNode) -> AuthorityRow:
     writes = ends((link for link in links_from(snapshot, function.id, WritesEdge) if not link.edge.label), StorageNode)
     value = [move for move, _ in value_moved(snapshot, function)]
-    return AuthorityRow(function, who_may_call(function), writes, list(dict.fromkeys(value)), function.upgrades)
+    return AuthorityRow(function, who_may_call(function), writes, list(dict.fromkeys(value)), bool(function.upgrades))
 
 
 def who_may_call(function: FunctionNode) -> str:
@@ -75,5 +81,6 @@ def signer_keys(snapshot: Snapshot, function: FunctionNode) -> list[StorageNode]
 
 def gated_by(snapshot: Snapshot, key: StorageNode) -> list[FunctionNode]:
     """The entry points that ask for the signature of whoever `key` names."""
-    functions = functions_of(snapshot, key.contract)
+    contracts = in_one_wasm(snapshot, only(ContractNode, [snapshot.nodes.get(key.contract)]))
+    functions = [function for contract in contracts for function in functions_of(snapshot, contract.id)]
     return [f for f in functions if any(check.key == key.id for check in f.authority)]

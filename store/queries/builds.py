@@ -34,7 +34,7 @@ def differences(node: Node) -> list[str]:
 
 def may_upgrade(function: FunctionNode) -> bool:
     """In any build."""
-    return function.upgrades or any(each.upgrades for each in function.under_features)
+    return bool(function.upgrades) or any(each.upgrades for each in function.under_features)
 
 
 def may_be_upgraded(contract: ContractNode) -> bool:

@@ -37,6 +37,9 @@ def contract_row(snapshot: Snapshot, contract: ContractNode) -> Json:
         "tested_by": [test.path or test.title for test in snapshot.sources(contract.id, TestsEdge)][:20],
         "deployments": [_deployment(node) for node in snapshot.deployments_of(contract)],
         "total_functions": len(contract.functions),
+        "shares_wasm_with": contract.shares_wasm_with or None,
+        "unseen_exports": contract.unseen_exports or None,
+        "complete": None if contract.complete else False,
     }
     return {**without_none(row), "upgradeable": contract.upgradeable}
 
@@ -54,6 +57,9 @@ def function_row(snapshot: Snapshot, function: FunctionNode) -> Json:
         "writes": [key_name(key) for key in row.writes],
         "moves": row.value,
         "calls": calls_made(snapshot, function),
+        "authorized_calls": [
+            f"{call.method or 'any function'} at {call.address}" for call in function.authorized_calls
+        ],
         "upgrades": row.upgrades,
         "not_seen_through": function.not_seen_through,
         "features": function.features,
@@ -66,6 +72,7 @@ def function_row(snapshot: Snapshot, function: FunctionNode) -> Json:
         "auth_summary": row.who,
         "authorizes": [_subject(function, subject) for subject in function.auth_subjects],
         **without_empty(optional),
+        **({} if function.complete else {"complete": False, "upgrades": function.upgrades}),
     }
 
 
@@ -73,6 +80,7 @@ def _subject(function: FunctionNode, subject: AuthSubject) -> Json:
     """A parameter's signature keeps others out only if that parameter is also checked against a stored role."""
     roles = [check.who for check in function.authority if check.kind == "role"]
     is_role = any(re.match(rf"`?{re.escape(subject.expr)}(?!\w)", who) for who in roles)
-    gates = subject.origin in ("storage", "guard-macro") or is_role
+    is_untold = subject.origin == "unknown" or not function.complete
+    gates = subject.origin in ("storage", "guard-macro") or is_role or (None if is_untold else False)
     row = {"subject": subject.expr, "origin": subject.origin, "storage_key": subject.key}
     return {**without_none(row), "gates_callers": gates}

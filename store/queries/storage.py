@@ -6,6 +6,11 @@ from .links import ends, links_to, touched
 from .wording import key_name, place
 
 TIERS = ("instance", "persistent", "temporary")
+_EXTENDED = {
+    True: "Its TTL is extended",
+    False: "No TTL extension was seen",
+    None: "No TTL extension was seen, but some code was not seen through",
+}
 
 
 def keys_of(snapshot: Snapshot, contracts: list[ContractNode]) -> list[StorageNode]:
@@ -22,16 +27,16 @@ def type_held(snapshot: Snapshot, key: StorageNode) -> TypeNode | None:
     return snapshot.get(key.types.get(key.value_type or ""), TypeNode)
 
 
-def is_extended(snapshot: Snapshot, key: StorageNode) -> bool:
-    """Instance keys share one entry, which lives as long as the contract's instance."""
+def is_extended(snapshot: Snapshot, key: StorageNode) -> bool | None:
+    """None if unseen code may extend it. Instance keys share one entry, which lives as long as the contract's."""
     contract = snapshot.get(key.contract, ContractNode)
     with_instance = key.durability == "instance" and contract and contract.extends_instance
-    return bool(key.has_ttl_extension or with_instance)
+    return True if with_instance else key.has_ttl_extension
 
 
 def lifetime(snapshot: Snapshot, key: StorageNode) -> str:
     tier = key.durability
-    seen = "Its TTL is extended" if is_extended(snapshot, key) else "No TTL extension was seen"
+    seen = _EXTENDED[is_extended(snapshot, key)]
     if tier == "temporary":
         return f"{seen}. Once it expires it is gone, and reads as absent"
     archived = "The instance is archived" if tier == "instance" else "It is archived"
@@ -40,17 +45,19 @@ def lifetime(snapshot: Snapshot, key: StorageNode) -> str:
 
 def key_row(snapshot: Snapshot, key: StorageNode) -> Json:
     extended, tier = is_extended(snapshot, key), key.durability
-    return without_none(
+    row = without_none(
         {
             "id": key.id,
             "key": key_name(key),
             "durability": tier,
             "value_type": key.value_type,
-            "ttl_extended": extended,
-            "can_expire": tier == "persistent" and not extended,  # a released meaning: "is left to be archived"
             "can_be_lost": tier == "temporary",
             "source": place(key.path, key.line),
             "read_by": [function.title for function in ends(links_to(snapshot, key.id, ReadsEdge))],
             "written_by": [function.title for function in ends(links_to(snapshot, key.id, WritesEdge))],
+            "complete": None if key.complete else False,
         }
     )
+    # A released meaning: "is left to be archived".
+    can_expire = tier == "persistent" and (None if extended is None else not extended)
+    return {**row, "ttl_extended": extended, "can_expire": can_expire}

@@ -29,6 +29,7 @@ from ...scanner.model import (
     ServedEdge,
     StorageNode,
     TaskNode,
+    TestNode,
     TypeNode,
     WritesEdge,
 )
@@ -52,13 +53,25 @@ from .links import Link, calls_to, functions_of, links, links_from, links_to, to
 from .lookup import side_role
 from .statements import Fact, Section, at_link, at_node, of_finding
 from .storage import keys_of, lifetime, type_held
-from .value import address_origin, movements, possibly, raisers, unidentified_calls, value_moved
+from .tests import tested_by, tests_in
+from .value import (
+    address_origin,
+    may_also_move,
+    movements,
+    possibly,
+    raised_at,
+    raisers,
+    unidentified_calls,
+    value_moved,
+)
 from .wording import (
+    event_text,
     full_label,
     holding,
     key_name,
     label,
     one_line,
+    sharing_phrase,
     short_id,
     signature,
     some,
@@ -77,9 +90,11 @@ def story(snapshot: Snapshot, node: Node) -> list[Section]:
     for title, facts in (own or _plain(node)).items():
         chapters.setdefault(title, []).extend(facts)
     chapters["About"] += _builds(node, chapters["About"])
+    if isinstance(node, TestNode):
+        chapters["Test functions"] = tests_in(snapshot, node)
     chapters["Findings"] = [of_finding(finding) for finding in ranked(findings_on(snapshot, node))]
     for link in links(snapshot, node.id):
-        if not own or link.label in _CONTEXT:
+        if (not own or link.label in _CONTEXT) and not (link.label == "tested by" and isinstance(node, FunctionNode)):
             chapters.setdefault(link.label.capitalize(), []).append(at_link(link_label(link), link))
     return [Section(title, facts) for title, facts in chapters.items() if facts]
 
@@ -139,10 +154,14 @@ def _function(snapshot: Snapshot, function: FunctionNode) -> Chapters:
         "Writes": _accesses(links_from(snapshot, function.id, WritesEdge)),
         "Extends": _named(links_from(snapshot, function.id, ExtendsEdge)),
         "Calls": [*map(_call, calls), *_unidentified([function])],
-        "Moves": [at_link(move, link) for move, link in value_moved(snapshot, function)],
-        "Emits": _named(links_from(snapshot, function.id, EmitsEdge)),
-        "Raises": [at_link(_raised(link), link) for link in links_from(snapshot, function.id, RaisesEdge)],
+        "Moves": [at_link(move, link) for move, link in value_moved(snapshot, function)]
+        + may_also_move(snapshot, [function]),
+        "Emits": [
+            at_link(_emitted(link.node, link.edge), link) for link in links_from(snapshot, function.id, EmitsEdge)
+        ],
+        "Raises": [fact for link in links_from(snapshot, function.id, RaisesEdge) for fact in _raised(link)],
         "Called by": [at_link(possibly(link) + label(link.node), link) for link in calls_to(snapshot, function)],
+        "Tested by": tested_by(snapshot, function),
         "Not seen through": [Fact(f"{some(unseen, 20)}: may also sign or touch storage")] if unseen else [],
     }
 
@@ -193,10 +212,14 @@ def _unidentified(functions: list[FunctionNode]) -> list[Fact]:
     return facts
 
 
-def _raised(link: Link[RaisesEdge]) -> str:
+def _emitted(event: Node, edge: EmitsEdge) -> str:
+    return event_text(event, edge) if isinstance(event, EventNode) else event.title
+
+
+def _raised(link: Link[RaisesEdge]) -> list[Fact]:
     codes = {each.name: each.code for each in link.node.variants} if isinstance(link.node, ErrorNode) else {}
-    variants = [f"{name} = {codes[name]}" if name in codes else name for name in link.edge.variants]
-    return link.node.title + (f": {', '.join(variants)}" if variants else "")
+    told = {name: f"{name} = {codes[name]}" if name in codes else name for name in link.edge.variants}
+    return [at_link(f"{link.node.title}: {told[name]}", placed) for name, placed in raised_at(link)]
 
 
 def _contract(snapshot: Snapshot, contract: ContractNode) -> Chapters:
@@ -205,6 +228,10 @@ def _contract(snapshot: Snapshot, contract: ContractNode) -> Chapters:
     if side_role(contract):
         about.append(Fact(f"It is {side_role(contract)}."))
     about += _plain(contract)["About"] + [Fact(f"Its code: {upgrade_phrase(contract)}")]
+    if contract.shares_wasm_with:
+        about.append(Fact(sharing_phrase(contract), contract.shares_wasm_with[0]))
+    if contract.unseen_exports:
+        about.append(Fact(f"It may export more functions, from {some(contract.unseen_exports)}."))
     if contract.implements_traits:
         about.append(Fact(f"Implements {some(contract.implements_traits, 20)}"))
     functions = [row.function for row in table]
@@ -221,7 +248,7 @@ def _contract(snapshot: Snapshot, contract: ContractNode) -> Chapters:
             _call(link) for link in links_to(snapshot, contract.id, CallsEdge) if isinstance(link.node, FunctionNode)
         ],
         "Tokens": [at_node(token_use(asset), asset) for asset in touched(snapshot, [contract], AssetNode)],
-        "Emits": [at_node(event.title, event) for event in touched(snapshot, [contract], EventNode)],
+        "Emits": [at_node(event_text(event), event) for event in touched(snapshot, [contract], EventNode)],
         "Raises": [at_node(error.title, error) for error in touched(snapshot, [contract], ErrorNode)],
     }
 
@@ -269,9 +296,21 @@ def _asset(snapshot: Snapshot, asset: AssetNode) -> Chapters:
     }
 
 
-def _error_variant(variant: ErrorCode, raised_by: list[str]) -> Fact:
+def _event(snapshot: Snapshot, event: EventNode) -> Chapters:
+    def emitter(link: Link[EmitsEdge]) -> Fact:
+        own = "" if link.edge.topics is None else f": {event_text(event, link.edge)}"
+        return at_link(label(link.node) + own, link)
+
+    return {
+        "About": [at_node(event_text(event), event), *_plain(event)["About"]],
+        "Emitted by": [*map(emitter, links_to(snapshot, event.id, EmitsEdge))],
+    }
+
+
+def _error_variant(error: ErrorNode, variant: ErrorCode, raised_by: list[str]) -> Fact:
     raised = f"raised by {some(raised_by, 12)}" if raised_by else "no entry point was seen to raise it"
-    return Fact(f"{variant.name} = {variant.code}: {raised}")
+    line = error.lines.get(variant.name)
+    return Fact(f"{variant.name} = {variant.code}: {raised}", None, error.path if line else None, line)
 
 
 def _error(snapshot: Snapshot, error: ErrorNode) -> Chapters:
@@ -279,7 +318,7 @@ def _error(snapshot: Snapshot, error: ErrorNode) -> Chapters:
     if error.deployed_mismatch:
         about.append(Fact(error.deployed_mismatch))
     by_variant = raisers(snapshot, error)
-    variants = [_error_variant(each, by_variant.get(each.name, [])) for each in error.variants]
+    variants = [_error_variant(error, each, by_variant.get(each.name, [])) for each in error.variants]
     return {"About": about, "Variants": variants}
 
 
@@ -297,7 +336,7 @@ def _plain(node: Node) -> Chapters:
     about = [one_line(text, 600) for text in (node.summary, body) if text]
     if isinstance(node, ContractNode | DeploymentNode):
         about += describe(node)
-    fields = [Fact(str(each)) for each in node.fields or ()] if isinstance(node, TypeNode | EventNode) else []
+    fields = [Fact(str(each)) for each in node.fields or ()] if isinstance(node, TypeNode) else []
     return {"About": [Fact(text) for text in dict.fromkeys(about)], "Fields": fields}
 
 
@@ -365,6 +404,8 @@ def _own_chapters(snapshot: Snapshot, node: Node) -> Chapters | None:
             return _asset(snapshot, node)
         case ErrorNode():
             return _error(snapshot, node)
+        case EventNode():
+            return _event(snapshot, node)
         case TypeNode():
             return _type(snapshot, node)
         case FeatureNode():

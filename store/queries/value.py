@@ -21,7 +21,8 @@ from ...scanner.model import (
 )
 from ..snapshot import Snapshot
 from .links import Link, at_method, callees, ends, links_from, links_to, placed, touched
-from .wording import label, place, short_id
+from .statements import Fact
+from .wording import label, place, short_id, some
 
 _ORIGINS = {
     "param": "chosen by the caller",
@@ -61,7 +62,7 @@ def value_moved(snapshot: Snapshot, function: FunctionNode) -> list[tuple[str, L
 
 
 def possibly(call: Link[CallsEdge]) -> str:
-    """Where several contracts implement the client's trait, the source does not say which is called."""
+    """Several contracts implement the client's trait, or one only fits it: the source does not say which is called."""
     return "possibly " if call.edge.possible else ""
 
 
@@ -80,7 +81,34 @@ def _flow(flow: TokenFlow) -> str:
     direction = f" {flow.direction}" if flow.direction in ("in", "out") else ""
     sender = f" from `{flow.sender}`" if flow.sender and flow.direction != "out" else ""
     recipient = f" to `{flow.recipient}`" if flow.recipient and flow.direction != "in" else ""
-    return flow.method + direction + sender + recipient
+    return flow.method + direction + sender + recipient + " (authorized for a contract that it calls)" * flow.authorized
+
+
+def may_also_move(snapshot: Snapshot, functions: list[FunctionNode]) -> list[Fact]:
+    """Where value may move out of sight, so that no list of movements passes for the whole."""
+    facts: list[Fact] = []
+    for function in functions:
+        for call in function.authorized_calls:
+            what = f"`{call.method}`" if call.method else "any function"
+            text = f"{label(function)} lets others call {what} at `{call.address}` in the contract's name"
+            facts.append(Fact(f"{text}, which may move its funds", function.id, call.path, call.line))
+    if outside := some((name for function in functions for name in calls_out_of_sight(snapshot, function)), 12):
+        facts.append(Fact(f"Value may also move inside calls to contracts whose source is not here: {outside}"))
+    if hidden := some(name for function in functions for name in function.not_seen_through):
+        facts.append(Fact(f"Value may also move in code that was not seen through: {hidden}"))
+    return facts
+
+
+def calls_out_of_sight(snapshot: Snapshot, function: FunctionNode) -> list[str]:
+    """Its calls to contracts whose code is unknown, also those that it makes through the project's other contracts."""
+    names: list[str] = []
+    for caller in only(
+        FunctionNode, map(snapshot.nodes.get, [function.id, *reached([function.id], partial(callees, snapshot))])
+    ):
+        calls = (link for link in links_from(snapshot, caller.id, CallsEdge) if link.node.is_external)
+        names += [f"{label(link.node)}.{method}" for link in calls for method in link.edge.methods]
+        names += [f"{call.method or 'any function'} at `{call.address}`" for call in caller.unknown_calls]
+    return list(dict.fromkeys(names))
 
 
 def asset_row(snapshot: Snapshot, asset: AssetNode) -> Json:
@@ -114,11 +142,17 @@ def error_row(snapshot: Snapshot, error: ErrorNode, within: list[ContractNode] |
         "id": error.id,
         "name": error.title,
         "source": place(error.path, error.line),
-        "variants": to_builtins(error.variants),
+        "variants": [to_builtins(each) | without_none({"line": error.lines.get(each.name)}) for each in error.variants],
         "deployed_abi_check": error.deployed_check or "not-checked",
         "disagrees_with_deployed": error.deployed_mismatch,
         "raised_by": list(dict.fromkeys(function.title for function in raising)),
     }
+
+
+def raised_at(link: Link[RaisesEdge]) -> list[tuple[str, Link[RaisesEdge]]]:
+    """Each variant, with the link at the line that raises it."""
+    sites = link.edge.sites or {}
+    return [(name, placed(link, *sites.get(name, (None, None)))) for name in link.edge.variants]
 
 
 def raisers(snapshot: Snapshot, error: ErrorNode) -> dict[str, list[str]]:

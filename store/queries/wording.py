@@ -3,7 +3,17 @@
 from collections.abc import Iterable
 
 from ...base.features import label_words
-from ...scanner.model import AssetNode, ContractNode, EnumVariant, FunctionNode, Labelled, Node, StorageNode
+from ...scanner.model import (
+    AssetNode,
+    ContractNode,
+    EmitsEdge,
+    EnumVariant,
+    EventNode,
+    FunctionNode,
+    Labelled,
+    Node,
+    StorageNode,
+)
 from ..text import shortened
 
 NO_CONTRACT = "No Soroban contract was found in this folder."
@@ -54,6 +64,23 @@ def signature(function: FunctionNode) -> str:
 def variant_text(variant: EnumVariant) -> str:
     payload = f"({', '.join(variant.payload)})" if variant.payload else ""
     return variant.name + payload + (f" = {variant.code}" if variant.code is not None else "")
+
+
+def event_text(event: EventNode, emitted: EmitsEdge | None = None) -> str:
+    """`(pool, swap, <to: Address>) with amount: i128`, as the event has it or as one function emits it."""
+    told = emitted if emitted and emitted.topics is not None else event
+    payload = f" with {', '.join(told.payload)}" if told.payload else ""
+    if not event.complete:
+        return f"{event.title} (first topic {event.topic}; the rest is in a library whose source is not here)"
+    return f"{event.title + ' ' if event.crate else ''}({', '.join(told.topics or ())}){payload}"
+
+
+def sharing_phrase(contract: ContractNode) -> str:
+    """Empty for a contract that has its Wasm to itself."""
+    others = some(map(short_id, contract.shares_wasm_with))
+    return (
+        others and f"It is one Wasm with {others}: they have one address and one storage, and an upgrade replaces all."
+    )
 
 
 def labelled(text: str, subject: Labelled) -> str:

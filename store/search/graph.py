@@ -138,7 +138,7 @@ def _words(node: Node) -> tuple[list[object], list[object]]:
         case ErrorNode():
             return [], [node.variants]
         case EventNode():
-            return [node.topic], [node.fields]
+            return [each for each in node.topics if not each.startswith("<")], [node.topics, node.payload]
         case AssetNode():
             return [], [node.methods]
         case _:

@@ -40,7 +40,7 @@ def test_a_stored_index_comes_back_byte_for_byte(path):
 
 def test_unknown_is_null_and_unset_is_left_out():
     contract = ContractNode("contract:a", "a", external=True)
-    assert contract.data_json() == {"external": True, "functions": [], "upgradeable": None}
+    assert contract.data_json() == {"external": True, "functions": [], "extendsInstance": None, "upgradeable": None}
     assert DefinesEdge("a", "b").to_json() == {"from": "a", "to": "b", "kind": "defines", "provenance": []}
 
 

@@ -14,13 +14,14 @@ from ....store.queries.links import functions_of, touched
 from ....store.queries.lookup import find_contracts
 from ....store.queries.overview import entry_contracts, overview
 from ....store.queries.storage import is_extended, key_row, keys_of
-from ....store.queries.value import asset_row, error_row, errors_of
+from ....store.queries.value import asset_row, error_row, errors_of, may_also_move
 from ....store.queries.wording import NO_CONTRACT, label, some
 from ....store.snapshot import Snapshot
 from ...pipeline.rescan import scanned
 from .. import shapes
 from ..replies import READ_ONLY, Cursor, clipped, grouped, note, page, paged
 
+MOST_CAVEATS = 12
 ContractName = Annotated[str | None, Field(description="a contract's name, id or crate")]
 
 
@@ -46,12 +47,13 @@ def register(server: MCPServer, project: Project) -> None:
         """Storage keys with tier, value type, readers and writers. can_expire: persistent and never extended, so it
         is archived and costs a restore. can_be_lost: temporary, so it reads as absent once expired."""
         snapshot = scanned(project)
+        contracts = find_contracts(snapshot, contract)
         keys = [
             key
-            for key in keys_of(snapshot, find_contracts(snapshot, contract))
+            for key in keys_of(snapshot, contracts)
             if durability in (None, key.durability) and not (missing_ttl_only and _is_kept(snapshot, key))
         ]
-        remark = note(snapshot, None if keys else "No storage key matches.")
+        remark = note(snapshot, None if keys else "No storage key matches.") | _partial(contracts)
         return cast("shapes.Layout", paged("keys", [key_row(snapshot, key) for key in keys], cursor, **remark))
 
     @server.tool(annotations=READ_ONLY)
@@ -65,14 +67,24 @@ def register(server: MCPServer, project: Project) -> None:
         within = contracts if contract else None
         entries = assets + [("errors", error_row(snapshot, error, within)) for error in errors]
         rest = {"total_assets": len(assets), "total_errors": len(errors)}
-        remark = note(snapshot, None if assets else "No call to a token was seen.")
+        remark = note(snapshot, None if assets else "No call to a token was seen.") | _partial(contracts)
+        functions = [function for each in contracts for function in functions_of(snapshot, each.id)]
+        if not cursor and (unseen := may_also_move(snapshot, functions)):
+            remark |= {"may_also_move": [fact.text for fact in unseen[-MOST_CAVEATS:]]}
         return cast(
             "shapes.Surface", page(entries, cursor, lambda some: grouped(some, "assets", "errors") | rest | remark)
         )
 
 
+def _partial(contracts: list[ContractNode]) -> Json:
+    """Says so where a list may lack what unseen code does. An outside contract counts only if it was asked for."""
+    asked = [each for each in contracts if not each.external] or contracts
+    names = [label(each) for each in asked if not each.complete]
+    return {"complete": False, "not_seen_in_full": names[:60]} if names else {}
+
+
 def _is_kept(snapshot: Snapshot, key: StorageNode) -> bool:
-    return key.durability != "persistent" or is_extended(snapshot, key)
+    return key.durability != "persistent" or bool(is_extended(snapshot, key))
 
 
 def _contracts(snapshot: Snapshot, name: str | None, cursor: str | None) -> Json:

@@ -24,6 +24,7 @@ from ....store.queries.authority import (
     authority_row,
     authority_table,
     calls_made,
+    in_one_wasm,
     in_other_builds,
     setters,
     signer_keys,
@@ -163,7 +164,10 @@ def _as_text(value: object) -> str:
 
 
 def _who_can_upgrade(model: Model, node: Node) -> list[Block]:
-    upgrading = [function for function in functions_of(model.snapshot, node.id) if may_upgrade(function)]
+    contracts = in_one_wasm(model.snapshot, [node]) if isinstance(node, ContractNode) else []
+    upgrading = [
+        each for contract in contracts for each in functions_of(model.snapshot, contract.id) if may_upgrade(each)
+    ]
     entries = tuple(_upgrade_entry(model, authority_row(model.snapshot, function)) for function in upgrading)
     return [Heading("Who can upgrade it"), Fields(entries)] if entries else []
 

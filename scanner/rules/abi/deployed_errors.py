@@ -50,7 +50,8 @@ def check(subject: Deployed) -> Iterator[Finding]:
     source, deployment, interface = subject
     for error, told in mismatches(source, interface):
         if told:
-            evidence = source.evidence(source.uses(error, RaisesEdge), "raises it")
+            moved = [each.name for each in error.variants if f"`{each.name}`" in told]
+            evidence = source.raised(source.uses(error, RaisesEdge), moved)
             message = f"`{error.title}` differs from {deployment.title}: {told}."
             harms = {each: each for each in told.split(", ")}
             yield replace(RULE.finding(error, message, evidence, deployment.id), harms=harms)

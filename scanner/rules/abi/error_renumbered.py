@@ -35,7 +35,7 @@ def check(upgrade: Upgrade) -> Iterator[Finding]:
         message = f"`{now.title}` has been renumbered since {upgrade.baseline}: {', '.join(harms.values())}."
         message += f" Callers of {named(new.users(raises))} would misread the failure." if raises else ""
         about = "" if was.id == now.id else was.id
-        yield replace(RULE.finding(now, message, new.evidence(raises, "raises it"), about), harms=harms)
+        yield replace(RULE.finding(now, message, new.raised(raises, moved), about), harms=harms)
 
 
 def renumbered(old: list[ErrorCode], new: list[ErrorCode]) -> dict[str, tuple[int, int]]:

@@ -1,11 +1,16 @@
 """Edges to other contracts and to tokens."""
 
+from dataclasses import replace
+from typing import cast
+
 from ...flow.effects import Effect
 from ...flow.sources import known_options
-from ...flow.steps import Invoke, Movement
+from ...flow.steps import Authorize, Invoke, Movement
 from ...flow.terms import THIS, Term
 from ...model import AssetNode, CallsEdge, Graph, TokenFlow, UnknownCall, source
 from ..contract import Contract, Entry
+from ..sdk.authorized import authorized_calls
+from ..sdk.clients import movement_of
 from .edges import Edges
 
 
@@ -17,11 +22,12 @@ def add_calls(graph: Graph, contract: Contract) -> None:
             call = effect.step
             kind = call.token
             targets = [] if kind else contract.directory.targets(call.client, call.method)
+            interface = None if kind else contract.directory.interface_matched(call.client)
             for address in known_options(call.address):
-                if kind or call.movement:
+                if kind or call.movement or (_approval(call) and not targets):
                     _add_asset(graph, contract, edges, effect, address, kind)
                 elif not targets:
-                    _add_unknown(entry, effect, address)
+                    _add_unknown(entry.node.unknown_calls, contract, effect, address)
                 for target in targets:
                     if target.external:
                         graph.add(target)
@@ -29,8 +35,29 @@ def add_calls(graph: Graph, contract: Contract) -> None:
                     whole = CallsEdge(contract.node.id, target.id, provenance=edge.provenance)
                     for each in edge, between_contracts.setdefault(target.id, whole):
                         _note_call(each, contract, effect, address)
-                        each.possible |= len(targets) > 1
+                        each.possible |= len(targets) > 1 or interface is not None
+                        each.interface = None if target.external else each.interface or interface
+        _add_authorized(graph, entry, edges)
     graph.edges += between_contracts.values()
+
+
+def _add_authorized(graph: Graph, entry: Entry, edges: Edges) -> None:
+    for authorizing in entry.of(Authorize):
+        for call in authorized_calls(authorizing.step):
+            effect = cast("Effect[Invoke]", replace(authorizing, step=call, exact=call))
+            for address in known_options(call.address):
+                if call.movement or _approval(call):
+                    _add_asset(graph, entry.contract, edges, effect, address, None, is_authorized=True)
+                else:
+                    _add_unknown(entry.node.authorized_calls, entry.contract, effect, address)
+
+
+def _approval(call: Invoke) -> Movement | None:
+    """An allowance moves nothing yet, but lets the spender take the tokens."""
+    if call.method != "approve" or len(call.arguments) != 4 or not movement_of("transfer", call.arguments[:3]):
+        return None
+    owner, spender, amount, _ = call.arguments
+    return Movement("approve", owner, owner, spender, amount)
 
 
 def _origin(contract: Contract, address: Term) -> tuple[str, str | None]:
@@ -55,22 +82,29 @@ def _note_call(edge: CallsEdge, contract: Contract, effect: Effect[Invoke], addr
     edge.note = f"{methods} at {place}{addresses}"
 
 
-def _add_unknown(entry: Entry, effect: Effect[Invoke], address: Term) -> None:
-    origin, key = _origin(entry.contract, address)
+def _add_unknown(calls: list[UnknownCall], contract: Contract, effect: Effect[Invoke], address: Term) -> None:
+    origin, key = _origin(contract, address)
     call = UnknownCall(
         method=effect.step.method,
-        address=entry.contract.describe(address),
+        address=contract.describe(address),
         address_origin=origin,
         address_key=key,
         path=effect.site.path,
         line=effect.site.line,
     )
-    if call not in entry.node.unknown_calls:
-        entry.node.unknown_calls.append(call)
+    if call not in calls:
+        calls.append(call)
 
 
 def _add_asset(
-    graph: Graph, contract: Contract, edges: Edges, effect: Effect[Invoke], address: Term, kind: str | None
+    graph: Graph,
+    contract: Contract,
+    edges: Edges,
+    effect: Effect[Invoke],
+    address: Term,
+    kind: str | None,
+    *,
+    is_authorized: bool = False,
 ) -> None:
     call, (origin, key), place = effect.step, _origin(contract, address), contract.describe(address)
     client = "StellarAsset" if kind == "stellar-asset" else "Token"
@@ -91,8 +125,9 @@ def _add_asset(
     edge = edges.to(node.id, CallsEdge, effect)
     _note_call(edge, contract, effect, address)
     edge.flows = edge.flows or []
-    if call.movement and effect.commits:
-        flow = _flow(contract, call.movement)
+    if (movement := call.movement or _approval(call)) and effect.commits:
+        flow = _flow(contract, movement)
+        flow.authorized = is_authorized
         flow.path, flow.line = effect.site
         if not any(_covers(each, flow) for each in edge.flows):
             edge.flows.append(flow)
@@ -100,7 +135,11 @@ def _add_asset(
 
 def _covers(known: TokenFlow, flow: TokenFlow) -> bool:
     same_parties = flow.sender in (None, known.sender) and flow.recipient in (None, known.recipient)
-    return same_parties and (known.method, known.direction) == (flow.method, flow.direction)
+    return same_parties and (known.method, known.direction, known.authorized) == (
+        flow.method,
+        flow.direction,
+        flow.authorized,
+    )
 
 
 def _flow(contract: Contract, movement: Movement) -> TokenFlow:

@@ -1,14 +1,11 @@
 """Everything that one contract adds to the graph."""
 
 from ...flow.effects import Effect
-from ...flow.sources import options
-from ...flow.steps import Emit, Fail, Unseen, Upgrade
-from ...flow.terms import Const, Items, Record, Tagged, Term
+from ...flow.steps import Fail, Unseen, Upgrade
+from ...flow.terms import Tagged
 from ...model import (
     ContractNode,
     DefinesEdge,
-    EmitsEdge,
-    EventNode,
     Graph,
     ImportsEdge,
     RaisesEdge,
@@ -20,12 +17,11 @@ from ..authority import Gates
 from ..contract import Contract, Entry
 from ..directory import item_id, wasm_path
 from .calls import add_calls
-from .declarations import declaration_node, kind_of, topic_of
+from .declarations import declaration_node, kind_of
 from .edges import Edges
+from .events import add_events
 from .functions import describe_function
 from .storage import add_storage
-
-_COMPUTED = "<computed>"
 
 
 def add_contract(graph: Graph, contract: Contract, gates: Gates, crate: LoadedCrate, test_only: bool) -> None:
@@ -34,8 +30,10 @@ def add_contract(graph: Graph, contract: Contract, gates: Gates, crate: LoadedCr
         describe_function(entry, gates)
         graph.add(entry.node)
         graph.edges.append(DefinesEdge(contract.node.id, entry.node.id, provenance=entry.node.provenance))
-        _add_events_and_errors(graph, entry)
-    add_storage(graph, contract)
+        add_events(graph, entry)
+        _add_errors(graph, entry)
+    if contract is contract.wasm[0]:
+        add_storage(graph, contract)
     add_calls(graph, contract)
     for call in (call for each in crate.closure() for call in each.unexpanded if call.name == "contractimport"):
         for target in contract.directory.imported(call):
@@ -48,7 +46,9 @@ def add_contract(graph: Graph, contract: Contract, gates: Gates, crate: LoadedCr
 
 def _describe_contract(node: ContractNode, contract: Contract, crate: LoadedCrate, test_only: bool) -> None:
     declared, count = contract.declared, len(contract.entries)
+    others = [each for each in contract.wasm if each is not contract]
     upgraders = [entry.name for entry in contract.entries if entry.of(Upgrade)]
+    upgraders += [f"{each.label}.{entry.name}" for each in others for entry in each.entries if entry.of(Upgrade)]
     node.summary = declared.struct.doc or f"A contract with {count} exported function{'' if count == 1 else 's'}."
     node.provenance = [source(*declared.struct.origin[:2])]
     unseen = [
@@ -60,27 +60,20 @@ def _describe_contract(node: ContractNode, contract: Contract, crate: LoadedCrat
     node.implements_traits = list(dict.fromkeys(impl.trait.path[-1] for impl in declared.traits if impl.trait))
     node.upgrade_fn = upgraders[0] if upgraders else None
     node.upgrade_fns = upgraders
-    node.extends_instance = None in contract.extenders
+    node.complete = contract.is_seen_whole
+    unless_seen = False if contract.is_seen_whole else None
+    node.extends_instance = None in contract.extenders or unless_seen
+    node.shares_wasm_with = [each.node.id for each in others]
     node.sdk_version = crate.manifest.sdk_version
     node.test_only = test_only
     node.unseen_exports = list(declared.unseen)
     node.hidden_by = sorted(set(declared.unseen.values()))
     node.not_seen_through = unseen
-    node.upgradeable = True if upgraders else None if unseen else False
+    node.upgradeable = bool(upgraders) or unless_seen
 
 
-def _add_events_and_errors(graph: Graph, entry: Entry) -> None:
+def _add_errors(graph: Graph, entry: Entry) -> None:
     edges, labels = Edges(graph, entry), entry.contract.directory.labels
-    for effect in entry.of(Emit):
-        if declared := effect.step.declared:
-            if declared.module.crate.is_library:
-                graph.add(declaration_node(declared, labels))
-            edges.to(item_id("event", declared, labels), EmitsEdge, effect).topic = topic_of(declared)
-            continue
-        for topic in _names(effect.step.topics):
-            event_id, origin = f"event:{entry.contract.label}.{topic}", [source(*effect.site)]
-            event = EventNode(event_id, topic, *effect.site, provenance=origin, topic=topic)
-            edges.to(graph.add(event).id, EmitsEdge, effect)
     by_enum: dict[Enum, list[tuple[str, Effect[Fail]]]] = {}
     for effect in entry.all(Fail):
         if isinstance(error := effect.step.error, Tagged) and isinstance(error.tag, Variant):
@@ -92,21 +85,7 @@ def _add_events_and_errors(graph: Graph, entry: Entry) -> None:
             nearest = min((effect for _, effect in raised), key=lambda effect: len(effect.chain))
             edge, names = edges.to(item_id("error", enum, labels), RaisesEdge, nearest), {name for name, _ in raised}
             edge.variants = [variant.name for variant in enum.variants if variant.name in names]
+            nearest_last = sorted(raised, key=lambda each: (len(each[1].chain), each[1].position), reverse=True)
+            sites = {name: (effect.site.path, effect.site.line) for name, effect in nearest_last}
+            edge.sites = {name: sites[name] for name in edge.variants}
             edge.note = ", ".join([f"`{name}`" for name in edge.variants])
-
-
-def _names(topics: Term) -> list[str]:
-    """The name of an event is its first topic that is a literal."""
-    names: list[str] = []
-    possible = [each for each in options(topics) if not isinstance(each, Items) or each.elements]
-    for option in possible:
-        parts = option.parts() if isinstance(option, Record | Items) else [option]
-        literals = (found for part in parts if all(found := [_literal(each) for each in options(part)]))
-        names += next(literals, [_COMPUTED])
-    return list(dict.fromkeys(names)) or [_COMPUTED]
-
-
-def _literal(term: Term) -> str:
-    if isinstance(term, Tagged) and isinstance(term.tag, Variant):
-        return term.tag.name
-    return term.value if isinstance(term, Const) and isinstance(term.value, str) else ""

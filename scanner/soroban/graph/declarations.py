@@ -18,7 +18,7 @@ from ...rust.modules import LoadedCrate
 from ...rust.syntax import snake_case
 from ...rust.types import Type, resolve_type
 from ..directory import item_id
-from ..sdk.events import fixed_topics
+from ..sdk.events import fixed_topics, topic_fields
 
 KINDS = ("type", "error", "event")
 
@@ -56,8 +56,13 @@ def declaration_node(item: Item, labels: dict[str, str]) -> Node:
     variants = item.variants if isinstance(item, Enum) else []
     if kind == "error":
         node = ErrorNode(node_id, item.name, variants=[ErrorCode(each.name, code=_code(each)) for each in variants])
+        node.lines = {} if crate.is_library else {each.name: each.origin.line for each in variants}
     elif kind == "event":
         node = EventNode(node_id, item.name, fields=fields, topic=topic_of(item))
+        marked = topic_fields(item) if isinstance(item, Struct) else []
+        node.topics = [*fixed_topics(item), *(f"<{each}>" for each in fields or () if each.name in marked)]
+        node.payload = [str(each) for each in fields or () if each.name not in marked]
+        node.complete = not crate.is_library  # a sketch does not say which fields are topics
     elif fields is not None:
         shape = "tuple" if any(each.name.isdigit() for each in fields) else "struct"
         node = TypeNode(node_id, item.name, fields=fields, shape=shape, types=type_ids(used, labels))

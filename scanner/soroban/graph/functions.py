@@ -11,6 +11,7 @@ from ...model import AuthCheck, AuthSubject, NamedType, code_hash, source
 from ...rust.items import Function
 from ..authority import Authority, Gates
 from ..contract import Entry
+from ..preconditions import preconditions
 from ..results import Referral
 from ..wording import who_must_sign
 from .declarations import type_ids
@@ -45,12 +46,14 @@ def describe_function(entry: Entry, gates: Gates) -> None:
     node.params = [NamedType(each.name, each.written) for each in body.parameters]
     node.returns = body.written_returns
     node.types = type_ids([body.returns, *(each.type for each in body.parameters)], contract.directory.labels)
-    node.requires_auth = bool(entry.signers)
+    node.complete = not entry.all(Unseen)
+    unless_seen = None if entry.of(Unseen) else False
+    node.requires_auth = bool(entry.signers) or unless_seen
     node.auth_subjects = _subjects(entry)
     node.authority = [_auth_check(entry, each) for each in authority]
     node.auth_summary = _summary(entry, authority, gates)
-    node.upgrades = bool(entry.of(Upgrade))
-    node.deploys = bool(entry.of(Deploy))
+    node.upgrades = bool(entry.of(Upgrade)) or unless_seen
+    node.deploys = bool(entry.of(Deploy)) or unless_seen
     node.not_seen_through = sorted({effect.step.name for effect in entry.all(Unseen)})
     node.hidden_by = hidden_by(entry)
     node.inherited = inherited.name if inherited else None
@@ -77,7 +80,16 @@ def _subjects(entry: Entry) -> list[AuthSubject]:
 def _auth_check(entry: Entry, authority: Authority) -> AuthCheck:
     key = authority.key and entry.contract.key_id(authority.key)
     path, line = authority.site
-    return AuthCheck(kind=authority.kind, who=authority.who, key=key, always=authority.always, path=path, line=line)
+    return AuthCheck(
+        kind=authority.kind,
+        who=authority.who,
+        key=key,
+        against=authority.against,
+        always=authority.always,
+        one_of=authority.one_of,
+        path=path,
+        line=line,
+    )
 
 
 def referrals(entry: Entry) -> Iterator[Referral]:
@@ -97,9 +109,13 @@ def _summary(entry: Entry, authority: list[Authority], gates: Gates) -> str:
         when = "once, at deployment" if entry.name == "__constructor" else "to check a signature"
         return f"Only the host calls it: {when}."
     if not authority:
+        *earlier, last = preconditions(entry) or [""]
+        listed = f"{', '.join(earlier)} and {last}" if earlier else last
+        only_when = listed and f", but it takes effect only when {listed}"
         if gates.first_time_guard(entry):
-            return "Anyone may call it, once."
-        return f"Anyone may call it{'; only the first call changes anything' if gates.acts_once(entry) else ''}."
+            return f"Anyone may call it, once{only_when}."
+        once = "; only the first call changes anything" if gates.acts_once(entry) else ""
+        return f"Anyone may call it{only_when}{once}."
     if not entry.signers and authority[0].kind == "unknown":
         return f"It is not known who may call it: `{authority[0].who}` was not seen through."
-    return who_must_sign((each.kind, each.who, each.key and each.key.short, each.always) for each in authority)
+    return who_must_sign(entry.node.authority)

@@ -25,8 +25,9 @@ Uses = list[tuple[Slot, Effect[Step]]]
 
 
 def add_storage(graph: Graph, contract: Contract) -> None:
+    """For all the contracts of its Wasm, since they have one storage."""
     uses: dict[Key, Uses] = {}
-    for entry in contract.entries:
+    for entry in contract.wasm_entries:
         edges = Edges(graph, entry)
         for access in (*entry.reads, *entry.all(Write)):
             key, is_a_read = entry.key(access), isinstance(access.step, Read)
@@ -39,7 +40,7 @@ def add_storage(graph: Graph, contract: Contract) -> None:
                 uses.setdefault(contract.key(slot), []).append((slot, extend))
                 edges.to(contract.key_id(contract.key(slot)), ExtendsEdge, extend)
     for key, used in uses.items():
-        contract.key_nodes[key] = graph.add(_key_node(contract, key, used))
+        contract.key_nodes[key] = graph.add(_key_node(contract.users_of(key)[0], key, used))
 
 
 def _note_access(edge: AccessEdge, effect: Effect[Step]) -> None:
@@ -76,7 +77,9 @@ def _key_node(contract: Contract, key: Key, used: Uses) -> StorageNode:
         payload_types=[str(each or "?") for each in payload],
         value_type=value_type and str(value_type),
         types=type_ids([slot.key.type, value_type, *payload], contract.directory.labels),
-        has_ttl_extension=bool(extenders),
+        aliases=contract.key_ids(key)[1:],
+        complete=contract.is_seen_whole,
+        has_ttl_extension=bool(extenders) or (False if contract.is_seen_whole else None),
         extended_by=[] if key.tier == "instance" else sorted(entry.node.id for entry in extenders),
     )
 

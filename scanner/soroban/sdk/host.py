@@ -10,7 +10,7 @@ from ...flow.interpreter.implicit import default_of
 from ...flow.interpreter.machine import TOO_NESTED
 from ...flow.interpreter.scalars import decoded, tried_conversion
 from ...flow.normal import constant, field, in_each_case, items, op, opaque, record
-from ...flow.steps import Authorize, Deploy, Emit, Sign, Upgrade, Verify
+from ...flow.steps import Authorize, Deploy, Sign, Upgrade, Verify
 from ...flow.terms import (
     ADDRESS,
     ENV,
@@ -37,7 +37,7 @@ from ...rust.types import NUMBERS, Type, foreign_name
 from ..libraries.guards import run_attributes
 from ..libraries.table import BUILT_IN, is_pure
 from .clients import call_client, invoke, is_client
-from .events import publish_struct
+from .events import publish, publish_struct
 from .storage import TIERS, UNTIERED_VERBS, extend, storage_method, untiered_method
 
 # Which handle each accessor gives.
@@ -275,7 +275,7 @@ def _handle_method(
         case "Ledger", "timestamp" | "sequence":
             return make(Context, name, Type("u64") if name == "timestamp" else U32)
         case "Events", "publish":
-            frame.steps.append(Emit(line, first, last, None))
+            publish(frame, first, last, line)
         case "Events", "publish_event":
             publish_struct(frame, first, line)
         case "CustomAccount", "get_delegated_signers":

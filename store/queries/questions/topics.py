@@ -24,6 +24,7 @@ from ..authority import (
     asks_no_signature,
     authority_table,
     calls_made,
+    in_one_wasm,
     in_other_builds,
     setters,
     who_may_call,
@@ -35,6 +36,7 @@ from ..lookup import own_contracts
 from ..statements import Fact, Section, at_node, of_finding
 from ..storage import TIERS, is_extended, keys_of
 from ..story import findings_on, row_text, story, token_use
+from ..value import may_also_move
 from ..wording import bare_name, holding, key_name, label, some, upgrade_phrase
 
 Teller = Callable[[Snapshot, list[ContractNode], str], list[Section]]
@@ -103,7 +105,8 @@ def _value(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> 
     tokens = [] if only else touched(snapshot, contracts, AssetNode)
     assets = [at_node(token_use(asset, with_contract=True), asset) for asset in tokens]
     nothing = f"No entry point was seen to {' or '.join(only) or 'move'} a token through a token client."
-    return [_or_else("Moves", moves, nothing), Section("Tokens", assets)]
+    unseen = may_also_move(snapshot, [each for contract in contracts for each in functions_of(snapshot, contract.id)])
+    return [_or_else("Moves", moves, nothing), Section("Out of sight", unseen), Section("Tokens", assets)]
 
 
 def _storage(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> list[Section]:
@@ -162,7 +165,7 @@ def _untested(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list
         rest = f"; not {some(missed, 30)}" if missed else ""
         return at_node(f"{label(contract)}: {len(functions) - len(missed)} of {len(functions)}{rest}", contract)
 
-    return [Section("Entry points that a Rust test was seen to call directly", [*map(fact, contracts)])]
+    return [Section("Entry points that a Rust test was seen to call, set-up included", [*map(fact, contracts)])]
 
 
 def _contracts(_: Snapshot, contracts: list[ContractNode], __: str) -> list[Section]:
@@ -193,7 +196,7 @@ def _tasks(snapshot: Snapshot, _: list[ContractNode], __: str) -> list[Section]:
 
 
 def upgrades(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
-    rows = [row for row in _rows(snapshot, contracts) if may_upgrade(row.function)]
+    rows = [row for row in _rows(snapshot, in_one_wasm(snapshot, contracts)) if may_upgrade(row.function)]
     sections = [Section(label(row.function), _upgrade(snapshot, row, len(rows) <= MOST_IN_FULL)) for row in rows]
     fixed = [label(contract) for contract in contracts if contract.upgradeable is False]
     unsure = [contract for contract in contracts if contract.upgradeable is None]

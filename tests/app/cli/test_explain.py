@@ -17,7 +17,7 @@ def test_a_function_is_told_in_full_with_its_places(shop, cli):
     assert told["Writes"].startswith("DataKey::LastRefund")
     assert "Ledger: record" in told["Calls"]
     assert "transfer out" in told["Moves"]
-    assert told["Emits"] == "refunded"
+    assert told["Emits"] == "(refunded) with amount: i128"
     assert told["Raises"] == "ShopError: TooMuch = 7"
     text = cli("explain", "how", "does", "refund", "work?").out
     for line in ("admin.require_auth()", ".set(&DataKey::LastRefund", ".transfer(", ".publish("):

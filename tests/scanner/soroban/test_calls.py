@@ -110,7 +110,7 @@ ME = "&e.current_contract_address()"
         (f"transfer_from({ME}, &who, &admin, &n)", "transfer_from between"),
         ("burn(&who, &n)", "burn burn"),
         ("balance(&who)", "balance"),
-        (f"approve({ME}, &who, &n, &1)", "approve"),
+        (f"approve({ME}, &who, &n, &1)", "approve approve"),
     ],
 )
 def test_direction_is_where_the_contract_stands_in_the_arguments(call, expected):

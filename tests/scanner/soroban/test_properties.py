@@ -179,9 +179,12 @@ def reordered(node, pick):
     return "".join(items)
 
 
+PLACES = ("line", "lines", "endLine", "sites")
+
+
 def without_places(value):
     if isinstance(value, dict):
-        return {name: without_places(each) for name, each in value.items() if name not in ("line", "endLine", "sites")}
+        return {name: without_places(each) for name, each in value.items() if name not in PLACES}
     return sorted(map(without_places, value), key=str) if isinstance(value, list) else value
 
 

@@ -97,7 +97,11 @@ def test_a_name_alone_exercises_nothing(items, body):
 def test_an_inline_module_is_a_test_node():
     inline = "#[cfg(test)] mod inline { use super::*; #[test] fn a() { e.register(Vault, ()); } #[test] fn b() {} }"
     graph = scan_text(VAULT + inline)
-    assert graph.nodes["test:vault/src/lib.rs"].data_json() == {"mocksAllAuths": False, "testCount": 2}
+    assert graph.nodes["test:vault/src/lib.rs"].data_json() == {
+        "mocksAllAuths": False,
+        "testCount": 2,
+        "command": "cargo test -p vault --lib",
+    }
     assert exercised(graph) == {"Vault"}
     assert notes(graph) == []
 

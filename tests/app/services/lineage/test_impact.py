@@ -58,6 +58,9 @@ def test_an_edit_leads_to_keys_features_rules_memories_and_tests(shop, cli):
     assert [rule["title"] for rule in found["rules"]] == ["Caps are a business decision"]
     assert [memory["title"] for memory in found["memories"]] == ["The cap came from legal"]
     assert [test["command"] for test in found["tests"]] == ["cargo test -p shop --test refunds"]
+    (function,) = found["tests"][0]["functions"]
+    assert function["command"] == f"cargo test -p shop --test refunds {function['name']} -- --exact"
+    assert function["command"] in cli("impact").out
     assert found["new_findings"] == found["callers"] == found["untested"] == []
 
     reply = cli("impact")
