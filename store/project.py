@@ -68,3 +68,15 @@ def _user_cache() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("stellar-memory")
+
+
+def user_data() -> Path:
+    """What a person keeps for all their projects. It may be a link, as into their dotfiles."""
+    if sys.platform == "linux":
+        chosen = os.environ.get("XDG_DATA_HOME", "")
+        folder = Path(chosen if os.path.isabs(chosen) else os.path.expanduser("~/.local/share"), "stellar-memory")
+    else:
+        from platformdirs import user_data_path
+
+        folder = user_data_path("stellar-memory", appauthor=False, roaming=True)
+    return Path(os.path.realpath(folder))

@@ -22,7 +22,7 @@ from ...store.text import plural
 from ..services.memories import open_memories
 from .completers import Completer, completer
 from .options import files, from_root, glob_from_root
-from .output import require_consent, should_ask, show_result, tell
+from .output import ProgressLine, require_consent, should_ask, show_result, tell
 
 _MOST_PROBLEMS = 5
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -129,7 +129,10 @@ def given_guard(cwd: str | None, options: GuardOptions) -> Guard | None:
 
 
 def memories_in(cwd: str | None) -> Memories:
-    return open_memories(find_project(cwd))
+    """Long work on them, such as making their cache again, shows its progress."""
+    memories, line = open_memories(find_project(cwd)), ProgressLine()
+    memories.progress = lambda what, done, total: line(what, done, total) if done < total else line.clear()
+    return memories
 
 
 def current_user(memories: Memories) -> Actor:
@@ -146,6 +149,8 @@ def consent_to_share(copy: str, yes: bool, as_json: bool) -> None:
 
 def show_change(memory: Memory, status: str, sentence: str, as_json: bool, **extra: object) -> None:
     """The reply to a change of one memory."""
+    if memory.everywhere and status in ("retired", "forgotten"):
+        sentence += f" Your other projects still recall it, until `everywhere {memory.id} --undo`."
     show_result({**present.summary(memory), "status": status, "message": sentence, **extra}, sentence, as_json)
 
 

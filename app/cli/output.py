@@ -116,5 +116,8 @@ class ProgressLine:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         if self._terminal and time.monotonic() >= self._first:
             print(f"\r{'':<{_PROGRESS_WIDTH}}\r", end="", file=sys.stderr, flush=True)

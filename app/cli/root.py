@@ -16,7 +16,7 @@ COMPLETE_VARIABLE = "_STELLAR_MEMORY_COMPLETE"
 SECTIONS = {
     "Look": "chart demo explain export graph history impact report resume status symbol trace tui ui",
     "Scan": "accept check deployment init scan",
-    "Remember": "cite context edit get list save search validate",
+    "Remember": "cite context edit everywhere get list save search validate",
     "Curate": "adopt confirm distill feature forget forgotten promote reaffirm restore retire retired rule settle "
     "share sync",
     "Agents": "hook install mcp sessions uninstall",
@@ -25,6 +25,7 @@ SECTIONS = {
 COMMANDS = sorted(" ".join(SECTIONS.values()).split())
 # A command is in commands/NAME.py, or in one of these modules with others that need the same imports.
 _GROUPED = {
+    "carry": "backup import",
     "check": "accept",
     "code": "chart symbol",
     "install": "uninstall",
@@ -35,7 +36,7 @@ _GROUPED = {
     "scan": "resume",
     "schema": "completion",
     "share": "promote",
-    "upkeep": "backup compact import index prune validate",
+    "upkeep": "compact index prune validate",
 }
 MODULES = {name: module for module, names in _GROUPED.items() for name in names.split()}
 DAILY = (

@@ -16,7 +16,7 @@ _MAX_FOLDERS = 2000
 PERSON_ONLY_COMMANDS = (
     *("confirm", "edit", "forget", "import", "promote", "reaffirm", "restore", "retire", "share", "sync"),
     *("rule add", "rule unpin", "prune --erase", "save --shared", "save --supersedes"),
-    *("adopt", "settle", "distill --accept", "distill --reject"),
+    *("adopt", "everywhere", "save --everywhere", "settle", "distill --accept", "distill --reject"),
     *("accept", "uninstall"),  # these silence a warning, or switch the guards off
 )
 _CWD = ("-C", "--cwd", "--cw", "--c")  # an option may be abbreviated

@@ -15,7 +15,7 @@ from ...base import git
 from ...base.atomic import DRAFTS, write_atomically
 from ...base.data import grouped
 from ...base.text import read_text
-from ..errors import Failure, NotFound, Refused
+from ..errors import Failure, Refused
 from ..files import inside
 from ..personal.folder import LOCK, TRAIL, is_store, own_files
 from ..text import plural
@@ -63,10 +63,16 @@ def write_backup(memories: Memories, path: Path, *, force: bool = False) -> Json
     return {"path": str(path), **counts, "problems": unread}
 
 
-def _require_outdated(memories: Memories, path: Path) -> None:
+def is_backup(path: Path) -> bool:
+    if not path.is_file():
+        return False
     with path.open("rb") as file:
-        if _KIND.encode() not in file.read(200).replace(b"\0", b""):
-            raise Refused(f"{path} exists and is not a backup. Name another file, or replace it with --force.")
+        return re.search(rf'"kind":\s*"{_KIND}"'.encode(), file.read(400).replace(b"\0", b"")) is not None
+
+
+def _require_outdated(memories: Memories, path: Path) -> None:
+    if not is_backup(path):
+        raise Refused(f"{path} exists and is not a backup. Name another file, or replace it with --force.")
     old = _read(path, memories.project.personal)
     erased = {each.subject for each in memories.events_of_type("erased")}
     query = "SELECT id FROM events UNION SELECT subject FROM events UNION SELECT subject FROM files"
@@ -97,12 +103,12 @@ def _line(value: Json) -> str:
     return json.dumps(value) + "\n"
 
 
-def import_backup(memories: Memories, path: Path, actor: Actor) -> Json:
+def import_backup(memories: Memories, path: Path, actor: Actor, dry_run: bool = False) -> Json:
     """A set union, so twice is harmless. Words here are replaced only by a later version of themselves."""
     require(actor, "import")
     backup = _read(path, memories.project.personal)
     entries, events, problems = backup.entries, backup.events, backup.problems
-    with memories.writing():
+    with memories.reading() if dry_run else memories.writing():
         erased = {each.subject for each in memories.events_of_type("erased")}
         known = set(memories.column("SELECT id FROM events"))
         new = [each for each in {each.id: each for each in events}.values() if each.id not in known]
@@ -123,8 +129,9 @@ def import_backup(memories: Memories, path: Path, actor: Actor) -> Json:
                 files[Path(here.path)] = render(entry)
             elif entry.words not in (here.words, *ours):
                 problems.append(f"{entry.id} was edited in both clones. `get {entry.id} --history` shows both texts")
-        memories.commit(files, new)
-        rest = _counted(_restore_files(memories.project.personal, backup.files))
+        if not dry_run:
+            memories.commit(files, new)
+        rest = _counted(_restore_files(memories.project.personal, backup.files, dry_run))
     counts = {"memories": len(files), "unchanged": len(entries) - len(files), "events": len(new)}
     return {**counts, **rest, "problems": problems}
 
@@ -139,8 +146,6 @@ def _logged(log: Path) -> list[str]:
 
 
 def _read(path: Path, store: Path) -> _Backup:
-    if not path.is_file():
-        raise NotFound(f"There is no file {path}. Give one that `backup` wrote.")
     first, *lines = read_text(path).split("\n")
     try:
         header = json.loads(first)
@@ -204,7 +209,7 @@ def _missing_from(store: Path, files: dict[str, bytes]) -> list[str]:
     return [name for name in files if not is_here(name)]
 
 
-def _restore_files(store: Path, files: dict[str, bytes]) -> list[str]:
+def _restore_files(store: Path, files: dict[str, bytes], dry_run: bool) -> list[str]:
     """Replaces no file. Returns the names of those that added something."""
     runs, added = _revisions(store), list[str]()
     for name, content in files.items():
@@ -220,7 +225,8 @@ def _restore_files(store: Path, files: dict[str, bytes]) -> list[str]:
             while path.exists() and (not path.is_file() or path.read_bytes() != content):
                 path = path.with_stem(f"{path.stem}-imported")
         if not path.is_file() or path.read_bytes() != content:
-            write_atomically(path, content, mode=0o600)
+            if not dry_run:
+                write_atomically(path, content, mode=0o600)
             added.append(name)
     return added
 

@@ -53,7 +53,7 @@ class Claim:
         self._words: list[str] = _WORD.findall(text.replace("\n", " . "))
         found = language_of(self._words)
         self.language, self.is_known_language = found or ENGLISH, found is not None
-        self.content = Counter(filter(None, map(_content_word(self.language), self._words)))
+        self.content = Counter[str](filter(None, map(_content_word(self.language), self._words)))
 
     @cached_property
     def surface(self) -> list[str]:

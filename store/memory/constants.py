@@ -39,7 +39,7 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
-    ast.Div: operator.floordiv,
+    ast.Div: lambda one, other: one // other,
 }
 _MAX_FILE_BYTES = 2 * 1024 * 1024
 _DEEPEST = 8

@@ -13,6 +13,8 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
     memory = replace(stored, marks={}, ended=[], published=[], apart_from={})
     for event in events:
         data = event.data
+        if memory.everywhere and event.type == "edited":  # no file says which anchors the edit dropped
+            memory.marks = {}
         if marks := data.get("marks"):
             memory.marks |= marks
             memory.ended = [target for target in memory.ended if target not in marks]
@@ -42,7 +44,8 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
             case _:
                 pass
     # An anchor that was taken out of the file is no longer one, unless it was found in hand-written text.
-    memory.marks = {name: mark for name, mark in memory.marks.items() if name in memory.anchors or "found" in mark}
+    if not memory.everywhere:  # its file names none
+        memory.marks = {name: mark for name, mark in memory.marks.items() if name in memory.anchors or "found" in mark}
     memory.state = "forgotten" if memory.tombstone else "retired" if memory.retirement else "active"
     if memory.pinned and memory.state == "active":
         memory.state = "promoted"

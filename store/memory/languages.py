@@ -55,8 +55,8 @@ PERSONS = (frozenset({"i", "my", "we", "our", "us"}), frozenset({"they", "their"
 AND = frozenset({"and", "y", "et", "und", "和"})
 OR = frozenset({"or", "ou", "oder", "或"})
 # English forms that no ending gives, and function words that mean one thing.
-FORMS = dict(
-    pair.split(":")
+FORMS: dict[str, str] = dict(
+    pair.partition(":")[::2]
     for pair in (  # noqa: SIM905
         "kept:keep paid:pay held:hold made:make sent:send spent:spend built:build lost:lose took:take taken:take "
         "gave:give given:give got:get ran:run wrote:write written:write chose:choose chosen:choose broke:break "

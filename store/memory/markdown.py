@@ -63,16 +63,22 @@ def _side(text: str, opener: str) -> str:
     return "\n".join(kept)
 
 
-def _parse(text: str) -> Parsed:
-    problems: list[str] = []
-    fields: Json = {}
+def split_front_matter(text: str, problems: list[str]) -> tuple[Json, str]:
+    """Its fields, and the text after it."""
     if (front := _FRONT.match(text)) and not _PROSE.match(front[1]):
-        fields, text = _front_matter(front[1], problems), text[front.end() :]
+        fields = _front_matter(front[1], problems)
         if comments := re.findall(r"(?m)^#[ \t]*(\S.*)", front[1]):
             fields[_COMMENTS] = comments
-    elif unclosed := re.match(r"\s*---[ \t]*\n((?:\w+:.*\n)+)", text):
+        return fields, text[front.end() :]
+    if unclosed := re.match(r"\s*---[ \t]*\n((?:\w+:.*\n)+)", text):
         problems.append("its front matter is never closed. Add a `---` line after it")
-        fields, text = _front_matter(unclosed[1], problems), text[unclosed.end() :]
+        return _front_matter(unclosed[1], problems), text[unclosed.end() :]
+    return {}, text
+
+
+def _parse(text: str) -> Parsed:
+    problems: list[str] = []
+    fields, text = split_front_matter(text, problems)
     if unusable := [f"{name}: {json.dumps(fields[name], ensure_ascii=False)}" for name in _unusable(fields)]:
         fields[_COMMENTS] = [*_texts(fields.get(_COMMENTS, [])), *unusable]
     try:

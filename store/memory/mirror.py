@@ -13,7 +13,7 @@ from . import places, tables
 from .database import Database
 from .events import Event, parse_event
 from .model import Memory, dump
-from .places import Place, Places
+from .places import UNTRACKED, Place, Places
 from .stamp import file_stamp
 
 # An edit in place leaves its folder's stamp alone, so only a look at every file finds it. A small store gets that
@@ -40,8 +40,8 @@ class Mirror:
         self.database.reopen_if_replaced()
         files = dict(written)
         known = {os.fsdecode(path): rest for path, *rest in self.database.rows("SELECT * FROM folders")}
-        own = os.path.join(self._places.folders["personal"], "")
-        if any(place == "personal" and not (path + os.sep).startswith(own) for path, (place, _) in known.items()):
+        own = {place: os.path.join(self._places.folders[place], "") for place in UNTRACKED}
+        if any(not (path + os.sep).startswith(own.get(place, "")) for path, (place, _) in known.items()):
             self.database.start_over(None)  # it mirrors a store that this folder no longer uses
             return self.catch_up(sweep=sweep)
         folders = {os.path.dirname(path): (place, file_stamp(os.path.dirname(path))) for path, place in files.items()}
@@ -82,7 +82,7 @@ class Mirror:
         subfolders: list[str] = []
         if os.path.islink(folder):
             now[os.fsencode(folder)] = file_stamp(folder)  # read as a file, to be reported
-        elif place == "personal" or os.path.realpath(folder).startswith(self._places.root):
+        elif place in UNTRACKED or os.path.realpath(folder).startswith(self._places.root):
             with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
                 for entry in (each for each in entries if not each.name.startswith(".")):
                     if entry.is_dir(follow_symlinks=False):

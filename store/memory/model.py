@@ -104,6 +104,7 @@ class Memory(MemoryFields):
     path: str = ""  # its file, absolute
     shared: bool = False
     pinned: bool = False  # its file is in rules/
+    everywhere: bool = False  # its file is the user's, and all their projects read it
     version: int = 1
     updated: str = ""
     conflict: list[Json] = field(default_factory=list[Json])

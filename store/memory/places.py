@@ -12,7 +12,7 @@ from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
 from ...base.text import read_text
 from ..errors import Refused
-from ..project import Project
+from ..project import Project, user_data
 from .conflicts import sides
 from .events import Event, parse_event
 from .markdown import parse
@@ -22,8 +22,9 @@ from .validation import scrubbed
 MAX_FILE_BYTES = 256 * 1024
 _EMPTY = "it is empty, so it is not a memory yet"
 
-Place = Literal["rules", "shared", "personal", "events"]
-PRECEDENCE: tuple[Place, ...] = ("rules", "shared", "personal")  # of the files that carry one id
+Place = Literal["rules", "shared", "personal", "everywhere", "events"]
+PRECEDENCE: tuple[Place, ...] = ("rules", "shared", "personal", "everywhere")  # of the files that carry one id
+UNTRACKED: tuple[Place, ...] = ("personal", "everywhere")
 
 
 class Places:
@@ -35,6 +36,7 @@ class Places:
             "shared": project.vault / "memories",
             "personal": project.personal / "memories",
             "events": project.vault / "events",
+            "everywhere": user_data() / "memories",
         }
 
     def of(self, path: Path) -> Place:
@@ -91,7 +93,8 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
     if "\0" in text:
         return Reading(problem="it is not text, so it was not read. Save it as UTF-8")
     parsed = parse(text)
-    memory, _ = scrubbed(Memory(**vars(parsed.entry), path=path, shared=place != "personal", pinned=place == "rules"))
+    memory, _ = scrubbed(Memory(**vars(parsed.entry), path=path))
+    memory.shared, memory.pinned, memory.everywhere = place not in UNTRACKED, place == "rules", place == "everywhere"
     if not memory.title and not parsed.sides:
         return Reading(problem=_EMPTY)
     if not memory.id or _is_copy(memory, root):
@@ -102,6 +105,8 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
     versions = [replace(Memory(**vars(side)), kind=side.kind or memory.kind) for side in parsed.sides]
     memory.conflict = sides([scrubbed(version)[0] for version in versions])
     memory.anchors = list(dict.fromkeys(name for each in (memory, *versions) for name in each.anchors))
+    if memory.everywhere:  # they would name another project's code
+        memory.anchors = []
     return Reading(memory, redact("; ".join(parsed.problems)) if parsed.problems else None)
 
 

@@ -23,6 +23,8 @@ _MOST_RESTATEMENTS, _MOST_WORDS = 5, 8
 
 def origin(memory: Memory) -> str:
     place = "rule" if memory.state == "promoted" else "shared" if memory.shared else "personal"
+    if memory.everywhere:
+        place += ", kept for all projects"
     if memory.advice:
         place += ", advice that nobody here has made a rule"
     parts = [place, memory.origin and f"from {memory.origin}", f"by {memory.author}" if memory.author else "by hand"]
@@ -101,14 +103,14 @@ def summary(memory: Memory) -> Json:
     """A row of a list. It needs no graph."""
     names = ("id", "title", "kind", "state", "shared", "tags", "task_type", "author", "created", "version", "confirmed")
     fields = {name: getattr(memory, name) for name in names} | scores(memory) | {"conflict": bool(memory.conflict)}
-    fields |= without_empty({"waiting": bool(memory.waiting)})
+    fields |= without_empty({"waiting": bool(memory.waiting), "everywhere": memory.everywhere})
     if why := memory.tombstone or memory.retirement:
         fields |= {**why, "undo": undo_command(memory)}
     return fields
 
 
 def full(memories: Memories, memory: Memory) -> Json:
-    fields = summary(memory) | memory.words | {"anchors": []} | _standing(memories, memory)
+    fields = summary(memory) | memory.words | {"anchors": list[Json]()} | _standing(memories, memory)
     extra = {
         "updated": memory.updated,
         "origin": origin(memory),

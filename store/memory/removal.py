@@ -15,7 +15,7 @@ from . import maintenance, recall, semantic
 from .events import WORD_EVENTS, Event, parse_event
 from .model import Actor, Json, digest
 from .permissions import require
-from .places import MAX_FILE_BYTES
+from .places import MAX_FILE_BYTES, UNTRACKED
 from .store import Memories
 from .uncommitted import restage
 from .validation import scrub_all
@@ -40,7 +40,7 @@ def erase(memories: Memories, memory_id: str, actor: Actor) -> Json:
         files = [Path(copy.path) for copy in copies]
         files += _files(memories, "place = 'events' AND subject = ?", memory_id)
         memories.commit(dict.fromkeys(files), [last])
-        restage(memories.project.root, [path for path in files if memories.places.of(path) != "personal"])
+        restage(memories.project.root, [path for path in files if memories.places.of(path) not in UNTRACKED])
         _rewrite_log(memories, lambda line: line if memory_id not in line or _outlives(line, last) else "")
         semantic.erase(memories, memory_id)
         _drop_derived(memories)

@@ -4,12 +4,13 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ...base.atomic import write_atomically
+from ...base.progress import Progress, counted
 from ..errors import Failure, Misuse, NotFound, Refused
 from ..project import Project
 from ..text import printable
@@ -20,7 +21,7 @@ from .database import Database
 from .events import Event, append
 from .mirror import Mirror
 from .model import RECALLED, Actor, Memory, load, new_id, timestamp
-from .places import Places
+from .places import UNTRACKED, Places
 
 T = TypeVar("T")
 
@@ -38,7 +39,11 @@ class MemoryStorage:
         check_usable(project)
         self.project = project
         self.places = Places(project)
+        self.progress: Progress | None = None
         self._thread = _ThreadState()
+
+    def counted(self, what: str, items: Collection[T]) -> Iterator[T]:
+        return counted(self.progress, what, items)
 
     def find(self, memory_id: str) -> Memory | None:
         with self.reading():
@@ -166,10 +171,13 @@ class MemoryStorage:
         """Inside `writing`: writes the files, then the events, then removes the files given as None."""
         files = (files or {}) | {self.places.event_file(event): event.file_text() for event in events if event.shared}
         for path in files:
-            if self.places.of(path) != "personal" and not path.resolve().is_relative_to(self.project.root):
+            if self.places.of(path) not in UNTRACKED and not path.resolve().is_relative_to(self.project.root):
                 raise Refused(f"{path} is behind a link that leaves the project. Put the file or folder itself there.")
+        if any(self.places.of(path) == "everywhere" for path in files):
+            with suppress(OSError):  # the write will say why
+                self.places.folders["everywhere"].mkdir(0o700, parents=True)
         with ExitStack() as undo:  # a change that reports failure must not have half happened
-            for path, text in files.items():
+            for path, text in self.counted("Writing memories", files.items()):
                 if text is not None:
                     before = path.read_bytes() if path.is_file() else None
                     write_atomically(path, text)

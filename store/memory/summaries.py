@@ -21,7 +21,7 @@ def last(memories: Memories) -> Memory | None:
     """Of this worktree and branch; else of this branch; else one that does not say where it was written."""
     here = place(memories.project)
     found = memories.listed(["active"], kind=KIND, newest=True, limit=_LOOKED_AT)
-    found = [each for each in found if each.recalled and not each.waiting]
+    found = [each for each in found if each.recalled and not (each.waiting or each.origin)]
     on_branch = [each for each in found if each.extra.get("branch") == here.get("branch")]
     own = [each for each in on_branch if each.extra.get("worktree") == here.get("worktree")]
     unplaced = [each for each in found if "branch" not in each.extra]

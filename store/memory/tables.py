@@ -14,7 +14,7 @@ from .places import PRECEDENCE
 from .similarity import fingerprint, roots
 from .withheld import with_withheld_parts, withheld_parts
 
-FILE_NAME = "memories-9.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
+FILE_NAME = "memories-10.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
 VECTORS_FILE = "vectors-2.sqlite"
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, place TEXT, stamp TEXT);
@@ -90,7 +90,8 @@ def _tracks_words(event: Event) -> bool:
 
 
 def is_unrecorded(memory: Memory, events: list[Event]) -> bool:
-    return not memory.unmerged and all(
+    """The words of a lesson for all projects are not copied into the log of each."""
+    return not (memory.unmerged or memory.everywhere) and all(
         event.data["words"] != memory.words
         for event in events
         if event.type in WORD_EVENTS and not event.words_from_file

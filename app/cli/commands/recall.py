@@ -121,6 +121,7 @@ def list_command(
     show(f"{'ID':<21} CITED USEFUL TRUE  {'KIND':<17}TITLE" if found else "No memories. `save` writes one.")
     for each in found:
         flags = {each.state: each.state != "active", "shared": each.shared, "promotable": each.promotable}
+        flags["everywhere"] = each.everywhere
         disputed = each.conflict or neighbours.of(memories, each).rivals
         notes = ", ".join(
             name for name, holds in (flags | {"conflict": disputed, "waiting": each.waiting}).items() if holds

@@ -6,7 +6,7 @@ from typing import Unpack
 import click
 
 from ....store.errors import Misuse, Refused
-from ....store.memory import saving, sharing
+from ....store.memory import everywhere, saving, sharing
 from ....store.memory.model import MemoryFields
 from ....store.text import listed_counts
 from ..command import Command
@@ -27,6 +27,7 @@ from ..output import show, show_json, tell
 @click.command(cls=Command)
 @field_options(required=True)
 @click.option("--shared", is_flag=True, help="write it to the tracked vault")
+@click.option("--everywhere", "for_all", is_flag=True, help="have it recalled in all your projects")
 @click.option(
     "--supersedes", metavar="ID", shell_complete=memory_ids(), help="retire this memory in favour of the new one"
 )
@@ -36,6 +37,7 @@ from ..output import show, show_json, tell
 def save(
     cwd: str | None,
     shared: bool,
+    for_all: bool,
     supersedes: str | None,
     anyway: bool,
     run: str,
@@ -45,9 +47,15 @@ def save(
     """Save a memory: personal, unless --shared."""
     if not re.fullmatch(r"[\w.-]{0,40}", run):
         raise Misuse("--run takes a run's id, or a name of at most 40 letters and digits.")
+    if for_all and fields["kind"] == "session_summary":
+        raise Misuse("A session summary is about the work here, so it cannot be kept --everywhere.")
     memories = memories_in(cwd)
     draft = MemoryFields(**given_fields(cwd, fields), run=run)
     saved = saving.save(memories, draft, current_user(memories), shared, supersedes, anyway)
+    if for_all and saved.status == "saved":
+        everywhere.keep(memories, saved.id, current_user(memories))
+    elif for_all and not memories.get(saved.id).everywhere:
+        saved.message += f" `everywhere {saved.id}` keeps it for all your projects."
     if as_json:
         show_json(saved.to_json())
     if saved.status == "duplicate":

@@ -52,7 +52,7 @@ def memory_page(model: Model, memory_id: str) -> Page | None:
         anchored, offer = anchors.states(store, memory), offer_for(store, memory)
         near, wrong = neighbours.of(store, memory), present.wrong_values(store, memory)
         resembled = store.find(memory.waiting) if memory.waiting and memory.recalled else None
-    home = "shared" if memory.shared else "personal"
+    home = "shared" if memory.shared else "all your projects" if memory.everywhere else "personal"
     details = f" · {memory.kind} · {home}" + (f" · from {memory.origin}" if memory.origin else "")
     blocks: list[Block] = [Paragraph(memory.title, STRONG), Sentence((STATES[memory.state], (details, MUTED)))]
     blocks += [

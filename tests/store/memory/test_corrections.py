@@ -14,8 +14,13 @@ from support.mcp import data
 from support.memories import found, get, listed, save
 from support.workspaces import write_files
 
-_LINES = (Path(__file__).parents[2] / "fixtures/recall/pairs.txt").read_text("utf-8").splitlines()[1:]
-CLAIMS, RESTATEMENTS = ([line.split(sign) for line in _LINES if sign in line] for sign in (" ! ", " = "))
+
+def pairs(name, sign):
+    lines = (Path(__file__).parents[2] / "fixtures/recall" / name).read_text("utf-8").splitlines()[1:]
+    return [line.split(sign) for line in lines if sign in line and (sign == " ! " or " ! " not in line)]
+
+
+CLAIMS = pairs("pairs.txt", " ! ")
 PERSON = Actor("person", "Tester")
 DOWN, UP = "Swap fees round down in the pool", "Swap fees round up in the pool"
 OLD_FEE, NEW_FEE = "The fee is 30 bps", "The fee is 50 bps"
@@ -43,8 +48,6 @@ def say(cli, text, *flags):
         ("Before the deploy, run the migration", "Before the migration, run the deploy"),
         ("Only the admin can pause deposits", "The admin can pause only deposits"),
         ("Контракт проверяет подпись администратора", "Контракт не проверяет подпись администратора"),
-        ("We pay the gas for relayed calls", "They pay the gas for relayed calls"),
-        ("Check auth, then move funds", "Move funds, then check auth"),
         ("Hợp đồng sẽ bán token", "Hợp đồng sẽ bàn token"),
     ],
 )
@@ -69,12 +72,22 @@ def test_the_one_of_a_series_that_was_asked_for_comes_first(project):
     assert recall.search(memories, "bridge error 2", 3)[0].memory.id == ids[2]
 
 
-def test_nine_in_ten_restatements_are_merged_or_take_one_slot(project):
-    memories, one_slot = Memories(project), 0
-    for texts in RESTATEMENTS:
+def test_no_later_claim_is_lost_and_nearly_all_are_linked(project):
+    memories, linked = Memories(project), 0
+    for texts in pairs("later_pairs.txt", " ! "):
+        old, new = (saving.save(memories, note(text), agent()) for text in texts)
+        assert (old.status, new.status, old.id in new.restates) == ("saved", "saved", False)
+        linked += old.id in [each["id"] for each in new.may_replace]
+    assert linked >= 28
+
+
+@pytest.mark.parametrize("name", ["pairs.txt", "later_pairs.txt"])
+def test_nine_in_ten_restatements_are_merged_or_take_one_slot(project, name):
+    memories, one_slot, restatements = Memories(project), 0, pairs(name, " = ")
+    for texts in restatements:
         ids = {saving.save(memories, note(text), PERSON).id for text in texts}
         one_slot += len([hit for hit in recall.search(memories, " ".join(texts)) if hit.memory.id in ids]) == 1
-    assert one_slot >= 0.9 * len(RESTATEMENTS)
+    assert one_slot >= 0.9 * len(restatements)
 
 
 def test_a_slot_names_its_restatements_with_the_words_that_they_add(cli):
