@@ -8,9 +8,12 @@ from .sources import general
 from .terms import UNTOUCHED, Choice, Field, Is, Load, Op, Payload, Slot, Term
 
 
-def assuming(condition: Term, held: Mapping[Slot, Term]) -> Term:
-    """`held` has what the call finds in each slot when it starts. Calculations on those values stay as they are."""
-    done: dict[Term, Term] = {}
+def assuming(condition: Term, held: Mapping[Slot, Term], earlier: dict[Term, Term] | None = None) -> Term:
+    """`held` has what the call finds in each slot when it starts. Calculations on those values stay as they are.
+
+    `earlier` keeps the work for further conditions under the same `held`.
+    """
+    done = {} if earlier is None else earlier
 
     def put_in(term: Term) -> Term:
         if term not in done:

@@ -105,7 +105,10 @@ def _general(term: Term, rounds: int) -> Term:
 
 def slots_of(slot: Slot, rounds: int = ROUNDS) -> list[Slot]:
     """In general form, each place that it may be."""
-    return [make(Slot, slot.tier, key) for key in known_options(general(slot.key, rounds))]
+    name = slots_of, rounds if slot.varies else 0
+    if (found := slot.cache.get(name)) is None:
+        found = slot.cache[name] = [make(Slot, slot.tier, key) for key in known_options(general(slot.key, rounds))]
+    return found
 
 
 def _is_an_amount(term: Term) -> bool:
@@ -203,9 +206,13 @@ def leaves(term: Term) -> tuple[Term, ...]:
 
 def root(term: Term) -> Term:
     """What a field or an element is part of."""
-    while isinstance(term, Field | Payload) or (is_op(term, "at", "lookup", "keys", "values")):
-        term = next(iter(term.parts()))
-    return term
+    while True:
+        if type(term) is Field or type(term) is Payload:
+            term = term.whole
+        elif type(term) is Op and term.operator in ("at", "lookup", "keys", "values"):
+            term = term.operands[0]
+        else:
+            return term
 
 
 def is_given(term: Term) -> bool:

@@ -9,7 +9,7 @@ from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, NO_FACTS,
 from ..flow.sources import caller_controls, in_order, is_given, is_recovered, is_trusted, leaves, options, root, sources
 from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
-from .contract import Contract, Entry
+from .contract import Contract, Entry, per_entry
 from .keys import Key
 from .set_up import SetUp
 
@@ -38,6 +38,7 @@ class Gates:
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
         self._gated: dict[tuple[Entry, Guards], bool] = {}
+        self._left: dict[tuple[Guards, SetUp], list[list[Guards]]] = {}
         self._once: dict[Entry, list[tuple[Effect[Write], tuple[str, ...]]]] = {}
         self._writers: dict[Key, Writers] = {}
 
@@ -59,8 +60,11 @@ class Gates:
 
     def _ways(self, guards: Guards, set_up: SetUp) -> list[list[Guards]]:
         """For each fork, the ways that can be taken after set-up."""
-        forks = ([guards.on(way) for way in fork] for fork in guards.forks)
-        return [left for ways in forks if (left := [each for each in ways if not set_up.rules_out(each)])]
+        if (guards, set_up) not in self._left:
+            forks = ([guards.on(way) for way in fork] for fork in guards.forks)
+            left = ([each for each in ways if not set_up.rules_out(each)] for ways in forks)
+            self._left[guards, set_up] = list(filter(None, left))
+        return self._left[guards, set_up]
 
     def for_a_stranger(self, entry: Entry, guards: Guards) -> Guards:
         """With all that holds on the ways that need no role: of "the owner or the admin signs", that the owner does."""
@@ -113,8 +117,8 @@ class Gates:
         ]
         granted: list[Term] = [each for each in tested if self.is_granted(self.contract.key(each))]
         granted += self._granted_rows(entry, subject, guards)
-        replies = (each for each in guards.tested if isinstance(each, Reply))
-        granted += in_order(each for each in replies if subject in each.arguments and self._vouches(each))
+        replies = (each for each in _replies_examined(entry) if subject in each.arguments)
+        granted += in_order(each for each in replies if guards.holds(each, HELD, FAILED) and self._vouches(each))
         if granted:
             return granted
         if guards.holds(subject, LISTED) and not required:  # one check out of several
@@ -315,6 +319,11 @@ class Gates:
         for each in options(role):
             for key in self.contract.keys_in(each):
                 yield key, self.contract.describe(each) if isinstance(root(each), Slot) else key.short
+
+
+@per_entry
+def _replies_examined(entry: Entry) -> list[Reply]:
+    return [each for each in entry.found.examined if type(each) is Reply]
 
 
 def _acts_for_itself(entry: Entry, signer: Term) -> bool:

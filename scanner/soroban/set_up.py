@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..flow.assuming import assuming
 from ..flow.facts import ABSENT, Guards, tests_in
 from ..flow.sources import options, sources, stored_in
-from ..flow.terms import FALSE, Slot, Term
+from ..flow.terms import FALSE, Slot, Term, remembered
 from .contract import Contract, Entry
 
 
@@ -13,6 +13,7 @@ class SetUp:
     def __init__(self, contract: Contract, entries: Iterable[Entry]) -> None:
         """`entries` have all run, and cannot run again."""
         self._values: dict[Slot, list[Term]] = {}  # all that an entry which is always there may hold
+        self._assumed: dict[tuple[Slot, Term], dict[Term, Term]] = {}
         for entry in entries:
             left: dict[Slot, list[Term | None]] = {}
             for write in (each for each in entry.writes if _is_lasting(each.step.slot)):
@@ -29,14 +30,24 @@ class SetUp:
 
     def rules_out(self, guards: Guards) -> bool:
         """The path needs an entry to be absent, or to hold something that it never holds again."""
-        tested = (slot for condition in guards.conditions for test in tests_in(condition) for slot in stored_in(test))
-        return any(self._refutes(guards, slot) for slot in self._values.keys() & tested)
+        if not self._values:
+            return False
+        tested = self._values.keys() & frozenset[Slot]().union(*map(_slots_tested, guards.conditions))
+        return any(self._refutes(guards, slot) for slot in tested)
 
     def _refutes(self, guards: Guards, slot: Slot) -> bool:
-        values = self._values[slot]
         if guards.holds(slot, ABSENT):
             return True
-        return all(any(assuming(each, {slot: value}) is FALSE for each in guards.conditions) for value in values)
+        return all(self._is_false_with(guards, slot, value) for value in self._values[slot])
+
+    def _is_false_with(self, guards: Guards, slot: Slot, value: Term) -> bool:
+        done = self._assumed.setdefault((slot, value), {})
+        return any((done.get(each) or assuming(each, {slot: value}, done)) is FALSE for each in guards.conditions)
+
+
+@remembered
+def _slots_tested(condition: Term) -> frozenset[Slot]:
+    return frozenset[Slot]().union(*map(stored_in, tests_in(condition)))
 
 
 def _is_lasting(slot: Slot) -> bool:

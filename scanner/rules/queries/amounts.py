@@ -1,10 +1,11 @@
 """What an amount is made of, and what the conditions of an entry point say about it. Ask these of exact terms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ...flow.arithmetic import number_of
 from ...flow.digests import digest
 from ...flow.facts import Guards
+from ...flow.gathering import gathering
 from ...flow.normal import is_op
 from ...flow.sources import general, given_in, is_given, sources
 from ...flow.terms import Carried, Elided, Load, Op, Reply, Term, data_parts, is_a, remembered
@@ -20,6 +21,7 @@ def unconverted(amount: Term) -> Term:
     return amount
 
 
+@remembered
 def identity(amount: Term) -> str:
     """The same for one number in any type, and for the elements of one list in any round."""
     amount = unconverted(amount)
@@ -54,13 +56,7 @@ def made_of(value: Term) -> list[Term]:
     """It, and all that is calculated or put together to give it, down to arguments, entries and replies."""
     found, seen = [value], {value}
     for each in found:
-        if isinstance(each, Load | Reply) or is_given(each):
-            continue
-        if isinstance(each, Carried):
-            parts = each.initial, each.next or each
-        else:
-            parts = sorted(each.inputs, key=digest) if isinstance(each, Elided) else data_parts(each)
-        for part in parts:
+        for part in _ingredients(each):
             if part not in seen:
                 seen.add(part)
                 found.append(part)
@@ -68,13 +64,32 @@ def made_of(value: Term) -> list[Term]:
 
 
 @remembered
+def _ingredients(value: Term) -> Iterable[Term]:
+    if type(value) is Load or type(value) is Reply or is_given(value):
+        return ()
+    if type(value) is Carried:
+        return value.initial, value.next or value
+    return sorted(value.inputs, key=digest) if type(value) is Elided else data_parts(value)
+
+
+@gathering
+def _arguments_in(value: Term) -> tuple[Iterable[Term], Iterable[Term]]:
+    """Those of `made_of` that the caller gives."""
+    return [value] if is_given(value) else (), _ingredients(value)
+
+
+@remembered
 def chosen_in(value: Term) -> list[Term]:
-    """The numbers in it that the caller gives."""
-    return [each for each in made_of(value) if is_given(each) and is_a(each, *NUMBERS)] if given_in(value) else []
+    """The numbers in it that the caller gives, the nearest first."""
+    chosen = {each for each in _arguments_in(value) if is_a(each, *NUMBERS)} if given_in(value) else ()
+    return [each for each in made_of(value) if each in chosen] if len(chosen) > 1 else list(chosen)
 
 
 def goes_into(part: Term, value: Term) -> bool:
-    return sources(part) <= sources(value) and identity(part) in _identities(value)
+    if not sources(part) <= sources(value):
+        return False
+    is_an_argument = is_given(unconverted(part))
+    return identity(part) in (map(identity, _arguments_in(value)) if is_an_argument else _identities(value))
 
 
 @remembered
@@ -92,6 +107,12 @@ def held_against(entry: Entry, part: Term, operators: tuple[str, ...] = ("<", "=
     for test in (each for each in entry.found.comparisons if each.operator in operators):
         left, right = test.operands
         yield from (other for own, other in ((left, right), (right, left)) if goes_into(part, own))
+
+
+def is_held_against(entry: Entry, part: Term, is_the_limit: Callable[[Term], bool]) -> bool:
+    """As `held_against`, and quicker where few limits are of interest."""
+    sides = (pair for test in entry.found.comparisons for pair in (test.operands, test.operands[::-1]))
+    return any(is_the_limit(other) and goes_into(part, own) for own, other in sides)
 
 
 def is_about_zero(limit: Term) -> bool:

@@ -5,7 +5,7 @@ from ...flow.facts import HANDED, LISTED, SIGNS, UNSEEN
 from ...flow.sources import general, is_given, known_options, sources, stored_in
 from ...flow.steps import Step
 from ...flow.terms import Opaque, Term
-from .amounts import held_against
+from .amounts import is_held_against
 from .stranger import Stranger
 
 
@@ -31,4 +31,4 @@ def _is_vetted(stranger: Stranger, effect: Effect[Step], address: Term) -> bool:
     entry, guards = stranger.entry, effect.guards
     if guards.holds(address, LISTED, HANDED) or stranger.gates.roles(entry, address, guards) is not None:
         return True
-    return any(isinstance(each, Opaque) and not sources(each) for each in held_against(entry, address))  # a literal
+    return is_held_against(entry, address, lambda each: isinstance(each, Opaque) and not sources(each))  # a literal

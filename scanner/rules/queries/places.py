@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...flow.arithmetic import compare
 from ...flow.facts import tests_in
+from ...flow.gathering import gathering
 from ...flow.normal import is_op, is_variant
 from ...flow.sources import slots_of
 from ...flow.terms import (
@@ -108,13 +109,14 @@ def terms_under(terms: Iterable[Term | None]) -> Iterator[Term]:
     seen = set(found)
     for term in found:
         yield term
-        for each in _made_of(term):
+        for each in inside(term):
             if each not in seen:
                 seen.add(each)
                 found.append(each)
 
 
-def _made_of(term: Term) -> Iterable[Term]:
+def inside(term: Term) -> Iterable[Term]:
+    """One step of `terms_under`."""
     if type(term) is Carried:
         return term.initial, term.next or term
     return term.inputs if type(term) is Elided else () if type(term) is Load else term.parts()
@@ -122,21 +124,23 @@ def _made_of(term: Term) -> Iterable[Term]:
 
 def parts_in(terms: Iterable[Term | None]) -> set[Part]:
     """The stored parts that have a say in these terms."""
-    found: set[Part] = set()
-    waiting = list(filter(None, terms))
-    seen = set(waiting)
-    for term in waiting:
-        further = _made_of(term)
-        if asks_if_there(term) and (parts := parts_of(whole := next(iter(term.parts())))):
-            ending = (EXISTS,) if type(whole) is Load and type(term) is Is else (ROW, EXISTS)
-            found.update(Part(load, path + ending) for load, path in parts)
-            further = ()
-        elif type(term) is not Choice and not is_op(term, "and", "or") and (parts := parts_of(term)):
-            found.update(parts)
-            further = ()
-        waiting += (fresh := [each for each in further if each not in seen])
-        seen.update(fresh)
-    return found
+    return set[Part]().union(*map(_parts_in, filter(None, terms)))
+
+
+@gathering
+def _parts_in(term: Term) -> tuple[Iterable[Part], Iterable[Term]]:
+    if asks_if_there(term) and (parts := parts_of(whole := next(iter(term.parts())))):
+        ending = (EXISTS,) if type(whole) is Load and type(term) is Is else (ROW, EXISTS)
+        return [Part(load, path + ending) for load, path in parts], ()
+    if type(term) is not Choice and not is_op(term, "and", "or") and (parts := parts_of(term)):
+        return parts, ()
+    return (), inside(term)
+
+
+@gathering
+def loads_in(term: Term) -> tuple[Iterable[Load], Iterable[Term]]:
+    """The reads among `terms_under`."""
+    return [term] if type(term) is Load else (), inside(term)
 
 
 def places_in(contract: Contract, terms: Iterable[Term | None]) -> set[Place]:

@@ -10,7 +10,7 @@ from ...flow.normal import constant, is_op, negate
 from ...flow.sources import general, leaves, sources
 from ...flow.state import family_of
 from ...flow.steps import Step, Write
-from ...flow.terms import Carried, Const, Load, Op, Record, Slot, Tagged, Term, inputs
+from ...flow.terms import Carried, Const, Load, Op, Record, Slot, Tagged, Term, inputs, remembered
 from ...soroban.contract import Contract, Entry, per_entry
 from .places import ROW, Path, Place, parts_of, ways
 
@@ -35,14 +35,19 @@ class Update(NamedTuple):
     @property
     def names(self) -> list[Term]:
         """In general form, what tells its entry or row from others."""
-        keys = self.write.step.slot.key, *map(general, self.rows)
-        return [leaf for key in keys for leaf in leaves(key) if sources(leaf)]
+        names = _names_in(self.write.step.slot.key)
+        return names + [name for row in self.rows for name in _names_in(general(row))] if self.rows else names
 
     @property
     def constant(self) -> Term | None:
         """The flag, number or bare variant that it sets."""
         value = self.value
         return value if isinstance(value, Const) or (isinstance(value, Tagged) and not value.payload) else None
+
+
+@remembered
+def _names_in(key: Term) -> list[Term]:
+    return [leaf for leaf in leaves(key) if sources(leaf)]
 
 
 @per_entry

@@ -1,15 +1,16 @@
 """A holding changes, and what accrues on it is not settled first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from ...flow.gathering import gathering
 from ...flow.sources import caller_controls, sources
-from ...flow.terms import Op
+from ...flow.terms import Op, Term
 from ...model import Rule
 from ...soroban.contract import Contract, Entry, per_entry
 from ..queries.copies import is_edited_in_vain
 from ..queries.faults import Fault, Sibling
 from ..queries.parties import is_address, is_called
-from ..queries.places import Place, places_in, terms_under
+from ..queries.places import Part, Place, inside, parts_in
 from ..queries.updates import Update, updaters, updates
 
 RULE = Rule(
@@ -76,11 +77,16 @@ def _settlements(entry: Entry) -> Iterator[tuple[Update, Update]]:
     """Each holding that shifts, with an update for the same party that multiplies it by a rate."""
     for update in (each for each in updates(entry) if not each.rows):
         same = [each for each in _holdings(entry) if each.place != update.place and _is_for(update, each)]
-        for product in terms_under([update.value] if same else []):
-            if isinstance(product, Op) and product.operator in _PRODUCTS:
-                for factor, rate in (product.operands[:2], product.operands[1::-1]):
-                    held = places_in(entry.contract, [factor]) if sources(rate) and not caller_controls(rate) else ()
-                    yield from ((each, update) for each in same if each.place in held)
+        held = {each.place(entry.contract) for each in _multiplied(update.value)} if same and update.value else ()
+        yield from ((each, update) for each in same if each.place in held)
+
+
+@gathering
+def _multiplied(term: Term) -> tuple[Iterable[Part], Iterable[Term]]:
+    """The stored parts that go into a product with a rate that the caller does not pick."""
+    pairs = (term.operands[:2], term.operands[1::-1]) if type(term) is Op and term.operator in _PRODUCTS else ()
+    factors = [factor for factor, rate in pairs if sources(rate) and not caller_controls(rate)]
+    return parts_in(factors) if factors else (), inside(term)
 
 
 def _is_for(update: Update, holding: Update) -> bool:

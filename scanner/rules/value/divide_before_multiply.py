@@ -9,7 +9,7 @@ from ...flow.steps import Compute
 from ...flow.terms import Carried, Op, Opaque, Term
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.amounts import goes_into, held_against, identity, made_of, unconverted
+from ..queries.amounts import goes_into, identity, is_held_against, made_of, unconverted
 from ..queries.books import amounts
 from ..queries.faults import Fault
 from ..queries.stranger import Stranger
@@ -92,4 +92,4 @@ def _is_exact(entry: Entry, quotient: Op) -> bool:
 def _is_below(entry: Entry, dividend: Term, divisor: Term) -> bool:
     """The time that has passed is capped at the divisor, so this is a share of one span and no count of periods."""
     capped = [each for each in made_of(dividend) if is_op(each, "min") and goes_into(divisor, each)]
-    return bool(capped) or any(identity(each) == identity(divisor) for each in held_against(entry, dividend))
+    return bool(capped) or is_held_against(entry, dividend, lambda each: identity(each) == identity(divisor))
