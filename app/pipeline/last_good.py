@@ -143,8 +143,10 @@ def account_for_absent(project: Project, tree: SourceTree, graph: Graph) -> None
     blank = {path for path in tree.stamps if path.endswith(".rs") and tree.size(path) < _SMALL}
     blank = {path for path in blank if holds_no_code(tree, path)}
     hides = any(kind not in _HIDES_NOTHING_KNOWN for kind in tree.gaps.values())
-    if not (blank or hides or any(problem.is_unparsed for problem in graph.problems)):
-        return
+    if not is_broken(graph):
+        paths = index.stored_paths(project) if blank or hides else ()
+        if paths is not None and not any(path in blank or _is_hidden(tree, path) for path in paths):
+            return
     written = index.stored_graph(project)
     named = {problem.path for problem in graph.problems}
     graph.problems += {each.path: each for each in _lost(written, tree, blank) if each.path not in named}.values()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Generic, NamedTuple, TypeVar
 
@@ -61,7 +61,7 @@ class Line(NamedTuple):
     offset: int
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Effect(Generic[S]):
     """A step of an entry point. Where helpers reach it in several ways, it tells what is true of them all."""
 
@@ -81,13 +81,17 @@ class Effect(Generic[S]):
     @property
     def chain(self) -> tuple[Site, ...]:
         """From the entry point down; lines inside well-known libraries are left out."""
-        return tuple(site for site, _ in groupby(map(_site, self.lines)))
+        return tuple([site for site, _ in groupby(map(_site, self.lines))])
 
     @property
     def site(self) -> Site:
         return _site(self.lines[-1])
 
 
+_line = lru_cache(1 << 14)(Line)  # one that is shared is also pickled once
+
+
+@lru_cache(1 << 14)
 def _site(line: Line | Site) -> Site:
     return line if isinstance(line, Site) else Site(line.item.origin.path, line.item.origin.line + line.offset)
 
@@ -213,7 +217,7 @@ def effects_of(entry: Summary, anchor: Line | Site) -> Effects:
         if summary.path is None:
             return reach.lines
         author = authors.get(summary.body)
-        return *reach.lines, Line(author, step.line - author.origin.line) if author else Site(summary.path, step.line)
+        return *reach.lines, _line(author, step.line - author.origin.line) if author else Site(summary.path, step.line)
 
     def visit(summary: Summary, reach: _Reach) -> None:
         reaches[summary] = reach

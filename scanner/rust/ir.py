@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from .items import Attribute, Constant, Foreign, Item, Origin
 from .modules import Module
 from .types import Type
 
 
-class Expression:
-    __slots__ = ()
+class _Node(Struct, eq=False):
+    """Each scan defines these classes anew, and a dataclass takes ten times as long to define."""
 
 
-class Pattern:
-    __slots__ = ()
+class Expression(_Node):
+    pass
 
 
-@dataclass(slots=True, eq=False, repr=False)
+class Pattern(_Node):
+    pass
+
+
 class Literal(Expression):
     value: int | str | bool | None  # None for one whose value does not matter
     type: Type | None = None
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Local(Expression):
     slot: int
     may_refer: bool = False  # the slot may hold a reference into another
@@ -32,7 +35,6 @@ class Local(Expression):
     is_kept: bool = False  # and a pattern keeps that borrow, so it stands for the place
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Named(Expression):
     """A function, a constant, a variant or a struct."""
 
@@ -40,7 +42,6 @@ class Named(Expression):
     type_arguments: tuple[Type | None, ...] = ()
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Associated(Expression):
     """`Type::name`, which may depend on generic parameters."""
 
@@ -50,7 +51,6 @@ class Associated(Expression):
     trait: str = ""  # of `<Type as Trait>::name`
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Call(Expression):
     callee: Expression
     arguments: list[Expression]
@@ -59,7 +59,6 @@ class Call(Expression):
     use: str | None = None  # "returned" if it gives the function's result, "tried" if `?` follows it
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class MethodCall(Expression):
     name: str
     arguments: list[Expression]  # the receiver first
@@ -69,7 +68,6 @@ class MethodCall(Expression):
     use: str | None = None
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Macro(Expression):
     """A macro whose definition is not in the project, with the arguments that parse as expressions."""
 
@@ -78,7 +76,6 @@ class Macro(Expression):
     line: int
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Field(Expression):
     base: Expression
     name: str  # "[]" for an index
@@ -88,7 +85,6 @@ class Field(Expression):
     is_kept: bool = False
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Operation(Expression):
     operator: str  # unary minus is "neg"
     operands: list[Expression]
@@ -96,13 +92,11 @@ class Operation(Expression):
     assigns: bool = False  # as `+=` does
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Cast(Expression):
     value: Expression
     type: Type | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Construct(Expression):
     """A struct literal, or with no `kind` a tuple or an array."""
 
@@ -114,21 +108,18 @@ class Construct(Expression):
     length: Expression | None = None  # of `[element; length]`
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Assign(Expression):
     place: Expression
     value: Expression
     line: int
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Let(Expression):
     pattern: Pattern
     value: Expression
     type: Type | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Test(Expression):
     """`let pattern = value` as a condition."""
 
@@ -136,21 +127,18 @@ class Test(Expression):
     value: Expression
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Discard(Expression):
     value: Expression
     line: int
     is_named: bool = False  # by `let _name`, so later code may still use it
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Block(Expression):
     statements: list[Expression]
     tail: Expression
     line: int  # of its last statement
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class If(Expression):
     condition: Expression
     then: Expression
@@ -165,13 +153,11 @@ class Arm(NamedTuple):
     line: int
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Match(Expression):
     value: Expression
     arms: list[Arm]
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Loop(Expression):
     body: Expression
     assigned: set[int]
@@ -179,7 +165,6 @@ class Loop(Expression):
     line: int = 0
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Leave(Expression):
     """`break` or `continue`, out of the loop that is `depth` loops out."""
 
@@ -189,19 +174,16 @@ class Leave(Expression):
     continues: bool = False
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Return(Expression):
     value: Expression
     line: int
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Try(Expression):
     value: Expression
     line: int
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Lambda(Expression):
     parameters: list[Parameter]
     body: Expression
@@ -209,7 +191,6 @@ class Lambda(Expression):
     assigned: set[int]
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Bind(Pattern):
     """Matches what `inner` matches, or anything. With no slot it is `_`."""
 
@@ -218,7 +199,6 @@ class Bind(Pattern):
     is_reference: bool = False  # what is assigned through it changes the value that was matched
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Shape(Pattern):
     """A variant or a struct, or with no `kind` a tuple, with patterns for some fields."""
 
@@ -228,25 +208,21 @@ class Shape(Pattern):
     has_rest: bool = False  # so its length is the least
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Between(Pattern):
     low: Expression | None
     high: Expression | None
     is_inclusive: bool
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Equal(Pattern):
     value: Expression
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class AnyOf(Pattern):
     options: list[Pattern]
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Parameter:
+class Parameter(_Node):
     pattern: Pattern
     type: Type | None
     name: str = ""
@@ -254,8 +230,7 @@ class Parameter:
     mutable: bool = False  # `&mut`, so the caller sees what is assigned to it
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Body:
+class Body(_Node):
     parameters: list[Parameter]
     returns: Type | None
     written_returns: str | None

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec import structs
@@ -136,7 +135,7 @@ def note_inputs(snapshot: Snapshot, lines: Lines, sections: dict[str, str], rele
         if edge.source in parts and edge.target in parts:
             parts[edge.source] += line, links[edge.target]
             # Its files are shown only at its source.
-            remark = f"{edge.kind} {edge.note} {edge.label}"
+            remark = f"{edge.kind} {edge.note} {edge.builds or edge.features or ''}"
             parts[edge.target] += remark.encode(errors="replace"), links[edge.source]
             if isinstance(edge, TestsEdge) and edge.cases:
                 parts[edge.target] += line, lines.nodes[edge.source]
@@ -205,9 +204,13 @@ def _edge(edge: Edge) -> Edge:
 
 def _records(records: list[_Placed]) -> list[_Placed]:
     """Those that only their lines told apart become one."""
-    return distinct([structs.replace(record, line=None) for record in records])
+    return distinct([structs.replace(record, line=None) for record in records]) if records else []
 
 
 def _trail(steps: list[Provenance]) -> list[Provenance]:
     """The files that it passes through."""
-    return [step for step, _ in groupby(structs.replace(step, line=None) for step in steps)]
+    trail: list[Provenance] = []
+    for step in steps:
+        if (placed := structs.replace(step, line=None)) not in trail[-1:]:
+            trail.append(placed)
+    return trail

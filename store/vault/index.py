@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple, cast
 
+import msgspec
+
 from ...base.atomic import write_atomically
 from ...base.text import read_text
 from ...scanner.model import NODE_KINDS, Edge, Graph, Json, Node, ProjectNode, without_none
@@ -12,6 +14,14 @@ from ..encoding import compact
 from ..files import inside
 from ..project import Project
 from ..version import INDEX, VERSION, stored_version
+
+
+class _Placed(msgspec.Struct):
+    path: str | None = None
+
+
+class _Paths(msgspec.Struct):
+    nodes: list[_Placed]
 
 
 class Lines(NamedTuple):
@@ -67,6 +77,15 @@ def read(project: Project) -> Json | None:
 def legacy(project: Project) -> Json | None:
     """The TypeScript tool's index, until a scan replaces it."""
     return read(project) if stored_version(project) == 1 else None
+
+
+def stored_paths(project: Project) -> set[str] | None:
+    """The files of its nodes, in a tenth of the time of `stored_graph`. None if it takes that to tell."""
+    try:
+        found = msgspec.json.decode(inside(project.root, INDEX).read_bytes(), type=_Paths)
+    except (OSError, ValueError, RecursionError):
+        return None
+    return {node.path for node in found.nodes if node.path}
 
 
 def stored_graph(project: Project) -> Graph:
