@@ -7,23 +7,32 @@ from .analysis.run import analysing
 from .cache import Cache
 from .model import Graph, Problem, ProjectNode
 from .model.findings import joined
+from .rust.additions import NO_ADDITIONS, Additions
 from .workspace.cargo import Crate, read_crates
 from .workspace.tree import SourceTree
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
 
-def scan(tree: SourceTree, name: str, cache: Cache | None = None, progress: Progress | None = None) -> Graph:
+def scan(
+    tree: SourceTree,
+    name: str,
+    cache: Cache | None = None,
+    progress: Progress | None = None,
+    additions: Additions = NO_ADDITIONS,
+) -> Graph:
     """The same tree gives the same graph. Bad input becomes `Graph.problems`, never an exception."""
-    with scanning(tree, cache or Cache(), progress) as finish:
+    with scanning(tree, cache or Cache(), progress, additions) as finish:
         return finish(name)
 
 
 @contextmanager
-def scanning(tree: SourceTree, cache: Cache, progress: Progress | None) -> Generator[Callable[[str], Graph]]:
+def scanning(
+    tree: SourceTree, cache: Cache, progress: Progress | None, additions: Additions = NO_ADDITIONS
+) -> Generator[Callable[[str], Graph]]:
     """Starts a scan, and gives a function to call once, with the project's name, for its graph."""
     crates, problems = read_crates(tree, cache)
-    with analysing(tree, crates, cache, progress) as analysed:
+    with analysing(tree, crates, cache, progress, additions) as analysed:
         yield lambda name: _finish(tree, name, cache, crates, problems, analysed)
 
 

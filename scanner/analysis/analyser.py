@@ -24,7 +24,7 @@ from ..soroban.graph.contracts import add_contract
 from ..soroban.graph.declarations import declaration_nodes
 from ..soroban.graph.functions import body_hash, referrals
 from ..soroban.libraries.table import library_for
-from ..soroban.results import Facts, Listed, Marks, Survey
+from ..soroban.results import NEVER_HOLDS, Facts, Listed, Marks, Survey
 from ..soroban.sdk.host import SorobanHost
 from ..workspace.cargo import Crate
 from ..workspace.features import DEFAULT, Build
@@ -87,8 +87,9 @@ class Analyser:
         for each in (each for each in crate.closure() if not each.is_library):
             for path, stamp in each.files.items():
                 file = self._sources.summary(path) if stamp else None
-                is_read = path in read or path in crate.files
+                is_read = path in read or path in crate.files or path in each.rewritten
                 marks[path] = (file.stamp, file.shape, file.content if is_read else None) if file else None
+            marks |= NEVER_HOLDS if each.is_provisional else {}
         return marks
 
     def _is_test_only(self, crate: Crate) -> bool:
@@ -121,6 +122,7 @@ class Analyser:
                 variant.referrals.extend(referrals(entry))
                 _note_routines(routines, entry.found.calls, entry.node.id)
         graph.routines, graph.problems = list(routines.values()), machine.problems + graph.problems
+        graph.problems += [each for used in loaded.closure() for each in used.problems if each.kind == "macro"]
         graph.calls_resolved = len({call for each in followed for call in each.resolved})
         graph.calls_unresolved = len({call for each in followed for call in each.unresolved})
         entries.save()

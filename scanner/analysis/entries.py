@@ -66,7 +66,10 @@ class Entries:
         summary = self._machine.run_entry(export.function, {"Self": Type(contract.struct)})[0]
         found, touched = effects_of(summary, Line(export.impl, 0)), {export.function, *self._machine.budget.touched}
         # A problem is told only by the run that meets it, and an item that is declared inside a function has no number.
-        if self._cache.is_kept and not self._machine.problems and touched <= self._numbers.keys():
+        has_problems = self._machine.problems or any(
+            each.module.crate.problems for each in touched if each.module.crate.rewritten
+        )
+        if self._cache.is_kept and not has_problems and touched <= self._numbers.keys():
             self._fresh[name] = {each: self._text(each) for each in map(self._numbers.__getitem__, touched)}, found
         return found
 
@@ -102,8 +105,12 @@ class Entries:
     def _text(self, number: int) -> str:
         if number not in self._texts:
             item = self._items[number]
-            self._texts[number] = _digest([item.source if isinstance(item, Function) else ""])
+            self._texts[number] = _digest(_text_of(item) if isinstance(item, Function) else [])
         return self._texts[number]
+
+
+def _text_of(function: Function) -> list[str]:
+    return [function.source, *(f"{row.line - function.origin.line} {row.macro}" for row in function.rows)]
 
 
 def _item(number: int) -> Item:
@@ -132,9 +139,16 @@ def _outline_of(crate: LoadedCrate, sources: Sources) -> tuple[list[Item], str]:
         shapes = [f"{path} {stamp and sources.summary(path).shape}" for path, stamp in files.items()]
         heads = [(each, each.source.partition("{")[0]) for each in items if isinstance(each, Function)]
         signatures = [each.source if "const" in head and _CONST_FN.search(head) else head for each, head in heads]
+        # A procedural macro may make any of these from the text of a function.
+        shapes += [repr(_declared(each)) for each in items if each.origin.rows]
         build = f"{crate.manifest} {sorted(crate.features)}"
         crate.outline = items, _digest([build, *shapes, *signatures, *(each.name for each in items)])
     return crate.outline
+
+
+def _declared(item: Item) -> list[object]:
+    fields = ("attributes", "type", "trait", "members", "code", "made_later")
+    return [getattr(item, name, None) for name in (fields if isinstance(item, Function) else (*fields, "source"))]
 
 
 def _digest(texts: list[str]) -> str:

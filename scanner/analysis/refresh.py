@@ -8,6 +8,7 @@ from functools import cache as once
 from ..cache import Cache
 from ..parallel import map_in_parallel
 from ..prose.releases import with_released_features
+from ..rust.additions import Additions
 from ..rust.sources import Sources
 from ..soroban.directory import Directory, crate_labels
 from ..soroban.results import Facts, Mark, Results, Survey
@@ -24,10 +25,11 @@ def refresh(
     kept: Results,
     cache: Cache,
     report: Callable[[str, int, int], None],
+    additions: Additions,
 ) -> Results:
     """Only the results that are new. They are kept for the next scan, too."""
     crates = with_released_features(tree, crates)
-    sources, manifests, fresh = Sources(tree, cache), _digest(list(crates.values())), Results({}, {})
+    sources, manifests, fresh = Sources(tree, cache, additions), _digest(list(crates.values())), Results({}, {})
 
     @once
     def analyser():

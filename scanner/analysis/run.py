@@ -7,6 +7,7 @@ from ..cache import Cache
 from ..model import Graph
 from ..packed import PackedGraph
 from ..parallel import in_background
+from ..rust.additions import NO_ADDITIONS, Additions
 from ..soroban.results import Facts, Results, Survey
 from ..stack import with_room
 from ..workspace.cargo import Crate
@@ -17,7 +18,11 @@ Progress = Callable[[str, int, int], None]
 
 @contextmanager
 def analysing(
-    tree: SourceTree, crates: dict[str, Crate], cache: Cache, progress: Progress | None
+    tree: SourceTree,
+    crates: dict[str, Crate],
+    cache: Cache,
+    progress: Progress | None,
+    additions: Additions = NO_ADDITIONS,
 ) -> Generator[Callable[[], Graph]]:
     """Starts the analysis, and gives a function to call once for its graph."""
     folders = [folder for folder, crate in crates.items() if crate.root_file and not crate.is_proc_macro]
@@ -26,7 +31,7 @@ def analysing(
     def outdated() -> Results:
         from .refresh import refresh
 
-        return refresh(tree, crates, folders, kept, cache, progress or _quietly)
+        return refresh(tree, crates, folders, kept, cache, progress or _quietly, additions)
 
     def finish() -> Graph:
         from .link import link

@@ -140,7 +140,7 @@ class Rule(FrozenRecord, frozen=True):
 class Problem(FrozenRecord, frozen=True):
     """Input that could not be used in full. The message names the cause and the way out."""
 
-    kind: Literal["syntax", "manifest", "absent", "encoding", "limit", "wasm", "config"]
+    kind: Literal["syntax", "manifest", "absent", "encoding", "limit", "wasm", "config", "macro"]
     path: str
     message: str
     line: int | None = None

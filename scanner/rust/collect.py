@@ -21,6 +21,7 @@ from .items import (
 )
 from .macros import MAX_CRATE_CHARACTERS, MAX_DEPTH, Budget, TooLarge, expand, paste
 from .modules import Conditional, LoadedCrate, Module
+from .procedural import expand_call, expand_item, find_macro, may_have_macro
 from .sources import Sources, missing_module, too_deep
 from .summarise import summarise
 from .syntax import parse
@@ -29,8 +30,15 @@ from .syntax import parse
 Generator = Callable[[Item], list[Item]]
 
 
-def expansion(call: MacroCall, module: Module, budget: Budget) -> str | None:
-    """The text that a macro call stands for, if its definition is known."""
+def expansion(call: MacroCall, module: Module, budget: Budget) -> tuple[str, Origin] | None:
+    """The text that a macro call stands for, if its definition is known, and where that text is from."""
+    if use := find_macro(module, call.path, "call"):
+        return expand_call(use, call, module, budget)
+    text = _declarative_expansion(call, module, budget)
+    return None if text is None else (text, call.origin._replace(expanded=True))
+
+
+def _declarative_expansion(call: MacroCall, module: Module, budget: Budget) -> str | None:
     if definition := module.macro(call.path):
         return expand(definition.source, call.source, definition.module.crate.dollar_name, budget)
     if call.name == "paste" or call.path == ("paste", "item"):
@@ -42,6 +50,7 @@ class Collector:
     def __init__(self, crate: LoadedCrate, sources: Sources | None = None, generate: Generator | None = None) -> None:
         self._crate, self._sources, self._generate = crate, sources, generate
         self._calls: list[tuple[MacroCall, Impl | Trait | None]] = []
+        self._annotated: list[tuple[Item, Impl | Trait | None]] = []  # they wait until macros' names can be resolved
         self._budgets: dict[Origin, Budget] = {}  # one for each call in the source, with all that it leads to
         self._shared_budget = Budget(MAX_CRATE_CHARACTERS)
 
@@ -65,12 +74,18 @@ class Collector:
             item.attributes, item.module = attributes, module
             if isinstance(item, MacroCall):
                 self._calls.append((item, owner))
-            elif owner is None:
-                self._declare(module, item)
+            elif item.written and self._crate.macro_crates and not self._crate.complete and may_have_macro(item):
+                self._annotated.append((item, owner))
             else:
-                owner.items.append(item)
-                if isinstance(item, Function):
-                    item.owner = owner
+                self._place(item, owner)
+
+    def _place(self, item: Item, owner: Impl | Trait | None) -> None:
+        if owner is None:
+            self._declare(item.module, item)
+        else:
+            owner.items.append(item)
+            if isinstance(item, Function):
+                item.owner = owner
 
     def _note_conditions(self, item: Item, owner: Impl | Trait | None, *, is_compiled: bool) -> None:
         if isinstance(item, MacroCall) and item.name == "compile_error":
@@ -153,11 +168,27 @@ class Collector:
             calls, self._calls = self._calls, []
             waiting = [(call, owner) for call, owner in calls if not self._expand(call, owner, depth)]
             self._calls += waiting
-            if len(waiting) == len(calls):
+            if len(waiting) == len(calls) and not self._annotated:
                 break
+            self._apply_attributes(depth)
         self._crate.unexpanded = [call for call, _ in self._calls]
         for call in self._crate.unexpanded:
             self.add(call.module, self._generate(call) if self._generate else [])
+
+    def _apply_attributes(self, depth: int) -> None:
+        annotated, self._annotated = self._annotated, []
+        for item, owner in annotated:
+            try:
+                if depth == MAX_DEPTH:
+                    raise TooLarge
+                made = expand_item(item, owner, self._shared_budget)
+            except (TooLarge, RecursionError):
+                self._crate.problems.append(too_deep(item.origin.path, item.origin.line))
+                made = None
+            if made is None:
+                self._place(item, owner)
+            else:
+                self.add(item.module, made, owner)
 
     def _expand(self, call: MacroCall, owner: Impl | Trait | None, depth: int) -> bool:
         if call.path == ("include",):
@@ -165,13 +196,16 @@ class Collector:
             self._add_file(call.module, [posixpath.normpath(included)])
             return bool(self._crate.files.get(posixpath.normpath(included)))
         try:
-            origin = call.origin._replace(expanded=True)
-            text = expansion(call, call.module, self._budgets.setdefault(origin, Budget(within=self._shared_budget)))
-            if text is None or (root := parse(text)).has_error:
+            budget = self._budgets.setdefault(Origin(*call.origin[:2]), Budget(within=self._shared_budget))
+            found = expansion(call, call.module, budget)
+            if found is None or (root := parse(found[0])).has_error:
                 return False
             if depth == MAX_DEPTH:
                 raise TooLarge
-            self.add(call.module, summarise(root, origin), owner)
+            items = summarise(root, found[1], keep_text=bool(self._crate.macro_crates))
+            for function in (each for each in items if isinstance(each, Function)):
+                function.made_later = owner is not None and not owner.origin.expanded
+            self.add(call.module, items, owner)
         except (TooLarge, RecursionError):
             self._crate.problems.append(too_deep(call.origin.path, call.origin.line))
         return True

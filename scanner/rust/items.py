@@ -15,18 +15,35 @@ if TYPE_CHECKING:
 Path = tuple[str, ...]  # a leading "" stands for `::`
 
 
+class Row(NamedTuple):
+    """Where one row of a procedural macro's output came from."""
+
+    line: int
+    macro: str = ""  # the one that wrote it, if no person did
+
+
 class Origin(NamedTuple):
-    """Where parsed text came from. All of a macro's output sits on the line of its invocation."""
+    """Where parsed text came from. All of a `macro_rules!`'s output sits on the line of its invocation."""
 
     path: str
     line: int = 1
     expanded: bool = False
+    rows: tuple[Row, ...] = ()  # of a procedural macro's whole output, in which this text starts at `first`
+    first: int = 0
 
     def line_of(self, row: int) -> int:
+        if self.rows:
+            return self.row_of(row).line
         return self.line if self.expanded else self.line + row
 
+    def row_of(self, row: int) -> Row:
+        if not self.rows:
+            return Row(self.line_of(row))
+        return self.rows[min(self.first + (0 if self.expanded else row), len(self.rows) - 1)]
+
     def at(self, row: int) -> Origin:
-        return Origin(self.path, self.line_of(row), self.expanded)
+        first = self.first + row if self.rows and not self.expanded else self.first
+        return Origin(self.path, self.line_of(row), self.expanded, self.rows, first)
 
 
 class Attribute(NamedTuple):
@@ -60,6 +77,8 @@ class Item:
     private: bool = field(default=False, kw_only=True)  # no `pub` of any kind
     doc: str = field(default="", kw_only=True)
     comment: str = field(default="", kw_only=True)  # the plain one right above a function
+    # Its text from the first attribute on, which is kept only where procedural macros are expanded.
+    written: tuple[str, Origin] | None = field(default=None, kw_only=True)
     module: Module = field(init=False, repr=False)
 
     def attribute(self, name: str) -> Attribute | None:
@@ -79,10 +98,20 @@ class Function(Item):
     has_body: bool
     takes_self: bool
     owner: Impl | Trait | None = None
+    made_later: bool = False  # by a macro that runs after `#[contractimpl]`, which so does not export it
 
     @property
     def end_line(self) -> int:
-        return self.origin.line_of(self.source.count("\n"))
+        return max(self.origin.line, self.origin.line_of(self.source.count("\n")))
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Empty unless a procedural macro made or rewrote it."""
+        return [self.origin.row_of(row) for row in range(self.source.count("\n") + 1)] if self.origin.rows else []
+
+    def macro_at(self, line: int) -> str | None:
+        """The procedural macro that wrote what it has on that line."""
+        return next((row.macro for row in self.rows if row.line == line and row.macro), None)
 
     @cached_property
     def qualified(self) -> str:

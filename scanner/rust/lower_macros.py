@@ -32,8 +32,8 @@ def lower_macro(scope: Scope, node: Node, lower: Lower) -> ir.Expression:
             scope.origin = outer
 
     call = MacroCall(path[-1], here, [], path, source)
-    if (text := expansion(call, scope.module, scope.macro_budget)) is not None:
-        return reparsed(text, Origin(here.path, line, expanded=True)) or ir.Macro(("", call.name), [], line)
+    if found := expansion(call, scope.module, scope.macro_budget):
+        return reparsed(*found) or ir.Macro(("", call.name), [], line)
     known = scope.module.resolve(path, "macro")
     path = known.path if isinstance(known, Foreign) else path
     name = path[-1]

@@ -14,6 +14,7 @@ from .items import Enum, Foreign, Function, Generated, Impl, Import, Item, Macro
 
 if TYPE_CHECKING:
     from .ir import Body
+    from .procedural import MacroCrate
     from .types import Type
 
 Space = Literal["type", "value", "macro"]
@@ -35,7 +36,8 @@ class LoadedCrate:
     manifest: Crate
     features: frozenset[str]
     externs: dict[str, LoadedCrate | Foreign]
-    is_library: bool  # from our table of well-known libraries, not from the project
+    is_library: bool  # from our table of well-known libraries or from Cargo's downloads, not from the project
+    macro_crates: dict[str, MacroCrate] = field(default_factory=dict[str, "MacroCrate"])  # those in reach, by name
     root: Module = field(init=False)
     items: list[Item] = field(default_factory=list[Item])
     impls: list[Impl] = field(default_factory=list[Impl])
@@ -46,6 +48,8 @@ class LoadedCrate:
     bodies: dict[Function, Body] = field(default_factory=dict[Function, "Body"])  # those lowered so far
     conditionals: list[Conditional] = field(default_factory=list[Conditional])
     left_out: set[str] = field(default_factory=set[str])  # free functions that other features would build
+    rewritten: set[str] = field(default_factory=set[str])  # files whose items went through a procedural macro
+    is_provisional: bool = False  # a procedural macro gave no answer, and may give one next time
     outline: tuple[list[Item], str] | None = None  # all its items, and a digest of their text other than bodies
     complete: bool = False
 

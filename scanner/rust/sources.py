@@ -11,6 +11,7 @@ from ..cache import Cache
 from ..model import Problem
 from ..parallel import map_in_parallel
 from ..workspace.tree import MAX_FILE_BYTES, SourceTree
+from .additions import NO_ADDITIONS, Additions
 from .cfg import conditions_in
 from .items import Function, Impl, Item, ModuleItem, Origin, Trait
 from .summarise import summarise
@@ -30,9 +31,8 @@ class FileSummary(NamedTuple):
 
 
 class Sources:
-    def __init__(self, tree: SourceTree, cache: Cache) -> None:
-        self.tree = tree
-        self.cache = cache
+    def __init__(self, tree: SourceTree, cache: Cache, additions: Additions = NO_ADDITIONS) -> None:
+        self.tree, self.cache, self.additions = tree, cache, additions
         self._summaries: dict[str, FileSummary] = {}
         self._unclaimed: dict[str, list[Item]] = {}
 
@@ -77,7 +77,8 @@ class Sources:
         # rustc ends no line at a lone CR, so what follows one in a `//` comment is no code.
         source = decode(re.sub(rb"\r(?![\n\0])", b" ", data) if b"\n" in data else data)
         root = parse_product(source)
-        items, text = summarise(root, Origin(path)), "\n" * root.start_point[0] + text_of(root)
+        items = summarise(root, Origin(path), keep_text=bool(self.additions.macro_crates))
+        text = "\n" * root.start_point[0] + text_of(root)
         marks = _digest(text.rstrip()), _digest(_shape(text, items))
         summary = FileSummary(self.tree.stamps[path], *marks, pickle.dumps(items, -1), None, not root.has_error)
         if summary.is_good and path not in self._summaries:

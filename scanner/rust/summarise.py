@@ -39,9 +39,10 @@ ITEM_KINDS = frozenset(
 )
 
 
-def summarise(block: Node | None, origin: Origin, *, macro_calls: bool = True) -> list[Item]:
+def summarise(block: Node | None, origin: Origin, *, macro_calls: bool = True, keep_text: bool = False) -> list[Item]:
     items: list[Item] = []
     inner: list[Attribute] = []
+    text = (block.text or b"") if block and keep_text else b""
     for node, attributes, comments in _annotated(block):
         if node.type == "expression_statement":
             node = node.children[0]
@@ -51,7 +52,11 @@ def summarise(block: Node | None, origin: Origin, *, macro_calls: bool = True) -
             first = node.children[0]
             private = first.type != "visibility_modifier"
             public = not private and first.child_count == 1
-            for item in _items(node, origin, [*inner, *attributes]):
+            for item in _items(node, origin, [*inner, *attributes], keep_text):
+                if block and text and attributes:
+                    start = _first_annotation(node)
+                    written = text[start.start_byte - block.start_byte : node.end_byte - block.start_byte]
+                    item.written = written.decode(), origin.at(start.start_point[0])
                 item.public, item.private, item.doc = public, private, _documentation(comments)
                 item.comment = _comment_above(node, comments) if comments and not item.doc else ""
                 items.append(item)
@@ -71,6 +76,14 @@ def _annotated(block: Node | None) -> Iterator[tuple[Node, list[Attribute], list
         elif kind != "block_comment":
             yield node, attributes, comments
             attributes, comments = [], []
+
+
+def _first_annotation(node: Node) -> Node:
+    while (before := node.prev_named_sibling) and before.type in ("attribute_item", "line_comment", "block_comment"):
+        if text_of(before).startswith("//!"):
+            break
+        node = before
+    return node
 
 
 def _documentation(comments: list[Node]) -> str:
@@ -108,7 +121,10 @@ def path_from(text: str) -> Path:
     return tuple("".join(text.split()).replace("r#", "").split("::"))
 
 
-def _items(node: Node, origin: Origin, attributes: list[Attribute]) -> list[Item]:
+def _items(node: Node, origin: Origin, attributes: list[Attribute], keep_text: bool) -> list[Item]:
+    def members() -> list[Item]:
+        return summarise(child("body"), origin, keep_text=keep_text)
+
     child = node.child_by_field_name
     name = text_of(child("name")).removeprefix("r#")
     here = origin.at(node.start_point[0])
@@ -127,15 +143,14 @@ def _items(node: Node, origin: Origin, attributes: list[Attribute]) -> list[Item
         case "enum_item":
             return [_enum(node, origin, Enum(name, here, attributes, [], generics_of(node)))]
         case "trait_item":
-            return [Trait(name, here, attributes, summarise(child("body"), origin))]
+            return [Trait(name, here, attributes, members())]
         case "impl_item":
             subject, trait = type_of(child("type")), type_of(child("trait")) if child("trait") else None
-            items = summarise(child("body"), origin)
-            return [Impl(subject.path[-1], here, attributes, subject, trait, generics_of(node), items)]
+            return [Impl(subject.path[-1], here, attributes, subject, trait, generics_of(node), members())]
         case "type_item" | "associated_type":
             return [Alias(name, here, attributes, type_of(child("type")) if child("type") else None, generics_of(node))]
         case "mod_item":
-            return [ModuleItem(name, here, attributes, summarise(child("body"), origin) if child("body") else None)]
+            return [ModuleItem(name, here, attributes, members() if child("body") else None)]
         case "macro_definition":
             return [MacroDefinition(name, here, attributes, text_of(node))]
         case _:

@@ -28,7 +28,7 @@ def tokenize(text: str) -> list[Token]:
     while found := _TOKEN.search(text, at):
         token, at = found[0], found.end()
         if token == "/*":
-            at = _comment_end(text, at)
+            at = comment_end(text, at)
         elif token in _CLOSERS:
             stack.append(Group(token, []))
             stack[-2].tokens.append(stack[-1])
@@ -39,7 +39,7 @@ def tokenize(text: str) -> list[Token]:
     return stack[0].tokens
 
 
-def _comment_end(text: str, at: int) -> int:
+def comment_end(text: str, at: int) -> int:
     """Block comments nest."""
     depth = 1
     for mark in _COMMENT_MARK.finditer(text, at):

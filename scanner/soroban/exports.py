@@ -77,9 +77,7 @@ def declared_contracts(crate: LoadedCrate) -> list[Declared]:
 
 def _add_impl(contract: Declared, impl: Impl) -> None:
     trait = trait_of(impl) if _exports_defaults(impl) else None
-    # `#[contractimpl]` runs before the macros inside its block.
-    made_later = [item for item in impl.items if item.origin.expanded and not impl.origin.expanded]
-    functions = [item for item in members_of(impl, trait) if isinstance(item, Function) and item not in made_later]
+    functions = [item for item in members_of(impl, trait) if isinstance(item, Function) and not item.made_later]
     is_complete = trait is not None or not _exports_defaults(impl) or _is_from_the_sdk(impl)
     if impl.attribute("default_impl"):
         functions = [with_default_body(each) for each in functions]

@@ -10,6 +10,7 @@ from ..workspace.features import Build
 # How much of a file a result rests on: its stamp, the digest of its shape, and that of its code if that matters too.
 Mark = tuple[str, str, str | None]
 Marks = dict[str, Mark | None]  # None for a file that was looked for in vain
+NEVER_HOLDS: Marks = {"": ("", "", None)}  # no tree has such a file
 
 
 class Listed(NamedTuple):

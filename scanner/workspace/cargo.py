@@ -42,6 +42,8 @@ class Crate:
     library_name: str = ""  # names the crate in Rust code, and its Wasm file
     cfg_options: frozenset[str] = frozenset()  # from `rustflags`
     checks_overflow: bool = True  # in a release build; if not, plain arithmetic wraps
+    workspace: str = ""  # its folder
+    build_dependencies: list[Dependency] = field(default_factory=list[Dependency])
 
     @property
     def manifest(self) -> str:
@@ -83,9 +85,8 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
     def dependencies(kind: str) -> list[Dependency]:
         specs: Table = {}
         # A contract is built for Wasm and tested on the host.
-        targets = [
-            table(each) for cfg, each in table(manifest, "target").items() if kind.startswith("dev") or _on_wasm(cfg)
-        ]
+        on_host = kind != "dependencies"
+        targets = [table(each) for cfg, each in table(manifest, "target").items() if on_host or _on_wasm(cfg)]
         for section in (manifest, *targets):
             for name, spec in table(_setting(section, kind)).items():
                 specs.setdefault(name, spec)
@@ -105,6 +106,8 @@ def _crate(folder: str, manifests: dict[str, Table], tree: SourceTree) -> Crate:
         _library_name(manifest),
         _cfg_options(configs),
         _checks_overflow(package("name") or "", manifests[root], configs),
+        root,
+        dependencies("build-dependencies"),
     )
 
 

@@ -1,0 +1,77 @@
+"""Joins downloaded dependencies to a project's crates, so that calls into them are followed."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from ...base.text import decode
+from ..soroban.libraries.table import is_pure, library_for
+from ..workspace.cargo import Crate, Dependency, read_crates
+from ..workspace.manifests import join
+from ..workspace.per_file import read_source
+from ..workspace.tree import MAX_FILE_BYTES, SourceTree
+from .downloaded import FolderTree, places, watched_folders
+from .lockfile import Locked, Lockfile
+
+
+class Libraries:
+    def __init__(self, tree: SourceTree, crates: dict[str, Crate], project: Path) -> None:
+        self._tree, self._project = tree, project
+        self.trees: dict[str, SourceTree] = {}  # by the folder of each library
+        self.crates = dict(crates)  # the project's and the libraries, with the folder of each dependency that is here
+        self.watched: set[Path] = set()  # what else would be found, if one of these changed
+        self._locks: dict[str, Lockfile] = {}
+        self._folders: dict[Path, tuple[FolderTree, dict[str, Crate]]] = {}
+        for crate in crates.values():
+            if not crate.is_proc_macro and any(each.folder is None and _is_wanted(each) for each in crate.dependencies):
+                self._link(crate, self._lock(crate.workspace).of_crate(crate), crate.workspace)
+
+    def _link(self, crate: Crate, locked: Locked | None, workspace: str) -> None:
+        self.crates[crate.folder] = crate  # so that a cycle ends
+        linked = [self._placed(each, locked, workspace) if locked else each for each in crate.dependencies]
+        self.crates[crate.folder] = replace(crate, dependencies=linked)
+
+    def _placed(self, dependency: Dependency, user: Locked, workspace: str) -> Dependency:
+        if dependency.folder in self.crates:
+            return dependency
+        lock, vendor = self._lock(workspace), self._project / workspace / "vendor"
+        package = lock.resolved(user, dependency) if _is_wanted(dependency) else None
+        if package and package.source and lock.uses_the_sdk(package):
+            self.watched.update(watched_folders(vendor))
+            if found := next(filter(None, (self._read(each, package) for each in places(package, vendor))), None):
+                tree, library = found
+                if library.folder not in self.trees:
+                    self.trees[library.folder] = tree
+                    self._link(library, package, workspace)
+                is_renamed = dependency.name != dependency.package.replace("-", "_")
+                return replace(
+                    dependency, folder=library.folder, name=dependency.name if is_renamed else library.library_name
+                )
+        return replace(dependency, folder=None)
+
+    def _read(self, folder: Path, package: Locked) -> tuple[FolderTree, Crate] | None:
+        if folder not in self._folders:
+            tree = FolderTree(folder, f"<{folder.name} {package.commit or package.version}>")
+            self._folders[folder] = tree, read_crates(tree)[0]
+        tree, crates = self._folders[folder]
+        same = (each for each in crates.values() if (each.name, each.version or "0.0.0") == package[:2])
+        return next(((tree, each) for each in same if each.root_file and not each.is_proc_macro), None)
+
+    def _lock(self, workspace: str) -> Lockfile:
+        """A project may have git ignore it, so that it is on disk and not in the tree."""
+        if workspace not in self._locks:
+            path, text = join(workspace, "Cargo.lock"), ""
+            if path in self._tree.stamps:
+                text = read_source(self._tree, path)
+            else:
+                self.watched.add(file := self._project / path)
+                if file.is_file() and not file.is_symlink() and os.path.getsize(file) <= MAX_FILE_BYTES:
+                    text = decode(file.read_bytes())
+            self._locks[workspace] = Lockfile(text)
+        return self._locks[workspace]
+
+
+def _is_wanted(dependency: Dependency) -> bool:
+    """What is modelled stays so, since a model gives the same facts on every machine."""
+    is_modelled = dependency.package == "soroban-sdk" or is_pure(dependency.package.replace("-", "_"))
+    return not is_modelled and library_for(dependency) is None
