@@ -5,7 +5,6 @@ import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,11 +14,13 @@ from ..cache import Cache
 from ..model import Problem
 from ..rust.procedural import Kind, NotExpanded, Output
 from ..rust.syntax import without_comments
+from ..soroban.libraries.attributes import is_openzeppelin
 from ..workspace.cargo import Crate, crate_of
 from ..workspace.features import enabled_features
 from ..workspace.manifests import join, manifest_in
 from ..workspace.per_file import read_source
 from ..workspace.tree import SourceTree
+from .leave import Leave
 
 if TYPE_CHECKING:
     from .macro_server import MacroServer
@@ -29,14 +30,6 @@ KEPT_EXPANSIONS = 5_000  # for each build
 AGAIN = "Run `stellar-memory scan --expand`."
 _DECLARATION = re.compile(r"#\[\s*proc_macro(_attribute|_derive)?\s*(?:\(([^\]]*)\))?\s*\].*?\bfn\s+(?:r#)?(\w+)", re.S)
 _KINDS: dict[str, Kind] = {"": "call", "_attribute": "attribute", "_derive": "derive"}
-
-
-class Leave(IntEnum):
-    """How much of the project's code a person has allowed to run."""
-
-    NONE = 0
-    RUN = 1  # macros that are built already
-    BUILD = 2
 
 
 @dataclass
@@ -80,9 +73,7 @@ class BuiltCrate:
 
 
 def used_macro_crates(crates: dict[str, Crate]) -> list[Crate]:
-    """Those that code for a contract can reach. The SDK's and OpenZeppelin's are modelled, in their repositories too."""
-    from ..soroban.libraries.attributes import is_openzeppelin
-
+    """Those that a contract can reach. The SDK's and OpenZeppelin's are modelled, in their repositories too."""
     used = {each.folder for crate in crates.values() if not crate.is_proc_macro for each in crate.dependencies}
     found = (crate for folder, crate in crates.items() if crate.is_proc_macro and crate.root_file and folder in used)
     return [each for each in found if not (each.name == "soroban-sdk-macros" or is_openzeppelin(each.library_name))]

@@ -1,0 +1,147 @@
+"""A second scan, with what only this machine can see: expanded macros, and dependencies that Cargo has downloaded.
+
+Readers get its graph. The vault is written from the first scan, so that it is the same in every clone.
+"""
+
+import shutil
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from ...scanner.cache import Cache
+from ...scanner.model import ContractNode, FunctionNode, Graph, Problem
+from ...scanner.packed import PackedGraph, Parts, pack
+from ...scanner.parallel import in_background
+from ...scanner.rust.additions import NO_ADDITIONS, Additions
+from ...scanner.workspace.cargo import Crate, read_crates
+from ...scanner.workspace.disk import DiskTree
+from ...scanner.workspace.tree import SourceTree
+from ...store import cached
+from ...store.project import Project
+from ...store.vault.config import Config
+from .expanding import leave_of, macro_store, permission_file
+from .scanning import scanner_cache, sources_key
+from .stamps import Progress, Watched, digest, watched_stamp
+
+
+@dataclass
+class Local:
+    additions: Additions = NO_ADDITIONS
+    stamp: str = ""  # differs with the additions; empty if there are none
+    problems: list[Problem] = field(default_factory=list[Problem])  # macro crates that are not built
+    watched: Watched = field(default_factory=Watched)
+    graph: Graph | None = None
+
+    def cache(self, project: Project) -> Cache:
+        return scanner_cache(project, f"local-{self.stamp}" if self.stamp else "")
+
+
+@contextmanager
+def scanning_locally(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Callable[[Graph], Local]]:
+    """Gives a function that takes the first scan's graph and waits for this one. Most projects need none."""
+    crates = read_crates(tree, scanner_cache(project))[0]
+    permission = {str(path): watched_stamp(str(path)) for path in [permission_file(project)]}
+    local = _with_macros(project, tree, crates, progress)
+
+    def finish(shared: Graph, parts: Parts | None) -> Local:
+        if parts:
+            local.graph = _with_shared_hashes(PackedGraph(parts).whole(), shared)
+        if any(crate.is_proc_macro for crate in crates.values()) and not (local.graph and is_whole(local)):
+            local.watched |= permission
+        cached.save(project, "local", local.stamp and digest([local.stamp, *local.watched.values()]))
+        return local
+
+    def after(shared: Graph) -> Local:
+        if hiding := _hiding(shared):
+            _add_libraries(local, project, tree, crates)
+        libraries = (local.additions.crates[folder] for folder in local.additions.libraries)
+        if hiding.isdisjoint(each.name.replace("-", "_") for each in libraries):
+            local.additions, local.stamp = NO_ADDITIONS, ""
+        return finish(shared, _scan(project, tree, local) if local.stamp else None)
+
+    if local.stamp:
+        _add_libraries(local, project, tree, crates)
+        with in_background(lambda: _scan(project, tree, local)) as wait:
+            yield lambda shared: finish(shared, wait())
+    else:
+        yield after
+
+
+def local_stamp(project: Project) -> str:
+    """Changes with what the current graph saw beside the project's files. Empty if that was nothing."""
+    return cached.load(project, "local") or ""
+
+
+def local_for(project: Project, tree: SourceTree) -> Local:
+    """For any version of the project, the kinds of additions that the current graph has."""
+    if not local_stamp(project):
+        return Local()
+    crates = read_crates(tree)[0]
+    local = _with_macros(project, tree, crates, None)
+    _add_libraries(local, project, tree, crates)
+    return local
+
+
+def is_whole(local: Local) -> bool:
+    """Whether every macro was expanded."""
+    return not any(each.kind == "macro" for each in (*local.problems, *(local.graph.problems if local.graph else ())))
+
+
+def _with_macros(project: Project, tree: SourceTree, crates: dict[str, Crate], progress: Progress | None) -> Local:
+    store, local = macro_store(project), Local()
+    if any(crate.is_proc_macro for crate in crates.values()) and store.exists():
+        from ...scanner.local.macro_crates import macro_crates
+
+        leave, tell = leave_of(project), (lambda what: progress(what, 0, 0) if progress else None)
+        built, local.problems = macro_crates(tree, crates, project.root, store, leave, tell)
+        local.additions, local.watched = Additions(built), {str(store / "built"): watched_stamp(str(store / "built"))}
+        local.stamp = digest(each.folder.name for each in built.values()) if built else ""
+    return local
+
+
+def _hiding(graph: Graph) -> set[str]:
+    """The crates whose code some entry point runs unseen."""
+    nodes = (*graph.of_kind(FunctionNode), *graph.of_kind(ContractNode))
+    return {name for node in nodes for build in (node, *node.under_features) for name in build.hidden_by or ()}
+
+
+def _add_libraries(local: Local, project: Project, tree: SourceTree, crates: dict[str, Crate]) -> None:
+    from ...scanner.local.libraries import Libraries
+
+    found = Libraries(tree, crates, project.root)
+    local.watched |= {name: watched_stamp(name) for name in ("$CARGO_HOME", *map(str, found.watched))}
+    if found.trees:
+        local.additions = Additions(local.additions.macro_crates, found.trees, found.crates)
+        files = (f"{path} {stamp}" for each in dict.fromkeys(found.trees.values()) for path, stamp in each.stamps.items())
+        local.stamp = digest([local.stamp, repr(found.crates), *files])
+
+
+def _scan(project: Project, tree: DiskTree, local: Local) -> Parts:
+    from ...scanner.scan import scan
+    from .last_good import account_for_absent, is_broken, keep_last_good
+
+    name = Config.load(project).name
+    key, (last_key, last) = (sources_key(tree), name, local.stamp), cached.load(project, "scanned-local") or ((), None)
+    if key == last_key and is_whole(Local(graph=Graph(problems=PackedGraph(last).problems))):
+        return last
+    for old in scanner_cache(project).folder.glob("local-*"):
+        if old != local.cache(project).folder:
+            shutil.rmtree(old, ignore_errors=True)
+    graph = scan(tree, name, local.cache(project), None, local.additions)
+    if last and is_broken(graph):
+        keep_last_good(graph, PackedGraph(last).whole())
+    account_for_absent(project, tree, graph)
+    cached.save(project, "scanned-local", (key, parts := pack(graph)))
+    return parts
+
+
+def _with_shared_hashes(graph: Graph, shared: Graph) -> Graph:
+    """Shared memories keep these, and must not look changed on a machine that sees more."""
+    for node in graph.of_kind(FunctionNode):
+        if same := shared.get(node.id, FunctionNode):
+            node.body_hash, node.reach_hash = same.body_hash, same.reach_hash
+    hashes = {each.name: each.body_hash for each in shared.routines}
+    for routine in graph.routines:
+        routine.body_hash = hashes.get(routine.name, routine.body_hash)
+    graph.problems += [each for each in shared.problems if each.is_unparsed and each not in graph.problems]
+    return graph
