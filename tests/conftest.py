@@ -26,7 +26,7 @@ def home(tmp_path_factory, monkeypatch):
     """No test sees the developer's own configuration, cache or keys."""
     folder = Path(mkdtemp(prefix="home", dir=tmp_path_factory.getbasetemp()))  # `mktemp` lists all earlier folders
     for name in list(os.environ):
-        if name.startswith(("STELLAR_", "SOROBAN_", "ANTHROPIC_", "CLAUDE", "GIT_", "NO_COLOR", "CARGO_TARGET_DIR")):
+        if name.startswith(("STELLAR_", "SOROBAN_", "ANTHROPIC_", "CLAUDE", "GIT_", "NO_COLOR", "CARGO_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     for kind in ("CACHE", "CONFIG", "DATA", "STATE"):

@@ -34,6 +34,7 @@ class TraceStep:
     node_ids: tuple[str, ...] = ()  # the keys that it touches, or the entry point that it calls
     raises: Raised | None = None
     library: str | None = None  # whose built-in sketch it comes from, in place of source
+    via: str | None = None  # the procedural macro that wrote it, or the downloaded dependency that it runs in
     condition: str = ""  # of a branch: when its steps run
 
     @property

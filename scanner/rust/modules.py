@@ -38,6 +38,7 @@ class LoadedCrate:
     externs: dict[str, LoadedCrate | Foreign]
     is_library: bool  # from our table of well-known libraries or from Cargo's downloads, not from the project
     macro_crates: dict[str, MacroCrate] = field(default_factory=dict[str, "MacroCrate"])  # those in reach, by name
+    is_downloaded: bool = False
     root: Module = field(init=False)
     items: list[Item] = field(default_factory=list[Item])
     impls: list[Impl] = field(default_factory=list[Impl])
@@ -52,6 +53,10 @@ class LoadedCrate:
     is_provisional: bool = False  # a procedural macro gave no answer, and may give one next time
     outline: tuple[list[Item], str] | None = None  # all its items, and a digest of their text other than bodies
     complete: bool = False
+
+    @property
+    def is_sketch(self) -> bool:
+        return self.is_library and not self.is_downloaded
 
     @property
     def rust_name(self) -> str:

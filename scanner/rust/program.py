@@ -49,7 +49,8 @@ class Program:
         enabled |= crate.cfg_options
         key = crate.folder, enabled, tuple(externs.values())
         if key not in self._loaded:
-            loaded = LoadedCrate(crate, enabled, externs, is_library, self._macro_crates(crate, externs))
+            macro_crates, is_downloaded = self._macro_crates(crate, externs), crate.folder in self._downloaded
+            loaded = LoadedCrate(crate, enabled, externs, is_library, macro_crates, is_downloaded)
             self._loaded[key] = self._collected(loaded, sources)
         done[crate.folder] = self._loaded[key]
         return self._loaded[key]

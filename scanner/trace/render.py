@@ -54,11 +54,18 @@ class _Scope:
     summary: flow.Summary
     sites: tuple[Place, ...]  # of the calls that led to it
     helper: str | None = None
+    via: str | None = None  # that of the call
 
     @property
     def library(self) -> str | None:
         crate = self.summary.body.module.crate
-        return crate.manifest.name if crate.is_library else None
+        return crate.manifest.name if crate.is_sketch else None
+
+    def via_at(self, line: int) -> str | None:
+        crate, function = self.summary.body.module.crate, self.summary.function
+        if crate.is_downloaded:
+            return self.via or f"{crate.manifest.name} {crate.manifest.version}"
+        return self.via or (function.macro_at(line) if function else None)
 
     def at(self, line: int) -> tuple[Place, ...]:
         path = self.summary.path
@@ -114,8 +121,9 @@ class _Renderer:
     def _step(self, kind: StepKind, text: str, step: flow.Step, scope: _Scope, verb: str = "") -> TraceStep:
         self._shared.made += 1
         is_plumbing = kind in ("reads", "extends")
-        sites = scope.at(step.line)
-        return TraceStep(kind, self._now(text), sites, verb=verb, is_plumbing=is_plumbing, library=scope.library)
+        told = TraceStep(kind, self._now(text), scope.at(step.line), verb=verb, is_plumbing=is_plumbing)
+        told.library, told.via = scope.library, scope.via_at(step.line)
+        return told
 
     def _now(self, text: str) -> str:
         return self._storage.aged(text)
@@ -276,7 +284,7 @@ class _Renderer:
         earlier = self._told.get(summary)
         if earlier and self._shared.made > IN_FULL and any(islice(all_steps(earlier.steps), _BRIEF, None)):
             return replace(told, text=f"{name}, with the same steps as before", is_plumbing=earlier.is_plumbing)
-        told.steps = self._block(summary.steps, _Scope(summary, told.sites, name), is_last=True)
+        told.steps = self._block(summary.steps, _Scope(summary, told.sites, name, told.via), is_last=True)
         self._told.setdefault(summary, told)
         idle = (*JUMPS, "repeats") if name in self._recursive else JUMPS
         return _settled(told, idle) if told.steps else None

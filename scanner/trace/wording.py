@@ -83,7 +83,7 @@ def call_text(phrases: Phrases, call: Invoke, contract: str | None) -> str:
 def event_text(phrases: Phrases, emit: Emit) -> str:
     """`first_topic(other topics) with data`."""
     topics = _members(emit.topics)
-    if emit.declared and emit.declared.module.crate.is_library and topics:  # a sketch does not say which are topics
+    if emit.declared and emit.declared.module.crate.is_sketch and topics:  # a sketch does not say which are topics
         fields = {each.name: field(emit.data, each.name) for each in emit.declared.members}
         told = (name if value.is_vague else phrases.field(name, value) for name, value in fields.items())
         return f"{_topic(phrases, topics[0])} with {', '.join(told)}".removesuffix(" with ")

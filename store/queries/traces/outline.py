@@ -115,7 +115,8 @@ class Places:
         self._names[trace.site[0]] = ""
 
     def of(self, step: TraceStep) -> str:
-        return self.short(step.sites[-1]) if step.sites else ""
+        via = f" via {step.via}" if step.via else ""
+        return self.short(step.sites[-1]) + via if step.sites else ""
 
     def short(self, site: Place) -> str:
         return f"{self._names[site[0]]}:{site[1]}"

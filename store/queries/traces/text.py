@@ -149,6 +149,7 @@ def _step_json(step: TraceStep) -> Json:
         "verb": step.verb,
         "plumbing": step.is_plumbing,
         "library": step.library,
+        "via": step.via,
         "nodes": list(step.node_ids),
         "terms": list(step.terms),
     }
