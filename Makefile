@@ -37,7 +37,7 @@ types: .venv/.developed
 # Needs Rust 1.91 or later. The first run compiles the Soroban host, which takes a few minutes.
 oracle: export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/stellar-memory-oracle
 oracle: .venv/.developed
-	$(BIN)/pytest -q -rP tests/oracle/against_rust.py tests/oracle/against_host.py tests/oracle/against_harms.py
+	$(BIN)/pytest -q -rP tests/oracle/against_rust.py tests/oracle/against_host.py tests/oracle/against_harms.py tests/oracle/against_macros.py
 
 # Needs Node 18 or later. The TypeScript MCP SDK lists and calls our tools, from a generated .mcp.json.
 mcp-client: .venv/.developed

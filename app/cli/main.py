@@ -7,7 +7,7 @@ import sys
 DEFAULT_COMMAND = "tui"
 # They end soon after making a great many objects, so collecting garbage would only cost time.
 SHORT_LIVED = ("scan", "check", "status", "resume")
-PLAIN_FLAGS = {"scan": {"--offline", "--quiet", "--json"}, "resume": {"--json"}}
+PLAIN_FLAGS = {"scan": {"--offline", "--quiet", "--json", "--expand"}, "resume": {"--json"}}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -51,7 +51,8 @@ def _run(before: list[str], name: str, after: list[str]) -> int:
         from . import quick
 
         if name == "scan":
-            quick.scan(cwd, offline="--offline" in after, quiet="--quiet" in after, as_json="--json" in after)
+            offline, quiet, as_json = (flag in after for flag in ("--offline", "--quiet", "--json"))
+            quick.scan(cwd, offline=offline, quiet=quiet, as_json=as_json, expand="--expand" in after or None)
         else:
             quick.resume(cwd, "--json" in after)
         return 0

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...store.locate import find_project
 from ...store.project import VAULT, Project
 from ...store.text import plural
+from ..pipeline.expanding import allowed
 from ..pipeline.rescan import about_the_graph, rescan, scanned
 from .output import ProgressLine, show, show_json, show_outline, tell
 
@@ -29,9 +30,18 @@ def resume(cwd: str | None, as_json: bool = False) -> None:
         show_outline(briefing_text(about, GitState(project), window))
 
 
-def scan(cwd: str | None, *, offline: bool, quiet: bool, as_json: bool, networks: Sequence[str] = ()) -> None:
+def scan(
+    cwd: str | None,
+    *,
+    offline: bool,
+    quiet: bool,
+    as_json: bool,
+    networks: Sequence[str] = (),
+    expand: bool | None = None,
+    remember: bool = False,
+) -> None:
     project = find_project(cwd)
-    with ProgressLine() as line:
+    with ProgressLine() as line, allowed(project, expand=expand, remember=remember):
         outcome = rescan(project, online=not offline, networks=list(networks) or None, progress=None if quiet else line)
     totals, messages = outcome.totals, list(outcome.messages)
     if not totals["contracts"]:

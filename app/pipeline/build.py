@@ -7,7 +7,6 @@ What only some rescans need (notes, features, runs, memories) is imported late, 
 """
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -37,6 +36,7 @@ from .chain import offline
 from .chain.inventory import Inventory
 from .chain.online import read_chain
 from .last_good import vault_knows_more, why_stale
+from .local import Scans
 from .stamps import CachedGraph, Progress, Watched, WrittenVault, code_stamp, digest, graph_key, watched_stamp
 from .untracked_prose import without_untracked_prose
 
@@ -79,7 +79,7 @@ class _Build:
 def build_and_write(
     project: Project,
     tree: "DiskTree",
-    wait_for_scanner: Callable[[], PackedGraph],
+    scans: Scans,
     online: bool,
     networks: list[str] | None,
     progress: Progress | None,
@@ -89,11 +89,11 @@ def build_and_write(
     layout.create(project)
     key, config = graph_key(project, tree), Config.load(project)
     _ = GitState(project).commits  # cached for `resume`, while the scanner runs
-    scanned = wait_for_scanner()
+    scanned = scans.shared()
     build = _Build(project, tree, scanned.whole())
     graph, messages = build.graph, list[str]()
     if vault_knows_more(project, tree, graph):
-        _join_for_reader(build, key, scanned)
+        _join_for_reader(build, key, scanned, scans)
         message = "The vault knows code that is absent here, so it was left as it is, and no chain was read."
         return Report(0, totals(graph), [problem.to_json() for problem in graph.problems], [message])
 
@@ -114,26 +114,25 @@ def build_and_write(
         notes = write_vault(project, without_untracked_prose(graph, tree, untracked), _memory_sections(build), options)
         for_vault |= _stamps(project, "index.json", "README.md")
 
-    _add_local(build, writing=True)
+    _follow_anchors(build)
+    _add_local(build, scans)
     _cache(build, key, scanned)
     written = WrittenVault(
         key=key,
         watched=build.watched | for_vault,
         notes=notes.stamps,
         untracked=untracked,
-        totals=totals(graph),
-        problems=[problem.to_json() for problem in graph.problems],
+        totals=totals(build.graph),
+        problems=[problem.to_json() for problem in build.graph.problems],
         standing=notes.skipped,
     )
     cached.save(project, "written", written)
     return Report(notes.written, written["totals"], written["problems"], messages + notes.messages + notes.skipped)
 
 
-def build_for_reader(
-    project: Project, tree: SourceTree, key: str, wait_for_scanner: Callable[[], PackedGraph]
-) -> CachedGraph:
-    scanned = wait_for_scanner()
-    return _join_for_reader(_Build(project, tree, scanned.whole()), key, scanned)
+def build_for_reader(project: Project, tree: SourceTree, key: str, scans: Scans) -> CachedGraph:
+    scanned = scans.shared()
+    return _join_for_reader(_Build(project, tree, scanned.whole()), key, scanned, scans)
 
 
 def empty_index(project: Project) -> None:
@@ -147,7 +146,7 @@ def empty_index(project: Project) -> None:
             cached.save(project, name, None)
 
 
-def _join_for_reader(build: _Build, key: str, scanned: PackedGraph) -> CachedGraph:
+def _join_for_reader(build: _Build, key: str, scanned: PackedGraph, scans: Scans) -> CachedGraph:
     project = build.project
     if build.legacy:
         build.watch(project.vault / "index.json")
@@ -155,7 +154,7 @@ def _join_for_reader(build: _Build, key: str, scanned: PackedGraph) -> CachedGra
     if project.git_common_dir or layout.exists(project):  # or the history would have to make a vault
         with suppress(Failure, OSError):  # a read-only project can still be read
             log.record(project, build.graph)
-    _add_local(build, writing=False)
+    _add_local(build, scans)
     return _cache(build, key, scanned)
 
 
@@ -173,15 +172,24 @@ def _add_shared(build: _Build, *, writing: bool) -> None:
     _mark_accepted(build)
 
 
-def _add_local(build: _Build, *, writing: bool) -> None:
+def _add_local(build: _Build, scans: Scans) -> None:
+    local = scans.local(build.graph)
+    build.watched |= local.watched
+    if local.graph:
+        build.graph = local.graph
+        _add_shared(build, writing=False)
+    build.graph.problems += local.problems
     build.watch(*(f"${name}" for name in ENVIRONMENT))
     offline.add_local(build.inventory())
-    if writing and (memories := _memories(build)):
+    _add_runs(build)
+    _mark_accepted(build)
+
+
+def _follow_anchors(build: _Build) -> None:
+    if memories := _memories(build):
         from ...store.memory import anchors
 
         anchors.follow(memories)
-    _add_runs(build)
-    _mark_accepted(build)
 
 
 def _add_features(build: _Build) -> None:

@@ -1,6 +1,8 @@
 """Whether the project's procedural macros may be run. A person says so, and it is kept outside the repository."""
 
 import time
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ...base.atomic import write_atomically
@@ -19,24 +21,25 @@ def permission_file(project: Project) -> Path:
     return macro_store(project) / "allowed"
 
 
-def allow(project: Project, *, expand: bool | None, remember: bool = False) -> None:
-    """For `scan` and `check`, from their flags. None follows what was remembered; False forgets all."""
+@contextmanager
+def allowed(project: Project, *, expand: bool | None = None, remember: bool = False) -> Generator[None]:
+    """Around `scan` and `check`, from their flags. None follows what was remembered, and False forgets all."""
     if expand is False:
         import shutil
 
         shutil.rmtree(macro_store(project), ignore_errors=True)
     if remember:
         write_atomically(_choice(project), "")
-    if expand or _choice(project).exists():
-        _building.add(project.root)
-        _tell_others(project)
-
-
-def finished(project: Project) -> None:
-    """Ends the leave, and has the TUI and the MCP server look at the cache again."""
-    if project.root in _building:
+    if not (expand or _choice(project).exists()):
+        yield
+        return
+    _building.add(project.root)
+    _tell_readers(project)
+    try:
+        yield
+    finally:
         _building.remove(project.root)
-        _tell_others(project)
+        _tell_readers(project)  # the TUI may have looked while the macros were being built
 
 
 def leave_of(project: Project) -> Leave:
@@ -47,5 +50,5 @@ def _choice(project: Project) -> Path:
     return macro_store(project) / "always"
 
 
-def _tell_others(project: Project) -> None:
+def _tell_readers(project: Project) -> None:
     write_atomically(permission_file(project), str(time.time_ns()), durable=False)

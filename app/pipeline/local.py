@@ -7,6 +7,8 @@ import shutil
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache as once
+from typing import NamedTuple
 
 from ...scanner.cache import Cache
 from ...scanner.model import ContractNode, FunctionNode, Graph, Problem
@@ -20,7 +22,7 @@ from ...store import cached
 from ...store.project import Project
 from ...store.vault.config import Config
 from .expanding import leave_of, macro_store, permission_file
-from .scanning import scanner_cache, sources_key
+from .scanning import scanner_cache, scanner_folder, scanning, sources_key
 from .stamps import Progress, Watched, digest, watched_stamp
 
 
@@ -33,34 +35,49 @@ class Local:
     graph: Graph | None = None
 
     def cache(self, project: Project) -> Cache:
-        return scanner_cache(project, f"local-{self.stamp}" if self.stamp else "")
+        return Cache(scanner_folder(project) / f"local-{self.stamp}") if self.stamp else scanner_cache(project)
+
+
+class Scans(NamedTuple):
+    """Each waits for its scan, and is called once."""
+
+    shared: Callable[[], PackedGraph]
+    local: Callable[[Graph], Local]  # takes the shared graph
 
 
 @contextmanager
-def scanning_locally(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Callable[[Graph], Local]]:
-    """Gives a function that takes the first scan's graph and waits for this one. Most projects need none."""
-    crates = read_crates(tree, scanner_cache(project))[0]
+def both_scans(project: Project, tree: DiskTree, progress: Progress | None) -> Generator[Scans]:
+    with scanning(project, tree, progress) as shared, _scanning_locally(project, tree, progress) as local:
+        yield Scans(shared, local)
+
+
+@contextmanager
+def _scanning_locally(
+    project: Project, tree: DiskTree, progress: Progress | None
+) -> Generator[Callable[[Graph], Local]]:
+    """With macros it runs beside the first scan. Dependencies are looked for only if that one misses them."""
+    crates = once(lambda: read_crates(tree, scanner_cache(project))[0])
     permission = {str(path): watched_stamp(str(path)) for path in [permission_file(project)]}
-    local = _with_macros(project, tree, crates, progress)
+    local = _with_macros(project, tree, crates(), progress) if macro_store(project).exists() else Local()
 
     def finish(shared: Graph, parts: Parts | None) -> Local:
         if parts:
             local.graph = _with_shared_hashes(PackedGraph(parts).whole(), shared)
-        if any(crate.is_proc_macro for crate in crates.values()) and not (local.graph and is_whole(local)):
+        if not (local.additions.macro_crates and is_whole(local)):
             local.watched |= permission
         cached.save(project, "local", local.stamp and digest([local.stamp, *local.watched.values()]))
         return local
 
     def after(shared: Graph) -> Local:
         if hiding := _hiding(shared):
-            _add_libraries(local, project, tree, crates)
+            _add_libraries(local, project, tree, crates())
         libraries = (local.additions.crates[folder] for folder in local.additions.libraries)
         if hiding.isdisjoint(each.name.replace("-", "_") for each in libraries):
             local.additions, local.stamp = NO_ADDITIONS, ""
         return finish(shared, _scan(project, tree, local) if local.stamp else None)
 
     if local.stamp:
-        _add_libraries(local, project, tree, crates)
+        _add_libraries(local, project, tree, crates())
         with in_background(lambda: _scan(project, tree, local)) as wait:
             yield lambda shared: finish(shared, wait())
     else:
@@ -112,7 +129,9 @@ def _add_libraries(local: Local, project: Project, tree: SourceTree, crates: dic
     local.watched |= {name: watched_stamp(name) for name in ("$CARGO_HOME", *map(str, found.watched))}
     if found.trees:
         local.additions = Additions(local.additions.macro_crates, found.trees, found.crates)
-        files = (f"{path} {stamp}" for each in dict.fromkeys(found.trees.values()) for path, stamp in each.stamps.items())
+        files = (
+            f"{path} {stamp}" for each in dict.fromkeys(found.trees.values()) for path, stamp in each.stamps.items()
+        )
         local.stamp = digest([local.stamp, repr(found.crates), *files])
 
 
@@ -124,8 +143,8 @@ def _scan(project: Project, tree: DiskTree, local: Local) -> Parts:
     key, (last_key, last) = (sources_key(tree), name, local.stamp), cached.load(project, "scanned-local") or ((), None)
     if key == last_key and is_whole(Local(graph=Graph(problems=PackedGraph(last).problems))):
         return last
-    for old in scanner_cache(project).folder.glob("local-*"):
-        if old != local.cache(project).folder:
+    for old in scanner_folder(project).glob("local-*"):
+        if not old.name.endswith(local.stamp):
             shutil.rmtree(old, ignore_errors=True)
     graph = scan(tree, name, local.cache(project), None, local.additions)
     if last and is_broken(graph):

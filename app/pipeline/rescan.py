@@ -3,7 +3,8 @@
 Both take the same steps:
 
 1. List the files, and stop here if their stamps show that the cached result still holds (stamps.py).
-2. Run the scanner, and keep the last good facts of what does not parse (scanning.py).
+2. Run the scanner, and keep the last good facts of what does not parse (scanning.py). Where this machine has
+   expanded macros or downloaded dependencies, scan again with those (local.py).
 3. Join deployments, features, memories and runs to the graph, write the vault, and cache the result (build.py).
 
 Most calls end at step 1, and start-up is most of their time, so the other steps are imported only when they run.
@@ -58,12 +59,12 @@ def rescan(
         if done and not (online and done["totals"]["deployments"]):
             return Outcome(project, False, 0, done["totals"], done["problems"], done["standing"] + skipped)
 
-        from .scanning import scanning
+        from .local import both_scans
 
-        with scanning(project, tree, progress) as wait_for_scanner:
+        with both_scans(project, tree, progress) as scans:
             from .build import build_and_write  # while the scanner runs on the other cores
 
-            report = build_and_write(project, tree, wait_for_scanner, online, networks, progress)
+            report = build_and_write(project, tree, scans, online, networks, progress)
         return Outcome(project, True, report.written, report.totals, report.problems, report.messages + skipped)
 
 
@@ -95,12 +96,12 @@ def current(project: Project, progress: Progress | None = None) -> "Snapshot":
 def _current_graph(project: Project, tree: DiskTree, key: str, progress: Progress | None) -> CachedGraph:
     graph: CachedGraph | None = cached.load(project, "current")
     if not (graph and graph["key"] == key and unchanged(graph["watched"])):
-        from .scanning import scanning
+        from .local import both_scans
 
-        with scanning(project, tree, progress) as wait_for_scanner:
+        with both_scans(project, tree, progress) as scans:
             from .build import build_for_reader  # while the scanner runs on the other cores
 
-            graph = build_for_reader(project, tree, key, wait_for_scanner)
+            graph = build_for_reader(project, tree, key, scans)
     return graph
 
 

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
+from pathlib import Path
 
 from ...base.collector import collector_paused
 from ...scanner.cache import Cache
@@ -72,9 +73,13 @@ def _unreadable(path: str) -> Problem:
 
 
 def scanner_cache(project: Project) -> Cache:
-    """The scanner's own cache, begun afresh whenever its code changes."""
+    return Cache(scanner_folder(project))
+
+
+def scanner_folder(project: Project) -> Path:
+    """That of the scanner's own cache, begun afresh whenever its code changes."""
     folder = project.cache / f"scanner-{code_stamp('scanner')}"
     if not folder.exists():
         for old in project.cache.glob("scanner-*"):
             shutil.rmtree(old, ignore_errors=True)
-    return Cache(folder)
+    return folder

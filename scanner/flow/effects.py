@@ -87,6 +87,12 @@ class Effect(Generic[S]):
     def site(self) -> Site:
         return _site(self.lines[-1])
 
+    @property
+    def macro(self) -> str | None:
+        """The outermost procedural macro that wrote the way to it."""
+        made = (each for each in self.lines if isinstance(each, Line) and isinstance(each.item, Function))
+        return next(filter(None, (each.item.macro_at(_site(each).line) for each in made)), None)
+
 
 _line = lru_cache(1 << 14)(Line)  # one that is shared is also pickled once
 

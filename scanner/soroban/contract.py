@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from typing import Any, TypeVar
@@ -137,7 +138,8 @@ class Entry:
 
     def evidence(self, text: str, effect: Effect[Step] | None = None) -> Evidence:
         site: Site = effect.site if effect else self.site
-        return Evidence(*site, text)
+        macro = effect and effect.macro
+        return Evidence(*site, f"{text}, in code from `{macro}`" if macro else text)
 
     def story(self, text: str, effect: Effect[Step]) -> list[Evidence]:
         """An effect, after the line of the entry point that leads to it if it happens in a helper."""
@@ -163,9 +165,10 @@ class Contract:
 
     @cached_property
     def constant_names(self) -> dict[object, str]:
-        """For a string, the constant that holds it: the first by name, if there are several."""
+        """For a string, the constant that holds it: the first by name. A name that several strings have names none."""
         named = {(each.name, each.value) for entry in self.wasm_entries for each in entry.found.constants if each.name}
-        return {value: name for name, value in sorted(named, reverse=True)}
+        uses = Counter(name for name, _ in named)
+        return {value: name for name, value in sorted(named, reverse=True) if uses[name] == 1}
 
     def key(self, slot: Slot) -> Key:
         if slot not in self._keys:

@@ -10,6 +10,7 @@ from ....store.errors import Failure, Misuse, NotFound
 from ....store.locate import find_project
 from ....store.project import Project
 from ....store.queries.findings import Gate
+from ...pipeline.expanding import allowed
 from ...services.ci.check import CouldNotCheck, Report, check
 from ...services.ci.text import report_text
 from .. import completers
@@ -30,9 +31,12 @@ from ..output import as_failure, report_failure, show_json, show_outline, show_r
 @click.option(
     "--against", metavar="REF", help="fail only on what is new since this branch left REF; check upgrading from there"
 )
+@click.option("--expand", is_flag=True, help="build and run the project's procedural macros, to judge what they write")
 @click.option("--format", type=click.Choice(["text", "json", "sarif"]), default="text", help="default text")
 @json_format_option
-def check_command(cwd: str | None, fail_on: tuple[str, ...], notes_fail: bool, against: str | None, format: str) -> int:
+def check_command(
+    cwd: str | None, fail_on: tuple[str, ...], notes_fail: bool, against: str | None, expand: bool, format: str
+) -> int:
     """Fail when the code has findings: the gate for CI.
 
     Offline. Exits 0 when clean, 1 on any warning, and 2 when it could not check: a mistyped category, code that is
@@ -45,7 +49,8 @@ def check_command(cwd: str | None, fail_on: tuple[str, ...], notes_fail: bool, a
         folder = "/".join(project.root.relative_to(project.git_root or project.root).parts)
         if against is not None and not against.strip():
             raise CouldNotCheck("misuse", "--against is empty. Give it a branch, a tag or a commit.")
-        report = check(project, Gate.parse(",".join(fail_on), notes_fail=notes_fail), against)
+        with allowed(project, expand=expand or None):
+            report = check(project, Gate.parse(",".join(fail_on), notes_fail=notes_fail), against)
     except Failure as failure:
         report = Report(obstacle=failure)
     except OSError as error:  # exit 1 would read as "findings"

@@ -7,6 +7,7 @@ from ..arithmetic import compare, length, small_enough
 from ..normal import all_of, any_of, choice, constant, equal, is_variant, opaque
 from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Items, Opaque, Record, Tag, Tagged, Term, is_a
 from .frame import Frame
+from .functions import Uncalled
 from .references import Way, followed, holds_a_reference, narrowed, part_of
 
 _STANDARD_TAGS = ("Some", "None", "Ok", "Err")
@@ -81,6 +82,12 @@ def _is_foreign_variant(pattern: ir.Shape, value: Term) -> Term:
     """A struct or a tuple always matches. A name of an absent crate may be a variant."""
     if isinstance(pattern.kind, ir.Named) and isinstance(pattern.kind.target, Foreign):
         name = pattern.kind.target.path[-1]
+        if (
+            (named := _foreign_variant(value))
+            and named[-2:-1] == pattern.kind.target.path[-2:-1]
+            and not name.isupper()
+        ):
+            return TRUE if named[-1] == name else FALSE
         is_an_ordering = isinstance(value, Opaque) and value.name == "cmp" and len(value.inputs) == 2
         if is_an_ordering and name in _ORDERINGS and any(is_a(each, *NUMBERS) for each in value.parts()):
             return compare(_ORDERINGS[name], *value.parts())
@@ -88,6 +95,12 @@ def _is_foreign_variant(pattern: ir.Shape, value: Term) -> Term:
     if isinstance(pattern.kind, ir.Associated) and pattern.kind.name:
         return opaque(f"is {pattern.kind.name}", [value], BOOL)
     return TRUE
+
+
+def _foreign_variant(value: Term) -> tuple[str, ...] | None:
+    """The path of a value such as `Tier::Instance`. By Rust's naming rules, nothing else is written like that."""
+    path = value.target if isinstance(value, Uncalled) and isinstance(value.target, tuple) else ()
+    return path if path[1:] and path[-2][0].isupper() and path[-1][0].isupper() else None
 
 
 def _tag_of(frame: Frame, kind: ir.Expression | None) -> Tag | None:

@@ -9,7 +9,7 @@ from ...flow.normal import is_op
 from ...flow.queries import before
 from ...flow.sources import CLOCK, caller_controls, sources, stored_in
 from ...flow.state import Family, family_of
-from ...flow.steps import Edit, Invoke, Read, Unseen, Write
+from ...flow.steps import Edit, Invoke, Read, Unseen, Verify, Write
 from ...flow.terms import Elided, Load, Slot, Term, inputs
 from ...soroban.contract import Entry, per_entry
 from .places import Part, Place, part_of, terms_under
@@ -90,4 +90,5 @@ def _catches_up(edit: Effect[Edit], edits: list[tuple[Effect[Edit], Part]]) -> b
 def _passed_on(entry: Entry) -> set[str]:
     values: list[Term | None] = [write.exact.value for write in entry.writes]
     values += [each for call in entry.all(Invoke) for each in call.exact.arguments]
+    values += [each for check in entry.all(Verify) for each in check.exact.arguments]  # a message is built to be signed
     return set(map(digest, terms_under(values if entry.changes else [*values, entry.found.result])))
