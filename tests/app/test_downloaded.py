@@ -80,7 +80,7 @@ def test_its_steps_stand_at_the_call_and_name_it(project, cli, registry):
 def test_its_features_are_those_that_the_project_asks_for(project, cli, registry):
     till(project, '{ version = "1", features = ["lax"] }')
     kit(registry / "gate-kit-1.2.0")
-    assert [each.rule for each in current(project).findings if each.severity == "warn"] == ["open-payout"]
+    assert [each.rule for each in current(project).findings if each.severity == "warn"] == ["role-never-signs"]
 
 
 def test_a_git_dependency_is_read_at_its_locked_commit(project, home):

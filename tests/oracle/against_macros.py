@@ -139,7 +139,7 @@ def test_an_edited_macro_makes_all_its_expansions_stale(project, cli, runs):
     edit(project, MACROS, ".require_auth();", ";")
     assert "not built as they are now" in cli("scan", "--offline").err
     assert function(project, "pay").hidden_by == ["gates"]
-    assert "open-payout" in cli("check", "--expand").out
+    assert "role-never-signs" in cli("check", "--expand").out
 
 
 def test_a_remembered_choice_lets_readers_run_macros_but_not_build_them(project, cli, runs):
