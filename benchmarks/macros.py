@@ -42,10 +42,11 @@ def edited(file: Path, number: int, line: str) -> Iterator[None]:
 
 
 def gates(root: Path, pattern: str) -> list[tuple[Path, int, str]]:
-    sources = (
-        each for each in sorted(root.glob("**/src/**/*.rs")) if not re.search("test|mock", str(each.relative_to(root)))
-    )
-    lines = ((file, *each) for file in sources for each in enumerate(file.read_text().split("\n")))
+    """Those in contracts' code, not in tests or in the macros' own."""
+    crates = (each.parent for each in sorted(root.glob("**/Cargo.toml")) if "proc-macro = true" not in each.read_text())
+    sources = (file for crate in crates for file in sorted(crate.glob("src/**/*.rs")))
+    product = (each for each in sources if not re.search("test|mock", str(each.relative_to(root))))
+    lines = ((file, *each) for file in product for each in enumerate(file.read_text().split("\n")))
     return [each for each in lines if re.match(pattern, each[2]) and not each[2].lstrip().startswith("//")]
 
 

@@ -12,7 +12,6 @@ from .flow.normal import cases, like_operands, retyped
 from .flow.steps import Invoke, Site, Summary, summaries_under
 from .flow.terms import Param, Tagged, Term
 from .prose.releases import with_released_features
-from .rust.additions import NO_ADDITIONS, Additions
 from .rust.sources import Sources
 from .rust.types import Type
 from .soroban.directory import Directory, crate_labels
@@ -58,9 +57,9 @@ class Behaviour:
 
 
 class _Behaviours(Mapping[str, Behaviour]):
-    def __init__(self, tree: SourceTree, cache: Cache, additions: Additions) -> None:
+    def __init__(self, tree: SourceTree, cache: Cache) -> None:
         crates = with_released_features(tree, read_crates(tree, cache)[0])
-        analyser = Analyser(Sources(tree, cache, additions), crates)
+        analyser = Analyser(Sources(tree, cache), crates)
         folders = [folder for folder, crate in crates.items() if crate.root_file and not crate.is_proc_macro]
         surveys = {folder: analyser.survey(crates[folder], "") for folder in folders}
         listed = [contract for survey in surveys.values() for contract in survey.contracts]
@@ -95,8 +94,6 @@ class _Behaviours(Mapping[str, Behaviour]):
         return len(self._exports)
 
 
-def behaviours(
-    tree: SourceTree, cache: Cache | None = None, additions: Additions = NO_ADDITIONS
-) -> Mapping[str, Behaviour]:
+def behaviours(tree: SourceTree, cache: Cache | None = None) -> Mapping[str, Behaviour]:
     """By the function's id, in the first build that has it. Each is followed when it is first looked up."""
-    return _Behaviours(tree, cache or Cache(), additions)
+    return _Behaviours(tree, cache or Cache())
