@@ -84,9 +84,8 @@ def main() -> None:
                 print(f"missed {file.relative_to(root)}:{number + 1} {line.strip()}")
     print(f"seen in full: {coverage['judged']}/{coverage['entryPoints']}; warnings on untouched code: {len(known)}")
     print(f"deleted gates that give a new warning: {len(found) - missed}/{len(found)}")
-    print(
-        f"rescan with --expand: {with_it[0] / without[0]:.2f}x with no change, {with_it[1] / without[1]:.2f}x after an edit"
-    )
+    idle, after_an_edit = (one / other for one, other in zip(with_it, without, strict=True))
+    print(f"rescan with --expand: {idle:.2f}x with no change, {after_an_edit:.2f}x after an edit")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...base.atomic import write_atomically
 from ..workspace.cargo import Crate
@@ -121,14 +121,11 @@ def _run(command: Sequence[str | Path], folder: Path, seconds: int, **env: str) 
     return process.returncode, output, errors
 
 
-def _first_error(messages: list[dict[str, object]], errors: str, work: Path) -> str:
+def _first_error(messages: list[dict[str, Any]], errors: str, work: Path) -> str:
     """The compiler's if there is one, with its place; else Cargo's, with its causes."""
-    for each in messages:
-        match each:
-            case {"message": {"level": "error", "message": str(said), "spans": [{"file_name": str(file)} as span, *_]}}:
-                return f"{_in_project(file, work)}:{span['line_start']}: {said}."
-            case _:
-                pass
+    for said in (each["message"] for each in messages if each["reason"] == "compiler-message"):
+        for span in said["spans"] if said["level"] == "error" else ():
+            return f"{_in_project(span['file_name'], work)}:{span['line_start']}: {said['message']}."
     words = _in_project(errors[max(errors.find("error"), 0) :], work).split()
     return " ".join(words[:60]).removeprefix("error: ").rstrip(".") + "."
 

@@ -170,7 +170,7 @@ def _tokens(tree: FlatTree, group: int, closers: dict[int, int]) -> Iterator[tup
             span, text, literal, suffix = tree["literal"][4 * at : 4 * at + 4]
             yield _literal(tree["text"][text], literal) + ("" if suffix == _NONE else tree["text"][suffix]), span, False
     if kind:
-        yield CLOSERS[kind - 1], closers.get(opening, opening), False
+        yield CLOSERS[kind - 1], closers.get(opening) or opening, False
 
 
 def _literal(text: str, kind: int) -> str:

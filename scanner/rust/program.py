@@ -58,9 +58,8 @@ class Program:
     def _macro_crates(self, crate: Crate, externs: dict[str, LoadedCrate | Foreign]) -> dict[str, MacroCrate]:
         """Its own, and those that a dependency may pass on."""
         built = self._sources.additions.macro_crates
-        found = {
-            each.package.replace("-", "_"): built[each.folder] for each in crate.dependencies if each.folder in built
-        }
+        needed = ((each.package.replace("-", "_"), each.folder) for each in crate.dependencies)
+        found = {name: built[folder] for name, folder in needed if folder is not None and folder in built}
         for each in externs.values():
             found = each.macro_crates | found if isinstance(each, LoadedCrate) else found
         return found

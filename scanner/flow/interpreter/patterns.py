@@ -1,8 +1,8 @@
 """Matches terms against patterns."""
 
 from ...rust import ir
-from ...rust.items import Enum, Foreign, Variant
-from ...rust.types import NUMBERS
+from ...rust.items import Enum, Foreign, Item, Variant
+from ...rust.types import NUMBERS, Type
 from ..arithmetic import compare, length, small_enough
 from ..normal import all_of, any_of, choice, constant, equal, is_variant, opaque
 from ..terms import BOOL, FALSE, TRUE, U32, UNKNOWN, Items, Opaque, Record, Tag, Tagged, Term, is_a
@@ -99,8 +99,9 @@ def _is_foreign_variant(pattern: ir.Shape, value: Term) -> Term:
 
 def _foreign_variant(value: Term) -> tuple[str, ...] | None:
     """The path of a value such as `Tier::Instance`. By Rust's naming rules, nothing else is written like that."""
-    path = value.target if isinstance(value, Uncalled) and isinstance(value.target, tuple) else ()
-    return path if path[1:] and path[-2][0].isupper() and path[-1][0].isupper() else None
+    if not isinstance(value, Uncalled) or isinstance(path := value.target, Item | Type):
+        return None
+    return path if path[1:] and all(name[:1].isupper() for name in path[-2:]) else None
 
 
 def _tag_of(frame: Frame, kind: ir.Expression | None) -> Tag | None:

@@ -1,4 +1,4 @@
-"""Which procedural macro runs on what, and in which order. Python stands in for the macros; `make oracle` has real ones."""
+"""Which procedural macro runs on what, and when. Python stands in for the macros; `make oracle` has real ones."""
 
 import pytest
 from hypothesis import given, settings
@@ -21,9 +21,10 @@ def own(text):
 
 
 class Macros:
-    macros = {"gate": "attribute", "contractimpl": "attribute", "twin": "attribute", "bare": "attribute"}
-    macros |= {"Stored": "derive", "entry": "call"}
-    helpers = frozenset(["option"])
+    def __init__(self):
+        self.macros = dict.fromkeys(["gate", "contractimpl", "twin", "bare"], "attribute")
+        self.macros |= {"Stored": "derive", "entry": "call"}
+        self.helpers = frozenset(["option"])
 
     def expand(self, name, arguments, given, _user):
         kept = [(word, span) for span, word in enumerate(given, 1 + len(arguments or ()))]
