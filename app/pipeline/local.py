@@ -109,8 +109,7 @@ def _with_macros(project: Project, tree: SourceTree, crates: dict[str, Crate], p
     if any(crate.is_proc_macro for crate in crates.values()) and store.exists():
         from ...scanner.local.macro_crates import macro_crates
 
-        leave, tell = leave_of(project), (lambda what: progress(what, 0, 0) if progress else None)
-        built, local.problems = macro_crates(tree, crates, project.root, store, leave, tell)
+        built, local.problems = macro_crates(tree, crates, project.root, store, leave_of(project), progress)
         local.additions, local.watched = Additions(built), {str(store / "built"): watched_stamp(str(store / "built"))}
         local.stamp = digest(each.folder.name for each in built.values()) if built else ""
     return local
@@ -141,7 +140,7 @@ def _scan(project: Project, tree: DiskTree, local: Local) -> Parts:
 
     name = Config.load(project).name
     key, (last_key, last) = (sources_key(tree), name, local.stamp), cached.load(project, "scanned-local") or ((), None)
-    if key == last_key and is_whole(Local(graph=Graph(problems=PackedGraph(last).problems))):
+    if last and key == last_key and is_whole(Local(graph=Graph(problems=PackedGraph(last).problems))):
         return last
     for old in scanner_folder(project).glob("local-*"):
         if not old.name.endswith(local.stamp):

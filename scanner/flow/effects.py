@@ -90,8 +90,8 @@ class Effect(Generic[S]):
     @property
     def macro(self) -> str | None:
         """The outermost procedural macro that wrote the way to it."""
-        made = (each for each in self.lines if isinstance(each, Line) and isinstance(each.item, Function))
-        return next(filter(None, (each.item.macro_at(_site(each).line) for each in made)), None)
+        places = ((each.item, _site(each).line) for each in self.lines if isinstance(each, Line))
+        return next(filter(None, (item.macro_at(line) for item, line in places if isinstance(item, Function))), None)
 
 
 _line = lru_cache(1 << 14)(Line)  # one that is shared is also pickled once

@@ -80,7 +80,12 @@ def used_macro_crates(crates: dict[str, Crate]) -> list[Crate]:
 
 
 def macro_crates(
-    tree: SourceTree, crates: dict[str, Crate], project: Path, store: Path, leave: Leave, tell: Callable[[str], None]
+    tree: SourceTree,
+    crates: dict[str, Crate],
+    project: Path,
+    store: Path,
+    leave: Leave,
+    progress: Callable[[str, int, int], None] | None,
 ) -> tuple[dict[str, BuiltCrate], list[Problem]]:
     """By their folders, those that are built as they are in `tree`. `store` is the user's cache for this project."""
     ready: dict[str, BuiltCrate] = {}
@@ -90,7 +95,8 @@ def macro_crates(
         folder = store / "built" / _digest(crate, features, files)
         server = _server_of(folder)
         if leave == Leave.BUILD and not (server and server.exists()):
-            tell(f"Building {crate.name}")
+            if progress:
+                progress(f"Building {crate.name}", 0, 0)
             if cause := _build(crate, features, files, project, folder):
                 message = f"The macros of {crate.name} could not be built, so their code is not seen. {cause}"
                 problems.append(Problem("macro", crate.manifest, message))
