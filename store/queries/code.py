@@ -119,6 +119,14 @@ class Code:
     def callers(self, symbol: Symbol) -> list[Reference]:
         return [each for each in self.references(symbol) if each.how != "mention"]
 
+    def possible_callers(self, symbol: Symbol) -> list[Symbol]:
+        """For a method with no known caller: the functions that have its name in their code, unresolved."""
+        if symbol.kind != "helper" or not symbol.owner or self.callers(symbol):
+            return []
+        naming = (each for each in self.index.symbols if symbol.name in each.words.split())
+        others = (each for each in naming if each.kind == "helper" and each.name != symbol.name)
+        return [each for each in others if all(use.target.name != symbol.name for use in self.uses(each))]
+
     def callees(self, symbol: Symbol) -> list[Reference]:
         return [each for each in self.uses(symbol) if each.how != "mention"]
 

@@ -32,6 +32,7 @@ MOST_MEMORIES = 3  # among the hits of every kind
 MOST_NAMESAKES = 2  # before every other hit has had its turn
 SEE_ALSO = 3  # hits under a direct answer
 ANSWER_CHARS, STORY_CHARS = 1_900, 7_000
+NO_ANSWER = "Read as: a search for its words, as no direct answer was found."
 _WRITTEN = ("note", "decision", "task")
 _NAMED = "the question names it"
 
@@ -85,7 +86,8 @@ class Reply:
     def text(self, *, in_full: bool = False) -> str:
         """Empty if nothing was found."""
         if not self.answer.passages:
-            return "\n".join(line for match in self.matches for line in match.lines(with_details=True))
+            hits = [line for match in self.matches for line in match.lines(with_details=True)]
+            return "\n".join([NO_ANSWER, *hits] if hits and self.is_question else hits)
         lines = [f"  {line}" for match in self.see_also for line in match.lines(with_details=match.kind == "memory")]
         return "\n".join([self.answer_text(in_full=in_full), *(["", "See also", *lines] if lines else [])])
 
@@ -185,7 +187,7 @@ def _of_memory(memories: Memories, memory: Memory) -> Match:
 
 
 def _origin(memories: Memories, memory: Memory) -> str:
-    warning = present.warning(memory, anchors.states(memories, memory))
+    warning = present.warning(memories, memory)
     return f"memory: {present.origin(memory)}" + (f"; {warning}" if warning else "")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
+from .synonyms import SYNONYMS
 from .words import STOP_WORDS
 
 T = TypeVar("T")
@@ -26,6 +27,7 @@ _IRREGULAR = {
     "won": "win",
 }
 _RELATED = 0.7  # `max` for maximum, `active` for deactivate
+_SYNONYM = 0.6
 _HEAD_WEIGHT = 1.4  # English puts last what a phrase is about: "stale prices" are prices
 _USUAL_LENGTH = 40  # distinct words; a longer text holds any word by chance
 
@@ -81,11 +83,12 @@ def nearest(entries: Iterable[Entry[T]], required: list[str], optional: Iterable
 
 
 def _forms(word: str, known: set[str]) -> dict[str, float]:
-    """The word, the words that it abbreviates or that abbreviate it, and the word without its prefix."""
+    """The word, the words that it abbreviates or that abbreviate it, the word without its prefix, and synonyms."""
     shorter = (word[:end] for end in range(3, len(word) - 1))
     longer = (each for each in known if len(word) >= 4 and each.startswith(word))
     plain = re.sub(r"^(un|de|dis|re)(?=\w{4})", "", word)
-    return {each: _RELATED for each in (*shorter, *longer, plain) if each in known} | {word: 1}
+    alike = {stem(each): _SYNONYM for group in SYNONYMS if word in map(stem, group) for each in group}
+    return alike | {each: _RELATED for each in (*shorter, *longer, plain) if each in known} | {word: 1}
 
 
 def _weight(forms: Mapping[str, float], name: frozenset[str], texts: list[tuple[float, frozenset[str]]]) -> float:

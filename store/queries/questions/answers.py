@@ -17,7 +17,7 @@ from . import phrasings as says
 from .inquiry import MOST_IN_FULL, Inquiry, Subjects
 from .namesakes import namesakes
 from .passages import Answer, Passage, passage
-from .topics import UPGRADES, VALUE, WRITES, Absence, Topic, topics_of
+from .topics import OF_CODE, UPGRADES, VALUE, WRITES, Absence, Topic, topics_of, unseen_in
 from .words import words
 
 Reader = Callable[[Inquiry], Answer | None]
@@ -106,7 +106,10 @@ def _of_topics(asked: Inquiry, topics: list[Topic]) -> Answer | None:
     passages: list[Passage] = []
     for topic in topics if contracts else ():
         sections = topic.tell(asked.snapshot, contracts, asked.phrasing)
-        passages.append(passage(topic.title + scope, (s for s in sections if not (ignored and isinstance(s, Absence)))))
+        sections = [each for each in sections if not (ignored and isinstance(each, Absence))]
+        if any(isinstance(each, Absence) for each in sections) and topic in OF_CODE:
+            sections.append(unseen_in(asked.snapshot, contracts))
+        passages.append(passage(topic.title + scope, sections))
         if topic is UPGRADES and not named:  # "and what does it write?" asks of those that can be upgraded
             contracts = [each for each in contracts if may_be_upgraded(each)] or contracts
     if not (passages := [each for each in passages if each.sections]):
@@ -134,6 +137,7 @@ _READERS: list[tuple[str, Reader]] = [
     (says.ANY, failures.of_variant),
     (says.SYMPTOM, failures.of_symptom),
     (UPGRADES.asked_by, _of_upgrades),
+    (says.KINDS, places.of_kinds),
     (says.ANY, _of_plain_topics),
     (says.FAILURE, failures.of_function),
     (says.EVENTS, parts.of_events),
@@ -150,6 +154,7 @@ _READERS: list[tuple[str, Reader]] = [
     (VALUE.asked_by, parts.of_moves),
     (says.MOVING, _of_moves),
     (says.ROLE, parts.of_role),
+    (says.ROLE, places.of_users),
     (says.not_where(says.WRITING), _of_named_key),
     (says.not_where(says.SIGNERS), parts.of_signers),
     (says.WRITING, parts.of_writers),
@@ -157,6 +162,7 @@ _READERS: list[tuple[str, Reader]] = [
     (says.STORED, parts.of_key),
     (says.ANY, _of_named),
     (says.ANY, places.of_symbol),
+    (says.GUARD, failures.of_guard),
     (says.WORKINGS, _of_workings),
     (says.PLACE, places.of_place),
     (says.ANY, _of_any_topic),

@@ -19,7 +19,7 @@ from ..wording import label, some
 from .inquiry import MOST_IN_FULL, Inquiry, Subjects
 from .passages import Answer, Passage, passage
 from .phrasings import FAILING
-from .places import place_passage
+from .places import of_place, place_passage
 
 _LONGEST_CONDITION = 110
 
@@ -64,7 +64,10 @@ def _variants(asked: Inquiry, error: ErrorNode, names: list[str], with_condition
         facts.append(replace(fact, line=symbol.line) if symbol else fact)
         facts += [Fact(f"Its comment: {shortened(symbol.summary, 200)}")] if symbol and symbol.summary else []
     traced = traced_sections(asked.snapshot, error, asked.tracer, names) if with_conditions else []
-    return passage(error, [Section("Variants", facts), *traced])
+    unraised = (declared[name] for name in names if name in declared and name not in by_variant)
+    uses = [use for each in unraised for use in asked.code.references(each)]
+    named = [Fact(f"{asked.code.title(use.user)}: {use.target.name}", use.user.id, use.path, use.line) for use in uses]
+    return passage(error, [Section("Variants", facts), *traced, Section("Named in", named)])
 
 
 def _declared(asked: Inquiry, error: ErrorNode) -> list[Symbol]:
@@ -76,7 +79,26 @@ def of_symptom(asked: Inquiry) -> Answer | None:
     """For what went wrong in plain words: the nearest variant, or else all that the contracts raise."""
     if not asked.words or any(each.title in asked.spelt for each in asked.exactly(FunctionNode).items):
         return None
+    if nearest := _nearest_variants(asked, MOST_IN_FULL):
+        return nearest
+    if asked.exactly(FunctionNode) or not (errors := touched(asked.snapshot, asked.contracts, ErrorNode)):
+        return None
+    facts = [
+        at_node(f"{each.title}: {some((f'{v.name} = {v.code}' for v in each.variants), 60)}", each) for each in errors
+    ]
+    reading = f"which error means “{' '.join(asked.words)}”. None is named or described so, and these are all"
+    return Answer(reading, [passage("Errors", [Section("Raised", facts)])])
 
+
+def of_guard(asked: Inquiry) -> Answer | None:
+    """Whether something is refused: the nearest errors, and then the nearest code."""
+    errors, code = _nearest_variants(asked, 2), of_place(asked, is_check=True)
+    if errors and code:
+        return Answer(f"{errors.reading}, and the checks nearest to it", errors.passages + code.passages[:2])
+    return errors or code
+
+
+def _nearest_variants(asked: Inquiry, most: int) -> Answer | None:
     def entry(error: ErrorNode, variant: Symbol) -> Entry[tuple[ErrorNode, Symbol]]:
         uses = asked.code.references(variant)
         said = (each.text for use in uses for each in use.user.remarks if -4 <= each.line - use.line <= 0)
@@ -85,17 +107,10 @@ def of_symptom(asked: Inquiry) -> Answer | None:
 
     entries = (entry(error, each) for error in asked.snapshot.of_kind(ErrorNode) for each in _declared(asked, error))
     found = asked.guess(entries, lambda pair: asked.has_in_scope(pair[1]))
-    by_error = grouped((error.id, (error, variant.name)) for error, variant in found.items[:MOST_IN_FULL])
+    by_error = grouped((error.id, (error, variant.name)) for error, variant in found.items[:most])
     passages = [_variants(asked, same[0][0], [name for _, name in same], True) for same in by_error.values()]
-    if passages:
-        return Answer(found.reading("what raises {}", lambda pair: pair[1].name), passages)
-    if asked.exactly(FunctionNode) or not (errors := touched(asked.snapshot, asked.contracts, ErrorNode)):
-        return None
-    facts = [
-        at_node(f"{each.title}: {some((f'{v.name} = {v.code}' for v in each.variants), 60)}", each) for each in errors
-    ]
-    reading = f"which error means “{' '.join(asked.words)}”. None is named or described so, and these are all"
-    return Answer(reading, [passage("Errors", [Section("Raised", facts)])])
+    shown = replace(found, items=found.items[:most])
+    return Answer(shown.reading("what raises {}", lambda pair: pair[1].name), passages) if passages else None
 
 
 def of_function(asked: Inquiry) -> Answer | None:

@@ -18,7 +18,7 @@ from ..storage import keys_of, type_held
 from ..traces.turned import Tracer
 from ..wording import bare_name, some
 from .mentions import mentions
-from .phrasings import WORKINGS
+from .phrasings import PREVENTS, WORKINGS
 from .words import is_cue, is_plain, spelt_as_code, without_names, without_preamble, words
 
 T = TypeVar("T")
@@ -27,6 +27,7 @@ N = TypeVar("N", bound=Node)
 MOST_IN_FULL = 3
 _LEAST_SHARE = 0.35  # of the question's words, for a guess
 _CLOSE = 0.75  # of the best score, for a runner-up
+_CLOSE_IF_POOR = 0.55
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,8 @@ class Subjects(Generic[T_co]):
 class Inquiry:
     def __init__(self, snapshot: Snapshot, question: str, tracer: Tracer, code: Callable[[], Code]) -> None:
         """`code` is called only if the answer needs it, since it may have to index the sources."""
-        self.snapshot, self.question, self.tracer, self._code = (
-            snapshot,
-            without_preamble(question[:1000]),
-            tracer,
-            code,
-        )
+        self.snapshot, self.tracer, self._code = snapshot, tracer, code
+        self.question = without_preamble(question[:1000])
         self.named = mentions(snapshot, self.question)
         self.contracts = self.named.contracts or own_contracts(snapshot)
         self.spelt = spelt_as_code(self.question)
@@ -62,6 +59,7 @@ class Inquiry:
             word for name in self.spelt if len(words(name)) > 1 and name != "require_auth" for word in words(name)
         }
         about = [*self.named.part_words, *(w for w in self.named.other_words if w in in_names or not is_cue(w))]
+        about = [word for word in about if not self.says(rf"^what (?={PREVENTS}){word}\b")]
         self.words = [word for word in dict.fromkeys(words(self.question)) if word in about]  # what it is about
         self.hints = [word for word in dict.fromkeys(words(self.question)) if word not in about]
 
@@ -89,7 +87,7 @@ class Inquiry:
             return exact
         functions = [each for c in self._searched for each in functions_of(self.snapshot, c.id)]
         if acting:
-            functions = [f for f in functions if f.upgrades or self.snapshot.outgoing(f.id, WritesEdge, CallsEdge)]
+            functions = [each for each in functions if self._may_act(each)]
         return self.guess(map(self._function_entry, functions), lambda function: self.is_in_scope([function]))
 
     def keys(self) -> Subjects[StorageNode]:
@@ -109,9 +107,8 @@ class Inquiry:
     def nearest_symbols(
         self, among: Iterable[Symbol], weight: Callable[[Symbol], float], closeness: float = _CLOSE
     ) -> Subjects[Symbol]:
-        found = search_code(self.code, among, self.words or [w for w in self.hints if not is_plain(w)], self.hints)[
-            :200
-        ]
+        sought = self.words or [word for word in self.hints if not is_plain(word)]
+        found = search_code(self.code, among, sought, self.hints)[:200]
         return self._best(
             [near._replace(score=near.score * weight(near.item)) for near in found], self.has_in_scope, closeness
         )
@@ -132,6 +129,10 @@ class Inquiry:
         """A contract's name may be a plain noun: "who can deploy a pool?" asks of the factory."""
         return list({each.id: each for each in (*self.contracts, *own_contracts(self.snapshot))}.values())
 
+    def _may_act(self, function: FunctionNode) -> bool:
+        acts = self.snapshot.outgoing(function.id, WritesEdge, CallsEdge)
+        return bool(acts or function.upgrades or function.not_seen_through)
+
     def _best(self, found: list[Near[T]], is_in_scope: Callable[[T], bool], closeness: float = _CLOSE) -> Subjects[T]:
         elsewhere = 0.4 if self.named.is_pinned else 0.7
         fitting = (
@@ -139,6 +140,8 @@ class Inquiry:
         )
         scored = [(near.score * (1 if is_in_scope(near.item) else elsewhere), near) for near in fitting]
         scored.sort(key=lambda pair: -pair[0])
+        if scored and scored[0][1].missing:  # a poor guess: those behind it are about as likely
+            closeness = min(closeness, _CLOSE_IF_POOR)
         best = [near for score, near in scored if score >= closeness * scored[0][0]]
         if not best:
             return Subjects()

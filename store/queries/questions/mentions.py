@@ -184,6 +184,8 @@ def _role(asked: list[str], start: int, end: int) -> Role:
     before = next((word for word in reversed(asked[:start]) if word not in _ARTICLES), "")
     if before in ("do", "does", "can") and asked[start - 1] in _ARTICLES:  # a function's name takes no article
         return "place"
+    if before in ("of", "on", "in") and asked[start - 1] in ("a", "an"):  # "the fee of a swap" names no contract
+        return None
     return next((role for role, pattern in _BEFORE.items() if re.fullmatch(pattern, before)), None)
 
 

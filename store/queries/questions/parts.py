@@ -29,7 +29,9 @@ def told(asked: Inquiry, found: Subjects[Node], reading: str, *titles: str) -> A
         if sections or not found.guess:
             about = [Fact(one_line(f.text, 160), f.node_id, f.path, f.line) for f in chapters.get("About", [])[:2]]
             rest = [Section("About", about), *(Section(title, chapters.get(title, [])) for title in _CAVEATS)]
-            passages.append(passage(node, [*(sections or [Section(titles[0], [Fact("None seen.")])]), *rest]))
+            is_partial = "Not seen through" in chapters
+            nothing = "Cannot be told: some of its code is not seen through." if is_partial else "None seen."
+            passages.append(passage(node, [*(sections or [Section(titles[0], [Fact(nothing)])]), *rest]))
     shown = Subjects([each.node for each in passages if each.node] if found.guess else found.items, found.guess)
     return Answer(shown.reading(reading, full_label), passages) if passages else None
 

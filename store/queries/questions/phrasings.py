@@ -54,9 +54,16 @@ SIGNERS = (
     r"\b(who|whose|whom)\b.*\b(can|may|able|allowed|permitted|must|has to)|\b(permission|auth|require_auth)"
     r"|\bsign(s|ers?|atures?)?\b|\b(any|every)(one|body)\b|\b(gated|protected|restricted|admin.only|which role)\b"
 )
+KINDS = r"(?<!contracts)(?<!events)(?<!keys) (exist|are there|are (supported|defined))\W*$"
 WORKINGS = r"\bhow (do|does)\b.*\bwork|\bwhat happens\b|^what does\b.*\bdo\W*$|^(explain|describe|walk)\b"
 CHECKING = r"\b(reject|check|enforc|validat|verif|prevent|ensur|guard|protect|refus|block|stop)"
-PLACE = r"^(where|how)\b|^(which|what) (function|helper|method|file|module|code)\b"
+PLACE = r"^(where|how)\b|^(which|what) (function|entry ?point|helper|method|file|module|code)s?\b"
+PREVENTS = r"(stops|prevents|keeps|guards|protects|limits)\b"
+GUARD = (
+    rf"^what {PREVENTS}|\bwhat (happens )?if\b"
+    r"|^(is|are) there\b.*\b(cap|limit|check|guard|protection|max|min)"
+    r"|^(can|could|may) (i|we|an?|some\w+)\b|^is it possible\b"
+)
 
 
 def not_where(pattern: str) -> str:

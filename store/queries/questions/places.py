@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....scanner.model import FunctionNode, only
+from ....scanner.model import ErrorNode, FunctionNode, only
 from ....scanner.model.symbols import Symbol
 from ..code import Branch, Code
 from ..code_search import evidence, is_test_support
@@ -12,7 +12,8 @@ from ..statements import Fact, Section
 from ..wording import label, one_line, some
 from .inquiry import MOST_IN_FULL, Inquiry, Subjects
 from .passages import Answer, Passage
-from .phrasings import CHECKING, EVENTS, PLACE
+from .phrasings import CHECKING, EVENTS, KINDS, PLACE
+from .words import words
 
 _FAILS = re.compile(r"\b(panic\w*|assert\w*|require|ensure\w*|Err|ok_or\w*)\b|Errors?::")
 _PLUMBING = re.compile(r"\b(storage|publish)\b")  # in a short function: a getter, a setter or an event
@@ -30,10 +31,23 @@ def of_symbol(asked: Inquiry) -> Answer | None:
     return Answer(Subjects(unknown).reading("what {} is", _name), passages, is_story=True) if passages else None
 
 
+def of_kinds(asked: Inquiry) -> Answer | None:
+    """Asked which request types there are, it lists the enum that is named so."""
+    name = "".join(words(re.split(KINDS, asked.phrasing)[0])[1:])
+    found = asked.symbols([name, name.removesuffix("s"), name.removesuffix("es")]).items
+    enums = [each for each in found if each.kind == "enum" and not only(ErrorNode, asked.code.nodes_of(each))]
+    passages = [
+        _symbol_passage(asked.code, each, [Section("Variants", facts)])
+        for each in enums[:MOST_IN_FULL]
+        if (facts := [asked.code.definition(v) for v in asked.code.members(each) if v.kind == "variant"])
+    ]
+    return Answer(Subjects(enums).reading("the variants of {}", _name), passages) if passages else None
+
+
 def _meant(asked: Inquiry) -> Subjects[Symbol]:
     """The entry points and other symbols that it names. A mock's do not stand beside the real ones."""
     bodies = [body for each in asked.exactly(FunctionNode).items if (body := asked.code.of_node(each))]
-    named = asked.symbols([*asked.spelt, "_".join(asked.words)]).items
+    named = asked.symbols([*asked.spelt, "_".join(asked.words), "".join(asked.words)]).items
     bodies = [each for each in bodies if each in named] or bodies
     found = list({each.id: each for each in (*bodies, *named)}.values())
     return Subjects([each for each in found if not is_test_support(asked.code, each)] or found)
@@ -64,7 +78,12 @@ def _possible_callers(code: Code, symbol: Symbol) -> list[Section]:
         for call in function.unknown_calls
         if call.method == symbol.name
     ]
-    return [Section("Call a function of that name in an unidentified contract", facts)] if facts else []
+    unresolved = [Fact(code.title(each), each.id, each.path, each.line) for each in code.possible_callers(symbol)]
+    sections = (
+        Section("Call a function of that name in an unidentified contract", facts),
+        Section("Have that name in their code, where it could not be resolved", [] if facts else unresolved),
+    )
+    return [section for section in sections if section.facts]
 
 
 def of_callees(asked: Inquiry) -> Answer | None:
@@ -99,9 +118,9 @@ def of_constant(asked: Inquiry) -> Answer | None:
     return Answer(found.reading("the value of {}", _name), passages) if passages else None
 
 
-def of_place(asked: Inquiry) -> Answer | None:
-    """Unless it asks where or how, only code that holds all its words is an answer."""
-    code, wants_check = asked.code, asked.says(CHECKING)
+def of_place(asked: Inquiry, *, is_check: bool = False) -> Answer | None:
+    """Unless it asks where, how or for a check, only code that holds all its words is an answer."""
+    code, wants_check = asked.code, is_check or asked.says(CHECKING)
 
     def weight(symbol: Symbol) -> float:
         if symbol.kind != "helper":
@@ -111,7 +130,7 @@ def of_place(asked: Inquiry) -> Answer | None:
         return 0.6 if _PLUMBING.search(symbol.words) and symbol.end_line - symbol.line < 15 else 1
 
     found = asked.nearest_symbols(code.index.symbols, weight, closeness=0.55)
-    if found.missing and not asked.says(PLACE):
+    if found.missing and not (is_check or asked.says(PLACE)):
         return None
     shown, rest = found.items[:MOST_IN_FULL], found.items[MOST_IN_FULL:]
     passages = [place_passage(code, each, asked.words) for each in shown]
@@ -121,12 +140,12 @@ def of_place(asked: Inquiry) -> Answer | None:
     return Answer(found.reading("where in the code, nearest first: {}", code.title), passages) if found else None
 
 
-def place_passage(code: Code, symbol: Symbol, words: list[str]) -> Passage:
+def place_passage(code: Code, symbol: Symbol, sought: list[str]) -> Passage:
     definition = code.definition(symbol)
     about = [replace(definition, text=one_line(definition.text, 120))]
     about += [Fact(one_line(symbol.summary, 160))] if symbol.summary else []
-    reach = [section for section in _story(code, symbol, 4) if section.title == _REACH]
-    return _symbol_passage(code, symbol, [Section("Where", about + evidence(code, symbol, words)), *reach])
+    reach = [section for section in _story(code, symbol, 8) if section.title == _REACH]
+    return _symbol_passage(code, symbol, [Section("Where", about + evidence(code, symbol, sought)), *reach])
 
 
 def _story(code: Code, symbol: Symbol, most: int = 24) -> list[Section]:

@@ -73,6 +73,12 @@ def _or_else(title: str, facts: list[Fact], nothing: str) -> Section:
     return Section(title, facts) if facts else Absence(title, [Fact(nothing)])
 
 
+def unseen_in(snapshot: Snapshot, contracts: list[ContractNode]) -> Section:
+    functions = (each for contract in contracts for each in functions_of(snapshot, contract.id))
+    hidden = some(dict.fromkeys(name for function in functions for name in function.not_seen_through))
+    return Section("There may be more in what is not seen through", [Fact(hidden)] if hidden else [])
+
+
 def _open(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
     rows = _rows(snapshot, contracts)
     unsigned = [row for row in rows if asks_no_signature(row.function) or may_be_open(row.function)]
@@ -111,6 +117,7 @@ def _value(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> 
 
 def _storage(snapshot: Snapshot, contracts: list[ContractNode], question: str) -> list[Section]:
     unextended = re.search(r"(?i)\b(never|not|no|without|missing|un)\W*(\w+ )?(ttl|extend|bump)", question)
+    contracts = in_one_wasm(snapshot, contracts)  # they share one storage
     keys = [key for key in keys_of(snapshot, contracts) if not (unextended and is_extended(snapshot, key))]
 
     def fact(key: StorageNode) -> Fact:
@@ -125,7 +132,7 @@ def _storage(snapshot: Snapshot, contracts: list[ContractNode], question: str) -
     )
     by_tier = {tier: [fact(key) for key in keys if key.durability == tier] for tier in tiers}
     by_tier = {tier: facts for tier, facts in by_tier.items() if facts} if keys and len(tiers) > 2 else by_tier
-    return [_or_else(f"{tier.capitalize()} ({fates[tier]})", facts, "None.") for tier, facts in by_tier.items()]
+    return [_or_else(f"{tier.capitalize()} ({fates[tier]})", facts, "None seen.") for tier, facts in by_tier.items()]
 
 
 def _written(snapshot: Snapshot, contracts: list[ContractNode], _: str) -> list[Section]:
@@ -280,3 +287,4 @@ TOPICS = (
     Topic("Deployments", r"\b(deployed|deployments?|drift\w*|testnet|mainnet|on.chain)\b", _deployments),
     Topic("Tasks", r"\b(tasks|todos?|left to do)\b", _tasks),
 )
+OF_CODE = [topic for topic in TOPICS if topic is WRITES or topic.title in ("Storage", "Calls", "Events", "Errors")]

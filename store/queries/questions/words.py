@@ -7,6 +7,7 @@ from ...search.words import STOP_WORDS
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _CONTRACTION = re.compile(r"(?<=\w)((?<!ca)n['\u2019]t|(?<=can)['\u2019]t|['\u2019](s|m|d|re|ve|ll))\b")
+_FILLER = re.compile(r"\b(end|wind)s? up\b")
 _AS_CODE = re.compile(r"`([^`]+)`|(\b\w+(?:(?:::|\.)\w+)+|\b\w*(?:_|[a-z][A-Z])\w*|\b\w+(?=\(\))|(?<=\w )[A-Z]\w+)")
 # The words that questions are made of. One names a node only if it is spelt as code, or nothing else is named.
 _ASKING = STOP_WORDS | frozenset(
@@ -19,19 +20,19 @@ _CUES = frozenset(
     stem(word)
     for word in """actually address after again anything appoint argument assign auth authorize back before bump
     calculate callee caller cannot cause check come compute condition cover decide decrement define depend
-    derive determine directly effect enforce ensure enter entrypoint exactly exist expire extend external fail
+    derive determine directly effect enforce ensure enter entrypoint ever exactly exist expire extend external fail
     failure field find fire gate give go handle helper implement increment interact invoke keep kept know last
     leave let lifetime like live located logic long look make many mean modify much mutate need never off one
     other out outgoing over panic parameter permission permissioned possible power precondition prevent
     privilege protect publish reach reason reference reject replace requirement restrict revert role rotate see
     side signature site someone something state switch take talk test thing throw thrown touch transaction tree
-    trigger ttl turn tx under up usage validate verify want way whether whom written wrong
+    trigger ttl turn tx under up usage validate verify want watch way whether whom written wrong
     """.split()  # noqa: SIM905
 )
 
 
 def words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(_CONTRACTION.sub("", text))]
+    return [word.lower() for word in _WORD.findall(_FILLER.sub("", _CONTRACTION.sub("", text)))]
 
 
 def is_plain(word: str) -> bool:

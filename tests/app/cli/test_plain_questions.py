@@ -33,6 +33,10 @@ QUESTIONS = [
     ("who emits paid_out?", "what emits paid_out.", "Lender.withdraw"),
     ("I am writing an indexer. What events does the lender publish?", "events, in Lender.", "deposited"),
     ("which data can be lost for good?", "storage, in the whole project.", "Key::Offer"),
+    ("who can suspend the market?", "who may call Lender.set_status (a guess", "The stored `Admin` must sign"),
+    ("what happens if I am late?", "what raises DeadlinePassed (a guess", "Lender.withdraw"),
+    ("what stops a stale price?", "what raises BadPrice (a guess", "Quote::get"),
+    ("which entry points end up using the curve?", "where in the code, nearest first: curve", "Lender.deposit"),
     ("does deposit move tokens?", "the value that Lender.deposit moves.", "transfer in"),
 ]
 
@@ -66,6 +70,43 @@ def test_absence_is_never_asserted_on_a_guess(lender, cli, question):
     reply = cli("explain", question).out
     assert "None seen" not in reply
     assert "No entry point" not in reply
+
+
+HIDDEN = """
+//- lender/src/hidden.rs
+use soroban_sdk::{contract, contractimpl, Env};
+use crate::Fault;
+
+pub enum RequestType { Supply, Borrow }
+pub struct Book;
+impl Book {
+    pub fn settle(&self) -> Result<(), Fault> { Err(Fault::Halted) }
+}
+
+#[contract]
+pub struct Desk;
+#[contractimpl]
+impl Desk {
+    pub fn close(e: Env) { elsewhere::load(&e).settle(); }
+}
+"""
+
+
+def test_what_is_not_seen_through_is_not_told_as_absent(project, cli):
+    open_shop(project, cli, LENDER.replace("mod limits;", "mod limits;\nmod hidden;") + HIDDEN.lstrip())
+    for question, said in {
+        "what does `close` emit?": "Cannot be told",
+        "which events does the desk publish?": "There may be more in what is not seen through",
+        "who calls Book::settle?": "could not be resolved\n    Desk.close",
+        "what raises Halted?": "Book::settle: Halted",
+        "is anything in the desk stored as temporary?": "Key::Offer",  # one Wasm has one storage
+        "which request types are there?": "Borrow",
+    }.items():
+        assert said in cli("explain", question).out, question
+
+
+def test_a_question_with_no_direct_answer_says_that_it_was_searched_for(lender, cli):
+    assert cli("explain", "why is the deadline there?").out.startswith("Read as: a search for its words")
 
 
 def test_absence_is_told_of_what_is_named(lender, cli):
