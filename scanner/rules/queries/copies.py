@@ -1,10 +1,11 @@
 """Copies of an entry that a call holds: those that go out of date, and those that it changes in vain."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...flow.digests import digest
 from ...flow.effects import Effect
+from ...flow.gathering import gathering
 from ...flow.normal import is_op
 from ...flow.queries import before
 from ...flow.sources import CLOCK, caller_controls, sources, stored_in
@@ -12,7 +13,7 @@ from ...flow.state import Family, family_of
 from ...flow.steps import Edit, Invoke, Read, Unseen, Verify, Write
 from ...flow.terms import Elided, Load, Slot, Term, inputs
 from ...soroban.contract import Entry, per_entry
-from .places import Part, Place, part_of, terms_under
+from .places import Part, Place, inside, loads_in, part_of, terms_under
 from .updates import go_together, is_of, updaters, updates
 
 
@@ -34,8 +35,8 @@ def overtaken(entry: Entry) -> list[Overtaken]:
 
 def _among(entry: Entry, writes: list[Effect[Write]]) -> Iterator[Overtaken]:
     for second in writes[1:]:
-        slot, reads = second.exact.slot, _first_reads(entry)
-        copies = [each for each in terms_under([second.exact.value]) if isinstance(each, Load) and is_of(each, slot)]
+        slot, value, reads = second.exact.slot, second.exact.value, _first_reads(entry)
+        copies = [each for each in loads_in(value) if is_of(each, slot)] if value else []
         found = [reads.get((each.slot, each.version)) for each in copies if not each.is_vague]
         if not found or len(found) < len(copies) or None in found:
             continue
@@ -69,13 +70,18 @@ def _is_lost(entry: Entry, edit: Edit, part: Part) -> bool:
     stored = [each.value for each in updates(entry) if each.place.overlaps(place)]
     if new in stored or (stored and not (is_op(new, "+", "-") and caller_controls(new))):
         return False
-    if any(each is None or isinstance(each, Elided) or each.is_vague for each in (*stored, *terms_under(stored))):
+    if any(each is None or _lost_track_in(each) for each in stored):
         return False  # we cannot tell what went into it
     if not edit.is_a_field and is_op(new, "+", "-"):
         is_an_account = any(each.shifts for _, each in updaters(entry.contract, place))
         if stored or not is_an_account:
             return False  # a calculation that starts from a stored number
     return not sources(new) - {CLOCK} or digest(new) not in _passed_on(entry)
+
+
+@gathering
+def _lost_track_in(term: Term) -> tuple[Iterable[bool], Iterable[Term]]:
+    return ([True], ()) if type(term) is Elided or term.is_vague else ((), inside(term))
 
 
 def _catches_up(edit: Effect[Edit], edits: list[tuple[Effect[Edit], Part]]) -> bool:
