@@ -16,6 +16,7 @@ class Peer(NamedTuple):
     signers: tuple[int, ...] = ()  # the arguments that it asks to sign
     is_gated: bool = False  # an address that it stores must sign, which may be the calling contract
     spends: bool = False  # some of what it moves is its own, or was left in its care: not only a signer's tokens
+    open_payees: tuple[int, ...] = ()  # the arguments that it may pay, or allow tokens, with nobody's signature
 
 
 def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
@@ -35,11 +36,19 @@ def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
 
 def _upheld(claims: list[Claim], peers: dict[str, Peer]) -> Iterable[Finding]:
     upheld: dict[str, Finding] = {}
-    for finding, callee, ours in claims:
-        peer = peers.get(callee, Peer()) if callee else Peer(moves_funds=True)
-        if peer.moves_funds if ours is None else peer.spends and peer.is_gated and set(peer.signers) <= set(ours):
+    for claim in claims:
+        if claim.callee is None or _stands(claim, peers.get(claim.callee, Peer())):
+            finding = claim.finding
             upheld[finding.id] = _joined(upheld.get(finding.id, finding), finding)
     return upheld.values()
+
+
+def _stands(claim: Claim, peer: Peer) -> bool:
+    if claim.payee is not None:
+        return claim.payee in peer.open_payees
+    if claim.ours is not None:
+        return peer.spends and peer.is_gated and set(peer.signers) <= set(claim.ours)
+    return peer.moves_funds
 
 
 def _joined(first: Finding, other: Finding) -> Finding:
@@ -74,13 +83,17 @@ def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
     spending = _with_callers(
         {at for at, flow in paying if (flow.direction, flow.method) != ("between", "transfer")}, calls
     )
+    approving = {edge.source for edge in calls if edge.target.startswith("asset:") and "approve" in edge.methods}
     peers: dict[str, Peer] = {}
     for node in filter(None, (graph.get(each, FunctionNode) for each in wanted)):
         signing = {each.expr for each in node.auth_subjects}
         names = [each.name for each in node.params if not each.type.endswith("Env")]
         signers = tuple(at for at, name in enumerate(names) if name in signing)
         is_gated = any(each.kind in ("stored", "role") and each.always for each in node.authority)
-        peers[node.id] = Peer(node.id in moving, signers, is_gated, node.id in spending)
+        paid = {flow.recipient for at, flow in paying if at == node.id and flow.direction != "between"}
+        payees = tuple(at for at, name in enumerate(names) if name in paid or node.id in approving)
+        is_open = node.requires_auth is False and not node.authority
+        peers[node.id] = Peer(node.id in moving, signers, is_gated, node.id in spending, payees if is_open else ())
     return peers
 
 

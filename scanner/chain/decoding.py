@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..model import ContractNode, CrateNode, Graph, Node
@@ -10,8 +10,8 @@ from .shapes import BUILT_IN, Definition, Type, parse
 
 LENIENT_SDK = 28  # from here on a struct ignores extra fields, and reads a missing one as void
 _MAX_DEPTH = 40
-_WIDENINGS = {("Address", "MuxedAddress"), ("BytesN", "Bytes"), ("numbered", "u32"), ("struct", "Map")}
-_MAYBE_FITS = {("u32", "numbered"), ("enum", "Vec"), ("Vec", "tuple"), ("Map", "struct")}
+_WIDENINGS = {("Address", "MuxedAddress"), ("BytesN", "Bytes"), ("numbered", "u32")}
+_MAYBE_FITS = {("u32", "numbered"), ("enum", "Vec"), ("Vec", "tuple")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +57,20 @@ class _Comparison:
             if written != "void":
                 yield from self.types(*pair, where, node, depth + 1)
         elif (was, now) == ("tuple", "Vec") and not self._reader.is_output:
-            if any(any(self.types(each, _inner(new), where, node, depth + 1)) for each in _members(old)):
+            if any(any(self.types(each, _inner(new), where, node, depth + 1)) for each in members(old)):
+                yield changed
+        elif {was, now} == {"struct", "Map"}:
+            if not self._holds_its_fields(*((old, new) if was == "struct" else (new, old)), was, depth + 1):
                 yield changed
         elif (written, read) not in _WIDENINGS | _MAYBE_FITS:
             yield changed
+
+    def _holds_its_fields(self, struct: Type, table: Type, old_form: str, depth: int) -> bool:
+        """A struct is a map from the names of its fields, as symbols."""
+        key, value, *_ = *members(table), Type("?")
+        fields = _fields(struct.definition).values() if struct.definition else ()
+        pairs = ((each, value) if old_form == "struct" else (value, each) for each in fields)
+        return _form(key) in ("Symbol", None) and not any(any(self.types(*each, "", None, depth)) for each in pairs)
 
     def _same_form(self, old: Type, new: Type, changed: Break, depth: int) -> Iterator[Break]:
         before, after = old.definition, new.definition
@@ -75,18 +85,26 @@ class _Comparison:
             elif after.declared.shape == "numbered":
                 yield from _numbered(before, after, new.name)
             else:
-                yield from self._sequence(_members(old), _members(new), f"`{new.name}`", after.node, depth)
+                yield from self._sequence(members(old), members(new), f"`{new.name}`", after.node, depth)
         elif old.name == "BytesN":
             sizes = {each.name for each in (*old.arguments, *new.arguments)}
             if len(sizes) > 1 and all(map(str.isdigit, sizes)):
                 yield changed
         else:
-            found = list(self._sequence(_members(old), _members(new), "", changed.node, depth))
+            found = list(self._sequence(members(old), members(new), "", changed.node, depth))
             # A change inside a named type is reported for that type; any other, for the whole type.
             in_named_types = [each for each in found if not each.text.startswith(" ")]  # the others have no `where`
             yield from in_named_types
             if len(in_named_types) < len(found):
                 yield changed
+            if old.name == "Map" and all(each.effect == "lose" for each in found):
+                yield from self._as_map_keys(members(old)[0], members(new)[0], depth)
+
+    def _as_map_keys(self, old: Type, new: Type, depth: int) -> Iterator[Break]:
+        """A row is found by its encoded key, so it is not enough that the old keys still decode."""
+        if not (self._reader.is_key or self._reader.is_output):
+            for each in _Comparison(Reader(is_key=True)).types(old, new, "its key", None, depth):
+                yield replace(each, text=f"{each.text}, so it matches no old key of the map", effect="misread")
 
     def _sequence(
         self, old: Sequence[Type], new: Sequence[Type], where: str, node: Node | None, depth: int
@@ -150,7 +168,7 @@ def _inner(kind: Type) -> Type:
     return kind.arguments[0] if kind.arguments else Type("?")
 
 
-def _members(kind: Type) -> Sequence[Type]:
+def members(kind: Type) -> Sequence[Type]:
     if definition := kind.definition:
         return [parse(each.type, definition.scope) for each in definition.declared.fields or ()]
     expected = {"Option": 1, "Vec": 1, "Map": 2}.get(kind.name, 0)

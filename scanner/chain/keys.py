@@ -3,7 +3,7 @@
 import re
 
 from ..model import StorageNode
-from .decoding import Reader, breaks
+from .decoding import Reader, breaks, members
 from .shapes import Type, parse, source_scope
 from .versions import Upgrade, Version
 
@@ -23,8 +23,8 @@ def key_changes(old: Version, was: StorageNode, new: Version, now: StorageNode) 
     changes: list[str] = []
     if was.durability != now.durability:
         changes.append(f"it moved from {was.durability} to {now.durability} storage")
-    if _name(was) != _name(now):
-        changes.append(f"it was {_spelt(was)} and is now {_spelt(now)}")
+    if _name(old, was) != _name(new, now):
+        changes.append(f"it was {_spelt(old, was)} and is now {_spelt(new, now)}")
     else:
         reader = Reader(is_key=True)
         changes += [each.text for each in breaks(_payload(old, was), _payload(new, now), reader, "its payload")]
@@ -33,8 +33,8 @@ def key_changes(old: Version, was: StorageNode, new: Version, now: StorageNode) 
 
 def same_entries(old: Version, was: StorageNode, new: Version) -> list[StorageNode]:
     """The keys of `new` that reach the entries of `was`."""
-    place = was.durability, _name(was)
-    alike = [now for now in static_keys(new) if (now.durability, _name(now)) == place]
+    place = was.durability, _name(old, was)
+    alike = [now for now in static_keys(new) if (now.durability, _name(new, now)) == place]
     reaching = [now for now in alike if not key_changes(old, was, new, now)]
     return [now for now in reaching if _local_id(now) == _local_id(was)] or reaching
 
@@ -46,9 +46,9 @@ def namesake(upgrade: Upgrade, was: StorageNode) -> StorageNode | None:
 
 def collide(version: Version, one: StorageNode, other: StorageNode) -> bool:
     """Only when every part is known to be the same."""
-    if one.durability != other.durability or _name(one) != _name(other):
+    if one.durability != other.durability or _name(version, one) != _name(version, other):
         return False
-    if one.encoding == "struct":
+    if _name(version, one)[0] == "struct":
         fields, others = (_fields(_payload(version, key)) for key in (one, other))
         return bool(fields) and fields == others
     payload = _payload(version, one)
@@ -63,8 +63,10 @@ def _local_id(key: StorageNode) -> tuple[str, str]:
     return key.durability, key.key
 
 
-def _name(key: StorageNode) -> tuple[str, str]:
+def _name(version: Version, key: StorageNode) -> tuple[str, str]:
     encoding = key.encoding
+    if _is_a_bare_tuple(version, key):
+        return "tuple", ""
     if encoding == "struct":  # a type's own name is never stored
         return encoding, ""
     if key.ledger_parts:
@@ -75,8 +77,16 @@ def _name(key: StorageNode) -> tuple[str, str]:
     return encoding, key.ledger_name
 
 
-def _spelt(key: StorageNode) -> str:
-    encoding, name = _name(key)
+def _is_a_bare_tuple(version: Version, key: StorageNode) -> bool:
+    """A tuple struct is encoded as the tuple of its members."""
+    if key.encoding != "struct":
+        return key.ledger_name.startswith("<(")
+    definition = parse(key.key_type, source_scope(version.graph, key)).definition
+    return definition is not None and definition.declared.shape == "tuple"
+
+
+def _spelt(version: Version, key: StorageNode) -> str:
+    encoding, name = _name(version, key)
     if encoding == "dynamic":
         return f"a bare `{name[1:-1]}`"
     return f"the {encoding} `{name}`" if name else f"a {encoding}"
@@ -89,5 +99,6 @@ def _fields(struct: Type) -> dict[str, str]:
 def _payload(version: Version, key: StorageNode) -> Type:
     scope = source_scope(version.graph, key)
     if key.encoding == "struct":
-        return parse(key.key_type, scope)
+        struct = parse(key.key_type, scope)
+        return Type("tuple", tuple(members(struct))) if _is_a_bare_tuple(version, key) else struct
     return Type("tuple", tuple(parse(each, scope) for each in key.payload_types))

@@ -29,6 +29,7 @@ class Claim(NamedTuple):
     finding: Finding
     callee: str | None = None
     ours: tuple[int, ...] | None = None  # if given, the callee must also be gated, and have only these arguments sign
+    payee: int | None = None  # if given, the callee must instead pay this argument at anyone's call
 
 
 class Referral(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from ...flow.effects import Effect
 from ...flow.sources import caller_controls, is_from_state, is_given, sources
-from ...flow.steps import Invoke, Movement, Write
+from ...flow.steps import Invoke, Movement, Upgrade, Write
 from ...flow.terms import THIS
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.backing import is_owed
 from ..queries.harms import Harm, names
-from ..queries.parties import is_ours, payments
+from ..queries.parties import is_ours, owners, payments
 from ..queries.stranger import Stranger
 from ..queries.values import creates
 from ..queries.writes import takes_a_turn
@@ -50,7 +50,7 @@ def check(stranger: Stranger) -> Iterator[Harm]:
     is_flat = not any(caller_controls(each.amount) for _, each in fees)
     for write in stranger.writes if fees else ():
         key = entry.key(write).short
-        if _buys_a_role(stranger, write):
+        if _buys_a_role(stranger, write) or _buys_an_office(stranger, write):
             yield Harm(RULE, write, f"take `{key}`", " by paying a fee", leads=_paid(entry))
         elif is_flat and _buys_a_setting(stranger, write):
             yield Harm(RULE, write, f"set `{key}`", " by paying a fee", leads=_paid(entry))
@@ -73,6 +73,15 @@ def _buys_a_role(stranger: Stranger, write: Effect[Write]) -> bool:
     to_the_holder = (each for _, each in entry.movements if each.recipient and slot in sources(each.recipient))
     is_sold = any(is_from_state(each.amount) for each in to_the_holder)
     return not is_sold and stranger.user_of_role(write) is not None
+
+
+def _buys_an_office(stranger: Stranger, write: Effect[Write]) -> bool:
+    """A listing that is otherwise granted, and that reaches the code or all funds. A membership reaches neither."""
+    is_a_listing = write.step.value and owners(stranger.entry, write.step.slot) and stranger.is_guarded_elsewhere(write)
+    if not (is_a_listing and (gated := stranger.user_of_role(write))):
+        return False
+    draws = any(is_ours(each) and is_given(each.amount) for _, each in gated.movements)
+    return bool(gated.of(Upgrade)) or (draws and not gated.writes and not payments(gated))
 
 
 def _buys_a_setting(stranger: Stranger, write: Effect[Write]) -> bool:

@@ -3,13 +3,33 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import HASH, caller_controls, given_in, is_from_state, is_given, leaves, sources, sources_of
+from ...flow.sources import (
+    HASH,
+    caller_controls,
+    given_in,
+    is_from_state,
+    is_given,
+    leaves,
+    raised,
+    sources,
+    sources_of,
+)
 from ...flow.steps import Row, Write
-from ...flow.terms import Slot, Term
+from ...flow.terms import THIS, Slot, Term, is_a
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.harms import Harm, change, names
-from ..queries.parties import actors, consents, given_addresses, has_a_stake, is_allowed_by, owners, pays
+from ..queries.parties import (
+    actors,
+    consents,
+    given_addresses,
+    has_a_stake,
+    is_allowed_by,
+    is_paid,
+    orders,
+    owners,
+    pays,
+)
 from ..queries.stranger import Stranger
 from ..queries.values import (
     answers,
@@ -19,6 +39,7 @@ from ..queries.values import (
     is_vetted,
     is_worked_out,
     moves_on,
+    tested_slots,
     waits_for_the_clock,
 )
 
@@ -28,7 +49,8 @@ RULE = Rule(
     "warn",
     "Anyone can change someone else's entry",
     "An entry under a given address is set or removed, and neither that address nor an administrator signs. Credits, "
-    "checkpoints and claims that pay that address are not reported.",
+    "checkpoints and claims that pay that address are not reported, unless the caller sets their terms or they close a "
+    "position that still earns.",
     "Call `require_auth()` on the address in the key, or on the stored administrator.",
 )
 REPLACES = ("open-switch",)
@@ -46,8 +68,53 @@ def check(stranger: Stranger) -> Iterator[Harm]:
         named = owners(entry, write.step.slot)
         if named and not any(_agrees(entry, write, each) for each in named) and _is_imposed(stranger, write):
             yield change(entry, write, RULE, f" for any {names(entry, named)}")
+        elif _ends_a_position(stranger, write):
+            yield Harm(
+                RULE, write, f"close `{entry.key(write).short}`", f" for any {names(entry, named)} while it earns"
+            )
+        elif limit := _terms_of_a_trade(entry, write):
+            detail = f" for any {names(entry, named)}, on their own {names(entry, [limit])}"
+            yield Harm(RULE, write, f"trade into `{entry.key(write).short}`", detail)
         elif owner := _imposed_row(entry, write):
             yield Harm(RULE, write, f"change the row of any `{stranger.describe(owner)}` in `{entry.key(write).short}`")
+
+
+def _is_unasked(entry: Entry, write: Effect[Write]) -> bool:
+    named = owners(entry, write.step.slot)
+    is_agreed = any(consents(entry, write, each) for each in named)
+    return bool(named) and not (is_agreed or actors(entry, write) or is_paid(entry, write))
+
+
+def _ends_a_position(stranger: Stranger, write: Effect[Write]) -> bool:
+    """The owner is paid out by a shared figure that other calls raise, and nothing says that this has ended."""
+    entry, contract, slot = stranger.entry, stranger.contract, write.step.slot
+    if write.step.value or not write.always or not _is_unasked(entry, write):
+        return False
+    if answers(write) or any(each is not slot for each in tested_slots(write)):
+        return False
+    amounts = [each.amount for who in owners(entry, slot) for each in pays(entry, who) if slot in sources(each.amount)]
+    figures = {key for each in amounts for key in contract.keys_in(each)} - {entry.key(write)}
+    depositors = {other for other, _ in contract.writers[entry.key(write)]}
+    later = (
+        each.step.value for key in figures for other, each in contract.writers.get(key, ()) if other not in depositors
+    )
+    return any(
+        contract.key(each) in figures for value in later if value for each in raised(value) if isinstance(each, Slot)
+    )
+
+
+def _terms_of_a_trade(entry: Entry, write: Effect[Write]) -> Term | None:
+    """The owner is credited with what another contract gives, on an amount that the caller picks, as a limit is."""
+    if not write.raises or not _is_unasked(entry, write):
+        return None
+    named = set(owners(entry, write.step.slot))
+    if any(named < set(owners(entry, each.step.slot)) for each in entry.writes if each.raises):
+        return None  # the total that someone's share is part of
+    credited = sources_of([write.step.value])
+    trades = (each for each in orders(entry) if each.reply in credited and THIS in each.arguments)
+    return next(
+        (each for call in trades for each in call.arguments if is_given(each) and is_a(each, "i128", "u128")), None
+    )
 
 
 def _imposed_row(entry: Entry, write: Effect[Write]) -> Term | None:

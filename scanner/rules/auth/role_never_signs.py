@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.sources import sources
-from ...flow.steps import Read
+from ...flow.sources import is_given, sources
+from ...flow.steps import Invoke, Read
 from ...flow.terms import Slot
 from ...model import Rule
 from ...soroban.contract import Entry, per_entry
@@ -36,7 +36,7 @@ def check(opening: Opening) -> Iterator[Cause]:
     if not (harm.rule or harm.effect.always) or actors(entry, harm.effect) or is_paid(entry, harm.effect):
         return
     for read in _idle_loads(entry):
-        if _is_a_role(stranger, read.step.slot):
+        if _is_a_role(stranger, read.step.slot) and (harm.rule or not _shows_set_up(stranger, read.step.slot)):
             name = stranger.describe(read.step.slot)
             start = f"`{entry.name}` loads `{name}` but never asks it to sign, so anyone can"
             yield Cause(RULE, start, (read, f"`{name}` is loaded and not used"))
@@ -50,6 +50,15 @@ def _idle_loads(entry: Entry) -> list[Effect[Read]]:
         each for each in loads if entry.contract.is_a(each.step.slot, "Address") and not uses(entry, each.step.slot)
     )
     return [each for each in idle if each.always]
+
+
+def _shows_set_up(stranger: Stranger, slot: Slot) -> bool:
+    """Calls that are plainly for anyone, such as views and users' own, load it too, only to fail if it is unset."""
+    readers = (
+        entry for entry, _ in stranger.contract.readers[stranger.contract.key(slot)] if entry is not stranger.entry
+    )
+    public = (each for each in readers if any(map(is_given, each.signers)) or not (each.changes or each.of(Invoke)))
+    return any(read.step.slot is slot for each in public for read in _idle_loads(each))
 
 
 def _is_a_role(stranger: Stranger, slot: Slot) -> bool:

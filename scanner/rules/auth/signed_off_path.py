@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...flow.facts import SIGNS
 from ...flow.sources import is_trusted
 from ...flow.steps import Compare, Sign
 from ...model import Rule
 from ..queries.harms import Cause, Opening
-from ..queries.parties import is_on_record
+from ..queries.parties import is_on_record, signs
 
 RULE = Rule(
     "signed-off-path",
@@ -35,7 +34,7 @@ def check(opening: Opening) -> Iterator[Cause]:
     for sign in entry.all(Sign) if harm.rule else ():
         who = sign.step.signer
         matters = is_trusted(who) or who in compared or is_on_record(entry, who)
-        if matters and not harm.effect.guards.holds(who, SIGNS):
+        if matters and not signs(harm.effect.guards, who):
             name = entry.contract.describe(who)
             start = f"`{entry.name}` asks `{name}` to sign only on another path, so anyone can"
             yield Cause(

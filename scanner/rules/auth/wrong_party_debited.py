@@ -11,9 +11,20 @@ from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.backing import has_an_account
 from ..queries.harms import Harm, names
-from ..queries.parties import actors, consents, given_addresses, is_allowed_by, is_called, is_paid, owners
+from ..queries.parties import (
+    actors,
+    consents,
+    given_addresses,
+    is_address,
+    is_allowed_by,
+    is_called,
+    is_paid,
+    owners,
+    pays_only_a_fee,
+)
 from ..queries.stranger import Stranger
-from ..queries.values import answers
+from ..queries.values import answers, dictated
+from ..queries.writes import places_of
 from . import open_payout
 
 RULE = Rule(
@@ -45,6 +56,7 @@ def check(stranger: Stranger) -> Iterator[Harm]:
         owner = movement.sender
         if movement.signer is THIS and owner and is_given(owner) and _is_pulled(entry, call, movement, owner):
             yield _debit(entry, call, [owner], "tokens")
+    yield from (harm for write in stranger.writes for harm in _names_a_payer(stranger, write))
     credits = [each.step for each in stranger.writes if each.raises]
     debits = [(write, named) for write in stranger.writes for named in _debited(entry, write, credits)]
     debited = {owner for _, named in debits for owner in named}
@@ -63,6 +75,20 @@ def _is_pulled(entry: Entry, call: Effect[Invoke], movement: Movement, owner: Te
     if any(each and caller_controls(each) for each in (movement.amount, movement.recipient)):
         return True
     return not (has_an_account(entry, owner, movement.amount) or call.guards.holds(owner, LISTED) or answers(call))
+
+
+def _names_a_payer(stranger: Stranger, write: Effect[Write]) -> Iterator[Harm]:
+    """An address goes on record without its consent, and its allowance is later spent on that record's word."""
+    entry, gates = stranger.entry, stranger.gates
+    for who in (each for each in dictated(write) if is_address(each) and not consents(entry, write, each)):
+        places = [gates.place_of(each) for each in places_of(write, [who]) if not gates.is_role(each)]
+        for other in stranger.readers(write) if places and sources(write.step.slot.key) else ():
+            pulls = (each for _, each in other.movements if each.signer is THIS and each.sender not in (None, THIS))
+            is_pulled = any(each.sender and gates.place_of(each.sender) in places for each in pulls)
+            # Only the record's own parties may have to sign for that.
+            if is_pulled and all(entry.contract.keys_in(each) == [entry.key(write)] for each in other.signers):
+                deed = f"name a payer in `{entry.key(write).short}`"
+                yield Harm(RULE, write, deed, f", any {names(entry, [who])}, whose allowance `{other.name}` spends")
 
 
 def _paid_out(stranger: Stranger, write: Effect[Write]) -> Iterator[Harm]:
@@ -98,7 +124,7 @@ def _is_taken(entry: Entry, write: Effect[Write], named: list[Term], debited: se
         return False
     if all(is_called(entry, each) for each in named):
         return False  # a total for one asset, not someone's balance
-    if actors(entry, write) and (is_paid(entry, write) or answers(write)):
+    if actors(entry, write) and ((is_paid(entry, write) and not pays_only_a_fee(entry)) or answers(write)):
         return False  # a liquidation, or a repayment for someone else
     return debited.isdisjoint(actors(entry, write))
 

@@ -7,7 +7,7 @@ from ...flow.sources import CLOCK, caller_controls, leaves, sources, sources_of,
 from ...flow.steps import Invoke
 from ...flow.terms import THIS, Term
 from ...soroban.contract import Entry, per_entry
-from .parties import actors, entries_of, is_paid, owners
+from .parties import actors, entries_of, is_paid, owners, signs
 from .values import answers, waits_for_the_clock
 
 
@@ -17,7 +17,8 @@ def is_backed(entry: Entry, payout: Effect[Invoke], recipient: Term, amount: Ter
 
 def is_owed(entry: Entry, payout: Effect[Invoke], recipient: Term, amount: Term) -> bool:
     """Whatever the caller pays in this call."""
-    parties = [recipient, *actors(entry, payout)]
+    debited = (who for write in entry.writes if write.lowers for who in owners(entry, write.step.slot))
+    parties = dict.fromkeys([recipient, *actors(entry, payout), *(who for who in debited if signs(payout.guards, who))])
     return (
         any(has_an_account(entry, who, amount) or _is_settled_elsewhere(entry, payout, who, amount) for who in parties)
         or payout.guards.holds(recipient, MATCHED)

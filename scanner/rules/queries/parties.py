@@ -1,8 +1,9 @@
 """The addresses in one entry point: whose entries it touches, who agrees to the call, and who pays."""
 
 from ...flow.effects import Effect
-from ...flow.facts import DEBITED, HANDED, PAID, SIGNS
-from ...flow.sources import given_in, in_order, is_calculated, is_given, is_trusted, leaves, stored_in
+from ...flow.facts import DEBITED, HANDED, PAID, SIGNED, SIGNS, Guards, compared_by
+from ...flow.normal import is_op
+from ...flow.sources import given_in, in_order, is_calculated, is_given, is_trusted, leaves, sources, stored_in
 from ...flow.steps import Invoke, Movement, Step, Write
 from ...flow.terms import THIS, Slot, Term, is_a
 from ...soroban.contract import Entry, per_entry
@@ -86,7 +87,23 @@ def _may_act(entry: Entry) -> list[Term]:
 
 
 def consents(entry: Entry, effect: Effect[Step], who: Term) -> bool:
-    return effect.guards.holds(who, SIGNS, DEBITED) or (effect.guards.holds(who, HANDED) and _is_handed(entry, who))
+    guards = effect.guards
+    return signs(guards, who) or guards.holds(who, DEBITED) or (guards.holds(who, HANDED) and _is_handed(entry, who))
+
+
+def signs(guards: Guards, who: Term) -> bool:
+    """On every way it signs, or is the same address as one that does."""
+
+    def signs_on(way: Guards) -> bool:
+        equalities = (each for each in way.conditions if is_op(each, "=="))
+        same = (other for each in equalities for one, other in compared_by(each) if one is who)
+        return way.holds(who, SIGNS) or any(way.holds(each, SIGNS) for each in same)
+
+    if guards.holds(who, SIGNS):
+        return True
+    return SIGNED in guards and (
+        signs_on(guards) or any(all(signs_on(guards.on(way)) for way in fork) for fork in guards.forks)
+    )
 
 
 def is_allowed_by(entry: Entry, effect: Effect[Step], owner: Term) -> bool:
@@ -117,6 +134,12 @@ def has_a_stake(entry: Entry, effect: Effect[Step]) -> bool:
 def is_paid(entry: Entry, effect: Effect[Step]) -> bool:
     """A payment may be skipped where its amount is zero, so one on any path counts."""
     return PAID in effect.guards or bool(payments(entry))
+
+
+def pays_only_a_fee(entry: Entry) -> bool:
+    """What the caller pays is fixed or a setting: it is the same whatever they ask for."""
+    decided = [each for _, movement in payments(entry) for each in sources(movement.amount)]
+    return bool(payments(entry)) and all(isinstance(each, Slot) and not sources(each.key) for each in decided)
 
 
 @per_entry

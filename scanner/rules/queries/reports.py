@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...flow.effects import Effect, Line
 from ...flow.facts import SIGNS
-from ...flow.sources import is_trusted
+from ...flow.sources import is_trusted, sources, stored_in
 from ...flow.steps import Invoke, Sign, Step, Write
 from ...model import Finding, finding_id
 from ...model.findings import BrokenCheck
@@ -51,7 +51,8 @@ def _siblings(stranger: Stranger, effect: Effect[Step]) -> Iterator[Sibling]:
     others = [each for each in contract.entries if each is not stranger.entry and not each.is_hook]
     is_personal = isinstance(step, Write) and bool(owners(stranger.entry, step.slot))
     if isinstance(step, Write):
-        alike = [each for each in contract.writers[contract.key(step.slot)] if each[0] in others]
+        writers = (each for each in contract.writers[contract.key(step.slot)] if each[0] in others)
+        alike = [(entry, write) for entry, write in writers if write.step.value or not step.value]
     elif isinstance(step, Invoke):
         alike = [(entry, call) for entry in others for call, movement in entry.movements if is_ours(movement)]
     else:
@@ -60,6 +61,8 @@ def _siblings(stranger: Stranger, effect: Effect[Step]) -> Iterator[Sibling]:
         named = owners(entry, change.step.slot) if is_personal and isinstance(change.step, Write) else []
         for sign in (each for each in entry.of(Sign) if change.guards.holds(each.step.signer, SIGNS)):
             who = sign.step.signer
+            if (entry, change) not in alike and any(sources(each.key) for each in stored_in(who)):
+                continue  # the party to some record, who guards nothing else
             if is_trusted(who) or who in named:
                 yield Sibling(entry, f"has {names(entry, [who])} sign", sign)
             elif roles := stranger.gates.roles(entry, who, change.guards):

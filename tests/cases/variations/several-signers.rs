@@ -141,3 +141,100 @@ pub fn subject(env: Env, value: u32) {
     }
     env.storage().instance().set(&Key::Fee, &value);
 }
+
+//= quiet: the signer is picked first, and then signs
+pub fn subject(env: Env, clerk: Option<Address>, fee: u32) {
+    let who = clerk.filter(|each| env.storage().persistent().has(&Key::Role(each.clone()))).unwrap_or_else(|| admin(&env));
+    who.require_auth();
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= quiet: a stored deputy signs if there is one
+pub fn subject(env: Env, fee: u32) {
+    if let Some(deputy) = env.storage().instance().get::<_, Address>(&Key::Pending) {
+        deputy.require_auth();
+    } else {
+        admin(&env).require_auth();
+    }
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= quiet: a second signer for large amounts
+pub fn subject(env: Env, who: Address, amount: i128) {
+    who.require_auth();
+    assert!(amount > 0 && balance(&env, &who) >= amount);
+    if amount > 1000 { admin(&env).require_auth(); }
+    set_balance(&env, &who, balance(&env, &who) - amount);
+    coin(&env).transfer(&this(&env), &who, &amount);
+}
+
+//= quiet: the owner signs unless it is the signer already
+pub fn subject(env: Env, who: Address, owner: Address, amount: i128) {
+    who.require_auth();
+    if owner != who { owner.require_auth(); }
+    assert!(amount > 0 && balance(&env, &owner) >= amount);
+    set_balance(&env, &owner, balance(&env, &owner) - amount);
+    coin(&env).transfer(&this(&env), &who, &amount);
+}
+
+//= quiet: the admin signs unless it is the signer already
+pub fn subject(env: Env, who: Address, fee: u32) {
+    who.require_auth();
+    if who != admin(&env) { admin(&env).require_auth(); }
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= quiet: the gate is skipped where nothing changes
+pub fn subject(env: Env, fee: Option<u32>, oracle: Option<Address>) {
+    if fee.is_some() || oracle.is_some() { admin(&env).require_auth(); }
+    if let Some(fee) = fee { env.storage().instance().set(&Key::Fee, &fee); }
+    if let Some(oracle) = oracle { env.storage().instance().set(&Key::Oracle, &oracle); }
+}
+
+//= quiet: the client signs before the deadline, and afterwards anyone refunds
+pub fn subject(env: Env, id: u32) {
+    let order = job(&env, id);
+    if env.ledger().timestamp() < order.until { order.worker.require_auth(); }
+    env.storage().persistent().remove(&Key::Job(id));
+    coin(&env).transfer(&this(&env), &order.client, &order.amount);
+}
+
+//= quiet: the gate is an option that set-up always fills
+pub fn subject(env: Env, fee: u32) {
+    env.storage().instance().get::<_, Address>(&Key::Admin).map(|each| each.require_auth());
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= quiet: the signer is matched against two roles
+pub fn subject(env: Env, who: Address, fee: u32) {
+    let deputy: Option<Address> = env.storage().instance().get(&Key::Pending);
+    if who == admin(&env) { who.require_auth(); } else if Some(who.clone()) == deputy { who.require_auth(); } else { panic!() }
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= quiet: the admin is loaded to see that set-up ran, as a view does
+pub fn subject(env: Env) {
+    admin(&env);
+    env.storage().instance().set(&Key::Reserve, &coin(&env).balance(&this(&env)));
+}
+pub fn reserve(env: Env) -> i128 {
+    admin(&env);
+    env.storage().instance().get(&Key::Reserve).unwrap_or(0)
+}
+
+//= warns: the owner signs only if it is the signer already
+pub fn subject(env: Env, who: Address, owner: Address, amount: i128) {
+    who.require_auth();
+    if owner == who { owner.require_auth(); }
+    assert!(amount > 0 && balance(&env, &owner) >= amount);
+    set_balance(&env, &owner, balance(&env, &owner) - amount);
+    coin(&env).transfer(&this(&env), &who, &amount);
+}
+
+//= quiet: the owner must be the signer
+pub fn subject(env: Env, who: Address, owner: Address, amount: i128) {
+    who.require_auth();
+    assert!(who == owner && amount > 0 && balance(&env, &owner) >= amount);
+    set_balance(&env, &owner, balance(&env, &owner) - amount);
+    coin(&env).transfer(&this(&env), &who, &amount);
+}

@@ -154,3 +154,25 @@ def test_an_error_enum_merged_into_another_keeps_its_numbers():
     two = SHOP.replace("#[contract] ", "#[contracterror] pub enum Door { Shut = 10 } #[contract] ")
     [finding] = compare(scan_text(two), scan_text(SHOP.replace("Lost = 2", "Lost = 2, Shut = 3")), "v1")
     assert "`Shut` from 10 to 3" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "breaks"),
+    [
+        ("Pair", "Map<Symbol, Address>", False),
+        ("Pair", "Map<Symbol, Val>", False),
+        ("Pair", "Map<Symbol, i128>", True),
+        ("Pair", "Map<Address, Address>", True),
+        ("Map<Symbol, Address>", "Pair", False),
+        ("Map<u32, Address>", "Pair", True),
+        ("Map<u32, Line>", "Map<u32, Longer>", False),
+        ("Map<Line, u32>", "Map<Longer, u32>", True),
+    ],
+)
+def test_a_struct_is_a_map_of_symbols_and_a_maps_keys_must_encode_as_before(old, new, breaks):
+    longer = "#[contracttype] pub struct Longer { pub count: u32, pub note: Option<u64>, pub gift: Option<bool> }"
+    text = SHOP.replace("#[contract] ", f"{longer} #[contract] ").replace(
+        "pub fn motto(env: Env) -> String", "pub fn motto(env: Env) -> KIND"
+    )
+    before, after = (scan_text(text.replace("KIND", each), "28") for each in (old, new))
+    assert (VALUE in {each.rule for each in compare(before, after, "v1") if each.severity == "warn"}) == breaks

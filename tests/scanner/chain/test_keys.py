@@ -49,6 +49,12 @@ def added(declaration, body):
         ("(Key::Size, who)", {"Key": "DataKey"}, False),
         ("(Key::Size, who)", {"Size": "Bulk"}, True),
         ("(who, n)", {"(who, n)": "(n, who)"}, True),
+        (
+            "(who, n)",
+            {"(who, n)": "To(who, n)", "// declarations": "#[contracttype] struct To(Address, u32);"},
+            False,
+        ),
+        ("(who, n)", {"(who, n)": "Two(n, who)", "// declarations": "#[contracttype] struct Two(u32, Address);"}, True),
         ("who", {"&who": "&Key::Owed(who)"}, True),
     ],
 )
@@ -63,6 +69,7 @@ def test_keys_are_compared_by_their_ledger_encoding(key, edits, breaks):
         ("LID", 'const TOP: Symbol = symbol_short!("top");', "TOP", False),
         ("Key::Owed(who)", "", '(symbol_short!("Owed"), who)', True),
         ("Key::Owed(who)", "#[contracttype] enum More { Owed(u32) }", "More::Owed(1)", False),
+        ("(who, n)", "#[contracttype] struct Two(Address, u32);", "Two(who, 1)", True),
         ("Tag { who }", "#[contracttype] struct Label { who: Address }", "Label { who }", True),
         ("Tag { who }", "#[contracttype] struct Label { whom: Address }", "Label { whom: who }", False),
     ],
