@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, wraps
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -41,9 +41,9 @@ class Term:
 
 
 @cache
-def arguments_of(kind: type[Term]) -> Callable[[Term], tuple[Any, ...]]:
+def arguments_of(kind: Any) -> Callable[[Term], tuple[Any, ...]]:
     """Gives what `make` takes to build a term of this kind again."""
-    return attrgetter("__class__", *kind.__slots__)
+    return attrgetter("__class__", *[each.name for each in fields(kind) if each.init])
 
 
 @dataclass(slots=True, eq=False)
@@ -79,7 +79,7 @@ class Slot(Term):
 
     tier: str
     key: Term
-    type: Type | None = None
+    type: Type | None = field(default=None, init=False)
 
     def parts(self) -> Iterable[Term]:
         return (self.key,)
@@ -104,7 +104,7 @@ class Written(Term):
     key: Term
     value: Term
     older: Term
-    type: Type | None = None
+    type: Type | None = field(default=None, init=False)
 
     def parts(self) -> Iterable[Term]:
         return self.key, self.value, self.older
@@ -207,7 +207,7 @@ class Is(Term):
 
     value: Term
     tag: Tag
-    type: Type | None = BOOL
+    type: Type | None = field(default=BOOL, init=False)
 
     def parts(self) -> Iterable[Term]:
         return (self.value,)
@@ -255,7 +255,7 @@ class Round(Term):
     over: Term | None
     nesting: int
     identity: object = field(repr=False)
-    type: Type | None = U32
+    type: Type | None = field(default=U32, init=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -279,7 +279,7 @@ class Left(Term):
     """Whether a loop over a list was left by `break` or `return`, before its end."""
 
     round: Round
-    type: Type | None = BOOL
+    type: Type | None = field(default=BOOL, init=False)
 
     def parts(self) -> Iterable[Term]:
         return (self.round,)
@@ -289,12 +289,13 @@ _made: dict[tuple[object, ...], weakref.ref[Any]] = {}
 _kept = 0  # how many were left when the unused ones were last forgotten
 
 
-def make(kind: Callable[..., T], *fields: object) -> T:
-    key = kind, *fields
+def make(kind: Callable[..., T], *given: object) -> T:
+    """No field that it takes may have a default: a term that is unpickled must be found under the same key."""
+    key = kind, *given
     known = _made.get(key)
     term = known and known()
     if term is None:
-        term = kind(*fields)
+        term = kind(*given)
         _measure(term)
         _made[key] = weakref.ref(term)
     return term
