@@ -30,14 +30,20 @@ EXAMPLE = """
 
 
 def check(stranger: Stranger) -> Iterator[Fault]:
-    entry = stranger.entry
-    adding = {entry.key(each).short: each for each in stranger.writes if _adds_an_entry(stranger, each)}
-    if adding:
-        keys = ", ".join(f"`{each}`" for each in sorted(adding))
-        message = f"lets anyone add entries to instance storage, with no limit: {keys}"
-        steps = [(write, f"each call can add an entry of `{key}`") for key, write in adding.items()]
-        calls = [(entry, "many times, until the instance is full")]
-        yield Fault(RULE, entry, message, keys, steps, calls, if_open=True, of_key=True)
+    """Each key is told once, with the first entry point that adds to it."""
+    entry, own, told = stranger.entry, _added(stranger), set[str]()
+    for first in (each for each in stranger.contract.entries if own.keys() - told):
+        fresh = sorted(_added(Stranger(first, stranger.gates)).keys() - told)
+        told.update(fresh)
+        if steps := [(own[key], f"each call can add an entry of `{key}`") for key in fresh if key in own]:
+            keys = ", ".join(f"`{each}`" for each in fresh if each in own)
+            message = f"lets anyone add entries to instance storage, with no limit: {keys}"
+            calls = [(entry, "many times, until the instance is full")]
+            yield Fault(RULE, entry, message, " ".join(fresh), steps, calls, if_open=True, of_key=True)
+
+
+def _added(stranger: Stranger) -> dict[str, Effect[Write]]:
+    return {stranger.entry.key(each).short: each for each in stranger.writes if _adds_an_entry(stranger, each)}
 
 
 def _adds_an_entry(stranger: Stranger, write: Effect[Write]) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from ...flow.normal import is_op
-from ...flow.sources import general, is_calculated, leaves, sources
-from ...flow.terms import THIS, Carried, Const, Op, Term
+from ...flow.sources import general, is_calculated, leaves, options, sources
+from ...flow.terms import Carried, Const, Op, Term
 from ...model import Rule
+from ..queries.books import payouts
 from ..queries.faults import Fault
 from ..queries.limits import is_capped, is_one_of_many
-from ..queries.parties import consents
+from ..queries.parties import consents, is_paid, owners
 from ..queries.places import ROW, Place
 from ..queries.stranger import Stranger
 from ..queries.updates import APPENDING, Update, is_old, updates_of
@@ -21,7 +22,7 @@ RULE = Rule(
     "Strangers can grow one stored list without bound",
     "A list or a map is one ledger entry of at most 64 KiB. Whoever fills it makes every later addition fail, and "
     "every call that loads it dearer. A list under the signer's own address is not reported. One that belongs to a "
-    "single record is a note, unless a payout has to load it.",
+    "single record is a note, unless a payout has to load it or it is under someone else's address.",
     "Give each element a key of its own, or refuse past a fixed length.",
 )
 EXAMPLE = """
@@ -47,7 +48,9 @@ def check(stranger: Stranger) -> Iterator[Fault]:
         changes = updates_of(entry, write)
         grown = next((each for each in changes if _adds(stranger, each)), None)
         if grown and all(each.value for each in changes) and not is_capped(stranger, write):
-            is_shared = not names or slot.tier == "instance" or _blocks_a_payout(stranger, grown.place)
+            is_anothers = bool(owners(entry, slot)) and len(names) == 1 and not is_paid(entry, write)
+            is_alone = not names and all(len(options(each)) == 1 for each in slot.key.parts())
+            is_shared = is_alone or slot.tier == "instance" or is_anothers or _blocks_a_payout(stranger, grown.place)
             name = str(Place(grown.place.key, tuple(takewhile(ROW.__ne__, grown.place.path))))
             message = f"lets anyone add to `{name}`, which is one ledger entry, with no limit"
             steps, calls = [(write, "the longer list is stored")], [(entry, "many times, until the entry is full")]
@@ -74,5 +77,8 @@ def _extends(listed: Term, update: Update) -> bool:
 
 
 def _blocks_a_payout(stranger: Stranger, listed: Place) -> bool:
+    """Another entry point loads it to pay. A history of payouts grows only as they are made."""
+    if payouts(stranger.entry):
+        return False
     readers = (entry for entry, _ in stranger.contract.readers[listed.key] if entry is not stranger.entry)
-    return any(moved.sender is THIS for entry in readers for _, moved in entry.movements)
+    return any(map(payouts, readers))

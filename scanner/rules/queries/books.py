@@ -1,39 +1,23 @@
 """A contract's books: what an entry point adds to or takes from stored numbers, and the tokens that it moves."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...flow.digests import digest
 from ...flow.effects import Effect
-from ...flow.normal import is_op, sides_of
-from ...flow.sources import slots_of, sources_of
+from ...flow.sources import given_in, is_given, sources, sources_of
 from ...flow.steps import Invoke, Movement, Read, Step, Write
-from ...flow.terms import THIS, Carried, Choice, Field, Load, Op, Payload, Record, Slot, Tagged, Term, remembered
+from ...flow.terms import THIS, Term, is_a
 from ...soroban.contract import Contract, Entry, per_entry
-from ...soroban.keys import Key
 from .amounts import Addends, addends
 from .parties import is_ours
-
-Fields = tuple[str, ...]
-_OF_THEIR_FIRST = ("+", "-", "at", "lookup", "put", "set_at", "convert", "as", "saturate")
-
-
-class Account(NamedTuple):
-    """A number in storage, whoever's it is."""
-
-    key: Key
-    fields: Fields
-
-    def __str__(self) -> str:
-        return ".".join((self.key.short, *self.fields))
+from .places import Place, parts_of, tested_parts
+from .updates import updates_of
 
 
 class Posting(NamedTuple):
     """A stored number becomes its old value, more or less something."""
 
     write: Effect[Write]
-    account: Account
-    old: Term
+    account: Place
     change: Addends
 
     @property
@@ -89,54 +73,38 @@ def mints(entry: Entry) -> list[Payment]:
 
 @per_entry
 def postings(entry: Entry) -> list[Posting]:
-    found: list[Posting] = []
-    for write in (each for each in entry.writes if each.lowers or each.raises):
-        for fields, value in _numbers_in(write.exact.value, ()):
-            parts, place = addends(value), (digest(write.exact.slot), fields)
-            olds = (each for each in parts if each[0] > 0 and place in [(digest(s), f) for s, f in places(each[1])])
-            if (old := next(olds, None)) and len(parts) > 1:
-                parts.remove(old)
-                found.append(Posting(write, Account(entry.key(write), fields), old[1], parts))
-    return found
+    shifted = (each for write in entry.writes if write.lowers or write.raises for each in updates_of(entry, write))
+    changes = ((each, [part for sign, amount in each.shifts for part in addends(amount, sign)]) for each in shifted)
+    return [Posting(update.write, update.place, change) for update, change in changes if change]
 
 
-def _numbers_in(value: Term | None, fields: Fields) -> Iterator[tuple[Fields, Term]]:
-    """Each thing that a written value may put into a field or a row."""
-    for side in sides_of(value) if value else ():
-        if isinstance(side, Record):
-            for name, part in side.fields.items():
-                yield from _numbers_in(part, (*fields, name))
-        elif isinstance(side, Op) and side.operator in ("put", "set_at"):
-            yield from _numbers_in(side.operands[-1], fields)
-            yield from _numbers_in(side.operands[0], fields)
-        elif isinstance(side, Tagged) and side.tag == "Some":
-            yield from _numbers_in(side.payload[0], fields)
-        else:
-            yield fields, side
+@per_entry
+def openings(entry: Entry) -> list[Posting]:
+    """The caller's amounts that go into a new record, which is paid out with no further step and nobody's approval."""
+    fresh = (each for each in entry.writes if each.exact.value and each.step.slot not in sources(each.exact.value))
+    given = (
+        Posting(write, each.place, [(1, each.value)])
+        for write in fresh
+        if given_in(write.step.value or THIS) and sources(write.step.slot.key)
+        for each in updates_of(entry, write)
+        if each.place.path and each.value and is_given(each.value) and is_a(each.value, "i128", "u128")
+    )
+    return [each for each in given if _is_due_at_once(entry, each.account)]
 
 
-@remembered
-def places(value: Term) -> list[tuple[Slot, Fields]]:
+def _is_due_at_once(opener: Entry, account: Place) -> bool:
+    contract, key = opener.contract, account.key
+    paid = redemption(contract, account)
+    if not paid or not all(each is opener or payouts(each) for each, _ in contract.writers[key]):
+        return False
+    asked = {each.place(contract).key for each in tested_parts(paid.entry) if sources(each.load.slot.key)}
+    asked.update(each for who in paid.entry.signers for each in contract.keys_in(who))
+    return asked <= {key} and all(each.step.movement for each in paid.entry.of(Invoke))
+
+
+def accounts_in(contract: Contract, value: Term) -> list[Place]:
     """The stored numbers that it may be, or be a later state of."""
-    match value:
-        case Load():
-            return [(value.slot, ())]
-        case Field():
-            return [(slot, (*fields, value.name)) for slot, fields in places(value.whole)]
-        case Payload():
-            return places(value.whole)
-        case Carried():
-            return places(value.initial)
-        case Choice():
-            return list(dict.fromkeys(place for side in sides_of(value) for place in places(side)))
-        case Op() if is_op(value, *_OF_THEIR_FIRST):
-            return places(value.operands[0])
-        case _:
-            return []
-
-
-def accounts_in(contract: Contract, value: Term) -> list[Account]:
-    return [Account(contract.key(each), fields) for slot, fields in places(value) for each in slots_of(slot)]
+    return [part.place(contract) for _, first in addends(value)[:1] for part in parts_of(first)]
 
 
 def steps_of(entry: Entry, posting: Posting, text: str) -> list[tuple[Effect[Step], str]]:
@@ -146,17 +114,18 @@ def steps_of(entry: Entry, posting: Posting, text: str) -> list[tuple[Effect[Ste
     return [*((each, f"`{posting.account}` is read") for each in reads[-1:]), (write, text)]
 
 
-def redemption(contract: Contract, account: Account) -> Redemption | None:
+def redemption(contract: Contract, account: Place) -> Redemption | None:
     """What is paid out as it goes down is a balance, whatever else is paid as it goes up."""
     found = filter(None, (_redemptions(entry).get(account) for entry in contract.entries))
     return max(found, key=lambda each: each.sign, default=None)
 
 
 @per_entry
-def _redemptions(entry: Entry) -> dict[Account, Redemption]:
-    found: dict[Account, Redemption] = {}
+def _redemptions(entry: Entry) -> dict[Place, Redemption]:
+    found: dict[Place, Redemption] = {}
     received = {each.token for each in receipts(entry)}
-    for payout in (each for each in payouts(entry) if each.token not in received):  # those are fees or change
+    own = (each for each in payouts(entry) if each.movement.sender is THIS)
+    for payout in (each for each in own if each.token not in received):  # those are fees or change
         for posting in postings(entry):
             if sources_of([posting.amount]) & sources_of([payout.amount]):
                 found.setdefault(posting.account, Redemption(entry, payout, -posting.sign))

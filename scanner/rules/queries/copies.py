@@ -13,6 +13,7 @@ from ...flow.state import Family, family_of
 from ...flow.steps import Edit, Invoke, Read, Unseen, Verify, Write
 from ...flow.terms import Elided, Load, Slot, Term, inputs
 from ...soroban.contract import Entry, per_entry
+from .amounts import chosen_in
 from .places import Part, Place, inside, loads_in, part_of, terms_under
 from .updates import go_together, is_of, updaters, updates
 
@@ -89,7 +90,7 @@ def _catches_up(edit: Effect[Edit], edits: list[tuple[Effect[Edit], Part]]) -> b
     load = next(part.load for each, part in edits if each is edit)
     together = [each.exact.new for each, part in edits if part.load.slot is load.slot]
     is_timed = any(CLOCK in sources(new) and stored_in(new) for new in together)
-    return is_timed and CLOCK in sources(edit.exact.new) and not caller_controls(edit.exact.new)
+    return is_timed and CLOCK in sources(edit.exact.new) and not chosen_in(edit.exact.new)
 
 
 @per_entry

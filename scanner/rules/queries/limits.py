@@ -3,11 +3,11 @@
 from ...flow.arithmetic import compare, number_of
 from ...flow.effects import Effect
 from ...flow.facts import MATCHED, PRESENT
-from ...flow.normal import is_op
+from ...flow.normal import is_op, sides_of
 from ...flow.queries import bounds
 from ...flow.sources import CLOCK, caller_controls, sources, stored_in
 from ...flow.steps import Write
-from ...flow.terms import Op, Slot, Term, is_a
+from ...flow.terms import Field, Op, Opaque, Slot, Term, is_a
 from ...rust.items import Enum
 from ...soroban.contract import Entry, per_entry
 from .places import Place, parts_of, places_in
@@ -24,7 +24,8 @@ def is_one_of_many(stranger: Stranger, write: Effect[Write], name: Term) -> bool
     if is_a(name, "bool") or (name.type and isinstance(name.type.head, Enum)) or is_op(name, "%"):
         return False
     if not caller_controls(name):
-        return CLOCK in sources(name) or _is_counted(stranger, name)
+        is_a_time = any(CLOCK in sources(each) for each in sides_of(name) if not isinstance(each, Field))
+        return is_a_time or _is_counted(stranger, name)
     questions = (each for each in answers(write) if each.method != "balance")
     if guards.holds(name, MATCHED) or any(name in each.arguments for each in questions):
         return False
@@ -34,7 +35,8 @@ def is_one_of_many(stranger: Stranger, write: Effect[Write], name: Term) -> bool
 
 def _is_counted(stranger: Stranger, name: Term) -> bool:
     keys = stranger.contract.keys_in(name)
-    return not is_a(name, "Address") and any(each.key in keys for each in _counts(stranger.entry))
+    counts = (each for each in _counts(stranger.entry) if not isinstance(name, Field) or name.name in each.path)
+    return not is_a(name, "Address") and any(each.key in keys for each in counts)
 
 
 @per_entry
@@ -77,8 +79,8 @@ def _is_a_limit(term: Term) -> bool:
 
 
 def _is_a_size(entry: Entry, write: Effect[Write], term: Term) -> bool:
-    while isinstance(term, Op) and term.operator in ("+", "as", "convert"):
-        term = term.operands[0]
+    while is_op(term, "+", "as", "convert") or (isinstance(term, Opaque) and len(term.inputs) == 1):
+        term = next(iter(term.parts()))
     if is_op(term, "len"):
         return write.step.slot in sources(term) or not _counts(entry).isdisjoint(places_in(entry.contract, [term]))
     # A count for each signer limits nothing, since addresses are free.

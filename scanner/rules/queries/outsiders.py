@@ -1,10 +1,12 @@
-"""Which steps a contract's users can bring about, and whether a contract that they name has been vetted."""
+"""Which steps are a user's and which an administrator's, and whether a contract that a user names is vetted."""
 
 from ...flow.effects import Effect
-from ...flow.facts import HANDED, LISTED, SIGNS, UNSEEN
-from ...flow.sources import general, is_given, known_options, sources, stored_in
-from ...flow.steps import Step
+from ...flow.facts import HANDED, LISTED, PROVED, SIGNS, UNSEEN
+from ...flow.sources import general, is_given, known_options, leaves, sources, stored_in
+from ...flow.steps import Compare, Step
 from ...flow.terms import Opaque, Term
+from ...soroban.authority import Gates
+from ...soroban.contract import Entry, per_entry
 from .amounts import is_held_against
 from .stranger import Stranger
 
@@ -19,6 +21,24 @@ def is_open_to_users(stranger: Stranger, effect: Effect[Step]) -> bool:
     records = [slot for each in named for slot in stored_in(each)]
     are_anyones = (sources(each.key) and gates.writers(entry.contract.key(each)).open for each in records)
     return bool(records) and UNSEEN not in effect.guards and all(are_anyones)
+
+
+def is_administered(gates: Gates, entry: Entry, effect: Effect[Step]) -> bool:
+    """It takes a role over the whole contract, or happens at set-up. A party to one record is a user like any other."""
+    return gates.is_closed(entry, effect.guards) and PROVED not in effect.guards and not _a_user_signs(entry)
+
+
+@per_entry
+def _a_user_signs(entry: Entry) -> bool:
+    """The signer is found in, or held against, a record that the caller picks. Or it is only on a list, and
+    deals with funds or an account of its own."""
+    held = [(each.step.subject, each.step.stored) for each in entry.all(Compare) if each.step.subject in entry.signers]
+    for who in (each for each in entry.signers if is_given(each) and each not in dict(held)):
+        is_dealt_with = any(who in (moved.sender, moved.recipient) for _, moved in entry.movements)
+        if is_dealt_with or any(who in leaves(write.step.slot.key) for write in entry.writes):
+            return True
+    named = [*((who, who) for who in entry.signers), *held]
+    return any(sources(slot.key) and who not in leaves(slot.key) for who, role in named for slot in stored_in(role))
 
 
 def unvetted(stranger: Stranger, effect: Effect[Step], address: Term) -> Term | None:

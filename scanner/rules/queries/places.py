@@ -180,7 +180,8 @@ def refuses(contract: Contract, conditions: Iterable[Term], place: Place, value:
             outcomes = set(map(outcome, test.operands))
             return deciding if deciding in outcomes else neutral if outcomes == {neutral} else None
         if test.operator == "not":
-            return {TRUE: FALSE, FALSE: TRUE}.get(outcome(test.operands[0]) or test)
+            inner = outcome(test.operands[0])
+            return FALSE if inner is TRUE else TRUE if inner is FALSE else None
         if test.operator in ("==", "!=", "<", "<=") and any(type(each) is Const for each in test.operands):
             return compare(test.operator, *(value if is_it(each) else each for each in test.operands))
         return value if is_it(test) else None

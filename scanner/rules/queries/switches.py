@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...flow.arithmetic import number_of
 from ...flow.effects import Effect
-from ...flow.normal import tagged
+from ...flow.normal import is_op, tagged
 from ...flow.sources import is_given
 from ...flow.steps import Step
-from ...flow.terms import FALSE, THIS, TRUE, Term, is_a
+from ...flow.terms import FALSE, THIS, TRUE, UNIT, Term, is_a
 from ...rust.items import Enum
 from ...soroban.authority import Gates
 from ...soroban.contract import Entry, per_entry
-from .callers import is_administered
+from .outsiders import is_administered
 from .places import Place, refuses
-from .updates import Update, updates
+from .updates import APPENDING, Update, updates
 
 
 class Switch(NamedTuple):
@@ -42,6 +43,8 @@ def _settings(update: Update) -> list[Term]:
     value = update.value
     if value is None or update.shifts:
         return []
+    if value is UNIT:
+        return [TRUE]  # that the key is there is the flag
     if is_a(value, "bool"):
         return [value] if update.constant else [TRUE, FALSE]
     if update.constant:
@@ -79,12 +82,29 @@ def dealings(entry: Entry) -> Dealings:
         found.movements.setdefault((*entry.contract.keys_in(call.step.address), *ends), call)
     amounts = {call.exact.arguments[-1] for call, _ in entry.movements}
     for update in (each for each in updates(entry) if each.names):
+        if entry.movements and (update.value is None or number_of(update.value) == 0):
+            found.accounts.setdefault((update.place, -1), update.write)
         for sign, amount in update.shifts:
             if is_given(amount) or amount in amounts:
                 found.accounts.setdefault((update.place, sign), update.write)
     return found
 
 
+@per_entry
+def amendments(entry: Entry) -> set[tuple[Place, object]]:
+    """What an entry point does to records: each place, with the constant or the direction that it gets."""
+    return {(each.place, each.constant or _direction(each)) for each in updates(entry) if each.names}
+
+
+def _direction(update: Update) -> object:
+    value = update.value
+    return value and (is_op(value, *APPENDING), *(sign for sign, _ in update.shifts))
+
+
+def deeds(entry: Entry) -> list[Effect[Step]]:
+    """Its dealings in value, or else its changes to records."""
+    return dealings(entry).effects or [each.write for each in updates(entry) if each.names]
+
+
 def is_for_users(gates: Gates, entry: Entry) -> bool:
-    """It deals in value, and takes no administrator."""
-    return any(not is_administered(gates, entry, each) for each in dealings(entry).effects)
+    return any(not is_administered(gates, entry, each) for each in deeds(entry))

@@ -7,14 +7,14 @@ from ...flow.effects import Effect
 from ...flow.facts import Guards
 from ...flow.normal import equal, negate
 from ...flow.queries import implies
-from ...flow.sources import general, is_calculated, is_given
+from ...flow.sources import general, is_calculated, is_given, sources_of
 from ...flow.steps import Write
 from ...flow.terms import FALSE, TRUE, Op, Record, Tagged, Term
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.callers import is_administered
 from ..queries.copies import overtaken
 from ..queries.faults import Fault
+from ..queries.outsiders import is_administered
 from ..queries.places import terms_under
 from ..queries.stranger import Stranger
 from ..queries.updates import updates_of
@@ -44,7 +44,8 @@ EXAMPLE = """
 def check(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
     for read, first, second in overtaken(entry):
-        both_shift = (first.lowers or first.raises) and (second.lowers or second.raises)
+        is_moved = first.lowers or first.raises or first.step.slot in sources_of([second.exact.value])
+        both_shift = is_moved and (second.lowers or second.raises)
         known = Guards(first.guards.facts | second.guards.facts)
         if both_shift and (same := _coincidence(stranger, known, first.exact.slot.key, second.exact.slot.key)):
             steps = (read, "one entry is read"), (first, "the other is written"), (second, "the old copy is stored")

@@ -96,6 +96,8 @@ def _is_for(update: Update, holding: Update) -> bool:
 def _is_a_users(contract: Contract, held: Place) -> bool:
     """Its party signs for it somewhere, or is only ever named. A pool or a token is called, or has users beneath it."""
     changes = [(entry, update) for entry, update in updaters(contract, held) if update.shifts]
+    if any(_rises_with_a_part(entry, update) for entry, update in changes):
+        return False
     if any(each in entry.signers for entry, update in changes for each in update.names):
         return True
     return not any(
@@ -103,6 +105,12 @@ def _is_a_users(contract: Contract, held: Place) -> bool:
         for entry, update in changes
         for name in update.names
     )
+
+
+def _rises_with_a_part(entry: Entry, total: Update) -> bool:
+    raised = {amount for sign, amount in total.shifts if sign > 0}
+    finer = (each for each in _holdings(entry) if set(total.names) < set(each.names))
+    return any(amount in raised for each in finer for _, amount in each.shifts)
 
 
 def _skips(entry: Entry, holding: Update, held: Place, kept: Place) -> bool:

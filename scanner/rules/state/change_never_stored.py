@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...flow.steps import Write
+from ...flow.effects import Effect
+from ...flow.steps import Edit, Step, Write
 from ...model import Rule
+from ...soroban.contract import Entry
 from ..queries.copies import lost_edits
 from ..queries.faults import Fault, Sibling
 from ..queries.stranger import Stranger
@@ -42,9 +44,18 @@ def check(stranger: Stranger) -> Iterator[Fault]:
             if each.shifts and other is not entry
         )
         reads = [(each, "a copy is loaded") for each in entry.reads if each.exact.slot is part.load.slot]
-        steps, fate = [*reads[:1], (edit, "the copy is changed")], "never stores it"
+        steps: list[tuple[Effect[Step], str]] = [*reads[:1], (edit, "the copy is changed")]
+        fate = "never stores it"
         if undone := [each for each in entry.all(Write) if not each.commits and entry.key(each) == place.key]:
+            if any(_stores(other, edit) for other, _ in entry.contract.writers.get(place.key, ())):
+                continue  # a helper stores it for other callers, and this one refuses that case
             steps.append((undone[0], "it is stored, but the call then fails"))
             fate = "stores it only on the way to an error, which undoes the write"
         message, calls = f"changes a copy of `{place}` and {fate}", [(entry, f"and `{place}` stays as it was")]
         yield Fault(RULE, entry, message, place.key.short, steps, calls, next(storing, None))
+
+
+def _stores(entry: Entry, edit: Effect[Edit]) -> bool:
+    """It runs the same line, and keeps the change."""
+    line, lost = edit.lines[-1], [each for each, _ in lost_edits(entry)]
+    return any(each.lines[-1] == line and each not in lost for each in entry.found.edits)

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
-from ...flow.facts import tests_in
+from ...flow.facts import examined_by, tests_in
 from ...flow.normal import is_op
-from ...flow.sources import general
+from ...flow.queries import before
+from ...flow.sources import general, sources_of
 from ...flow.steps import Emit, Ignore, Invoke, Step
 from ...flow.terms import Term, is_a
 from ...model import Rule
 from ...soroban.contract import Entry
+from ..queries.amounts import chosen_in, identity
+from ..queries.books import postings, receipts
 from ..queries.faults import Fault
 from ..queries.harms import subject
+from ..queries.parties import is_address
 from ..queries.places import terms_under
 from ..queries.stranger import Stranger
 
@@ -22,7 +26,7 @@ RULE = Rule(
     "A failure is ignored, and the call goes on",
     "A `try_` call, or a helper that returns a `Result`, does not fail its caller. Nothing that is stored, moved or "
     "emitted here depends on how it went, so a payment that never happened is booked as made. Where the call "
-    "moves no tokens, such as a hook, this is a note.",
+    "moves no tokens and earns no credit, such as a hook, this is a note.",
     "Call it without `try_`, or pass the error on with `?`.",
 )
 EXAMPLE = """
@@ -37,21 +41,46 @@ EXAMPLE = """
 
 
 def check(stranger: Stranger) -> Iterator[Fault]:
-    entry = stranger.entry
+    yield from _failed_calls(stranger.entry)
+    yield from _failed_helpers(stranger)
+
+
+def _failed_calls(entry: Entry) -> Iterator[Fault]:
     for call in (each for each in entry.of(Invoke) if each.step.is_tried):
         others = [each for each in entry.changes if each is not call]
-        is_heeded = any(_asks_about(call, each) for each in terms_under(_outcomes(entry, call, others)))
-        if others and not is_heeded:
-            what = f"`{call.step.method or 'a call'}` on `{stranger.describe(call.step.address)}`"
+        if others and not any(_asks_about(call, each) for each in terms_under(_outcomes(entry, call, others))):
+            what = f"`{call.step.method or 'a call'}` on `{entry.contract.describe(call.step.address)}`"
             fault = _fault(entry, what, subject(entry, call), call, others[-1])
-            yield fault._replace(severity=None if call.step.movement else "info")
+            yield fault._replace(severity=None if call.step.movement or _is_booked(entry, call) else "info")
+
+
+def _is_booked(entry: Entry, call: Effect[Invoke]) -> bool:
+    """It hands over an amount that is then credited to someone."""
+    handed = {identity(each) for each in call.exact.arguments if chosen_in(each)}
+    credits = (each for each in postings(entry) if each.sign > 0 and before(call, each.write))
+    return not receipts(entry) and any(identity(each.amount) in handed for each in credits)
+
+
+def _failed_helpers(stranger: Stranger) -> Iterator[Fault]:
+    entry = stranger.entry
     for dropped in (each for each in entry.of(Ignore) if is_a(each.exact.value, "Result")):
         failing = set(tests_in(dropped.step.value))
-        is_own = not any(is_op(each, "succeeds", "decodes") or each.is_vague for each in failing)
-        skipped = [each for each in entry.changes if _rests_on(each, failing)]
         others = [each for each in entry.changes if not _rests_on(each, failing)]
-        if is_own and others and (debit := next(filter(_takes_something, skipped), None)):
+        if not others or any(is_op(each, "succeeds", "decodes") or each.is_vague for each in failing):
+            continue
+        skipped = [each for each in entry.changes if each not in others]
+        if debit := next(filter(_takes_something, skipped), None):
             yield _fault(entry, "a helper", subject(entry, debit), dropped, others[-1])
+        elif not skipped and _is_a_check(stranger, failing):
+            keys = {key.short for each in failing for key in entry.contract.keys_in(each)}
+            yield _fault(entry, "a check", "|".join(sorted(keys)), dropped, others[-1])
+
+
+def _is_a_check(stranger: Stranger, tests: set[Term]) -> bool:
+    """Of an amount or a status. `dropped-check` tells of one for a role."""
+    roles = stranger.gates.role_keys
+    is_of_a_role = any(not roles.isdisjoint(stranger.contract.keys_in(each)) for each in tests)
+    return any(map(examined_by, tests)) and not is_of_a_role and not any(map(is_address, sources_of(tests)))
 
 
 def _outcomes(entry: Entry, call: Effect[Invoke], others: list[Effect[Step]]) -> Iterator[Term | None]:

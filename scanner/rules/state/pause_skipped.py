@@ -7,9 +7,11 @@ from ...flow.terms import TRUE
 from ...model import Rule
 from ...soroban.authority import Gates
 from ...soroban.contract import Entry
+from ...soroban.keys import Key
 from ..queries.faults import Fault, Sibling
+from ..queries.parties import orders
 from ..queries.places import looks_at
-from ..queries.switches import Switch, dealings, is_for_users, switches
+from ..queries.switches import Switch, amendments, dealings, deeds, is_for_users, switches
 from ..queries.updates import updates
 
 RULE = Rule(
@@ -17,9 +19,10 @@ RULE = Rule(
     "state",
     "warn",
     "An entry point ignores the pause or status that stops its siblings",
-    "A flag or a status stops other entry points that move the same value in the same direction, and this one never "
-    "looks at it. A pause that stops no movement of value at all is reported too. One that stops only deposits, and "
-    "leaves every way out open, is not, nor is an entry point with a switch of its own.",
+    "A flag or a status stops other entry points that move the same value in the same direction, or make the same "
+    "change to a record, and this one never looks at it. A pause that stops no movement of value at all is reported "
+    "too. One that stops only deposits, and leaves every way out open, is not, nor is an entry point with a switch of "
+    "its own.",
     "Make the same check here.",
 )
 EXAMPLE = """
@@ -50,12 +53,20 @@ def check(gates: Gates) -> Iterator[Fault]:
     users = [each for each in gates.contract.entries if every and is_for_users(gates, each)]
     for switch in every:
         heedless = [each for each in users if not _heeds(each, switch) and not each.of(Unseen)]
-        for sibling in (each for each in switch.stopped if each in users):
+        siblings = [each for each in switch.stopped if each in users]
+        rivals = {each for other in every for each in other.stopped if each in users and dealings(each).effects}
+        if rivals.intersection(heedless) and not _are_alike(siblings):
+            continue  # one of several switches, each for a feature, whose extent we cannot tell
+        for sibling in siblings:
             with_their_own = {each for other in every if sibling not in other.stopped for each in other.stopped}
             alike = (each for each in heedless if _does_the_same(each, sibling, switch))
             yield from (_fault(each, switch, sibling) for each in alike if each not in with_their_own)
-        if switch.value is TRUE and _stops_no_value(gates, switch):
+        if switch.value is TRUE and not rivals and _stops_no_value(gates, switch):
             yield from (_fault(each, switch, switch.stopped[0]) for each in heedless if each.movements)
+
+
+def _are_alike(entries: list[Entry]) -> bool:
+    return len({frozenset(dealings(each).movements) for each in entries}) == 1
 
 
 def _heeds(entry: Entry, switch: Switch) -> bool:
@@ -67,19 +78,28 @@ def _does_the_same(entry: Entry, sibling: Entry, switch: Switch) -> bool:
     """Where each record has a switch of its own, it must also deal with such a record."""
     place = switch.place
     is_concerned = not (switch.is_per_record and place.path) or place.key in map(entry.key, entry.reads)
+    if not dealings(sibling).effects:
+        return is_concerned and amendments(entry) == amendments(sibling) and _roles(entry) == _roles(sibling)
     return is_concerned and dealings(entry).cover(dealings(sibling))
+
+
+def _roles(entry: Entry) -> list[list[Key]]:
+    """For each signer, where it is stored."""
+    return [entry.contract.keys_in(each) for each in entry.signers]
 
 
 def _stops_no_value(gates: Gates, switch: Switch) -> bool:
     """It can be thrown both ways, as a pause can, and no entry point that deals in value looks at it."""
     values = {each.value for entry in gates.contract.entries for each in updates(entry) if each.place == switch.place}
     is_idle = not any(dealings(each).effects and looks_at(each, switch.place) for each in gates.contract.entries)
+    is_idle = is_idle and not any(map(orders, switch.stopped))  # another contract may move the value
     return is_idle and values != {TRUE} and not switch.is_per_record and len(updates(switch.setter)) == 1
 
 
 def _fault(entry: Entry, switch: Switch, sibling: Entry) -> Fault:
-    place, effect = switch.place, dealings(entry).effects[0]
+    place, effect = switch.place, deeds(entry)[0]
     test = next(each for each in sibling.reads if sibling.key(each) == place.key)
     calls = (switch.setter, f"to stop `{sibling.name}` through `{place}`"), (entry, "and it still goes through")
     steps, contrast = [(effect, f"this happens whatever `{place}` is")], Sibling(sibling, "checks it", test)
-    return Fault(RULE, entry, f"moves value and never looks at `{place}`", str(place), steps, calls, contrast, True)
+    does = "moves value" if dealings(entry).effects else f"makes the same change as `{sibling.name}`,"
+    return Fault(RULE, entry, f"{does} and never looks at `{place}`", str(place), steps, calls, contrast, True)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from ...flow.effects import Effect
 from ...flow.sources import CLOCK, general, is_given, leaves, sources, sources_of
 from ...flow.steps import Invoke, Write
-from ...flow.terms import THIS, Op, Param, Term
+from ...flow.terms import THIS, Const, Op, Param, Slot, Term
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.callers import is_administered
 from ..queries.faults import Fault, Sibling
+from ..queries.outsiders import is_administered
 from ..queries.parties import consents, is_address
 from ..queries.places import ROW, Place, looks_at
 from ..queries.stranger import Stranger
@@ -21,8 +21,8 @@ RULE = Rule(
     "state",
     "warn",
     "A new record can replace an existing one",
-    "The key is an id that the caller picks, or the time, which is the same for all calls in one ledger. Nothing "
-    "checks that it is free, so someone else's record, or the record of an earlier payment, is lost.",
+    "The key is an id that the caller picks, a count that nothing raises, or the time, which is the same for all calls "
+    "in one ledger. Nothing checks that it is free, so someone else's record, or that of an earlier payment, is lost.",
     "Refuse a key that is taken, or take ids from a stored counter.",
 )
 REPLACES = ("open-config", "open-switch")
@@ -45,7 +45,7 @@ def check(stranger: Stranger) -> Iterator[Fault]:
         for key, record in _new_records(entry, write):
             names = [each for each in leaves(key) if sources(each)]
             is_timed = CLOCK in sources_of(names)
-            if not names or not all(isinstance(each, Param) or each is CLOCK for each in sources_of(names)):
+            if not names or not all(_can_recur(entry, each) for each in sources_of(names)):
                 continue
             if _is_vetted(entry, write, names) or (is_administered(stranger.gates, entry, write) and not is_timed):
                 continue
@@ -53,10 +53,21 @@ def check(stranger: Stranger) -> Iterator[Fault]:
                 name = entry.key(write).short
                 chosen = " and ".join(f"`{stranger.describe(each)}`" for each in names)
                 under, again = ("the time", "in the same ledger") if is_timed else (chosen, f"with the same {chosen}")
+                if stuck := " and ".join(f"`{key.short}`" for each in names for key in entry.contract.keys_in(each)):
+                    under, again = f"an id from {stuck}, which nothing raises,", "and it gets the same id"
                 message = f"stores `{name}` under {under} and never checks that it is free, so a second call {loss}"
                 steps, calls = [(write, "whatever was here is replaced")], [(entry, ""), (entry, f"again, {again}")]
                 sibling = _creator(stranger, write)  # then this may be an update, which lacks a gate
                 yield Fault(RULE, entry, message, name, steps, calls, sibling, in_entry=True, if_open=bool(sibling))
+
+
+def _can_recur(entry: Entry, source: Term) -> bool:
+    """A later call can have the same: it is an argument, the time, or a count that stands still."""
+    contract = entry.contract
+    if not (isinstance(source, Slot) and contract.is_seen_whole and not contract.is_a(source, "Address")):
+        return isinstance(source, Param) or source is CLOCK
+    values = (write.step.value for _, write in contract.writers.get(contract.key(source), ()))
+    return not sources(source.key) and all(isinstance(each, Const) for each in values)
 
 
 def _creator(stranger: Stranger, write: Effect[Write]) -> Sibling | None:

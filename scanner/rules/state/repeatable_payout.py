@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from ...flow.effects import Effect
 from ...flow.facts import PROVED
 from ...flow.sources import CLOCK, caller_controls, is_from_state, sources, stored_in
-from ...flow.steps import Invoke, Step, Unseen, Verify
+from ...flow.steps import Invoke, Read, Step, Unseen, Verify
 from ...flow.terms import THIS, Reply, Term
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.callers import is_administered
 from ..queries.copies import lost_edits
 from ..queries.faults import Fault, Sibling
+from ..queries.outsiders import is_administered
 from ..queries.parties import is_paid
 from ..queries.places import EXISTS, ROW, Part, Place, parts_in, places_in, tested_places
 from ..queries.stranger import Stranger
@@ -35,14 +35,16 @@ EXAMPLE = """
       token::Client::new(&env, &coin).transfer(&env.current_contract_address(), &winner, &prize);
   }
 """
+_OF_A_FEED = "lastprice", "x_last_price", "decimals"  # SEP-40
 
 
 def check(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
-    if entry.of(Unseen) or any(not (call.step.token or call.step.movement) for call in entry.of(Invoke)):
+    if entry.of(Unseen) or not all(_keeps_no_account(call.step) for call in entry.of(Invoke)):
         return  # other code may keep the account
     for payout, amount, deed in _payouts(entry):
-        if is_paid(entry, payout) or any(isinstance(each, Reply) for each in sources(amount)):
+        replies = (each for each in sources(amount) if isinstance(each, Reply))
+        if is_paid(entry, payout) or any(each.method not in _OF_A_FEED for each in replies):
             continue
         grounds = _grounds(entry, payout, amount)
         if grounds is None or lost_edits(entry) or _uses_something_up(entry, amount):
@@ -56,11 +58,15 @@ def check(stranger: Stranger) -> Iterator[Fault]:
         yield Fault(RULE, entry, message, "", steps, calls, _sibling(entry, amount), True, severity, if_open=True)
 
 
+def _keeps_no_account(call: Invoke) -> bool:
+    return bool(call.token or call.movement) or call.method in _OF_A_FEED
+
+
 def _payouts(entry: Entry) -> Iterator[tuple[Effect[Step], Term, str]]:
     for call, _ in entry.movements:
         if (moved := call.exact.movement) and moved.recipient not in (None, THIS) and moved.sender in (None, THIS):
             yield call, moved.amount, "pays out"
-    for update in (each for each in updates(entry) if each.names and not entry.movements):
+    for update in () if entry.movements else updates(entry):
         for sign, amount in update.shifts:
             if sign > 0 and is_from_state(amount) and not caller_controls(amount):
                 yield update.write, amount, f"adds to `{update.place}`"
@@ -106,7 +112,7 @@ def _copied(update: Update) -> frozenset[Term]:
     return frozenset(stored_in(value) if value and not update.rows else ())
 
 
-def _reads(entry: Entry, amount: Term) -> list[Effect[Step]]:
+def _reads(entry: Entry, amount: Term) -> list[Effect[Read]]:
     return [each for each in entry.reads if each.step.slot in stored_in(amount)][:1]
 
 

@@ -6,8 +6,8 @@ from ...flow.steps import Invoke
 from ...flow.terms import Const, Tagged, Term, tag_name
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.callers import is_administered
 from ..queries.faults import Fault, Sibling
+from ..queries.outsiders import is_administered
 from ..queries.places import looks_at, refuses
 from ..queries.stranger import Stranger
 from ..queries.updates import Update, updaters, updates

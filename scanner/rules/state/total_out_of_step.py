@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...flow.arithmetic import number_of
 from ...flow.digests import digest
-from ...flow.sources import sources
+from ...flow.sources import caller_controls, sources
 from ...flow.steps import Invoke, Unseen
 from ...flow.terms import Op, Term
 from ...model import Rule
@@ -15,6 +15,7 @@ from ..queries.faults import Fault, Sibling
 from ..queries.parties import is_address
 from ..queries.places import Place, looks_at, parts_of, places_in, terms_under
 from ..queries.updates import Update, updates
+from ..queries.values import creates
 
 RULE = Rule(
     "total-out-of-step",
@@ -47,6 +48,7 @@ EXAMPLE = """
       held * 100 / env.storage().persistent().get::<_, i64>(&Key::Total).unwrap()
   }
 """
+_VERBS = {1: "raises", -1: "lowers", 0: "replaces"}
 _DIVISIONS = ("/", "div_ceil", "mul_div_floor", "mul_div_ceil")
 
 
@@ -64,13 +66,15 @@ def check(contract: Contract) -> Iterator[Fault]:
             pairs.setdefault((part.update.place, total.update.place), {}).setdefault(part.sign, (entry, total.update))
     for (part, total), by_sign in pairs.items():
         for entry in (each for each in entries if not each.of(Unseen) and not _keeps_up(each, total)):
-            for update, sign in _net_changes(entry, part):
-                sibling, followed = by_sign.get(sign) or by_sign[-sign]
+            for update, sign in _net_changes(entry, part, len(by_sign) > 1):
+                if _reconciles(entry, part, total):
+                    continue
+                sibling, followed = by_sign.get(sign) or next(iter(by_sign.values()))
                 is_a_sum = len(by_sign) > 1 or _is_a_divisor(contract, total)
                 if not is_a_sum and any(map(is_address, followed.names)):
                     continue  # two accounts of one party, such as a balance and an allowance
                 is_sure = is_a_sum or sign in by_sign or any(looks_at(each, total) for each in entries)
-                message = f"{'raises' if sign > 0 else 'lowers'} `{part}` and leaves `{total}` as it was"
+                message = f"{_VERBS[sign]} `{part}` and leaves `{total}` as it was"
                 steps = [(update.write, f"`{part}` changes alone")]
                 calls = [(entry, f"and `{total}` is no longer the sum of `{part}`")]
                 contrast = Sibling(sibling, "moves both by the same amount", followed.write)
@@ -94,8 +98,14 @@ def _sums(total: Move, part: Move) -> bool:
     return is_wider and total.sign == part.sign and digest(total.amount) == digest(part.amount)
 
 
-def _net_changes(entry: Entry, part: Place) -> Iterator[tuple[Update, int]]:
-    """Those that no other entry makes up for."""
+def _reconciles(entry: Entry, part: Place, total: Place) -> bool:
+    """It keeps the part within the total, which therefore holds the amount already."""
+    sides = ([places_in(entry.contract, [each]) for each in test.operands] for test in entry.found.comparisons)
+    return any({part, total} <= left | right and (total in left) != (part in left) for left, right in sides)
+
+
+def _net_changes(entry: Entry, part: Place, goes_both_ways: bool) -> Iterator[tuple[Update, int]]:
+    """Those that no other entry makes up for. The sign is 0 where the part is replaced."""
     keyed = [each for each in _moves(entry) if each.update.names]
     for update, sign, amount in (each for each in keyed if each.update.place == part):
         opposite = (each for each in keyed if each.sign != sign)
@@ -106,6 +116,9 @@ def _net_changes(entry: Entry, part: Place) -> Iterator[tuple[Update, int]]:
         for update in (each for each in updates(entry) if each.place.overlaps(part)):
             if update.value is None or (update.place == part and number_of(update.value) == 0):
                 yield update, -1
+    elif goes_both_ways and not part.path and part.key not in map(entry.key, entry.reads):
+        replaced = (each for each in updates(entry) if each.place == part and not creates(entry, each.write))
+        yield from ((each, 0) for each in replaced if each.value is None or caller_controls(each.value))
 
 
 def _is_a_divisor(contract: Contract, total: Place) -> bool:

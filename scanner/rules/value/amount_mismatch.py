@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-from ...flow.sources import general, is_trusted, sources
+from ...flow.normal import is_op
+from ...flow.sources import general, is_given, is_trusted, sources
 from ...flow.steps import Invoke
 from ...flow.terms import THIS, Term
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.amounts import addends, chosen_in, goes_into, held_against, identity, is_about_zero, is_balance, net
-from ..queries.books import Payment, Posting, accounts_in, payouts, postings, receipts, redemption
+from ..queries.books import Payment, Posting, accounts_in, openings, payouts, postings, receipts, redemption
 from ..queries.faults import Fault, Sibling
 from ..queries.outsiders import is_open_to_users
 from ..queries.stranger import Stranger
+from ..queries.updates import is_old
 
 RULE = Rule(
     "amount-mismatch",
@@ -38,8 +40,8 @@ Mismatch = tuple[Posting, Payment, str, str]  # with what is wrong, and how to c
 
 def check(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
-    found = (each for kind in (_free_payouts, _free_credits, _unbooked_fees) for each in kind(entry))
-    for posting, payment, message, how in found if postings(entry) and entry.movements else ():
+    found = (each for kind in (_free_payouts, _free_credits, _one_sided_caps, _unbooked_fees) for each in kind(entry))
+    for posting, payment, message, how in found if entry.movements else ():
         if is_open_to_users(stranger, payment.call):
             steps = [(posting.write, f"`{posting.account}` changes by one amount"), (payment.call, "another is paid")]
             steps.sort(key=lambda each: each[0].position)
@@ -58,7 +60,7 @@ def _free_payouts(entry: Entry) -> Iterator[Mismatch]:
 
 def _free_credits(entry: Entry) -> Iterator[Mismatch]:
     paid = receipts(entry)
-    for credit in postings(entry) if paid else ():
+    for credit in (*postings(entry), *openings(entry)) if paid else ():
         given_up = [part for each in postings(entry) if each.sign != credit.sign for _, part in each.change]
         for name in _free(entry, credit.amount, credit, [*(each.amount for each in paid), *given_up]):
             if (
@@ -81,6 +83,26 @@ def _free(entry: Entry, amount: Term, posting: Posting, others: list[Term | None
         is_limited = any(accounts_in(entry.contract, each) != [posting.account] for each in limits)
         if not is_limited and not any(each and goes_into(chosen, each) for each in (*others, *told)):
             yield entry.contract.describe(general(chosen))
+
+
+def _one_sided_caps(entry: Entry) -> Iterator[Mismatch]:
+    """Of one payment and one account, the side that the contract gains is kept within the side that it loses."""
+    accounts = [each for each in postings(entry) if sources(each.write.step.slot.key)]
+    if len(accounts) != 1 or len(entry.movements) != 1 or len(accounts[0].change) != 1:
+        return
+    posting, name = accounts[0], accounts[0].account
+    for paid in receipts(entry) if posting.sign > 0 else ():
+        if _is_capped_at(paid.amount, posting.amount) and _at_par(entry, posting):
+            yield posting, paid, f"caps what is paid, but credits `{name}` in full", "with more than the cap"
+    for payout in payouts(entry) if posting.sign < 0 else ():
+        if _is_capped_at(posting.amount, payout.amount):
+            yield posting, payout, f"caps what it takes from `{name}`, but pays in full", "with more than the cap"
+        elif is_given(posting.amount) and is_old(payout.amount, posting.write.exact.slot, name.path):
+            yield posting, payout, f"pays out all of `{name}`, but takes only a part from it", "with a small amount"
+
+
+def _is_capped_at(amount: Term, whole: Term) -> bool:
+    return is_op(amount, "min") and bool(chosen_in(whole)) and identity(whole) in map(identity, amount.parts())
 
 
 def _unbooked_fees(entry: Entry) -> Iterator[Mismatch]:

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from ...flow.arithmetic import number_of, quotients_in
+from ...flow.effects import Effect
 from ...flow.normal import is_op, sides_of
 from ...flow.sources import CLOCK, sources
-from ...flow.steps import Compute
+from ...flow.steps import Compute, Step
 from ...flow.terms import Carried, Op, Opaque, Term
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.amounts import goes_into, identity, is_held_against, made_of, unconverted
-from ..queries.books import amounts
+from ..queries.books import amounts, redemption
 from ..queries.faults import Fault
 from ..queries.stranger import Stranger
+from ..queries.updates import updates
 
 RULE = Rule(
     "divide-before-multiply",
@@ -43,9 +45,9 @@ def check(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
     for step in entry.of(Compute):
         product = step.step.value
-        lossy = any(not _is_meant(entry, each, product) for each in quotients_in(product))
-        uses = [(effect, what) for effect, amount, what in amounts(entry) if lossy and goes_into(product, amount)]
-        for effect, what in uses[:1]:
+        if all(_is_meant(entry, each, product) for each in quotients_in(product)):
+            continue
+        for effect, _, what in [each for each in _results(entry) if goes_into(product, each[1])][:1]:
             yield Fault(
                 RULE,
                 entry,
@@ -55,6 +57,14 @@ def check(stranger: Stranger) -> Iterator[Fault]:
                 [(entry, "when the division leaves a remainder; below the divisor, the result is zero")],
                 severity="info" if _changes_units(product) else None,
             )
+
+
+def _results(entry: Entry) -> Iterator[tuple[Effect[Step], Term, str]]:
+    """With the numbers that it stores for another entry point to pay out."""
+    yield from amounts(entry)
+    for update in updates(entry):
+        if update.value and not update.shifts and redemption(entry.contract, update.place):
+            yield update.write, update.value, f"`{update.place}`"
 
 
 def _changes_units(product: Term) -> bool:

@@ -6,7 +6,7 @@ from ...flow.arithmetic import number_of
 from ...flow.effects import Effect
 from ...flow.normal import is_op, op
 from ...flow.queries import before
-from ...flow.sources import general, is_trusted, sources
+from ...flow.sources import caller_controls, general, is_trusted, sources
 from ...flow.steps import Invoke
 from ...flow.terms import THIS, Op, Term
 from ...model import Rule
@@ -43,9 +43,11 @@ EXAMPLE = """
 def check(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
     calls = [each for each in entry.of(Invoke) if not each.step.token and not each.step.movement]
-    for loan in (each for each in payouts(entry) if chosen_in(each.amount)):
+    calls = [each for each in calls if caller_controls(each.step.address)]
+    for loan in (each for each in payouts(entry) if calls and chosen_in(each.amount)):
         to = loan.movement.recipient and unvetted(stranger, loan.call, loan.movement.recipient)
-        callback = next((each for each in calls if before(loan.call, each) and each.step.address is to), None)
+        theirs = (each for each in calls if before(loan.call, each) and unvetted(stranger, each, each.step.address))
+        callback = next(theirs, None)
         if not (to and callback and is_open_to_users(stranger, loan.call)):
             continue
         if not _is_covered(entry, loan) and not _is_measured(entry, loan, callback):
@@ -53,7 +55,7 @@ def check(stranger: Stranger) -> Iterator[Fault]:
             yield Fault(
                 RULE,
                 entry,
-                f"sends the contract's tokens to any `{name}` and calls it, and succeeds though they never come back",
+                f"sends the contract's tokens to any `{name}` and calls back, and succeeds though they never come back",
                 "|".join(key.short for key in entry.contract.keys_in(loan.token)),
                 [(loan.call, "the tokens are lent"), (callback, "the borrower is called, and may keep them")],
                 [(entry, f"with a `{name}` that repays nothing, and all that the contract holds as `{amount}`")],

@@ -11,7 +11,7 @@ from ...flow.terms import THIS, Term
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.amounts import goes_into, is_balance
-from ..queries.books import mints, payouts, postings, receipts
+from ..queries.books import mints, payments, payouts, postings, receipts
 from ..queries.faults import Fault
 from ..queries.outsiders import is_open_to_users, unvetted
 from ..queries.stranger import Stranger
@@ -22,7 +22,7 @@ RULE = Rule(
     "value",
     "warn",
     "A contract that the caller names is believed",
-    "The caller can deploy a contract that gives any answer. Here that answer sets or permits a payment or a credit, "
+    "The caller can deploy a contract that gives any answer. Here that answer sets or permits a payment or a write, "
     "or code of the caller's choice is deployed and listed as one of this contract's own.",
     "Keep the address or the code hash in storage, or require that it is on a stored list.",
 )
@@ -72,9 +72,25 @@ def _uses(entry: Entry, call: Effect[Invoke]) -> Iterator[Use]:
     for posting in (each for each in postings(entry) if each.sign > 0 and goes_into(reply, each.amount)):
         if not carries(posting.write.step.slot.key, address) and not entry.rows_of(address):
             yield posting.write, f"is added to `{posting.account}`"
+    if any(address in (moved.sender, moved.recipient) for _, moved in entry.movements):
+        return  # a party to the deal, such as a borrower, may well turn it down
     for payment in (each for each in given_out if before(call, each.call)):
         if call.step.reply in payment.call.guards.tested and not (is_balance(reply) and THIS in reply.arguments):
             yield payment.call, "decides whether tokens are paid out"
+    is_recorded = any(carries(each, address) for each in entry.kept)
+    if not is_recorded and not any(each.token is address for each in payments(entry)):
+        yield from _stored_uses(entry, call)
+
+
+def _stored_uses(entry: Entry, call: Effect[Invoke]) -> Iterator[Use]:
+    """Nothing records whose answer it was, so it counts like the real one's."""
+    reply = call.step.reply
+    for write in (each for each in entry.writes if before(call, each)):
+        key = entry.key(write).short
+        if write.exact.value and goes_into(call.exact.reply, write.exact.value):
+            yield write, f"is stored in `{key}`"
+        elif reply in write.guards.tested and not is_balance(reply):
+            yield write, f"decides whether `{key}` changes"
 
 
 def _listed_code(stranger: Stranger) -> Iterator[Fault]:

@@ -250,3 +250,147 @@ pub fn subject(env: Env, a: Address, value: i128) {
     let ratio = balance(&env, &a) * 10_000_000 / total;
     coin(&env).transfer(&a, &this(&env), &(value * ratio / 10_000_000));
 }
+
+//= warns: a job records more than was paid for it
+pub fn subject(env: Env, id: u32, client: Address, worker: Address, amount: i128, paid: i128) {
+    client.require_auth();
+    assert!(!env.storage().persistent().has(&Key::Job(id)) && amount > 0);
+    coin(&env).transfer(&client, &this(&env), &paid);
+    env.storage().persistent().set(&Key::Job(id), &Job { client, worker, amount, done: false, until: 0 });
+}
+pub fn sibling(env: Env, id: u32) {
+    let record = job(&env, id);
+    record.client.require_auth();
+    env.storage().persistent().remove(&Key::Job(id));
+    coin(&env).transfer(&this(&env), &record.worker, &record.amount);
+}
+
+//= warns: a job is opened with an amount that nobody pays
+pub fn subject(env: Env, id: u32, client: Address, worker: Address, amount: i128) {
+    client.require_auth();
+    assert!(!env.storage().persistent().has(&Key::Job(id)) && amount > 0);
+    env.storage().persistent().set(&Key::Job(id), &Job { client, worker, amount, done: false, until: 0 });
+}
+pub fn sibling(env: Env, id: u32) {
+    let record = job(&env, id);
+    record.client.require_auth();
+    env.storage().persistent().remove(&Key::Job(id));
+    coin(&env).transfer(&this(&env), &record.worker, &record.amount);
+}
+
+//= quiet: a job is opened, and funded by a later call
+pub fn subject(env: Env, id: u32, client: Address, worker: Address, amount: i128) {
+    client.require_auth();
+    assert!(!env.storage().persistent().has(&Key::Job(id)) && amount > 0);
+    env.storage().persistent().set(&Key::Job(id), &Job { client, worker, amount, done: false, until: 0 });
+}
+pub fn fund(env: Env, id: u32) {
+    let record = job(&env, id);
+    assert!(!record.done);
+    coin(&env).transfer(&record.client, &this(&env), &record.amount);
+    env.storage().persistent().set(&Key::Job(id), &Job { done: true, ..record });
+}
+pub fn sibling(env: Env, id: u32) {
+    let record = job(&env, id);
+    record.client.require_auth();
+    assert!(record.done);
+    env.storage().persistent().remove(&Key::Job(id));
+    coin(&env).transfer(&this(&env), &record.worker, &record.amount);
+}
+
+//= warns: the payment goes to whomever the payer names
+pub fn subject(env: Env, a: Address, to: Address, value: i128) {
+    a.require_auth();
+    coin(&env).transfer(&a, &to, &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+pub fn sibling(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: the whole balance is paid, and only a part is debited
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let held = balance(&env, &a);
+    assert!(value > 0 && value <= held);
+    set_balance(&env, &a, held - value);
+    coin(&env).transfer(&this(&env), &a, &held);
+}
+
+//= warns: the payment is capped, and the credit is not
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value > 0);
+    coin(&env).transfer(&a, &this(&env), &value.min(coin(&env).balance(&a)));
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+pub fn sibling(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: a fixed price buys any quantity
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value > 0);
+    let price: i128 = env.storage().instance().get(&Key::Reserve).unwrap();
+    coin(&env).transfer(&a, &this(&env), &price);
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+pub fn sibling(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: a fee in basis points is divided first
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let bps: i128 = env.storage().instance().get(&Key::Reserve).unwrap();
+    let fee = value.checked_div(10_000).unwrap().checked_mul(bps).unwrap();
+    coin(&env).transfer(&a, &admin(&env), &fee);
+}
+
+//= warns: shares are priced by a rounded ratio
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let total: i128 = env.storage().instance().get(&Key::Total).unwrap();
+    let ratio = total / coin(&env).balance(&this(&env));
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value * ratio);
+    env.storage().instance().set(&Key::Total, &(total + value * ratio));
+}
+
+//= warns: a reward that is stored is divided first
+pub fn subject(env: Env, a: Address, pot: i128) {
+    admin(&env).require_auth();
+    let total: i128 = env.storage().instance().get(&Key::Total).unwrap();
+    env.storage().persistent().set(&Key::Marked(a.clone()), &(balance(&env, &a) / total * pot));
+}
+pub fn sibling(env: Env, a: Address) {
+    let due: i128 = env.storage().persistent().get(&Key::Marked(a.clone())).unwrap();
+    env.storage().persistent().remove(&Key::Marked(a.clone()));
+    coin(&env).transfer(&this(&env), &a, &due);
+}
+
+//= quiet: an owner raises what a spender may draw
+pub fn subject(env: Env, owner: Address, spender: Address, value: i128) {
+    owner.require_auth();
+    assert!(value > 0);
+    env.storage().persistent().update(&Key::Allowance(owner, spender), |old: Option<i128>| old.unwrap_or(0) + value);
+}
+pub fn sibling(env: Env, owner: Address, spender: Address, value: i128) {
+    spender.require_auth();
+    let key = Key::Allowance(owner.clone(), spender.clone());
+    let allowed: i128 = env.storage().persistent().get(&key).unwrap();
+    assert!(value <= allowed && value <= balance(&env, &owner));
+    env.storage().persistent().set(&key, &(allowed - value));
+    set_balance(&env, &owner, balance(&env, &owner) - value);
+    coin(&env).transfer(&this(&env), &spender, &value);
+}

@@ -181,3 +181,53 @@ pub fn subject(env: Env, a: Address, value: i128, least: i128) {
     coin(&env).transfer(&a, &this(&env), &value);
     other.transfer(&this(&env), &a, &out);
 }
+
+//= warns: a feed of another kind gives a rate with its time
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value > 0 && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    let (rate, _): (i128, u64) = env.invoke_contract(&pool(&env).address, &symbol_short!("latest"), vec![&env]);
+    coin(&env).transfer(&this(&env), &a, &(value * rate));
+}
+
+//= warns: the caller's registry vouches for the caller
+pub fn subject(env: Env, a: Address, registry: Address) {
+    a.require_auth();
+    assert!(env.invoke_contract::<bool>(&registry, &symbol_short!("is_ok"), (a.clone(),).into_val(&env)));
+    assert!(!env.storage().persistent().has(&Key::Marked(a.clone())));
+    env.storage().persistent().set(&Key::Marked(a.clone()), &true);
+    set_balance(&env, &a, balance(&env, &a) + 100);
+}
+
+//= warns: the caller's oracle lets a position be seized
+pub fn subject(env: Env, id: u32, oracle: Address, keeper: Address) {
+    keeper.require_auth();
+    let record = job(&env, id);
+    let price: i128 = env.invoke_contract(&oracle, &symbol_short!("price"), vec![&env]);
+    assert!(record.amount * price < 1000);
+    env.storage().persistent().remove(&Key::Job(id));
+    coin(&env).transfer(&keeper, &this(&env), &10);
+}
+
+//= warns: the caller's oracle sets a stored rate
+pub fn subject(env: Env, oracle: Address) {
+    let price: i128 = env.invoke_contract(&oracle, &symbol_short!("price"), vec![&env]);
+    env.storage().instance().set(&Key::Reserve, &price);
+}
+
+//= warns: a loan in any token goes to one address, and another is called
+pub fn subject(env: Env, asset: Address, who: Address, to: Address, value: i128) {
+    who.require_auth();
+    token::Client::new(&env, &asset).transfer(&this(&env), &who, &value);
+    env.invoke_contract::<()>(&to, &symbol_short!("run"), vec![&env]);
+}
+
+//= quiet: a borrower may refuse a loan that is taken back
+pub fn subject(env: Env, to: Address, value: i128) {
+    to.require_auth();
+    coin(&env).transfer(&this(&env), &to, &value);
+    assert!(env.invoke_contract::<bool>(&to, &symbol_short!("run"), vec![&env]));
+    coin(&env).transfer(&to, &this(&env), &(value + 1));
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + 1);
+}

@@ -72,7 +72,7 @@ pub fn subject(env: Env, who: Address, t: Address, s: u32) {
         .set(&Key::Role(t.clone()), &(env.storage().persistent().get(&Key::Role(t)).unwrap_or(0u32) + s));
 }
 
-//= quiet: inbox append
+//= growth: inbox append
 pub fn subject(env: Env, who: Address, t: Address, s: Symbol) {
     who.require_auth();
     let mut list: Vec<Symbol> = env.storage().persistent().get(&Key::Role(t.clone())).unwrap_or(vec![&env]);
