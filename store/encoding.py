@@ -17,6 +17,14 @@ def compact(value: object) -> bytes:
         return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
 
 
+def parsed(text: str | bytes) -> Any:
+    """As `json.loads`, which is slower and is left what msgspec refuses: half of a surrogate pair, NaN, a BOM."""
+    try:
+        return msgspec.json.decode(text)
+    except ValueError:
+        return json.loads(text)
+
+
 def all_printable(value: Any) -> Any:
     """With every string in it made safe to show."""
     return map_strings(value, printable, printable)
@@ -34,7 +42,7 @@ def conforms(value: object, shape: Any) -> bool:
 def parse_record(text: str | bytes, newest_format: int) -> dict[str, Any]:
     """A stored JSON object; empty for any other JSON value. Raises ValueError with the cause."""
     try:
-        raw = json.loads(text)
+        raw = parsed(text)
     except (ValueError, RecursionError) as error:
         raise ValueError("it is not valid JSON") from error
     fields = cast(dict[str, Any], raw) if isinstance(raw, dict) else {}

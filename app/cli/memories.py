@@ -8,6 +8,7 @@ from typing import Any, TypedDict, TypeVar
 
 import click
 
+from ...base.progress import Progress
 from ...base.text import decode
 from ...scanner.model import CATEGORIES
 from ...store.errors import Misuse
@@ -129,10 +130,15 @@ def given_guard(cwd: str | None, options: GuardOptions) -> Guard | None:
 
 
 def memories_in(cwd: str | None) -> Memories:
-    """Long work on them, such as making their cache again, shows its progress."""
-    memories, line = open_memories(find_project(cwd)), ProgressLine()
-    memories.progress = lambda what, done, total: line(what, done, total) if done < total else line.clear()
+    memories = open_memories(find_project(cwd))
+    memories.progress = progress_line()
     return memories
+
+
+def progress_line() -> Progress:
+    """For long work on memories, such as making their cache again. It clears itself as each step ends."""
+    line = ProgressLine()
+    return lambda what, done, total: line(what, done, total) if done < total else line.clear()
 
 
 def current_user(memories: Memories) -> Actor:

@@ -1,7 +1,7 @@
 """A text, with the views of it that detectors share. A scan passes every source file by them, so they must be quick."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 Span = tuple[int, int]
@@ -26,7 +26,7 @@ class Sample:
         return " ".join({self.text[start:end] for start, end in self.long_spans})
 
 
-Detector = Callable[[Sample], Iterator[Span]]
+Detector = Callable[[Sample], Iterable[Span]]
 
 
 def pattern(needs: str, regex: str, keep_if: Callable[[str], object] = lambda _: False) -> Detector:

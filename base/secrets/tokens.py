@@ -1,7 +1,7 @@
 """Tokens that services hand out, known by their prefix or by their place in the URL of an RPC provider or a webhook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .sample import Detector, Sample, Span
 from .values import is_generated, is_placeholder, is_random
@@ -25,11 +25,11 @@ def _token(prefixes: str, rest: str) -> Detector:
     starts = prefixes.split()
     regex = f"{_WORD_START}(?:{'|'.join(map(re.escape, starts))})(?:{rest})"
 
-    def detect(sample: Sample) -> Iterator[Span]:
-        if any(map(sample.long_words.__contains__, starts)):
-            for found in re.finditer(regex, sample.text):
-                if not is_placeholder(found[0]) and not re.fullmatch("[a-z_-]+", found[0]):
-                    yield found.span()
+    def detect(sample: Sample) -> Iterable[Span]:
+        if not sample.long_words or not any(map(sample.long_words.__contains__, starts)):
+            return ()
+        matches = (found for found in re.finditer(regex, sample.text) if not is_placeholder(found[0]))
+        return [found.span() for found in matches if not re.fullmatch("[a-z_-]+", found[0])]
 
     return detect
 

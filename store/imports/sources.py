@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...base import git
 from ...base.text import decode, read_text
 from ..errors import Misuse, NotFound
-from ..memory.model import digest, timestamp
+from ..memory.model import IMPORTED, digest, timestamp
 from ..project import VAULT, Project
 from ..text import printable
 from .documents import read_document
@@ -20,7 +20,6 @@ from .droids import read_droids
 from .instructions import read_instructions
 from .records import is_record, read_record
 
-ORIGIN = "import:"
 _MAX_MARKDOWN_MIB, _MAX_JSONL_MIB = 1, 64
 _MARKDOWN, _JSONL = (".md", ".markdown", ".mdc"), (".jsonl", ".ndjson", ".json")
 _INSTRUCTIONS = re.compile(
@@ -82,7 +81,7 @@ def read_source(project: Project, path: Path) -> Source:
     for draft in drafts:
         lines = [line.strip() for line in draft.quoted.split("\n") if len(line.split()) > 2] or [draft.quoted.strip()]
         draft.entry.created = draft.entry.created or max(dates.get(line, modified) for line in lines)
-        draft.entry.origin = ORIGIN + name
+        draft.entry.origin = IMPORTED + name
         if is_inside and (folder := _governed_folder(name)):
             draft.entry.anchors = [folder]
         seen[draft.part] += 1

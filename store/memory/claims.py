@@ -12,6 +12,7 @@ NOT, BREAK = "¬", "."
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"  # scripts with no spaces between words: each letter is a word
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out accents and vowel signs
 _WORD = re.compile(
+    r"[a-z]++(?=[ .,])|"  # the commonest case, for speed
     rf"(?:(?<![\w-])-)?\d+(?:[.,_]\d+)*(?![a-z_\d])|[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+"
     r"|[<>=!]=|[-=]>|<-|(?<=\w )-(?= \w)|[^\s`'\"\u2018-\u201f«»¿¡#\[\]{}-]"
 )

@@ -5,16 +5,17 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.json import Decoder
 
 from ...base.atomic import write_failure
 from ..encoding import conforms, parse_record
 from ..text import printable
 from .model import FORMAT, Json
 
-_NAME = re.compile(r"[0-9A-Za-z][0-9A-Za-z_-]{0,79}")
+_NAMES = re.compile(" ".join(3 * [r"[0-9A-Za-z][0-9A-Za-z_-]{0,79}"]))
 _HEAD = (("id", str), ("subject", str), ("type", str), ("lamport", int), ("at", str), ("by", str))
 _LARGEST_COUNTER = 2**53
 WORD_EVENTS = ("saved", "edited", "observed")  # these carry `words`; `observed` is a text found in a file
@@ -61,22 +62,43 @@ class _Data(TypedDict, total=False):
     replaced: _Words
 
 
+class _Record(Struct):
+    id: str
+    subject: str
+    type: str
+    lamport: int
+    at: str
+    by: str
+    data: Any = field(default_factory=Json)
+    format: Any = FORMAT
+
+
+_DECODER = Decoder(_Record)
+
+
 def parse_event(text: str | bytes, shared: bool = False) -> Event:
     """Raises ValueError with the cause."""
-    fields = parse_record(text, FORMAT)
+    try:
+        record = _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        record = None
+    if record is None or record.format != FORMAT:
+        record = _unusual(parse_record(text, FORMAT))
+    if not _NAMES.fullmatch(f"{record.id} {record.subject} {record.type}"):
+        raise ValueError("its id, subject or type is not a plain name")
+    if not 0 < record.lamport < _LARGEST_COUNTER:
+        raise ValueError("its counter is out of range")
+    if not conforms(record.data, _Data) or (record.type in WORD_EVENTS and "words" not in record.data):
+        raise ValueError("its data is damaged")
+    at, by = printable(record.at), printable(record.by)
+    return Event(record.id, record.subject, record.type, record.lamport, at, by, record.data, shared)
+
+
+def _unusual(fields: Json) -> _Record:
     for name, shape in _HEAD:
         if not isinstance(fields.get(name), shape):
             raise ValueError(f"it has no `{name}`")
-    if not all(map(_NAME.fullmatch, (fields["id"], fields["subject"], fields["type"]))):
-        raise ValueError("its id, subject or type is not a plain name")
-    if not 0 < fields["lamport"] < _LARGEST_COUNTER:
-        raise ValueError("its counter is out of range")
-    at, by = printable(fields["at"]), printable(fields["by"])
-    event = Event(fields["id"], fields["subject"], fields["type"], fields["lamport"], at, by, fields.get("data", {}))
-    if not conforms(event.data, _Data) or (event.type in WORD_EVENTS and "words" not in event.data):
-        raise ValueError("its data is damaged")
-    event.shared = shared
-    return event
+    return _Record(**{name: fields[name] for name, _ in _HEAD}, data=fields.get("data", {}))
 
 
 def append(log: Path, events: list[Event]) -> None:

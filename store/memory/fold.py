@@ -1,7 +1,6 @@
 """A memory's state: its file, and a fold over its events. The same set of events gives the same state anywhere."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from . import conflicts
 from .events import WORD_EVENTS, Event
@@ -10,7 +9,7 @@ from .model import Guard, Json, Memory, digest
 
 def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = ()) -> Memory | None:
     """`stored` is what the file says, and `events` are in Lamport order. None once the memory is erased."""
-    memory = replace(stored, marks={}, ended=[], published=[], apart_from={})
+    memory = stored.but(marks={}, ended=[], published=[], apart_from={})
     for event in events:
         data = event.data
         if memory.everywhere and event.type == "edited":  # no file says which anchors the edit dropped

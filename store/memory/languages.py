@@ -55,8 +55,8 @@ PERSONS = (frozenset({"i", "my", "we", "our", "us"}), frozenset({"they", "their"
 AND = frozenset({"and", "y", "et", "und", "和"})
 OR = frozenset({"or", "ou", "oder", "或"})
 # English forms that no ending gives, and function words that mean one thing.
-FORMS: dict[str, str] = dict(
-    pair.partition(":")[::2]
+FORMS: dict[str, str] = {
+    pair.partition(":")[0]: pair.partition(":")[2]
     for pair in (  # noqa: SIM905
         "kept:keep paid:pay held:hold made:make sent:send spent:spend built:build lost:lose took:take taken:take "
         "gave:give given:give got:get ran:run wrote:write written:write chose:choose chosen:choose broke:break "
@@ -64,11 +64,13 @@ FORMS: dict[str, str] = dict(
         "frozen:freeze withdrew:withdraw withdrawn:withdraw hid:hide hidden:hide shown:show thrown:throw "
         "were:was every:each when:if whenever:if since:because"
     ).split()
-)
-_ALL_WORDS = [(language, frozenset[str]().union(*language)) for language in _LANGUAGES]
+}
+_ALL_WORDS = [frozenset[str]().union(*language) for language in _LANGUAGES]
+_ANY_LANGUAGE = frozenset[str]().union(*_ALL_WORDS)
 _LEAST_EVIDENCE = 3  # bytes of function words: `a` or `to` is a word in many languages
 
 
 def language_of(words: Collection[str]) -> Language | None:
-    evidence = [len("".join(known.intersection(words)).encode()) for _, known in _ALL_WORDS]
+    used = _ANY_LANGUAGE.intersection(words)
+    evidence = [len("".join(known & used).encode()) for known in _ALL_WORDS]
     return _LANGUAGES[evidence.index(max(evidence))] if max(evidence) >= _LEAST_EVIDENCE else None

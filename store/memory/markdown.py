@@ -2,12 +2,14 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any, cast
 
 from msgspec import Struct, field
 
 from ...base.data import as_list, without_empty
 from ...base.dates import sortable
+from ..encoding import parsed
 from ..scrub import scrub
 from ..text import printable, shortened
 from .model import FORMAT, ID, KINDS, LIMITS, Guard, Json, MemoryFields, kind_named
@@ -44,7 +46,7 @@ def render(entry: MemoryFields) -> str:
 def parse(text: str) -> Parsed:
     """Raises ValueError for a file from a newer version. The id is empty if the file gives none."""
     text = without_colours(text)
-    if not _CONFLICT_MARKER.search(text):
+    if not (("<<<<<<<" in text or ">>>>>>>" in text) and _CONFLICT_MARKER.search(text)):
         return _parse(text)
     sides = [_parse(_side(text, opener)) for opener in "<="]
     problem = "it holds git conflict markers, so it is not recalled. Remove them, or run `edit ID --keep N`"
@@ -113,7 +115,7 @@ def _parse(text: str) -> Parsed:
 
 def _unusable(fields: Json) -> list[str]:
     """Our fields that hold what we cannot use, such as `id: ADR-17`. They become comments, so an edit keeps them."""
-    fits = {name: bool(_text(fields.get(name))) for name in ("title", *_TEXTS)}
+    fits = {name: bool(_text(fields.get(name))) for name in ("title", *_TEXTS) if name in fields}
     fits["id"] = bool(ID.fullmatch(_text(fields.get("id"))))
     fits["format"] = _text(fields.get("format")).isdecimal()
     fits["kind"] = kind_named(_text(fields.get("kind"))) in KINDS
@@ -122,7 +124,7 @@ def _unusable(fields: Json) -> list[str]:
 
 def without_colours(text: str) -> str:
     """As pasted from a terminal."""
-    return re.sub(r"\x1b\[[0-9;]*m", "", text)
+    return re.sub(r"\x1b\[[0-9;]*m", "", text) if "\x1b" in text else text
 
 
 def headline(text: str) -> str:
@@ -141,7 +143,7 @@ def _front_matter(text: str, problems: list[str]) -> Json:
     lines = [line.partition(":") for line in text.split("\n") if line.strip()]
     try:
         if all(name.isidentifier() for name, _, _ in lines):
-            return {_our_name(name): json.loads(value) for name, _, value in lines}
+            return {_our_name(name): parsed(value) for name, _, value in lines}
     except (ValueError, RecursionError):
         pass
     if (fields := _yaml(text)) is not None:
@@ -171,6 +173,7 @@ def _yaml(text: str) -> Json | None:
     return {_our_name(name): value for name, value in cast(Json, loaded).items()} if isinstance(loaded, dict) else None
 
 
+@lru_cache
 def _our_name(name: str) -> str:
     """`Deny-Path` is `deny_paths`: a guard must not fail to bind over its spelling."""
     plain = re.sub("[ _-]", "", name.lower()).rstrip("s")
@@ -188,10 +191,12 @@ def _key(name: str) -> str:
 
 
 def _text(value: Any) -> str:
-    return " ".join(printable(str(value)).split()) if isinstance(value, str | int) else ""
+    return " ".join(printable(str(value)).split()) if value != "" and isinstance(value, (str, int)) else ""
 
 
 def _texts(value: Any) -> list[str]:
+    if value == []:
+        return []
     texts = (printable(str(each)).strip() for each in as_list(value) if isinstance(each, str | int))
     return [text for text in texts if text]
 
@@ -201,4 +206,4 @@ def _escaped(text: str) -> str:
 
 
 def _unescaped(text: str) -> str:
-    return re.sub(rf"(?mi)^\\{_STRUCTURE}", "", text).strip()
+    return (re.sub(rf"(?mi)^\\{_STRUCTURE}", "", text) if "\\" in text else text).strip()

@@ -5,9 +5,12 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 from ...base.collector import collector_paused
+from ...base.progress import Progress, counted
 from ..personal.folder import is_store
 from . import places, tables
 from .database import Database
@@ -22,6 +25,8 @@ SMALL_STORE = 500
 FILES_A_SECOND = 1000
 _ADD_EVENT = "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _TAIL_BYTES = 512
+_EVENTS_A_BATCH = 200_000
+_LINES_A_REPORT = 10_000
 
 File = tuple[str, Place]
 
@@ -30,8 +35,11 @@ class Mirror:
     def __init__(self, database: Database, where: Places) -> None:
         self.database = database
         self._places = where
+        self._files_gained = 0  # in the current transaction
 
-    def catch_up(self, *, sweep: bool | None = None, written: Iterable[File] = ()) -> list[str]:
+    def catch_up(
+        self, *, sweep: bool | None = None, written: Iterable[File] = (), progress: Progress | None = None
+    ) -> list[str]:
         """Returns the memories whose words are new to the events.
 
         `sweep` forces or forbids the look at every file of a large store. `written` are files that the caller has
@@ -43,7 +51,7 @@ class Mirror:
         own = {place: os.path.join(self._places.folders[place], "") for place in UNTRACKED}
         if any(not (path + os.sep).startswith(own.get(place, "")) for path, (place, _) in known.items()):
             self.database.start_over(None)  # it mirrors a store that this folder no longer uses
-            return self.catch_up(sweep=sweep)
+            return self.catch_up(sweep=sweep, progress=progress)
         folders = {os.path.dirname(path): (place, file_stamp(os.path.dirname(path))) for path, place in files.items()}
         count, swept = self.database.get_meta("files") or 0, self.database.get_meta("swept") or 0
         swept_lately = 0 <= time.time() - swept < count / FILES_A_SECOND
@@ -63,14 +71,15 @@ class Mirror:
         if not (files or folders or due or file_stamp(self._places.log) != (self.database.get_meta("log") or "")):
             return []
         with self.database.transaction(), collector_paused():
-            subjects = self._read_log()
-            for path, place in files.items():
+            subjects, self._files_gained = self._read_log(progress), 0
+            for path, place in counted(progress, "Reading memories", files.items()):
                 subjects |= self._read_file(path, place)
+            self.database.set_meta("files", (self.database.get_meta("files") or 0) + self._files_gained)
             rows = [(os.fsencode(path), *seen) for path, seen in folders.items()]
             self.database.many("INSERT OR REPLACE INTO folders VALUES (?, ?, ?)", rows)
             if everything:
                 self.database.set_meta("swept", time.time())
-            return [subject for subject in sorted(subjects) if tables.refold(self.database, subject)]
+            return tables.refold(self.database, counted(progress, "Applying their events", sorted(subjects)))
 
     def is_current(self, memory: Memory) -> bool:
         stamp = self.database.value("SELECT stamp FROM files WHERE path = ?", os.fsencode(memory.path))
@@ -98,10 +107,11 @@ class Mirror:
     def _read_file(self, path: str, place: Place) -> set[str]:
         database, key, stamp = self.database, os.fsencode(path), file_stamp(path)
         subjects = set(database.column("SELECT subject FROM files WHERE path = ?", key))
-        database.set_meta("files", (database.get_meta("files") or 0) + bool(stamp) - len(subjects))
-        for table in ("files", "contents", "problems") if subjects else ():
-            database.rows(f"DELETE FROM {table} WHERE path = ?", key)
-        database.many("DELETE FROM events WHERE subject = ? AND source = ?", [(each, key) for each in subjects])
+        self._files_gained += bool(stamp) - len(subjects)
+        for subject in subjects:
+            for table in ("files", "contents", "problems"):
+                database.rows(f"DELETE FROM {table} WHERE path = ?", key)
+            database.rows("DELETE FROM events WHERE subject = ? AND source = ?", subject, key)
         if stamp:
             reading = places.read(path, place, self._places.folders[place])
             subject = ""
@@ -118,7 +128,7 @@ class Mirror:
             subjects.add(subject)
         return subjects - {""}
 
-    def _read_log(self) -> set[str]:
+    def _read_log(self, progress: Progress | None) -> set[str]:
         database, log = self.database, self._places.log
         stamp = file_stamp(log)
         if stamp == (database.get_meta("log") or ""):
@@ -138,6 +148,8 @@ class Mirror:
                 nonlocal offset, lines
                 file.seek(offset)
                 for number, line in enumerate(file, lines + 1):
+                    if progress and not number % _LINES_A_REPORT:
+                        progress("Reading events, in KiB", offset >> 10, os.fstat(file.fileno()).st_size + 1024 >> 10)
                     if line.endswith(b"\n"):
                         offset, lines = offset + len(line), number
                     try:
@@ -148,7 +160,9 @@ class Mirror:
                     except ValueError as error:
                         damaged.append((os.fsencode(log), number, f"line {number} was passed over: {error}"))
 
-            database.many(_ADD_EVENT, rows())
+            unread = rows()
+            while batch := sorted(islice(unread, _EVENTS_A_BATCH), key=itemgetter(0)):  # in order, they go in faster
+                database.many(_ADD_EVENT, batch)
             database.many("INSERT INTO problems VALUES (?, ?, ?)", damaged)
             for name, value in {"log": stamp, "offset": offset, "lines": lines, "tail": _tail(file, offset)}.items():
                 database.set_meta(name, value)

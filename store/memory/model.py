@@ -7,7 +7,11 @@ import re
 import time
 import zlib
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
+
+from msgspec.json import Decoder
+
+from ..encoding import compact
 
 Json = dict[str, Any]
 Kind = Literal["decision", "fact", "error_resolution", "task_pattern", "user_rule", "session_summary", "episode"]
@@ -22,6 +26,7 @@ RECALLED = ("active", "promoted")
 STATES = (*RECALLED, "retired", "forgotten")
 PROMOTION_STREAK = 10  # promotion needs more good citations in a row than this
 FORMAT = 1
+IMPORTED = "import:"  # an origin, before the name of a file
 ID = re.compile(r"nod_[0-9A-Za-z_-]{1,64}")
 
 
@@ -86,12 +91,23 @@ class MemoryFields:
     id: str = ""
     author: str = ""
     created: str = ""
-    origin: str = ""  # where it arrived from, such as `pool:<name>/<project>`, or `distilled`
+    origin: str = ""  # where it arrived from, such as `pool:<name>/<project>`, `import:<file>` or `distilled`
     extra: Json = field(default_factory=Json)  # front matter that is not ours
+
+    def but(self, **changes: Any) -> Self:
+        """As `dataclasses.replace`, in a tenth of the time: reading a store copies every memory in it."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **changes)
+        return copy
 
     @property
     def words(self) -> Json:
         return {name: getattr(self, name) for name in WORDS}
+
+    @property
+    def is_section(self) -> bool:
+        """Imported from Markdown, so its title is a heading and makes no claim."""
+        return self.origin.startswith(IMPORTED) and not self.origin.lower().endswith(("json", "jsonl"))
 
     @property
     def text(self) -> str:
@@ -166,9 +182,13 @@ class Memory(MemoryFields):
         return self.path.replace(os.sep, "/").rpartition("/.stellar-memory/")[2] if self.shared else None
 
 
+_DECODER = Decoder(Memory)
+
+
 def dump(entry: MemoryFields) -> str:
     """With a checksum: text that was damaged in the cache must never be shown, or written back by an edit."""
-    text = json.dumps({**vars(entry), "guard": vars(entry.guard)})
+    fields = {**vars(entry), "guard": vars(entry.guard)}
+    text = json.dumps(fields) if entry.extra else compact(fields).decode()  # `compact` would lose a NaN
     return f"{zlib.crc32(text.encode())} {text}"
 
 
@@ -176,6 +196,8 @@ def load(row: str) -> Memory:
     checksum, _, text = str(row).partition(" ")
     if int(checksum) != zlib.crc32(text.encode()):
         raise ValueError("a cached memory is damaged")
-    fields = json.loads(text)
-    fields["guard"] = Guard(**fields["guard"])
-    return Memory(**fields)
+    try:
+        return _DECODER.decode(text)
+    except ValueError:  # half of a surrogate pair, or a NaN
+        fields = json.loads(text)
+        return Memory(**fields | {"guard": Guard(**fields["guard"])})

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -10,14 +11,14 @@ from msgspec import Struct
 
 from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
-from ...base.text import read_text
+from ...base.text import decode
 from ..errors import Refused
 from ..project import Project, user_data
 from .conflicts import sides
 from .events import Event, parse_event
 from .markdown import parse
 from .model import Memory, digest
-from .validation import scrubbed
+from .validation import scrubbed, scrubbed_if_need_be
 
 MAX_FILE_BYTES = 256 * 1024
 _EMPTY = "it is empty, so it is not a memory yet"
@@ -77,11 +78,12 @@ def is_listed(place: Place, name: str) -> bool:
 def read(path: str, place: Place, root: Path) -> Reading:
     """`root` is the place's folder."""
     try:
-        if os.path.islink(path) or not os.path.isfile(path):
+        if not stat.S_ISREG((found := os.lstat(path)).st_mode):
             return Reading(problem="it is a link or not a file, so it was not read. Put the file itself there")
-        if os.path.getsize(path) > MAX_FILE_BYTES:
+        if found.st_size > MAX_FILE_BYTES:
             return Reading(problem=f"it is over {MAX_FILE_BYTES // 1024} KiB, so it was not read. Split it")
-        text = read_text(Path(path))
+        with open(path, "rb", buffering=0) as file:
+            text = decode(file.read())
         return Reading(parse_event(text, shared=True)) if place == "events" else _memory(text, path, place, root)
     except OSError as error:
         return Reading(problem=f"it could not be read: {error.strerror}")
@@ -93,7 +95,7 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
     if "\0" in text:
         return Reading(problem="it is not text, so it was not read. Save it as UTF-8")
     parsed = parse(text)
-    memory, _ = scrubbed(Memory(**vars(parsed.entry), path=path))
+    memory = scrubbed_if_need_be(Memory(**vars(parsed.entry), path=path))
     memory.shared, memory.pinned, memory.everywhere = place not in UNTRACKED, place == "rules", place == "everywhere"
     if not memory.title and not parsed.sides:
         return Reading(problem=_EMPTY)

@@ -31,7 +31,8 @@ def relation(one: MemoryFields, other: MemoryFields) -> Relation | None:
     whole = compare(_text(one), _text(other))
     if whole is Relation.SAME:
         return whole
-    if Relation.DIFFERS in (compare(one.title, other.title), body := compare(_body(one), _body(other))):
+    titles = None if one.is_section or other.is_section else compare(one.title, other.title)
+    if Relation.DIFFERS in (titles, body := compare(_body(one), _body(other))):
         return Relation.DIFFERS
     if body and whole in (None, Relation.DIFFERS) and _is_retitled(one, other):
         return Relation.REWORDS
@@ -68,7 +69,7 @@ def fingerprint(entry: MemoryFields) -> int:
 def roots(text: str) -> tuple[str, ...]:
     """The starts of its content words, less numbers. The longest words come first, as they tend to be the rarest."""
     words = sorted(sorted(claim(text).content), key=len, reverse=True)
-    return tuple(dict.fromkeys(word[:_ROOT] for word in words if word != NOT and not word[-1].isdigit()))
+    return tuple({word[:_ROOT]: None for word in words if word != NOT and not word[-1].isdigit()})
 
 
 def jaccard(one: set[str], other: set[str]) -> float:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ...base.atomic import write_atomically
+from ...base.collector import collector_paused
 from ...base.progress import Progress, counted
 from ..errors import Failure, Misuse, NotFound, Refused
 from ..project import Project
@@ -19,7 +20,7 @@ from . import tables
 from .code import CodeView
 from .database import Database
 from .events import Event, append
-from .mirror import Mirror
+from .mirror import File, Mirror
 from .model import RECALLED, Actor, Memory, load, new_id, timestamp
 from .places import UNTRACKED, Places
 
@@ -121,7 +122,8 @@ class MemoryStorage:
 
     def changed_since(self, number: int) -> list[Memory]:
         """Only those that are recalled."""
-        found = self.where("id IN (SELECT id FROM changes WHERE number > ?) ORDER BY created, id", number)
+        with collector_paused():
+            found = self.where("id IN (SELECT id FROM changes WHERE number > ?) ORDER BY created, id", number)
         return [memory for memory in found if memory.recalled]
 
     def problems(self) -> list[tuple[str, str]]:
@@ -209,11 +211,12 @@ class MemoryStorage:
 
     def _catch_up(self, sweep: bool | None, written: Iterable[Path] = ()) -> list[str]:
         try:
-            return self._mirror.catch_up(sweep=sweep, written=[(str(path), self.places.of(path)) for path in written])
+            files: list[File] = [(str(path), self.places.of(path)) for path in written]
+            return self._mirror.catch_up(sweep=sweep, written=files, progress=self.progress)
         except (sqlite3.DatabaseError, ValueError, TypeError, KeyError) as error:
             self._mirror.database.start_over(error)
         try:
-            return self._mirror.catch_up()
+            return self._mirror.catch_up(progress=self.progress)
         except sqlite3.OperationalError as error:
             self._mirror.database.start_over(error)
             return self._mirror.catch_up()

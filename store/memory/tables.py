@@ -1,10 +1,12 @@
 """The mirror's tables, and the step from a subject's files and events to its row."""
 
-import json
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
+from ..encoding import compact, parsed
 from ..text import printable
 from .database import Database
 from .events import WORD_EVENTS, Event
@@ -41,14 +43,14 @@ _MOST_ROOTS = 12
 
 
 def event_row(event: Event, source: bytes) -> tuple[Any, ...]:
-    return event.subject, source, event.id, event.type, event.lamport, event.at, event.by, json.dumps(event.data)
+    return event.subject, source, event.id, event.type, event.lamport, event.at, event.by, compact(event.data).decode()
 
 
 def events_where(database: Database, condition: str, *values: object) -> list[Event]:
     """In Lamport order. An event that is both in the log and in a file counts once, as shared."""
     columns = "id, subject, type, lamport, at, by, data, source"
     rows = database.rows(f"SELECT {columns} FROM events WHERE {condition} ORDER BY lamport, id, source", *values)
-    events = (Event(*head, data=json.loads(data), shared=source != LOG) for *head, data, source in rows)
+    events = (Event(*row[:6], data=parsed(row[6]), shared=row[7] != LOG) for row in rows)
     distinct = list({event.id: event for event in events}.values())
     return with_withheld_parts(distinct, lambda subject: [each.words for each in stored_copies(database, subject)])
 
@@ -59,11 +61,21 @@ def stored_copies(database: Database, subject: str) -> list[Memory]:
     return [load(row[2]) for row in sorted(rows, key=lambda row: (PRECEDENCE.index(row[0]), row[1]))]
 
 
-def refold(database: Database, subject: str) -> bool:
-    """Brings a subject's row and keys up to date.
+def refold(database: Database, subjects: Iterable[str]) -> list[str]:
+    """Brings their rows and keys up to date, and returns those whose files were changed by hand.
 
-    True if its file was changed by hand: it holds words that no event has, or lost words that a tracked event has.
+    Such a file holds words that no event has, or lost words that a tracked event has.
     """
+    holders: dict[int | str, list[str]] = defaultdict(list)
+    by_hand = [subject for subject in subjects if _refold(database, subject, holders)]
+    # A key at a time, and in order, which is several times as fast as a row at a time.
+    keys = sorted(holders, key=lambda key: (isinstance(key, str), key))
+    adding = "INSERT OR IGNORE INTO keys SELECT ?, value FROM json_each(?)"
+    database.many(adding, ((key, compact(holders[key]).decode()) for key in keys))
+    return by_hand
+
+
+def _refold(database: Database, subject: str, holders: dict[int | str, list[str]]) -> bool:
     copies = stored_copies(database, subject)
     events = events_where(database, "subject = ?", subject) if copies else []
     new = fold(copies[0], events, copies[1:]) if copies else None
@@ -76,7 +88,8 @@ def refold(database: Database, subject: str) -> bool:
         database.rows("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?)", subject, *summary, dump(new))
     if _key_inputs(old) != _key_inputs(new):
         database.many("DELETE FROM keys WHERE key = ? AND id = ?", [(key, subject) for key in _keys(old)])
-        database.many("INSERT OR IGNORE INTO keys VALUES (?, ?)", [(key, subject) for key in _keys(new)])
+        for key in _keys(new):
+            holders[key].append(subject)
     if _search_inputs(old) != _search_inputs(new):
         database.rows("INSERT OR REPLACE INTO changes (id) VALUES (?)", subject)
     if old and old.shared and not (new and new.shared):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from ...base.data import map_strings
+from ...base.data import as_list, map_strings
 from ...base.secrets.redact import MARKER
 from ...base.text import legible, plain_newlines
 from ..errors import Misuse, Refused
@@ -17,6 +17,7 @@ from .model import KINDS, LIMITS, MemoryFields
 
 E = TypeVar("E", bound=MemoryFields)
 Scrubber = Callable[[str], Scrubbed]
+_APART = "\n\n;\n\n"  # in ASCII text, no detector reads on past this
 _SCRUBBED = ("title", "what", "learned", "tags", "task_type", "anchors", "author", "origin", "extra")
 
 
@@ -27,7 +28,8 @@ def scrub_all(value: Any, counts: Counter[str], scrubber: Scrubber = scrub) -> A
         if not text:
             return text
         text, found = scrubber(printable(text))
-        counts.update(found)
+        if found:
+            counts.update(found)
         return text
 
     return map_strings(value, scrubbed_text, printable)
@@ -35,7 +37,16 @@ def scrub_all(value: Any, counts: Counter[str], scrubber: Scrubber = scrub) -> A
 
 def scrubbed(entry: E, scrubber: Scrubber = scrub) -> tuple[E, Counter[str]]:
     counts = Counter[str]()
-    return replace(entry, **{name: scrub_all(getattr(entry, name), counts, scrubber) for name in _SCRUBBED}), counts
+    filled = ((name, value) for name in _SCRUBBED if (value := getattr(entry, name)))
+    return entry.but(**{name: scrub_all(value, counts, scrubber) for name, value in filled}), counts
+
+
+def scrubbed_if_need_be(entry: E) -> E:
+    """Nearly every stored file is clean, and one look at all its texts takes half as long as a look at each."""
+    texts = (text for name in _SCRUBBED if (value := getattr(entry, name)) for text in as_list(value))
+    joined = "" if entry.extra else _APART.join(texts)
+    is_clean = joined and joined.isascii() and printable(joined) == joined and not scrub(joined).counts
+    return entry if is_clean else scrubbed(entry)[0]
 
 
 def checked(entry: E) -> tuple[E, Counter[str]]:

@@ -6,8 +6,9 @@ a compacted and a fresh index give the same scores.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,19 +42,62 @@ class FullText:
         self._reopen()
 
     def update(self, removed: Iterable[str], added: Iterable[Document]) -> None:
+        with collector_paused():
+            if self._searcher.doc_count_all():
+                self._amend(removed, added)
+            else:
+                self._fill(added)
+        self._reopen()
+
+    def _amend(self, removed: Iterable[str], added: Iterable[Document]) -> None:
         numbers = [number for each in removed for number in self._searcher.document_numbers(id=each)]
-        with collector_paused(), self._index.writer(limitmb=64) as writer:
+        with self._index.writer(limitmb=64) as writer:
             writer.optimize = self._searcher.doc_count_all() - self._count + len(numbers) > _MOST_DELETED
             for number in numbers:
                 self.length -= self._searcher.stored_fields(number)["length"]
                 writer.delete_document(number)
             for document in added:
-                title = terms(document.title) or terms(document.title, stop_words=True)
-                weighted = title * _TITLE_WEIGHT + terms(document.labels) * _LABEL_WEIGHT + terms(document.body)
-                kept = {"hit": (document.id, title, document.kind), "held": " ".join(set(weighted))}
-                writer.add_document(id=document.id, terms=weighted, length=len(weighted), **kept)
+                weighted, stored = _fields(document)
+                writer.add_document(id=document.id, terms=weighted, **stored)
                 self.length += len(weighted)
-        self._reopen()
+
+    def _fill(self, documents: Iterable[Document]) -> None:
+        """Writes the first segment through Whoosh's codec. Its writer would sort every posting, which is slow."""
+        from whoosh.codec.whoosh3 import W3Codec
+        from whoosh.index import TOC, clean_files
+
+        index, codec = self._index, W3Codec(compression=0)
+        storage, schema, name = index.storage, index.schema, index.indexname
+        segment = codec.new_segment(storage, name)
+        postings: dict[str, dict[str, list[int]]] = {"id": {}, _FIELD: defaultdict(list)}  # number, count, and so on
+        lengths: list[int] = []
+        with closing(codec.per_document_writer(storage, segment)) as writer:
+            for number, document in enumerate(documents):
+                weighted, stored = _fields(document)
+                writer.start_doc(number)
+                writer.add_field(_FIELD, schema[_FIELD], None, len(weighted))
+                for field, value in stored.items():
+                    writer.add_field(field, None, value, 0)
+                writer.finish_doc()
+                lengths.append(len(weighted))
+                postings["id"][document.id], holders = [number, 1], postings[_FIELD]
+                for term, count in Counter(weighted).items():
+                    holders[term] += number, count
+        with closing(codec.field_writer(storage, segment)) as writer:
+            for field, holders in postings.items():
+                writer.start_field(field, schema[field])
+                for term in sorted(holders):
+                    writer.start_term(term.encode())
+                    for number, count in zip(holders[term][::2], holders[term][1::2], strict=True):
+                        writer.add(number, count, count.to_bytes(4), lengths[number])
+                    writer.finish_term()
+                writer.finish_field()
+        segment.set_doc_count(len(lengths))
+        segment.create_compound_file(storage)
+        segment.compound, self.length = True, sum(lengths)
+        generation, segments = index.latest_generation() + 1, [segment] if lengths else []
+        TOC(schema, segments, generation).write(storage, name)
+        clean_files(storage, name, generation, segments)
 
     def optimize(self) -> None:
         self._index.optimize()
@@ -99,6 +143,14 @@ class FullText:
         for reader, _ in self._segments:
             for number in reader.segment().deleted_docs() if reader.has_deletions() else ():
                 self._dead.update(reader.stored_fields(number)["held"].split())
+
+
+def _fields(document: Document) -> tuple[list[str], dict[str, Any]]:
+    """Its terms, each as often as it weighs, and what is stored of it."""
+    title = terms(document.title) or terms(document.title, stop_words=True)
+    weighted = title * _TITLE_WEIGHT + terms(document.labels) * _LABEL_WEIGHT + terms(document.body)
+    stored = {"hit": (document.id, title, document.kind), "held": " ".join(set(weighted)), "length": len(weighted)}
+    return weighted, stored
 
 
 def _memory_storage() -> Any:

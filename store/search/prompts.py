@@ -5,7 +5,6 @@ So what counts is the evidence in the words that one sentence shares with a docu
 
 import math
 import re
-from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -36,7 +35,7 @@ def bearing_on(index: FullText, prompt: str) -> list[Match]:
     words = sorted({word for each in sentences for word in each}, key=lambda word: (-_weight(terms(word)[-1]), word))
     evidence = {word: _evidence(index, word) for word in words[:_MOST_WORDS]}
     floor = _FLOOR * max(1, len(words) / _USUAL_LENGTH) ** _LENGTH_POWER
-    best = Counter[int]()
+    best: dict[int, float] = {}
     for sentence in sentences:
         shared: dict[int, dict[str, float]] = {}
         for word in sentence:
@@ -45,9 +44,10 @@ def bearing_on(index: FullText, prompt: str) -> list[Match]:
         names = {terms(word)[-1] for word in sentence if _IDENTIFIER.search(word)}
         for number, weights in shared.items():
             if len(weights) > 1 or any(index.frequency(name) for name in names.intersection(weights)):
-                best[number] = max(best[number], sum(weights.values()))
+                best[number] = max(best.get(number, 0), sum(weights.values()))
     least = max([floor, *(_SHARE_OF_BEST * score for score in best.values())])
-    hits = ((index.hit(number), score) for number, score in best.most_common() if score >= least)
+    ranked = sorted(best.items(), key=lambda item: -item[1])
+    hits = ((index.hit(number), score) for number, score in ranked if score >= least)
     return [Match(document_id, score, 1, True, kind) for (document_id, _, kind), score in hits]
 
 

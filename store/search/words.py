@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 _NAME = re.compile(r"\w+(?:['\u2019]\w{1,2}\b)?")
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
@@ -19,15 +20,25 @@ STOP_WORDS = frozenset(
 
 def terms(text: str, *, stop_words: bool = False) -> list[str]:
     """Stems in order. An identifier gives its parts and its whole."""
-    found = [_stem(word) for word in words(text)]
-    return found if stop_words else [term for term in found if term not in STOP_WORDS]
+    if stop_words:
+        return [*map(_stem, words(text))]
+    return [*chain.from_iterable(map(_terms_of, _names(text)))]
 
 
 def words(text: str) -> list[str]:
     """In lower case, without accents."""
+    return [word for name in _names(text) for word in _words_of(name)]
+
+
+def _names(text: str) -> list[str]:
     if not text.isascii():
         text = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    return [word for name in _NAME.findall(text) for word in _words_of(name)]
+    return _NAME.findall(text)
+
+
+@lru_cache(maxsize=100_000)
+def _terms_of(name: str) -> tuple[str, ...]:
+    return tuple(term for term in map(_stem, _words_of(name)) if term not in STOP_WORDS)
 
 
 @lru_cache(maxsize=100_000)

@@ -32,7 +32,8 @@ class Receiver:
 
     def receive(self) -> None:
         exchange = self._exchange
-        for held in sorted(exchange.contents.memories.values(), key=lambda each: each.namespace != exchange.namespace):
+        ours_first = sorted(exchange.contents.memories.values(), key=lambda each: each.namespace != exchange.namespace)
+        for held in self._memories.counted("Reading the pool", ours_first):
             self._take(held)
         # A new file comes after its events, so that it is never recalled without its tombstone.
         for files, events in ((self._changed, self._events), (self._added, list[Event]())):

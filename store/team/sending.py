@@ -85,7 +85,7 @@ class Sender:
             event.subject for event in self._memories.events_of_type("published") if exchange.is_publication(event)
         }
         there = {subject for namespace, subject in exchange.contents.memories if namespace == exchange.namespace}
-        for subject in sorted(self._chosen | published | there):
+        for subject in self._memories.counted("Choosing what to send", sorted(self._chosen | published | there)):
             key = exchange.namespace, subject
             held = exchange.contents.memories.get(key) or PoolMemory(*key)
             try:

@@ -137,6 +137,16 @@ def test_what_a_person_did_to_a_memory_outlasts_the_next_import(cli, project):
     assert (mine["what"], mine["conflicts_with"][0]["id"]) == ("Ask the auditor about rounding.", new)
 
 
+def test_like_headings_are_no_conflict_but_opposed_sections_are(cli, project):
+    siblings = "## Shared libraries: math\n\nFixed point.\n\n## Shared libraries: roles\n\nOwner and guardian.\n"
+    write_files(
+        project.root, {"CLAUDE.md": CLAUDE + siblings, "AGENTS.md": "## Swaps\n\nSwap fees round up in the pool."}
+    )
+    imported(cli)
+    (pair,) = cli("settle", "--json").json["conflicts"]
+    assert {each["title"] for each in pair.values()} == {"Fees", "Swaps"}
+
+
 def test_our_own_block_is_never_imported(cli, project):
     write_files(project.root, {"CLAUDE.md": CLAUDE})
     assert cli("install", "--host", "claude").code == 0
