@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec import DecodeError
+
 from ...base.collector import collector_paused
 from ...scanner.cache import Cache
 from ...scanner.model import Graph, Problem
@@ -49,14 +51,20 @@ def _finished(project: Project, tree: DiskTree, key: str, finish: Callable[[str]
     graph = finish(name := _name(project))
     graph.problems += [_unreadable(path) for path in tree.unreadable() if path.endswith((".rs", "Cargo.toml"))]
     if is_broken(graph):
-        before = _last_scanned(project)
-        previous = PackedGraph(before).whole() if before else last_written(project, tree.stamps.__contains__)
-        keep_last_good(graph, previous)
+        keep_last_good(graph, _last_graph(project) or last_written(project, tree.stamps.__contains__))
     account_for_absent(project, tree, graph)
     packed = PackedGraph.of(graph)
     cached.save(project, "scanned", ((key, name), packed.parts))
     cached.save(project, "scanned-key", key)
     return packed
+
+
+def _last_graph(project: Project) -> Graph | None:
+    """None also if another version of the scanner packed it, in another layout."""
+    try:
+        return PackedGraph(parts).whole() if (parts := _last_scanned(project)) else None
+    except (DecodeError, KeyError):
+        return None
 
 
 def _last_scanned(project: Project, key: tuple[str, str] | None = None) -> Parts | None:

@@ -1,6 +1,7 @@
 """`init`, `scan`, `status` and the current graph, on real source."""
 
 import json
+import marshal
 import os
 import shutil
 from pathlib import Path
@@ -11,6 +12,7 @@ from soroban_memory.app.pipeline import rescan, scanning, stamps
 from soroban_memory.app.pipeline.rescan import current, last
 from soroban_memory.scanner.model import DeployedAsEdge, DocumentsEdge
 from soroban_memory.scanner.workspace.tree import MAX_FILE_BYTES
+from soroban_memory.store import cached
 from soroban_memory.store.history.changes import since_last_look
 from soroban_memory.store.project import Project
 from soroban_memory.store.vault.catalog import MAX_NOTE_BYTES
@@ -156,6 +158,14 @@ def test_a_broken_file_loses_no_fact_and_no_finding(bank, cli, path, memory):
     assert "stale: true" not in note(bank, WITHDRAW).read_text()
     (bank.root / path).write_text(whole)
     assert (facts(current(bank)), current(bank).stale) == (before, None)
+
+
+def test_a_graph_that_another_version_cached_is_passed_over(bank):
+    before = facts(current(bank))
+    key, parts = cached.load(bank, "scanned")
+    cached.save(bank, "scanned", (key, {name: marshal.dumps([]) for name in parts}))
+    (bank.root / "bank/Cargo.toml").write_text("[package")
+    assert facts(current(bank))[:2] == before[:2]
 
 
 def test_with_neither_cache_nor_commit_the_index_holds_the_last_good_facts(bank):
