@@ -49,7 +49,9 @@ EXAMPLE = """
 def check(stranger: Stranger) -> Iterator[Harm]:
     entry = stranger.entry
     for write in stranger.writes if not entry.movements else ():
-        is_earned = waits_for_the_clock(write) or answers(write) or has_a_stake(entry, write)
+        is_earned = (
+            waits_for_the_clock(write) or answers(write) or has_a_stake(entry, write) or stranger.has_a_quorum(write)
+        )
         if is_earned or stranger.founds(write) or _reaches_a_goal(entry, write) or owners(entry, write.step.slot):
             continue
         if (_is_fixed(entry, write) or _hands_over_a_role(stranger, write)) and (gated := _gated(stranger, write)):

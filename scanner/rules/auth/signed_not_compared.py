@@ -53,5 +53,5 @@ def _acts_on_a_record(stranger: Stranger, write: Effect[Write]) -> bool:
     """The signer has no part in the call, and it changes a record whose owner signs in other functions."""
     entry, signers = stranger.entry, actors(stranger.entry, write)
     has_an_owner = sources(write.step.slot.key) and stranger.is_a_role(write)
-    is_due = waits_for_the_clock(write) or answers(write) or creates(entry, write)
+    is_due = waits_for_the_clock(write) or answers(write) or creates(entry, write) or stranger.has_a_quorum(write)
     return bool(has_an_owner and signers) and not is_due and not any(has_a_part(entry, each) for each in signers)

@@ -24,7 +24,7 @@ from ..queries.parties import (
 )
 from ..queries.stranger import Stranger
 from ..queries.values import answers, dictated
-from ..queries.writes import places_of
+from ..queries.writes import is_appended_to, places_of
 from . import open_payout
 
 RULE = Rule(
@@ -103,7 +103,7 @@ def _debited(entry: Entry, write: Effect[Write], credits: list[Write]) -> Iterat
     slot = write.step.slot
     rows = [each.step for each in entry.of(Row) if slot in sources(each.step.table)]
     for named, value in [(owners(entry, slot), write.step.value), *((given_addresses(r.key), r.value) for r in rows)]:
-        if named and value and slot in lowered(value) and caller_controls(value):
+        if named and value and slot in lowered(value) and caller_controls(value) and not is_appended_to(value):
             yield named
     if owners(entry, slot) and _goes_to_another(entry, write, credits):
         yield owners(entry, slot)

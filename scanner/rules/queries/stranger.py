@@ -15,7 +15,7 @@ from ...soroban.contract import Entry
 from ...soroban.keys import may_be_spelt_alike
 from .parties import is_address, orders
 from .unseen import may_hide_a_gate
-from .values import carries, creates, dictated, ids_in, is_a_question, uses
+from .values import carries, creates, dictated, ids_in, is_a_question, tested_slots, uses
 from .writes import places_of
 
 S = TypeVar("S", bound=Step)
@@ -116,6 +116,13 @@ class Stranger:
         ids = ids_in(write.step.slot)
         beside = (each for each in self.writes if ids and ids_in(each.step.slot) and ids_in(each.step.slot) <= ids)
         return creates(self.entry, write) and any(self.is_a_role(each) and creates(self.entry, each) for each in beside)
+
+    def has_a_quorum(self, write: Effect[Write]) -> bool:
+        """It waits for a list or a count that is kept about this record, and that no stranger can add to."""
+        contract, slot, ids = self.contract, write.step.slot, ids_in(write.step.slot)
+        about_it = (each for each in tested_slots(write) if ids and each is not slot and ids_in(each) == ids)
+        tallies = (contract.key(each) for each in about_it if contract.is_a(each, "Vec", "Map", "u32"))
+        return any(each.gated and not each.open for each in map(self.gates.writers, tallies))
 
     def readers(self, write: Effect[Write]) -> list[Entry]:
         """The other entry points that read this key and change something, those that move funds first."""

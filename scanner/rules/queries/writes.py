@@ -77,6 +77,11 @@ def _changed_rows(write: Effect[Write]) -> list[Term | None]:
     return found if found and table and write.step.slot in sources(table) else []
 
 
+def is_appended_to(value: Term) -> bool:
+    """A list gains an element last. One that it drops to make room, as a log of bounded length does, is no debit."""
+    return all(is_op(each, "push_back", "push_front") for each in options(value))
+
+
 def is_one_of_several(value: Term) -> bool:
     return len(options(value)) > 1 or (
         isinstance(value, Tagged | Record) and any(map(is_one_of_several, value.parts()))

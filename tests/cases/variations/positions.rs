@@ -43,3 +43,30 @@ pub fn subject(env: Env, who: Address) {
     let got: i128 = env.invoke_contract(&market, &symbol_short!("sell"), (this(&env), due, due * least).into_val(&env));
     set_balance(&env, &who, balance(&env, &who) + got);
 }
+
+//= quiet: a log of bounded length is kept about an address
+pub fn subject(env: Env, sender: Address, who: Address, note: u32) {
+    sender.require_auth();
+    let mut log: Vec<u32> = env.storage().persistent().get(&Key::Marked(who.clone())).unwrap_or(vec![&env]);
+    if log.len() >= 20 { log.remove(0); }
+    log.push_back(note);
+    env.storage().persistent().set(&Key::Marked(who), &log);
+}
+
+//= quiet: any signer closes a record that enough of the right people have approved
+pub fn subject(env: Env, caller: Address, id: u32) {
+    caller.require_auth();
+    let approvals: Vec<Address> = env.storage().persistent().get(&Key::Owner(id)).unwrap_or(vec![&env]);
+    assert!(approvals.len() >= 2);
+    let mut order = job(&env, id);
+    order.done = true;
+    env.storage().persistent().set(&Key::Job(id), &order);
+}
+pub fn approve(env: Env, id: u32, approvals: Vec<Address>) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&Key::Owner(id), &approvals);
+}
+pub fn cancel(env: Env, id: u32) {
+    job(&env, id).client.require_auth();
+    env.storage().persistent().remove(&Key::Job(id));
+}
