@@ -67,3 +67,11 @@ def _time(clock: re.Match[str]) -> time:
 
 def _in_utc(when: datetime) -> datetime:
     return when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC)
+
+
+def ledgers_as_time(ledgers: int) -> str:
+    """Such as "30 days", at one ledger every five seconds."""
+    days = ledgers / 17_280
+    amount, unit = (days, "day") if days >= 1 else (days * 24, "hour") if days * 24 >= 1 else (days * 1440, "minute")
+    number = f"{amount:.1f}".removesuffix(".0")
+    return f"{number} {unit}{'' if number == '1' else 's'}"

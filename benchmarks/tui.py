@@ -28,8 +28,7 @@ from soroban_memory.store.memory.events import Event
 from soroban_memory.store.memory.markdown import render
 from soroban_memory.store.memory.model import MemoryFields, new_id, timestamp
 from soroban_memory.store.project import Project
-from soroban_memory.store.queries.lookup import find_contracts
-from soroban_memory.store.queries.wording import label
+from soroban_memory.store.queries.overview import main_first
 
 ROUNDS = 7
 ANCHORED = 0.25  # of the memories, each to a function or a key
@@ -150,7 +149,7 @@ def first_paint(project):
             terminal.wait_for(text)
             return time.perf_counter() - start
 
-    contract = re.escape(label(find_contracts(current(project), None)[0])[:20])
+    contract = re.escape(main_first(current(project))[0].title[:20])
     pairs = [
         (painted(tui(project), contract), painted(opened("-c", EMPTY_APP), "nothing here")) for _ in range(ROUNDS + 1)
     ]
@@ -190,6 +189,7 @@ def live(project, count):
     try:
         with tui(project) as terminal:
             terminal.wait_for(f"Memories {count}")
+            terminal.type("1")
             editor.save()  # the first save also imports the scanner, and scans HEAD for what an upgrade would break
             parses.append(parse())
             terminal.rest(30 * parses[0])

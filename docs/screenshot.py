@@ -25,7 +25,7 @@ LESSON = MemoryFields(
 
 
 async def picture(project):
-    app = live_app(project, Settings())
+    app = live_app(project, Settings(view="contracts"))
     async with app.run_test(size=(120, 42)) as pilot, asyncio.timeout(120):
         while not (app.model.scanned and app.model.cards):
             await pilot.pause(0.05)

@@ -39,7 +39,7 @@ _OPENINGS = (
     r'\{\n  "nodes": \[\n    \{\n      "id": "[a-z]+:.*",\n      "kind": "\w+",\n      "title": ',
     r"<!doctype html>\n(?:.*\n){1,8}<title>.* · stellar-memory</title>",
     r'<svg xml:space="preserve" class="rich-terminal"(?s:.*?)-title"[^>]*>stellar-memory</text>',
-    r" .* findings \d+ .* edges \d+\n.1 Contracts",
+    r" .* findings \d+ .* edges \d+\n(?:.0 Overview.*)?.1 Contracts",
     r'graph TD\n(?:  n\d+\S+".*"\S+\n)*(?:  n\d+ -->\|.*\| n\d+\n)*\Z',
     r"digraph stellar_memory \{\n",
     r".*\n[├└]── .* \(.*\.rs:\d+.*upgrade.*\)\n",

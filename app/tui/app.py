@@ -32,6 +32,7 @@ from .actions.team import TeamActions
 from .keymap import BINDINGS
 from .settings import Settings
 from .themes import DARK_PALETTE, LIGHT_PALETTE, THEMES
+from .views.catalog import VIEWS
 
 _ALT_DIGITS = dict(zip("¡™£¢∞§¶•ª", "123456789", strict=True))  # as Textual reports them
 
@@ -55,6 +56,7 @@ class MemoryApp(
     def __init__(self, snapshot: Snapshot, settings: Settings, watcher: Watcher | None = None) -> None:
         no_color = bool(os.environ.get("NO_COLOR"))
         super().__init__(snapshot, settings.keymap, watcher, ansi_color=no_color or None)
+        self.browser.view = VIEWS[settings.view]
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = DARK_PALETTE, LIGHT_PALETTE
         for theme in THEMES.values():

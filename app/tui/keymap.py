@@ -43,7 +43,7 @@ _GROUPS = {
     ],
     "Views": [
         (f"view.{view.id}", str(number), f"show_view({view.id!r})", f"Show {view.title}")
-        for number, view in enumerate(VIEWS.values(), 1)
+        for number, view in enumerate(VIEWS.values())
     ],
     "Memories": [
         ("memory.accept", "m a", "accept_pending", "Accept this proposal, or a pool's offer"),

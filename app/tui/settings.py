@@ -11,6 +11,7 @@ from ...base.text import decode
 from ...store.errors import Misuse
 from .keymap import Keymap
 from .themes import THEMES
+from .views.catalog import VIEWS
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Settings:
     theme: str = "dark"
     mouse: bool = True
     keymap: Keymap = field(default_factory=Keymap)
+    view: str = "overview"  # the one that it opens on
 
 
 def settings_path() -> Path:
@@ -34,15 +36,18 @@ def load_settings() -> Settings:
 
 def _settings(table: dict[str, Any]) -> Settings:
     theme, mouse, keys = table.pop("theme", "dark"), table.pop("mouse", True), table.pop("keys", {})
+    view = table.pop("view", Settings.view)
     if table:
-        raise Misuse(f"There is no setting `{next(iter(table))}`. There are `theme`, `mouse` and `[keys]`.")
+        raise Misuse(f"There is no setting `{next(iter(table))}`. There are `theme`, `view`, `mouse` and `[keys]`.")
     if not isinstance(theme, str) or theme not in THEMES:
         raise Misuse(f"`theme` must be one of {', '.join(THEMES)}.")
+    if not isinstance(view, str) or view not in VIEWS:
+        raise Misuse(f"`view` must be one of {', '.join(VIEWS)}.")
     if not isinstance(mouse, bool):
         raise Misuse("`mouse` must be true or false.")
     if not isinstance(keys, dict):
         raise Misuse("`keys` must be a table: write `[keys]` on a line of its own.")
-    return Settings(theme, mouse, Keymap(_flattened(cast(dict[str, object], keys), "")))
+    return Settings(theme, mouse, Keymap(_flattened(cast(dict[str, object], keys), "")), view)
 
 
 def _flattened(table: dict[str, object], prefix: str) -> dict[str, list[str]]:

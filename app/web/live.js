@@ -22,6 +22,7 @@ async function catchUp(versions, settled) {
   load(new DOMParser().parseFromString(await (await fetch(`/${location.search}`)).text(), "text/html"));
   if (data.versions.drawing !== drawn) return follow();
   drawHeader();
+  if (tableShown()) draw();
   drawSide();
 }
 

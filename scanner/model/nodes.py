@@ -14,6 +14,7 @@ from .records import (
     DeployedInterface,
     EnumVariant,
     ErrorCode,
+    Extension,
     ExternalRef,
     LocalBuild,
     NamedType,
@@ -127,6 +128,7 @@ class ContractNode(Node, kw_only=True):
     upgrade_fn: str | None = None
     upgrade_fns: list[str] | None = None
     extends_instance: bool | None = kept(lambda: None)
+    extensions: list[Extension] = []  # of its instance
     shares_wasm_with: list[str] = []  # the ids of the other `#[contract]`s of its crate
     sdk_version: str | None = None
     test_only: bool = False
@@ -199,6 +201,7 @@ class StorageNode(Node, kw_only=True):
     types: dict[str, str] = kept(dict[str, str])
     has_ttl_extension: bool | None = kept(bool)
     extended_by: list[str] = kept(list[str])
+    extensions: list[Extension] = []  # those of an instance key are on its contract
 
 
 class TypeNode(Node, kw_only=True):

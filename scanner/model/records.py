@@ -68,6 +68,15 @@ class TokenFlow(Record, kw_only=True):
     line: int | None = None
 
 
+class Extension(Record, kw_only=True):
+    """Of a TTL, in ledgers. None is a number that is not known to be constant."""
+
+    to: int | None = kept(lambda: None)
+    below: int | None = None  # it is extended only when no more than this is left
+    limited: bool = False  # one call adds only so much
+    by: list[str]  # the ids of the entry points
+
+
 class TestCase(Record, kw_only=True):
     """A test function that calls an entry point."""
 

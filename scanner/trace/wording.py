@@ -2,14 +2,13 @@
 
 import re
 
+from ...base.dates import ledgers_as_time
 from ..flow.normal import field
 from ..flow.steps import Compute, Emit, Extend, Fail, Invoke, Loop, Movement, Unseen
 from ..flow.terms import UNKNOWN, Const, Items, Op, Record, Tagged, Term, is_a
 from .names import bare
 from .phrases import ATOM, CAST, SUM, Phrases, declared_fields
 from .stored import is_nothing, without_marks
-
-LEDGERS_A_DAY = 17_280  # one every five seconds
 
 
 def failure_text(phrases: Phrases, fail: Fail) -> str:
@@ -50,10 +49,8 @@ def _span(phrases: Phrases, ledgers: Term) -> str:
     ledgers = bare(ledgers)
     if not (isinstance(ledgers, Const) and isinstance(ledgers.value, int) and ledgers.value.bit_length() <= 64):
         return f"{phrases.short(ledgers).within(CAST)} ledgers"
-    days = ledgers.value / LEDGERS_A_DAY
-    amount, unit = (days, "day") if days >= 1 else (days * 24, "hour") if days * 24 >= 1 else (days * 1440, "minute")
-    number, name = f"{amount:.1f}".removesuffix(".0"), f"{ledgers.name}, " if ledgers.name else ""
-    return f"{number} {unit}{'' if number == '1' else 's'} ({name}{ledgers.value:,} ledgers)"
+    name = f"{ledgers.name}, " if ledgers.name else ""
+    return f"{ledgers_as_time(ledgers.value)} ({name}{ledgers.value:,} ledgers)"
 
 
 def move_text(phrases: Phrases, call: Invoke, movement: Movement) -> str:

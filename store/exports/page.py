@@ -21,9 +21,10 @@ from ..text import printable
 from .contents import Contents
 from .drawing import drawing
 from .steps import for_page
+from .tables import tables_for_page
 
 ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("dom.js", "map.js", "inside.js", "side.js", "steps.js", "search.js", "main.js")
+_SCRIPTS = ("dom.js", "map.js", "tables.js", "inside.js", "side.js", "steps.js", "search.js", "main.js")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,7 @@ def _details(contents: Contents) -> Json:
         "caveats": caveats(snapshot),
         "counts": {"contract": len(own), "entry point": sum(len(each.functions) for each in own)},
         "nodes": {node.id: _node(snapshot, node, contents.traces) for node in snapshot.nodes.values()},
+        "tables": tables_for_page(snapshot),
         "findings": findings,
         "notes": contents.notes,
         "memories": contents.memories,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...base import git
 from ...scanner.model import (
     AssetNode,
     CallsEdge,
@@ -13,33 +14,41 @@ from ...scanner.model import (
     Json,
     Node,
     TaskNode,
-    WritesEdge,
 )
 from ..queries.authority import authority_table
 from ..queries.findings import open_warnings, ranked, standing
-from ..queries.links import ends, functions_of, links_from, links_to, touched
-from ..queries.lookup import caveats, own_contracts, side_role
-from ..queries.storage import is_extended, keys_of
+from ..queries.links import ends, functions_of, links_from, touched
+from ..queries.lookup import caveats, side_role
+from ..queries.overview import main_first
+from ..queries.storage import keys_of
 from ..queries.story import findings_on
 from ..queries.value import address_origin, possibly, unidentified_calls
 from ..queries.wording import NO_CONTRACT, key_name, label, place, signature, some, upgrade_phrase
 from ..snapshot import Snapshot
+from ..tables.catalog import OVERVIEW, TABLES
+from ..tables.table import PARTIAL
+from ..tables.text import as_grid
 from ..text import plural
 from ..vault.markdown import code, prose, table
 from .contents import Contents
 from .steps import for_report
 
 Blocks = list[str]  # paragraphs, lists and tables
+_CODE = (".rs", "Cargo.toml", "Cargo.lock")
 
 
 def as_markdown(contents: Contents) -> str:
     snapshot = contents.snapshot
-    contracts = own_contracts(snapshot)
+    contracts = [each for each in main_first(snapshot) if not side_role(each)]
     findings = ranked(snapshot.findings)
     side = [each for each in snapshot.of_kind(ContractNode) if side_role(each)]
     blocks = [f"# {prose(snapshot.name)}", prose(snapshot.purpose or "")]
     blocks += [f"> Caution: {prose(caveat)}" for caveat in caveats(snapshot)]
     blocks.append(_summary(snapshot, contracts) if contracts else NO_CONTRACT)
+    overview = [entry for _, entries in OVERVIEW.by_contract(snapshot) for entry in entries]
+    blocks += _chapter(OVERVIEW.title, [as_grid(OVERVIEW, overview)])
+    notes = (f"**{each.title}.** {each.note}" for each in TABLES.values() if contracts)
+    blocks += _chapter("How to read the tables", [_list(notes)])
     blocks += _chapter("Warnings", [block for each in open_warnings(findings) for block in _warning(each)])
     blocks += _chapter("Other findings", [_other_findings(findings)])
     for contract in contracts:
@@ -66,7 +75,20 @@ def _summary(snapshot: Snapshot, contracts: list[ContractNode]) -> str:
         for contract in contracts
     ]
     totals = f"{plural(len(contracts), 'contract')}, {plural(len(open_warnings(snapshot.findings)), 'open warning')}."
-    return f"{totals}\n\n" + _table(["Contract", "Entry points", "Keys", "Calls", "Upgrade", "Warnings"], rows)
+    headings = ["Contract", "Entry points", "Keys", "Calls", "Upgrade", "Warnings"]
+    return f"{totals} {_commit(snapshot)}\n\n{_table(headings, rows)}"
+
+
+def _commit(snapshot: Snapshot) -> str:
+    """What was reviewed. Only code counts as a change, or writing the report would change the next one."""
+    if (head := snapshot.git.head) is None:
+        return "The code is in no commit."
+    try:
+        changed = sorted(path for path in git.uncommitted(snapshot.project.root) if path.endswith(_CODE))
+    except git.GitError:
+        return f"Commit {code(head)}; git could not say whether the code differs from it."
+    changes = f", **with uncommitted changes** to {some(map(code, changed))}" if changed else ""
+    return f"Commit {code(head)}{changes}."
 
 
 def _warning(finding: Finding) -> Blocks:
@@ -99,16 +121,8 @@ def _contract(snapshot: Snapshot, contract: ContractNode) -> Blocks:
         ]
         for row in authority_table(snapshot, contract.id)
     ]
-    keys = [
-        [
-            code(key_name(key)),
-            key.durability,
-            code(key.value_type) if key.value_type else "",
-            "yes" if is_extended(snapshot, key) else "none seen",
-            ", ".join(code(each.title) for each in ends(links_to(snapshot, key.id, WritesEdge))),
-        ]
-        for key in keys_of(snapshot, [contract])
-    ]
+    tables = (each for each in TABLES.values() if each is not OVERVIEW)
+    grids = {each.title: as_grid(each, each.entries(snapshot, contract)) for each in tables}
     called: list[tuple[str, CallsEdge | AssetNode]] = []
     called += [(possibly(c) + label(c.node), c.edge) for c in links_from(snapshot, contract.id, CallsEdge)]
     called += [(asset.title, asset) for asset in touched(snapshot, [contract], AssetNode)]
@@ -120,9 +134,10 @@ def _contract(snapshot: Snapshot, contract: ContractNode) -> Blocks:
         f"## Contract {prose(label(contract))}",
         f"{_at(contract)}, {prose(upgrade_phrase(contract))}.",
         prose(contract.summary or ""),
+        "" if contract.complete else PARTIAL,
         _table(["Entry point", "Who may call it", "Writes", "Value moved, or upgrade"], entry_points),
-        _table(["Key", "Tier", "Holds", "TTL extended", "Written by"], keys),
         _table(["Calls", "Methods", "Where"], calls),
+        *(f"### {title} of {prose(label(contract))}\n\n{grid}" for title, grid in grids.items() if grid),
     ]
 
 

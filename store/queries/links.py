@@ -97,7 +97,8 @@ def functions_of(snapshot: Snapshot, contract_id: str) -> list[FunctionNode]:
 def touched(snapshot: Snapshot, contracts: Iterable[ContractNode], kind: type[N]) -> list[N]:
     """The keys, assets, events or errors that the contracts' own entry points touch."""
     functions = (function for contract in contracts for function in functions_of(snapshot, contract.id))
-    return ends((link for function in functions for link in links_from(snapshot, function.id)), kind)
+    targets = dict.fromkeys(edge.target for function in functions for edge in snapshot.outgoing(function.id))
+    return only(kind, map(snapshot.nodes.get, targets))
 
 
 def trail(edge: Edge) -> list[tuple[str, int | None]]:

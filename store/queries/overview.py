@@ -1,16 +1,17 @@
 """The whole project on one page, in as much detail as the reader's budget allows."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from ...scanner.model import AssetNode, CallsEdge, ContractNode, DecisionNode, Node, TaskNode, TestsEdge
+from ...scanner.model import AssetNode, CallsEdge, ContractNode, DecisionNode, Node, StorageNode, TaskNode, TestsEdge
 from ..snapshot import Snapshot
 from ..text import plural
 from .authority import authority_table
 from .findings import open_warnings
 from .links import ends, links_from, links_to, touched
-from .lookup import caveats, own_contracts, side_role
+from .lookup import caveats, find_contracts, own_contracts, side_role
 from .statements import of_finding
 from .storage import keys_of
 from .wording import NO_CONTRACT, label, one_line, place, signature, some, upgrade_phrase
@@ -25,9 +26,22 @@ def entry_contracts(snapshot: Snapshot) -> list[ContractNode]:
     return [c for c in own if not any(e.source in ids and e.source != c.id for e in snapshot.incoming(c.id, CallsEdge))]
 
 
+def main_first(snapshot: Snapshot) -> list[ContractNode]:
+    """The largest first, by entry points, keys and calls to and from others; then outside ones, then test support."""
+    keys = Counter(key.contract for key in snapshot.of_kind(StorageNode))
+
+    def rank(contract: ContractNode) -> tuple[bool, bool, int, str]:
+        calls = [*snapshot.outgoing(contract.id, CallsEdge), *snapshot.incoming(contract.id, CallsEdge)]
+        linked = sum(len(call.methods) for call in calls if call.source.startswith("contract:"))
+        size = len(contract.functions) + keys[contract.id] + linked
+        return contract.test_only, contract.external, -size, contract.id
+
+    return sorted(find_contracts(snapshot, None), key=rank)
+
+
 def overview(snapshot: Snapshot, budget: int = 12_000) -> str:
     """Markdown. Every contract is told in less detail before any is left out, and warnings always keep their room."""
-    contracts = own_contracts(snapshot)
+    contracts = [each for each in main_first(snapshot) if not side_role(each)]
     text = ""
     by_names = [(partial(_by_names, most=names), 12) for names in (40, 20, 10)]
     for describe, most in ((_in_full, 25), *by_names, (_in_brief, 8), (_in_a_line, 5), (None, 3)):

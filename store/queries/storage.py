@@ -1,6 +1,7 @@
 """The storage layout: each key, who touches it, and what becomes of it when its time runs out."""
 
-from ...scanner.model import ContractNode, Json, ReadsEdge, StorageNode, TypeNode, WritesEdge, without_none
+from ...base.dates import ledgers_as_time
+from ...scanner.model import ContractNode, Extension, Json, ReadsEdge, StorageNode, TypeNode, WritesEdge, without_none
 from ..snapshot import Snapshot
 from .links import ends, links_to, touched
 from .wording import key_name, place
@@ -34,9 +35,27 @@ def is_extended(snapshot: Snapshot, key: StorageNode) -> bool | None:
     return True if with_instance else key.has_ttl_extension
 
 
+def extensions(snapshot: Snapshot, key: StorageNode) -> list[Extension]:
+    contract = snapshot.get(key.contract, ContractNode)
+    return contract.extensions if contract and key.durability == "instance" else key.extensions
+
+
+def ttl_text(extension: Extension) -> str:
+    return "an unknown TTL" if extension.to is None else ledgers_as_time(extension.to)
+
+
+def extension_text(extension: Extension) -> str:
+    """Such as "31 days, once down to 30 days"."""
+    to, below = extension.to, extension.below
+    when = "" if below is None or below == to else f", once down to {ledgers_as_time(below)}"
+    return ttl_text(extension) + (", in limited steps" if extension.limited else when)
+
+
 def lifetime(snapshot: Snapshot, key: StorageNode) -> str:
     tier = key.durability
     seen = _EXTENDED[is_extended(snapshot, key)]
+    if found := extensions(snapshot, key):
+        seen += f" to {'; or to '.join(map(extension_text, found))}"
     if tier == "temporary":
         return f"{seen}. Once it expires it is gone, and reads as absent"
     archived = "The instance is archived" if tier == "instance" else "It is archived"
@@ -51,6 +70,7 @@ def key_row(snapshot: Snapshot, key: StorageNode) -> Json:
             "key": key_name(key),
             "durability": tier,
             "value_type": key.value_type,
+            "extended_to": [*map(extension_text, extensions(snapshot, key))] or None,
             "can_be_lost": tier == "temporary",
             "source": place(key.path, key.line),
             "read_by": [function.title for function in ends(links_to(snapshot, key.id, ReadsEdge))],

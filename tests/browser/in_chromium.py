@@ -14,8 +14,9 @@ from soroban_memory.app.web.site import Site
 from soroban_memory.scanner.model import ContractNode, Graph, UnknownCall
 from soroban_memory.store.project import Project
 from soroban_memory.store.snapshot import Snapshot
+from support.club import CLUB
 from support.pages import AWKWARD, CONTRACT, KEY, running_ui, sample
-from support.workspaces import workspace, write_files
+from support.workspaces import scan_text, workspace, write_files
 
 expect.set_options(timeout=20_000)
 
@@ -42,7 +43,26 @@ def page(browser):
 
 @pytest.fixture
 def visit(project, page):
-    return lambda graph: page.goto(write(project, "html", personal=True, snapshot=Snapshot(project, graph)).as_uri())
+    def go(graph, fragment="#table=map"):
+        page.goto(write(project, "html", personal=True, snapshot=Snapshot(project, graph)).as_uri() + fragment)
+
+    return go
+
+
+def test_it_opens_on_the_overview_and_a_table_stays_while_its_links_are_read(page, visit):
+    visit(scan_text(CLUB), "")
+    expect(page.locator(".sheet tbody th")).to_contain_text(["Club", "Archive", "AMock (test only)"])
+    page.click(".views >> text=Roles")
+    page.click(".sheet td a >> text=nominate")
+    expect(page.locator(".subject h1")).to_have_text("Club.nominate")
+    expect(page.locator(".sheet")).to_contain_text("take_over: signed by Next")
+    for table, fact in (("Events", "<member: Address>"), ("Errors", "#7 TooSmall"), ("Lifetimes", "120 days")):
+        page.click(f".views >> text={table}")
+        expect(page.locator(".sheet")).to_contain_text(fact)
+    page.click(".sheet .part a >> text=Club")
+    expect(page.locator(".box.function").first).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator(".views [aria-current]")).to_have_text("Lifetimes")
 
 
 def test_the_map_draws_contracts_calls_keys_and_deployments_from_one_file(page, visit):
@@ -119,9 +139,10 @@ def test_search_and_escape_by_keyboard(page, visit):
 def test_awkward_text_stays_text_in_every_view(page, visit, cli):
     assert cli("save", "--title", AWKWARD, "--what", AWKWARD).code == 0
     graph = sample(AWKWARD)
-    visit(graph)
+    visit(graph, "")
     address = page.url
     for view in (
+        "table=lifetimes",
         "tab=memories",
         "tab=findings",
         *(f"open=contract:Payroll&tab=details&node={id}" for id in graph.nodes),
@@ -135,7 +156,7 @@ def test_awkward_text_stays_text_in_every_view(page, visit, cli):
 
 
 def test_an_empty_project_and_a_stale_link(page, visit):
-    visit(Graph())
+    visit(Graph(), "")
     page.goto(f"{page.url}#open=contract:Gone&node=constructor&tab=toString")
     expect(page.locator("#canvas")).to_have_text("No Soroban contract was found in this folder.")
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from textual import events
 from textual.binding import Binding
@@ -170,11 +171,11 @@ def write_memory(project, name, title, what, anchor="", day=1):
     return f"nod_{name}"
 
 
-def till_app(project, graph=None, settings=None):
+def till_app(project, graph=None, settings=None, view="contracts"):
     """With no watcher: a test hands it updates."""
     if not (project.root / LIB).exists():
         write_files(project.root, {LIB: CODE})
-    app = MemoryApp(Snapshot(project, graph or till_graph()), settings or Settings())
+    app = MemoryApp(Snapshot(project, graph or till_graph()), replace(settings or Settings(), view=view))
     app.model.apply(scanned())
     app.model.apply(all_memories(project))
     app.model.apply(review(app.model.snapshot))

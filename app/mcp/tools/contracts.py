@@ -17,6 +17,8 @@ from ....store.queries.storage import is_extended, key_row, keys_of
 from ....store.queries.value import asset_row, error_row, errors_of, may_also_move
 from ....store.queries.wording import NO_CONTRACT, label, some
 from ....store.snapshot import Snapshot
+from ....store.tables.catalog import TABLES
+from ....store.tables.text import as_lines
 from ...pipeline.rescan import scanned
 from .. import shapes
 from ..replies import READ_ONLY, Cursor, clipped, grouped, note, page, paged
@@ -27,9 +29,18 @@ ContractName = Annotated[str | None, Field(description="a contract's name, id or
 
 def register(server: MCPServer, project: Project) -> None:
     @server.tool(annotations=READ_ONLY, structured_output=False)
-    def project_overview(max_chars: Annotated[int, Field(ge=500, le=60_000)] = 12_000) -> str:
-        """Start here: purpose, contracts, who may call them, storage, deployments, tasks and warnings, as Markdown."""
-        return clipped(overview(scanned(project), max_chars), max_chars)
+    def project_overview(
+        max_chars: Annotated[int, Field(ge=500, le=60_000)] = 12_000,
+        table: Literal["calls", "roles", "events", "errors", "lifetimes"] | None = None,
+        contract: str | None = None,
+    ) -> str:
+        """Start here: purpose, contracts, who may call them, storage, deployments, tasks, warnings. Or one table."""
+        snapshot = scanned(project)
+        if not (table or contract):
+            return clipped(overview(snapshot, max_chars), max_chars)
+        contracts = find_contracts(snapshot, contract) if contract else None
+        tables = [TABLES[table]] if table else TABLES.values()
+        return clipped(as_lines(snapshot, tables, contracts, max_chars), max_chars)
 
     @server.tool(annotations=READ_ONLY)
     def list_contracts(contract: ContractName = None, cursor: Cursor = None) -> shapes.Contracts:

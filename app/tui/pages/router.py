@@ -12,6 +12,7 @@ from .memory import memory_page, proposal_page
 from .node import node_page
 from .page import Page
 from .step import site_page, step_page
+from .table import table_page
 
 
 def page_for(model: Model, id: str) -> Page:
@@ -56,6 +57,8 @@ def _page(model: Model, id: str) -> Page | None:
             return kind_page(model, rest)
         case "keys":
             return layout_page(model, rest)
+        case "table":
+            return table_page(model, *rest.split("\t", 2))
         case "proposal":
             return (proposal := model.proposal(id)) and proposal_page(model, proposal)
         case _:

@@ -1,10 +1,11 @@
 """The views in the order of their tabs, and which of them lists what."""
 
 from ..model import Model
-from . import changes, contracts, findings, memories, others, steps, storage
+from . import changes, contracts, findings, memories, others, overview, steps, storage
 from .view import View
 
-VIEWS = {module.VIEW.id: module.VIEW for module in (contracts, storage, findings, memories, changes, others)}
+_TABS = overview, contracts, storage, findings, memories, changes, others
+VIEWS = {module.VIEW.id: module.VIEW for module in _TABS}
 
 
 def view_named(view_id: str) -> View:

@@ -21,7 +21,7 @@ from .declarations import declaration_node, kind_of
 from .edges import Edges
 from .events import add_events
 from .functions import describe_function
-from .storage import add_storage
+from .storage import add_storage, extensions_of
 
 
 def add_contract(graph: Graph, contract: Contract, gates: Gates, crate: LoadedCrate, test_only: bool) -> None:
@@ -63,6 +63,7 @@ def _describe_contract(node: ContractNode, contract: Contract, crate: LoadedCrat
     node.complete = contract.is_seen_whole
     unless_seen = False if contract.is_seen_whole else None
     node.extends_instance = None in contract.extenders or unless_seen
+    node.extensions = extensions_of(contract, None)
     node.shares_wasm_with = [each.node.id for each in others]
     node.sdk_version = crate.manifest.sdk_version
     node.test_only = test_only

@@ -8,7 +8,7 @@ from ...flow.sources import general, is_calculated, options
 from ...flow.steps import Emit
 from ...flow.terms import Const, Items, Record, Tagged, Term, is_a
 from ...model import EmitsEdge, EventNode, Graph, source
-from ...rust.items import Struct, Variant
+from ...rust.items import Enum, Struct, Variant
 from ...rust.types import member_types
 from ..contract import Entry
 from ..directory import item_id
@@ -97,7 +97,14 @@ class _Words:
         name = (
             held[0][0] if held else _literal(plain) or ("" if is_calculated(plain) else self._contract.describe(plain))
         )
-        return ": ".join(str(each) for each in (name, value.type) if each) or "computed"
+        return ": ".join(str(each) for each in (name, _type_of(value)) if each) or "computed"
+
+
+def _type_of(value: Term) -> object:
+    """A cast keeps a variant as it is, though only as a number can one that is no contract type be published."""
+    enum = value.type and value.type.head
+    is_cast = isinstance(enum, Enum) and not (enum.attribute("contracttype") or enum.attribute("contracterror"))
+    return "u32" if is_cast and all(map(_is_numbered, sides_of(value))) else value.type
 
 
 def _is_a_list(term: Term) -> bool:

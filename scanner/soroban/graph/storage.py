@@ -2,12 +2,16 @@
 
 from collections import Counter
 
+from ....base.data import grouped
+from ...flow.arithmetic import number_of
 from ...flow.effects import Effect
+from ...flow.sources import general, options, sources
 from ...flow.steps import Extend, Read, Step, Write
-from ...flow.terms import Const, Slot
+from ...flow.terms import Const, Slot, Term
 from ...model import (
     AccessEdge,
     ExtendsEdge,
+    Extension,
     Graph,
     ReadsEdge,
     StorageNode,
@@ -81,7 +85,37 @@ def _key_node(contract: Contract, key: Key, used: Uses) -> StorageNode:
         complete=contract.is_seen_whole,
         has_ttl_extension=bool(extenders) or (False if contract.is_seen_whole else None),
         extended_by=[] if key.tier == "instance" else sorted(entry.node.id for entry in extenders),
+        extensions=[] if key.tier == "instance" else extensions_of(contract, key),
     )
+
+
+def extensions_of(contract: Contract, key: Key | None) -> list[Extension]:
+    """The longest first. None stands for the instance."""
+    made = [
+        (entry.node.id, each)
+        for entry in contract.extenders.get(key, ())
+        for each in entry.of(Extend)
+        if (each.step.slot and contract.key(each.step.slot)) == key
+    ]
+    # A helper that runs very often loses its arguments. Its line is then known by its exact runs.
+    exact = {(id, each.site) for id, each in made if number_of(each.step.high) is not None}
+    kept = [(id, each.step) for id, each in made if (id, each.site) not in exact or not _is_lost(each.step.high)]
+    found = grouped((amounts, id) for id, extend in kept for amounts in _amounts(extend))
+    return [
+        Extension(to=to, below=below, limited=limited, by=sorted(set(found[to, below, limited])))
+        for to, below, limited in sorted(found, key=lambda each: (-(each[0] or 0), -(each[1] or 0), each[2]))
+    ]
+
+
+def _is_lost(ledgers: Term) -> bool:
+    return number_of(ledgers) is None and not sources(ledgers)
+
+
+def _amounts(extend: Extend) -> list[tuple[int | None, int | None, bool]]:
+    """Where the target is one of several, which threshold goes with which is not kept."""
+    below = None if extend.target else number_of(general(extend.low))
+    targets = options(general(extend.target or extend.high))
+    return [(number_of(each), below, extend.target is not None) for each in targets]
 
 
 def _spellings(used: Uses) -> list[str]:

@@ -1,7 +1,7 @@
 // The page's data and state, and helpers that build elements. Text only ever enters as text nodes.
 
 const data = {}; // drawing, details and their versions
-const state = { open: null, node: null, finding: null, tab: "findings", view: null }; // kept in the URL's fragment
+const state = { open: null, node: null, finding: null, tab: "findings", view: null, table: null }; // kept in the URL's fragment
 
 const byId = (id) => document.getElementById(id);
 const nodeOf = (id) => (Object.hasOwn(data.details.nodes, id) ? data.details.nodes[id] : null);

@@ -24,6 +24,7 @@ function draw() {
   const canvas = byId("canvas");
   const { scrollLeft, scrollTop } = canvas;
   if (state.open) drawInside(state.open);
+  else if (tableShown()) drawTable(tableShown());
   else drawMap();
   canvas.scrollTo(scrollLeft, scrollTop);
   spotlight(state.node);
@@ -40,7 +41,7 @@ function follow() {
   drawHeader();
   draw();
   drawSide();
-  if (state.open !== before.open || state.view !== before.view) byId("canvas").scrollTo(0, 0);
+  if (state.open !== before.open || state.view !== before.view || state.table !== before.table) byId("canvas").scrollTo(0, 0);
   if (state.tab !== before.tab || (state.tab === "details" && state.node !== before.node)) byId("panel").scrollTo(0, 0);
   if (state.node !== before.node || state.finding !== before.finding) {
     for (const each of document.querySelectorAll(".selected")) each.scrollIntoView({ block: "nearest", inline: "nearest" });

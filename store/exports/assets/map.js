@@ -51,7 +51,7 @@ function drawMap() {
     h("button", { title, "aria-label": title, onclick: () => ((zoom = value), draw()) }, text);
   put(
     "bar",
-    h("div.crumbs", null, h("strong", null, "Contracts"), h("span.hint", null, "Open a contract to see inside it")),
+    tableSwitch(),
     h(
       "div.switch",
       null,
@@ -75,6 +75,6 @@ function drawMap() {
     ),
   );
   fitTitles();
-  const possible = calls.some((call) => call.possible) && sample("plain possible", "may call: several implement the trait");
-  put("legend", sample("plain", "calls"), possible, h("span", null, warningBadge(1), "open warnings"));
+  const possible = calls.some((call) => call.possible) && sample("plain possible", "may call");
+  put("legend", sample("plain", "calls"), possible, h("span", null, warningBadge(1), "open warnings"), h("span.hint", null, "Open a contract to see inside it."));
 }

@@ -28,7 +28,7 @@ def test_the_report_has_findings_authority_storage_and_deployments(project):
     assert "| Payroll | 1 | 1 | Treasury | not upgradeable | 1 |" in lines
     assert "Anyone can set the token. Pays people `payroll/src/lib.rs:20`" in lines
     assert "| `set_token()` | Anyone may call it | `DataKey::Token` |  |" in lines
-    assert "| `DataKey::Token` | instance | `Pays people` | none seen | `set_token` |" in lines
+    assert "| `DataKey::Token` | instance | `Pays people` | never extended |  | `set_token` |" in lines
     assert "| Payroll | testnet | `CABC` | unknown |" in lines
 
 

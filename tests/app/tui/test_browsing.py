@@ -125,7 +125,7 @@ async def test_the_palette_finds_memories_by_their_words_and_runs_actions(projec
 
 async def test_the_mouse_picks_tabs_rows_and_links(project):
     async with run_app(till_app(project)) as tui:
-        await tui.pilot.click("#tabs", offset=(20, 0))
+        await tui.pilot.click("#tabs", offset=(35, 0))
         await tui.press()
         await tui.pilot.click("#list", offset=(10, 3))
         await tui.press()
@@ -266,7 +266,7 @@ def test_the_exported_opening_screen_is_repeatable_and_leaves_personal_memories_
     for name in ("Till", "Prices"):
         write_memory(project, name, "For my eyes", "Nobody else needs this.", f"contract:{name}")
     first, again, personal = (screen_text(project, personal=each) for each in (False, False, True))
-    assert first == again and "scanned" not in first and "For my eyes" not in first and "For my eyes" in personal
+    assert first == again and "scanned" not in first and "Memories 0" in first and "Memories 2" in personal
 
 
 async def test_keys_wait_for_a_slow_action_and_ctrl_c_does_not(project, monkeypatch):

@@ -39,7 +39,7 @@ def warned(tui):
 
 
 async def test_adding_the_missing_check_and_saving_updates_the_screen(demo):
-    async with run_app(live_app(demo, Settings())) as tui:
+    async with run_app(live_app(demo, Settings(view="contracts"))) as tui:
         await tui.wait_for_text("LIVE")
         await tui.press(*":set_pay_token", "enter")
         count = len(tui.app.model.snapshot.findings)
@@ -63,7 +63,7 @@ def _in_vault(project):
 
 
 async def test_a_file_that_does_not_parse_never_makes_its_finding_look_fixed(demo):
-    async with run_app(live_app(demo, Settings())) as tui:
+    async with run_app(live_app(demo, Settings(view="contracts"))) as tui:
         await tui.wait_for_text("LIVE")
         edit(demo, SETTER, f"{SETTER} let ( = ")
         await tui.wait_for_text("STALE  lib.rs does not parse")
@@ -76,7 +76,7 @@ async def test_a_file_that_does_not_parse_never_makes_its_finding_look_fixed(dem
 
 async def test_a_memory_that_an_agent_saves_appears_and_is_flagged_when_its_code_changes(demo):
     words = {"title": "Any caller can swap the token", "what": "Seen on testnet.", "anchors": ["Payroll.set_pay_token"]}
-    async with run_app(live_app(demo, Settings())) as tui:
+    async with run_app(live_app(demo, Settings(view="contracts"))) as tui:
         await tui.press("4")
         await tui.wait_for_text("No memories yet")
         await tui.wait_for_text("LIVE")
@@ -88,7 +88,7 @@ async def test_a_memory_that_an_agent_saves_appears_and_is_flagged_when_its_code
 
 
 async def test_a_renamed_key_shows_as_a_broken_upgrade_and_the_cursor_follows_a_renamed_function(demo):
-    async with run_app(live_app(demo, Settings())) as tui:
+    async with run_app(live_app(demo, Settings(view="contracts"))) as tui:
         await tui.wait_for_text("LIVE")
         await tui.press(*":salary_of", "enter")
         edit(demo, "fn salary_of", "fn wage_of", "contracts/registry/src/lib.rs")
@@ -109,7 +109,7 @@ async def test_the_chain_is_read_only_on_its_key(project, cli, monkeypatch):
         monkeypatch.setenv("STELLAR_RPC_URL", server.url)
         server.deploy(contract_id("till"), till_wasm(item="u64"))
         assert cli("deployment", "add", contract_id("till"), "--network", "testnet", "--contract", "Till").code == 0
-        async with run_app(live_app(project, Settings())) as tui:
+        async with run_app(live_app(project, Settings(view="contracts"))) as tui:
             await tui.wait_for_text("LIVE")
             await tui.press("6")
             assert "not-checked" in tui.screen and server.methods == []

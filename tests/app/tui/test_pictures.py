@@ -16,6 +16,8 @@ from support.tui import LIB, NARROW, PAY, SET_TOKEN, WIDE, Driver, scanned, till
 
 SIZES = pytest.mark.parametrize("size", [WIDE, NARROW], ids=["120x36", "80x24"])
 SCREENS = {
+    "overview": "0",
+    "roles": "0 j j j l j j",
     "contracts": "",
     "function": "j l",
     "storage": "2 G",

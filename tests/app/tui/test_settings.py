@@ -38,6 +38,7 @@ def test_a_key_given_to_another_action_leaves_its_old_one(encoding):
     [
         ("theme = ", "Invalid value"),
         ('theme = "pink"', "dark, light, terminal"),
+        ('view = "sea"', "overview, contracts"),
         ('colour = "dark"', "no setting `colour`"),
         ('mouse = "no"', "true or false"),
         ('keys = "j"', "must be a table"),

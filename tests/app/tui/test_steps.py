@@ -25,7 +25,7 @@ async def select(tui, node_id):
 
 @pytest.mark.parametrize("size", [WIDE, NARROW])
 async def test_the_steps_fold_and_the_source_follows_the_cursor(demo, size):
-    async with run_app(live_app(demo, Settings()), size) as tui:
+    async with run_app(live_app(demo, Settings(view="contracts")), size) as tui:
         await select(tui, "function:Payroll.pay")
         await tui.press("enter")
         await tui.wait_for_text(GUARD)
@@ -46,7 +46,7 @@ async def test_the_steps_fold_and_the_source_follows_the_cursor(demo, size):
 
 
 async def test_a_save_changes_the_step_under_the_cursor_and_keeps_the_cursor(demo):
-    async with run_app(live_app(demo, Settings())) as tui:
+    async with run_app(live_app(demo, Settings(view="contracts"))) as tui:
         await select(tui, "function:Payroll.pay")
         await tui.wait_for_text(GUARD)
         await tui.press("enter", "j")
@@ -57,7 +57,7 @@ async def test_a_save_changes_the_step_under_the_cursor_and_keeps_the_cursor(dem
 
 
 async def test_an_error_shows_its_conditions_and_a_key_its_writes(demo):
-    async with run_app(live_app(demo, Settings())) as tui:
+    async with run_app(live_app(demo, Settings(view="contracts"))) as tui:
         await select(tui, "error:payroll.PayrollError")
         await tui.wait_for_text("AlreadyPaid in Payroll.pay, step 2")
         await select(tui, "storage:Treasury.persistent.DataKey::Spent")

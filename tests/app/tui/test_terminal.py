@@ -30,7 +30,8 @@ def test_the_bare_command_scans_opens_exports_and_quits(tmp_path):
 
     with subprocess.Popen(command, env=screen, start_new_session=True, **streams) as process:
         try:
-            after(b"", b"set_pay_token")
+            after(b"", b"Who calls and trusts whom")
+            after(b"1", b"set_pay_token")
             after(b"3xt", b"Wrote stellar-memory-screen.txt")
             after(b"q", b"\x1b[?1049l")  # the terminal's own screen is back
             assert process.wait(TIMEOUT) == 0
