@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .analysis.analyser import Analyser
+from .analysis.refresh import digest_of, holds
 from .cache import Cache
 from .flow.digests import digest
 from .flow.interpreter.machine import Machine
@@ -16,6 +17,7 @@ from .rust.sources import Sources
 from .rust.types import Type
 from .soroban.directory import Directory, crate_labels
 from .soroban.exports import Declared, declared_contracts
+from .soroban.results import Listed, Survey
 from .soroban.sdk.host import SorobanHost
 from .workspace.cargo import read_crates
 from .workspace.tree import SourceTree
@@ -28,6 +30,7 @@ class Behaviour:
     parameters: list[Param]
     summary: Summary
     directory: Directory
+    machine: Machine
 
     def callees(self, call: Invoke) -> list[tuple[str, str]]:
         """The functions of this project's contracts that a call may reach: the name to show, and the id."""
@@ -56,44 +59,59 @@ class Behaviour:
         return found
 
 
-class _Behaviours(Mapping[str, Behaviour]):
+class Behaviours(Mapping[str, Behaviour]):
     def __init__(self, tree: SourceTree, cache: Cache) -> None:
-        crates = with_released_features(tree, read_crates(tree, cache)[0])
-        analyser = Analyser(Sources(tree, cache), crates)
+        self.crates = crates = with_released_features(tree, read_crates(tree, cache)[0])
+        self.sources = Sources(tree, cache)
+        self._analyser, manifests = Analyser(self.sources, crates), digest_of(list(crates.values()))
         folders = [folder for folder, crate in crates.items() if crate.root_file and not crate.is_proc_macro]
-        surveys = {folder: analyser.survey(crates[folder], "") for folder in folders}
-        listed = [contract for survey in surveys.values() for contract in survey.contracts]
+        self.surveys: dict[str, Survey] = {}
+        for folder in folders:
+            kept: Survey = cache.get(f"survey {folder}")
+            is_current = holds(self.sources, kept, manifests)
+            self.surveys[folder] = kept if is_current else self._analyser.survey(crates[folder], manifests)
+        listed = [contract for survey in self.surveys.values() for contract in survey.contracts]
         wasm_names = {crates[folder].name.replace("-", "_"): folder for folder in folders}
         self._directory = Directory(listed, crate_labels(crates), wasm_names)
-        self._exports: dict[str, tuple[Declared, str]] = {}
+        self.contracts: dict[str, Listed] = {  # by the id of each of their functions
+            f"function:{self._directory.label(each.folder, each.name)}.{name}": each
+            for each in listed
+            for name in each.functions
+        }
         self._machines: dict[object, Machine] = {}
+        self._declared: dict[tuple[str, int], list[Declared]] = {}
         self._found: dict[str, Behaviour] = {}
-        for folder, survey in surveys.items():
-            for build in survey.builds if survey.contracts else ():
-                for declared in declared_contracts(analyser.program.load(crates[folder], build)):
-                    label = self._directory.label(folder, declared.struct.name)
-                    for name in declared.exports:
-                        self._exports.setdefault(f"function:{label}.{name}", (declared, name))
 
     def __getitem__(self, function_id: str) -> Behaviour:
         if function_id not in self._found:
-            declared, name = self._exports[function_id]
+            name = function_id.rpartition(".")[2]
+            declared = self._first_build_with(self.contracts[function_id], name)
             export, crate = declared.exports[name], declared.struct.module.crate
             machine = self._machines.get(crate) or self._machines.setdefault(crate, Machine(crate, SorobanHost()))
             summary, parameters = machine.run_entry(export.function, {"Self": Type(declared.struct)})
-            self._found[function_id] = Behaviour(function_id, export.site, parameters, summary, self._directory)
+            found = Behaviour(function_id, export.site, parameters, summary, self._directory, machine)
+            self._found[function_id] = found
         return self._found[function_id]
 
+    def _first_build_with(self, contract: Listed, function: str) -> Declared:
+        for at, build in enumerate(self.surveys[contract.folder].builds):
+            if (key := (contract.folder, at)) not in self._declared:
+                self._declared[key] = declared_contracts(self._analyser.program.load(self.crates[key[0]], build))
+            for each in self._declared[key]:
+                if each.struct.name == contract.name and function in each.exports:
+                    return each
+        raise KeyError(function)
+
     def __contains__(self, function_id: object) -> bool:
-        return function_id in self._exports
+        return function_id in self.contracts
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._exports)
+        return iter(self.contracts)
 
     def __len__(self) -> int:
-        return len(self._exports)
+        return len(self.contracts)
 
 
-def behaviours(tree: SourceTree, cache: Cache | None = None) -> Mapping[str, Behaviour]:
+def behaviours(tree: SourceTree, cache: Cache | None = None) -> Behaviours:
     """By the function's id, in the first build that has it. Each is followed when it is first looked up."""
-    return _Behaviours(tree, cache or Cache())
+    return Behaviours(tree, cache or Cache())

@@ -28,6 +28,17 @@ class Cache:
             write_cache(_file(self._folder, name), pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
 
 
+class Borrowed(Cache):
+    """For another version of the sources: it uses what still holds of a cache, and leaves that cache as it is."""
+
+    def __init__(self, lender: Cache) -> None:
+        super().__init__()
+        self._lender = lender
+
+    def get(self, name: str) -> Any:
+        return self._lender.get(name)
+
+
 @lru_cache(maxsize=2)
 def _in_memory(_folder: Path) -> dict[str, Any]:
     """Values that are not worth pickling. They help long-running processes: the watcher and the MCP server."""

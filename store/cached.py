@@ -2,6 +2,7 @@
 
 import marshal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,11 @@ def load(project: Project, name: str) -> Any:
 
 def save(project: Project, name: str, value: Any) -> None:
     write_cache(_file(project, name), marshal.dumps(value))
+
+
+def remove(project: Project, name: str) -> None:
+    with suppress(OSError):
+        _file(project, name).unlink()
 
 
 def _file(project: Project, name: str) -> Path:

@@ -4,7 +4,7 @@ from ...base import git
 from ...scanner.model import DeploymentNode, Graph, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
 from ...scanner.rules.compare import compare
-from ...scanner.workspace.commit import CommitTree, UnknownRef
+from ...scanner.workspace.commit import CommitTree, UnknownRef, commit_of
 from ...scanner.workspace.disk import DiskTree
 from ...store import cached
 from ...store.errors import Misuse
@@ -53,11 +53,9 @@ def graph_at(project: Project, ref: str) -> Graph:
     from ...scanner.scan import scan
 
     try:
-        tree = CommitTree(project.root, ref)
-        if prefix + tree.commit in graphs:
-            return PackedGraph(graphs[prefix + tree.commit]).whole()
-        if (place := _former_place(project, tree.commit)) is not None:
-            tree = CommitTree(project.root, tree.commit, place)
+        if prefix + (commit := commit_of(project.root, ref)) in graphs:
+            return PackedGraph(graphs[prefix + commit]).whole()
+        tree = tree_at(project, commit)
         graph = scan(tree, name)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
@@ -74,6 +72,11 @@ def graph_at(project: Project, ref: str) -> Graph:
     newest = [*graphs.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
     cached.save(project, "baselines", dict(newest))
     return graph
+
+
+def tree_at(project: Project, ref: str) -> CommitTree:
+    commit = commit_of(project.root, ref)
+    return CommitTree(project.root, commit, _former_place(project, commit))
 
 
 def _former_place(project: Project, commit: str) -> str | None:

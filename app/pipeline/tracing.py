@@ -46,22 +46,29 @@ def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
         kept: dict[str, tuple[str, Trace | None] | None] = {id: cache.get(f"trace {id}") for id in ids}
         found = {id: entry[1] for id, entry in kept.items() if entry and entry[0] == key}
         if missing := [id for id in kept if id not in found]:
-            for id, trace in _follow(project, tree, key, missing).items():
+            for id, trace in _follow(project, tree, missing).items():
                 found[id] = trace
                 cache.put(f"trace {id}", (key, trace))
     return {id: trace for id in kept if (trace := found[id])}
 
 
-def _follow(project: Project, tree: DiskTree, key: str, ids: list[str]) -> dict[str, Trace | None]:
+def followed(project: Project, tree: DiskTree) -> "Mapping[str, Behaviour]":
+    """The caller holds `building`."""
     from ...scanner.behaviour import behaviours
+
+    global _latest
+    key = f"{project.root} {sources_key(tree)}"
+    if not _latest or _latest[0] != key:
+        _latest = key, behaviours(tree, scanner_cache(project))
+    return _latest[1]
+
+
+def _follow(project: Project, tree: DiskTree, ids: list[str]) -> dict[str, Trace | None]:
     from ...scanner.parallel import map_in_parallel
     from ...scanner.stack import with_room
     from ...scanner.trace.render import render
 
-    global _latest
-    if not _latest or _latest[0] != key:
-        _latest = key, behaviours(tree, scanner_cache(project))
-    known, keys = _latest[1], current(project).of_kind(StorageNode)
+    known, keys = followed(project, tree), current(project).of_kind(StorageNode)
 
     def render_all(some: list[str]) -> dict[str, Trace | None]:
         return with_room(lambda: {id: render(id, known, keys) if id in known else None for id in some})

@@ -29,7 +29,7 @@ def refresh(
 ) -> Results:
     """Only the results that are new. They are kept for the next scan, too."""
     crates = with_released_features(tree, crates)
-    sources, manifests, fresh = Sources(tree, cache, additions), _digest(list(crates.values())), Results({}, {})
+    sources, manifests, fresh = Sources(tree, cache, additions), digest_of(list(crates.values())), Results({}, {})
 
     @once
     def analyser():
@@ -37,14 +37,9 @@ def refresh(
 
         return Analyser(sources, crates)
 
-    def holds(result: Survey | Facts | None, context: str) -> bool:
-        if result is None or result.context != context:
-            return False
-        return all(_is_unchanged(sources, path, mark) for path, mark in result.files.items())
-
     sources.prepare(_likely_modules(tree, [crates[folder] for folder in folders if folder not in kept.surveys]))
     for done, folder in enumerate(folders):
-        if not holds(kept.surveys.get(folder), manifests):
+        if not holds(sources, kept.surveys.get(folder), manifests):
             report("Reading crates", done, len(folders))
             fresh.surveys[folder] = analyser().survey(crates[folder], manifests)
             cache.put(f"survey {folder}", fresh.surveys[folder])
@@ -52,7 +47,7 @@ def refresh(
 
     listed = [contract for survey in surveys.values() for contract in survey.contracts]
     wasm_names = {crates[folder].name.replace("-", "_"): folder for folder in folders}
-    directory, context = Directory(listed, crate_labels(crates), wasm_names), _digest((listed, manifests))
+    directory, context = Directory(listed, crate_labels(crates), wasm_names), digest_of((listed, manifests))
 
     def compute(folder: str) -> Facts:
         found = analyser().facts(crates[folder], surveys[folder].builds, directory, context)
@@ -63,13 +58,19 @@ def refresh(
     stale = [
         folder
         for folder, survey in surveys.items()
-        if survey.contracts and (folder in fresh.surveys or not holds(kept.facts.get(folder), context))
+        if survey.contracts and (folder in fresh.surveys or not holds(sources, kept.facts.get(folder), context))
     ]
     stale.sort(key=lambda folder: (-_weight(tree, surveys[folder], folder), folder))
     for done, (folder, found) in enumerate(map_in_parallel(compute, stale), 1):
         report("Following effects", done, len(stale))
         fresh.facts[folder] = found
     return fresh
+
+
+def holds(sources: Sources, result: Survey | Facts | None, context: str) -> bool:
+    if result is None or result.context != context:
+        return False
+    return all(_is_unchanged(sources, path, mark) for path, mark in result.files.items())
 
 
 def _likely_modules(tree: SourceTree, crates: list[Crate]) -> list[str]:
@@ -96,5 +97,5 @@ def _weight(tree: SourceTree, survey: Survey, folder: str) -> int:
     return own + 1_000 * sum(len(each.functions) for each in survey.contracts)
 
 
-def _digest(value: object) -> str:
+def digest_of(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()

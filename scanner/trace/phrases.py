@@ -86,6 +86,10 @@ class Phrases:
         """As the subject of a step, where there is more room."""
         return self._named(term, LONG)
 
+    def spelt_out(self, term: Term) -> Phrase:
+        """By what it is made of, though the source has a name for it."""
+        return self._spell(bare(term))
+
     def listed(self, terms: Iterable[Term]) -> str:
         shown = [term for term in terms if not _is_handle(term)]
         more = [f"and {len(shown) - MOST_ELEMENTS} more"] if len(shown) > MOST_ELEMENTS else []

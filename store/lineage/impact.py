@@ -32,6 +32,7 @@ from ..queries.lookup import caveats
 from ..queries.tests import Test, tests_of
 from ..queries.wording import key_name, short_id, some
 from ..snapshot import Snapshot
+from .behaviour import Review
 from .change import Change, binds
 from .history import anchored_to, briefs
 from .subject import Subject
@@ -46,6 +47,7 @@ class Impact:
 
     base: str
     files: list[str]
+    behaviour: Review = field(default_factory=Review)
     entry_points: list[Json] = field(default_factory=list[Json])
     callers: list[Json] = field(default_factory=list[Json])
     declarations: list[Json] = field(default_factory=list[Json])
@@ -64,12 +66,12 @@ class Impact:
         return list(dict.fromkeys(row["contract"] for row in self.entry_points))
 
     def to_json(self) -> Json:
-        return {**vars(self), "contracts": self.contracts}
+        return {**vars(self), "behaviour": self.behaviour.to_json(), "contracts": self.contracts}
 
 
-def assess(change: Change, memories: Memories, breakages: list[Finding]) -> Impact:
+def assess(change: Change, memories: Memories, breakages: list[Finding], behaviour: Review) -> Impact:
     """`breakages` are what an upgrade across the change would break."""
-    after, found = change.after, Impact(change.base, change.files)
+    after, found = change.after, Impact(change.base, change.files, behaviour)
     found.entry_points = [_entry_point(change, each) for each in change.entry_points]
     # Only callers that are still there, through calls of either side: one to a removed function is now broken.
     calling = reached(change.entry_points, _callers(after, change.before).get)
@@ -84,7 +86,7 @@ def assess(change: Change, memories: Memories, breakages: list[Finding]) -> Impa
         if node.contract in contracts
     ]
     found.features = [_feature(change, feature) for feature in change.features]
-    findings = {each.id: each for each in [*breakages, *change.new_findings]}
+    findings = {each.id: each for each in [*behaviour.findings, *breakages, *change.new_findings]}
     found.new_findings = [finding.to_json() for finding in ranked(findings.values())]
     found.tests = _tests(change, list(calling))
     live = [row["id"] for row in found.entry_points if row["change"] != "removed" and not row.get("testOnly")]
@@ -96,6 +98,8 @@ def assess(change: Change, memories: Memories, breakages: list[Finding]) -> Impa
         found.memories = briefs(memories, (memory for memory in known if memory.state != "promoted"))
         found.rules += briefs(memories, (each for each in known if each.state == "promoted" and each not in binding))
     found.notes = [*caveats(after), *_unknowns(change)]
+    if unread := behaviour.comparison.unread:
+        found.notes.append(f"Behaviour was not compared where it rests on {some(unread)}, which could not be read.")
     return found
 
 

@@ -32,16 +32,18 @@ def headline(impact: Impact) -> str:
     if not impact.files and not impact.entry_points:
         return f"Nothing has changed{since}." if since else "No entry point is affected."
     files = f"{plural(len(impact.files), 'file')} changed{since}" if since else "A change to this"
-    if not impact.entry_points:
+    if not (impact.entry_points or impact.behaviour.comparison.changes):
         return f"{files}: no entry point is affected."
     reach = f"{plural(len(impact.entry_points), 'entry point')} of {plural(len(impact.contracts), 'contract')}"
     warnings = sum(each["severity"] == "warn" and "accepted" not in each for each in impact.new_findings)
-    return f"{files}: {reach} affected" + (f", {plural(warnings, 'new warning')}." if warnings else ".")
+    affected = f"{files}: {reach} affected" + (f", {plural(warnings, 'new warning')}." if warnings else ".")
+    return f"{impact.behaviour.headline()} {affected}" if impact.behaviour.comparison.changes else affected
 
 
 def sections(impact: Impact) -> list[Section]:
+    told = {each.id for each in impact.behaviour.findings}
     found = {
-        "New findings": [_finding(each) for each in impact.new_findings],
+        "New findings": [_finding(each) for each in impact.new_findings if each["id"] not in told],
         "Who may call": [_authority(row) for row in impact.entry_points if "authority" in row],
         "Features": [_feature(row) for row in impact.features],
         "Entry points": [_entry_points(name, rows) for name, rows in _grouped(impact.entry_points).items()],
@@ -62,6 +64,8 @@ def sections(impact: Impact) -> list[Section]:
 
 def markdown(impact: Impact) -> str:
     lines = ["## Impact", "", headline(impact) + (" This may be incomplete: see the end." if impact.notes else "")]
+    if changes := impact.behaviour.markdown():
+        lines += ["", "### What behaves differently", "", *changes]
     for section in sections(impact):
         shown = section.facts[: _CUT_AFTER.get(section.title)]
         lines += ["", f"### {section.title}", ""]

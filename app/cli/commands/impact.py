@@ -26,8 +26,8 @@ from ..output import show_result, tell
 def impact_command(cwd: str | None, ref: str | None, of: str | None, personal: bool, as_json: bool) -> None:
     """Say what a change affects, as Markdown for a pull request.
 
-    Entry points, calling contracts, keys, deployments and features; the rules and memories that apply; new findings;
-    and the tests to run first.
+    What behaves differently, lost protections first; entry points, calling contracts, keys, deployments and features;
+    the rules and memories that apply; new findings; and the tests to run first.
     """
     if of is not None and ref:
         raise Misuse("Give either REF or --of NAME.")

@@ -27,8 +27,8 @@ def register(server: MCPServer, project: Project) -> None:
         of: Annotated[str | None, Field(description="Before an edit: a function, helper, type or file")] = None,
         page: int = 1,
     ) -> str:
-        """What a diff, or an edit yet to be made, affects: entry points, calling contracts, keys, deployments and \
-features; the rules and memories that apply; new findings; and the tests to run first."""
+        """What a diff, or an edit yet to be made, affects: what behaves differently, lost protections first; entry \
+points, callers, keys, deployments, features; rules and memories that apply; new findings; tests to run first."""
         if ref and of:
             raise Misuse("Give either ref or of.")
         return page_of(markdown(impact_of_editing(project, of) if of else impact_of(project, ref or "HEAD")), page)

@@ -7,12 +7,14 @@ from ....scanner.chain.versions import upgrades
 from ....scanner.coverage import Coverage, coverage, unseen_finding_id
 from ....scanner.model import ContractNode, DeploymentNode, Finding, Graph, Json, Node, Problem
 from ....store.errors import Failure
+from ....store.lineage.behaviour import Review
 from ....store.project import Project
 from ....store.queries.deployments import nothing_compared
 from ....store.queries.findings import Gate, as_new, known_ids, ranked
 from ....store.snapshot import Snapshot
 from ....store.text import plural
 from ...pipeline.rescan import scanned
+from ..lineage.behaviour import review
 from ..lineage.diff import upgrade_base
 from ..upgrades import broken_since
 
@@ -57,6 +59,7 @@ class Report:
     failing: list[Finding] = field(default_factory=list[Finding])
     other: list[Finding] = field(default_factory=list[Finding])
     known: set[str] = field(default_factory=set[str])  # ids that `against` had already
+    behaviour: Review = field(default_factory=Review)  # since `base`
     judged: Judged | None = None
     compared_upgrade: bool = False
     obstacle: Failure | None = None  # why it could not check
@@ -76,6 +79,7 @@ class Report:
             "failing": [listed(finding) for finding in self.failing],
             "other": [listed(finding) for finding in self.other],
             **({"against": self.against, "base": self.base} if self.against else {}),
+            **({"behaviour": self.behaviour.to_json()} if self.against else {}),
             **({"coverage": self.judged.to_json()} if self.judged else {}),
             "problems": [problem.to_json() for problem in self.problems],
             **(self.obstacle.to_json() if self.obstacle else {}),
@@ -90,7 +94,8 @@ def check(project: Project, gate: Gate, against: str | None = None) -> Report:
     if against:
         report.base = upgrade_base(project.root, against)
         before, changes = broken_since(snapshot, report.base, against)
-        findings = {finding.id: finding for finding in changes} | findings
+        report.behaviour = review(project, report.base)
+        findings = {finding.id: finding for finding in [*changes, *report.behaviour.findings]} | findings
         report.known = known_ids(before.findings, findings.values())
         findings |= {id: as_new(each, before.findings) for id, each in findings.items() if id not in report.known}
     for finding in ranked(findings.values()):

@@ -23,6 +23,9 @@ def report_text(report: Report) -> str:
     ):
         if findings:
             blocks.append("\n".join([f"{title} ({len(findings)})", *map(_brief, findings)]))
+    if passing := report.behaviour.passing:
+        lines = [f"  {place(*cause.edit)}: {cause.summary}" for cause in passing]
+        blocks.append("\n".join([f"Other changes in behaviour ({len(passing)})", *lines]))
     if notes and not show_notes:
         blocks.append(f"{plural(len(notes), 'note')} not shown: --all or --json lists them.")
     return "\n\n".join([*blocks, "\n".join([*_extent(report), _verdict(report)])])

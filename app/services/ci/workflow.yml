@@ -46,6 +46,7 @@ jobs:
         continue-on-error: true
         run: |
           stellar-memory --cwd "$PROJECT" check --against "$BASE" --format sarif > "$RUNNER_TEMP/findings.sarif" || true
+          stellar-memory --cwd "$PROJECT" impact "$BASE" >> "$GITHUB_STEP_SUMMARY" || true
           stellar-memory --cwd "$PROJECT" resume | sed 's/^/    /' >> "$GITHUB_STEP_SUMMARY"
       - name: Show the findings beside the code
         if: ${{ !cancelled() }}

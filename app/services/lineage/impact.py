@@ -3,12 +3,14 @@
 from ....scanner.rules.compare import compare
 from ....store.accepted import mark_accepted
 from ....store.errors import NotFound
+from ....store.lineage.behaviour import Review
 from ....store.lineage.change import supposed
 from ....store.lineage.impact import Impact, assess
 from ....store.lineage.subject import subject_of
 from ....store.project import Project
 from ..memories import open_memories
 from ..upgrades import broken_since
+from .behaviour import review
 from .diff import diff, sides
 
 
@@ -19,7 +21,7 @@ def impact_of(project: Project, ref: str = "HEAD") -> Impact:
         breakages = mark_accepted(project, compare(change.before.graph, change.after.graph, change.base[:8]))
     else:
         breakages = broken_since(change.after, change.base[:12])[1]
-    return assess(change, open_memories(project), breakages)
+    return assess(change, open_memories(project), breakages, review(project, change.base, end))
 
 
 def impact_of_editing(project: Project, name: str) -> Impact:
@@ -29,4 +31,4 @@ def impact_of_editing(project: Project, name: str) -> Impact:
         subject = subject_of(view, name)
         if not (subject.node or subject.routines or (project.root / subject.id).exists()):
             raise NotFound(f"Nothing is called {name}. `stellar-memory explain WORDS` searches.")
-        return assess(supposed(view.snapshot, subject), memories, [])
+        return assess(supposed(view.snapshot, subject), memories, [], Review())

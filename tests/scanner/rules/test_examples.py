@@ -3,11 +3,13 @@
 import pytest
 
 from soroban_memory.scanner.cache import Cache
+from soroban_memory.scanner.model.changes import Cause
 from soroban_memory.scanner.rules.catalog import all_checks
 from soroban_memory.scanner.rules.compare import compare
 from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.tree import MemoryTree
 from support.examples import FAULTY, MENDED, example_source
+from support.versions import compared
 from support.workspaces import scan_text, workspace
 
 # These look at a deployment or at a project's tests, which a few lines of a contract cannot show.
@@ -29,7 +31,10 @@ def scanned(check, left_out):
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.rule.id)
 def test_the_example_gets_the_finding_and_its_mended_twin_does_not(check):
     faulty, mended = scanned(check, FAULTY), scanned(check, MENDED)
-    if check.rule.category in ("abi", "upgrade"):  # the twin is also the version that is upgraded from
+    if check.subject is Cause:
+        was, now = (f"//- example/src/lib.rs\n{example_source(check.example, each)}" for each in (MENDED, FAULTY))
+        found, left = ([one for cause in compared(was, each).causes for one in check.run(cause)] for each in (now, was))
+    elif check.rule.category in ("abi", "upgrade"):  # the twin is also the version that is upgraded from
         found, left = compare(mended, faulty, "v1"), compare(mended, mended, "v1")
     else:
         found, left = faulty.findings, mended.findings

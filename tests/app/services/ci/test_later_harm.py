@@ -131,7 +131,7 @@ def test_another_field_of_a_struct_is_another_harm(write, cli):
 def test_fewer_harms_are_nothing_new(write, cli):
     write(ONLY_COMPARED, FEE, ADMIN)
     write(ONLY_COMPARED, FEE)
-    assert failing(cli, "--against", "HEAD") == []
+    assert [each["rule"] for each in failing(cli, "--against", "HEAD")] == ["lost-protection"]
 
 
 def test_a_comment_does_not_pass_to_a_harm_that_replaces_its_own(write, cli):
@@ -139,7 +139,7 @@ def test_a_comment_does_not_pass_to_a_harm_that_replaces_its_own(write, cli):
     write(ADMIN, above="// stellar-memory: accept open-config by design")
     assert "`Admin`" in told(cli, "--against", "HEAD")
     write(ADMIN, above="// stellar-memory: accept open-config(Admin) by design")
-    assert failing(cli, "--against", "HEAD") == []
+    assert [each["rule"] for each in failing(cli, "--against", "HEAD")] == ["lost-protection"]
 
 
 def test_a_new_role_write_fails_though_absent_code_may_be_its_gate(write, cli):

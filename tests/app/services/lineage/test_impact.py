@@ -81,9 +81,11 @@ def test_a_helper_affects_all_that_run_it(shop, cli):
 def test_a_removed_gate_is_a_new_finding_and_a_change_of_authority(shop, cli):
     edit(shop, FEE_GATE, "")
     found = cli("impact", "--json").json
-    assert [(each["category"], each["nodeId"]) for each in found["new_findings"]] == [("auth", "function:Shop.set_fee")]
+    assert [(each["category"], each["nodeId"]) for each in found["new_findings"]] == [
+        (category, "function:Shop.set_fee") for category in ("auth", "behaviour")
+    ]
     assert found["entry_points"][0]["authority"]["now"] == "Anyone may call it."
-    assert found["features"] == [] and "1 new warning" in cli("impact").out
+    assert found["features"] == [] and "2 new warnings" in cli("impact").out
 
 
 @pytest.mark.parametrize(("old", "new"), [("&1u32", "&2u32"), ("fn record", "fn note")])

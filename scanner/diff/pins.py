@@ -1,0 +1,109 @@
+"""What can be stored of a behaviour, and held against a later version without the old source."""
+
+from collections.abc import Iterable, Sequence
+from math import inf
+from typing import Any
+
+from ..behaviour import Behaviour
+from ..model.changes import Pin, Standing
+from ..model.traces import Place
+from ..soroban.graph.functions import body_hash
+from .actions import Action
+from .forms import hashed
+from .logic import Formula, Junction, Prover, Within, every
+from .side import Side
+from .words import Words
+
+_MOST_TESTS = 200  # of a stored condition; a longer one is known only by its digest
+
+
+def fingerprint(behaviour: Behaviour) -> str:
+    """Where part of it is not followed exactly, the text of all that it runs enters too."""
+    side = Side(behaviour)
+    actions = side.actions.all
+    once = {each.id for each in actions if each.is_repeatable}
+    calls = [each.id for each in actions if each.kind in ("moves", "calls", "unseen")]
+    texts = sorted(map(body_hash, side.functions)) if side.actions.is_blurred else []
+    return hashed(*sorted(once), *sorted(each.id for each in actions if not each.is_repeatable), *calls, *texts)
+
+
+def pins(behaviour: Behaviour, kind: str, sites: Sequence[Place]) -> list[Pin]:
+    """Those of the trace's step with this kind and these sites. `a && b` is two requirements."""
+    side, prover = Side(behaviour), Prover()
+    words, found = Words(side), dict[str, Pin]()
+    for action in side.actions.all:
+        if action.kind == kind and action.sites == tuple(sites):
+            when = prover.holds(action.when.values())
+            stored = _stored(when) if _size(when, _MOST_TESTS) <= _MOST_TESTS else None
+            fails = action.kind == "requires" and not action.head
+            found[action.id] = Pin(
+                action.kind, words.action(action), action.id, action.subject, "" if fails else action.body, stored
+            )
+    return list(found.values())
+
+
+def standings(behaviour: Behaviour, pinned: Iterable[Pin]) -> list[Standing]:
+    side, prover = Side(behaviour), Prover()
+    actions = side.actions.all
+    requirements = [each for each in actions if each.kind == "requires" and not each.head]
+
+    def standing(pin: Pin) -> Standing:
+        if same := [each for each in actions if each.id == pin.id]:
+            return Standing("holds", same[0].sites)
+        alike = [each for each in actions if each.subject == pin.subject]
+        if pin.when is not None:
+            when, doing = _formula(pin.when), [each for each in alike if each.body == pin.body]
+            tested = _variables(when).union(*(prover.variables(form) for each in doing for form in each.when.values()))
+            refusing = [each for each in requirements if _tests_any(prover, each, tested)]
+            if (doing or not pin.body) and prover.never(
+                when, *(prover.fails(each.when.values()) for each in (*doing, *refusing))
+            ):
+                return Standing("holds", next((each.sites for each in (*doing, *alike, *refusing)), ()))
+            if not (alike or pin.body):
+                alike = [each for each in refusing if each.own and prover.variables(each.own) <= tested]
+        return Standing("changed", alike[0].sites, Words(side).action(alike[0])) if alike else Standing("gone")
+
+    return [standing(each) for each in pinned]
+
+
+def _tests_any(prover: Prover, requirement: Action, variables: set[str]) -> bool:
+    return any(prover.variables(each) & variables for each in requirement.when.values())
+
+
+def _variables(formula: Formula) -> set[str]:
+    return {formula.variable} if isinstance(formula, Within) else set[str]().union(*map(_variables, formula.parts))
+
+
+def _size(formula: Formula, most: int) -> int:
+    """It stops counting past `most`."""
+    size = 1
+    for part in () if isinstance(formula, Within) else formula.parts:
+        if size <= most:
+            size += _size(part, most - size)
+    return size
+
+
+def _stored(formula: Formula) -> list[Any]:
+    """Bounds are text, since they may not fit 64 bits."""
+    if isinstance(formula, Within):
+        return ["within", formula.variable, str(formula.low), str(formula.high)]
+    parts = list(map(_stored, formula.parts))
+    return parts[0] if len(parts) == 1 else ["all" if formula.needs_all else "any", *parts]
+
+
+def _formula(stored: Any) -> Formula:
+    """What cannot be read may hold anywhere, so that nothing is proved by it."""
+    match stored:
+        case ["within", str(variable), str(low), str(high)]:
+            return Within(variable, _bound(low, -inf), _bound(high, inf))
+        case ["all" | "any" as word, *parts]:
+            return Junction(word == "all", [_formula(each) for each in parts])
+        case _:
+            return every([])
+
+
+def _bound(text: str, widest: float) -> float:
+    try:
+        return int(text)
+    except ValueError:
+        return widest

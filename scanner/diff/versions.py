@@ -1,0 +1,132 @@
+"""Compares two source trees. Only the entry points that an edit can reach are followed."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from ..behaviour import Behaviours
+from ..cache import Cache
+from ..model import Routine
+from ..model.changes import BehaviourChange, Comparison
+from ..parallel import map_in_parallel
+from ..soroban.results import Listed
+from ..stack import with_room
+from ..workspace.tree import SourceTree
+from .edits import NEW, OLD, Edits, Hunk
+from .entry import changes_between
+
+_WORTH_WORKERS = 8  # entry points
+
+Reach = tuple[int, Iterable[Routine]]  # a side, and the functions of that version's graph
+
+
+def compare_trees(
+    old: SourceTree,
+    new: SourceTree,
+    cache: Cache | None = None,
+    *,
+    only: Collection[str] | None = None,
+    reach: Reach | None = None,
+) -> Comparison:
+    """A file must have the same stamp in both trees if it is the same. `reach` saves following all of a crate."""
+    files = [path for path in {**old.stamps, **new.stamps} if old.stamps.get(path) != new.stamps.get(path)]
+    files = [path for path in files if path.endswith((".rs", ".toml"))]
+    if not files:
+        return Comparison()
+    return with_room(lambda: _Versions(old, new, cache or Cache(), files).compared(only, reach))
+
+
+class _Versions:
+    def __init__(self, old: SourceTree, new: SourceTree, cache: Cache, files: list[str]) -> None:
+        self._versions = Behaviours(old, cache), Behaviours(new, cache)
+        self._edits, self._files = Edits(old, new, files), files
+        self._unread: set[str] = set()
+
+    def compared(self, only: Collection[str] | None, reach: Reach | None) -> Comparison:
+        reached = None if reach is None else self._reached(*reach)
+        pairs = [pair for pair in self._pairs() if only is None or pair[NEW] in only]
+        jobs: dict[str, list[tuple[str, str]]] = {}
+        for folders, same in self._by_crate(pairs).items():
+            edited = self._edited_for(folders)
+            if edited is None:
+                continue
+            is_all = self._is_built_differently(folders) or any(map(self._declares_differently, edited))
+            if is_all or edited:
+                jobs[folders[NEW]] = [
+                    each for each in same if is_all or reached is None or not reached.isdisjoint(each)
+                ]
+        followed = [pair for each in jobs.values() for pair in each]
+        batches = [each[start::2] for each in jobs.values() for start in (0, 1)]
+        if len(followed) < _WORTH_WORKERS:
+            found = self._changes(followed)
+        else:
+            found = [each for _, some in map_in_parallel(self._changes, batches) for each in some]
+        return Comparison(sorted(found, key=lambda each: each.function), sorted(self._unread))
+
+    def _pairs(self) -> Iterator[tuple[str, str]]:
+        """The ids of each entry point that both have. The only contract of a crate may have been renamed."""
+        old, new = self._versions
+        gone = {(each.folder, id.rpartition(".")[2]): id for id, each in old.contracts.items() if id not in new}
+        for id, contract in new.contracts.items():
+            earlier = id if id in old else gone.get((contract.folder, id.rpartition(".")[2]))
+            if earlier and not contract.test_only and (earlier == id or self._is_renamed(old.contracts[earlier])):
+                yield earlier, id
+
+    def _is_renamed(self, contract: Listed) -> bool:
+        return all(each.name != contract.name for each in self._versions[NEW].surveys[contract.folder].contracts)
+
+    def _by_crate(self, pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, str], list[tuple[str, str]]]:
+        old, new = self._versions
+        crates: dict[tuple[str, str], list[tuple[str, str]]] = {}
+        for pair in pairs:
+            crates.setdefault((old.contracts[pair[OLD]].folder, new.contracts[pair[NEW]].folder), []).append(pair)
+        return crates
+
+    def _edited_for(self, folders: tuple[str, str]) -> list[str] | None:
+        """The files whose code differs, of those that a crate is built from. None if one does not parse."""
+        built_from = [version.surveys[folder].files for version, folder in zip(self._versions, folders, strict=True)]
+        files = [path for path in self._files if any(path in each for each in built_from)]
+        summaries = {
+            path: [each.sources.summary(path) for each in self._versions if path in each.sources.tree.stamps]
+            for path in files
+        }
+        if unread := {path for path, both in summaries.items() if any(each.problem for each in both)}:
+            self._unread |= unread
+            return None
+        return [path for path, both in summaries.items() if len(both) < 2 or both[OLD].content != both[NEW].content]
+
+    def _is_built_differently(self, folders: tuple[str, str]) -> bool:
+        """Its manifest or that of a dependency says something else, other than a version or a description."""
+
+        def manifests(version: Behaviours, folder: str) -> list[object]:
+            folders = [folder]
+            for each in folders:
+                local = (one.folder for one in version.crates[each].dependencies if one.folder in version.crates)
+                folders += [one for one in local if one not in folders]
+            return [
+                replace(version.crates[each], version=None, description=None, dev_dependencies=[]) for each in folders
+            ]
+
+        return manifests(self._versions[OLD], folders[OLD]) != manifests(self._versions[NEW], folders[NEW])
+
+    def _declares_differently(self, path: str) -> bool:
+        """Then any function may mean something else. A constant may call a `const fn`."""
+        if not all(path in each.sources.tree.stamps for each in self._versions):
+            return True
+        old, new = (each.sources for each in self._versions)
+        return old.summary(path).shape != new.summary(path).shape or b"const fn" in new.tree.read(path)
+
+    def _reached(self, side: int, routines: Iterable[Routine]) -> set[str]:
+        edited = (each for each in routines if self._edits.hunks_within(side, each.path, each.line - 1, each.end_line))
+        return {entry for each in edited for entry in each.reached_by}
+
+    def _changes(self, pairs: Iterable[tuple[str, str]]) -> list[BehaviourChange]:
+        old, new = self._versions
+        return [
+            change
+            for earlier, id in pairs
+            for change in changes_between(old[earlier], new[id], self._edits, self._declarations(new.contracts[id]))
+        ]
+
+    def _declarations(self, contract: Listed) -> list[Hunk]:
+        files = [path for path in self._files if path in self._versions[NEW].surveys[contract.folder].files]
+        return [hunk for path in files if self._declares_differently(path) for hunk in self._edits.hunks_in(path)]

@@ -1,0 +1,155 @@
+"""Actions and their differences, in the words of a trace."""
+
+from collections.abc import Callable, Hashable
+
+from ...base.secrets.redact import redact
+from ..flow import steps as flow
+from ..flow.normal import all_of
+from ..flow.terms import Const, Context, Load, Slot, Term, inputs
+from ..trace import wording
+from ..trace.changes import write_text
+from ..trace.glossary import Glossary
+from ..trace.names import Names
+from ..trace.phrases import Phrases
+from ..trace.stored import without_marks
+from .actions import Action
+from .forms import Form
+from .roots import Root
+from .side import Side
+
+_A_DAY = {"timestamp": 86_400, "sequence": wording.LEDGERS_A_DAY}
+_LONGEST = 400  # characters
+
+
+class _PlainNames(Glossary):
+    """A step is read alone here, so two values of one name need not be told apart."""
+
+    def placeholder(self, identity: Hashable, name: str, define: Callable[[], str] | None) -> str:
+        return name
+
+
+class Words:
+    """For one version of an entry point."""
+
+    def __init__(self, side: Side) -> None:
+        entry = side.behaviour
+        parameters = [each.name for each in entry.parameters]
+        self._phrases = Phrases(Names(entry.names, entry.summary, parameters), _PlainNames(parameters))
+
+    def action(self, action: Action) -> str:
+        if action.head == "becomes" and action.user:
+            return self.action(action.user)
+        return _finished(self._action(action))
+
+    def condition(self, form: Form) -> str:
+        return _finished(self._phrases.condition(form.term).text)
+
+    def value(self, form: Form, *, in_full: bool = False) -> str:
+        phrases, term = self._phrases, form.term
+        if isinstance(term, Slot):
+            return _finished(f"{term.tier} {phrases.key(term)}")
+        if form.label == "load" and isinstance(term, Load) and in_full:
+            keys = [self.value(each) for version in form.parts[1:] for each in version.parts]
+            when = (
+                f"after the write to {', '.join(keys)}"
+                if keys
+                else "after other writes"
+                if form.parts[1:]
+                else "at the start"
+            )
+            return _finished(f"{phrases.key(term.slot)}, as it is {when}")
+        if form.label == "after":
+            return f"a read after the write to {', '.join(map(self.value, form.parts)) or 'some key'}"
+        return _finished((phrases.spelt_out(term) if in_full else phrases.whole(term)).text)
+
+    def _action(self, action: Action) -> str:
+        phrases, step = self._phrases, action.step
+        if action.kind == "loop":
+            return f"a loop ends if {phrases.condition(all_of(action.path[-1:])).text}"
+        match step:
+            case flow.Write():
+                return (
+                    write_text(phrases, step.slot, step.value) if step.value else f"{phrases.key(step.slot)} is removed"
+                )
+            case flow.Sign():
+                stored = "the stored " if phrases.storage.part(step.signer) else ""
+                scoped = f", for {phrases.whole(step.arguments).text}" if step.arguments else ""
+                return stored + phrases.whole(step.signer).text + scoped
+            case flow.Fail() | flow.Compute():
+                failure = wording.failure_text(phrases, step) if isinstance(step, flow.Fail) else "panic"
+                test = action.test or all_of(action.path[-1:])
+                return (
+                    f"always fails: {failure}"
+                    if isinstance(test, Const)
+                    else f"{phrases.condition(test, False).text}, else {failure}"
+                )
+            case flow.Invoke():
+                return (
+                    wording.move_text(phrases, step, step.movement)
+                    if step.movement
+                    else wording.call_text(phrases, step, None)
+                )
+            case flow.Emit():
+                return wording.event_text(phrases, step)
+            case flow.Extend():
+                return wording.extension_text(phrases, step)
+            case flow.Verify():
+                return f"a signature by {phrases.short(step.key).text} verifies ({phrases.listed(step.arguments)})"
+            case flow.Authorize():
+                return f"as this contract, beneath its next call: {phrases.whole(step.entries).text}"
+            case flow.Deploy():
+                return f"a contract with the code {phrases.whole(step.code).text}"
+            case flow.Upgrade():
+                return f"its own code to {phrases.whole(step.code).text}"
+            case flow.Unseen() | flow.Recur():
+                return f"{step.name}({phrases.listed(step.arguments)})"
+            case _:
+                return phrases.whole(action.terms["value"]).text
+
+
+def contrast(words: tuple[Words, Words], root: Root) -> tuple[str, str]:
+    """The two sides of a root, with as much around and within them as it takes to tell them apart."""
+    assert root.old
+    assert root.new
+    pair = root.old, root.new
+    is_a_bare_number = all(isinstance(each.term, Const) and not each.term.name for each in pair)
+    is_short = root.around and all(len(each.parts) <= 3 for each in root.around)
+    texts = "", ""
+    for old, new in (
+        (root.around, pair) if root.around and is_a_bare_number and is_short else (pair, root.around or pair)
+    ):
+        for in_full in (bool(old.parts and new.parts), True):
+            texts = words[0].value(old, in_full=in_full), words[1].value(new, in_full=in_full)
+            if texts[0] != texts[1]:
+                return texts
+    return f"{texts[0]} ({root.old.label})", f"{texts[1]} ({root.new.label})"
+
+
+def constant_change(root: Root, action: Action) -> str:
+    """In days, where it is clear that it counts seconds or ledgers."""
+    old, new = (each and each.term for each in (root.old, root.new))
+    assert isinstance(old, Const)
+    assert isinstance(new, Const)
+    clocks = _clocks(root.around[1].term) if root.around else []
+    day = (
+        _A_DAY["sequence" if action.kind == "extends" else clocks[0]]
+        if action.kind == "extends" or len(clocks) == 1
+        else 0
+    )
+    values = [old.value, new.value]
+    if day and all(type(each) is int and each % day == 0 for each in values):
+        was, now = (f"{int(each) // day:,} day{'s' * (each != day)}" for each in values)
+    else:
+        was, now = (f"{each:_}" if type(each) is int else f'"{each}"' for each in values)
+    was, now = (each if each[0] != '"' else f"`{_finished(each)}`" for each in (was, now))
+    return f"`{new.name}`: {was} to {now}"
+
+
+def _clocks(term: Term) -> list[str]:
+    return [each.name for each in inputs(term) if isinstance(each, Context) and each.name in _A_DAY]
+
+
+def _finished(text: str) -> str:
+    """It may be posted on a pull request."""
+    text = redact(without_marks(text)).replace("`", "'")
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"

@@ -1,0 +1,1 @@
+"""Protections that an earlier version had."""

@@ -1,0 +1,172 @@
+"""What one edit is told as."""
+
+import pytest
+
+from support.versions import BANK, compared, edited
+
+LOCKED = """if env.ledger().timestamp() < held.until {
+            panic_with_error!(&env, Error::Locked);
+        }"""
+PAYOUT = "coin(&env).transfer(&env.current_contract_address(), &to, &(amount - fee));"
+FEE = "coin(&env).transfer(&env.current_contract_address(), &admin(&env), &fee);"
+STORE = "store(&env, &owner, &held);"
+SIGN = "owner.require_auth();"
+EVENT = 'env.events().publish((symbol_short!("withdraw"), owner), (to, amount));'
+PAUSE = BANK[BANK.index("if on {") : BANK.rindex("    }\n}")]
+
+LOST = [
+    ((SIGN, ""), "signs", "signer is gone"),
+    ((SIGN, "to.require_auth();"), "signs", "signer changed"),
+    ((SIGN, "if amount > 5 { owner.require_auth(); }"), "signs", "signer now applies in fewer cases"),
+    ((SIGN, "owner.require_auth_for_args((amount,).into_val(&env));"), "signs", "the signature covers less"),
+    (("get(&Key::Admin)", "get(&Key::Operator)"), "signs", "signer changed"),
+    ((LOCKED, ""), "requires", "requirement is gone"),
+    ((LOCKED, f"if false {{ {LOCKED} }}"), "requires", "requirement is gone"),
+    (("() < held.until", "() > held.until"), "requires", "requirement is replaced"),
+    (("() < held.until", "() < held.until && to != owner"), "requires", "requirement now applies in fewer cases"),
+    (("amount > held.shares || ", ""), "requires", "requirement is gone"),
+    (("held.shares || amount", "held.shares && amount"), "requires", None),
+    ((STORE, ""), "writes", "write is gone"),
+    ((STORE, "store(&env, &to, &held);"), "writes", "key changed"),
+    ((STORE, f"if amount > 5 {{ {STORE} }}"), "writes", "write now applies in fewer cases"),
+    (("held.shares -= amount;", ""), "writes", "no longer changes the value"),
+    (("mine.shares += amount;", ""), "writes", "no longer changes `shares`"),
+    (
+        ("held.shares -= amount;", "held.shares = held.shares.wrapping_sub(amount);"),
+        None,
+        "no longer fails on overflow",
+    ),
+    (("&to, &(amount - fee)", "&admin(&env), &(amount - fee)"), "moves", "payee changed"),
+    (("&from, &env.current_contract_address(),", "&env.current_contract_address(), &from,"), "moves", "payer changed"),
+    (("coin(&env).transfer(&from, &env.current_contract_address(), &amount);", ""), "moves", "transfer is gone"),
+]
+PASSING = [
+    (("amount <= 0", "amount < 0"), "requires", "bound changed"),
+    (("1_000_000", "2_000_000"), "requires", "bound changed"),
+    (("Error::Locked)", "Error::Paused)"), "requires", "error changed"),
+    (("Locked = 2", "Locked = 9"), "requires", "error changed"),
+    (("amount * 30 / 10_000", "amount / 10_000 * 30"), "moves", "formula changed"),
+    (("mine.shares += amount", "mine.shares -= amount"), "writes", "formula changed"),
+    (("sum += each", "sum -= each"), "returns", "formula changed"),
+    (("sum += each;", "sum += each; if sum > 9 { break; }"), None, None),
+    (("Admin", "Owner"), "signs", "stored name changed"),
+    (("Key::Account(", "Key::Holding(", "Account(Address)", "Holding(Address)"), "writes", "stored name changed"),
+    (("21 * 24", "17 * 24"), "writes", "constant changed"),
+    ((SIGN, f"{SIGN} to.require_auth();"), "signs", "new signer"),
+    ((FEE, FEE + FEE), "moves", "new transfer"),
+    ((FEE, "", PAYOUT, FEE + PAYOUT), "moves", "order changed"),
+    ((EVENT, f'{EVENT} env.events().publish((symbol_short!("fee"),), fee);'), "emits", "new event"),
+    (("(to, amount));", "(to, amount - fee));"), "emits", "formula changed"),
+]
+BROKEN_EVENTS = [
+    (EVENT, ""),
+    ('"withdraw"', '"taken"'),
+    ("(to, amount));", "(amount, to));"),
+    ("(to, amount));", "(to, amount, fee));"),
+    ("owner), (to, amount)", "to.clone()), (to, amount)"),
+]
+REFACTORINGS = [
+    ("held", "theirs"),
+    ("owner", "holder"),
+    ("positive", "check_amount"),
+    ("LOCK_TIME", "LOCKED_FOR"),
+    ("Locked", "NotYet"),
+    ("21 * 24 * 60 * 60", "1_814_400"),
+    ("\n", "\r\n"),
+    (";\n", "; // why\n\n"),
+    ("amount <= 0", "!(amount > 0)"),
+    ("amount <= 0", "amount < 1"),
+    ("amount > held.shares || amount > 1_000_000", "1_000_000 < amount || held.shares < amount"),
+    (" || amount > 1_000_000 {", " { panic_with_error!(&env, Error::TooMuch); } if amount > 1_000_000 {"),
+    (
+        LOCKED,
+        "unlocked(&env, &held);",
+        "#[contract]\n",
+        f"fn unlocked(env: &Env, held: &Account) {{ {LOCKED} }}\n#[contract]\n",
+    ),
+    (LOCKED, "", STORE, STORE + LOCKED),
+    (LOCKED, LOCKED + LOCKED),
+    (SIGN, "", EVENT, SIGN + EVENT),
+    (STORE, "", FEE, FEE + STORE),
+    (STORE, "env.storage().persistent().set(&Key::Account(owner.clone()), &held);"),
+    ("held.shares -= amount;", "held = Account { shares: held.shares.checked_sub(amount).unwrap(), ..held };"),
+    ("amount * 30", "30 * amount"),
+    ("for person in people.iter() {", "for at in 0..people.len() { let person = people.get(at).unwrap();"),
+    (PAUSE, "env.storage().instance().set(&Key::Paused, &(if on { 1u32 } else { 0 }));\n"),
+    (
+        PAUSE,
+        "if !on { env.storage().instance().set(&Key::Paused, &0u32); return; }\n"
+        "env.storage().instance().set(&Key::Paused, &1u32);\n",
+    ),
+    (PAUSE, f"env.storage().instance().set(&Key::Paused, &7u32);\n{PAUSE}"),
+    ("Bank", "Savings"),
+]
+
+
+def causes(*edit):
+    return compared(BANK, edited(BANK, *edit)).causes
+
+
+@pytest.mark.parametrize(("edit", "kind", "reason"), LOST + PASSING)
+def test_an_edit_is_told_as_one_cause(edit, kind, reason):
+    (cause,) = causes(*edit)
+    assert cause.lost == cause.is_harmful == ((edit, kind, reason) in LOST)
+    assert any(kind in (each.kind, None) and reason in (each.reason, None) for each in cause.changes), cause.summary
+    assert all(each.before != each.after for each in cause.changes)
+
+
+@pytest.mark.parametrize("edit", BROKEN_EVENTS)
+def test_an_event_that_listeners_would_miss_or_misread(edit):
+    (cause,) = causes(*edit)
+    assert [(each.kind, each.breaks_event, each.lost) for each in cause.changes] == [("emits", True, False)]
+
+
+@pytest.mark.parametrize("edit", REFACTORINGS)
+def test_a_refactoring_is_no_change_in_either_direction(edit):
+    assert [each.summary for each in causes(*edit)] == []
+    assert [each.summary for each in compared(edited(BANK, *edit), BANK).causes] == []
+
+
+def test_a_change_gives_the_step_before_and_after_with_its_sites():
+    (cause,) = causes("&to, &(amount - fee)", "&owner, &(amount - fee)")
+    (change,) = cause.changes
+    line = BANK.split("\n").index(f"        {PAYOUT}") - 1
+    assert change.before == "(amount - amount * 30 / 10_000) of Token: this contract -> to"
+    assert change.after == "(amount - amount * 30 / 10_000) of Token: this contract -> owner"
+    assert change.sites_before == change.sites_after == (change.edit,) == (("bank/src/lib.rs", line),)
+
+
+def test_a_constant_is_told_by_its_name_and_in_days():
+    assert causes("21 * 24", "17 * 24")[0].changes[0].detail == "`LOCK_TIME`: 21 days to 17 days"
+
+
+def test_an_edit_to_a_helper_is_one_cause_for_all_that_reach_it():
+    (cause,) = causes("amount <= 0", "amount < 0")
+    assert cause.functions == ["function:Bank.deposit", "function:Bank.withdraw"]
+    assert len(cause.told) == 1
+
+
+def test_each_edit_is_told_though_two_share_a_hunk_and_a_lost_protection_comes_first():
+    found = causes("amount <= 0", "amount < 0", STORE, "", "* 30", "* 40")
+    told = [[change.reason for change in each.told] for each in found]
+    assert told == [["write is gone", "formula changed"], ["bound changed"]]
+
+
+def test_a_requirement_that_another_implies_is_not_lost():
+    twice = edited(BANK, LOCKED, f"if amount < 0 {{ panic_with_error!(&env, Error::Paused); }} {LOCKED}")
+    assert not any(each.lost for each in compared(twice, BANK).causes)
+    stricter = edited(
+        BANK, "positive(&env, amount);\n        let mut held", "assert!(amount > 10);\n        let mut held"
+    )
+    found = compared(BANK, stricter).causes
+    assert found
+    assert not any(each.lost for each in found)
+
+
+def test_parameters_that_change_places_are_a_change():
+    assert causes("owner: Address, to: Address", "to: Address, owner: Address")[0].lost
+
+
+def test_a_crate_that_does_not_parse_is_named_and_not_compared():
+    found = compared(BANK, edited(BANK, STORE, "let = ("))
+    assert (found.changes, found.unread) == ([], ["bank/src/lib.rs"])
