@@ -29,14 +29,17 @@ class Cache:
 
 
 class Borrowed(Cache):
-    """For another version of the sources: it uses what still holds of a cache, and leaves that cache as it is."""
+    """For other versions of the sources: it uses what still holds of a cache, and keeps what is new in memory."""
 
     def __init__(self, lender: Cache) -> None:
         super().__init__()
-        self._lender = lender
+        self._lender, self._own = lender, dict[str, object]()
 
     def get(self, name: str) -> Any:
-        return self._lender.get(name)
+        return self._own[name] if name in self._own else self._lender.get(name)
+
+    def put(self, name: str, value: object) -> None:
+        self._own[name] = value
 
 
 @lru_cache(maxsize=2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
+from ...base.dates import ledgers_as_time
 from ...base.secrets.redact import redact
 from ..flow import steps as flow
 from ..flow.normal import all_of
@@ -17,7 +18,7 @@ from .forms import Form
 from .roots import Root
 from .side import Side
 
-_A_DAY = {"timestamp": 86_400, "sequence": wording.LEDGERS_A_DAY}
+_A_DAY = 86_400  # seconds
 _LONGEST = 400  # characters
 
 
@@ -130,23 +131,19 @@ def constant_change(root: Root, action: Action) -> str:
     old, new = (each and each.term for each in (root.old, root.new))
     assert isinstance(old, Const)
     assert isinstance(new, Const)
-    clocks = _clocks(root.around[1].term) if root.around else []
-    day = (
-        _A_DAY["sequence" if action.kind == "extends" else clocks[0]]
-        if action.kind == "extends" or len(clocks) == 1
-        else 0
-    )
-    values = [old.value, new.value]
-    if day and all(type(each) is int and each % day == 0 for each in values):
-        was, now = (f"{int(each) // day:,} day{'s' * (each != day)}" for each in values)
+    values, clocks = [old.value, new.value], _clocks(root.around[1].term) if root.around else set[str]()
+    numbers = [each for each in values if type(each) is int and 0 <= each < 1 << 64]
+    if len(numbers) == 2 and (action.kind == "extends" or clocks == {"sequence"}):
+        texts = [f"{ledgers_as_time(each)} ({each:,} ledgers)" for each in numbers]
+    elif len(numbers) == 2 and clocks == {"timestamp"} and not any(each % _A_DAY for each in numbers):
+        texts = [f"{each // _A_DAY:,} day{'s' * (each != _A_DAY)}" for each in numbers]
     else:
-        was, now = (f"{each:_}" if type(each) is int else f'"{each}"' for each in values)
-    was, now = (each if each[0] != '"' else f"`{_finished(each)}`" for each in (was, now))
-    return f"`{new.name}`: {was} to {now}"
+        texts = [f"{each:_}" if type(each) is int else f'`"{_finished(str(each))}"`' for each in values]
+    return f"`{new.name}`: {texts[0]} to {texts[1]}"
 
 
-def _clocks(term: Term) -> list[str]:
-    return [each.name for each in inputs(term) if isinstance(each, Context) and each.name in _A_DAY]
+def _clocks(term: Term) -> set[str]:
+    return {each.name for each in inputs(term) if isinstance(each, Context)} - {"this"}
 
 
 def _finished(text: str) -> str:
