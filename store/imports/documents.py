@@ -10,6 +10,7 @@ from ..memory.model import Json
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+_MOST_LINES = 10_000
 _MARKER = re.compile(r"\s*<!--\s*(/?)stellar-memory:(begin|end|auto)\s*-->\s*", re.I)
 _CONFLICT = re.compile(r"<{7} ")
 _LINK = re.compile(r"\[([^][]*)\]\([^()]*\)")
@@ -35,6 +36,8 @@ def read_document(text: str) -> Document:
     """Raises ValueError with the cause."""
     if "\0" in text:
         raise ValueError("it is not text. Save it as UTF-8")
+    if text.count("\n") > _MOST_LINES:
+        raise ValueError(f"it has over {_MOST_LINES:,} lines. Split it")
     fields, text = split_front_matter(without_colours(text).replace("\xa0", " "), [])
     lines = _without_comments(_without_ours(text.split("\n")))
     tokens = _parser().parse("\n".join(lines))

@@ -146,8 +146,7 @@ class _Plan:
 
     def _standing(self, ready: _Ready, entry: MemoryFields) -> str:
         """Keeps it out of recall where it must be, and says why."""
-        if ready.draft.ended:
-            status = scrub(ready.draft.ended).text
+        if status := ready.draft.ended:
             self._record(entry, "retired", reason=f"its record says: {status}")
             return f"Retired, as its status is: {status}"
         for event in (held := saving.hold_if_near_forgotten(self._memories, entry, self._actor)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePath
 
 from ...base.data import as_list
@@ -15,6 +16,7 @@ from .drafts import Draft
 
 # A line that only takes in another file, and the one with which Claude Code opens each CLAUDE.md that it writes.
 _SAYS_NOTHING = re.compile(r"(?m)^(?:@\S+|This file provides guidance to Claude Code \(claude\.ai/code\) .*)$")
+_MOST_GLOBS, _LONGEST_GLOBS = 100, 1000
 _GLOB_FIELDS = ("globs", "paths", "applyto")  # Cursor's, Claude Code's and Copilot's
 
 
@@ -44,5 +46,6 @@ def _globs(fields: Json) -> list[str]:
     if str(fields.get("alwaysapply")).lower() == "true":
         return []
     given = (each for name in _GLOB_FIELDS for each in as_list(fields.get(name) or []) if isinstance(each, str))
+    given = (each for each in islice(given, _MOST_GLOBS) if len(each) <= _LONGEST_GLOBS)
     globs = (printable(glob).strip(" \"'") for each in given for glob in alternatives(each))
-    return [glob for glob in dict.fromkeys(globs) if glob and not scrub(glob).counts]
+    return [glob for glob in dict.fromkeys(globs) if glob and not scrub(glob).counts][:_MOST_GLOBS]

@@ -46,7 +46,7 @@ def read_record(document: Document, path: PurePath, problems: list[str]) -> Draf
     entry.created = _date(field(document, "date"), path, problems)
     is_ended = _ENDED.search(status) and not re.search(r"(?i)\b(?:part|not\b)", status)
     quoted = "\n".join(each.text for each in document.sections)
-    return Draft(entry, quoted=quoted, ended=shortened(status, 300) if is_ended else "")
+    return Draft(entry, quoted=quoted, ended=shortened(scrub(printable(status)).text, 300) if is_ended else "")
 
 
 def field(document: Document, name: str) -> str:

@@ -92,7 +92,9 @@ class Mirror:
         if os.path.islink(folder):
             now[os.fsencode(folder)] = file_stamp(folder)  # read as a file, to be reported
         elif place in UNTRACKED or os.path.realpath(folder).startswith(self._places.root):
-            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+            # In a container, HOME is often another user's.
+            absent = (OSError,) if place == "everywhere" else (FileNotFoundError, NotADirectoryError)
+            with suppress(*absent), os.scandir(folder) as entries:
                 for entry in (each for each in entries if not each.name.startswith(".")):
                     if entry.is_dir(follow_symlinks=False):
                         # The store of a project in a folder called `memories` lies in that of the root.

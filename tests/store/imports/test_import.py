@@ -105,6 +105,15 @@ def test_a_dry_run_saves_nothing_and_twice_is_harmless(cli, project):
     assert (project.personal / "events.jsonl").read_bytes() == log
 
 
+def test_an_import_that_stopped_between_events_and_files_is_finished_by_the_next(cli, project):
+    write_files(project.root, {"CLAUDE.md": CLAUDE, "adr/2.md": RECORD.format("Deprecated")})
+    imported(cli)
+    for file in sorted((project.personal / "memories").iterdir())[1:]:
+        file.unlink()
+    assert imported(cli)["new"] == 3
+    assert sorted(each["state"] for each in listed(cli, "--all")) == ["active", "active", "active", "retired"]
+
+
 def test_a_backup_has_a_dry_run_too(cli, project, tmp_path):
     write_files(project.root, {"CLAUDE.md": CLAUDE})
     imported(cli)
@@ -237,11 +246,12 @@ def test_a_link_in_a_clone_is_not_followed_unasked(cli, project, tmp_path):
     ("name", "content", "cause"),
     [
         ("CLAUDE.md", "a" * (2**20 + 1), "over 1 MiB"),
+        ("CLAUDE.md", "# a\n" * 10_001, "over 10,000 lines"),
         ("CLAUDE.md", b"\x89PNG\0\0", "not text"),
         ("CLAUDE.md", "<<<<<<< HEAD\nup\n=======\ndown\n>>>>>>> x\n", "conflict markers"),
         ("shared.jsonl", "[" * 100_000, "not JSON"),
     ],
-    ids=["large", "binary", "unmerged", "deep"],
+    ids=["large", "long", "binary", "unmerged", "deep"],
 )
 def test_a_file_that_cannot_be_used_is_refused_with_the_cause(cli, tmp_path, name, content, cause):
     write_files(tmp_path, {name: content})

@@ -50,6 +50,13 @@ def test_erasing_it_leaves_no_file(cli, home, other):
     assert (files_holding("ombudsman", home), listed(cli, cwd=other)) == ([], [])
 
 
+def test_a_data_folder_that_cannot_be_read_stops_nothing_else(cli, home):
+    (home / "data").symlink_to(home / "data")
+    here = save(cli)
+    assert found(cli, "ombudsman") == [here]
+    assert (cli("everywhere", here).code, found(cli, "ombudsman")) == (1, [here])
+
+
 def test_an_agent_cannot_keep_one(cli, project, other):
     with pytest.raises(Refused, match="Only a person"):
         everywhere.keep(Memories(project), save(cli), agent())
