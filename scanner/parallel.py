@@ -44,10 +44,12 @@ def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]
         yield result
 
 
-def map_in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[Job, Result]]:
+def map_in_parallel(
+    work: Callable[[Job], Result], jobs: Sequence[Job], most_workers: int = MOST_WORKERS
+) -> Iterator[tuple[Job, Result]]:
     """Each job with its result, in no fixed order. Jobs start in order, so put the longest first."""
     work, left = _collecting_garbage(work), dict(enumerate(jobs))
-    if (count := min(cores(), len(jobs))) > 1:
+    if (count := min(cores(), len(jobs), most_workers)) > 1:
         with closing(_Workers(lambda number: work(jobs[number]), len(jobs), count)) as workers:
             yield from ((left.pop(number), result) for number, result in workers.results())
     yield from ((job, work(job)) for job in left.values())

@@ -95,19 +95,22 @@ class Analyser:
     def _is_test_only(self, crate: Crate) -> bool:
         return self._stand_ins.is_test_only(self.program.load(crate, DEFAULT))
 
-    def facts(self, crate: Crate, builds: list[Build], directory: Directory, context: str) -> Facts:
-        followed = [self._follow(crate, build, directory) for build in builds]
+    def facts(self, crate: Crate, builds: list[Build], directory: Directory, context: str, cores: int = 1) -> Facts:
+        """`cores` is how many it may keep busy."""
+        followed = [self._follow(crate, build, directory, cores) for build in builds]
         whole = join([variant for variant, _ in followed])
         files = _all_marks(marks for _, marks in followed)
         return Facts(context, files, pack(whole.graph), whole.claims, whole.referrals)
 
-    def _follow(self, crate: Crate, build: Build, directory: Directory) -> tuple[Variant, Marks]:
+    def _follow(self, crate: Crate, build: Build, directory: Directory, cores: int) -> tuple[Variant, Marks]:
         self._release()
         loaded, machine = self.program.load(crate, build), self.machine(crate, build)
         variant, test_only = self._variant(crate, build, graph := Graph()), self._is_test_only(crate)
         routines: dict[Function, Routine] = {}
         contracts = declared_contracts(loaded)
         entries = Entries(loaded, contracts, machine, self._sources, f"{crate.folder} {build.names}")
+        if cores > 1:
+            entries.run_ahead(cores)
         followed: list[Effects] = []
         built = [Contract(each, crate.folder, directory, partial(entries.effects, each)) for each in contracts]
         join_in_one_wasm(built if crate.is_cdylib and not test_only else [])

@@ -4,37 +4,37 @@ What is kept rests on the text of the functions that ran, and on the *outline* o
 their text other than the bodies of functions.
 """
 
-import copyreg
 import hashlib
-import io
-import pickle
 import re
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from ...base.data import grouped
 from ..flow.effects import Effects, Line, effects_of
 from ..flow.interpreter.machine import Machine
-from ..rust.items import Enum, Function, Impl, Item, Trait, Variant
+from ..parallel import map_in_parallel
+from ..rust.items import Enum, Function, Impl, Item, Trait
 from ..rust.modules import LoadedCrate
 from ..rust.sources import Sources
 from ..rust.types import Type
 from ..soroban.exports import Declared, Export
+from .batches import Name, Packer, Piece, unpack
 
+WORTH_WORKERS = 60_000  # characters of a crate's functions
 _CONST_FN = re.compile(r"\bconst\b[^(]*\bfn\b")
 
-_Name = tuple[str, str]  # of a contract and its function
 _Texts = dict[int, str]  # the digest of each function that had a say, by its number among the items
 
 
 class _Entry(NamedTuple):
     texts: _Texts
-    batch: bytes  # the effects of all that ran in one scan, by name: they share most of their terms
+    batch: bytes  # the effects of all that one process ran in one scan
 
 
 class _Kept(NamedTuple):
     outline: str
     files: set[str]  # those whose functions' text the entries rest on
-    entries: dict[_Name, _Entry]
+    entries: dict[Name, _Entry]
 
 
 class Entries:
@@ -52,55 +52,72 @@ class Entries:
         outline = _digest([digest for _, digest in outlines])
         earlier: _Kept | None = self._cache.get(self._name)
         self._kept = earlier if earlier and earlier.outline == outline else _Kept(outline, set(), {})
-        self._loaded: dict[bytes, dict[_Name, Effects]] = {}
-        self._fresh: dict[_Name, tuple[_Texts, Effects]] = {}
+        self._loaded: dict[bytes, dict[Name, Effects]] = {}
+        self._fresh: dict[Name, tuple[_Texts, Effects]] = {}
+        self._contracts, self._has_changed = contracts, False
+
+    def run_ahead(self, cores: int) -> None:
+        """Has workers run a large crate's entry points. They hand over what a later scan would load, too."""
+        every = [(contract, export) for contract in self._contracts for export in contract.exports.values()]
+        due = [each for each in every if not self._valid(_name_of(*each))]
+        size = sum(len(each.source) for each in self._items if isinstance(each, Function) and _is_ours(each))
+        if not self._cache.is_kept or size * len(due) < WORTH_WORKERS * max(len(every), 1):
+            return
+        packer = Packer(self._numbers)
+
+        def run(job: tuple[Declared, Export]) -> tuple[_Texts, Piece | None, set[str]]:
+            texts, found = self._run(*job)
+            return texts, packer.pack(_name_of(*job), found) if texts else None, self._machine.files_read
+
+        done = list(map_in_parallel(run, due, cores))
+        self._kept.files.update(*(files for _, (_, _, files) in done))
+        self._keep([(_name_of(*job), texts, piece) for job, (texts, piece, _) in done])
 
     def effects(self, contract: Declared, export: Export) -> Effects:
-        name = contract.struct.qualified, export.function.name
-        if (entry := self._kept.entries.get(name)) and all(self._text(n) == text for n, text in entry.texts.items()):
+        name = _name_of(contract, export)
+        if entry := self._valid(name):
             self._machine.files_read |= self._kept.files
             if entry.batch not in self._loaded:
-                self._loaded[entry.batch] = _Loader(entry.batch, self._items).load()
+                self._loaded[entry.batch] = unpack(entry.batch, self._items)
             return self._loaded[entry.batch][name]
         self._kept.entries.pop(name, None)
+        texts, found = self._run(contract, export)
+        if texts:
+            self._fresh[name] = texts, found
+        return found
+
+    def _valid(self, name: Name) -> _Entry | None:
+        entry = self._kept.entries.get(name)
+        return entry if entry and all(self._text(number) == text for number, text in entry.texts.items()) else None
+
+    def _run(self, contract: Declared, export: Export) -> tuple[_Texts, Effects]:
+        """With no texts if the effects may not be kept."""
         summary = self._machine.run_entry(export.function, {"Self": Type(contract.struct)})[0]
         found, touched = effects_of(summary, Line(export.impl, 0)), {export.function, *self._machine.budget.touched}
         # A problem is told only by the run that meets it, and an item that is declared inside a function has no number.
         has_problems = self._machine.problems or any(
             each.module.crate.problems for each in touched if each.module.crate.rewritten
         )
-        if self._cache.is_kept and not has_problems and touched <= self._numbers.keys():
-            self._fresh[name] = {each: self._text(each) for each in map(self._numbers.__getitem__, touched)}, found
-        return found
+        if not self._cache.is_kept or has_problems or not touched <= self._numbers.keys():
+            return {}, found
+        return {each: self._text(each) for each in map(self._numbers.__getitem__, touched)}, found
 
     def save(self) -> None:
-        if not self._fresh:
+        if not (self._fresh or self._has_changed):
             return
         in_use = Counter(entry.batch for entry in self._kept.entries.values())
         for name, (texts, batch) in self._kept.entries.items():
             if 2 * in_use[batch] < len(self._loaded.get(batch, ())):  # most of it would be loaded in vain
                 self._fresh[name] = texts, self._loaded[batch][name]
-        self._keep(list(self._fresh))
+        packer = Packer(self._numbers)
+        self._keep([(name, texts, packer.pack(name, found)) for name, (texts, found) in self._fresh.items()])
         self._cache.put(self._name, self._kept._replace(files=self._kept.files | self._machine.files_read))
 
-    def _keep(self, names: list[_Name]) -> None:
-        """In one batch, or else one by one, without those that hold an item with no number or nest too deeply."""
-        pickled = io.BytesIO()
-        pickler = pickle.Pickler(pickled, pickle.HIGHEST_PROTOCOL)
-        pickler.dispatch_table = copyreg.dispatch_table | dict.fromkeys(Item.__subclasses__(), self._by_number)
-        try:
-            pickler.dump({name: self._fresh[name][1] for name in names})
-        except (KeyError, RecursionError):
-            for name in names if len(names) > 1 else ():
-                self._keep([name])
-        else:
-            batch = pickled.getvalue()
-            self._kept.entries.update({name: _Entry(self._fresh[name][0], batch) for name in names})
-
-    def _by_number(self, item: Item) -> tuple[Any, ...]:
-        if isinstance(item, Variant) and item not in self._numbers:
-            return getattr, (next(each for each in item.enum.variants if each.name == item.name), "cast")
-        return _item, (self._numbers[item],)
+    def _keep(self, packed: list[tuple[Name, _Texts, Piece | None]]) -> None:
+        pieces = grouped(piece for _, _, piece in packed if piece)
+        batches = {batch: b"".join(pickled) for batch, pickled in pieces.items()}
+        self._kept.entries.update({name: _Entry(texts, batches[piece.batch]) for name, texts, piece in packed if piece})
+        self._has_changed = True
 
     def _text(self, number: int) -> str:
         if number not in self._texts:
@@ -109,23 +126,16 @@ class Entries:
         return self._texts[number]
 
 
+def _name_of(contract: Declared, export: Export) -> Name:
+    return contract.struct.qualified, export.function.name
+
+
+def _is_ours(function: Function) -> bool:
+    return not function.module.crate.is_library
+
+
 def _text_of(function: Function) -> list[str]:
     return [function.source, *(f"{row.line - function.origin.line} {row.macro}" for row in function.rows)]
-
-
-def _item(number: int) -> Item:
-    """Stands in a pickle for an item of the crate, which `_Loader` looks up."""
-    raise pickle.UnpicklingError(f"Item {number} belongs to a crate.")
-
-
-class _Loader(pickle.Unpickler):
-    def __init__(self, pickled: bytes, items: list[Item]) -> None:
-        super().__init__(io.BytesIO(pickled))
-        self._items = items
-
-    def find_class(self, module_name: str, global_name: str, /) -> Any:
-        is_an_item = (module_name, global_name) == (__name__, _item.__name__)
-        return self._items.__getitem__ if is_an_item else super().find_class(module_name, global_name)
 
 
 def _outline_of(crate: LoadedCrate, sources: Sources) -> tuple[list[Item], str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache as once
 
 from ..cache import Cache
-from ..parallel import map_in_parallel
+from ..parallel import cores, map_in_parallel
 from ..prose.releases import with_released_features
 from ..rust.additions import Additions
 from ..rust.sources import Sources
@@ -50,7 +50,7 @@ def refresh(
     directory, context = Directory(listed, crate_labels(crates), wasm_names), digest_of((listed, manifests))
 
     def compute(folder: str) -> Facts:
-        found = analyser().facts(crates[folder], surveys[folder].builds, directory, context)
+        found = analyser().facts(crates[folder], surveys[folder].builds, directory, context, _share(weights, folder))
         cache.put(f"facts {folder}", found)
         return found
 
@@ -60,7 +60,8 @@ def refresh(
         for folder, survey in surveys.items()
         if survey.contracts and (folder in fresh.surveys or not holds(sources, kept.facts.get(folder), context))
     ]
-    stale.sort(key=lambda folder: (-_weight(tree, surveys[folder], folder), folder))
+    weights = {folder: _weight(tree, surveys[folder], folder) for folder in stale}
+    stale.sort(key=lambda folder: (-weights[folder], folder))
     for done, (folder, found) in enumerate(map_in_parallel(compute, stale), 1):
         report("Following effects", done, len(stale))
         fresh.facts[folder] = found
@@ -89,6 +90,11 @@ def _is_unchanged(sources: Sources, path: str, mark: Mark | None) -> bool:
         return True
     file = sources.summary(path)
     return file.shape == shape and content in (None, file.content)
+
+
+def _share(weights: dict[str, int], folder: str) -> int:
+    """Of the cores. A crate that would keep one busy long after the others are idle gets more."""
+    return int(cores() * weights[folder] / max(sum(weights.values()), 1) + 0.75)
 
 
 def _weight(tree: SourceTree, survey: Survey, folder: str) -> int:

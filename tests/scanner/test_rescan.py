@@ -1,8 +1,11 @@
 """A rescan runs only the entry points that an edit reaches, and gives what a fresh scan gives."""
 
+import os
+
 import pytest
 
 from soroban_memory.scanner import parallel
+from soroban_memory.scanner.analysis import entries, refresh
 from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.flow.interpreter.machine import Machine
 from soroban_memory.scanner.scan import scan
@@ -79,3 +82,29 @@ def test_edits_in_a_row_each_run_one_entry_point(tmp_path, monkeypatch):
         ran.clear()
         assert scanned(source, Cache(tmp_path)) == fresh
         assert len(ran) == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="workers are forked")
+@pytest.mark.parametrize(("extra", "twice"), [("", []), ("fn local() {} local();", ["set_fee"])])
+def test_workers_that_hand_over_a_large_crates_entry_points_change_nothing(extra, twice, tmp_path, monkeypatch):
+    """Effects that rest on an item from inside a function cannot be handed over, and are worked out again."""
+    source = SOURCE.replace("fee: u32) {\n", f"fee: u32) {{ {extra}\n")
+    fresh, ran, run_entry = scanned(source), tmp_path / "ran", Machine.run_entry
+
+    def noted(self, function, *rest):
+        with ran.open("a") as file:
+            print(function.name, file=file)
+        return run_entry(self, function, *rest)
+
+    monkeypatch.setattr(Machine, "run_entry", noted)
+    monkeypatch.setattr(entries, "WORTH_WORKERS", 1)
+    for module in (parallel, refresh):
+        monkeypatch.setattr(module, "cores", lambda: 2)
+    assert scanned(source, Cache(tmp_path / "cache")) == fresh
+    assert sorted(ran.read_text().split()) == sorted([*ALL, *twice])
+
+    ran.write_text("")
+    edited = source.replace("&0u32", "&1u32")
+    again = scanned(edited, Cache(tmp_path / "cache"))
+    assert set(ran.read_text().split()) == {"reset_fee", *twice}
+    assert again == scanned(edited)
