@@ -12,6 +12,7 @@ from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, T
 from .contract import Contract, Entry, per_entry
 from .keys import Key
 from .set_up import SetUp
+from .wording import name_of
 
 
 class Authority(NamedTuple):
@@ -315,10 +316,20 @@ class Gates:
         return [Authority("signer", who, None, always, sign.site)]
 
     def _places(self, role: Term) -> Iterator[tuple[Key, str]]:
-        """The keys that it comes from, each with the part of its value that counts."""
+        """The keys that it comes from, each with the role that it names, or the part of its value that counts."""
         for each in options(role):
             for key in self.contract.keys_in(each):
-                yield key, self.contract.describe(each) if isinstance(root(each), Slot) else key.short
+                if isinstance(each, Slot) and (names := _role_names(each)):
+                    yield from ((key, f"{key.short}({name})") for name in names)
+                else:
+                    yield key, self.contract.describe(each) if isinstance(root(each), Slot) else key.short
+
+
+def _role_names(slot: Slot) -> list[str]:
+    """The `minter` of `HasRole(who, "minter")`, or each name that it may be."""
+    parts = slot.key.payload if isinstance(slot.key, Tagged) else ()
+    fixed = [names for part in parts if all(names := [name_of(each) for each in options(part)])]
+    return fixed[0] if len(fixed) == 1 else []
 
 
 @per_entry

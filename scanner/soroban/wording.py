@@ -1,6 +1,8 @@
-"""An entry point's authority as one sentence."""
+"""An entry point's authority as one sentence, and the names of roles and topics."""
 
+from ..flow.terms import Const, Tagged, Term
 from ..model import AuthCheck
+from ..rust.items import Variant
 
 _CLAUSES = {
     "stored": "the stored `{who}` must sign",
@@ -39,3 +41,10 @@ def who_must_sign(checks: list[AuthCheck]) -> str:
 
     text = "; ".join(dict.fromkeys(map(clause, checks)))
     return f"{text[0].upper()}{text[1:]}."
+
+
+def name_of(term: Term) -> str:
+    """Of a variant, a symbol or a string. Empty for any other value."""
+    if isinstance(term, Tagged) and isinstance(term.tag, Variant):
+        return term.tag.name
+    return term.value if isinstance(term, Const) and isinstance(term.value, str) else ""

@@ -51,6 +51,26 @@ def test_either_of_two_roles_can_call_alone(project):
     assert found["`A`"]["Appointed by"] == ["No entry point sets it"]
 
 
+def test_roles_under_one_key_are_told_apart_by_name(project):
+    code = """
+    #[contracttype] pub enum Access { Has(Address, Symbol) }
+    fn need(e: &Env, who: Address, role: Symbol) {
+        who.require_auth();
+        assert!(e.storage().persistent().has(&Access::Has(who, role)))
+    }
+    #[contractimpl] impl C {
+        pub fn mint(e: Env, who: Address) { need(&e, who, symbol_short!("minter")) }
+        pub fn burn(e: Env, who: Address) { need(&e, who, symbol_short!("burner")) }
+        pub fn grant(e: Env, who: Address, role: Symbol) {
+            admin(&e).require_auth();
+            e.storage().persistent().set(&Access::Has(who, role), &true)
+        }
+    }"""
+    found = rows(Snapshot(project, scan_crate(code)), "roles", "C")
+    assert [found[f"`Has({name})`"]["Can call"] for name in ("minter", "burner")] == [["`mint`"], ["`burn`"]]
+    assert found["`Has(minter)`"]["Appointed by"] == ["`grant` writes `Has`: signed by `Admin`"]
+
+
 def test_unseen_code_is_never_told_as_open_or_as_never_extended(project):
     graph = scan_body("absent::run(&e); e.storage().persistent().set(&Key::A, &1u32)", dependencies='absent = "1"')
     snapshot = Snapshot(project, graph)

@@ -6,12 +6,13 @@ from ...flow.effects import Effect
 from ...flow.normal import sides_of
 from ...flow.sources import general, is_calculated, options
 from ...flow.steps import Emit
-from ...flow.terms import Const, Items, Record, Tagged, Term, is_a
+from ...flow.terms import Items, Record, Tagged, Term, is_a
 from ...model import EmitsEdge, EventNode, Graph, source
 from ...rust.items import Enum, Struct, Variant
 from ...rust.types import member_types
 from ..contract import Entry
 from ..directory import item_id
+from ..wording import name_of
 from .declarations import declaration_node, topic_of
 from .edges import Edges
 
@@ -72,7 +73,7 @@ class _Words:
     def _spelt(self, listed: Term) -> list[_Topics]:
         found = [_Topics([], [])]
         for part in listed.parts() if _is_a_list(listed) else [listed]:
-            literals = list(dict.fromkeys(map(_literal, options(general(part)))))
+            literals = list(dict.fromkeys(map(name_of, options(general(part)))))
             # Where two topics vary, their options may go together, so only the first tells events apart.
             is_a_number = bool(found[0].constants) and any(map(_is_numbered, options(general(part))))
             if all(literals) and not is_a_number and not (literals[1:] and found[1:]):
@@ -95,7 +96,7 @@ class _Words:
             self._unused.remove(held[0])
         plain = general(value)
         name = (
-            held[0][0] if held else _literal(plain) or ("" if is_calculated(plain) else self._contract.describe(plain))
+            held[0][0] if held else name_of(plain) or ("" if is_calculated(plain) else self._contract.describe(plain))
         )
         return ": ".join(str(each) for each in (name, _type_of(value)) if each) or "computed"
 
@@ -114,9 +115,3 @@ def _is_a_list(term: Term) -> bool:
 def _is_numbered(term: Term) -> bool:
     """Such a variant is a number on the ledger: a value that the event carries, and no part of its name."""
     return isinstance(term, Tagged) and isinstance(term.tag, Variant) and term.tag.code is not None
-
-
-def _literal(term: Term) -> str:
-    if isinstance(term, Tagged) and isinstance(term.tag, Variant):
-        return term.tag.name
-    return term.value if isinstance(term, Const) and isinstance(term.value, str) else ""
