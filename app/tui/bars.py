@@ -86,10 +86,15 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
     """Each hint is a binding's id, a label and a rank. On a short line the highest ranks are dropped first."""
     opens = "follow" if browser.pane is browser.links else "links"
     opens = "open" if browser.single_pane and browser.pane is browser.list else opens
+    opens = "follow" if browser.view.is_of_links and browser.selected_id else opens
     wanted = [("link.follow", "steps" if browser.function_to_open else opens, 0)]
     if browser.traced_function:
         wanted += [("list.unfold", "unfold", 0), ("list.fold", "fold", 1), ("steps.plumbing", "plumbing", 1)]
-    wanted += [("back.escape", "back", 2), ("list.filter", "filter", 1), ("go.palette", "go to", 1)]
+    wanted += [("back.escape", "back", 2), ("list.filter", "filter", 1), ("go.palette", "ask, find", 1)]
+    if browser.view.id == "code" or browser.view.is_of_links:
+        wanted += [("code.references", "uses", 0), ("code.callers", "callers", 0), ("code.calls", "calls", 0)]
+    if browser.view.id != "code" and browser.tab != "memories":
+        wanted += [("code.definition", "definition", 5) if browser.shown.line else ("code.outline", "code", 5)]
     wanted += [(id, word, 0) for id, word in _hints_for_row(browser.model, browser.selected_id)]
     wanted += [("memory.new", "memory", 1)]
     if browser.view.id == "memories":

@@ -98,7 +98,7 @@ class Browser(Widget):
     def function_to_open(self) -> str | None:
         """The entry point under the cursor, if it has steps to show or may soon have."""
         node = self.model.snapshot.nodes.get(self.selected_id) if self.pane is not self.links else None
-        if not isinstance(node, FunctionNode):
+        if not isinstance(node, FunctionNode) or self.view.is_of_links:
             return None
         has_steps = self.model.trace(node.id) if node.id in self.model.traced else self.model.can_trace
         return node.id if has_steps else None
@@ -146,6 +146,8 @@ class Browser(Widget):
     def follow(self) -> None:
         if self.pane is self.links and self.links.current:
             self.go_to(self.selected_id)
+        elif self.view.is_of_links and self.go_to(self.selected_id):
+            return
         elif function_id := self.function_to_open:
             self._push_history()
             view_id = steps.PREFIX + function_id
@@ -253,7 +255,7 @@ class Browser(Widget):
         brief = self.has_class("-preview")  # three lines have no room for headings
         wanted = self._page_of, link and link.id, brief
         if force or wanted != self._detail_of:
-            self.shown = page_for(self.model, link.id.rpartition("\n")[2]) if link else self.page
+            self.shown = page_for(self.model, link.id) if link else self.page
             blocks = (brief and self.shown.preview) or self.shown.blocks
             blocks = [block for block in blocks if not (brief and isinstance(block, Heading))]
             self.detail.show(blocks, keep_place=keep_place and wanted == self._detail_of)
@@ -270,7 +272,7 @@ class Browser(Widget):
         # With one pane, the first lines of the detail show under the list if there is room.
         preview = self.single_pane and self.pane is self.list and not self.zoomed and self.size.height >= PREVIEW_FROM
         self.set_class(self.single_pane, "-single").set_class(preview, "-preview")
-        self.set_class(bool(self.traced_function), "-steps")
+        self.set_class(bool(self.traced_function) or self.view.is_of_links, "-steps")
         for pane in (self.list, self.detail, self.links):
             pane.set_class(pane is self.pane, "-active")
             pane.display = pane is self.pane or not self.single_pane or (preview and pane is self.detail)

@@ -13,7 +13,7 @@ from .views.catalog import VIEWS
 # The action `quit` is the app's method `action_quit`. `m r` is a sequence: `m` opens a menu, in which `r` chooses.
 _GROUPS = {
     "General": [
-        ("go.palette", ":,ctrl+p", "palette", "Search nodes, notes, memories and actions"),
+        ("go.palette", ":,ctrl+p", "palette", "Ask a question, or search code, notes, memories and actions"),
         ("app.undo", "u", "undo", "Undo your last change to a memory or a finding"),
         ("app.theme", "t", "next_theme", "Next theme: dark, light, the terminal's own"),
         ("help.show", "?", "help", "Help"),
@@ -44,6 +44,13 @@ _GROUPS = {
     "Views": [
         (f"view.{view.id}", str(number), f"show_view({view.id!r})", f"Show {view.title}")
         for number, view in enumerate(VIEWS.values())
+    ],
+    "Code": [
+        ("code.outline", "c", "show_view('code')", "Show all the code, by file"),
+        ("code.definition", "d", "definition", "Go to the definition"),
+        ("code.references", "f", "show_around('references')", "Find its references"),
+        ("code.calls", ">", "show_around('calls')", "Walk the tree of what it calls"),
+        ("code.callers", "<", "show_around('callers')", "Walk the tree of what calls it"),
     ],
     "Memories": [
         ("memory.accept", "m a", "accept_pending", "Accept this proposal, or a pool's offer"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...scanner.model import Finding
 from ...scanner.model.traces import Trace
@@ -11,6 +12,7 @@ from ...store.history.ledger import Change
 from ...store.memory import neighbours
 from ...store.memory.model import Memory
 from ...store.memory.store import Memories
+from ...store.queries.code import Code
 from ...store.snapshot import Snapshot
 from ...store.team.adoption import offer_for
 from ...store.team.distill import Proposal
@@ -30,6 +32,9 @@ from ..services.live.updates import (
 from ..services.memories import PinnedMemories
 from .delta import Delta, counted_edges
 from .names import Names
+
+if TYPE_CHECKING:
+    from ...store.queries.explain import Reply
 
 INACTIVE = ("retired", "forgotten")
 
@@ -58,6 +63,9 @@ class Model:
         self.traced: dict[str, Traced] = {}  # by node
         self.subject: str | None = None  # the node whose traces the screen shows
         self.outdated_trace: str | None = None  # it stays on the screen until the one for the new sources comes
+        self.code: Code | None = None  # until a view or a key needs it
+        self.code_failure: str | None = None
+        self.replies: dict[str, Reply] = {}  # by question
         self.personal = True  # whether personal memories are shown
 
     @property

@@ -3,10 +3,15 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from ...scanner.model import ContractNode, FunctionNode, Node, StorageNode
-from ...store.queries.wording import bare_name, key_name, short_id
+from ...store.queries.wording import bare_name, key_name, place, short_id
 from ...store.snapshot import Snapshot
+
+
+def short_place(path: str | None, line: int | None) -> str:
+    return place(PurePosixPath(path).name, line) if path else ""
 
 
 class Names:

@@ -32,7 +32,7 @@ MOST_MEMORIES = 3  # among the hits of every kind
 MOST_NAMESAKES = 2  # before every other hit has had its turn
 SEE_ALSO = 3  # hits under a direct answer
 ANSWER_CHARS, STORY_CHARS = 1_900, 7_000
-NO_ANSWER = "Read as: a search for its words, as no direct answer was found."
+_NO_ANSWER = "Read as: a search for its words, as no direct answer was found."
 _WRITTEN = ("note", "decision", "task")
 _NAMED = "the question names it"
 
@@ -77,17 +77,21 @@ class Reply:
         told |= {each.subject_id for each in passages}
         return [match for match in self.matches if match.id not in told][:SEE_ALSO]
 
+    @property
+    def read_as(self) -> str:
+        return f"Read as: {self.answer.reading}." if self.answer.passages else _NO_ANSWER
+
     def answer_text(self, *, in_full: bool = False, is_tight: bool = False) -> str:
         """How the question was read, and the answer. Long lists are cut, unless `in_full`."""
         budget = None if in_full else STORY_CHARS if self.answer.is_story else ANSWER_CHARS
         told = answer_text(self.answer.passages, budget, is_tight=is_tight)
-        return f"Read as: {self.answer.reading}.\n{told}" if told else ""
+        return f"{self.read_as}\n{told}" if told else ""
 
     def text(self, *, in_full: bool = False) -> str:
         """Empty if nothing was found."""
         if not self.answer.passages:
             hits = [line for match in self.matches for line in match.lines(with_details=True)]
-            return "\n".join([NO_ANSWER, *hits] if hits and self.is_question else hits)
+            return "\n".join([self.read_as, *hits] if hits and self.is_question else hits)
         lines = [f"  {line}" for match in self.see_also for line in match.lines(with_details=match.kind == "memory")]
         return "\n".join([self.answer_text(in_full=in_full), *(["", "See also", *lines] if lines else [])])
 

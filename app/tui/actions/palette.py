@@ -1,19 +1,29 @@
-"""The two ways to choose an action from a list: the palette, which also finds nodes and memories, and menus."""
+"""The two ways to choose an action from a list: the palette, which also searches and takes questions, and menus."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 
 from ....scanner.model import Node, StorageNode
+from ....scanner.model.symbols import Symbol
 from ....store.errors import Failure, Refused
 from ....store.memory import recall
-from ....store.queries.wording import label, one_line
+from ....store.queries.code import Code
+from ....store.queries.code_search import evidence, is_test_support, search_code
+from ....store.queries.questions.phrasings import QUESTION
+from ....store.queries.questions.words import words as words_of
+from ....store.queries.wording import label, one_line, place
 from ....store.search.graph import search_graph
+from ....store.search.words import STOP_WORDS
 from ....widgets.dialogs import Menu, Palette
 from ....widgets.panes import Row
 from ....widgets.text import ACCENT, BAD, KEY, MUTED, NOTE, PLAIN, WARN
-from ..app_base import HIDDEN_WHEN_UNAVAILABLE, BaseApp
+from ..app_base import HIDDEN_WHEN_UNAVAILABLE
 from ..keymap import BINDINGS, GROUP_OF, Keymap
 from ..model import Model
+from ..views import answer
+from ..views.code import keyword
+from .code import CodeActions
 
 ACTION = "action:"
 MAX_RESULTS = 30
@@ -21,12 +31,14 @@ TYPING_PAUSE = 0.12  # seconds before the index is searched
 _FIRST_KINDS = ("contract", "function", "storage")
 
 
-class PaletteActions(BaseApp):
+class PaletteActions(CodeActions):
     async def action_palette(self) -> None:
-        hint, selected_id = "a name, words from a note or a memory, or an action", self.browser.selected_id
-        chosen = await self.ask(Palette("Go to", hint, self._search))
+        hint, selected_id = "a question, a name, words from a comment or a note, or an action", self.browser.selected_id
+        chosen = await self.ask(Palette("Ask, or go to", hint, self._search))
         if chosen and chosen.startswith(ACTION):
             await self._run_chosen(chosen.removeprefix(ACTION), selected_id)
+        elif chosen and chosen.startswith(f"{answer.KIND}:"):
+            self.browser.open_view(chosen)
         elif chosen and not self.browser.go_to(chosen):
             self.say(f"{chosen} is no longer there.", WARN)
 
@@ -57,7 +69,9 @@ class PaletteActions(BaseApp):
         """Actions and names at once, then whatever the indexes add."""
         words = query.casefold().split()
         exact, partial = _nodes_by_name(self.model, words)
-        rows = exact + _actions(self.keymap, words) + partial
+        first = exact + _actions(self.keymap, words) + _question(query)
+        named, alike = _symbols_by_name(self.model.code, words)
+        rows = first + named + partial + alike
         yield rows
         if words:
             await asyncio.sleep(TYPING_PAUSE)
@@ -69,6 +83,48 @@ class PaletteActions(BaseApp):
                     continue
                 rows = list({row.id: row for row in rows + found}.values())
                 yield rows
+            try:
+                code = await self.current_code()
+            except (Failure, OSError) as failure:
+                self.say(str(failure), BAD)
+                return
+            named, alike = _symbols_by_name(code, words)
+            found = await self.offload(lambda: _symbols_by_text(code, query))
+            yield list({row.id: row for row in first + named + partial + alike + rows + found}.values())
+
+
+def _question(query: str) -> list[Row]:
+    question = " ".join(query.split())
+    row = Row(f"{answer.KIND}:{question}", (("ask", KEY), (question, PLAIN)))
+    return [row] if re.search(QUESTION, question.lower()) else []
+
+
+def _symbols_by_name(code: Code | None, words: list[str]) -> tuple[list[Row], list[Row]]:
+    """As for nodes. A symbol that a node stands for is left to the node, but for an error's variants."""
+    if not (code and words):
+        return [], []
+    found = [each for each in code.index.symbols if all(map(each.label.casefold().__contains__, words))]
+    found = [each for each in found if each.has_body and not code.nodes_of(each)]
+    found.sort(key=lambda each: (is_test_support(code, each), len(each.name)))
+    exact = {each.id for each in code.named("_".join(words))}
+    named, others = ([each for each in found if (each.id in exact) == wanted] for wanted in (True, False))
+    return [*map(_symbol_row, named[:MAX_RESULTS])], [*map(_symbol_row, others[:MAX_RESULTS])]
+
+
+def _symbols_by_text(code: Code, query: str) -> list[Row]:
+    """By their comments, messages and errors."""
+    words, rows = [word for word in words_of(query) if word not in STOP_WORDS], list[Row]()
+    for near in [near for near in search_code(code, code.index.symbols, words) if not near.missing][:MAX_RESULTS]:
+        inside = [] if near.is_named else evidence(code, near.item, words, 1)
+        if inside or not code.nodes_of(near.item):
+            rows.append(_symbol_row(near.item, inside[0].text if inside else ""))
+    return rows
+
+
+def _symbol_row(symbol: Symbol, excerpt: str = "") -> Row:
+    value = f" = {symbol.value}" if symbol.value is not None else ""
+    cells = (keyword(symbol) or symbol.kind, ACCENT), (symbol.label + value, PLAIN)
+    return Row(symbol.id, cells, ((excerpt or place(symbol.path, symbol.line), MUTED),))
 
 
 def _actions(keymap: Keymap, words: list[str]) -> list[Row]:

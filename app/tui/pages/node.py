@@ -41,9 +41,10 @@ from ....widgets.text import ACCENT, MUTED, NOTE, PLAIN, STRONG, WARN, Line, Spa
 from ...services.live.updates import Card
 from ..delta import edge_id
 from ..model import Model
+from ..names import short_place
 from ..views.view import severity
 from .memory import MAX_MEMORIES, memories_on
-from .page import Page, short_place, source
+from .page import Page, source
 from .step import outline_blocks
 
 MAX_FACTS = 40

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from ....base.secrets.redact import redact_file
 from ....base.text import decode
@@ -11,11 +10,11 @@ from ....scanner.workspace.tree import MAX_FILE_BYTES
 from ....scanner.workspace.visibility import is_skipped_file
 from ....store.errors import Failure
 from ....store.files import inside
-from ....store.queries.wording import place
 from ....widgets.blocks import Block, Paragraph, Source
 from ....widgets.panes import Row
 from ....widgets.text import MUTED, PLAIN
 from ..model import Model
+from ..names import short_place
 
 MAX_LINES = 150
 
@@ -29,10 +28,6 @@ class Page:
     line: int | None = None
     node_id: str | None = None  # what a new memory is anchored to
     preview: Sequence[Block] = ()  # for the few lines under a narrow list, if not the first of `blocks`
-
-
-def short_place(path: str | None, line: int | None) -> str:
-    return place(PurePosixPath(path).name, line) if path else ""
 
 
 def link_to(model: Model, relation: str, node: Node) -> Row:

@@ -6,16 +6,18 @@ from ....widgets.blocks import Paragraph
 from ....widgets.text import BAD, MUTED, STRONG
 from ..model import Model
 from .change import change_page, edge_page, failure_page, problem_page
+from .code import answer_page, file_page, site_page, symbol_page
 from .finding import finding_page
 from .groups import kind_page, layout_page
 from .memory import memory_page, proposal_page
 from .node import node_page
 from .page import Page
-from .step import site_page, step_page
+from .step import step_page
 from .table import table_page
 
 
 def page_for(model: Model, id: str) -> Page:
+    id = id.rpartition("\n")[2]  # of a link, what to show for it
     try:
         return _page(model, id) or Page("Gone", [Paragraph(f"{id} is no longer there.", MUTED)])
     except (Failure, OSError) as failure:
@@ -25,6 +27,8 @@ def page_for(model: Model, id: str) -> Page:
 def _page(model: Model, id: str) -> Page | None:
     if node := model.snapshot.nodes.get(id):
         return node_page(model, node)
+    if model.code and (symbol := model.code.symbols.get(id)):
+        return symbol_page(model, model.code, symbol)
     prefix, _, rest = id.partition(":")
     match prefix:
         case "finding":
@@ -53,6 +57,10 @@ def _page(model: Model, id: str) -> Page | None:
             return step_page(model, *rest.split("\t"))
         case "site":
             return site_page(model, rest)
+        case "file":
+            return model.code and file_page(model.code, rest)
+        case "answer":
+            return answer_page(model, *rest.split("\t", 1))
         case "kind":
             return kind_page(model, rest)
         case "keys":

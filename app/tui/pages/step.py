@@ -9,8 +9,9 @@ from ....widgets.blocks import Block, Fields, Heading, Paragraph, Sentence
 from ....widgets.panes import Row
 from ....widgets.text import ACCENT, MUTED, PLAIN
 from ..model import Model
+from ..names import short_place
 from ..views.steps import verb
-from .page import Page, link_to, short_place, source
+from .page import Page, link_to, source
 
 OUTLINE_LINES = 20
 MOST_LINES = 60
@@ -47,13 +48,6 @@ def step_page(model: Model, function_id: str, number: str) -> Page | None:
     preview = [brief, *source(model, path, line - 1, line + _AFTER, [line])]
     name = f"Step {number}, {short_place(path, line)}"
     return Page(name, blocks + _terms(trace, step), _links(model, step), path, line, function_id, preview)
-
-
-def site_page(model: Model, site: str) -> Page:
-    path, _, number = site.rpartition(":")
-    line = int(number)
-    code = source(model, path, line - 3 * _BEFORE, line + _AFTER, [line])
-    return Page(short_place(path, line), [Heading("Source", site), *code], (), path, line)
 
 
 def _terms(trace: Trace, step: TraceStep) -> list[Block]:

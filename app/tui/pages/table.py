@@ -10,8 +10,9 @@ from ....widgets.grid import Grid
 from ....widgets.panes import Row
 from ....widgets.text import MUTED, PLAIN, STRONG, WARN, Line, prose
 from ..model import Model
+from ..names import short_place
 from ..views.overview import plain_name
-from .page import Page, link_to, short_place
+from .page import Page, link_to
 
 MAX_ENTRIES = 120  # on the page of a whole table
 # The columns that fit side by side in a pane. The other tables hold sentences, and are shown row by row.
