@@ -32,6 +32,7 @@ TELLING: tuple[StepKind, ...] = (
     "extends",
 )
 _RUN, _STEPS = 4, 200  # writes to one key that are held against one another, and the steps of each proof
+_GROWING = ("+", "*", "pow", "/")  # nobody leans on their traps, as some do on that of `-`
 _SUBJECTS = ("signer", "key", "payer", "payee", "contract", "variable", "round")
 _REPEATABLE = ("signs", "requires", "extends", "loop")  # doing it twice is doing it once
 
@@ -47,6 +48,7 @@ class Action:
     test: Term | None = None  # of a requirement: on what it fails, without the branches around it
     user: "Action | None" = None  # for the course of a loop: the first action that depends on it
     order: int = 0
+    is_incidental: bool = False  # a requirement that only comes with working out a value
     roles: dict[str, Form] = field(default_factory=dict[str, Form])
     when: dict[str, Form] = field(default_factory=dict[str, Form])  # `path`, by digest
     own: Form | None = None  # `test`
@@ -158,8 +160,10 @@ class Actions:
         yield from (formed for each in ranked if each.unwrapped is None for formed in self._with_loops(each))
         self.used = self.forms.digests()
         for each in (each for each in ranked if each.unwrapped is not None):
-            is_in_a_formula = isinstance(each.step, flow.Compute) and self.forms.of(each.step.value).digest in self.used
-            yield from () if is_in_a_formula else self._with_loops(each)
+            value = self.forms.of(each.unwrapped or UNIT)
+            each.is_incidental = value.digest in self.used or value.label in _GROWING
+            is_a_trap = isinstance(each.step, flow.Compute) or ("error" not in each.terms and value.label in _GROWING)
+            yield from () if each.is_incidental and is_a_trap else self._with_loops(each)
 
     def _with_loops(self, user: Action) -> Iterator[Action]:
         waiting, forms = [user], self.forms

@@ -141,8 +141,7 @@ class _Matcher:
             return action.head == "becomes" or action.roles["round"].digest not in other.used
         if (value := action.unwrapped) is None:
             return False
-        digest = own.forms.of(value).digest
-        return digest in own.used and digest not in other.used
+        return action.is_incidental and own.forms.of(value).digest not in other.used
 
     def _is_covered(self, side: int, action: Action, *, with_any_error: bool = False) -> bool:
         """Whether the other version is proved to do the same, wherever this one does."""
@@ -159,8 +158,6 @@ class _Matcher:
             if not action.is_repeatable and not self._exclude_one_another(alike, happens):
                 return False
             passed = self._related([action, *alike], [*self._requirements[OLD], *self._requirements[NEW]])
-        if not alike:
-            return False
         return prover.never(happens, *(prover.fails(each.when.values()) for each in (*alike, *passed)))
 
     def _does_the_same(self, action: Action, other: Action, happens: Formula) -> bool:

@@ -72,7 +72,7 @@ def verdict_on(found: Difference) -> Verdict:
 def _loss(found: Difference, old: Action, new: Action) -> str | None:
     if any(map(_drops_a_trap, found.roots)):
         return "no longer fails on overflow"
-    if old.kind not in PROTECTIONS:
+    if old.kind not in PROTECTIONS or old.is_incidental:
         return None
     for role in ("signer", "payer", "payee", "key"):
         if role in found.roles and _is_another(old.roles.get(role), new.roles.get(role), is_strict=role != "key"):
