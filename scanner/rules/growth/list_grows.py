@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
+from ...flow.effects import Effect
+from ...flow.facts import PRESENT
 from ...flow.normal import is_op
 from ...flow.sources import general, is_calculated, leaves, options, sources
+from ...flow.steps import Write
 from ...flow.terms import Carried, Const, Op, Term
 from ...model import Rule
 from ..queries.books import payouts
@@ -55,7 +58,15 @@ def check(stranger: Stranger) -> Iterator[Fault]:
             message = f"lets anyone add to `{name}`, which is one ledger entry, with no limit"
             steps, calls = [(write, "the longer list is stored")], [(entry, "many times, until the entry is full")]
             fault = Fault(RULE, entry, message, name, steps, calls, if_open=True, of_key=True)
-            yield fault._replace(severity=None if is_shared else "info")
+            yield fault._replace(severity=None if is_shared and _is_ever_started(stranger, write) else "info")
+
+
+def _is_ever_started(stranger: Stranger, write: Effect[Write]) -> bool:
+    """If every write needs the entry to be there already, only earlier code can have made it."""
+    writes = stranger.contract.writers[stranger.entry.key(write)]
+    return not (
+        stranger.contract.is_seen_whole and all(each.guards.holds(each.step.slot, PRESENT) for _, each in writes)
+    )
 
 
 def _adds(stranger: Stranger, update: Update) -> bool:
