@@ -28,6 +28,9 @@ def key_changes(old: Version, was: StorageNode, new: Version, now: StorageNode) 
     else:
         reader = Reader(is_key=True)
         changes += [each.text for each in breaks(_payload(old, was), _payload(new, now), reader, "its payload")]
+        for before, after in zip(was.number_types, now.number_types, strict=False):
+            if before != after and "?" not in (before, after):
+                changes.append(f"its number was a `{before}` and is now a `{after}`")
     return changes
 
 
@@ -47,6 +50,8 @@ def namesake(upgrade: Upgrade, was: StorageNode) -> StorageNode | None:
 def collide(version: Version, one: StorageNode, other: StorageNode) -> bool:
     """Only when every part is known to be the same."""
     if one.durability != other.durability or _name(version, one) != _name(version, other):
+        return False
+    if one.number_types != other.number_types:
         return False
     if _name(version, one)[0] == "struct":
         fields, others = (_fields(_payload(version, key)) for key in (one, other))

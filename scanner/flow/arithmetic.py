@@ -160,7 +160,8 @@ def convert(value: Term, wanted: Type | None) -> Term:
     plain = (*NUMBERS, "Bytes", "BytesN", "[]")
     if type(value) is Const:
         return constant(value.value, wanted, value.qualified) if type(value.value) is int else value
-    if not (is_a(value, *plain) or (wanted and wanted.head in plain)):
+    is_plain = is_a(value, *plain) and type(value) is not Tagged  # a cast variant still names its key
+    if not (is_plain or (wanted and wanted.head in plain)):
         return value
     if wanted and value.type and wanted.head == value.type.head:
         return value

@@ -194,6 +194,7 @@ class StorageNode(Node, kw_only=True):
     ledger_name: str = kept(str)
     encoding: str = ""  # variant, number, symbol, string, tuple, struct or dynamic
     ledger_parts: list[str] | None = None  # of a tuple
+    number_types: list[str] = []  # of the fixed numbers that it is or holds
     written_as: list[str] = []
     key_type: str | None = None
     payload_types: list[str] = kept(list[str])

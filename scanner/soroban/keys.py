@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..flow.terms import Const, Items, Load, Record, Reply, Slot, Tagged, Term, remembered
+from ..flow.terms import Const, Items, Load, Record, Reply, Slot, Tagged, Term, is_a, remembered
 from ..rust.items import Struct, Variant
-from ..rust.types import Type, member_types
+from ..rust.types import NUMBERS, Type, member_types
 
 
 class Key(NamedTuple):
@@ -53,6 +53,16 @@ def ledger_parts(key: Term, constant_names: Mapping[object, str]) -> list[str]:
     """The members of a tuple key: `encoding:ledger name`, or `_` for one that is chosen at run time."""
     parts = [_named(part, constant_names) for part in key.parts()]
     return ["_" if encoding == "dynamic" else f"{encoding}:{name}" for _, name, encoding in parts]
+
+
+def number_types(key: Term) -> list[str]:
+    """Of the fixed numbers that a key is or holds: 7 as a `u32` and as a `u64` are different keys."""
+    encoding = _named(key, {})[2]
+    if encoding != "number":
+        return [each for part in key.parts() for each in number_types(part)] if encoding == "tuple" else []
+    if isinstance(key, Tagged):
+        return [str(key.type) if is_a(key, *NUMBERS) else "u32"]
+    return [str(key.type or "?")]
 
 
 def payload_types(key: Term) -> list[Type | None]:

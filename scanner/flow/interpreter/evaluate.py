@@ -5,7 +5,7 @@ from typing import Any
 
 from ...rust import ir
 from ...rust.items import Function, Variant
-from ...rust.types import NUMBERS
+from ...rust.types import NUMBERS, Type
 from ..arithmetic import added, at, cast, has_index
 from ..normal import constant, field, in_each_case, items, opaque, sides_of, tagged, tuple_of, with_field
 from ..steps import Edit, Ignore
@@ -220,13 +220,16 @@ def _cast(frame: Frame, node: ir.Cast) -> Term:
     value = evaluate(frame, node.value)
     if type(value) not in (Tagged, Choice) or not all(isinstance(each, Tagged) for each in sides_of(value)):
         return cast(value, frame.type(node.type))
-    return in_each_case(value, _numbered)
+    return in_each_case(value, lambda each: _numbered(each, frame.type(node.type)))
 
 
-def _numbered(value: Term) -> Term:
-    if isinstance(value, Tagged) and isinstance(value.tag, Variant):
-        return tagged(value.tag.cast, *value.payload)
-    return value
+def _numbered(value: Term, wanted: Type | None) -> Term:
+    """A variant's number is a `u32`. Cast to another type it is another key, so it takes that type."""
+    if not (isinstance(value, Tagged) and isinstance(value.tag, Variant)):
+        return value
+    if wanted and wanted.head in ("i32", "u64", "i64", "u128", "i128"):
+        return make(Tagged, value.tag.cast, value.payload, wanted)
+    return tagged(value.tag.cast, *value.payload)
 
 
 def _construct(frame: Frame, node: ir.Construct) -> Term:

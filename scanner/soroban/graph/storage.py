@@ -21,7 +21,7 @@ from ...model import (
 from ...rust.items import Variant
 from ...rust.types import Type
 from ..contract import Contract
-from ..keys import Key, ledger_parts, payload_types
+from ..keys import Key, ledger_parts, number_types, payload_types
 from .declarations import type_ids
 from .edges import Edges
 
@@ -76,6 +76,7 @@ def _key_node(contract: Contract, key: Key, used: Uses) -> StorageNode:
         ledger_name=key.ledger_name,
         encoding=key.encoding,
         ledger_parts=ledger_parts(slot.key, contract.constant_names) if key.encoding == "tuple" else None,
+        number_types=_number_types(used),
         written_as=spellings if len(spellings := _spellings(used)) > 1 else [],
         key_type=key_type and key_type.name,
         payload_types=[str(each or "?") for each in payload],
@@ -116,6 +117,13 @@ def _amounts(extend: Extend) -> list[tuple[int | None, int | None, bool]]:
     below = None if extend.target else number_of(general(extend.low))
     targets = options(general(extend.target or extend.high))
     return [(number_of(each), below, extend.target is not None) for each in targets]
+
+
+def _number_types(used: Uses) -> list[str]:
+    """From the key as it is spelt: its general form has lost the type of a cast."""
+    slot, effect = used[0]
+    exact = effect.exact.slot if isinstance(effect.exact, Read | Write | Extend) else None
+    return (exact and number_types(exact.key)) or ["?"] * len(number_types(slot.key))
 
 
 def _spellings(used: Uses) -> list[str]:
