@@ -27,6 +27,7 @@ from ...store.project import Project
 from ...store.vault import index
 
 _HIDES_NOTHING_KNOWN = "alias", "empty", "ignored"  # such a gap counts only where a manifest needs it
+_CODE_KINDS = ContractNode.kind, FunctionNode.kind
 _SMALL = 64  # bytes; a longer file is not opened just to see whether it is blank
 
 
@@ -145,7 +146,8 @@ def account_for_absent(project: Project, tree: SourceTree, graph: Graph) -> None
     hides = any(kind not in _HIDES_NOTHING_KNOWN for kind in tree.gaps.values())
     if not is_broken(graph):
         paths = index.stored_paths(project) if blank or hides else ()
-        if paths is not None and not any(path in blank or _is_hidden(tree, path) for path in paths):
+        lost = ((path in blank and kind in _CODE_KINDS) or _is_hidden(tree, path) for kind, path in paths or ())
+        if paths is not None and not any(lost):
             return
     written = index.stored_graph(project)
     named = {problem.path for problem in graph.problems}

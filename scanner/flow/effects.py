@@ -144,6 +144,9 @@ class _Reach:
     closures: dict[Facts, Guards | None]  # shared by the whole entry point
     ways: list[tuple[_Reach, Placed]] = field(default_factory=list["tuple[_Reach, Placed]"])
 
+    def __post_init__(self) -> None:
+        self._around: dict[tuple[bool, Facts, Facts], Facts] = {}
+
     @cached_property
     def facts(self) -> Facts | None:
         """What holds outside it on every successful path through it."""
@@ -173,7 +176,10 @@ class _Reach:
     def around(self, placed: Placed) -> Facts | None:
         if placed.after is None or self.facts is None:
             return None
-        return (self._facts_of_any_round if placed.repeats else self.facts).union(placed.before, placed.after)
+        key = placed.repeats, placed.before, placed.after  # the same for steps in a row
+        if key not in self._around:
+            self._around[key] = (self._facts_of_any_round if placed.repeats else self.facts).union(*key[1:])
+        return self._around[key]
 
     def closed(self, facts: Facts | None) -> Guards | None:
         if facts is not None and facts not in self.closures:

@@ -5,6 +5,8 @@ A fact is a condition, one of the flags below, or a pair of a kind and a term in
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
+from typing import Any
 
 from .arithmetic import compare
 from .normal import any_of, cases, is_op, is_positive, negate
@@ -64,10 +66,12 @@ class OneOf:
     """Paths have joined, and one of these holds. A later condition may tell which."""
 
     def __init__(self, alternatives: Sequence[Facts]) -> None:
-        self.alternatives = [_Alternative(each) for each in alternatives]
-        self.varies = any(each.varies for each in self.alternatives)
-        self.may_gate = any(each.names_a_signer for each in self.alternatives)
-        self.is_a_fork: bool = any(each.asks_someone for each in self.alternatives)
+        self.alternatives = list(map(_Alternative, alternatives))
+        self.varies = self.may_gate = self.is_a_fork = False
+        for each in self.alternatives:
+            self.varies |= each.varies
+            self.may_gate |= each.names_a_signer
+            self.is_a_fork |= each.asks_someone
 
     def ways(self, known: Facts) -> list[Facts]:
         """The alternatives that are still possible, with the forks within them spelt out. Empty if too many."""
@@ -85,14 +89,26 @@ class OneOf:
 
 class _Alternative:
     def __init__(self, facts: Facts) -> None:
-        conditions, pairs = [each for each in facts if isinstance(each, Term)], _pairs(facts)
-        self.facts, self.varies = facts, any(each.varies for each in conditions)
-        self.names_a_signer = SIGNED in facts or any(kind == MATCHED for kind, _ in pairs)
-        self.asks_someone = (
-            GATED in facts or PROVED in facts or any(kind == SIGNS for kind, _ in pairs) or bool(_forks_in(facts))
-        )
-        self._opposites = {negate(each) for each in conditions if not each.is_vague}
-        self._returned = [condition for kind, condition in pairs if kind == RETURNED]
+        self.facts, self.varies = facts, False
+        self.names_a_signer, self.asks_someone = SIGNED in facts, GATED in facts or PROVED in facts
+        self._opposites: set[Term] = set()
+        self._returned: list[Term] = []
+        every: frozenset[Any] = facts
+        for each in every:
+            kind: object = each.__class__
+            if kind is tuple:
+                if each[0] == RETURNED:
+                    self._returned.append(each[1])
+                elif each[0] == MATCHED:
+                    self.names_a_signer = True
+                elif each[0] == SIGNS:
+                    self.asks_someone = True
+            elif kind is OneOf:
+                self.asks_someone |= each.is_a_fork
+            elif kind is not str:
+                self.varies |= each.varies
+                if not each.is_vague:
+                    self._opposites.add(negate(each))
 
     def is_ruled_out(self, known: Facts) -> bool:
         if not known.isdisjoint(self._opposites):
@@ -110,7 +126,7 @@ class Guards:
         """Of what joined paths may yet tell, only who signs is worth keeping."""
         return Guards, (self.settled, self.forks)
 
-    @property
+    @cached_property
     def settled(self) -> Facts:
         return _settled(self.facts)
 
@@ -132,7 +148,7 @@ class Guards:
 
     def holds(self, subject: Term, *kinds: str) -> bool:
         wanted = (*kinds, *_ORDERS.values()) if HELD in kinds else kinds
-        return any((kind, subject) in self.facts for kind in wanted)
+        return not self.facts.isdisjoint(zip(wanted, repeat(subject)))
 
     def about(self, kind: str) -> set[Term]:
         return self._by_kind.get(kind) or set()
@@ -155,7 +171,7 @@ class Guards:
 
 
 def _settled(facts: Facts) -> Facts:
-    return frozenset([each for each in facts if type(each) is not OneOf])
+    return facts.difference([each for each in facts if type(each) is OneOf])
 
 
 def _forks_in(facts: Facts) -> list[OneOf]:
@@ -205,7 +221,8 @@ def _all_gated(alternatives: Sequence[Facts], context: Facts) -> bool:
 
 def closed(facts: Facts) -> Facts | None:
     """With what follows from them; None if they contradict one another."""
-    fresh, undecided = facts, list[OneOf]()
+    fresh = facts
+    undecided: list[OneOf] = []
     while fresh:
         if _Alternative(fresh).is_ruled_out(facts):
             return None
@@ -219,7 +236,8 @@ def closed(facts: Facts) -> Facts | None:
                 follows |= left[0].intersection(*left[1:])
             if one_of.may_gate and GATED not in facts and _all_gated(left, facts):
                 follows.add(GATED)
-        fresh, facts = frozenset(follows - facts), facts | follows
+        if fresh := frozenset(follows - facts):
+            facts |= fresh
     return facts | {GATED} if GATED not in facts and _is_gated(facts, facts) else facts
 
 
@@ -263,7 +281,7 @@ def if_counted(variable: Carried, each_round: Facts) -> Facts:
 
 def for_any_round(facts: Facts) -> Facts:
     """Without the conditions that speak of the last round of some loop."""
-    return frozenset(each for each in facts if not (isinstance(each, Term | OneOf) and each.varies))
+    return facts.difference([each for each in facts if isinstance(each, (Term, OneOf)) and each.varies])
 
 
 @remembered

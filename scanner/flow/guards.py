@@ -196,7 +196,8 @@ class _Walk:
 
 
 def _onward(own: Outcomes, ends: Outcomes) -> Facts | None:
-    return join([facts | ends[way] for way, facts in own.items() if way in ends])
+    ways = [facts | ends[way] for way, facts in own.items() if way in ends]
+    return ways[0] if len(ways) == 1 else join(ways)
 
 
 def _joined(ways: list[Outcomes]) -> Outcomes:

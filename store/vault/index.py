@@ -17,6 +17,7 @@ from ..version import INDEX, VERSION, stored_version
 
 
 class _Placed(msgspec.Struct):
+    kind: str
     path: str | None = None
 
 
@@ -79,13 +80,13 @@ def legacy(project: Project) -> Json | None:
     return read(project) if stored_version(project) == 1 else None
 
 
-def stored_paths(project: Project) -> set[str] | None:
-    """The files of its nodes, in a tenth of the time of `stored_graph`. None if it takes that to tell."""
+def stored_paths(project: Project) -> set[tuple[str, str]] | None:
+    """The kind and file of each node, in a tenth of the time of `stored_graph`. None if it takes that to tell."""
     try:
         found = msgspec.json.decode(inside(project.root, INDEX).read_bytes(), type=_Paths)
     except (OSError, ValueError, RecursionError):
         return None
-    return {node.path for node in found.nodes if node.path}
+    return {(node.kind, node.path) for node in found.nodes if node.path}
 
 
 def stored_graph(project: Project) -> Graph:
