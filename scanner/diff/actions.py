@@ -48,6 +48,7 @@ class Action:
     test: Term | None = None  # of a requirement: on what it fails, without the branches around it
     user: "Action | None" = None  # for the course of a loop: the first action that depends on it
     order: int = 0
+    may_fail_unnoticed: bool = False  # a `try_` call whose outcome nothing looks at
     is_incidental: bool = False  # a requirement that only comes with working out a value
     roles: dict[str, Form] = field(default_factory=dict[str, Form])
     when: dict[str, Form] = field(default_factory=dict[str, Form])  # `path`, by digest
@@ -159,6 +160,9 @@ class Actions:
         ranked = sorted(self._found, key=lambda each: TELLING.index(each.kind))
         yield from (formed for each in ranked if each.unwrapped is None for formed in self._with_loops(each))
         self.used = self.forms.digests()
+        for each in ranked:
+            if isinstance(each.step, flow.Invoke) and each.step.is_tried:
+                each.may_fail_unnoticed = self.forms.of(each.step.reply).digest not in self.used
         for each in (each for each in ranked if each.unwrapped is not None):
             value = self.forms.of(each.unwrapped or UNIT)
             each.is_incidental = value.digest in self.used or value.label in _GROWING
@@ -255,8 +259,13 @@ class Actions:
             self._failure(step, step.line, scope, path, scope.fails)
 
     def _failure(self, fail: flow.Fail, line: int, scope: _Scope, path: tuple[Term, ...], test: Term | None) -> None:
-        placed = flow.Fail(line, fail.error, fail.message)
-        self._add("requires", "", placed, {"error": fail.error} if fail.error else {}, scope, path, test)
+        placed, error = flow.Fail(line, fail.error, fail.message), {"error": fail.error}
+        exits = self._exits.get(test.round, []) if isinstance(test, Left) else []
+        if isinstance(test, Left) and exits and all(each.path and {*path[:-1]} <= {*each.path} for each in exits):
+            for each in self._exits.pop(test.round):  # to fail if a search finds something is to fail on finding it
+                self._add("requires", "", placed, error, scope, each.path, each.path[-1])
+        else:
+            self._add("requires", "", placed, error, scope, path, test)
 
     def _add(
         self,

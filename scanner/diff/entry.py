@@ -34,7 +34,11 @@ def changes_between(
 ) -> list[BehaviourChange]:
     """`declarations` are the edits outside functions that may concern it."""
     before = Side(old)
-    return _Comparison(before, Side(new, before), edits, declarations).changes()
+    comparison = _Comparison(before, Side(new, before), edits, declarations)
+    try:
+        return comparison.changes()
+    except RecursionError:
+        return [comparison.unexplained()]
 
 
 class _Comparison:
@@ -49,12 +53,35 @@ class _Comparison:
 
     def changes(self) -> list[BehaviourChange]:
         old, new = (each.actions for each in self._sides)
-        found, is_blurred = differences(old, new, self._edits), old.is_blurred or new.is_blurred
-        if is_blurred:
-            found = [each for each in found if self._is_sure(each)]
+        found = differences(old, new, self._edits)
+        if not (old.is_blurred or new.is_blurred):
+            return self._all_told(found)
+        sure = [each for each in found if self._is_sure(each)]
+        told = self._all_told(sure)
+        told += self._inside({each.cause for each in told})
+        is_edited = self._origins.edited[NEW].get(self._sides[NEW].functions[0])
+        return told or ([self.unexplained()] if found and is_edited else [])
+
+    def unexplained(self) -> BehaviourChange:
+        """What cannot be told is never told as the same."""
+        function, sites = self._sides[NEW].functions[0], [(each.behaviour.site[:2],) for each in self._sides]
+        id = hashed(self._function, *(body_hash(each) for side in self._sides for each in side.functions))
+        steps = "code that was not followed exactly", "other such code"
+        return BehaviourChange(
+            id,
+            self._function,
+            "unseen",
+            f"changed inside `{function.name}`",
+            *steps,
+            sites[OLD],
+            sites[NEW],
+            sites[NEW][0],
+            id,
+        )
+
+    def _all_told(self, found: Iterable[Difference]) -> list[BehaviourChange]:
         causes = grouped(pair for each in found for pair in self._by_origin(each))
-        told = [change for origin, judged in causes.items() for change in self._told(origin, judged)]
-        return told + list(self._inside({origin.hunk for origin in causes})) if is_blurred else told
+        return [change for origin, judged in causes.items() for change in self._told(origin, judged)]
 
     def _is_sure(self, found: Difference) -> bool:
         """Where calls lose detail depends on how many came before, so a refactoring can move that point."""
@@ -72,15 +99,18 @@ class _Comparison:
 
     def _told(self, origin: Origin, judged: list[_Judged]) -> list[BehaviourChange]:
         judged.sort(key=_urgency)
-        shown, lines = list[_Judged](), set[Place | None]([None])
+        shown, lines, keys = list[_Judged](), set[Place | None]([None]), set[tuple[str, str]]()
         for each, *_ in grouped((self._statement(each), each) for each in judged).values():
             own_lines = {self._origins.line_of(root) for root in each.found.roots}
             if not shown or _stands_alone(each):
                 shown.append(each)
-            elif roots := [root for root in each.found.roots if self._origins.line_of(root) not in lines]:
+            elif roots := [
+                one for one in each.found.roots if one.key not in keys and self._origins.line_of(one) not in lines
+            ]:
                 found = replace(each.found, roots=roots)  # a further edit within the same hunk
                 shown.append(each._replace(found=found, verdict=verdict_on(found)))
             lines |= own_lines
+            keys.update(root.key for root in each.found.roots)
         event = [each for each in shown[MOST_TOLD:] if each.verdict.breaks_event][:1]
         changes: dict[object, BehaviourChange] = {}
         harmful = grouped((each.verdict[1:], self._id(each.found)) for each in judged if any(each.verdict[1:]))
@@ -152,41 +182,41 @@ class _Comparison:
             return text
         return f"{text}, if {self._words[side].condition(self._sides[side].actions.forms.of(branches[-1]))}"
 
-    def _inside(self, explained: Iterable[Hunk | None]) -> Iterator[BehaviourChange]:
-        """Part of it was not followed exactly. So each edited function that has shown no change is compared alone."""
-        earlier = {each.qualified: each for each in self._sides[OLD].functions}
-        for function, hunks in self._origins.edited[NEW].items():
-            old = earlier.get(function.qualified)
-            is_silent = hunks and set(explained).isdisjoint(hunks) and function is not self._sides[NEW].functions[0]
-            if old and is_silent and body_hash(old) != body_hash(function):
-                yield from filter(None, [self._alone(old, function, hunks[0])])
+    def _inside(self, told: set[str]) -> Iterator[BehaviourChange]:
+        """Some values were not followed exactly, so helpers that may differ are also compared by themselves.
 
-    def _alone(self, old: Function, new: Function, hunk: Hunk) -> BehaviourChange | None:
+        Their steps were all followed, so no protection can be lost here unnoticed. `told` are the causes so far.
+        """
+        earlier = {each.qualified: each for each in self._sides[OLD].functions}
+        opaque = self._sides[NEW].actions.forms.opaque_helpers if self._declarations else set[str]()
+        for function, hunks in list(self._origins.edited[NEW].items())[1:]:
+            if old := earlier.get(function.qualified):
+                is_silent = body_hash(old) != body_hash(function) and told.isdisjoint(
+                    origin_at(each).name for each in hunks
+                )
+                for change in self._alone(old, function) if is_silent or function.name in opaque else ():
+                    yield from () if change.cause in told else [change]
+                    told.add(change.cause)
+
+    def _alone(self, old: Function, new: Function) -> Iterator[BehaviourChange]:
         before = self._sides[OLD].alone(old)
         after = self._sides[NEW].alone(new, before)
-        comparison = _Comparison(before, after, self._edits, self._declarations)
-        found = differences(before.actions, after.actions, self._edits)
-        own = [
-            each
-            for one in found
-            for origin, each in comparison._by_origin(one)
-            if origin.hunk in self._origins.edited[NEW][new]
-        ]
-        if not own:
-            return None
-        first = min(own, key=_urgency)
-        change = comparison._change(origin_at(hunk), first.found, first.verdict)
-        entry = [tuple(side.behaviour.site) for side in self._sides]
-        id = hashed(self._function, change.id)
-        return replace(
-            change,
-            id=id,
-            function=self._function,
-            reason=f"changed inside `{new.name}`: {change.reason}",
-            sites_before=(entry[OLD], *change.sites_before) if change.sites_before else (),
-            sites_after=(entry[NEW], *change.sites_after) if change.sites_after else (),
-            harms=(id,) if change.lost or change.breaks_event else (),
-        )
+        if len(before.behaviour.parameters) != len(after.behaviour.parameters):
+            return  # its callers were edited too, and are compared with it inside them
+        found = (each for each in differences(before.actions, after.actions, self._edits) if each.roots)
+        entry = [each.behaviour.site[:2] for each in self._sides]
+        for change in _Comparison(before, after, self._edits, self._declarations)._all_told(found):
+            yield replace(
+                change,
+                id=hashed(self._function, change.id),
+                function=self._function,
+                reason=f"changed inside `{new.name}`: {change.reason}",
+                sites_before=(entry[OLD], *change.sites_before),
+                sites_after=(entry[NEW], *change.sites_after),
+                lost=False,
+                breaks_event=False,
+                harms=(),
+            )
 
 
 def _is_minor(action: Action) -> bool:

@@ -56,6 +56,7 @@ class Forms:
         self._uses = Counter[str]()
         self.numbered: dict[str, dict[int, _Tag]] = {}  # for each list and first value, the variables by number
         self._hints = earlier.numbered if earlier else {}
+        self.opaque_helpers: set[str] = set()  # the names of those that were met
         self.met: list[Form] = []  # rounds and variables of loops, whose own course is yet to be looked at
 
     def enter(self, loop: Loop, outer: Iterable[Round]) -> None:
@@ -96,6 +97,7 @@ class Forms:
         parts = [self.of(each) for each in term.parts()]
         if isinstance(term, terms.Opaque):
             if term.name in self._helpers and term.kind != "unseen":
+                self.opaque_helpers.add(term.name)
                 return Form(f"helper {self._helpers[term.name]}", parts, term, is_blurred=True)
             if term.kind == "unknown" and not parts and not term.name:
                 return Form("blurred", parts, term, is_blurred=True)

@@ -131,8 +131,25 @@ class _Matcher:
             return False
         if old and not found.is_kept and _fails(old):
             found.is_kept = self._is_covered(OLD, old, with_any_error=True)
+        found.is_kept = found.is_kept or bool(old and self._is_signed_otherwise(old))
         self._real.update(each.key for each in found.roots)
         return True
+
+    def _is_signed_otherwise(self, old: Action) -> bool:
+        """`admin.require_auth()` protects as `who.require_auth()` does beside `who == admin`."""
+        signers = [
+            {
+                each.roles["signer"].digest
+                for each in side.all
+                if each.kind == "signs" and len(each.roles) == 1 and not each.when
+            }
+            for side in self._sides
+        ]
+        if old.kind == "signs":
+            pairs = (pair for side in self._requirements for each in side for pair in _equated(each))
+            return any(one == old.roles["signer"].digest and other in signers[NEW] for one, other in pairs)
+        unused = signers[OLD] - self._sides[NEW].used
+        return any(one in unused and other in signers[NEW] for one, other in _equated(old))
 
     def _is_incidental(self, side: int, action: Action) -> bool:
         """It comes or goes with a value, and what uses that value tells the change."""
@@ -223,6 +240,14 @@ def order_matters(one: Action, other: Action) -> bool:
 def _fails(action: Action) -> bool:
     """Its conditions are those on which the call fails."""
     return action.kind == "requires" and not action.head
+
+
+def _equated(requirement: Action) -> list[tuple[str, str]]:
+    """The digests of two values that must always be equal, both ways round."""
+    if not (requirement.own and requirement.own.label == "!=" and len(requirement.when) == 1):
+        return []
+    one, other = (each.digest for each in requirement.own.parts)
+    return [(one, other), (other, one)]
 
 
 def _error(action: Action) -> str:

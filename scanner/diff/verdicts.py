@@ -11,7 +11,7 @@ from .forms import Form
 from .matching import Difference
 from .roots import Root, aligned
 
-PROTECTIONS = ("signs", "requires", "writes", "moves")
+PROTECTIONS = ("signs", "requires", "writes", "moves", "unseen")  # code whose source is absent may be any of these
 _NOUNS = {
     "signs": "signer",
     "requires": "requirement",
@@ -60,7 +60,7 @@ def verdict_on(found: Difference) -> Verdict:
         return Verdict(f"new {noun}")
     if not new:
         if found.is_kept:
-            return Verdict("now fails elsewhere, with another error")
+            return Verdict(f"{noun} is gone, and another stands in for it")
         return Verdict(f"{noun} is gone", old.kind in PROTECTIONS, old.kind == "emits")
     if not found.is_kept and (loss := _loss(found, old, new)):
         return Verdict(loss, lost=True)
@@ -74,6 +74,8 @@ def _loss(found: Difference, old: Action, new: Action) -> str | None:
         return "no longer fails on overflow"
     if old.kind not in PROTECTIONS or old.is_incidental:
         return None
+    if new.may_fail_unnoticed and not old.may_fail_unnoticed:
+        return "now goes on if the transfer fails"
     for role in ("signer", "payer", "payee", "key"):
         if role in found.roles and _is_another(old.roles.get(role), new.roles.get(role), is_strict=role != "key"):
             return f"{role} changed"
@@ -231,6 +233,8 @@ def _has_another_shape(old: Form, new: Form) -> bool:
 
 
 def _reason(found: Difference, old: Action, new: Action) -> str:
+    if found.roots and named_constant(found.roots[0]):
+        return "constant changed"
     if found.roots and renaming(*found.roots[0][:2]):
         return "stored name changed"
     if old.head != new.head:
@@ -247,8 +251,6 @@ def _reason(found: Difference, old: Action, new: Action) -> str:
             else f"{_NOUNS[old.kind]} changed"
         )
     labels = root.old.label, root.new.label
-    if named_constant(root):
-        return "constant changed"
     if labels == ("load", "load") or "after" in labels:
         return "now reads at another time"
     if labels[0] != labels[1] and (all(each in _ROUNDINGS for each in labels) or _are_opposite_roundings(*labels)):

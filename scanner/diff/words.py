@@ -66,7 +66,7 @@ class Words:
     def _action(self, action: Action) -> str:
         phrases, step = self._phrases, action.step
         if action.kind == "loop":
-            return f"a loop ends if {phrases.condition(all_of(action.path[-1:])).text}"
+            return f"ends if {phrases.condition(action.path[-1]).text}" if action.path else "ends after one round"
         match step:
             case flow.Write():
                 return (

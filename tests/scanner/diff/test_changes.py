@@ -15,6 +15,7 @@ EVENT = 'env.events().publish((symbol_short!("withdraw"), owner), (to, amount));
 PAUSE = BANK[BANK.index("if on {") : BANK.rindex("    }\n}")]
 
 LOST = [
+    ((PAYOUT, PAYOUT.replace(".transfer", ".try_transfer")), "moves", "now goes on if the transfer fails"),
     ((SIGN, ""), "signs", "signer is gone"),
     ((SIGN, "to.require_auth();"), "signs", "signer changed"),
     ((SIGN, "if amount > 5 { owner.require_auth(); }"), "signs", "signer now applies in fewer cases"),
@@ -170,3 +171,43 @@ def test_parameters_that_change_places_are_a_change():
 def test_a_crate_that_does_not_parse_is_named_and_not_compared():
     found = compared(BANK, edited(BANK, STORE, "let = ("))
     assert (found.changes, found.unread) == ([], ["bank/src/lib.rs"])
+
+
+def with_pause(code):
+    return edited(
+        BANK, "on: bool) {\n        admin(&env).require_auth();", f"on: bool, who: Address, all: Vec<u32>) {{\n{code}"
+    )
+
+
+def test_a_signer_that_must_equal_the_stored_one_stands_in_for_it():
+    direct, compared_only = "admin(&env).require_auth();", "assert!(who == admin(&env));"
+    versions = with_pause(direct), with_pause(f"who.require_auth();\n{compared_only}")
+    assert not any(each.lost for pair in (versions, versions[::-1]) for each in compared(*pair).changes)
+    for weaker in (compared_only, "who.require_auth();"):
+        assert all(compared(each, with_pause(weaker)).causes[0].lost for each in versions)
+
+
+def test_a_search_that_must_find_nothing_is_a_check_of_each_element():
+    each = with_pause("for n in all.iter() { assert!(n > 3); }")
+    assert compared(each, with_pause("assert!(all.iter().all(|n| n > 3));")).changes == []
+    assert compared(each, with_pause("assert!(all.iter().any(|n| n > 3));")).causes[0].lost
+
+
+def test_code_whose_source_is_absent_may_have_been_a_gate():
+    (cause,) = compared(with_pause("absent::check(&env, &who);"), with_pause("")).causes
+    assert (cause.lost, cause.changes[0].before) == (True, "absent::check(who)")
+
+
+def test_a_calculation_that_is_too_long_to_follow_is_compared_by_itself():
+    rounds = "".join(f"x = (x + n / (x + {each})) / 2;\n" for each in range(1, 30))
+    long = (
+        edited(BANK, "amount * 30 / 10_000", "root(amount)")
+        + f"fn root(n: i128) -> i128 {{\nlet mut x = n;\n{rounds}x\n}}"
+    )
+    (change,) = compared(long, edited(long, "x + 7)", "x - 7)")).changes
+    assert (change.reason, change.detail) == ("changed inside `root`: formula changed", "`x + 7` to `x - 7`")
+    for edit in (("x + 7)", "7 + x)"), ("root", "square_root")):
+        assert compared(long, edited(long, *edit)).changes == []
+    with_constant = edited(long, "x + 7)", "x + SEED)") + "\nconst SEED: i128 = 7;"
+    (change,) = compared(with_constant, edited(with_constant, "= 7;", "= 8;")).changes
+    assert change.detail == "`SEED`: 7 to 8"
