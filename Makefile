@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: browser docs screenshot demo installs sarif test quick lint ruff format imports types oracle mcp-client
+.PHONY: browser docs screenshot demo installs sarif test quick lint ruff format imports types oracle mcp-client hosts
 
 demo: .venv/.installed
 	@$(BIN)/stellar-memory demo
@@ -43,6 +43,16 @@ oracle: .venv/.developed
 mcp-client: .venv/.developed
 	npm install --silent --no-save --no-package-lock --no-audit --ignore-scripts --prefix .venv/mcp-client @modelcontextprotocol/sdk@1.32.3
 	NODE_PATH="$(CURDIR)/.venv/mcp-client/node_modules" $(BIN)/pytest -q tests/app/install/against_typescript.py
+
+# Runs the agent hosts' own programs against a mock model. Needs npm, and Linux for a network with only loopback.
+hosts: .venv/.developed .venv/hosts/.installed
+	HOST_CLIENTS="$(CURDIR)/.venv/hosts" unshare --net --map-root-user \
+		sh -c 'ip link set lo up && $(BIN)/pytest -q tests/hosts/in_clients.py'
+
+.venv/hosts/.installed: tests/hosts/package.json | .venv/.installed
+	mkdir -p $(@D) && cp $< $(@D)
+	npm install --silent --no-package-lock --no-audit --ignore-scripts --prefix $(@D)
+	touch $@
 
 # Needs npm. The schema is the copy of OASIS's that Microsoft's SARIF test matchers ship.
 sarif: .venv/.developed

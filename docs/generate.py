@@ -1,4 +1,4 @@
-"""Writes the CLI, key, MCP and rule references from the code. Run it with `make docs`."""
+"""Writes the CLI, key, MCP and rule references, and the server's greeting, from the code. Run it with `make docs`."""
 
 import asyncio
 import inspect
@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from soroban_memory.app.cli.root import SECTIONS, load
-from soroban_memory.app.mcp.server import build_server
+from soroban_memory.app.mcp.server import build_server, greeting
+from soroban_memory.app.mcp.stdio import GREETING
 from soroban_memory.app.tui.keymap import Keymap
 from soroban_memory.scanner.model import CATEGORIES
 from soroban_memory.scanner.rules.catalog import all_rules
@@ -104,6 +105,7 @@ def render(name):
 
 
 if __name__ == "__main__":
+    GREETING.write_text(greeting(), "utf-8", newline="\n")
     FOLDER.mkdir(exist_ok=True)
     for page in PAGES:
         (FOLDER / page).write_text(render(page), "utf-8", newline="\n")

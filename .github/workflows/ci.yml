@@ -24,4 +24,5 @@ jobs:
         with:
           path: ~/.cache/stellar-memory-oracle
           key: oracle-${{ hashFiles('demo/**/Cargo.toml') }}
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # `make hosts` makes a network of its own
       - run: .ci/run

@@ -20,7 +20,7 @@ from ...store.team import adoption, outcomes, pools
 from ...store.text import listed_counts, plural
 from ..hooks.briefing import BUDGET, CHART_SIZE, briefing, sections
 from ..hooks.injected import framed
-from ..install.health import faults_by_host, unanswered
+from ..install.health import activity, faults_by_host, unanswered
 from ..pipeline import rescan
 from ..services.chart.top import top_of_chart
 from ..services.rules import known_files
@@ -63,7 +63,8 @@ def check_agents(project: Project) -> Iterator[Result]:
     """Agents: their wiring works, and what every conversation starts with fits its budget."""
     hosts = faults_by_host(project)
     for name, faults in hosts.items():
-        yield Result(f"agent {name}", "warn" if faults else "ok", " ".join(faults) or "Its entries are in place.")
+        message = " ".join([*(faults or ["Its entries are in place."]), activity(project, name)]).strip()
+        yield Result(f"agent {name}", "warn" if faults else "ok", message)
     if hosts:
         silence = unanswered(project)
         yield Result("hooks", "fail" if silence else "ok", " ".join(silence) or "The program on PATH answers a hook.")

@@ -8,20 +8,30 @@ if TYPE_CHECKING:
     Json = dict[str, Any]
 
 # Seconds that a hook may take. Hosts are told to wait a little longer.
-DEADLINES = {"start": 15, "prompt": 5, "before-tool": 8, "after-tool": 15, "stop": 20, "end": 2.5}
+DEADLINES = {"start": 15, "subagent": 15, "prompt": 5, "before-tool": 8, "after-tool": 15, "stop": 20, "end": 2.5}
 TEXT = "{text}"
 PROJECT_VARIABLES = [f"{host}_PROJECT_DIR" for host in ("CLAUDE", "CURSOR", "GEMINI", "QWEN", "CODEBUDDY", "QODER")]
+# These hosts read only the settings of the folder that they start in. So the user's own get our hooks too, marked.
+SETTINGS_OF_START_FOLDER = {"claude": ".claude/settings.json", "gemini": ".gemini/settings.json"}
+FALLBACK = "--fallback"
 UNATTENDED_MODES = ("bypassPermissions", "yolo")  # in these a host would answer "ask" itself
 
 
 class Dialect:
     def __init__(
-        self, events: dict[str, str], replies: "dict[str, Json]", *, rewrites: str = "", reports_failures: bool = False
+        self,
+        events: dict[str, str],
+        replies: "dict[str, Json]",
+        *,
+        rewrites: str = "",
+        reports_failures: bool = False,
+        accumulates: bool = False,
     ) -> None:
         self.events = events  # the host's name for an event, and ours
         self.replies = replies  # by our name for the event, or "deny" or "ask"; a missing one cannot be said
         self.rewrites = rewrites  # the payload's field that a reply to a prompt replaces, if it cannot simply add
         self.reports_failures = reports_failures  # so a command that it does not call failed has passed
+        self.accumulates = accumulates  # at a stop it gives all that the agent said since the prompt
 
     def without(self, *names: str) -> "Dialect":
         """For a host that copies this one's hooks, less these events and replies."""
@@ -72,6 +82,13 @@ CLAUDE = Dialect(
         "after-tool": _context("PostToolUse"),
         "stop": _BLOCK,
     },
+    reports_failures=True,
+)
+
+# Hosts that copy its hooks may refuse an event that they do not know.
+CLAUDE_CODE = Dialect(
+    {**CLAUDE.events, "SubagentStart": "subagent"},
+    {**CLAUDE.replies, "subagent": _context("SubagentStart")},
     reports_failures=True,
 )
 
@@ -133,6 +150,7 @@ GEMINI = Dialect(
         "after-tool": _context("AfterTool"),
         "stop": {"decision": "deny", "reason": TEXT},
     },
+    accumulates=True,
 )
 
 HERMES = Dialect(
@@ -148,12 +166,12 @@ HERMES = Dialect(
 
 # Spoken by our own plugin, install/templates/opencode.js.
 OPENCODE = Dialect(
-    {name: name for name in DEADLINES if name != "end"},
+    {name: name for name in DEADLINES if name not in ("subagent", "end")},
     {"deny": {"deny": TEXT}, **{name: {"context": TEXT} for name in ("start", "prompt", "after-tool", "stop")}},
 )
 
 DIALECTS = {
-    "claude": CLAUDE,
+    "claude": CLAUDE_CODE,
     "codex": CLAUDE.without("PostToolUseFailure", "ask", "before-tool"),
     "copilot": COPILOT,
     "cursor": CURSOR,

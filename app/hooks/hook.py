@@ -15,11 +15,12 @@ from .tool_call import Fields, ToolCall
 class Event:
     def __init__(self, host: str, name: str, raw: dict[str, object]) -> None:
         payload = self.payload = Fields(flattened(raw))
-        self.name = name  # start, prompt, before-tool, after-tool, stop or end
+        self.name = name  # one of DEADLINES
         self.wired_as = host  # the host named on the command line, which is not always the caller
         self.host = sender(host, payload.get)
         self.dialect = DIALECTS[self.host]
         self.conversation = payload.text("conversation_id", "session_id") or time.strftime(f"{self.host}-%Y-%m-%d")
+        self.subagent = payload.text("agent_id")[:100]  # which shares its parent's conversation
         self.parent = payload.text("parent_session_id")
         self.model = payload.text("model")
         self.cost = payload.number("total_cost_usd") or Fields(payload.get("cost")).number("total_cost_usd")
@@ -33,6 +34,7 @@ class Event:
         self.rewritten = payload.text(self.dialect.rewrites) if self.dialect.rewrites and name == "prompt" else ""
         self.tool = ToolCall(payload if name.endswith("-tool") else Fields(None), self.cwd)
         self.reply = payload.text("last_assistant_message", "prompt_response")  # the agent's, at stop
+        self.keeps_last_reply = payload.get("keeps_last_reply") is True  # after a tool, from our OpenCode plugin
         self.continued = payload.get("stop_hook_active") is True or bool(payload.number("loop_count", "attempt"))
         self.aborted = payload.text("status") in ("aborted", "error")
 
@@ -40,7 +42,7 @@ class Event:
     def fingerprint(self) -> str:
         """Identifies a step, whichever settings file's hook reports it."""
         tool = self.tool
-        step = self.source, self.prompt, self.rewritten, self.reply, self.continued
+        step = self.subagent, self.source, self.prompt, self.rewritten, self.reply, self.continued
         return f"{self.name}-{zlib.crc32(ascii((step, tool.id, tool.command, tool.paths)).encode()):x}"
 
 
@@ -56,7 +58,7 @@ class Hook:
         self.event = event
         self.project = project
         self.dialect = event.dialect
-        self.conversation = Conversation(project, event.conversation)
+        self.conversation = Conversation(project, event.conversation, event.subagent)
         self.at_deadline: Answer | None = None  # set before slow work, to be sent if time runs out
 
     def can_say(self, reply: str) -> bool:
@@ -67,7 +69,7 @@ class Hook:
     def is_first(self) -> bool:
         """False for the duplicate call that comes when a host loads our hook from two settings files."""
         event = self.event
-        repeats = event.name != "start" and not event.tool.id
+        repeats = event.name not in ("start", "subagent") and not event.tool.id
         return self.conversation.claim(event.fingerprint, event.wired_as, repeats=repeats)
 
     def changed_files(self) -> list[str]:

@@ -9,18 +9,22 @@ import threading
 import time
 from pathlib import Path
 
+from ...store.conversations import presence
 from ...store.conversations.log import append_line, hooks_folder
 from ...store.locate import open_project
 from ...store.project import VAULT, Project
-from .dialects import DEADLINES, DIALECTS
+from .dialects import DEADLINES, DIALECTS, FALLBACK, SETTINGS_OF_START_FOLDER
 from .hook import Answer, Event, Hook
 
 MAX_PAYLOAD_BYTES = 64 * 1024 * 1024
+PROBE = "doctor"  # the conversation of `doctor`, which is no host
 _ALARM_DELAY = 0.3
 
 
 def main(words: list[str]) -> int:
-    folder, names = _options(words)
+    if words[-2:] == ["exit", "0"]:  # cmd.exe passes on what follows a semicolon
+        words = [word.removesuffix(";") for word in words[:-2]]
+    folder, names = _options([word for word in words if word != FALLBACK])
     dialect = DIALECTS.get(names[0]) if len(names) == 2 else None
     name = dialect.events.get(names[1], names[1]) if dialect else ""
     if name not in DEADLINES:
@@ -34,7 +38,7 @@ def main(words: list[str]) -> int:
     deadline.start()
     _set_alarm(DEADLINES[name] + _ALARM_DELAY, run)
     try:
-        run.handle(folder)
+        run.handle(folder, is_fallback=FALLBACK in words)
     except BaseException as error:
         run.log(f"failed: {type(error).__name__}: {error}")
         run.send(run.hook.at_deadline if run.hook else None)
@@ -59,7 +63,7 @@ class _Run:
         self._began = time.monotonic()
         self._one_reply = threading.Lock()
 
-    def handle(self, folder: str | None) -> None:
+    def handle(self, folder: str | None, *, is_fallback: bool) -> None:
         raw = sys.stdin.buffer.read(MAX_PAYLOAD_BYTES)
         payload = json.loads(raw.decode(json.detect_encoding(raw), "replace"), strict=False)
         if not isinstance(payload, dict):
@@ -69,7 +73,11 @@ class _Run:
         project = next(filter(None, map(_project_around, places)), None)
         if project is None:
             return self.log("not in a project")
+        if is_fallback and not _needs_fallback(event, project):
+            return self.log("left to the project's own settings")
         self.hook = Hook(event, project)
+        if event.conversation != PROBE:
+            presence.note_run(project, event.host)
         answer = importlib.import_module(f"{__package__}.steps.{self.name.replace('-', '_')}").handle(self.hook)
         self.log(f"{answer.decision or 'said'} ({len(answer.text)} characters)" if answer else "nothing to say")
         return self.send(answer)
@@ -119,6 +127,22 @@ def _options(words: list[str]) -> tuple[str | None, list[str]]:
         else:
             names.append(word)
     return folder, names
+
+
+def _needs_fallback(event: Event, project: Project) -> bool:
+    """Whether the project has our hooks, in settings that the host did not read since it was started elsewhere."""
+    host, started_in = event.wired_as, next(iter(event.roots), event.cwd)
+
+    def has_hooks(folder: Path) -> bool:
+        try:
+            path = folder / SETTINGS_OF_START_FOLDER[host]
+            raw = path.read_bytes() if path.is_file() else b""
+        except (OSError, KeyError):
+            return False
+        text, command = raw.decode(json.detect_encoding(raw), "replace"), f"hook {host} before-tool"
+        return text.count(command) > text.count(f"{command} {FALLBACK}")
+
+    return not has_hooks(Path(started_in)) and has_hooks(project.root)
 
 
 def _project_around(place: str) -> Project | None:

@@ -6,6 +6,8 @@ tree-sitter-bash 0.25 is no substitute: it loses the commands after `cat <<EOF;`
 import os
 import re
 
+from . import powershell
+
 _CHANGES_EVERY_OPERAND = {"rm", "rmdir", "unlink", "shred", "tee", "touch", "truncate", "rustfmt"}
 _CHANGES_LAST_OPERAND = {"cp", "mv", "ln", "install", "rsync"}
 _INTO = ("-t", "--target-directory")
@@ -29,7 +31,11 @@ _TOKEN = (
     r"#[^\n]*|\d*(?:&>>?|[<>]&|>[>|]?|<+)|\(\([^()\n]*\)\)|[;&|()`\n]"
     r"""|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()`<>'"\\]+)+"""
 )
-_QUOTED = r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)"""
+_QUOTED = r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|(?<=[\w.:~*-])(\\[\w.*])|\\(.)"""  # `a\b` is a Windows path
+_WINDOWS_FOLDER = r"""([\w.:]\\[\w.-]+)\\(?=[\s"',;]|$)"""  # its last backslash escapes nothing
+_HERE_STRING = r"""(?s)@(['"])\r?\n.*?\n\1@"""  # PowerShell's
+_DOTNET_WRITE = r"""(?i)\[(?:System\.)?IO\.(?:File|Directory)\]::(?:Write|Append|Delete)\w*\(\s*('[^']*'|"[^"]*")"""
+_PUSHES_FOLDER = ("pushd", "push-location")
 _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "fish", "pwsh", "powershell"}
 _KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "!", "{"}
 _WRAPPERS = {"sudo", "doas", "env", "time", "nice", "nohup", "timeout", "xargs", "command", "exec", "watch", "stdbuf"}
@@ -61,7 +67,7 @@ class Command:
         return self.program in ("patch", "apply_patch") or (self.program, *self.arguments[:1]) == ("git", "apply")
 
     def path(self, word: str) -> str:
-        word = word.replace("${PWD}", self.folder).replace("$PWD", self.folder)
+        word = word.replace("\\", "/").replace("${PWD}", self.folder).replace("$PWD", self.folder)
         return os.path.join(self.folder, os.path.expanduser(word))
 
     def changed_paths(self) -> list[str]:
@@ -76,6 +82,9 @@ class Command:
         elif program in ("sed", "perl") and any(re.match(_IN_PLACE, word) for word in arguments):
             operands = _operands(program, arguments)[0]
             words += [word for word in operands if any(map(os.path.isfile, _expanded(self.path(word))))]
+        elif program.lower() in powershell.PROGRAMS:
+            changed, copied = powershell.changed(program.lower(), arguments)
+            words += changed + self._copied_or_moved("cp", copied, {})
         elif program == "dd":
             words += [word[3:] for word in arguments if word.startswith("of=")]
         return [path for word in words if word for path in _expanded(self.path(word))]
@@ -86,12 +95,14 @@ class Command:
             return []
         *sources, target = operands
         into = os.path.isdir(self.path(target))
-        written = [os.path.join(target, os.path.basename(source)) for source in sources] if into else [target]
+        written = (
+            [os.path.join(target, os.path.basename(self.path(source))) for source in sources] if into else [target]
+        )
         return written + (sources if program == "mv" else [])
 
 
 def program_of(word: str) -> str:
-    return os.path.basename(word).removesuffix(".exe")
+    return os.path.basename(word.replace("\\", "/")).removesuffix(".exe")
 
 
 def _operands(program: str, arguments: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -144,13 +155,14 @@ def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Comman
     outer_folders: list[str] = []
     pushed_folders: list[str] = []
     last_folder = folder
-    for token in [*re.findall(_TOKEN, _without_heredocs(line).replace("\\\n", " "), re.DOTALL), "\n"]:
+    for token in [*re.findall(_TOKEN, _as_posix(_without_heredocs(line)).replace("\\\n", " "), re.DOTALL), "\n"]:
         if token in ";&|()`\n":  # the end of a command
             found += _unwrapped(words, folder, [] if words[-1:] == ["]]"] else redirects, seen)  # `>` compares there
-            if words == ["popd"] and pushed_folders:
+            program = words[0].lower() if words else ""
+            if program in ("popd", "pop-location") and pushed_folders:
                 last_folder, folder = folder, pushed_folders.pop()
-            elif words[:1] in (["cd"], ["pushd"]):
-                if words[0] == "pushd":
+            elif program in ("cd", "chdir", "set-location", "sl", *_PUSHES_FOLDER):
+                if program in _PUSHES_FOLDER:
                     pushed_folders.append(folder)
                 target = words[-1] if words[1:] else "~"
                 last_folder, folder = folder, last_folder if target == "-" else found[-1].path(target)
@@ -188,6 +200,10 @@ def _unwrapped(
         flagged = any(word.startswith("-") and ("c" in word.lower()) for word in command.arguments)
         if command.program == "eval":
             found += _commands(" ".join(command.arguments), folder, seen)
+        elif command.program.lower() in ("cmd", "pwsh", "powershell"):  # the script is all the words that follow
+            flags = (at for at, word in enumerate(command.arguments) if re.fullmatch(r"(?i)/[ck]|-c(om\w*)?", word))
+            script = command.arguments[next(flags, len(command.arguments)) + 1 :]
+            found += _commands(" ".join(script), folder, seen)
         elif command.program in _SHELLS and flagged:
             script = next((word for word in command.arguments if " " in word), command.arguments[-1])
             found += _commands(script, folder, seen)
@@ -226,8 +242,17 @@ def _without_heredocs(line: str) -> str:
     return re.sub(_HEREDOC, kept, line, flags=re.DOTALL | re.MULTILINE) if "<<" in line else line
 
 
+def _as_posix(line: str) -> str:
+    """Respells what PowerShell or Windows writes in a way that a POSIX shell would misread."""
+    if "@'" in line or '@"' in line:
+        line = re.sub(_HERE_STRING, "''", line)
+    if "]::" in line:
+        line = re.sub(_DOTNET_WRITE, r"; touch \1; (", line)
+    return re.sub(_WINDOWS_FOLDER, r"\1/", line) if "\\" in line else line
+
+
 def _unquoted(token: str) -> str:
     def plain(found: re.Match[str]) -> str:
-        return found[1] or found[3] or (found[2] or "").replace('\\"', '"')
+        return found[1] or found[3] or found[4] or (found[2] or "").replace('\\"', '"')
 
     return re.sub(_QUOTED, plain, token, flags=re.DOTALL) if {"'", '"', "\\"} & set(token) else token

@@ -13,6 +13,11 @@ from ...store.files import inside
 from ...store.project import Project
 
 MAX_BYTES = 2 * 1024 * 1024
+_MOVED_BY = {
+    "~/.claude/": ("CLAUDE_CONFIG_DIR", ""),
+    "~/.gemini/": ("GEMINI_CLI_HOME", ".gemini"),
+    "~/.hermes/": ("HERMES_HOME", ""),
+}
 
 
 def is_global(file: str) -> bool:
@@ -21,8 +26,9 @@ def is_global(file: str) -> bool:
 
 def locate(project: Project, file: str) -> Path:
     """Where `file` really is. A link may lead to another file of its kind in the project, as CLAUDE.md often does."""
-    if file.startswith("~/.hermes/") and (home := os.environ.get("HERMES_HOME")):
-        file = os.path.join(home, file.removeprefix("~/.hermes/"))
+    for folder, (variable, below) in _MOVED_BY.items():
+        if file.startswith(folder) and (moved := os.environ.get(variable)):
+            file = os.path.abspath(os.path.join(os.path.expanduser(moved), below, file.removeprefix(folder)))
     if is_global(file) or os.path.isabs(file):
         return Path(file).expanduser().resolve()
     path = inside(project.root, file).resolve()

@@ -3,16 +3,20 @@
 import json
 import shutil
 import subprocess
+import time
 from contextlib import suppress
+from dataclasses import replace
 
+from ...store.conversations import presence
 from ...store.project import Project
+from ..hooks.main import PROBE
 from .hosts import HOSTS, PROGRAM, Host
 from .plan import Plan
 from .settings import Settings
-from .wiring import install_plan, is_installed
+from .wiring import has_global_hooks, install_plan, is_installed
 
 _OFF_SWITCHES = {("disableAllHooks",): True, ("hooks", "enabled"): False, ("hooksConfig", "enabled"): False}
-_PROBE = {"session_id": "doctor", "tool_name": "Bash", "tool_input": {"command": f"{PROGRAM} forget nod_probe"}}
+_PROBE = {"session_id": PROBE, "tool_name": "Bash", "tool_input": {"command": f"{PROGRAM} forget nod_probe"}}
 
 
 def missing_program() -> list[str]:
@@ -32,6 +36,15 @@ def faults_by_host(project: Project) -> dict[str, list[str]]:
     return faults
 
 
+def activity(project: Project, name: str) -> str:
+    """When the host last ran a hook, and where it would run none."""
+    ran, host = presence.last_runs(project).get(name), HOSTS[name]
+    said = [f"Its hooks last ran on {time.strftime('%Y-%m-%d at %H:%M', time.localtime(ran))}."] if ran else []
+    if host.fallback and is_installed(project, host) and not has_global_hooks(project, host):
+        said.append(f"Started in a subfolder, it runs none until you run `{PROGRAM} install --host {name}`.")
+    return " ".join(said)
+
+
 def unanswered(project: Project) -> list[str]:
     """Runs the program that a host would find, as a host would, with a call that the hook must object to."""
     program = shutil.which(PROGRAM)
@@ -46,7 +59,7 @@ def unanswered(project: Project) -> list[str]:
 
 
 def _faults(project: Project, host: Host) -> list[str]:
-    plan = install_plan(project, [host])
+    plan = install_plan(project, [replace(host, fallback=())])
     faults = _unreadable(plan.problems)
     if outdated := ", ".join(draft.name for draft in plan.changes):
         faults.append(f"Entries are missing or out of date in {outdated}. Run `{PROGRAM} install --host {host.name}`.")
@@ -56,6 +69,8 @@ def _faults(project: Project, host: Host) -> list[str]:
             with suppress(ValueError):
                 if settings.get(keys) is off:
                     faults.append(f"`{'.'.join(keys)}` in {draft.name} switches its hooks off.")
+    if host.name not in presence.last_runs(project):
+        faults.append(f"None of its hooks has run here yet, so no guard has held. {host.next_step}".strip())
     return faults
 
 

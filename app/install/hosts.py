@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..hooks.dialects import DEADLINES, DIALECTS
+from ..hooks.dialects import DEADLINES, DIALECTS, FALLBACK, SETTINGS_OF_START_FOLDER
 from .blocks import Block, Table, WholeFile
 from .settings import Handler, Member
 
@@ -24,10 +24,11 @@ class Host:
     hooks: tuple[Edit, ...]  # no other host has these, so they show that this one is installed
     others: tuple[Edit, ...] = ()
     next_step: str = ""
+    fallback: tuple[Edit, ...] = ()  # the hooks again, in the user's own settings, for a start in another folder
 
     @property
     def edits(self) -> tuple[Edit, ...]:
-        return (*self.others, *self.hooks)
+        return (*self.others, *self.hooks, *self.fallback)
 
     def is_used_in(self, root: Path) -> bool:
         return any((root / sign).exists() for sign in self.signs)
@@ -38,8 +39,9 @@ def template(name: str) -> str:
 
 
 # `exit 0` is for the teammate who lacks the program: some hosts refuse every tool call whose hook fails.
+# Windows PowerShell 5.1 has no `||`.
 def _grouped(command: str, seconds: int) -> dict[str, Any]:
-    return {"hooks": [{"type": "command", "command": f"{command} || exit 0", "timeout": seconds}]}
+    return {"hooks": [{"type": "command", "command": f"{command}; exit 0", "timeout": seconds}]}
 
 
 def _grouped_in_milliseconds(command: str, seconds: int) -> dict[str, Any]:
@@ -52,7 +54,7 @@ def _copilot(command: str, seconds: int) -> dict[str, Any]:
 
 
 def _cursor(command: str, seconds: int) -> dict[str, Any]:
-    return {"command": f"{command} || exit 0", "timeout": seconds}
+    return {"command": f"{command}; exit 0", "timeout": seconds}
 
 
 def _hermes(command: str, seconds: int) -> dict[str, Any]:
@@ -73,8 +75,13 @@ def _hooks(host: str, file: str, shape: Shape = _grouped, under: tuple[str, ...]
     return tuple(handlers)
 
 
-def _server(file: str, *under: str, entry: dict[str, Any] = SERVER) -> Member:
-    return Member(file, (*(under or ["mcpServers"]), PROGRAM), entry)
+def _fallback(host: str, shape: Shape = _grouped) -> tuple[Edit, ...]:
+    file = f"~/{SETTINGS_OF_START_FOLDER[host]}"
+    return _hooks(host, file, lambda command, seconds: shape(f"{command} {FALLBACK}", seconds))
+
+
+def _server(file: str, *under: str, entry: dict[str, Any] = SERVER, stamp: str = "") -> Member:
+    return Member(file, (*(under or ["mcpServers"]), PROGRAM), entry, stamp=stamp)
 
 
 def _version(file: str) -> Member:
@@ -97,6 +104,7 @@ _TABLE = (
         _hooks("claude", ".claude/settings.json"),
         (MCP_JSON, _instructions("CLAUDE.md|.claude/CLAUDE.md")),
         "Approve the project's MCP server when Claude Code asks.",
+        _fallback("claude"),
     ),
     Host(
         "codex",
@@ -137,6 +145,7 @@ _TABLE = (
         _hooks("gemini", ".gemini/settings.json", _grouped_in_milliseconds),
         (_server(".gemini/settings.json"), _instructions("GEMINI.md")),
         "Trust the folder and its hooks when Gemini CLI asks.",
+        _fallback("gemini", _grouped_in_milliseconds),
     ),
     Host(
         "opencode",
@@ -148,6 +157,7 @@ _TABLE = (
                 ("mcp", PROGRAM),
                 {"type": "local", "command": [PROGRAM, "mcp"]},
                 newer_table=("mcp", "servers"),  # OpenCode 2's, which also reads the older place
+                stamp="$schema",
             ),
             _instructions("AGENTS.md|CLAUDE.md"),
         ),
@@ -156,7 +166,7 @@ _TABLE = (
         "qwen",
         (".qwen", "QWEN.md"),
         _hooks("qwen", ".qwen/settings.json", _grouped_in_milliseconds),
-        (_server(".qwen/settings.json"), _instructions("QWEN.md")),
+        (_server(".qwen/settings.json", stamp="$version"), _instructions("QWEN.md")),
     ),
     Host(
         "codebuddy",

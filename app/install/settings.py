@@ -69,6 +69,7 @@ class Member:
     value: Any
     serves_siblings: bool = False  # such as a format's version, which must stay while any other setting does
     newer_table: tuple[str, ...] = ()  # where it goes instead, in a file that has this table
+    stamp: str = ""  # a key that the host adds to the file by itself. A file with nothing else goes
 
     def add(self, text: str) -> str:
         settings = Settings(self.file, text)
@@ -82,6 +83,8 @@ class Member:
         keys = self._keys(settings)
         if settings.get(keys) == self.value and not (self.serves_siblings and len(settings.get(keys[:-1])) > 1):
             settings.remove(keys)
+            if self.stamp and list(settings.data or ()) == [self.stamp] and _is_plain_json(settings.text):
+                return ""
         return settings.text
 
     def is_overridden(self, text: str) -> bool:
@@ -91,6 +94,15 @@ class Member:
     def _keys(self, settings: Settings) -> tuple[str, ...]:
         is_newer = self.newer_table and settings.get(self.keys) is None and settings.get(self.newer_table) is not None
         return (*self.newer_table, self.keys[-1]) if is_newer else self.keys
+
+
+def _is_plain_json(text: str) -> bool:
+    """Unlike a file with the user's comments in it."""
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 @dataclass(frozen=True)

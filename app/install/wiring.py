@@ -11,6 +11,7 @@ from ...base.atomic import write_atomically
 from ...store.errors import Failure, Misuse, NotFound, Refused
 from ...store.files import inside
 from ...store.project import Project
+from . import fallbacks
 from .blocks import ScriptBlock
 from .drafts import is_global, locate
 from .hosts import HOSTS, MCP_JSON, Edit, Host, template
@@ -37,14 +38,14 @@ def named(project: Project, names: list[str]) -> list[Host]:
 
 def found(project: Project) -> list[Host]:
     """The hosts that this project shows signs of, less their files outside it."""
-    hosts = [_local(host) for host in HOSTS.values() if host.is_used_in(project.root)]
+    hosts = [local(host) for host in HOSTS.values() if host.is_used_in(project.root)]
     if not hosts:
         raise NotFound(f"This project shows no sign of a coding agent. Name one with --host: {', '.join(NAMES)}.")
     return hosts
 
 
 def everything_local(project: Project) -> list[Host]:
-    hosts = [_local(host) for host in HOSTS.values()]
+    hosts = [local(host) for host in HOSTS.values()]
     with suppress(Failure):
         hosts.append(git_host(project))
     return hosts
@@ -52,12 +53,14 @@ def everything_local(project: Project) -> list[Host]:
 
 def is_installed(project: Project, host: Host) -> bool:
     """A global hook serves every project, so it counts only where the project has its part too."""
-    parts = [host.hooks, _local(host).edits] if has_global_files(host) else [host.hooks]
+    parts = [host.hooks, local(host).edits] if any(is_global(edit.file) for edit in host.hooks) else [host.hooks]
     return all(Plan(project, edits, removing=True).changes for edits in parts)
 
 
-def has_global_files(host: Host) -> bool:
-    return any(is_global(edit.file) for edit in host.edits)
+def has_global_hooks(project: Project, host: Host) -> bool:
+    """Whether the user's home folder holds hooks of this host for this project."""
+    in_home = [edit for edit in (*host.hooks, *host.fallback) if is_global(edit.file)]
+    return is_installed(project, host) and bool(Plan(project, in_home, removing=True).changes)
 
 
 def install_plan(project: Project, hosts: list[Host]) -> Plan:
@@ -65,10 +68,13 @@ def install_plan(project: Project, hosts: list[Host]) -> Plan:
 
 
 def uninstall_plan(project: Project, hosts: list[Host]) -> Plan:
-    """Leaves what a host that stays, or the subagents, still need."""
+    """Leaves what a host that stays, the subagents or another project still need."""
     leaving = {host.name for host in hosts}
     staying = [host for host in HOSTS.values() if host.name not in leaving and is_installed(project, host)]
     needed = [edit for host in staying for edit in host.others] + ([MCP_JSON] if has_subagents(project) else [])
+    for host in hosts:
+        if host.fallback and any(is_installed(other, host) for other in fallbacks.other_users(project, host.name)):
+            needed += host.fallback
     kept = [_identity(project, edit, chosen_file(project, edit)) for edit in needed]
     edits = [replace(edit, file=file) for host in hosts for edit in host.edits for file in edit.file.split("|")]
     return Plan(project, [edit for edit in edits if _identity(project, edit, edit.file) not in kept], removing=True)
@@ -80,11 +86,15 @@ def _identity(project: Project, edit: Edit, file: str) -> Edit:
     return replace(edit, file=file)
 
 
-def _local(host: Host) -> Host:
+def local(host: Host) -> Host:
+    """The host without its files in the user's home folder."""
+    if host.fallback:
+        step = f"Started in a subfolder, it runs no hook until you run `install --host {host.name}`."
+        return replace(host, fallback=(), next_step=f"{host.next_step} {step}")
     hooks, others = (tuple(edit for edit in edits if not is_global(edit.file)) for edits in (host.hooks, host.others))
     if (hooks, others) == (host.hooks, host.others):
         return host
-    step = f"Its hooks go in your home folder, which --all leaves alone: run `install --host {host.name}`."
+    step = f"Its hooks go in your home folder, which was left alone: run `install --host {host.name}`."
     return replace(host, hooks=hooks, others=others, next_step=step)
 
 

@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from mcp.types import ToolAnnotations
-from pydantic import Field
 
 from ...scanner.model import Json
 from ...store.errors import Misuse
@@ -14,7 +13,7 @@ from ...store.snapshot import Snapshot
 
 MAX_CHARS = 16_000
 READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
-Cursor = Annotated[str | None, Field(description="next_cursor of the page before")]
+Cursor = str | None  # next_cursor of the page before, as the server's instructions say
 
 Item = TypeVar("Item")
 

@@ -40,13 +40,15 @@ def append_line(path: Path, line: str) -> None:
 
 
 class Conversation:
-    def __init__(self, project: Project, id: str) -> None:
+    def __init__(self, project: Project, id: str, agent: str = "") -> None:
+        self.agent = agent  # a subagent's id. It writes to its parent's log, but has a context of its own
         readable = "".join(letter for letter in id[:64] if letter.isascii() and (letter.isalnum() or letter in "-_"))
         self.id = readable if readable == id else f"{readable[:50]}-{zlib.crc32(ascii(id).encode()):x}"
         self.path = hooks_folder(project) / f"{self.id}.jsonl"
 
     def add(self, kind: str, **facts: object) -> bool:
         """Scrub any text first. False on a full or read-only disk, where hooks go on without a record."""
+        facts |= {"agent": self.agent} if self.agent else {}
         try:
             append_line(self.path, json.dumps({"kind": kind, "at": round(time.time(), 6), **facts}))
         except OSError:
@@ -67,10 +69,14 @@ class Conversation:
     def last(self, kind: str) -> "Json | None":
         return next(reversed(self.records(kind)), None)
 
+    def own(self, kind: str) -> "list[Json]":
+        """Leaves out the records of its parent and of other subagents."""
+        return [record for record in self.records(kind) if record.get("agent", "") == self.agent]
+
     def shown(self) -> set[str]:
         """Ids of the memories that hooks have put before the agent, since its context was last compacted or cleared."""
-        since = (self.last("compacted") or {}).get("at", 0)
-        return {id for record in self.records("injected") if record["at"] >= since for id in record["memories"]}
+        since = max((record["at"] for record in self.own("compacted")), default=0)
+        return {id for record in self.own("injected") if record["at"] >= since for id in record["memories"]}
 
     def claim(self, step: str, wired_as: str, *, repeats: bool) -> bool:
         """Whether this process is the first to report `step`. One that `repeats` may come again from the same file."""
@@ -88,6 +94,6 @@ def latest_conversations(project: Project, count: int) -> list[Conversation]:
 
 
 def remove_old_logs(project: Project) -> None:
-    for log in [*hooks_folder(project).glob("*.jsonl"), *hooks_folder(project).glob("*.code")]:
+    for log in [log for kind in ("jsonl", "code", "call") for log in hooks_folder(project).glob(f"*.{kind}")]:
         if log.lstat().st_mtime < time.time() - KEPT_DAYS * 86400:
             log.unlink(missing_ok=True)

@@ -1,11 +1,10 @@
 """The MCP library takes most of a second to import, so help and completion do without it."""
 
 import json
-from typing import cast
+from typing import Any, cast
 
 import click
 
-from ....scanner.model import Json
 from ....store.errors import Failure, Misuse, NotFound
 from ....store.locate import find_project
 from ....store.project import Project
@@ -14,6 +13,7 @@ from ..options import json_option
 from ..output import show, show_json, show_result, tell
 
 DEFAULT_PORT = 7457
+Json = dict[str, Any]
 
 
 @click.command(cls=Command)
@@ -41,11 +41,9 @@ def mcp_command(
     elif http:
         _serve_http(project, DEFAULT_PORT if port is None else port)
     else:
-        from ...mcp.server import build_server
+        from ...mcp.stdio import serve
 
-        server = build_server(project)
-        tell(f"stellar-memory is serving {project.root} over stdio")
-        server.run()
+        serve(project)
 
 
 def _serve_http(project: Project, port: int) -> None:

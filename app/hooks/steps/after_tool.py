@@ -20,4 +20,8 @@ def handle(hook: Hook) -> Answer | None:
         from ..new_warnings import introduced
 
         answer = Answer(f"{introduced(hook)}\n\n{answer.text}".strip(), memories=answer.memories)
+    if hook.event.keeps_last_reply:
+        from ..summary import request
+
+        answer = Answer(f"{answer.text}\n\n{request(hook)}".strip(), memories=answer.memories)
     return answer if answer.text else None

@@ -1,5 +1,6 @@
 """A tool is about to run: apply the guards, and show what is known of a file before it is edited."""
 
+from ....store.conversations import presence
 from ....store.conversations.digest import digest
 from ....store.text import printable
 from ..dialects import UNATTENDED_MODES
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 def handle(hook: Hook) -> Answer | None:
     """With no objection it decides nothing: "allow" would skip the host's own question to the person."""
+    if hook.event.host == "claude" and hook.event.tool.name.startswith("mcp__stellar-memory__"):
+        presence.note_call(hook.project, hook.event.tool.id)
     if not hook.event.tool.paths and not hook.event.tool.command:
         return None
     act = needs_a_person(hook)

@@ -22,41 +22,33 @@ def register(server: MCPServer, project: Project) -> None:
     text_tool = server.tool(annotations=READ_ONLY, structured_output=False)
 
     @text_tool
-    def get_chart(
-        path: Annotated[str, Field(description="A folder or file, from the project's root")] = ".", page: int = 1
-    ) -> str:
-        """Symbols, signatures, imports and callers under a folder, in any language. A large folder lists its \
-subfolders instead. Start here before reading files."""
+    def get_chart(path: str = ".", page: int = 1) -> str:
+        """Symbols, imports and callers in a folder or file, in any language. Use before reading files."""
         return page_of(chart(CodeMap(project), path).text(), page)
 
     @text_tool
     def get_file(path: str, start_line: int = 1, end_line: int | None = None) -> str:
-        """Up to 500 numbered lines of a project's text file. Refuses ignored and secret files, and redacts keys."""
+        """Up to 500 numbered lines of a file, with secrets redacted."""
         return file_text(project, DiskTree(project.root), path, start_line, end_line)
 
     @text_tool
-    def get_project_state(
-        id: Annotated[str | None, Field(description="A node's id or name; leave out to list")] = None, page: int = 1
-    ) -> str:
-        """What people wrote in the notes of crates, modules and contracts: purpose, state, what is left to do."""
+    def get_project_state(id: str | None = None, page: int = 1) -> str:
+        """People's notes on a crate, module or contract: purpose, state, what is left. No id lists them."""
         snapshot = current(project)
         return page_of(state_of(snapshot, id) if id else state_list(snapshot), page)
 
     @text_tool
     def graph_symbol(
-        symbol: Annotated[str, Field(description="name, Type.name, crate::module::name, path:name or path:line")],
+        symbol: Annotated[str, Field(description="name, Type.name, a::b::name or path:line")],
         depth: Annotated[int, Field(ge=1, le=MAX_DEPTH)] = 1,
         direction: Direction = "both",
         source: bool = True,
         page: int = 1,
     ) -> str:
-        """A function's or type's source, callers and callees to a depth, members and implementers. Rust calls are \
-resolved; other languages are matched by name."""
+        """A function's or type's source, callers, callees and members. Outside Rust, matched by name."""
         return page_of(describe_symbol(CodeMap(project), symbol, depth, direction, source).text(), page)
 
     @text_tool
-    def graph_package(
-        package: Annotated[str, Field(description="A crate's name, crate::module, a folder or a file")], page: int = 1
-    ) -> str:
-        """The public symbols of a crate, module or folder, with their callers from outside it."""
+    def graph_package(package: str, page: int = 1) -> str:
+        """The public symbols of a crate, crate::module or path, with their outside callers."""
         return page_of(surface(CodeMap(project), package).text(), page)

@@ -24,7 +24,7 @@ from .. import shapes
 from ..replies import READ_ONLY, Cursor, clipped, grouped, note, page, paged
 
 MOST_CAVEATS = 12
-ContractName = Annotated[str | None, Field(description="a contract's name, id or crate")]
+ContractName = str | None  # a name, an id or a crate
 
 
 def register(server: MCPServer, project: Project) -> None:
@@ -34,7 +34,7 @@ def register(server: MCPServer, project: Project) -> None:
         table: Literal["calls", "roles", "events", "errors", "lifetimes"] | None = None,
         contract: str | None = None,
     ) -> str:
-        """Start here: purpose, contracts, who may call them, storage, deployments, tasks, warnings. Or one table."""
+        """Start here: purpose, contracts, who may call them, storage, deployments, tasks and warnings."""
         snapshot = scanned(project)
         if not (table or contract):
             return clipped(overview(snapshot, max_chars), max_chars)
@@ -44,8 +44,7 @@ def register(server: MCPServer, project: Project) -> None:
 
     @server.tool(annotations=READ_ONLY)
     def list_contracts(contract: ContractName = None, cursor: Cursor = None) -> shapes.Contracts:
-        """Contracts and their authority tables: each function's signature, whose signature it needs, the keys it
-        writes and the value it moves. Paged by function. Its id is function:<contract>.<name>."""
+        """Each function's signature, who must sign, the keys it writes and the value it moves."""
         return cast("shapes.Contracts", _contracts(scanned(project), contract, cursor))
 
     @server.tool(annotations=READ_ONLY)
@@ -55,8 +54,8 @@ def register(server: MCPServer, project: Project) -> None:
         missing_ttl_only: bool = False,
         cursor: Cursor = None,
     ) -> shapes.Layout:
-        """Storage keys with tier, value type, readers and writers. can_expire: persistent and never extended, so it
-        is archived and costs a restore. can_be_lost: temporary, so it reads as absent once expired."""
+        """Keys with tier, type, readers and writers. can_expire: archived, costs a restore. can_be_lost: temporary,
+        reads as absent once expired."""
         snapshot = scanned(project)
         contracts = find_contracts(snapshot, contract)
         keys = [
@@ -69,8 +68,7 @@ def register(server: MCPServer, project: Project) -> None:
 
     @server.tool(annotations=READ_ONLY)
     def value_surface(contract: ContractName = None, cursor: Cursor = None) -> shapes.Surface:
-        """The tokens that contracts touch (where each address comes from, which function moves what in which
-        direction), then the error enums with their codes and who raises them."""
+        """Tokens and which function moves them, then error codes and who raises them."""
         snapshot = scanned(project)
         contracts = find_contracts(snapshot, contract)
         assets = [("assets", asset_row(snapshot, asset)) for asset in touched(snapshot, contracts, AssetNode)]

@@ -21,23 +21,21 @@ def register(server: MCPServer, project: Project) -> None:
 
     @text_tool
     def change_impact(
-        ref: Annotated[
-            str | None, Field(description="The work tree since this git ref (default HEAD), or A..B")
-        ] = None,
-        of: Annotated[str | None, Field(description="Before an edit: a function, helper, type or file")] = None,
+        ref: Annotated[str | None, Field(description="Git ref (default HEAD), or A..B")] = None,
+        of: Annotated[str | None, Field(description="Before an edit: a function, type or file")] = None,
         page: int = 1,
     ) -> str:
-        """What a diff, or an edit yet to be made, affects: what behaves differently, lost protections first; entry \
-points, callers, keys, deployments, features; rules and memories that apply; new findings; tests to run first."""
+        """What a diff changes in behaviour, lost protections first, and what it affects: entry points, keys, rules,
+        tests to run."""
         if ref and of:
             raise Misuse("Give either ref or of.")
         return page_of(markdown(impact_of_editing(project, of) if of else impact_of(project, ref or "HEAD")), page)
 
     @text_tool
     def change_history(
-        target: Annotated[str, Field(description="A node's id or name, a helper, a path or a feature")],
+        target: str,
         limit: Annotated[int, Field(ge=1, le=500)] = 20,
         page: int = 1,
     ) -> str:
-        """Why the code is as it is: the commits that changed it or its helpers, agents' runs, and their lessons."""
+        """Why a node, helper, path or feature is as it is: its commits, agents' runs and lessons."""
         return page_of(f"{history(project, target, limit).text()}\n\n{_QUOTED}", page)

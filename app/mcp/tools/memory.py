@@ -7,11 +7,12 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from ....store.memory import context, lifecycle, past, present, recall, saving
-from ....store.memory.model import Actor, Kind, MemoryFields, Verdict
+from ....store.memory.model import Kind, MemoryFields, Verdict
 from ....store.memory.permissions import agent
 from ....store.project import Project
 from ...services.chart.pages import page_of
 from ...services.memories import memories_on_first_use
+from ..callers import client_name
 from ..replies import MAX_CHARS, READ_ONLY, Cursor, paged
 
 ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -25,34 +26,30 @@ def register(server: MCPServer, project: Project) -> None:
     @server.tool(annotations=ADDS)
     def mem_save(
         ctx: Context[Any, Any],
-        title: Annotated[str, Field(description="One line, at most 200 characters")],
+        title: Annotated[str, Field(description="One line")],
         what: Annotated[str, Field(description="What happened or holds, and why")],
         learned: Annotated[str, Field(description="What to do next time")] = "",
         kind: Kind = "fact",
-        tags: list[str] | str = "",
+        tags: list[str] | None = None,
         task_type: str = "",
-        anchors: Annotated[list[str] | None, Field(description="Node ids, names or file paths")] = None,
-        supersedes: Annotated[str, Field(description="Id of a memory that this corrects. Flags it for a person")] = "",
+        anchors: Annotated[list[str] | None, Field(description="Ids, names or paths")] = None,
+        supersedes: Annotated[str, Field(description="Id of a memory that it corrects")] = "",
     ) -> dict[str, Any]:
-        """Save what the code does not show: a decision, a trap, a fix. Personal until a person shares it. Secrets \
-are scrubbed. A duplicate is not saved: the reply gives the existing id. Never save what you recalled."""
-        draft = MemoryFields(
-            title, what, learned, kind, [tags] if isinstance(tags, str) else tags, task_type, anchors or []
-        )
-        return saving.save(opened(), draft, _caller(ctx), supersedes=supersedes).to_json()
+        """Save what the code does not show: a decision, a trap, a fix. Never save what you recalled."""
+        draft = MemoryFields(title, what, learned, kind, tags or [], task_type, anchors or [])
+        return saving.save(opened(), draft, agent(client_name(ctx)), supersedes=supersedes).to_json()
 
     @server.tool(annotations=READ_ONLY)
     def mem_search(
         query: str = "",
         limit: Annotated[int, Field(ge=1, le=_MOST_RESULTS)] = 10,
-        strict: Annotated[bool, Field(description="Nothing rather than something irrelevant")] = False,
+        strict: Annotated[bool, Field(description="Only clear matches")] = False,
         tag: str = "",
         since: Annotated[str, Field(description="A date")] = "",
         until: str = "",
         cursor: Cursor = None,
     ) -> dict[str, Any]:
-        """Find memories in plain words or by identifier; with no query, the newest. Heed a result's warning. \
-mem_get gives the whole text."""
+        """Find memories in plain words; with no query, the newest. Heed a result's warning."""
         memories = opened()
         with memories.reading():
             among = past.selection(tag, since, until)
@@ -69,14 +66,14 @@ mem_get gives the whole text."""
         files: list[str] | None = None,
         task_type: str = "",
         budget: Annotated[int, Field(le=MAX_CHARS, description="Characters")] = context.DEFAULT_BUDGET,
-        page: Annotated[int, Field(description="When the rules take several")] = 1,
+        page: int = 1,
     ) -> str:
-        """Call before you start: the rules and the last summary in full, then titles for your task and files."""
+        """Call before you start: rules, the last summary, and lessons for your task and files."""
         return page_of(context.bundle(opened(), task, files or (), budget, task_type).text, page)
 
     @server.tool(annotations=READ_ONLY)
     def mem_get(id: str) -> dict[str, Any]:
-        """One memory in full, with its origin, its state, and whether the code that it is about has changed."""
+        """One memory in full, and whether its code has changed."""
         memories = opened()
         with memories.reading():
             return {**present.for_agent(memories, memories.get(id)), "note": QUOTED}
@@ -86,16 +83,8 @@ mem_get gives the whole text."""
         ctx: Context[Any, Any],
         id: str,
         verdict: Verdict = "useful",
-        note: Annotated[str, Field(description="Your evidence")] = "",
+        note: str = "",
     ) -> dict[str, Any]:
-        """Say whether a memory that you recalled helped. It is recorded for a person, and retires nothing."""
-        memory = lifecycle.cite(opened(), id, _caller(ctx), verdict, note)
+        """Say whether a recalled memory helped, with your evidence. Retires nothing."""
+        memory = lifecycle.cite(opened(), id, agent(client_name(ctx)), verdict, note)
         return {"id": memory.id, "status": "cited", **present.scores(memory)}
-
-
-def _caller(ctx: Context[Any, Any]) -> Actor:
-    try:
-        client = ctx.session.client_params
-    except ValueError:  # called outside a request, as by `mcp call`
-        client = None
-    return agent(client.client_info.name if client else "")

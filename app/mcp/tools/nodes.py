@@ -51,8 +51,8 @@ def register(server: MCPServer, project: Project) -> None:
         kind: Annotated[str | None, Field(description="contract, function, helper, constant, storage, note...")] = None,
         cursor: Cursor = None,
     ) -> shapes.Results:
-        """Search code, docs, notes and memories. A question ("why would pay revert?", "who writes Admin?", "where is
-        the fee computed?", "who calls X?", "error 7") gets its answer first, with file:line. Query "*" lists a kind."""
+        """Search code, docs, notes and memories. A question (why would pay revert? who writes Admin? error 7) gets its
+        answer first, with file:line. Query * lists a kind."""
         if not (kind or query.strip(" *")):
             raise Misuse("Give some words to search for, or a kind to list.")
         memories = opened()
@@ -73,13 +73,12 @@ def register(server: MCPServer, project: Project) -> None:
 
     @server.tool(annotations=READ_ONLY)
     def describe_node(
-        id: Annotated[str, Field(description="an id, or a name such as Payroll.pay or AlreadyPaid")],
-        step: Annotated[str | None, Field(description="open this step (4.2) or named term of its trace")] = None,
+        id: Annotated[str, Field(description="or a name: Payroll.pay")],
+        step: Annotated[str | None, Field(description="open this step (4.2) or term")] = None,
         cursor: Cursor = None,
     ) -> shapes.Description:
-        """One contract, function, key, error or other node: its story with file:line, findings, links, notes and
-        memories. A function's trace gives its steps with conditions and amounts; a key has each write, an error
-        each condition."""
+        """All about one node, with file:line, findings and memories: a function's steps, a key's writes, an error's
+        conditions."""
         if step:
             return cast("shapes.Description", _opened(scanned(project), id, step))
         return cast("shapes.Description", _describe(scanned(project), opened(), id, cursor))

@@ -32,7 +32,7 @@ def register(server: MCPServer, project: Project) -> None:
         contract: str | None = None,
         cursor: Cursor = None,
     ) -> shapes.Signals:
-        """Findings with their evidence and fix: open warnings first, then notes (info), then what a person accepted."""
+        """Findings with their evidence and fix, open warnings first."""
         snapshot = scanned(project)
         findings = snapshot.findings
         if contract:
@@ -44,8 +44,7 @@ def register(server: MCPServer, project: Project) -> None:
 
     @server.tool(annotations=READ_ONLY)
     def recent_changes(limit: Annotated[int, Field(ge=1, le=500)] = 50, cursor: Cursor = None) -> shapes.Changes:
-        """What changed since the user last looked (function bodies and their helpers too), open tasks, and what an
-        upgrade would break in stored data or the interface."""
+        """What changed since the user last looked, open tasks, and what an upgrade would break."""
         snapshot = scanned(project)
         window = since_last_look(project)
         changes = [change.to_json() for change in ranked_changes(window)]

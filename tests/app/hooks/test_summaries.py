@@ -41,6 +41,13 @@ def test_a_host_with_no_end_saves_at_once(agent_of, cli):
     assert sessions(cli) == [("saved", SUMMARY)]
 
 
+def test_of_all_that_gemini_said_since_the_prompt_only_the_reply_is_kept(agent_of, cli):
+    agent = agent_of("gemini")
+    work(agent)
+    agent.send("stop", reply=f"Done.\n{SUMMARY}", continued=True)
+    assert sessions(cli) == [("staged", SUMMARY)]
+
+
 def test_a_host_that_hides_the_reply_is_asked_to_call_the_tool(agent_of):
     assert "`mem_save`" in work(agent_of("cursor"))
 

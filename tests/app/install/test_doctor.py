@@ -1,7 +1,7 @@
 import pytest
 
 from soroban_memory.app.doctor.examine import check_agents
-from support.agents import PATH
+from support.agents import PATH, Agent
 from support.workspaces import write_files
 
 
@@ -11,9 +11,22 @@ def results(project, monkeypatch):
     return lambda: {result.name: f"{result.status}: {result.message}" for result in check_agents(project)}
 
 
-def test_doctor_notices_when_the_wiring_breaks(cli, project, results):
+def test_doctor_tells_hooks_that_never_ran_from_those_that_did(cli, project, results, monkeypatch, capsys):
+    cli("install", "--host", "claude", "codex", "--project-only")
+    for _ in range(2):  # its own probe is no run
+        assert results()["agent claude"].startswith("warn: None of its hooks has run")
+    assert "approve the hooks in /hooks" in results()["agent codex"]
+    Agent(project, monkeypatch, capsys, "claude").about_to_run("ls")
+    found = results()
+    assert found["agent claude"].startswith("ok: Its entries are in place. Its hooks last ran on 20")
+    assert "Started in a subfolder" in found["agent claude"] and found["agent codex"].startswith("warn")
+
+
+def test_doctor_notices_when_the_wiring_breaks(cli, project, results, monkeypatch, capsys):
     assert "None is wired in" in results()["agents"]
     cli("install", "--host", "claude", "gemini", "cursor")
+    for host in ("claude", "gemini", "cursor"):
+        Agent(project, monkeypatch, capsys, host).about_to_run("ls")
     assert {name: text[:2] for name, text in results().items()} == dict.fromkeys(
         ["agent claude", "agent cursor", "agent gemini", "hooks", "briefing"], "ok"
     )

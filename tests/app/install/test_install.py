@@ -88,7 +88,7 @@ def test_each_host_gets_its_own_format(cli, project, home):
     assert read(".codex/config.toml") == {"mcp_servers": {"stellar-memory": server}}
     assert read("opencode.json")["mcp"]["stellar-memory"] == {"type": "local", "command": ["stellar-memory", "mcp"]}
     assert read(".claude/settings.json")["hooks"]["PreToolUse"] == [
-        {"hooks": [{"type": "command", "command": "stellar-memory hook claude before-tool || exit 0", "timeout": 9}]}
+        {"hooks": [{"type": "command", "command": "stellar-memory hook claude before-tool; exit 0", "timeout": 9}]}
     ]
     assert read(".gemini/settings.json")["hooks"]["BeforeTool"][0]["hooks"][0]["timeout"] == 9000
     assert read(".codex/hooks.json")["hooks"]["SessionEnd"][0]["hooks"][0]["timeout"] == 3
@@ -128,7 +128,7 @@ def test_files_as_people_save_them_come_back_byte_for_byte(cli, project, content
     settings = project.root / ".claude/settings.json"
     assert cli("install", "--host", "claude").code == 0
     raw = settings.read_bytes()
-    assert len(json_text.load(raw.decode(json.detect_encoding(raw), "replace"))["hooks"]) == 7
+    assert len(json_text.load(raw.decode(json.detect_encoding(raw), "replace"))["hooks"]) == 8
     if content.endswith(b"\r\n"):
         assert raw.count(b"\n") == raw.count(b"\r\n")
     cli("uninstall", "--host", "claude")
@@ -289,3 +289,44 @@ def test_subagents_differ_and_overwrite_nothing(cli, project):
     cli("uninstall", "--host", "claude")
     assert builder.read_text() == "mine"
     assert list(json.loads((project.root / ".mcp.json").read_text())["mcpServers"]) == ["other", "stellar-memory"]
+
+
+@pytest.mark.parametrize(
+    ("host", "name", "key"), [("opencode", "opencode.json", "$schema"), ("qwen", ".qwen/settings.json", "$version")]
+)
+@pytest.mark.parametrize("was_there", [False, True])
+def test_a_key_that_the_host_stamps_on_our_file_does_not_keep_it(cli, project, host, name, key, was_there):
+    write_files(project.root, {name: json.dumps({key: 4})} if was_there else {})
+    before = files_under(project.root)
+    cli("uninstall", "--host", host)
+    cli("install", "--host", host)
+    if not was_there:
+        (project.root / name).write_text(json.dumps({key: 4} | json.loads((project.root / name).read_text())))
+    cli("uninstall", "--host", host)
+    assert files_under(project.root) == before
+
+
+def test_no_hook_line_needs_more_than_windows_powershell_has(cli, project, home):
+    cli("install", "--host", *(HOSTS.keys() - {"copilot"}))  # which has a line for each shell
+    assert not [
+        path for path, content in files_under(project.root, home).items() if b"||" in content and path.suffix != ".js"
+    ]
+
+
+def test_hooks_in_the_users_settings_stay_until_the_last_project_goes(cli, project, home, tmp_path):
+    (other := tmp_path / "other").mkdir()
+    settings = home / ".claude/settings.json"
+    for folder in (project.root, other):
+        cli("install", "--host", "claude", cwd=folder)
+    cli("uninstall", "--host", "claude")
+    assert "hook claude before-tool --fallback" in settings.read_text()
+    cli("uninstall", "--host", "claude", cwd=other)
+    assert files_under(home) == {}
+
+
+def test_the_users_settings_are_spared_or_found_where_they_were_moved(cli, home, tmp_path, monkeypatch):
+    assert "subfolder" in cli("install", "--host", "claude", "--project-only").err
+    assert files_under(home) == {}
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "moved"))
+    cli("install", "--host", "claude")
+    assert (tmp_path / "moved/settings.json").exists() and not (home / ".claude").exists()

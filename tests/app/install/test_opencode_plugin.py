@@ -14,9 +14,12 @@ const directory = process.cwd(), sessionID = process.argv[2], input = (filePath)
 const refusal = (call) => call.then(() => null, (error) => error.message)
 let said
 if (sessionID === "v1") {
-  const hooks = await plugin.server({ directory }), system = [], result = { output: "ok" }
-  await hooks["chat.message"]({ sessionID }, { parts: [{ type: "text", text: "salary rounding" }] })
-  await hooks["experimental.chat.system.transform"]({ sessionID }, { system })
+  const hooks = await plugin.server({ directory }), result = { output: "ok" }
+  const info = { id: "m1", role: "user", sessionID }, parts = [{ type: "text", text: "salary rounding" }]
+  const messages = [{ info, parts }]
+  await hooks["chat.message"]({ sessionID }, { message: info, parts })
+  for (const _ of "ab") await hooks["experimental.chat.messages.transform"]({}, { messages })
+  const system = messages[0].parts.slice(1).map((part) => part.text)
   const before = (path) => refusal(hooks["tool.execute.before"]({ sessionID, tool: "edit" }, { args: input(path) }))
   await hooks["tool.execute.after"]({ sessionID, tool: "edit", args: input("price.ts") }, result)
   said = [system.join(), await before("vendor/a"), await before("b"), result.output]
@@ -52,7 +55,7 @@ def test_the_opencode_plugin_runs_the_hooks(cli, project, tmp_path, monkeypatch,
         return json.loads(subprocess.run(command, cwd=project.root, capture_output=True, check=True).stdout)
 
     system, blocked, allowed, result = drive(PATH)
-    assert "The oracle is audited" in system and "favours the treasury" in system
+    assert system.count("The oracle is audited") == 1 and "favours the treasury" in system
     assert "The oracle is audited" in blocked and allowed is None
     assert result.startswith("ok") and "Seven decimals" in result
     assert drive("") == ["", None, None, "ok"], "a teammate without the program is not hindered"

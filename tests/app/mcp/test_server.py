@@ -13,6 +13,11 @@ GRAPH_TOOLS = {
 def test_the_tool_list_stays_affordable(project):
     listed = with_client(project, lambda client: client.list_tools())
     assert len(json.dumps(listed.model_dump(by_alias=True, exclude_none=True, mode="json"))) < 30_000
+    sent = [
+        {"name": f"mcp__stellar-memory__{t.name}", "description": t.description, "input_schema": t.input_schema}
+        for t in listed.tools
+    ]
+    assert len(sent) == 20 and len(json.dumps(sent, separators=(",", ":"))) < 7_600, "hosts add to this"
 
 
 def test_graph_tools_are_read_only_and_have_schemas(project):
