@@ -72,8 +72,9 @@ def _is_ever_started(stranger: Stranger, write: Effect[Write]) -> bool:
 def _adds(stranger: Stranger, update: Update) -> bool:
     value, write = update.value, update.write
     if isinstance(value, Op) and value.operator in APPENDING and _extends(value, update):
-        searches = (each for each in stranger.entry.found.tests if is_op(each, "contains"))
-        is_a_set = any(write.step.slot in sources(each) for each in searches)
+        wanted = {write.step.slot, *sources(value.operands[-1])}
+        searches = (each for each in stranger.entry.found.tests if is_op(each, "contains", "=="))
+        is_a_set = any(wanted <= sources(each) and all(map(sources, each.parts())) for each in searches)
         return not is_a_set or is_one_of_many(stranger, write, general(value.operands[-1]))
     if value is None or any(sign < 0 for sign, _ in update.shifts):
         return False

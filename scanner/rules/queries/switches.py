@@ -70,6 +70,10 @@ class Dealings(NamedTuple):
     def effects(self) -> list[Effect[Step]]:
         return [*self.movements.values(), *self.accounts.values()]
 
+    @property
+    def kinds(self) -> set[object]:
+        return {*self.movements, *self.accounts}
+
     def cover(self, other: "Dealings") -> bool:
         return self.movements.keys() == other.movements.keys() and self.accounts.keys() >= other.accounts.keys()
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...flow.arithmetic import number_of
 from ...flow.gathering import gathering
-from ...flow.sources import caller_controls, sources
+from ...flow.queries import before
+from ...flow.sources import CLOCK, caller_controls, sources
 from ...flow.terms import Op, Term
 from ...model import Rule
 from ...soroban.contract import Contract, Entry, per_entry
+from ..queries.amounts import chosen_in
 from ..queries.copies import is_edited_in_vain
 from ..queries.faults import Fault, Sibling
 from ..queries.parties import is_address, is_called
-from ..queries.places import Part, Place, inside, parts_in
+from ..queries.places import Part, Place, inside, parts_in, places_in
 from ..queries.updates import Update, updaters, updates
 
 RULE = Rule(
@@ -18,9 +21,9 @@ RULE = Rule(
     "state",
     "warn",
     "A holding changes without the bookkeeping that goes with it elsewhere",
-    "Other entry points that change someone's holding also update an entry of theirs that is a multiple of it, such "
-    "as accrued rewards. This one does not, so the new holding counts as if it had been there all along.",
-    "Settle that entry for the same address before the holding changes.",
+    "Other entry points that change a holding, or the total of all, first update what accrues on it, such as rewards "
+    "or an index. This one does not, so the new amount counts as if it had been there all along.",
+    "Settle that entry in the same way before the holding changes.",
 )
 EXAMPLE = """
   fn settle(env: &Env, who: &Address) {
@@ -52,16 +55,18 @@ def check(contract: Contract) -> Iterator[Fault]:
     entries = [each for each in contract.entries if not each.is_hook]
     duties: dict[tuple[Place, Place], dict[Entry, Update]] = {}
     for entry in entries:
-        for holding, settled in _settlements(entry):
+        for holding, settled in (*_settlements(entry), *_accruals(entry)):
             duties.setdefault((holding.place, settled.place), {}).setdefault(entry, settled)
     for (held, kept), dutiful in duties.items():
-        lapses = {entry: each for entry in entries for each in _holdings(entry) if _skips(entry, each, held, kept)}
+        lapses = {entry: each for entry in entries for each in _shifted(entry) if _skips(entry, each, held, kept)}
         sibling = next((each for each in dutiful if each not in lapses), None)
-        if sibling is None or len(lapses) > len(dutiful) or not _is_a_users(contract, held):
+        if sibling is None or len(lapses) > len(dutiful) or not _is_a_holding(contract, held):
             continue
         for entry, holding in lapses.items():
             who = " and ".join(f"`{contract.describe(each)}`" for each in holding.names)
-            message = f"changes `{held}` of {who} and leaves `{kept}`, which is worked out from it, as it was"
+            message = (
+                f"changes `{held}`{who and ' of '}{who} and leaves `{kept}`, which is worked out from it, as it was"
+            )
             steps = [(holding.write, f"`{held}` changes, with no update of `{kept}`")]
             calls = (entry, ""), (sibling, f"and `{kept}` counts the new `{held}` for the time before")
             contrast = Sibling(sibling, "updates both", dutiful[sibling].write)
@@ -69,8 +74,23 @@ def check(contract: Contract) -> Iterator[Fault]:
 
 
 @per_entry
+def _shifted(entry: Entry) -> list[Update]:
+    return [each for each in updates(entry) if any(number_of(amount) != 0 for _, amount in each.shifts)]
+
+
+@per_entry
 def _holdings(entry: Entry) -> list[Update]:
-    return [each for each in updates(entry) if each.shifts and any(map(is_address, each.names))]
+    return [each for each in _shifted(entry) if any(map(is_address, each.names))]
+
+
+def _accruals(entry: Entry) -> Iterator[tuple[Update, Update]]:
+    """Each total that shifts, with an index that has first grown with the time and that total."""
+    shared = [each for each in _shifted(entry) if not each.names]
+    for index in shared:
+        rates = [amount for _, amount in index.shifts if CLOCK in sources(amount) and not caller_controls(amount)]
+        inputs = places_in(entry.contract, rates) - {index.place}
+        totals = (each for each in shared if each.place in inputs and before(index.write, each.write))
+        yield from ((each, index) for each in totals if any(caller_controls(amount) for _, amount in each.shifts))
 
 
 def _settlements(entry: Entry) -> Iterator[tuple[Update, Update]]:
@@ -93,9 +113,11 @@ def _is_for(update: Update, holding: Update) -> bool:
     return set(filter(is_address, holding.names)) == set(filter(is_address, update.names))
 
 
-def _is_a_users(contract: Contract, held: Place) -> bool:
-    """Its party signs for it somewhere, or is only ever named. A pool or a token is called, or has users beneath it."""
+def _is_a_holding(contract: Contract, held: Place) -> bool:
+    """It is the whole contract's, or a user's. A pool or a token is called, or has users beneath it."""
     changes = [(entry, update) for entry, update in updaters(contract, held) if update.shifts]
+    if not any(update.names for _, update in changes):
+        return True
     if any(_rises_with_a_part(entry, update) for entry, update in changes):
         return False
     if any(each in entry.signers for entry, update in changes for each in update.names):
@@ -115,4 +137,7 @@ def _rises_with_a_part(entry: Entry, total: Update) -> bool:
 
 def _skips(entry: Entry, holding: Update, held: Place, kept: Place) -> bool:
     is_settled = (each.place.overlaps(kept) and _is_for(each, holding) for each in updates(entry))
-    return holding.place == held and not any(is_settled) and not is_edited_in_vain(entry, kept)
+    if holding.place != held:
+        return False
+    is_a_deal = holding.names or any(chosen_in(amount) for _, amount in holding.shifts)  # and no recount of a total
+    return bool(is_a_deal) and not any(is_settled) and not is_edited_in_vain(entry, kept)

@@ -61,8 +61,21 @@ def check(gates: Gates) -> Iterator[Fault]:
             with_their_own = {each for other in every if sibling not in other.stopped for each in other.stopped}
             alike = (each for each in heedless if _does_the_same(each, sibling, switch))
             yield from (_fault(each, switch, sibling) for each in alike if each not in with_their_own)
+        if not switch.is_per_record and not rivals.intersection(heedless):
+            yield from _left_out(switch, siblings, heedless)
         if switch.value is TRUE and not rivals and _stops_no_value(gates, switch):
             yield from (_fault(each, switch, switch.stopped[0]) for each in heedless if each.movements)
+
+
+def _left_out(switch: Switch, siblings: list[Entry], heedless: list[Entry]) -> Iterator[Fault]:
+    """It stops most that deal in value, and between them they do all that this one does."""
+    stopped, rest = ([each for each in group if dealings(each).effects] for group in (switch.stopped, heedless))
+    done = {kind for each in stopped for kind in dealings(each).kinds}
+    for entry in rest if len(stopped) > len(rest) else ():
+        own = dealings(entry).movements.keys() or dealings(entry).accounts.keys()
+        sibling = next((each for each in siblings if not own.isdisjoint(dealings(each).kinds)), None)
+        if sibling and own <= done:
+            yield _fault(entry, switch, sibling)
 
 
 def _are_alike(entries: list[Entry]) -> bool:

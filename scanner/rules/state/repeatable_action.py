@@ -75,13 +75,14 @@ def _counted_balances(entry: Entry) -> Iterator[Fault]:
 def _stored_orders(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
     for call in (each for each in entry.of(Invoke) if each.step in orders(entry)):
+        if any(each in entry.signers or caller_controls(each) for each in call.step.arguments):
+            continue  # the other contract can charge the signer, or keep count of the ids
         parts = (part for each in call.exact.arguments if is_a(each, "i128", "u128") for part in parts_of(each))
         parts = parts if call.step.method else parts_in(call.exact.arguments)
         for record in (each for each in parts if each.path and sources(each.load.slot.key)):
             key = record.place(entry.contract).key
             is_ripe = any(each.key == key and EXISTS not in each.path for each in tested_places(entry))
-            is_told_which = any(caller_controls(each) for each in call.exact.arguments)  # it can keep count itself
-            if is_ripe and not is_told_which and not _moves_on(entry):
+            if is_ripe and not _moves_on(entry):
                 callee = stranger.describe(call.step.address)
                 message = f"has `{callee}` carry out `{key.short}`, and changes nothing that it requires"
                 severity = "info" if is_administered(stranger.gates, entry, call) else None

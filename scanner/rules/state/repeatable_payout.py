@@ -54,7 +54,8 @@ def check(stranger: Stranger) -> Iterator[Fault]:
         message = f"{deed} on the strength of {grounds}, and changes nothing that it requires, so it can be repeated"
         calls = (entry, ""), (entry, "again, with the same arguments")
         steps = [(payout, "this happens each time"), *((each, "this is not used up") for each in _reads(entry, amount))]
-        severity = "info" if by_an_administrator else None
+        is_marked = any(each.names and each.constant for each in updates(entry))  # so it was meant to happen once
+        severity = "info" if by_an_administrator and not is_marked else None
         yield Fault(RULE, entry, message, "", steps, calls, _sibling(entry, amount), True, severity, if_open=True)
 
 

@@ -10,6 +10,7 @@ from ...flow.steps import Invoke, Unseen
 from ...flow.terms import Op, Term
 from ...model import Rule
 from ...soroban.contract import Contract, Entry, per_entry
+from ..queries.books import payments, receipts
 from ..queries.copies import is_edited_in_vain
 from ..queries.faults import Fault, Sibling
 from ..queries.parties import is_address
@@ -88,9 +89,18 @@ def _keeps_up(entry: Entry, total: Place) -> bool:
 
 @per_entry
 def _moves(entry: Entry) -> list[Move]:
-    """A count that goes up by one is no amount."""
+    """A count that goes up by one is no amount. A record's amount also moves when it is opened, and paid out."""
     shifts = ((update, each) for update in updates(entry) for each in update.shifts)
-    return [Move(update, sign, amount) for update, (sign, amount) in shifts if sources(amount)]
+    moves = [Move(update, sign, amount) for update, (sign, amount) in shifts if sources(amount)]
+    for update in (each for each in updates(entry) if each.names and not each.shifts):
+        if (value := update.value) and any(value is each.amount for each in receipts(entry)):
+            moves += [Move(update, 1, value)] if creates(entry, update.write) else []
+        elif value is None or number_of(value) == 0:
+            for paid in payments(entry):
+                places = (each.place(entry.contract) for each in parts_of(paid.amount))
+                cleared = filter(update.place.overlaps, places)
+                moves += [Move(update._replace(place=each), -1, paid.amount) for each in cleared]
+    return moves
 
 
 def _sums(total: Move, part: Move) -> bool:
@@ -111,12 +121,7 @@ def _net_changes(entry: Entry, part: Place, goes_both_ways: bool) -> Iterator[tu
         opposite = (each for each in keyed if each.sign != sign)
         if not any(each.update.place == part or sources(each.amount) == sources(amount) for each in opposite):
             yield update, sign
-    paid = (call.exact.arguments[-1] for call, _ in entry.movements)
-    if any(each.place(entry.contract) == part for amount in paid for each in parts_of(amount)):
-        for update in (each for each in updates(entry) if each.place.overlaps(part)):
-            if update.value is None or (update.place == part and number_of(update.value) == 0):
-                yield update, -1
-    elif goes_both_ways and not part.path and part.key not in map(entry.key, entry.reads):
+    if goes_both_ways and not part.path and part.key not in map(entry.key, entry.reads):
         replaced = (each for each in updates(entry) if each.place == part and not creates(entry, each.write))
         yield from ((each, 0) for each in replaced if each.value is None or caller_controls(each.value))
 

@@ -6,7 +6,7 @@ from ...flow.effects import Effect
 from ...flow.facts import SIGNS
 from ...flow.normal import is_op, sides_of
 from ...flow.sources import general, is_given, leaves
-from ...flow.steps import Invoke, Unseen
+from ...flow.steps import Invoke, Unseen, Write
 from ...flow.terms import Op, Term, is_a
 from ...model import Rule
 from ...soroban.contract import Entry
@@ -15,7 +15,9 @@ from ..queries.books import Posting, postings, steps_of
 from ..queries.faults import Fault, Sibling
 from ..queries.outsiders import is_open_to_users, unvetted
 from ..queries.parties import owners
+from ..queries.places import parts_of
 from ..queries.stranger import Stranger
+from ..queries.updates import Update, updates
 from ..queries.values import carries
 
 RULE = Rule(
@@ -25,7 +27,7 @@ RULE = Rule(
     "A negative amount reverses a debit or a credit",
     "An `i128` may be negative. It then passes every test for too much, raises what it is taken from and lowers what "
     "it is added to. An amount that also goes through a token is not reported, since SEP-41 tokens refuse a negative "
-    "one. Where only a role can make the call, this is a note.",
+    "one. Where only a role can make the call, and no sibling refuses it, this is a note.",
     "Fail when the amount is below zero, before it is used.",
 )
 EXAMPLE = """
@@ -47,9 +49,32 @@ def check(stranger: Stranger) -> Iterator[Fault]:
     entry, told = stranger.entry, set[Term]()
     for posting in sorted(postings(entry), key=lambda each: (each.sign, not owners(entry, each.write.step.slot))):
         for amount in _signed_in(posting.amount):
-            if amount not in told and _counts(entry, posting, amount) and not _is_refused(stranger, posting, amount):
+            if (
+                amount not in told
+                and _counts(entry, posting, amount)
+                and not _is_refused(stranger, posting.write, amount)
+            ):
                 told.add(amount)
                 yield _fault(stranger, posting, amount)
+    for update in (each for each in updates(entry) if not each.shifts):
+        if (amount := update.value) and is_given(amount) and is_a(amount, "i128") and amount not in told:
+            yield from _stored_for_later(stranger, update, amount)
+
+
+def _stored_for_later(stranger: Stranger, update: Update, amount: Term) -> Iterator[Fault]:
+    """Such as a price, which another entry point takes from a balance."""
+    entry, place, write = stranger.entry, update.place, update.write
+    for other in dict.fromkeys(each for each, _ in entry.contract.readers.get(place.key, ()) if each is not entry):
+        for debit in (each for each in postings(other) if each.sign < 0 and owners(other, each.write.step.slot)):
+            if [each.place(entry.contract) for each in parts_of(debit.amount)] != [place]:
+                continue
+            is_refused = _is_refused(Stranger(other, stranger.gates), debit.write, debit.amount)
+            if not is_refused and not _is_refused(stranger, write, amount) and is_open_to_users(stranger, write):
+                name = f"`{stranger.describe(general(amount))}`"
+                message = f"stores a negative {name} in `{place}`, with which `{other.name}` raises `{debit.account}`"
+                calls = (entry, f"with a negative {name}"), (other, f"and `{debit.account}` goes up instead of down")
+                yield Fault(RULE, entry, message, str(place), [(write, "it is stored")], calls, if_open=True)
+                return
 
 
 def _signed_in(amount: Term, depth: int = 8) -> Iterator[Term]:
@@ -69,12 +94,12 @@ def _counts(entry: Entry, posting: Posting, amount: Term) -> bool:
     return bool(ceilings(posting.write.guards, amount)) or (is_spent and is_a(amount, "i128"))
 
 
-def _is_refused(stranger: Stranger, posting: Posting, amount: Term) -> bool:
+def _is_refused(stranger: Stranger, write: Effect[Write], amount: Term) -> bool:
     entry = stranger.entry
     unseen = (each for call in entry.of(Unseen) for each in call.exact.arguments)
-    if floors(posting.write.guards, amount) or any(goes_into(amount, each) for each in unseen):
+    if floors(write.guards, amount) or any(goes_into(amount, each) for each in unseen):
         return True
-    fitted = (part for each in posting.write.guards.conditions if is_op(each, "fits") for part in each.parts())
+    fitted = (part for each in write.guards.conditions if is_op(each, "fits") for part in each.parts())
     if any(is_a(each, *_UNSIGNED) and identity(each) == identity(amount) for each in fitted):
         return True
     calls = [each for each in entry.of(Invoke) if any(goes_into(amount, one) for one in each.exact.arguments)]
@@ -97,6 +122,7 @@ def _fault(stranger: Stranger, posting: Posting, amount: Term) -> Fault:
     name = f"`{stranger.describe(general(amount))}`"
     does, result = (f"takes {name} from", "raises") if posting.sign < 0 else (f"adds {name} to", "lowers")
     is_own = any(write.guards.holds(who, SIGNS) for who in leaves(write.step.slot.key))  # such as a minter's limit
+    sibling = next(_careful_siblings(entry, posting), None)
     return Fault(
         RULE,
         entry,
@@ -104,8 +130,8 @@ def _fault(stranger: Stranger, posting: Posting, amount: Term) -> Fault:
         str(account),
         steps_of(entry, posting, f"a negative amount {result} it"),
         [(entry, f"with a negative {name}")],
-        next(_careful_siblings(entry, posting), None),
-        severity=None if is_own or is_open_to_users(stranger, write) else "info",
+        sibling,
+        severity=None if sibling or is_own or is_open_to_users(stranger, write) else "info",
         if_open=True,
     )
 

@@ -14,6 +14,7 @@ from ..queries.amounts import goes_into, is_balance
 from ..queries.books import mints, payments, payouts, postings, receipts
 from ..queries.faults import Fault
 from ..queries.outsiders import is_open_to_users, unvetted
+from ..queries.parties import owners
 from ..queries.stranger import Stranger
 from ..queries.values import carries
 
@@ -88,9 +89,16 @@ def _stored_uses(entry: Entry, call: Effect[Invoke]) -> Iterator[Use]:
     for write in (each for each in entry.writes if before(call, each)):
         key = entry.key(write).short
         if write.exact.value and goes_into(call.exact.reply, write.exact.value):
-            yield write, f"is stored in `{key}`"
+            if not owners(entry, write.step.slot) or _is_relied_on(entry, write):
+                yield write, f"is stored in `{key}`"
         elif reply in write.guards.tested and not is_balance(reply):
             yield write, f"decides whether `{key}` changes"
+
+
+def _is_relied_on(entry: Entry, write: Effect[Write]) -> bool:
+    """Some other entry point reads it on the way to a change."""
+    readers = entry.contract.readers.get(entry.key(write), ())
+    return any(other is not entry and other.changes for other, _ in readers)
 
 
 def _listed_code(stranger: Stranger) -> Iterator[Fault]:

@@ -394,3 +394,57 @@ pub fn sibling(env: Env, owner: Address, spender: Address, value: i128) {
     set_balance(&env, &owner, balance(&env, &owner) - value);
     coin(&env).transfer(&this(&env), &spender, &value);
 }
+
+//= quiet: shares are minted in proportion
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let total: i128 = env.storage().instance().get(&Key::Total).unwrap_or(0);
+    let held = coin(&env).balance(&this(&env));
+    let shares = if total == 0 { value } else { value * total / held };
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + shares);
+    env.storage().instance().set(&Key::Total, &(total + shares));
+}
+pub fn sibling(env: Env, a: Address, shares: i128) {
+    a.require_auth();
+    assert!(shares > 0 && shares <= balance(&env, &a));
+    let total: i128 = env.storage().instance().get(&Key::Total).unwrap_or(0);
+    let value = shares * coin(&env).balance(&this(&env)) / total;
+    set_balance(&env, &a, balance(&env, &a) - shares);
+    env.storage().instance().set(&Key::Total, &(total - shares));
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= quiet: a debt is repaid up to what is owed
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    let paid = value.min(balance(&env, &a));
+    coin(&env).transfer(&a, &this(&env), &paid);
+    set_balance(&env, &a, balance(&env, &a) - paid);
+}
+
+//= warns: a negative price is listed, and paid from inner balances
+pub fn subject(env: Env, id: u32, worker: Address, amount: i128) {
+    worker.require_auth();
+    assert!(!env.storage().persistent().has(&Key::Job(id)));
+    env.storage().persistent().set(&Key::Job(id), &Job { client: worker.clone(), worker, amount, done: false, until: 0 });
+}
+pub fn sibling(env: Env, id: u32, a: Address) {
+    a.require_auth();
+    let r = job(&env, id);
+    assert!(balance(&env, &a) >= r.amount);
+    env.storage().persistent().remove(&Key::Job(id));
+    set_balance(&env, &a, balance(&env, &a) - r.amount);
+    set_balance(&env, &r.worker, balance(&env, &r.worker) + r.amount);
+}
+
+//= warns: the administrator mints a negative amount
+pub fn subject(env: Env, a: Address, value: i128) {
+    admin(&env).require_auth();
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+pub fn sibling(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(0 < value && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+}

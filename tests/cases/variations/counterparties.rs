@@ -231,3 +231,17 @@ pub fn subject(env: Env, to: Address, value: i128) {
     coin(&env).transfer(&to, &this(&env), &(value + 1));
     env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + 1);
 }
+
+//= quiet: a token's decimals are recorded under it
+pub fn subject(env: Env, a: Address, asset: Address) {
+    a.require_auth();
+    let d = token::Client::new(&env, &asset).decimals();
+    env.storage().persistent().set(&Key::Allowance(a, asset), &d);
+}
+
+//= quiet: a user keeps a reading from a meter of their choice
+pub fn subject(env: Env, a: Address, meter: Address) {
+    a.require_auth();
+    let d: u32 = env.invoke_contract(&meter, &symbol_short!("read"), vec![&env]);
+    env.storage().persistent().set(&Key::Marked(a), &d);
+}

@@ -597,3 +597,194 @@ pub fn subject(env: Env, a: Address, value: i128) {
     set_balance(&env, &a, balance(&env, &a) - value);
     coin(&env).transfer(&this(&env), &a, &value);
 }
+
+//= quiet: a faucet with a cool-down
+pub fn subject(env: Env, a: Address) {
+    a.require_auth();
+    let last: u64 = env.storage().persistent().get(&Key::Marked(a.clone())).unwrap_or(0);
+    assert!(env.ledger().timestamp() > last + 100);
+    env.storage().persistent().set(&Key::Marked(a.clone()), &env.ledger().timestamp());
+    coin(&env).transfer(&this(&env), &a, &env.storage().instance().get::<_, i128>(&Key::Reserve).unwrap());
+}
+
+//= quiet: a stored amount is forwarded from a payer who signs each time
+pub fn subject(env: Env, id: u32) {
+    let r = job(&env, id);
+    r.client.require_auth();
+    assert!(!r.done);
+    env.invoke_contract::<()>(&pool(&env).address, &symbol_short!("pay"), (r.client, r.worker, r.amount).into_val(&env));
+}
+
+//= quiet: a stored amount is mirrored to another contract
+pub fn subject(env: Env, id: u32) {
+    let r = job(&env, id);
+    assert!(!r.done);
+    env.invoke_contract::<()>(&pool(&env).address, &symbol_short!("sync"), (id, r.amount).into_val(&env));
+}
+
+//= quiet: a hook that may fail
+pub fn subject(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    let _ = env.try_invoke_contract::<(), Error>(&pool(&env).address, &symbol_short!("hook"), (a, value).into_val(&env));
+}
+
+//= warns: only one way in checks that the sale is open
+pub fn close(env: Env) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::State, &Status::Closed);
+}
+pub fn sibling(env: Env, a: Address, value: i128) {
+    assert!(env.storage().instance().get::<_, Status>(&Key::State).unwrap() == Status::Open);
+    Self::subject(env, a.clone(), a, value);
+}
+pub fn subject(env: Env, a: Address, b: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &b, balance(&env, &b) + value);
+}
+
+//= warns: a pause stops deposits and withdrawals, and not transfers
+pub fn halt(env: Env, paused: bool) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::Paused, &paused);
+}
+pub fn enter(env: Env, a: Address, value: i128) {
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+pub fn leave(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false) && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+pub fn subject(env: Env, a: Address, b: Address, value: i128) {
+    a.require_auth();
+    assert!(0 < value && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    set_balance(&env, &b, balance(&env, &b) + value);
+}
+
+//= warns: a pause stops transfers and mints, and not burns
+pub fn halt(env: Env, paused: bool) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::Paused, &paused);
+}
+pub fn send(env: Env, a: Address, b: Address, value: i128) {
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+    Self::subject(env.clone(), a, value);
+    set_balance(&env, &b, balance(&env, &b) + value);
+}
+pub fn mint(env: Env, b: Address, value: i128) {
+    admin(&env).require_auth();
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false) && value > 0);
+    set_balance(&env, &b, balance(&env, &b) + value);
+}
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(0 < value && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+}
+
+//= warns: a pause stops withdrawals, and not a claim of another kind
+pub fn halt(env: Env, paused: bool) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::Paused, &paused);
+}
+pub fn enter(env: Env, a: Address, value: i128) {
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+}
+pub fn leave(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false) && value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+pub fn subject(env: Env, a: Address) {
+    a.require_auth();
+    let due: i128 = env.storage().persistent().get(&Key::Marked(a.clone())).unwrap();
+    env.storage().persistent().remove(&Key::Marked(a.clone()));
+    coin(&env).transfer(&this(&env), &a, &due);
+}
+
+//= warns: a signed voucher is replayed
+pub fn subject(env: Env, a: Address, value: i128, sig: BytesN<64>) {
+    let key: BytesN<32> = env.storage().instance().get(&Key::Hash).unwrap();
+    let msg = xdr::ToXdr::to_xdr((a.clone(), value), &env);
+    env.crypto().ed25519_verify(&key, &msg, &sig);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: the administrator pays a job twice
+pub fn subject(env: Env, id: u32) {
+    admin(&env).require_auth();
+    let mut r = job(&env, id);
+    r.done = true;
+    env.storage().persistent().set(&Key::Job(id), &r);
+    coin(&env).transfer(&this(&env), &r.worker, &r.amount);
+}
+
+//= warns: a total of the jobs' amounts does not go down with a refund
+pub fn open(env: Env, id: u32, client: Address, amount: i128) {
+    assert!(!env.storage().persistent().has(&Key::Job(id)));
+    coin(&env).transfer(&client, &this(&env), &amount);
+    env.storage().persistent().set(&Key::Job(id), &Job { client: client.clone(), worker: client, amount, done: false, until: 0 });
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + amount);
+}
+pub fn finish(env: Env, id: u32) {
+    let r = job(&env, id);
+    r.client.require_auth();
+    env.storage().persistent().remove(&Key::Job(id));
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) - r.amount);
+    coin(&env).transfer(&this(&env), &r.worker, &r.amount);
+}
+pub fn subject(env: Env, id: u32) {
+    let r = job(&env, id);
+    r.worker.require_auth();
+    env.storage().persistent().remove(&Key::Job(id));
+    coin(&env).transfer(&this(&env), &r.client, &r.amount);
+}
+
+//= warns: a global index is not accrued before a deposit
+fn accrue(env: &Env) {
+    let s = env.storage().instance();
+    let total: i128 = s.get(&Key::Total).unwrap_or(1);
+    let last: u64 = s.get(&Key::Deadline).unwrap_or(0);
+    let index: i128 = s.get(&Key::Reserve).unwrap_or(0);
+    s.set(&Key::Reserve, &(index + i128::from(env.ledger().timestamp() - last) * 1000 / total));
+    s.set(&Key::Deadline, &env.ledger().timestamp());
+}
+pub fn enter(env: Env, a: Address, value: i128) {
+    Self::accrue(&env);
+    Self::subject(env, a.clone(), a, value);
+}
+pub fn leave(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    Self::accrue(&env);
+    assert!(value <= balance(&env, &a));
+    set_balance(&env, &a, balance(&env, &a) - value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+pub fn subject(env: Env, a: Address, b: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &b, balance(&env, &b) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+}
+
+//= quiet: a stored token is listed once, after a search by hand
+pub fn subject(env: Env, a: Address) {
+    a.require_auth();
+    let token = config(&env).coin;
+    let mut list: Vec<Address> = env.storage().persistent().get(&Key::List).unwrap_or(vec![&env]);
+    for listed in list.iter() {
+        if listed == token {
+            return;
+        }
+    }
+    list.push_back(token);
+    env.storage().persistent().set(&Key::List, &list);
+}
