@@ -90,8 +90,9 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
     wanted = [("link.follow", "steps" if browser.function_to_open else opens, 0)]
     if browser.traced_function:
         wanted += [("list.unfold", "unfold", 0), ("list.fold", "fold", 1), ("steps.plumbing", "plumbing", 1)]
-    wanted += [("back.escape", "back", 2), ("list.filter", "filter", 1), ("go.palette", "ask, find", 1)]
-    if browser.view.id == "code" or browser.view.is_of_links:
+    is_in_code = browser.view.id == "code" or browser.view.is_of_links  # no tab leads back from there
+    wanted += [("back.escape", "back", 0 if is_in_code else 2), ("list.filter", "filter", 1), ("go.palette", "ask, find", 1)]
+    if is_in_code:
         wanted += [("code.references", "uses", 0), ("code.callers", "callers", 0), ("code.calls", "calls", 0)]
     if browser.view.id != "code" and browser.tab != "memories":
         wanted += [("code.definition", "definition", 5) if browser.shown.line else ("code.outline", "code", 5)]
