@@ -91,7 +91,8 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
     if browser.traced_function:
         wanted += [("list.unfold", "unfold", 0), ("list.fold", "fold", 1), ("steps.plumbing", "plumbing", 1)]
     is_in_code = browser.view.id == "code" or browser.view.is_of_links  # no tab leads back from there
-    wanted += [("back.escape", "back", 0 if is_in_code else 2), ("list.filter", "filter", 1), ("go.palette", "ask, find", 1)]
+    wanted += [("back.escape", "back", 0 if is_in_code else 2)]
+    wanted += [("list.filter", "filter", 1), ("go.palette", "ask, find", 1)]
     if is_in_code:
         wanted += [("code.references", "uses", 0), ("code.callers", "callers", 0), ("code.calls", "calls", 0)]
     if browser.view.id != "code" and browser.tab != "memories":

@@ -62,9 +62,11 @@ def register(server: MCPServer, project: Project) -> None:
         told = "" if cursor else clipped(reply.answer_text(is_tight=True), ANSWER_CHARS)
         rest: Json = {"answer": told} if told else {}
         is_empty = not (reply.answer.passages or reply.matches)
-        rest |= note(snapshot, "Nothing matches. Try a name from project_overview." if is_empty else None)
+        unanswered = reply.read_as if reply.is_question and not reply.answer.passages else None
+        rest |= note(snapshot, "Nothing matches. Try a name from project_overview." if is_empty else unanswered)
         is_answered = reply.is_question and reply.answer.passages and not limit  # the answer names its own subjects
-        matches = [match.in_brief() for match in reply.see_also] if is_answered else reply.matches
+        written = [match.in_brief() for match in reply.see_also if match.kind != "doc"]  # by people, or remembered
+        matches = written if is_answered else reply.matches
         subjects = {each.subject_id for each in reply.answer.passages if told}  # the answer has their summaries
         matches = [replace(match, summary=None) if match.id in subjects else match for match in matches]
         results = [match.to_json("matched_because") for match in matches]
