@@ -139,7 +139,8 @@ class Analyser:
             contract = self._done.pop()
             if (crate := contract.declared.struct.module.crate).manifest.folder not in self._for_product:
                 crate.bodies.clear()
-            vars(contract).clear()
+            for each in (*contract.entries, contract):
+                vars(each).clear()
 
 
 def _all_marks(builds: Iterable[Marks]) -> Marks:

@@ -4,6 +4,7 @@ import copyreg
 import io
 import os
 import pickle
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..flow.effects import Effects
@@ -21,13 +22,13 @@ class Piece(NamedTuple):
 
 class Packer:
     def __init__(self, numbers: dict[Item, int]) -> None:
-        self._numbers = numbers
+        self._reducers = dict.fromkeys(Item.__subclasses__(), partial(_by_number, numbers))
         self._start()
 
     def _start(self) -> None:
         self._pid, self._batch, self._output = os.getpid(), os.urandom(8), io.BytesIO()
         self._pickler = pickle.Pickler(self._output, pickle.HIGHEST_PROTOCOL)
-        self._pickler.dispatch_table = copyreg.dispatch_table | dict.fromkeys(Item.__subclasses__(), self._by_number)
+        self._pickler.dispatch_table = copyreg.dispatch_table | self._reducers
 
     def pack(self, name: Name, effects: Effects) -> Piece | None:
         """None if they hold an item with no number, or nest too deeply."""
@@ -42,10 +43,11 @@ class Packer:
         self._output.seek(start)
         return Piece(self._batch, self._output.read())
 
-    def _by_number(self, item: Item) -> tuple[Any, ...]:
-        if isinstance(item, Variant) and item not in self._numbers:
-            return getattr, (next(each for each in item.enum.variants if each.name == item.name), "cast")
-        return _item, (self._numbers[item],)
+
+def _by_number(numbers: dict[Item, int], item: Item) -> tuple[Any, ...]:
+    if isinstance(item, Variant) and item not in numbers:
+        return getattr, (next(each for each in item.enum.variants if each.name == item.name), "cast")
+    return _item, (numbers[item],)
 
 
 def unpack(batch: bytes, items: list[Item]) -> dict[Name, Effects]:

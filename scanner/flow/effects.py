@@ -161,6 +161,11 @@ class _Reach:
         return within_bounds(common)
 
     @cached_property
+    def may_succeed(self) -> bool:
+        """Far cheaper than `facts`, which only steps that act need. It does not look for contradictions."""
+        return not self.ways or any(call.after is not None and outer.may_succeed for outer, call in self.ways)
+
+    @cached_property
     def earlier(self) -> Facts:
         each = [outer.earlier | call.before for outer, call in self.ways] or [NO_FACTS]
         return within_bounds(each[0].intersection(*each[1:]))
@@ -189,7 +194,7 @@ class _Reach:
 
     def effect(self, step: Step, placed: Placed, lines: tuple[Line | Site, ...], position: int) -> Effect[Step]:
         if isinstance(step, _WITHOUT_GUARDS):
-            guards = None if placed.after is None or self.facts is None else _NO_GUARDS
+            guards = _NO_GUARDS if placed.after is not None and self.may_succeed else None
         else:
             guards = self.closed(self.around(placed))
         earlier = self.closed(self.earlier | placed.before) if guards and isinstance(step, _ACTS) else None
@@ -264,13 +269,16 @@ def effects_of(entry: Summary, anchor: Line | Site) -> Effects:
         every = {(each.body, call) for each in ran for call in calls(each)}
         return {(authors.get(body), line - body.origin.line, callee) for body, (line, callee) in every}
 
+    edits = [edited(each, edit) for each in ran if each.path for edit in each.edits]
+    found.clear()  # `visit` refers to itself, and would hold on to these while the collector is paused
+    reaches.clear()
     return Effects(
         effects,
         top.closed(analysed(entry).facts),
         frozenset[Term]().union(*map(examined_by, tests)),
         [test for test in tests if type(test) is Op and test.operator in ("<", "==")],
         frozenset(tests),
-        [edited(each, edit) for each in ran if each.path for edit in each.edits],
+        edits,
         {term: kind for each in ran for term, kind in _prepared(each).types.items()},
         entry.value,
         {constant for each in ran for constant in each.constants},

@@ -29,6 +29,7 @@ from .keys import Key, key_of
 
 S = TypeVar("S", bound=Step)
 T = TypeVar("T")
+About = TypeVar("About")
 Access = TypeVar("Access", Effect[Read], Effect[Write])
 _OF_ELEMENTS = {"at": "[]", "lookup": ".value", "keys": ".key", "values": ".value"}
 
@@ -41,6 +42,18 @@ def per_entry(compute: Callable[[Entry], T]) -> Callable[[Entry], T]:
         if compute not in entry.answers:
             entry.answers[compute] = compute(entry)
         return entry.answers[compute]
+
+    return recall
+
+
+def per_contract(compute: Callable[[Contract, About], T]) -> Callable[[Contract, About], T]:
+    """For an answer that takes a look at every entry point, and that each of them may ask for."""
+
+    @wraps(compute)
+    def recall(contract: Contract, about: About) -> T:
+        if (compute, about) not in contract.answers:
+            contract.answers[compute, about] = compute(contract, about)
+        return contract.answers[compute, about]
 
     return recall
 
@@ -156,6 +169,7 @@ class Contract:
         self.node = ContractNode(f"contract:{self.label}", self.name, *declared.struct.origin[:2])
         self.key_nodes: dict[Key, StorageNode] = {}
         self._keys: dict[Slot, Key] = {}
+        self.answers: dict[object, Any] = {}
         self.entries = [Entry(self, export, follow(export)) for export in declared.exports.values()]
         self.wasm: list[Contract] = [self]  # those that are deployed as one with it, on one storage
 

@@ -1,6 +1,7 @@
 """Strangers can add keys to instance storage without end."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ...flow.effects import Effect
 from ...flow.sources import leaves, sources
@@ -32,7 +33,7 @@ EXAMPLE = """
 def check(stranger: Stranger) -> Iterator[Fault]:
     """Each key is told once, with the first entry point that adds to it."""
     entry, own, told = stranger.entry, _added(stranger), set[str]()
-    for first in (each for each in stranger.contract.entries if own.keys() - told):
+    for first in takewhile(lambda _: own.keys() - told, stranger.contract.entries):
         fresh = sorted(_added(Stranger(first, stranger.gates)).keys() - told)
         told.update(fresh)
         if steps := [(own[key], f"each call can add an entry of `{key}`") for key in fresh if key in own]:

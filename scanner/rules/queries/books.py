@@ -6,7 +6,7 @@ from ...flow.effects import Effect
 from ...flow.sources import given_in, is_given, sources, sources_of
 from ...flow.steps import Invoke, Movement, Read, Step, Write
 from ...flow.terms import THIS, Term, is_a
-from ...soroban.contract import Contract, Entry, per_entry
+from ...soroban.contract import Contract, Entry, per_contract, per_entry
 from .amounts import Addends, addends
 from .parties import is_ours
 from .places import Place, parts_of, tested_parts
@@ -114,6 +114,7 @@ def steps_of(entry: Entry, posting: Posting, text: str) -> list[tuple[Effect[Ste
     return [*((each, f"`{posting.account}` is read") for each in reads[-1:]), (write, text)]
 
 
+@per_contract
 def redemption(contract: Contract, account: Place) -> Redemption | None:
     """What is paid out as it goes down is a balance, whatever else is paid as it goes up."""
     found = filter(None, (_redemptions(entry).get(account) for entry in contract.entries))

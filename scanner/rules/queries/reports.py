@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
+from ....base.data import grouped
 from ...flow.effects import Effect, Line
 from ...flow.facts import SIGNS
 from ...flow.sources import is_trusted, sources, stored_in
 from ...flow.steps import Invoke, Sign, Step, Write
-from ...model import Finding, finding_id
+from ...model import Finding, Rule, finding_id
 from ...model.findings import BrokenCheck
-from ...soroban.contract import Contract, Entry
+from ...soroban.contract import Contract, Entry, per_contract
 from .faults import Sibling, story
 from .harms import Cause, Harm, deeds, harm_names, names
 from .parties import actors, is_ours, owners
@@ -48,20 +50,23 @@ def _sequels(stranger: Stranger, write: Effect[Write]) -> Iterator[tuple[Entry, 
 def _siblings(stranger: Stranger, effect: Effect[Step]) -> Iterator[Sibling]:
     """Those that make the same kind of change behind a gate. Failing that, any that shows the contract's gate."""
     contract, step = stranger.contract, effect.step
-    others = [each for each in contract.entries if each is not stranger.entry and not each.is_hook]
+    signed = _having(contract, Sign)
     is_personal = isinstance(step, Write) and bool(owners(stranger.entry, step.slot))
     if isinstance(step, Write):
-        writers = (each for each in contract.writers[contract.key(step.slot)] if each[0] in others)
-        alike = [(entry, write) for entry, write in writers if write.step.value or not step.value]
+        writers = contract.writers[contract.key(step.slot)]
+        alike = ((entry, write) for entry, write in writers if write.step.value or not step.value)
     elif isinstance(step, Invoke):
-        alike = [(entry, call) for entry in others for call, movement in entry.movements if is_ours(movement)]
+        alike = ((entry, call) for entry in signed for call, movement in entry.movements if is_ours(movement))
     else:
-        alike = [(entry, each) for entry in others for each in entry.of(type(step))]
-    for entry, change in [*alike, *((each, each.changes[0]) for each in others if each.changes and not is_personal)]:
+        alike = ((entry, each) for entry in signed for each in entry.of(type(step)))
+    firsts = ((each, each.changes[0], False) for each in (() if is_personal else signed) if each.changes)
+    for entry, change, is_alike in chain(((one, effect, True) for one, effect in alike), firsts):
+        if entry is stranger.entry or entry.is_hook or not entry.signers:
+            continue
         named = owners(entry, change.step.slot) if is_personal and isinstance(change.step, Write) else []
         for sign in (each for each in entry.of(Sign) if change.guards.holds(each.step.signer, SIGNS)):
             who = sign.step.signer
-            if (entry, change) not in alike and any(sources(each.key) for each in stored_in(who)):
+            if not is_alike and any(sources(each.key) for each in stored_in(who)):
                 continue  # the party to some record, who guards nothing else
             if is_trusted(who) or who in named:
                 yield Sibling(entry, f"has {names(entry, [who])} sign", sign)
@@ -71,14 +76,21 @@ def _siblings(stranger: Stranger, effect: Effect[Step]) -> Iterator[Sibling]:
                 )
 
 
+@per_contract
+def _having(contract: Contract, kind: type[Step]) -> list[Entry]:
+    return [each for each in contract.entries if each.of(kind)]
+
+
 def broken_checks(contract: Contract, causes: Sequence[tuple[Entry, Cause]]) -> Iterator[BrokenCheck | None]:
     """For each cause, the innermost helper with its flaw, if all that run this helper and change something have it."""
+    sound: dict[Rule, set[object]] = {}  # all that the entry points without its flaw run
+    for rule, faulty in grouped((cause.rule, entry) for entry, cause in causes).items():
+        others = {each for each in contract.entries if each.changes}.difference(faulty)
+        sound[rule] = {function for each in others for function in each.found.calls}
     for entry, cause in causes:
-        faulty = {other for other, each in causes if each.rule is cause.rule}
         lines = cause.flaw[0].lines[1:] if cause.flaw else ()
         helpers = (each.item for each in reversed(lines) if isinstance(each, Line))
-        sound = [each for each in contract.entries if each.changes and each not in faulty]
-        helper = next((one for one in helpers if not any(one in each.found.calls for each in sound)), None)
+        helper = next((one for one in helpers if one not in sound[cause.rule]), None)
         if helper is None or helper is entry.export.function:
             yield None
         else:

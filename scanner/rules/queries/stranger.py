@@ -11,14 +11,20 @@ from ...flow.sources import HASH, caller_controls, sources
 from ...flow.steps import Invoke, Movement, Sign, Step, Verify, Write
 from ...flow.terms import Slot, Tagged, Term
 from ...soroban.authority import Gates
-from ...soroban.contract import Entry
-from ...soroban.keys import may_be_spelt_alike
+from ...soroban.contract import Contract, Entry, per_contract
+from ...soroban.keys import Key, may_be_spelt_alike
 from .parties import is_address, orders
 from .unseen import may_hide_a_gate
 from .values import carries, creates, dictated, ids_in, is_a_question, tested_slots, uses
 from .writes import places_of
 
 S = TypeVar("S", bound=Step)
+
+
+@per_contract
+def _acting_readers(contract: Contract, key: Key) -> list[Entry]:
+    reading = dict.fromkeys(entry for entry, _ in contract.readers.get(key, ()))
+    return sorted((each for each in reading if not each.is_hook and each.changes), key=lambda each: not each.movements)
 
 
 class Stranger:
@@ -126,9 +132,7 @@ class Stranger:
 
     def readers(self, write: Effect[Write]) -> list[Entry]:
         """The other entry points that read this key and change something, those that move funds first."""
-        reading = dict.fromkeys(entry for entry, _ in self.contract.readers.get(self.entry.key(write), ()))
-        acting = (each for each in reading if each is not self.entry and not each.is_hook and each.changes)
-        return sorted(acting, key=lambda each: not each.movements)
+        return [each for each in _acting_readers(self.contract, self.entry.key(write)) if each is not self.entry]
 
     def user_of_role(self, write: Effect[Write]) -> Entry | None:
         """An entry point that this key gates."""

@@ -11,7 +11,7 @@ from ...flow.sources import general, leaves, sources
 from ...flow.state import family_of
 from ...flow.steps import Step, Write
 from ...flow.terms import Carried, Const, Load, Op, Record, Slot, Tagged, Term, inputs, remembered
-from ...soroban.contract import Contract, Entry, per_entry
+from ...soroban.contract import Contract, Entry, per_contract, per_entry
 from .places import ROW, Path, Place, parts_of, ways
 
 APPENDING = ("push_back", "push_front", "insert_at", "append")
@@ -61,10 +61,11 @@ def updates_of(entry: Entry, write: Effect[Write]) -> list[Update]:
     return entry.answers[write]
 
 
-def updaters(contract: Contract, place: Place) -> Iterator[tuple[Entry, Update]]:
+@per_contract
+def updaters(contract: Contract, place: Place) -> list[tuple[Entry, Update]]:
     """All that change this very place, set-up included."""
-    for entry, write in contract.writers.get(place.key, ()):
-        yield from ((entry, each) for each in updates_of(entry, write) if each.place == place)
+    writers = contract.writers.get(place.key, ())
+    return [(entry, each) for entry, write in writers for each in updates_of(entry, write) if each.place == place]
 
 
 def _updates(entry: Entry, write: Effect[Write]) -> Iterator[Update]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ...flow.steps import Invoke
 from ...flow.terms import Const, Tagged, Term, tag_name
 from ...model import Rule
-from ...soroban.contract import Entry
+from ...soroban.contract import Contract, Entry, per_contract
 from ..queries.faults import Fault, Sibling
 from ..queries.outsiders import is_administered
-from ..queries.places import looks_at, refuses
+from ..queries.places import Place, looks_at, refuses
 from ..queries.stranger import Stranger
 from ..queries.updates import Update, updaters, updates
 from ..queries.values import creates
@@ -54,7 +54,7 @@ def check(stranger: Stranger) -> Iterator[Fault]:
         is_amended = not place.path or any(each.step.slot is write.step.slot for each in entry.reads)
         if not is_amended or entry.movements or is_administered(stranger.gates, entry, write):
             continue  # a payment may buy another turn
-        for other, ending in updaters(contract, place):
+        for other, ending in _acting(contract, place):
             if ending.constant and _is_reopened(other, ending, ending.constant, status):
                 new, old = _word(status), _word(ending.constant)
                 message = f"sets `{place}` to `{new}` even when it is `{old}`, so `{other.name}` can run again"
@@ -64,11 +64,17 @@ def check(stranger: Stranger) -> Iterator[Fault]:
                 yield Fault(RULE, entry, message, str(place), steps, calls, sibling, in_entry=True, if_open=True)
 
 
+@per_contract
+def _acting(contract: Contract, place: Place) -> list[tuple[Entry, Update]]:
+    """Those that change it, and move tokens or call out."""
+    changing = updaters(contract, place)
+    return [each for each in changing if any(call.step.movement or not call.step.token for call in each[0].of(Invoke))]
+
+
 def _is_reopened(entry: Entry, ending: Update, ended: Term, status: Term) -> bool:
-    """It moves tokens or calls out, refuses the status that it leaves behind, and accepts this one."""
+    """It refuses the status that it leaves behind, and accepts this one."""
     contract, needs = entry.contract, ending.write.guards.conditions
-    acts = any(each.step.movement or not each.step.token for each in entry.of(Invoke))
-    return acts and refuses(contract, needs, ending.place, ended) and not refuses(contract, needs, ending.place, status)
+    return refuses(contract, needs, ending.place, ended) and not refuses(contract, needs, ending.place, status)
 
 
 def _word(status: Term) -> str:

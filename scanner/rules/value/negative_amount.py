@@ -9,13 +9,13 @@ from ...flow.sources import general, is_given, leaves
 from ...flow.steps import Invoke, Unseen, Write
 from ...flow.terms import Op, Term, is_a
 from ...model import Rule
-from ...soroban.contract import Entry
+from ...soroban.contract import Contract, Entry, per_contract
 from ..queries.amounts import ceilings, chosen_in, floors, goes_into, held_against, identity, is_about_zero
 from ..queries.books import Posting, postings, steps_of
 from ..queries.faults import Fault, Sibling
 from ..queries.outsiders import is_open_to_users, unvetted
 from ..queries.parties import owners
-from ..queries.places import parts_of
+from ..queries.places import Place, parts_of
 from ..queries.stranger import Stranger
 from ..queries.updates import Update, updates
 from ..queries.values import carries
@@ -122,7 +122,7 @@ def _fault(stranger: Stranger, posting: Posting, amount: Term) -> Fault:
     name = f"`{stranger.describe(general(amount))}`"
     does, result = (f"takes {name} from", "raises") if posting.sign < 0 else (f"adds {name} to", "lowers")
     is_own = any(write.guards.holds(who, SIGNS) for who in leaves(write.step.slot.key))  # such as a minter's limit
-    sibling = next(_careful_siblings(entry, posting), None)
+    sibling = next((each for each in _careful(entry.contract, account) if each.entry is not entry), None)
     return Fault(
         RULE,
         entry,
@@ -136,8 +136,11 @@ def _fault(stranger: Stranger, posting: Posting, amount: Term) -> Fault:
     )
 
 
-def _careful_siblings(entry: Entry, faulty: Posting) -> Iterator[Sibling]:
-    for other in (each for each in entry.contract.entries if each is not entry):
-        for posting in (each for each in postings(other) if each.account == faulty.account):
-            if any(floors(posting.write.guards, each) for each in _signed_in(posting.amount)):
-                yield Sibling(other, "refuses a negative amount", posting.write)
+@per_contract
+def _careful(contract: Contract, account: Place) -> list[Sibling]:
+    return [
+        Sibling(entry, "refuses a negative amount", posting.write)
+        for entry in contract.entries
+        for posting in postings(entry)
+        if posting.account == account and any(floors(posting.write.guards, each) for each in _signed_in(posting.amount))
+    ]
