@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ...base.progress import Progress
 from ...base.secrets.redact import redact
 from ...store.errors import Failure
 from ...store.memory import maintenance, recall, removal, rules, semantic
@@ -46,7 +47,7 @@ def examine(project: Project) -> Iterator[Result]:
             yield Result(check.__name__.removeprefix("check_"), "fail", str(error))
 
 
-def mend(project: Project, *, rebuild: bool, rescrub: bool) -> Iterator[Result]:
+def mend(project: Project, *, rebuild: bool, rescrub: bool, progress: Progress | None = None) -> Iterator[Result]:
     if rescrub:
         counts = removal.rescrub(Memories(project), person(project.root)) + remove_leaks(project)
         found = listed_counts(counts)
@@ -54,6 +55,7 @@ def mend(project: Project, *, rebuild: bool, rescrub: bool) -> Iterator[Result]:
         yield Result("rescrub", "ok", message, {"counts": counts})
     if rebuild:
         memories = Memories(project)
+        memories.progress = progress
         recall.word_index(memories).drop()
         memories.rebuild()
         yield Result("rebuild", "ok", "Read every file and event again.")

@@ -3,6 +3,7 @@ import click
 from ....store.locate import find_project
 from ...doctor.examine import examine, mend
 from ..command import Command
+from ..memories import progress_line
 from ..options import json_option
 from ..output import show_result
 
@@ -14,7 +15,7 @@ from ..output import show_result
 def doctor(cwd: str | None, rebuild: bool, rescrub: bool, as_json: bool) -> int:
     """Check the memories, the indexes and the agents' wiring, and rebuild what is damaged."""
     project = find_project(cwd)
-    results = [*mend(project, rebuild=rebuild, rescrub=rescrub), *examine(project)]
+    results = [*mend(project, rebuild=rebuild, rescrub=rescrub, progress=progress_line()), *examine(project)]
     healthy = all(each.status != "fail" for each in results)
     text = "\n".join(f"{each.status:<5}{each.name:<12} {each.message}" for each in results)
     show_result({"ok": healthy, "checks": [each.to_json() for each in results]}, text, as_json)
