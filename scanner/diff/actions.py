@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..flow import steps as flow
-from ..flow.arithmetic import at, fits, lookup
+from ..flow.arithmetic import at, fits, lookup, range_of
 from ..flow.normal import all_of, choice, is_op, negate
 from ..flow.state import family_of
 from ..flow.terms import FALSE, TRUE, UNIT, Carried, Const, Is, Left, Op, Round, Tagged, Term, make
@@ -32,7 +32,6 @@ TELLING: tuple[StepKind, ...] = (
     "extends",
 )
 _RUN, _STEPS = 4, 200  # writes to one key that are held against one another, and the steps of each proof
-_GROWING = ("+", "*", "pow", "/")  # nobody leans on their traps, as some do on that of `-`
 _SUBJECTS = ("signer", "key", "payer", "payee", "contract", "variable", "round")
 _REPEATABLE = ("signs", "requires", "extends", "loop")  # doing it twice is doing it once
 
@@ -165,14 +164,18 @@ class Actions:
                 each.may_fail_unnoticed = self.forms.of(each.step.reply).digest not in self.used
         for each in (each for each in ranked if each.unwrapped is not None):
             value = self.forms.of(each.unwrapped or UNIT)
-            each.is_incidental = value.digest in self.used or value.label in _GROWING
-            is_a_trap = isinstance(each.step, flow.Compute) or ("error" not in each.terms and value.label in _GROWING)
+            is_arithmetic = isinstance(each.step, flow.Compute) or is_op(negate(each.test or TRUE), "fits")
+            may_guard = (
+                value.label == "-" and (range_of(value.term.type) or (0, 0))[0] == 0
+            )  # `held - amount`, unsigned
+            each.is_incidental = value.digest in self.used or (is_arithmetic and bool(value.parts) and not may_guard)
+            is_a_trap = is_arithmetic and "error" not in each.terms and bool(value.parts)
             yield from () if each.is_incidental and is_a_trap else self._with_loops(each)
 
     def _with_loops(self, user: Action) -> Iterator[Action]:
         waiting, forms = [user], self.forms
         for action in waiting:
-            action.when = {form.digest: form for each in action.path for form in _conjuncts(forms.of(each))}
+            action.when = {form.digest: form for each in action.path for form in conjuncts(forms.of(each))}
             action.roles = {role: forms.of(each) for role, each in action.terms.items()}
             action.own = action.test and forms.of(action.test)
             if not any(each.term is FALSE for each in action.when.values()):
@@ -283,9 +286,9 @@ class Actions:
         self._found.append(Action(kind, head, step, given, path, scope.at(step.line), test))
 
 
-def _conjuncts(condition: Form) -> list[Form]:
+def conjuncts(condition: Form) -> list[Form]:
     if condition.label == "and":
-        return [each for part in condition.parts for each in _conjuncts(part)]
+        return [each for part in condition.parts for each in conjuncts(part)]
     return [] if condition.term is TRUE else [condition]
 
 

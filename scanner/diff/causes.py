@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..flow import steps as flow
 from ..flow.digests import digest
+from ..flow.normal import negate
 from ..flow.terms import Const, Field, Term
 from ..model.traces import Place
 from ..rust.items import Constant, Function, Item
@@ -33,6 +34,7 @@ class Origins:
         """`elsewhere` are the edits to declarations."""
         self._sides, self._edits, self._elsewhere = sides, edits, elsewhere
         self.edited = [{each: self._hunks_of(at, each) for each in side.functions} for at, side in enumerate(sides)]
+        self._by_root: dict[tuple[str, str], Hunk] = {}
         self._hunks = list(dict.fromkeys(hunk for side in self.edited for each in side.values() for hunk in each))
 
     def of(self, found: Difference, root: Root | None) -> Origin:
@@ -41,13 +43,47 @@ class Origins:
         if root and (names := renaming(root.old, root.new)):
             return Origin(" to ".join(names), self._declaration_of(root) or found.action.sites[-1])
         hunk = self._hunk_of(found, root)
+        if root and hunk:
+            hunk = self._by_root.setdefault(root.key, hunk)
         return origin_at(hunk) if hunk else Origin("", found.action.sites[-1])
 
     def line_of(self, root: Root) -> Place | None:
-        """The edited line of the new version that makes the value."""
-        forms = root.new, root.around and root.around[NEW]
-        marks = ((NEW, digest(each.term)) for each in forms if each and each.parts)
-        return next((self._built[0][mark] for mark in marks if mark in self._built[0]), None)
+        """The edited line that makes the value."""
+        forms = [
+            (NEW, root.new),
+            (NEW, root.around and root.around[NEW]),
+            (OLD, root.old if root.new is None else None),
+        ]
+        marks = ((side, digest(each.term)) for side, each in forms if each and each.parts)
+        return next((self._edits.now(mark[0], self._built[0][mark]) for mark in marks if mark in self._built[0]), None)
+
+    def is_built_by(self, origin: Origin, found: Difference) -> bool:
+        """Whether the function that holds the edit is known to work with a value that differs."""
+        marks = (
+            (side, digest(each.term))
+            for root in found.roots
+            for side, each in enumerate(root[:2])
+            if each and each.parts
+        )
+        return any(self._built[1].get(mark) == origin.hunk for mark in marks)
+
+    def way_through(self, origin: Origin, found: Difference) -> tuple[Place | None, bool]:
+        """The line of that edit which leads to the step, and whether it is the step's own statement."""
+        actions = [(NEW, found.new), (OLD, found.old), *enumerate(found.overtaken or ())]
+        for side, action in actions:
+            for up, site in enumerate(reversed(action.sites) if action and action.head != "becomes" else ()):
+                if origin.hunk and self._edits.hunk_at(side, site) == origin.hunk:
+                    return site, up == 0
+        return None, False
+
+    def function_at(self, origin: Origin) -> str | None:
+        edited = (pair for side in reversed(self.edited) for pair in side.items())
+        return next((function.name for function, hunks in edited if origin.hunk in hunks), None)
+
+    def edits_under(self, function: Function) -> bool:
+        """Whether it, or anything that it runs, was edited."""
+        under = flow.summaries_under(*(each for each in self._sides[NEW].summaries if each.function is function))
+        return any(self.edited[NEW][each.function] for each in under if each.function)
 
     def passed_by(self, found: Difference) -> list[Hunk]:
         """The edited lines on the way to its statement, the nearest first."""
@@ -137,6 +173,7 @@ def _terms_by_line(summary: flow.Summary) -> Iterator[tuple[int, list[Term]]]:
         waiting += flow.inner_steps(step)
         values = [getattr(step, each.name) for each in fields(step)]
         values += step.arguments if isinstance(step, flow.Call | flow.Invoke | flow.Unseen) else ()
+        values += [negate(step.condition)] if isinstance(step, flow.Branch | flow.Require) else ()
         yield step.line, [each for each in values if isinstance(each, Term)]
     for line, callee in summary.resolved:
         yield line, [each.value for each in summary.ran if each.function is callee and each.value]

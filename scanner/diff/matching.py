@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from ...base.data import grouped
-from .actions import Action, Actions
+from .actions import Action, Actions, conjuncts
 from .edits import NEW, OLD, Edits
 from .forms import Form
 from .logic import Formula, Prover
@@ -15,18 +15,28 @@ from .roots import Root, Roots, aligned, distinct, outline
 _MOST_RIVALS = 24  # actions that one proof takes into account
 _MOST_ORDERED = 300
 
+Pair = tuple[Form | None, Form | None]
+
 
 @dataclass(eq=False, repr=False)
 class Difference:
     old: Action | None
     new: Action | None
     roles: dict[str, list[Root]] = field(default_factory=dict[str, list[Root]])  # those that differ
-    conditions: list[tuple[Form | None, Form | None]] = field(default_factory=list[tuple[Form | None, Form | None]])
+    conditions: dict[Pair, list[Root]] = field(default_factory=dict[Pair, list[Root]])  # likewise
     roots: list[Root] = field(default_factory=list[Root])  # of both
     is_kept: bool = False  # the new version still does the old action; or still fails, if with another error
-    overtaken: tuple[Action, Action] | None = (
-        None  # the action that came after it and now comes before, in each version
-    )
+    overtaken: tuple[Action, Action] | None = None  # in each version: what came after it, and now comes before
+
+    def without(self, keys: set[tuple[str, str]]) -> "Difference":
+        """As if these roots did not differ."""
+
+        def others(roots: list[Root]) -> list[Root]:
+            return [each for each in roots if each.key not in keys]
+
+        roles = {role: left for role, roots in self.roles.items() if (left := others(roots))}
+        conditions = {pair: left for pair, roots in self.conditions.items() if (left := others(roots))}
+        return replace(self, roles=roles, conditions=conditions, roots=others(self.roots))
 
     @property
     def action(self) -> Action:
@@ -99,6 +109,7 @@ class _Matcher:
                 action.head if action.kind in ("calls", "loop") else "",
                 places(side, action),
             ),
+            lambda side, action: (*(each.digest for each in action.roles.values()), places(side, action)),
             lambda _, action: (action.head, _error(action)) if _error(action) or action.kind == "writes" else action,
         ]
 
@@ -109,9 +120,12 @@ class _Matcher:
                 role: self._roots.between(old.roles.get(role), new.roles.get(role)) for role in old.roles | new.roles
             }
             found.roles = {role: roots for role, roots in roles.items() if roots}
-            conditions = aligned(list(old.when.values()), list(new.when.values()))
-            found.conditions = [pair for pair in conditions if self._roots.between(*pair)]
-            roots = [*found.roles.values(), *(self._roots.between(*pair) for pair in found.conditions)]
+            (own, outer), (own_now, outer_now) = _conditions(old), _conditions(new)
+            if old.own and new.own and old.when.keys() & {each.digest for each in own_now}:
+                own, outer, own_now, outer_now = [], own + outer, [], own_now + outer_now  # it was nested anew
+            pairs = [*aligned(own, own_now), *aligned(outer, outer_now)]
+            found.conditions = {pair: roots for pair in pairs if (roots := self._roots.between(*pair))}
+            roots = [*found.roles.values(), *found.conditions.values()]
             found.roots = distinct(root for each in roots for root in each)
         return found
 
@@ -240,6 +254,13 @@ def order_matters(one: Action, other: Action) -> bool:
 def _fails(action: Action) -> bool:
     """Its conditions are those on which the call fails."""
     return action.kind == "requires" and not action.head
+
+
+def _conditions(action: Action) -> tuple[list[Form], list[Form]]:
+    """A requirement's own test, and the branches around it."""
+    own = {each.digest for each in conjuncts(action.own)} if action.own else set[str]()
+    forms = action.when.values()
+    return [each for each in forms if each.digest in own], [each for each in forms if each.digest not in own]
 
 
 def _equated(requirement: Action) -> list[tuple[str, str]]:

@@ -23,6 +23,17 @@ class Root(NamedTuple):
         return self.old.digest if self.old else "", self.new.digest if self.new else ""
 
     @property
+    def is_renumbered(self) -> bool:
+        """Two variables of loops. What differs between them shows in their courses."""
+        return all(each and each.label.startswith(("carried", "round")) for each in (self.old, self.new))
+
+    @property
+    def is_a_matter_of_time(self) -> bool:
+        """One entry, read after other writes than before."""
+        labels = [each and each.label for each in (self.old, self.new)]
+        return labels in (["load", "load"], ["after", "after"])
+
+    @property
     def is_blurred(self) -> bool:
         """It may be only that one version was followed more exactly than the other."""
         labels = [each.label.partition(" ")[0] for each in (self.old, self.new) if each]

@@ -251,11 +251,13 @@ def _reason(found: Difference, old: Action, new: Action) -> str:
             else f"{_NOUNS[old.kind]} changed"
         )
     labels = root.old.label, root.new.label
-    if labels == ("load", "load") or "after" in labels:
+    if root.is_a_matter_of_time:
         return "now reads at another time"
     if labels[0] != labels[1] and (all(each in _ROUNDINGS for each in labels) or _are_opposite_roundings(*labels)):
         return "rounding changed"
     kinds, around = [each.partition(" ")[0] for each in labels], root.around[0].label if root.around else ""
+    if found.conditions and not found.roles and old.own and new.own and old.own.digest == new.own.digest:
+        return "condition changed"
     if all(each in _ORDERS for each in kinds) or (around in _ORDERS and "const" in kinds):
         return "bound changed"
     if any(each in _ARITHMETIC for each in (*kinds, around)):

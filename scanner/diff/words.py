@@ -1,6 +1,8 @@
 """Actions and their differences, in the words of a trace."""
 
 from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import NamedTuple
 
 from ...base.dates import ledgers_as_time
 from ...base.secrets.redact import redact
@@ -13,12 +15,16 @@ from ..trace.glossary import Glossary
 from ..trace.names import Names
 from ..trace.phrases import Phrases
 from ..trace.stored import without_marks
-from .actions import Action
+from .actions import Action, conjuncts
+from .edits import NEW, OLD
 from .forms import Form
+from .matching import Difference
 from .roots import Root
 from .side import Side
+from .verdicts import named_constant, renaming
 
 _A_DAY = 86_400  # seconds
+_BRIEF = 80  # characters of a condition that is worth showing beside its step
 _LONGEST = 400  # characters
 
 
@@ -33,14 +39,24 @@ class Words:
     """For one version of an entry point."""
 
     def __init__(self, side: Side) -> None:
-        entry = side.behaviour
+        self._side = side
+
+    @cached_property
+    def _phrases(self) -> Phrases:
+        entry = self._side.behaviour
         parameters = [each.name for each in entry.parameters]
-        self._phrases = Phrases(Names(entry.names, entry.summary, parameters), _PlainNames(parameters))
+        return Phrases(Names(entry.names, entry.summary, parameters), _PlainNames(parameters))
 
     def action(self, action: Action) -> str:
-        if action.head == "becomes" and action.user:
-            return self.action(action.user)
         return _finished(self._action(action))
+
+    def with_condition(self, action: Action) -> str:
+        """With the innermost branch that it stands in."""
+        text, branches = self.action(action), [each for each in action.path if each is not action.test]
+        if action.kind == "loop" or not branches or (action.kind == "requires" and not action.test):
+            return text
+        condition = _finished(self._phrases.condition(branches[-1]).text)
+        return f"{text}, if {condition}" if len(condition) <= _BRIEF else f"{text}, in some cases"
 
     def condition(self, form: Form) -> str:
         return _finished(self._phrases.condition(form.term).text)
@@ -108,7 +124,52 @@ class Words:
                 return phrases.whole(action.terms["value"]).text
 
 
-def contrast(words: tuple[Words, Words], root: Root) -> tuple[str, str]:
+class Contrast(NamedTuple):
+    before: str | None
+    after: str | None
+    detail: str = ""  # the part that differs, if the steps do not show it
+    differs: bool = True  # False if only labels of ours tell the two apart
+
+
+def contrast(words: tuple[Words, Words], found: Difference) -> Contrast:
+    old, new = found.old, found.new
+    if not (old and new):
+        return Contrast(old and words[OLD].with_condition(old), new and words[NEW].with_condition(new))
+    if new.head == "becomes" and new.user:  # each version may have needed that variable first for another step
+        before = after = words[NEW].action(new.user)
+    else:
+        before, after = words[OLD].action(old), words[NEW].action(new)
+    if found.overtaken:
+        first, second = (words[side].action(each) for side, each in enumerate(found.overtaken))
+        return Contrast(f"{before}, before {first}", f"{after}, after {second}")
+    if not found.roots:
+        return (
+            Contrast(before, after)
+            if before != after
+            else Contrast(f"{before}, as {old.head}", f"{after}, as {new.head}")
+        )
+    root, own = found.roots[0], {each for action in (old, new) if action.own for each in conjuncts(action.own)}
+    detail = _constant_change(root, new) if named_constant(root) else ""
+    detail = "`{}` to `{}`".format(*names) if (names := renaming(root.old, root.new)) else detail
+    pair = next((pair for pair, roots in found.conditions.items() if roots[0].key == root.key), None)
+    if pair and not found.roles and (before == after or own.isdisjoint(pair)):
+        was, now = (f", if {words[side].condition(each)}" if each else "" for side, each in enumerate(pair))
+        if was != now and own.isdisjoint(pair):
+            return Contrast(before + was, after + now, detail)
+    if before != after:
+        return Contrast(before, after, detail)
+    if not (root.old and root.new):
+        side, form = (OLD, root.old) if root.old else (NEW, root.new)
+        assert form
+        via = f" (via {words[side].value(form)})"
+        return Contrast(before + via * (side == OLD), after + via * (side == NEW))
+    was, now = _parts(words, root)
+    if was == now:
+        return Contrast(f"{before} (as it was worked out)", f"{after} (worked out another way)", differs=False)
+    return Contrast(f"{before} (via {was})", f"{after} (via {now})", detail or f"`{was}` to `{now}`")
+
+
+def _parts(words: tuple[Words, Words], root: Root) -> tuple[str, str]:
     """The two sides of a root, with as much around and within them as it takes to tell them apart."""
     assert root.old
     assert root.new
@@ -123,10 +184,10 @@ def contrast(words: tuple[Words, Words], root: Root) -> tuple[str, str]:
             texts = words[0].value(old, in_full=in_full), words[1].value(new, in_full=in_full)
             if texts[0] != texts[1]:
                 return texts
-    return f"{texts[0]} ({root.old.label})", f"{texts[1]} ({root.new.label})"
+    return texts
 
 
-def constant_change(root: Root, action: Action) -> str:
+def _constant_change(root: Root, action: Action) -> str:
     """In days, where it is clear that it counts seconds or ledgers."""
     old, new = (each and each.term for each in (root.old, root.new))
     assert isinstance(old, Const)

@@ -55,6 +55,7 @@ class Review:
         what = f"{first.reason}: {first.detail}" if first.detail else first.reason
         head = f"- {f'**{label}:** ' if label else ''}{what}, at {code(place(*cause.edit))}. Reaches {cause.reach}."
         head += "".join(f" Finding {code(each.id)}." for each in [self.finding_of(first)] if each)
+        head += f" {plural(first.follows, 'more step')} changed with it." if first.follows else ""
         rows = [row for each in cause.told for row in diff_lines(each)]
         return [printable(head), "  ```diff", *(f"  {row}" for row in rows), "  ```"]
 

@@ -211,3 +211,25 @@ def test_a_calculation_that_is_too_long_to_follow_is_compared_by_itself():
     with_constant = edited(long, "x + 7)", "x + SEED)") + "\nconst SEED: i128 = 7;"
     (change,) = compared(with_constant, edited(with_constant, "= 7;", "= 8;")).changes
     assert change.detail == "`SEED`: 7 to 8"
+
+
+def test_an_edit_that_makes_no_step_of_its_own_is_told_beside_another():
+    before = edited(BANK, "let fee = amount * 30 / 10_000;", "let base = held.shares;\n\nlet fee = base * 30 / 10_000;")
+    found = compared(before, edited(before, "base = held.shares", "base = amount", "amount <= 0", "amount < 0")).causes
+    assert [each.changes[0].kind for each in found] == ["requires", "moves"]
+
+
+def test_steps_that_share_a_changed_branch_are_told_as_one():
+    (cause,) = causes(
+        STORE,
+        f"if amount > 5 {{\n{STORE}",
+        PAYOUT,
+        f"{PAYOUT}\n}}",
+        "        let fee = amount * 30 / 10_000;\n",
+        "",
+        SIGN,
+        f"{SIGN} let fee = amount * 30 / 10_000;",
+    )
+    (change,) = cause.changes
+    assert (change.lost, len(change.harms)) == (True, 2)
+    assert change.after.endswith(", if amount > 5")
