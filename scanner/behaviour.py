@@ -12,7 +12,10 @@ from .flow.interpreter.machine import Machine
 from .flow.normal import cases, like_operands, retyped
 from .flow.steps import Invoke, Site, Summary, summaries_under
 from .flow.terms import Param, Tagged, Term
+from .packed import PackedGraph
 from .prose.releases import with_released_features
+from .rust.additions import NO_ADDITIONS, Additions
+from .rust.modules import LoadedCrate
 from .rust.sources import Sources
 from .rust.types import Type
 from .soroban.directory import Directory, crate_labels
@@ -60,9 +63,9 @@ class Behaviour:
 
 
 class Behaviours(Mapping[str, Behaviour]):
-    def __init__(self, tree: SourceTree, cache: Cache) -> None:
+    def __init__(self, tree: SourceTree, cache: Cache, additions: Additions = NO_ADDITIONS) -> None:
         self.crates = crates = with_released_features(tree, read_crates(tree, cache)[0])
-        self.sources = Sources(tree, cache)
+        self.sources = Sources(tree, cache, additions)
         self._analyser, manifests = Analyser(self.sources, crates), digest_of(list(crates.values()))
         folders = [folder for folder, crate in crates.items() if crate.root_file and not crate.is_proc_macro]
         self.surveys: dict[str, Survey] = {}
@@ -78,9 +81,16 @@ class Behaviours(Mapping[str, Behaviour]):
             for each in listed
             for name in each.functions
         }
-        self._machines: dict[object, Machine] = {}
+        self._machines: dict[LoadedCrate, Machine] = {}
         self._declared: dict[tuple[str, int], list[Declared]] = {}
         self._found: dict[str, Behaviour] = {}
+
+    @property
+    def is_expanded(self) -> bool:
+        """Whether each procedural macro that was asked so far gave its code."""
+        surveyed = (problem for each in self.surveys.values() for problem in PackedGraph(each.graph).problems)
+        met = (problem for crate in self._machines for each in crate.closure() for problem in each.problems)
+        return not self.sources.additions.macro_crates or all(each.kind != "macro" for each in (*surveyed, *met))
 
     def __getitem__(self, function_id: str) -> Behaviour:
         if function_id not in self._found:

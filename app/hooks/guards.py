@@ -18,6 +18,7 @@ PERSON_ONLY_COMMANDS = (
     *("rule add", "rule unpin", "prune --erase", "save --shared", "save --supersedes"),
     *("adopt", "everywhere", "save --everywhere", "settle", "distill --accept", "distill --reject"),
     *("accept", "uninstall"),  # these silence a warning, or switch the guards off
+    *("scan --expand", "check --expand"),  # these run the project's code
 )
 _CWD = ("-C", "--cwd", "--cw", "--c")  # an option may be abbreviated
 _RESERVED_FOLDERS = ("rules", "events", "accepted", "runs", "features")  # a feature says where a rule holds

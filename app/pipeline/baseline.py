@@ -11,6 +11,8 @@ from ...store.errors import Misuse
 from ...store.personal.routes import History
 from ...store.project import Project
 from ...store.vault.config import Config
+from .local import Local, are_alike, is_expanded, local_for, local_stamp, with_shared_hashes
+from .scanning import shared_graph
 from .stamps import code_stamp
 
 KEPT_GRAPHS = 6
@@ -28,7 +30,7 @@ def add_baseline_findings(project: Project, graph: Graph, deployments: list[Depl
     reported = {(finding.rule, finding.node_id) for finding in graph.findings}
     for commit, deployed in by_commit.items():
         try:
-            old = graph_at(project, commit)
+            old, new = graphs_to_compare(project, commit, graph)
         except Misuse as error:
             titles = ", ".join(node.title for node in deployed.values())
             graph.problems.append(Problem("config", ".git", f"The upgrade of {titles} was not checked. {error}"))
@@ -36,17 +38,46 @@ def add_baseline_findings(project: Project, graph: Graph, deployments: list[Depl
         for node in deployed.values():
             node.upgrade_checked = True
         networks = ", ".join(sorted({node.network for node in deployed.values()}))
-        for finding in compare(old, graph, f"{commit[:8]} (deployed on {networks})", deployed):
+        for finding in compare(old, new, f"{commit[:8]} (deployed on {networks})", deployed):
             if finding.id not in known and (_DEPLOYED_RULES.get(finding.rule), finding.node_id) not in reported:
                 known.add(finding.id)
                 graph.findings.append(finding)
 
 
-def graph_at(project: Project, ref: str) -> Graph:
+def graphs_to_compare(project: Project, old: str, new: str | Graph) -> tuple[Graph, Graph]:
+    """Two versions, seen equally well, so that nothing hidden seems to come or go. `new` may be the current graph."""
+    if not local_stamp(project):
+        return graph_at(project, old), graph_at(project, new) if isinstance(new, str) else new
+    before = local_for(project, _tree(project, old))
+    after = local_for(project, _tree(project, new) if isinstance(new, str) else DiskTree(project.root))
+    if are_alike(before, after):
+        graphs = graph_at(project, old, before), graph_at(project, new, after) if isinstance(new, str) else new
+        if all(is_expanded(each.problems) for each in graphs):
+            return graphs
+    return graph_at(project, old), graph_at(project, new) if isinstance(new, str) else shared_graph(project)
+
+
+def local_graph_at(project: Project, ref: str) -> Graph:
+    """With as much as this machine can see of that version."""
+    local = local_for(project, _tree(project, ref)) if local_stamp(project) else Local()
+    graph = graph_at(project, ref, local)
+    graph.problems += local.problems
+    return graph
+
+
+def _tree(project: Project, ref: str) -> CommitTree:
+    try:
+        return tree_at(project, ref)
+    except UnknownRef as error:
+        raise Misuse(str(error)) from error
+
+
+def graph_at(project: Project, ref: str, local: Local | None = None) -> Graph:
     """Read from git's objects; the work tree is not touched."""
+    additions = (local or Local()).additions
     graphs: dict[str, Parts] = cached.load(project, "baselines") or {}
     name = Config.load(project).name
-    prefix = f"{code_stamp('scanner')} {name} "
+    prefix = f"{code_stamp('scanner')} {name} {additions.stamp} "
     if prefix + ref in graphs:
         return PackedGraph(graphs[prefix + ref]).whole()
 
@@ -56,7 +87,8 @@ def graph_at(project: Project, ref: str) -> Graph:
         if prefix + (commit := commit_of(project.root, ref)) in graphs:
             return PackedGraph(graphs[prefix + commit]).whole()
         tree = tree_at(project, commit)
-        graph = scan(tree, name)
+        graph = scan(tree, name, additions=additions)
+        graph = with_shared_hashes(graph, graph_at(project, commit)) if additions.stamp else graph
     except UnknownRef as error:
         raise Misuse(str(error)) from error
     # What was absent then has nothing to be compared with, unless it is a submodule that is here now.
@@ -67,9 +99,9 @@ def graph_at(project: Project, ref: str) -> Graph:
             raise Misuse(f"The commit of the submodule {path} that `{ref}` records is not in this clone. {way_out}")
     if broken := [problem.path for problem in graph.problems if problem.is_unparsed and problem.kind != "absent"]:
         raise Misuse(f"{broken[0]} does not parse at `{ref}`, so that code is not known in full. Name another commit.")
-    if unfetched:  # it may be fetched by the next time
+    if unfetched or not is_expanded(graph.problems):  # that may be mended by the next time
         return graph
-    newest = [*graphs.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
+    newest = [*(cached.load(project, "baselines") or {}).items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
     cached.save(project, "baselines", dict(newest))
     return graph
 

@@ -17,15 +17,17 @@ from ...store import cached
 from ...store.errors import Misuse
 from ...store.project import Project
 from .baseline import tree_at
+from .local import are_alike, local_for, local_stamp
 from .rescan import building, current
 from .scanning import scanner_cache, sources_key
 from .tracing import followed
 
 if TYPE_CHECKING:
     from ...scanner.behaviour import Behaviour
+    from ...scanner.diff.versions import Reach
 
 Result = TypeVar("Result")
-_CODE = (".rs", ".toml")
+_CODE = (".rs", ".toml", "Cargo.lock")
 
 
 def changes(project: Project, old: str, new: str | None = None, *, only: Collection[str] | None = None) -> Comparison:
@@ -119,7 +121,30 @@ def _compared(
 
     with building, collector_paused():
         reach = (NEW, routines()) if routines and only is None else None
+        if local_stamp(project):
+            if comparison := _compared_locally(project, old, new, only, reach):
+                return comparison
+            reach = None
         return compare_trees(old, new, Borrowed(scanner_cache(project)), only=only, reach=reach)
+
+
+def _compared_locally(
+    project: Project, old: SourceTree, new: SourceTree, only: Collection[str] | None, reach: "Reach | None"
+) -> Comparison | None:
+    """Through macros and downloaded dependencies. None unless this machine sees both versions equally well."""
+    from ...scanner.behaviour import Behaviours
+    from ...scanner.diff.versions import compare_with_additions
+    from ...scanner.stack import with_room
+
+    sides = [(tree, local_for(project, tree)) for tree in (old, new)]
+    if not are_alike(sides[0][1], sides[1][1]):
+        return None
+
+    def compare() -> Comparison | None:
+        before, after = (Behaviours(tree, Borrowed(local.cache(project)), local.additions) for tree, local in sides)
+        return compare_with_additions(before, after, only, reach)
+
+    return with_room(compare)
 
 
 class _Version:

@@ -4,13 +4,13 @@ Readers get its graph. The vault is written from the first scan, so that it is t
 """
 
 import shutil
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache as once
 from typing import NamedTuple
 
-from ...scanner.cache import Cache
+from ...scanner.cache import Borrowed, Cache
 from ...scanner.model import ContractNode, FunctionNode, Graph, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
 from ...scanner.parallel import in_background
@@ -29,10 +29,14 @@ from .stamps import Progress, Watched, digest, watched_stamp
 @dataclass
 class Local:
     additions: Additions = NO_ADDITIONS
-    stamp: str = ""  # differs with the additions; empty if there are none
     problems: list[Problem] = field(default_factory=list[Problem])  # macro crates that are not built
     watched: Watched = field(default_factory=Watched)
+    missing: set[str] = field(default_factory=set[str])  # dependencies that are not downloaded
     graph: Graph | None = None
+
+    @property
+    def stamp(self) -> str:
+        return self.additions.stamp
 
     def cache(self, project: Project) -> Cache:
         return Cache(scanner_folder(project) / f"local-{self.stamp}") if self.stamp else scanner_cache(project)
@@ -62,8 +66,8 @@ def _scanning_locally(
 
     def finish(shared: Graph, parts: Parts | None) -> Local:
         if parts:
-            local.graph = _with_shared_hashes(PackedGraph(parts).whole(), shared)
-        if not (local.additions.macro_crates and is_whole(local)):
+            local.graph = with_shared_hashes(PackedGraph(parts).whole(), shared)
+        if not (local.graph and local.additions.macro_crates and is_expanded(local.problems + local.graph.problems)):
             local.watched |= permission
         cached.save(project, "local", local.stamp and digest([local.stamp, *local.watched.values()]))
         return local
@@ -73,7 +77,7 @@ def _scanning_locally(
             _add_libraries(local, project, tree, crates())
         libraries = (local.additions.crates[folder] for folder in local.additions.libraries)
         if hiding.isdisjoint(each.name.replace("-", "_") for each in libraries):
-            local.additions, local.stamp = NO_ADDITIONS, ""
+            local.additions = NO_ADDITIONS
         return finish(shared, _scan(project, tree, local) if local.stamp else None)
 
     if local.stamp:
@@ -93,15 +97,31 @@ def local_for(project: Project, tree: SourceTree) -> Local:
     """For any version of the project, the kinds of additions that the current graph has."""
     if not local_stamp(project):
         return Local()
-    crates = read_crates(tree)[0]
+    crates = read_crates(tree, Borrowed(scanner_cache(project)))[0]
     local = _with_macros(project, tree, crates, None)
     _add_libraries(local, project, tree, crates)
     return local
 
 
-def is_whole(local: Local) -> bool:
-    """Whether every macro was expanded."""
-    return not any(each.kind == "macro" for each in (*local.problems, *(local.graph.problems if local.graph else ())))
+def ways_to_see(project: Project, hiding: Collection[str]) -> list[str]:
+    """What a person can do, where these crates hide code."""
+    tree, ways = DiskTree(project.root), list[str]()
+    crates, local = read_crates(tree, scanner_cache(project))[0], Local()
+    if any(crate.is_proc_macro and crate.name.replace("-", "_") in hiding for crate in crates.values()):
+        ways.append("To judge what the project's macros write, let them run: `stellar-memory check --expand`.")
+    _add_libraries(local, project, tree, crates)
+    if any(name.replace("-", "_") in hiding for name in local.missing):
+        ways.append("To have dependencies read, download them first: `cargo fetch`.")
+    return ways
+
+
+def are_alike(one: Local, other: Local) -> bool:
+    """Whether two versions may be compared: what one of them shows, the other must not hide."""
+    return not one.problems and not other.problems and one.missing == other.missing
+
+
+def is_expanded(problems: Iterable[Problem]) -> bool:
+    return not any(each.kind == "macro" for each in problems)
 
 
 def _with_macros(project: Project, tree: SourceTree, crates: dict[str, Crate], progress: Progress | None) -> Local:
@@ -110,8 +130,8 @@ def _with_macros(project: Project, tree: SourceTree, crates: dict[str, Crate], p
         from ...scanner.local.macro_crates import macro_crates
 
         built, local.problems = macro_crates(tree, crates, project.root, store, leave_of(project), progress)
-        local.additions, local.watched = Additions(built), {str(store / "built"): watched_stamp(str(store / "built"))}
-        local.stamp = digest(each.folder.name for each in built.values()) if built else ""
+        local.additions = Additions(built, stamp=digest(each.folder.name for each in built.values()) if built else "")
+        local.watched[str(store / "built")] = watched_stamp(str(store / "built"))
     return local
 
 
@@ -126,12 +146,14 @@ def _add_libraries(local: Local, project: Project, tree: SourceTree, crates: dic
 
     found = Libraries(tree, crates, project.root)
     local.watched |= {name: watched_stamp(name) for name in ("$CARGO_HOME", *map(str, found.watched))}
+    local.missing = found.missing
     if found.trees:
-        local.additions = Additions(local.additions.macro_crates, found.trees, found.crates)
         files = (
             f"{path} {stamp}" for each in dict.fromkeys(found.trees.values()) for path, stamp in each.stamps.items()
         )
-        local.stamp = digest([local.stamp, repr(found.crates), *files])
+        links = (f"{folder} {[each.folder for each in crate.dependencies]}" for folder, crate in found.crates.items())
+        stamp = digest([local.stamp, *links, *files])
+        local.additions = Additions(local.additions.macro_crates, found.trees, found.crates, stamp)
 
 
 def _scan(project: Project, tree: DiskTree, local: Local) -> Parts:
@@ -140,7 +162,7 @@ def _scan(project: Project, tree: DiskTree, local: Local) -> Parts:
 
     name = Config.load(project).name
     key, (last_key, last) = (sources_key(tree), name, local.stamp), cached.load(project, "scanned-local") or ((), None)
-    if last and key == last_key and is_whole(Local(graph=Graph(problems=PackedGraph(last).problems))):
+    if last and key == last_key and is_expanded(PackedGraph(last).problems):
         return last
     for old in scanner_folder(project).glob("local-*"):
         if not old.name.endswith(local.stamp):
@@ -153,7 +175,7 @@ def _scan(project: Project, tree: DiskTree, local: Local) -> Parts:
     return parts
 
 
-def _with_shared_hashes(graph: Graph, shared: Graph) -> Graph:
+def with_shared_hashes(graph: Graph, shared: Graph) -> Graph:
     """Shared memories keep these, and must not look changed on a machine that sees more."""
     for node in graph.of_kind(FunctionNode):
         if same := shared.get(node.id, FunctionNode):

@@ -67,6 +67,12 @@ def _last_graph(project: Project) -> Graph | None:
         return None
 
 
+def shared_graph(project: Project) -> Graph:
+    """That of the sources as they are now, as every clone has it."""
+    with scanning(project, DiskTree(project.root), None) as wait_for_scanner:
+        return wait_for_scanner().whole()
+
+
 def _last_scanned(project: Project, key: tuple[str, str] | None = None) -> Parts | None:
     last_key, parts = cached.load(project, "scanned") or (None, None)
     return parts if key in (None, last_key) else None

@@ -13,6 +13,7 @@ from ...store.errors import NotFound
 from ...store.project import Project
 from ...store.queries.wording import label
 from ...store.snapshot import Snapshot
+from .local import Local, local_for, local_stamp
 from .rescan import building, current
 from .scanning import scanner_cache, sources_key
 
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from ...store.queries.traces.turned import Tracer
 
 _WORTH_WORKERS = 40  # entry points
-_latest: "tuple[str, Mapping[str, Behaviour]] | None" = None  # for the next request of a watcher or a server
+# For the next request of a watcher or a server: with what only this machine can see, and without.
+_latest: "dict[bool, tuple[str, Mapping[str, Behaviour]]]" = {}
 
 
 def tracer(project: Project) -> "Tracer":
@@ -42,7 +44,7 @@ def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
         return {}
     with building, collector_paused():
         tree, cache = DiskTree(project.root), scanner_cache(project)
-        key = f"{project.root} {sources_key(tree)}"
+        key = f"{project.root} {sources_key(tree)} {local_stamp(project)}"
         kept: dict[str, tuple[str, Trace | None] | None] = {id: cache.get(f"trace {id}") for id in ids}
         found = {id: entry[1] for id, entry in kept.items() if entry and entry[0] == key}
         if missing := [id for id in kept if id not in found]:
@@ -52,15 +54,16 @@ def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
     return {id: trace for id in kept if (trace := found[id])}
 
 
-def followed(project: Project, tree: DiskTree) -> "Mapping[str, Behaviour]":
-    """The caller holds `building`."""
-    from ...scanner.behaviour import behaviours
+def followed(project: Project, tree: DiskTree, *, locally: bool = False) -> "Mapping[str, Behaviour]":
+    """The caller holds `building`. What is followed `locally` differs between machines, so no tracked file has it."""
+    from ...scanner.behaviour import Behaviours
 
-    global _latest
-    key = f"{project.root} {sources_key(tree)}"
-    if not _latest or _latest[0] != key:
-        _latest = key, behaviours(tree, scanner_cache(project))
-    return _latest[1]
+    stamp = local_stamp(project) if locally else ""
+    key, latest = f"{project.root} {sources_key(tree)} {stamp}", _latest.get(bool(stamp))
+    if not latest or latest[0] != key:
+        local = local_for(project, tree) if stamp else Local()
+        latest = _latest[bool(stamp)] = key, Behaviours(tree, local.cache(project), local.additions)
+    return latest[1]
 
 
 def _follow(project: Project, tree: DiskTree, ids: list[str]) -> dict[str, Trace | None]:
@@ -68,7 +71,8 @@ def _follow(project: Project, tree: DiskTree, ids: list[str]) -> dict[str, Trace
     from ...scanner.stack import with_room
     from ...scanner.trace.render import render
 
-    known, keys = followed(project, tree), current(project).of_kind(StorageNode)
+    keys = current(project).of_kind(StorageNode)
+    known = followed(project, tree, locally=True)
 
     def render_all(some: list[str]) -> dict[str, Trace | None]:
         return with_room(lambda: {id: render(id, known, keys) if id in known else None for id in some})

@@ -9,7 +9,7 @@ from ...store.errors import Misuse
 from ...store.queries.deployments import upgrade_findings
 from ...store.queries.findings import open_warnings
 from ...store.snapshot import Snapshot
-from ..pipeline.baseline import graph_at
+from ..pipeline.baseline import graphs_to_compare, local_graph_at
 
 
 def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple[Graph, list[Finding]]:
@@ -17,8 +17,10 @@ def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple
 
     Messages call it `name`.
     """
-    before = graph_at(snapshot.project, ref)
-    findings = compare(before, snapshot.graph, name or ref)
+    before, now = graphs_to_compare(snapshot.project, ref, snapshot.graph)
+    findings = compare(before, now, name or ref)
+    if now is not snapshot.graph:
+        before = local_graph_at(snapshot.project, ref)
     if findings:
         from ...scanner.rules.accepted import accept, read_acceptances
 

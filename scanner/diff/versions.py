@@ -28,17 +28,32 @@ def compare_trees(
     reach: Reach | None = None,
 ) -> Comparison:
     """A file must have the same stamp in both trees if it is the same. `reach` saves following all of a crate."""
-    files = [path for path in {**old.stamps, **new.stamps} if old.stamps.get(path) != new.stamps.get(path)]
-    files = [path for path in files if path.endswith((".rs", ".toml"))]
-    if not files:
+    if not _edited_files(old, new):
         return Comparison()
-    return with_room(lambda: _Versions(old, new, cache or Cache(), files).compared(only, reach))
+    cache = cache or Cache()
+    return with_room(lambda: _Versions(Behaviours(old, cache), Behaviours(new, cache)).compared(only, reach))
+
+
+def compare_with_additions(
+    old: Behaviours, new: Behaviours, only: Collection[str] | None, reach: Reach | None
+) -> Comparison | None:
+    """None if a procedural macro gave no code on either side, where its steps would seem to come or go."""
+    if not (old.is_expanded and new.is_expanded):
+        return None
+    comparison = _Versions(old, new).compared(only, reach)
+    return comparison if old.is_expanded and new.is_expanded else None
+
+
+def _edited_files(old: SourceTree, new: SourceTree) -> list[str]:
+    files = (path for path in {**old.stamps, **new.stamps} if old.stamps.get(path) != new.stamps.get(path))
+    return [path for path in files if path.endswith((".rs", ".toml"))]
 
 
 class _Versions:
-    def __init__(self, old: SourceTree, new: SourceTree, cache: Cache, files: list[str]) -> None:
-        self._versions = Behaviours(old, cache), Behaviours(new, cache)
-        self._edits, self._files = Edits(old, new, files), files
+    def __init__(self, old: Behaviours, new: Behaviours) -> None:
+        self._versions, trees = (old, new), (old.sources.tree, new.sources.tree)
+        self._files = _edited_files(*trees)
+        self._edits = Edits(*trees, self._files)
         self._unread: set[str] = set()
 
     def compared(self, only: Collection[str] | None, reach: Reach | None) -> Comparison:
@@ -56,7 +71,8 @@ class _Versions:
                 ]
         followed = [pair for each in jobs.values() for pair in each]
         batches = [each[start::2] for each in jobs.values() for start in (0, 1)]
-        if len(followed) < _WORTH_WORKERS:
+        # A worker could not tell that a macro in a body gave no code.
+        if len(followed) < _WORTH_WORKERS or self._versions[NEW].sources.additions.macro_crates:
             found = self._changes(followed)
         else:
             found = [each for _, some in map_in_parallel(self._changes, batches) for each in some]
@@ -106,7 +122,9 @@ class _Versions:
                 replace(version.crates[each], version=None, description=None, dev_dependencies=[]) for each in folders
             ]
 
-        return manifests(self._versions[OLD], folders[OLD]) != manifests(self._versions[NEW], folders[NEW])
+        old, new = self._versions
+        has_other_additions = old.sources.additions.stamp != new.sources.additions.stamp
+        return has_other_additions or manifests(old, folders[OLD]) != manifests(new, folders[NEW])
 
     def _declares_differently(self, path: str) -> bool:
         """Then any function may mean something else. A constant may call a `const fn`."""

@@ -20,6 +20,7 @@ class Libraries:
         self.trees: dict[str, SourceTree] = {}  # by the folder of each library
         self.crates = dict(crates)  # the project's and the libraries, with the folder of each dependency that is here
         self.watched: set[Path] = set()  # what else would be found, if one of these changed
+        self.missing: set[str] = set()  # the packages that would be followed if they were here
         self._locks: dict[str, Lockfile] = {}
         self._folders: dict[Path, tuple[FolderTree, dict[str, Crate]]] = {}
         for crate in crates.values():
@@ -47,6 +48,7 @@ class Libraries:
                 return replace(
                     dependency, folder=library.folder, name=dependency.name if is_renamed else library.library_name
                 )
+            self.missing.add(package.name)
         return replace(dependency, folder=None)
 
     def _read(self, folder: Path, package: Locked) -> tuple[FolderTree, Crate] | None:

@@ -19,9 +19,7 @@ class Additions:
     macro_crates: Mapping[str, MacroCrate] = field(default_factory=dict[str, "MacroCrate"])  # by folder
     libraries: Mapping[str, SourceTree] = field(default_factory=dict[str, "SourceTree"])  # by folder
     crates: Mapping[str, Crate] = field(default_factory=dict[str, "Crate"])  # the libraries, and their users as linked
-
-    def __bool__(self) -> bool:
-        return bool(self.macro_crates or self.libraries)
+    stamp: str = ""  # a digest of all these; empty if there are none
 
 
 NO_ADDITIONS = Additions()

@@ -13,6 +13,7 @@ from ....store.queries.deployments import nothing_compared
 from ....store.queries.findings import Gate, as_new, known_ids, ranked
 from ....store.snapshot import Snapshot
 from ....store.text import plural
+from ...pipeline.local import is_expanded, ways_to_see
 from ...pipeline.rescan import scanned
 from ..lineage.behaviour import review
 from ..lineage.diff import upgrade_base
@@ -94,6 +95,9 @@ def check(project: Project, gate: Gate, against: str | None = None) -> Report:
     if against:
         report.base = upgrade_base(project.root, against)
         before, changes = broken_since(snapshot, report.base, against)
+        if not is_expanded(before.problems):
+            message = f"Not all macros were expanded at {against}, so it was compared without them. Pass --expand."
+            report.problems.append(Problem("macro", "Cargo.toml", message))
         report.behaviour = review(project, report.base)
         findings = {finding.id: finding for finding in [*changes, *report.behaviour.findings]} | findings
         report.known = known_ids(before.findings, findings.values())
@@ -104,7 +108,7 @@ def check(project: Project, gate: Gate, against: str | None = None) -> Report:
     report.judged = _judged(snapshot, before)
     report.compared_upgrade = _compared_upgrade(snapshot.graph, before)
     report.obstacle = (
-        _unread(snapshot.graph) or _uncompared(snapshot.graph, report) or _unjudged(report.judged, against)
+        _unread(snapshot.graph) or _uncompared(snapshot.graph, report) or _unjudged(project, report.judged, against)
     )
     return report
 
@@ -137,13 +141,15 @@ def _uncompared(graph: Graph, report: Report) -> Failure | None:
     return None
 
 
-def _unjudged(judged: Judged, against: str | None) -> Failure | None:
+def _unjudged(project: Project, judged: Judged, against: str | None) -> Failure | None:
     if judged.is_enough:
         return None
     since = f", and were not hidden in {against}" if against else ""
     lines = [
         f"{judged.unjudged} of {plural(judged.coverage.entry_points, 'entry point')} could not be judged{since}. "
-        "That is over a quarter. Read the code that hides them, then vouch for it:",
+        "That is over a quarter.",
+        *ways_to_see(project, judged.open),
+        "If you have read the code that hides them, vouch for it:",
         *(f"  stellar-memory accept {shlex.quote(name)} --reason WHY" for name in judged.open),
     ]
     return CouldNotCheck("not_judged", "\n".join(lines), hiddenBy=list(judged.open))

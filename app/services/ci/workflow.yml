@@ -26,6 +26,9 @@ jobs:
       security-events: write
     env:
       BASE: ${{ github.event.pull_request.base.sha }}
+      # Set this repository variable to `true` to judge what the project's own procedural macros write.
+      # That builds and runs the pull request's code, as its tests do.
+      EXPAND: ${{ vars.STELLAR_MEMORY_EXPAND == 'true' && '--expand' || '' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -40,7 +43,7 @@ jobs:
       - name: Fail on what this pull request adds (offline)
         run: |
           stellar-memory --cwd "$PROJECT" scan --offline --quiet
-          stellar-memory --cwd "$PROJECT" check --against "$BASE"
+          stellar-memory --cwd "$PROJECT" check --against "$BASE" ${EXPAND:+"$EXPAND"}
       - name: Write the findings as SARIF, and a summary
         if: ${{ !cancelled() }}
         continue-on-error: true

@@ -18,7 +18,7 @@ from ....store.lineage.features import read_features
 from ....store.lineage.nodes import feature_graph
 from ....store.project import Project
 from ....store.snapshot import Snapshot
-from ...pipeline.baseline import graph_at
+from ...pipeline.baseline import graphs_to_compare
 from ...pipeline.rescan import current
 
 
@@ -33,13 +33,14 @@ def diff(project: Project, ref: str = "HEAD") -> Change:
         raise Misuse(str(error)) from error
     except git.GitError as error:
         raise _git_failure(error) from error
-    after = _at(project, last) if end else current(project)
-    return Change(old.commit, _at(project, old.commit, _absent_from(old, after.graph)), after, files)
+    now = current(project)
+    before, later = graphs_to_compare(project, old.commit, last if end else now.graph)
+    after = now if later is now.graph else _snapshot(project, later)
+    return Change(old.commit, _snapshot(project, before, _absent_from(old, after.graph)), after, files)
 
 
-def _at(project: Project, commit: str, assumed: Graph | None = None) -> Snapshot:
-    """A commit's code, with today's features and deployments."""
-    graph = graph_at(project, commit)
+def _snapshot(project: Project, graph: Graph, assumed: Graph | None = None) -> Snapshot:
+    """One version's code, with today's features and deployments."""
     graph.merge(assumed or Graph())
     graph.merge(replace(feature_graph(Snapshot(project, graph), read_features(project)[0]), problems=[]))
     graph.merge(Graph({node.id: node for node in current(project).of_kind(DeploymentNode)}))
