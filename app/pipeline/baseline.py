@@ -101,7 +101,8 @@ def graph_at(project: Project, ref: str, local: Local | None = None) -> Graph:
         raise Misuse(f"{broken[0]} does not parse at `{ref}`, so that code is not known in full. Name another commit.")
     if unfetched or not is_expanded(graph.problems):  # that may be mended by the next time
         return graph
-    newest = [*(cached.load(project, "baselines") or {}).items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
+    graphs = cached.load(project, "baselines") or graphs  # it may have grown since
+    newest = [*graphs.items(), (prefix + tree.commit, pack(graph))][-KEPT_GRAPHS:]
     cached.save(project, "baselines", dict(newest))
     return graph
 
