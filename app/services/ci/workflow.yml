@@ -26,9 +26,6 @@ jobs:
       security-events: write
     env:
       BASE: ${{ github.event.pull_request.base.sha }}
-      # Set this repository variable to `true` to judge what the project's own procedural macros write.
-      # That builds and runs the pull request's code, as its tests do.
-      EXPAND: ${{ vars.STELLAR_MEMORY_EXPAND == 'true' && '--expand' || '' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -40,10 +37,15 @@ jobs:
           python-version: "3.12"
       - name: Install stellar-memory
         run: pip install "${SOURCE:?Set the repository variable STELLAR_MEMORY_SOURCE to a git URL of stellar-memory}"
+      # Set this repository variable to `true` to judge what the project's own procedural macros write.
+      # That builds and runs the pull request's code, as its tests do.
+      - name: Expand procedural macros
+        if: vars.STELLAR_MEMORY_EXPAND == 'true'
+        run: stellar-memory --cwd "$PROJECT" scan --offline --quiet --expand --remember
       - name: Fail on what this pull request adds (offline)
         run: |
           stellar-memory --cwd "$PROJECT" scan --offline --quiet
-          stellar-memory --cwd "$PROJECT" check --against "$BASE" ${EXPAND:+"$EXPAND"}
+          stellar-memory --cwd "$PROJECT" check --against "$BASE"
       - name: Write the findings as SARIF, and a summary
         if: ${{ !cancelled() }}
         continue-on-error: true
