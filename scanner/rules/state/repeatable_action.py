@@ -79,8 +79,8 @@ def _stored_orders(stranger: Stranger) -> Iterator[Fault]:
             continue  # the other contract can charge the signer, or keep count of the ids
         parts = (part for each in call.exact.arguments if is_a(each, "i128", "u128") for part in parts_of(each))
         parts = parts if call.step.method else parts_in(call.exact.arguments)
-        for record in (each for each in parts if each.path and sources(each.load.slot.key)):
-            key = record.place(entry.contract).key
+        records = (each for each in parts if each.path and sources(each.load.slot.key))
+        for key in sorted({each.place(entry.contract).key for each in records}):
             is_ripe = any(each.key == key and EXISTS not in each.path for each in tested_places(entry))
             if is_ripe and not _moves_on(entry):
                 callee = stranger.describe(call.step.address)
