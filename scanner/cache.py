@@ -33,6 +33,7 @@ class Borrowed(Cache):
 
     def __init__(self, lender: Cache) -> None:
         super().__init__()
+        self.is_kept = lender.is_kept
         self._lender, self._own = lender, dict[str, object]()
 
     def get(self, name: str) -> Any:

@@ -1,18 +1,20 @@
 """The code that an upgrade starts from: a git ref, or the commit that a deployment was built from."""
 
 from ...base import git
+from ...scanner.cache import Borrowed
 from ...scanner.model import DeploymentNode, Graph, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
 from ...scanner.rules.compare import compare
 from ...scanner.workspace.commit import CommitTree, UnknownRef, commit_of
 from ...scanner.workspace.disk import DiskTree
+from ...scanner.workspace.versions import as_committed
 from ...store import cached
 from ...store.errors import Misuse
 from ...store.personal.routes import History
 from ...store.project import Project
 from ...store.vault.config import Config
 from .local import Local, are_alike, is_expanded, local_for, local_stamp, with_shared_hashes
-from .scanning import shared_graph
+from .scanning import scanner_cache, shared_graph
 from .stamps import code_stamp
 
 KEPT_GRAPHS = 6
@@ -87,7 +89,8 @@ def graph_at(project: Project, ref: str, local: Local | None = None) -> Graph:
         if prefix + (commit := commit_of(project.root, ref)) in graphs:
             return PackedGraph(graphs[prefix + commit]).whole()
         tree = tree_at(project, commit)
-        graph = scan(tree, name, additions=additions)
+        cache = None if additions.stamp else Borrowed(scanner_cache(project))
+        graph = scan(as_committed(DiskTree(project.root), tree), name, cache, additions=additions)
         graph = with_shared_hashes(graph, graph_at(project, commit)) if additions.stamp else graph
     except UnknownRef as error:
         raise Misuse(str(error)) from error
@@ -109,7 +112,12 @@ def graph_at(project: Project, ref: str, local: Local | None = None) -> Graph:
 
 def tree_at(project: Project, ref: str) -> CommitTree:
     commit = commit_of(project.root, ref)
-    return CommitTree(project.root, commit, _former_place(project, commit))
+    tree = CommitTree(project.root, commit)
+    manifests = [path for path in tree.stamps if path.endswith("Cargo.toml")]
+    if manifests and all((project.root / path).is_file() for path in manifests):
+        return tree  # it has not moved, and asking git about that is slow
+    place = _former_place(project, commit)
+    return tree if place is None else CommitTree(project.root, commit, place)
 
 
 def _former_place(project: Project, commit: str) -> str | None:

@@ -1,25 +1,27 @@
 """How behaviour differs between two versions of a project, and what can be kept of it for later."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
-from ...base import git
 from ...base.collector import collector_paused
 from ...scanner.cache import Borrowed
-from ...scanner.model import Routine
-from ...scanner.model.changes import Comparison, Pin, Standing
+from ...scanner.model.changes import NEW, OLD, Comparison, Pin, Standing
 from ...scanner.model.traces import TraceStep
-from ...scanner.workspace.commit import CommitTree, UnknownRef
+from ...scanner.parallel import in_background
+from ...scanner.workspace.commit import UnknownRef
 from ...scanner.workspace.disk import DiskTree
-from ...scanner.workspace.tree import MAX_FILE_BYTES, SourceTree
+from ...scanner.workspace.tree import SourceTree
+from ...scanner.workspace.versions import CODE, as_committed, code_files, with_code
 from ...store import cached
 from ...store.errors import Misuse
 from ...store.project import Project
-from .baseline import tree_at
+from .baseline import graph_at, tree_at
 from .local import are_alike, local_for, local_stamp
 from .rescan import building, current
 from .scanning import scanner_cache, sources_key
+from .stamps import digest
 from .tracing import followed
 
 if TYPE_CHECKING:
@@ -27,17 +29,33 @@ if TYPE_CHECKING:
     from ...scanner.diff.versions import Reach
 
 Result = TypeVar("Result")
-_CODE = (".rs", ".toml", "Cargo.lock")
+_KEPT_COMPARISONS = 64
 
 
 def changes(project: Project, old: str, new: str | None = None, *, only: Collection[str] | None = None) -> Comparison:
     """From the commit `old` to the commit `new`, or to the work tree. `only` names the entry points to look at."""
+    return _between(project, old, new, only, None if new else lambda: (NEW, current(project).routines))
+
+
+@contextmanager
+def meanwhile(project: Project, old: str) -> Generator[Callable[[], Comparison]]:
+    """`changes` from a commit to the work tree, on another core while this one scans. Call what it gives once."""
+    if local_stamp(project):
+        yield lambda: changes(project, old)
+        return
+    with building, collector_paused():
+        routines = graph_at(project, old).routines  # before the scan, while the cache may still be of that commit
+    with in_background(lambda: _between(project, old, None, None, lambda: (OLD, routines))) as result:
+        yield lambda: changes(project, old) if local_stamp(project) else result()
+
+
+def _between(
+    project: Project, old: str, new: str | None, only: Collection[str] | None, reach: "Callable[[], Reach] | None"
+) -> Comparison:
     disk = DiskTree(project.root)
     try:
-        before = _commit(project, old, disk)
-        if new:
-            return _compared(project, before, _commit(project, new, disk), only, None)
-        return _compared(project, before, disk, only, lambda: current(project).routines)
+        before = as_committed(disk, tree_at(project, old))
+        return _compared(project, before, as_committed(disk, tree_at(project, new)) if new else disk, only, reach)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
 
@@ -45,7 +63,7 @@ def changes(project: Project, old: str, new: str | None = None, *, only: Collect
 def keep_sources(project: Project, name: str) -> None:
     """Keeps the code as it is now in the user's cache, in place of what that name held. It needs no scan."""
     disk = DiskTree(project.root)
-    cached.save(project, _kept(name), {path: disk.read(path) for path in _code_files(disk)})
+    cached.save(project, _kept(name), {path: disk.read(path) for path in code_files(disk)})
 
 
 def changes_since_kept(project: Project, name: str) -> Comparison | None:
@@ -54,11 +72,7 @@ def changes_since_kept(project: Project, name: str) -> Comparison | None:
     if files is None:
         return None
     disk = DiskTree(project.root)
-    added = _code_files(disk) - files.keys()
-    stamps = {path: stamp for path, stamp in disk.stamps.items() if path not in added}
-    stamps |= {path: "kept" for path, was in files.items() if path not in stamps or disk.read(path) != was}
-    before = _Version(disk, stamps, files.__getitem__)
-    return _compared(project, before, disk, None, lambda: current(project).routines)
+    return _compared(project, with_code(disk, files), disk, None, lambda: (NEW, current(project).routines))
 
 
 def forget_sources(project: Project, name: str) -> None:
@@ -79,7 +93,7 @@ def fingerprints(project: Project, ids: Sequence[str]) -> dict[str, str]:
     if missing := [id for id in ids if id not in found]:
         found |= dict.fromkeys(missing) | _of_each(project, missing, compute)
         cached.save(project, "fingerprints", (key, found))
-    return {id: digest for id in ids if (digest := found[id])}
+    return {id: each for id in ids if (each := found[id])}
 
 
 def pin(project: Project, function_id: str, step: TraceStep) -> list[Pin]:
@@ -109,23 +123,34 @@ def _compared(
     old: SourceTree,
     new: SourceTree,
     only: Collection[str] | None,
-    routines: Callable[[], Iterable[Routine]] | None,
+    reach: "Callable[[], Reach] | None",
 ) -> Comparison:
-    """`routines` are those of the new version."""
     if all(
-        old.stamps.get(path) == new.stamps.get(path) for path in {**old.stamps, **new.stamps} if path.endswith(_CODE)
+        old.stamps.get(path) == new.stamps.get(path) for path in {**old.stamps, **new.stamps} if path.endswith(CODE)
     ):
         return Comparison()
-    from ...scanner.diff.edits import NEW
+    with building, collector_paused():
+        cache, key = (
+            scanner_cache(project),
+            digest([repr([old.stamps, new.stamps, only and sorted(only)]), local_stamp(project)]),
+        )
+        kept: dict[str, Comparison] = cache.get("comparisons") or {}
+        if key not in kept:
+            kept[key] = _compared_afresh(project, old, new, only, reach() if reach and only is None else None)
+            cache.put("comparisons", dict(list(kept.items())[-_KEPT_COMPARISONS:]))
+        return kept[key]
+
+
+def _compared_afresh(
+    project: Project, old: SourceTree, new: SourceTree, only: Collection[str] | None, reach: "Reach | None"
+) -> Comparison:
     from ...scanner.diff.versions import compare_trees
 
-    with building, collector_paused():
-        reach = (NEW, routines()) if routines and only is None else None
-        if local_stamp(project):
-            if comparison := _compared_locally(project, old, new, only, reach):
-                return comparison
-            reach = None
-        return compare_trees(old, new, Borrowed(scanner_cache(project)), only=only, reach=reach)
+    if local_stamp(project):
+        if comparison := _compared_locally(project, old, new, only, reach):
+            return comparison
+        reach = None
+    return compare_trees(old, new, Borrowed(scanner_cache(project)), only=only, reach=reach)
 
 
 def _compared_locally(
@@ -145,38 +170,6 @@ def _compared_locally(
         return compare_with_additions(before, after, only, reach)
 
     return with_room(compare)
-
-
-class _Version:
-    """Another version of the work tree. A file that is the same keeps its stamp, so the cache serves it."""
-
-    def __init__(self, disk: DiskTree, stamps: Mapping[str, str], read: Callable[[str], bytes]) -> None:
-        self._disk, self._read = disk, read
-        self.stamps, self.gaps = dict(sorted(stamps.items())), disk.gaps
-
-    def size(self, path: str) -> int:
-        return self._disk.size(path) if self._is_on_disk(path) else len(self._read(path))
-
-    def read(self, path: str) -> bytes:
-        return self._disk.read(path) if self._is_on_disk(path) else self._read(path)
-
-    def committed(self, path: str) -> bytes | None:
-        return None
-
-    def _is_on_disk(self, path: str) -> bool:
-        return self.stamps.get(path) == self._disk.stamps.get(path)
-
-
-def _commit(project: Project, ref: str, disk: DiskTree) -> SourceTree:
-    tree: CommitTree = tree_at(project, ref)
-    same = (
-        path for path in _code_files(disk) if path in tree.stamps and git.is_blob_of(tree.stamps[path], disk.read(path))
-    )
-    return _Version(disk, tree.stamps | {path: disk.stamps[path] for path in same}, tree.read)
-
-
-def _code_files(disk: DiskTree) -> set[str]:
-    return {path for path in disk.stamps if path.endswith(_CODE) and disk.size(path) <= MAX_FILE_BYTES}
 
 
 def _kept(name: str) -> str:

@@ -9,11 +9,12 @@ from ..flow import steps as flow
 from ..flow.digests import digest
 from ..flow.normal import negate
 from ..flow.terms import Const, Field, Term
+from ..model.changes import NEW, OLD
 from ..model.traces import Place
 from ..rust.items import Constant, Function, Item
 from ..trace.names import bare
 from .actions import Action
-from .edits import NEW, OLD, Edits, Hunk
+from .edits import Edits, Hunk
 from .matching import Difference
 from .roots import Root
 from .side import Side

@@ -5,10 +5,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from ...base.text import decode
+from ..model.changes import NEW, OLD
 from ..model.traces import Place
 from ..workspace.tree import SourceTree
-
-OLD, NEW = 0, 1
 
 
 class Hunk(NamedTuple):

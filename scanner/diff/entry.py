@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..behaviour import Behaviour
-from ..model.changes import BehaviourChange
+from ..model.changes import NEW, OLD, BehaviourChange
 from ..rust.items import Function
 from ..soroban.graph.functions import body_hash
 from .causes import Origins
-from .edits import NEW, OLD, Edits, Hunk
+from .edits import Edits, Hunk
 from .forms import hashed
 from .matching import Difference, differences
 from .side import Side

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from ...base.data import grouped
+from ..model.changes import NEW, OLD
 from .actions import Action, Actions, conjuncts
-from .edits import NEW, OLD, Edits
+from .edits import Edits
 from .forms import Form
 from .logic import Formula, Prover
 from .roots import Root, Roots, aligned, distinct, outline

@@ -6,15 +6,15 @@ from dataclasses import replace
 from ..behaviour import Behaviours
 from ..cache import Cache
 from ..model import Routine
-from ..model.changes import BehaviourChange, Comparison
+from ..model.changes import NEW, OLD, BehaviourChange, Comparison
 from ..parallel import map_in_parallel
 from ..soroban.results import Listed
 from ..stack import with_room
 from ..workspace.tree import SourceTree
-from .edits import NEW, OLD, Edits, Hunk
+from .edits import Edits, Hunk
 from .entry import changes_between
 
-_WORTH_WORKERS = 8  # entry points
+_WORTH_WORKERS = 3  # entry points
 
 Reach = tuple[int, Iterable[Routine]]  # a side, and the functions of that version's graph
 

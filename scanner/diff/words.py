@@ -9,6 +9,7 @@ from ...base.secrets.redact import redact
 from ..flow import steps as flow
 from ..flow.normal import all_of
 from ..flow.terms import Const, Context, Load, Slot, Term, inputs
+from ..model.changes import NEW, OLD
 from ..trace import wording
 from ..trace.changes import write_text
 from ..trace.glossary import Glossary
@@ -16,7 +17,6 @@ from ..trace.names import Names
 from ..trace.phrases import Phrases
 from ..trace.stored import without_marks
 from .actions import Action, conjuncts
-from .edits import NEW, OLD
 from .forms import Form
 from .matching import Difference
 from .roots import Root

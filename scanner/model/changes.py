@@ -9,6 +9,7 @@ from .base import Json
 from .findings import Evidence, Finding, Rule, finding_id
 from .traces import Place, StepKind
 
+OLD, NEW = 0, 1  # the two sides, wherever they come as a pair
 _NAMED = 6  # entry points, in one line
 
 

@@ -8,20 +8,23 @@ from ....store.lineage.change import supposed
 from ....store.lineage.impact import Impact, assess
 from ....store.lineage.subject import subject_of
 from ....store.project import Project
+from ...pipeline.behaviour import meanwhile
 from ..memories import open_memories
 from ..upgrades import broken_since
-from .behaviour import review
-from .diff import diff, sides
+from .behaviour import judged, review
+from .diff import diff, merge_base, sides
 
 
 def impact_of(project: Project, ref: str = "HEAD") -> Impact:
-    change = diff(project, ref)
-    _, end = sides(ref)
+    start, end = sides(ref)
     if end:
+        change = diff(project, ref)
         breakages = mark_accepted(project, compare(change.before.graph, change.after.graph, change.base[:8]))
-    else:
+        return assess(change, open_memories(project), breakages, review(project, change.base, end))
+    with meanwhile(project, merge_base(project.root, start)) as comparison:
+        change = diff(project, ref)
         breakages = broken_since(change.after, change.base[:12])[1]
-    return assess(change, open_memories(project), breakages, review(project, change.base, end))
+        return assess(change, open_memories(project), breakages, judged(project, comparison(), change.base))
 
 
 def impact_of_editing(project: Project, name: str) -> Impact:

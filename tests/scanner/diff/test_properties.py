@@ -3,6 +3,7 @@
 import operator
 import random
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -161,3 +162,14 @@ def test_a_dropped_requirement_that_lets_a_call_through_is_lost(seed):
         programs = [*before, ("refuse", condition(dice)), *after], [*before, *after]
         lets_through = any(outcome(programs[0], each) != outcome(programs[1], each) for each in INPUTS)
     assert any(each.lost for each in compared(*(Spelling(dice).source(each) for each in programs)).changes)
+
+
+@pytest.mark.parametrize(
+    "case", sorted((Path(__file__).parents[2] / "cases").glob("*.rs"))[::4], ids=lambda each: each.stem
+)
+def test_a_contract_does_not_differ_from_itself_on_other_lines(case):
+    text = case.read_text()
+    text = text if "\n//- " in text else f"//- case/src/lib.rs\n{text}"
+    moved = text.replace(";\n", ";\n\n").replace("#[contract]\n", "const UNUSED: u32 = 0;\n#[contract]\n", 1)
+    found = compared(text, moved)
+    assert (found.changes, found.unread) == ([], [])

@@ -104,3 +104,13 @@ def test_a_fingerprint_and_a_pin_outlast_a_rename_and_not_a_loss(project, change
         change(*edit)
         assert [each.state for each in behaviour.standings(project, pinned)[WITHDRAW]] == [state]
         assert (behaviour.fingerprints(project, [WITHDRAW]) == first) == (state == "holds")
+
+
+def test_a_comparison_is_made_once_for_the_same_sources(project, change, monkeypatch):
+    change(*NO_STORE)
+    first = behaviour.changes(project, "HEAD")
+    with monkeypatch.context() as patch:
+        patch.setattr("soroban_memory.scanner.diff.versions.compare_trees", None)
+        assert behaviour.changes(project, "HEAD") == first
+    change(*NO_CAP)
+    assert [each.kind for each in behaviour.changes(project, "HEAD").changes] == ["requires"]
