@@ -64,7 +64,7 @@ _FIXED_WORDING = re.compile("|".join(_FORMAT_2 + _FORMAT_1))
 _FREE_WORDING = {
     "## Findings": r"> (\[!(note|warning|info)\] .*\n(>.*\n)*?> \*\*Fix:|\d+\. `|\*\*(Fix|Accepted):\*\* )",
     "## Warnings": rf"- {_LINK}: ",
-    "## Authority": r"\| \[`\w+`\]\(\.\./functions/",
+    "## Authority": r"\| \[`\w+`\]\((\.\./)+functions/",
     "## Authorization": r"(Anyone may call it|Only the host calls it: |It is not known who|.*` (must|to) sign\b).*\.\n",
     "## Variants": r"> ⚠️ \*\*Disagrees with the deployed contract:\*\* ",
     "## Value path": r"- (⚠️ )?(Address|Reached through) ",

@@ -88,3 +88,10 @@ def test_the_checksums_of_format_3_still_hold_when_the_facts_change(project):
     (project.vault / "index.json").unlink()
     rescan(project)
     assert texts(project) == before
+
+
+def test_an_authority_row_of_a_note_in_a_deeper_folder_does_not_pass_for_typed(project):
+    before = opened(project, FORMAT_2)
+    edit(project, "(../functions/bank.withdraw", "(../../functions/bank.withdraw", note(project, "contracts/bank.md"))
+    rescan(project)
+    assert texts(project) == before
