@@ -54,8 +54,10 @@ def _between(
 ) -> Comparison:
     disk = DiskTree(project.root)
     try:
-        before = as_committed(disk, tree_at(project, old))
-        return _compared(project, before, as_committed(disk, tree_at(project, new)) if new else disk, only, reach)
+        commits = [tree_at(project, each) for each in (old, new) if each]
+        before, after, *_ = *(as_committed(disk, each) for each in commits), disk
+        name = repr([(each.commit, each.gaps) for each in commits]) if new else None
+        return _compared(project, before, after, only, reach, name)
     except UnknownRef as error:
         raise Misuse(str(error)) from error
 
@@ -124,7 +126,9 @@ def _compared(
     new: SourceTree,
     only: Collection[str] | None,
     reach: "Callable[[], Reach] | None",
+    name: str | None = None,
 ) -> Comparison:
+    """The result is kept by the `name` of the two versions, or else by their stamps."""
     if all(
         old.stamps.get(path) == new.stamps.get(path) for path in {**old.stamps, **new.stamps} if path.endswith(CODE)
     ):
@@ -132,7 +136,7 @@ def _compared(
     with building, collector_paused():
         cache, key = (
             scanner_cache(project),
-            digest([repr([old.stamps, new.stamps, only and sorted(only)]), local_stamp(project)]),
+            digest([name or repr([old.stamps, new.stamps]), repr(only and sorted(only)), local_stamp(project)]),
         )
         kept: dict[str, Comparison] = cache.get("comparisons") or {}
         if key not in kept:

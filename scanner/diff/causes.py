@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ..flow import steps as flow
 from ..flow.digests import digest
 from ..flow.normal import negate
-from ..flow.terms import Const, Field, Term
+from ..flow.terms import Const, Field, Record, Term
 from ..model.changes import NEW, OLD
 from ..model.traces import Place
-from ..rust.items import Constant, Function, Item
+from ..rust.items import Constant, Function, Item, Struct
 from ..trace.names import bare
 from .actions import Action
 from .edits import Edits, Hunk
@@ -28,6 +28,7 @@ class Origin(NamedTuple):
     name: str  # the same for every entry point that the edit reaches
     place: Place
     hunk: Hunk | None = None
+    reshaping: str = ""  # in words, if the edit gives a struct other fields
 
 
 class Origins:
@@ -43,6 +44,8 @@ class Origins:
             return Origin(constant.qualified, self._place_of(constant) or found.action.sites[-1])
         if root and (names := renaming(root.old, root.new)):
             return Origin(" to ".join(names), self._declaration_of(root) or found.action.sites[-1])
+        if root and (origin := self._reshaping(root)):
+            return origin
         hunk = self._hunk_of(found, root)
         if root and hunk:
             hunk = self._by_root.setdefault(root.key, hunk)
@@ -149,6 +152,30 @@ class Origins:
         if function.module.crate.is_library:
             return []
         return self._edits.hunks_within(side, function.origin.path, function.origin.line - 1, function.end_line)
+
+    def _reshaping(self, root: Root) -> Origin | None:
+        """The struct with other fields that the root builds, or picks a field from that only its version has."""
+        for side, form in enumerate(root[:2]) if self._elsewhere else ():
+            term = form and form.term
+            whole = term.whole if isinstance(term, Field) else term if isinstance(term, Record) else None
+            struct = whole and whole.type and whole.type.head
+            if isinstance(struct, Struct) and (other := self._structs[1 - side].get(struct.qualified)):
+                old, new = (struct, other) if side == OLD else (other, struct)
+                was, now = ([each.name for each in one.members] for one in (old, new))
+                added, dropped = [each for each in now if each not in was], [each for each in was if each not in now]
+                if (added or dropped) and (not isinstance(term, Field) or term.name in (*added, *dropped)):
+                    lists = (("gains", added), ("loses", dropped))
+                    words = " and ".join(f"{verb} `{', '.join(names)}`" for verb, names in lists if names)
+                    return Origin(new.qualified, new.origin[:2], reshaping=f"`{new.name}` {words}")
+        return None
+
+    @cached_property
+    def _structs(self) -> list[dict[str, Struct]]:
+        closures = (side.behaviour.summary.body.module.crate.closure() for side in self._sides)
+        return [
+            {each.qualified: each for crate in crates for each in crate.items if isinstance(each, Struct)}
+            for crates in closures
+        ]
 
     def _declaration_of(self, root: Root) -> Place | None:
         term = root.new and root.new.term

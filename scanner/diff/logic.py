@@ -170,6 +170,8 @@ class Prover:
         if one.digest == other.digest:
             return True
         self._spend()
+        if (settled := (self._settled(one, given), self._settled(other, given))) != (one, other):
+            return self._equal(*settled, given)
         if one.label == other.label == "if" and one.parts[0].digest == other.parts[0].digest:
             sides = zip((True, False), one.parts[1:], other.parts[1:], strict=True)
             return all(self._equal_if(one.parts[0], taken, left, right, given) for taken, left, right in sides)
@@ -177,6 +179,9 @@ class Prover:
             chosen, plain = (one, other) if one.label == "if" else (other, one)
             sides = zip((True, False), chosen.parts[1:], strict=True)
             return all(self._equal_if(chosen.parts[0], taken, side, plain, given) for taken, side in sides)
+        if one.label != other.label and {one.label, other.label} & {"min", "max"}:
+            extreme, plain = (one, other) if one.label in ("min", "max") else (other, one)
+            return self._is_the_extreme(extreme, plain, given)
         if one.label in CONDITIONS or other.label in CONDITIONS:
             differ = ([self.formula(one, holds), self.formula(other, not holds), *given] for holds in (True, False))
             if not any(self._can_hold(each, {}) for each in differ):
@@ -188,9 +193,24 @@ class Prover:
         orders = [other.parts, other.parts[::-1]] if one.label in UNORDERED else [other.parts]
         return any(all(self._equal(a, b, given) for a, b in zip(one.parts, each, strict=True)) for each in orders)
 
+    def _settled(self, value: Form, given: Sequence[Formula]) -> Form:
+        """The side of a choice whose very condition is given."""
+        for holds, side in zip((True, False), value.parts[1:], strict=True) if value.label == "if" else ():
+            if any(_states(each, self.formula(value.parts[0], holds)) for each in given):
+                return side
+        return value
+
+    def _is_the_extreme(self, extreme: Form, value: Form, given: Sequence[Formula]) -> bool:
+        """Whether the value is one side of a `min` or a `max`, which the other side cannot beat."""
+        beats = _OPPOSITES["<="] if extreme.label == "min" else _RELATIONS["<"]
+        return any(
+            self._equal(side, value, given) and not self._can_hold([_comparison(side, rival, beats), *given], {})
+            for side, rival in (extreme.parts, extreme.parts[::-1])
+        )
+
     def _equal_if(self, condition: Form, holds: bool, one: Form, other: Form, given: Sequence[Formula]) -> bool:
         given = [*given, self.formula(condition, holds)]
-        return one.digest == other.digest or not self._can_hold(list(given), {}) or self._equal(one, other, given)
+        return self._equal(one, other, given) or not self._can_hold(list(given), {})
 
     def _equal_sums(self, one: Form, other: Form, given: Sequence[Formula]) -> bool:
         """Or products. Where they overflow may differ, which no one means by a change."""
@@ -207,6 +227,13 @@ class Prover:
         if constant or len(more) != len(less) or len(signed) > _MOST_SUMMANDS:
             return False
         return all(self._equal(a, b, given) for a, b in zip(more, less, strict=True))
+
+
+def _states(given: Formula, test: Formula) -> bool:
+    """Whether a simple test is among those that must all hold. That spares a search."""
+    if isinstance(test, Junction) and not all(isinstance(each, Within) for each in test.parts):
+        return given is test
+    return given == test or (isinstance(given, Junction) and given.needs_all and test in given.parts)
 
 
 def _summands(whole: Form, sign: int, operators: Sequence[str]) -> list[tuple[Form, int]]:

@@ -111,6 +111,7 @@ class _Matcher:
                 places(side, action),
             ),
             lambda side, action: (*(each.digest for each in action.roles.values()), places(side, action)),
+            lambda _, action: action.roles["data"].digest if action.kind == "emits" else action,
             lambda _, action: (action.head, _error(action)) if _error(action) or action.kind == "writes" else action,
         ]
 
@@ -135,9 +136,8 @@ class _Matcher:
         if old and new and old.head == new.head:
             if not found.roots:
                 return False
-            if not (found.action.kind == "signs" or _is_narrowed(found)) and self._real.issuperset(
-                each.key for each in found.roots
-            ):
+            is_remote = all(root.depth > 1 for roots in found.conditions.values() for root in roots)
+            if is_remote and old.kind != "signs" and self._real.issuperset(each.key for each in found.roots):
                 return True
         elif not (old and new) and self._is_incidental(OLD if old else NEW, found.action):
             return False
@@ -147,6 +147,9 @@ class _Matcher:
         if old and not found.is_kept and _fails(old):
             found.is_kept = self._is_covered(OLD, old, with_any_error=True)
         found.is_kept = found.is_kept or bool(old and self._is_signed_otherwise(old))
+        if old and new and not found.is_kept and _fails(old):  # the other proofs may have run out of steps
+            prover = Prover()
+            found.is_kept = prover.never(prover.holds(old.when.values()), prover.fails(new.when.values()))
         self._real.update(each.key for each in found.roots)
         return True
 
@@ -274,10 +277,6 @@ def _equated(requirement: Action) -> list[tuple[str, str]]:
 
 def _error(action: Action) -> str:
     return action.roles["error"].digest if "error" in action.roles else ""
-
-
-def _is_narrowed(found: Difference) -> bool:
-    return any(old is None for old, _ in found.conditions)
 
 
 def _unmatched(actions: Iterable[Action], others: Iterable[Action]) -> list[Action]:

@@ -63,8 +63,16 @@ class Roots:
             inner = distinct(root for one, other in pairs for root in self.between(one, other))
             if len(inner) < 2 or any(each.depth for each in inner) or old.label.startswith(("record", "list")):
                 found = [each._replace(around=each.around or (old, new), depth=each.depth + 1) for each in inner]
+        elif (before := fields_of(old)) and (after := fields_of(new)):
+            shared = (root for name in before if name in after for root in self.between(before[name], after[name]))
+            found += [each._replace(around=each.around or (old, new), depth=each.depth + 1) for each in shared]
         may_be_equal = {old.label, new.label} & _REWRITABLE and any(each.depth <= _NEAR for each in found)
         return [] if may_be_equal and self._prover.are_equal([(old, new)], steps=_STEPS) else found
+
+
+def fields_of(form: Form) -> dict[str, Form]:
+    kind, *names = form.label.removesuffix(" ..").split(" ")
+    return dict(zip(names, form.parts, strict=False)) if kind == "record" else {}
 
 
 def distinct(roots: Iterable[Root]) -> list[Root]:

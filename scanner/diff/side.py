@@ -8,7 +8,8 @@ from ..flow.interpreter.frame import Diverged, Frame
 from ..flow.normal import tuple_of
 from ..flow.steps import Site, Summary, summaries_under
 from ..flow.terms import ENV, Param, Term, make
-from ..rust.items import Function
+from ..rust.items import Function, Impl
+from ..rust.types import resolve_type
 from ..soroban.graph.functions import body_hash
 from .actions import Actions
 from .forms import Forms
@@ -47,14 +48,20 @@ class Side:
     def alone(self, function: Function, earlier: "Side | None" = None) -> "Side":
         """A helper on arguments of its own. Its result includes what it makes of those that it borrows."""
         machine = self.behaviour.machine
-        summary, parameters = machine.run_entry(function, {})
+        owner = function.owner
+        own_type = resolve_type(owner.type, owner.module, owner.generics) if isinstance(owner, Impl) else None
+        generics = {"Self": own_type and own_type._replace(generic=False)}
+        summary, parameters = machine.run_entry(function, generics)
         if any(each.mutable for each in summary.body.parameters):
-            frame = Frame(machine, summary := Summary(None, summary.body), {}, {})
+            frame = Frame(machine, summary := Summary(None, summary.body), generics, {})
             declared = [(each.name, frame.type(each.type)) for each in summary.body.parameters]
             given: list[Term] = [ENV if kind == ENV.type else make(Param, name, kind) for name, kind in declared]
             try:
-                result = machine.call(frame, function, {}, given, function.origin.line)
-                summary.value = tuple_of([result, *given])
+                result = machine.call(frame, function, dict(generics), given, function.origin.line)
+                borrowed = [
+                    each for each, parameter in zip(given, summary.body.parameters, strict=True) if parameter.mutable
+                ]
+                summary.value = tuple_of([result, *borrowed])
             except Diverged:
                 summary.value = None
         site = Site(*function.origin[:2])

@@ -89,7 +89,7 @@ class Teller:
         causes = grouped(pair for each in nearest_first for pair in self._rows(each))
         for rows in causes.values():
             rows.sort(key=lambda each: each.urgency)
-        chosen = {origin: _chosen(rows, is_traced=not origin.hunk) for origin, rows in causes.items()}
+        chosen = {origin: _chosen(rows, origin) for origin, rows in causes.items()}
         told = {origin: self._changes(origin, rows, causes[origin]) for origin, rows in chosen.items() if rows}
         for origin in (each for each, rows in chosen.items() if not rows):
             function, rows = self._origins.function_at(origin), causes[origin]
@@ -119,7 +119,7 @@ class Teller:
                 self._id(row.found),
                 self._function,
                 _user(row.found.action).kind,
-                row.verdict.reason,
+                "fields changed" if origin.reshaping and not row.is_harmful else row.verdict.reason,
                 row.texts.before,
                 row.texts.after,
                 row.found.old.sites if row.found.old else (),
@@ -128,7 +128,7 @@ class Teller:
                 origin.name or self._id(rows[0].found),
                 row.verdict.lost,
                 row.verdict.breaks_event,
-                row.texts.detail,
+                origin.reshaping or row.texts.detail,
                 tuple(sorted(set(harms[row.verdict.lost]))) if row.is_harmful else (),
             )
             for row in shown
@@ -143,17 +143,18 @@ def _user(action: Action) -> Action:
     return action.user if action.head == "becomes" and action.user else action
 
 
-def _chosen(rows: list[_Row], *, is_traced: bool) -> list[_Row]:
-    """Of one cause's rows, the most urgent first. Empty if none is harmful or clear.
-
-    A cause `is_traced` if it is known from the values themselves, as a constant is.
-    """
+def _chosen(rows: list[_Row], origin: Origin) -> list[_Row]:
+    """Of one cause's rows, the most urgent first. Empty if none is harmful or clear."""
     shown = list[_Row]()
     for is_lost in (True, False):  # each kind of harm is shown, clear or not
         harmful = [each for each in rows if each.is_harmful and each.verdict.lost == is_lost]
         shown += [next((each for each in harmful if each.is_clear), harmful[0])] if harmful else []
+    if origin.hunk is None and origin.name:  # a declaration, which its detail tells in full
+        return shown or rows[:1]
     for row in rows:
-        is_new = len(shown) < MOST_TOLD and all(_adds_to(row, each) for each in shown) and (is_traced or row.is_clear)
+        is_new = (
+            len(shown) < MOST_TOLD and all(_adds_to(row, each) for each in shown) and (row.is_clear or not origin.name)
+        )
         if is_new and (row.is_own or row.found.roots or _is_worth_adding(row, shown)):
             shown.append(row)
     return shown

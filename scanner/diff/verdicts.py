@@ -9,7 +9,7 @@ from ..rust.types import NUMBERS
 from .actions import Action
 from .forms import Form
 from .matching import Difference
-from .roots import Root, aligned
+from .roots import Root, aligned, fields_of
 
 PROTECTIONS = ("signs", "requires", "writes", "moves", "unseen")  # code whose source is absent may be any of these
 _NOUNS = {
@@ -112,17 +112,12 @@ def _no_longer_written(old: Action, new: Action) -> str | None:
         return None
     if _is_stored(now, key) and not _is_stored(was, key):
         return "the value"
-    before, after = _fields(was), _fields(now)
+    before, after = fields_of(was), fields_of(now)
     kept = [name for name, value in before.items() if not _is_stored(value, key, name)]
     is_an_update = now.label.endswith("..") and _is_stored(now.parts[-1], key)
     gone = [name for name in kept if (_is_stored(after[name], key, name) if name in after else is_an_update)]
     gone = [name for name in gone if name in (_members(now.term) or [name])]
     return f"`{gone[0]}`" if gone else None
-
-
-def _fields(form: Form) -> dict[str, Form]:
-    kind, *names = form.label.removesuffix(" ..").split(" ")
-    return dict(zip(names, form.parts, strict=False)) if kind == "record" else {}
 
 
 def _is_stored(value: Form, key: Form, field: str | None = None) -> bool:

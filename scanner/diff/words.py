@@ -1,5 +1,6 @@
 """Actions and their differences, in the words of a trace."""
 
+import json
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import NamedTuple
@@ -199,7 +200,7 @@ def _constant_change(root: Root, action: Action) -> str:
     elif len(numbers) == 2 and clocks == {"timestamp"} and not any(each % _A_DAY for each in numbers):
         texts = [f"{each // _A_DAY:,} day{'s' * (each != _A_DAY)}" for each in numbers]
     else:
-        texts = [f"{each:_}" if type(each) is int else f'`"{_finished(str(each))}"`' for each in values]
+        texts = [f"{each:_}" if type(each) is int else f"`{_finished(json.dumps(each))}`" for each in values]
     return f"`{new.name}`: {texts[0]} to {texts[1]}"
 
 

@@ -1,5 +1,6 @@
 """What differs in behaviour between two versions. `scanner.diff` finds it, and every front door shows it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,6 +11,7 @@ from .findings import Evidence, Finding, Rule, finding_id
 from .traces import Place, StepKind
 
 OLD, NEW = 0, 1  # the two sides, wherever they come as a pair
+_ASIDE = re.compile(r" \((?:via|worked out) ")  # what a step's text adds to show how it differs
 _NAMED = 6  # entry points, in one line
 
 
@@ -38,7 +40,7 @@ class BehaviourChange:
         """On one line, with code in backticks."""
         before, after = (each and f"`{self.kind} {each}`" for each in (self.before, self.after))
         if self.detail and after:
-            return f"{self.reason}: {self.detail}, in {after.partition(' (via ')[0].removesuffix('`')}`"
+            return f"{self.reason}: {self.detail}, in {_ASIDE.split(after)[0].removesuffix('`')}`"
         return f"{self.reason}: " + (f"was {before}, now {after}" if before and after else f"{before or after}")
 
     def to_json(self) -> Json:

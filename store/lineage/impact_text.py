@@ -37,7 +37,12 @@ def headline(impact: Impact) -> str:
     reach = f"{plural(len(impact.entry_points), 'entry point')} of {plural(len(impact.contracts), 'contract')}"
     warnings = sum(each["severity"] == "warn" and "accepted" not in each for each in impact.new_findings)
     affected = f"{files}: {reach} affected" + (f", {plural(warnings, 'new warning')}." if warnings else ".")
-    return f"{impact.behaviour.headline()} {affected}" if impact.behaviour.comparison.changes else affected
+    if impact.behaviour.comparison.changes:
+        return f"{impact.behaviour.headline()} {affected}"
+    were_compared = all(
+        row["change"] in ("edited", "indirect") and "testOnly" not in row for row in impact.entry_points
+    )
+    return f"{affected} None behaves differently." if since and were_compared and not impact.notes else affected
 
 
 def sections(impact: Impact) -> list[Section]:

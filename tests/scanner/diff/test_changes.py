@@ -43,6 +43,11 @@ LOST = [
 ]
 PASSING = [
     (("amount <= 0", "amount < 0"), "requires", "bound changed"),
+    (
+        ("pub until: u64 }", "pub until: u64, pub tier: u32 }", "until: 0 }", "until: 0, tier: 0 }"),
+        None,
+        "fields changed",
+    ),
     (("1_000_000", "2_000_000"), "requires", "bound changed"),
     (("Error::Locked)", "Error::Paused)"), "requires", "error changed"),
     (("Locked = 2", "Locked = 9"), "requires", "error changed"),
@@ -233,3 +238,26 @@ def test_steps_that_share_a_changed_branch_are_told_as_one():
     (change,) = cause.changes
     assert (change.lost, len(change.harms)) == (True, 2)
     assert change.after.endswith(", if amount > 5")
+
+
+def test_a_stricter_test_loses_nothing_at_any_of_its_callers():
+    looser = edited(
+        BANK,
+        "amount <= 0",
+        "amount == 0",
+        "positive(&env, amount);",
+        "positive(&env, amount); if amount > 7 { positive(&env, amount - 9); }",
+    )
+    changes = compared(looser, edited(looser, "amount == 0", "amount <= 0")).changes
+    assert changes
+    assert not any(each.lost for each in changes)
+
+
+def test_one_event_for_two_branches_is_no_change():
+    publish = 'env.events().publish((symbol_short!("paused"),), {});'.format
+    twice = with_pause(f"if all.len() > 3 {{ {publish('(1u32, who)')} }} else {{ {publish('(all.len(), who)')} }}")
+    once = with_pause(f"let n = if all.len() > 3 {{ 1u32 }} else {{ all.len() }}; {publish('(n, who)')}")
+    assert compared(twice, once).changes == compared(once, twice).changes == []
+    capped = edited(twice, "(1u32,", "(3u32,")
+    assert compared(capped, with_pause(publish("(all.len().min(3), who)"))).changes == []
+    assert compared(capped, with_pause(publish("(all.len().max(3), who)"))).changes

@@ -43,6 +43,12 @@ def test_a_dropped_write_fails_the_gate_and_leads_the_comment(change, cli):
     assert "  - writes    Account(owner).shares -= amount" in lines
 
 
+def test_a_refactoring_is_said_to_change_nothing(change, cli):
+    change("held", "theirs")
+    assert cli("impact", "--json").json["behaviour"] == failing(cli) == []
+    assert "None behaves differently." in cli("impact").out
+
+
 def test_a_changed_event_is_an_abi_warning(change, cli):
     change('"withdraw"', '"taken"')
     assert [each["category"] for each in failing(cli)] == ["abi"]
@@ -108,9 +114,10 @@ def test_a_fingerprint_and_a_pin_outlast_a_rename_and_not_a_loss(project, change
 
 def test_a_comparison_is_made_once_for_the_same_sources(project, change, monkeypatch):
     change(*NO_STORE)
-    first = behaviour.changes(project, "HEAD")
+    commit_all(project.root)
+    change(*NO_CAP)
+    first = behaviour.changes(project, "HEAD~", "HEAD")
     with monkeypatch.context() as patch:
         patch.setattr("soroban_memory.scanner.diff.versions.compare_trees", None)
-        assert behaviour.changes(project, "HEAD") == first
-    change(*NO_CAP)
-    assert [each.kind for each in behaviour.changes(project, "HEAD").changes] == ["requires"]
+        assert behaviour.changes(project, "HEAD~", "HEAD") == first
+    assert [each.kind for each in behaviour.changes(project, "HEAD~").changes] == ["requires"]
