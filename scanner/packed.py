@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import convert, msgpack, to_builtins
 
 from .model import AnyEdge, AnyNode, Edge, Finding, Graph, Node, Problem, Routine
+from .model.invariants import Invariant
 
 Parts = dict[str, bytes]
 
@@ -18,6 +19,7 @@ _PARTS: dict[str, Callable[[Graph], object]] = {
     "findings": lambda graph: graph.findings,
     "problems": lambda graph: graph.problems,
     "routines": lambda graph: graph.routines,
+    "invariants": lambda graph: graph.invariants,
     "calls": lambda graph: (graph.calls_resolved, graph.calls_unresolved),
 }
 
@@ -71,9 +73,15 @@ class PackedGraph:
     def routines(self) -> list[Routine]:
         return _unpack(self.parts["routines"], list[Routine])
 
+    @cached_property
+    def invariants(self) -> list[Invariant]:
+        """The cache of an earlier release, which the TUI opens on, lacks this part."""
+        return _unpack(self.parts["invariants"], list[Invariant]) if "invariants" in self.parts else []
+
     def whole(self) -> Graph:
         resolved, unresolved = _unpack(self.parts["calls"], tuple[int, int])
-        return Graph(self.nodes, [*self.edges], self.findings, self.problems, [*self.routines], resolved, unresolved)
+        edges, routines = [*self.edges], [*self.routines]
+        return Graph(self.nodes, edges, self.findings, self.problems, routines, resolved, unresolved, self.invariants)
 
     def repack(self, graph: Graph) -> Parts:
         """`whole()` after some changes. An edge or a routine must have been replaced, never changed in place."""

@@ -35,6 +35,8 @@ def accept(project: Project, finding: Finding, reason: str) -> Path:
     """Record why `finding` is no fault here. It stays listed, and no longer fails `check`."""
     from .scrub import scrub_for_sharing  # not at the top: every scan loads this module
 
+    if finding.category == "invariant":
+        raise Refused(f"A finding about an invariant cannot be accepted. {finding.fix}")
     reason = scrub_for_sharing(printable(legible(reason)), project.root).text.strip()
     if not reason:
         raise Misuse("Accepting a finding needs a reason: say why it is no fault here.")
@@ -75,7 +77,7 @@ def mark_accepted(project: Project, findings: list[Finding]) -> list[Finding]:
     recorded, findings = set(accepted_ids(project)), parted(findings)
 
     def acceptance(finding: Finding) -> Accepted | None:
-        for name in _names(finding):
+        for name in () if finding.category == "invariant" else _names(finding):
             record = _read(project, name) if name in recorded else None
             if record and _covers(record, finding, [each for each in findings if name in _names(each)]):
                 return Accepted(record.reason, record.path)

@@ -20,6 +20,7 @@ from ..scanner.model import (
     only,
     without_none,
 )
+from ..scanner.model.invariants import Invariant
 from .errors import NotFound
 from .history.git import GitState, first_committed
 from .history.ledger import Ledger
@@ -66,6 +67,10 @@ class Snapshot:
     @property
     def routines(self) -> list[Routine]:
         return self._parts.routines
+
+    @property
+    def invariants(self) -> list[Invariant]:
+        return self._parts.invariants
 
     @cached_property
     def graph(self) -> Graph:

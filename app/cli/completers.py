@@ -53,6 +53,12 @@ def findings(project: Project) -> Names:
     return [(finding.id, finding.message) for finding in snapshot.findings] if snapshot else []
 
 
+@completer
+def invariants(project: Project) -> Names:
+    snapshot = last(project)
+    return [(each.id, each.statement) for each in snapshot.invariants] if snapshot else []
+
+
 def functions_or_files(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
     return functions(ctx, param, typed) or files(ctx, param, typed)
 

@@ -15,7 +15,7 @@ COMPLETE_VARIABLE = "_STELLAR_MEMORY_COMPLETE"
 
 SECTIONS = {
     "Look": "chart demo explain export graph history impact report resume status symbol trace tui ui",
-    "Scan": "accept check deployment init scan",
+    "Scan": "accept check deployment init invariant scan",
     "Remember": "cite context edit everywhere get list save search validate",
     "Curate": "adopt confirm distill feature forget forgotten promote reaffirm restore retire retired rule settle "
     "share sync",

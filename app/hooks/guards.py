@@ -16,12 +16,14 @@ _MAX_FOLDERS = 2000
 PERSON_ONLY_COMMANDS = (
     *("confirm", "edit", "forget", "import", "promote", "reaffirm", "restore", "retire", "share", "sync"),
     *("rule add", "rule unpin", "prune --erase", "save --shared", "save --supersedes"),
+    *("invariant add", "invariant remove"),
     *("adopt", "everywhere", "save --everywhere", "settle", "distill --accept", "distill --reject"),
     *("accept", "uninstall"),  # these silence a warning, or switch the guards off
     *("scan --expand", "check --expand"),  # these run the project's code
 )
 _CWD = ("-C", "--cwd", "--cw", "--c")  # an option may be abbreviated
-_RESERVED_FOLDERS = ("rules", "events", "accepted", "runs", "features")  # a feature says where a rule holds
+# A feature says where a rule holds.
+_RESERVED_FOLDERS = ("rules", "events", "accepted", "runs", "features", "invariants")
 
 
 def breach(hook: Hook, guard: "Json") -> str | None:
@@ -89,7 +91,8 @@ def needs_a_person(hook: Hook) -> str | None:
         if VAULT in path and (name := hook.name_in_other_worktree(path)):
             path = str(hook.project.root / name)
         if path == str(hook.project.vault) or any(f"{path}{os.sep}".startswith(f"{f}{os.sep}") for f in folders):
-            return f"change rules, features, accepted findings, runs or events ({path[max(path.find(VAULT), 0) :]})"
+            name = path[max(path.find(VAULT), 0) :]
+            return f"change invariants, rules, features, accepted findings, runs or events ({name})"
     return None
 
 

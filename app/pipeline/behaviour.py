@@ -1,13 +1,13 @@
 """How behaviour differs between two versions of a project, and what can be kept of it for later."""
 
 import hashlib
-from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from ...base.collector import collector_paused
 from ...scanner.cache import Borrowed
-from ...scanner.model.changes import NEW, OLD, Comparison, Pin, Standing
+from ...scanner.model.changes import NEW, OLD, Comparison, Pin
 from ...scanner.model.traces import TraceStep
 from ...scanner.parallel import in_background
 from ...scanner.workspace.commit import UnknownRef
@@ -18,11 +18,11 @@ from ...store import cached
 from ...store.errors import Misuse
 from ...store.project import Project
 from .baseline import graph_at, tree_at
+from .following import followed
 from .local import are_alike, local_for, local_stamp
 from .rescan import building, current
 from .scanning import scanner_cache, sources_key
 from .stamps import digest
-from .tracing import followed
 
 if TYPE_CHECKING:
     from ...scanner.behaviour import Behaviour
@@ -103,13 +103,6 @@ def pin(project: Project, function_id: str, step: TraceStep) -> list[Pin]:
     from ...scanner.diff.pins import pins
 
     return _of_each(project, [function_id], lambda each: pins(each, step.kind, step.sites)).get(function_id, [])
-
-
-def standings(project: Project, pinned: Mapping[str, Sequence[Pin]]) -> dict[str, list[Standing]]:
-    """By entry point, what became of each of its pins. One that is no longer there is left out."""
-    from ...scanner.diff import pins
-
-    return _of_each(project, pinned, lambda each: pins.standings(each, pinned[each.id]))
 
 
 def _of_each(project: Project, ids: Iterable[str], work: Callable[["Behaviour"], Result]) -> dict[str, Result]:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...scanner.chain.places import ENVIRONMENT
 from ...scanner.model import Graph, Json, Problem
+from ...scanner.model.invariants import Invariant
 from ...scanner.packed import PackedGraph
 from ...scanner.parallel import map_in_parallel
 from ...scanner.workspace.tree import MemoryTree, SourceTree
@@ -173,7 +174,7 @@ def _add_shared(build: _Build, *, writing: bool) -> None:
 
 
 def _add_local(build: _Build, scans: Scans) -> None:
-    local = scans.local(build.graph)
+    local, invariants = scans.local(build.graph), _verified_invariants(build)
     build.watched |= local.watched
     if local.graph:
         build.graph = local.graph
@@ -182,7 +183,23 @@ def _add_local(build: _Build, scans: Scans) -> None:
     build.watch(*(f"${name}" for name in ENVIRONMENT))
     offline.add_local(build.inventory())
     _add_runs(build)
+    build.graph.invariants = invariants
+    if invariants:
+        from ...scanner.rules.catalog import run
+
+        build.graph.findings += [finding for each in invariants for finding in run(each, "invariant")]
     _mark_accepted(build)
+
+
+def _verified_invariants(build: _Build) -> list[Invariant]:
+    """Against the shared graph, so that every clone gives the same verdict."""
+    folder = build.project.vault / "invariants"
+    build.watch(folder)
+    if not os.path.lexists(folder):
+        return []
+    from .invariants import verified
+
+    return verified(Snapshot(build.project, build.graph), build.tree)
 
 
 def _follow_anchors(build: _Build) -> None:

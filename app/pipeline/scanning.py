@@ -12,6 +12,7 @@ from ...scanner.cache import Cache
 from ...scanner.model import Graph, Problem
 from ...scanner.packed import PackedGraph, Parts
 from ...scanner.workspace.disk import DiskTree
+from ...scanner.workspace.tree import SourceTree
 from ...store import cached
 from ...store.project import Project
 from ...store.vault.config import Config
@@ -40,7 +41,7 @@ def warm_up(project: Project, progress: Progress) -> None:
             wait_for_scanner()
 
 
-def sources_key(tree: DiskTree) -> str:
+def sources_key(tree: SourceTree) -> str:
     """It differs whenever the scanner could find something else."""
     return digest([code_stamp("scanner"), *tree.stamps, *tree.stamps.values(), repr(tree.gaps)])
 

@@ -1,6 +1,6 @@
 """Traces of the sources as they are now. Each is made when it is first asked for, and kept in the user's cache."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -13,17 +13,16 @@ from ...store.errors import NotFound
 from ...store.project import Project
 from ...store.queries.wording import label
 from ...store.snapshot import Snapshot
-from .local import Local, local_for, local_stamp
+from .following import followed
+from .local import local_stamp
 from .rescan import building, current
 from .scanning import scanner_cache, sources_key
+from .stamps import watched_stamp
 
 if TYPE_CHECKING:
-    from ...scanner.behaviour import Behaviour
     from ...store.queries.traces.turned import Tracer
 
 _WORTH_WORKERS = 40  # entry points
-# For the next request of a watcher or a server: with what only this machine can see, and without.
-_latest: "dict[bool, tuple[str, Mapping[str, Behaviour]]]" = {}
 
 
 def tracer(project: Project) -> "Tracer":
@@ -45,25 +44,22 @@ def traces(project: Project, ids: Sequence[str]) -> dict[str, Trace]:
     with building, collector_paused():
         tree, cache = DiskTree(project.root), scanner_cache(project)
         key = f"{project.root} {sources_key(tree)} {local_stamp(project)}"
+        key += f" {watched_stamp(str(project.vault / 'invariants'))}"
         kept: dict[str, tuple[str, Trace | None] | None] = {id: cache.get(f"trace {id}") for id in ids}
         found = {id: entry[1] for id, entry in kept.items() if entry and entry[0] == key}
         if missing := [id for id in kept if id not in found]:
-            for id, trace in _follow(project, tree, missing).items():
+            for id, trace in _marked(project, tree, _follow(project, tree, missing)).items():
                 found[id] = trace
                 cache.put(f"trace {id}", (key, trace))
     return {id: trace for id in kept if (trace := found[id])}
 
 
-def followed(project: Project, tree: DiskTree, *, locally: bool = False) -> "Mapping[str, Behaviour]":
-    """The caller holds `building`. What is followed `locally` differs between machines, so no tracked file has it."""
-    from ...scanner.behaviour import Behaviours
+def _marked(project: Project, tree: DiskTree, made: dict[str, Trace | None]) -> dict[str, Trace | None]:
+    if (snapshot := current(project)).invariants:
+        from .invariants import mark_steps
 
-    stamp = local_stamp(project) if locally else ""
-    key, latest = f"{project.root} {sources_key(tree)} {stamp}", _latest.get(bool(stamp))
-    if not latest or latest[0] != key:
-        local = local_for(project, tree) if stamp else Local()
-        latest = _latest[bool(stamp)] = key, Behaviours(tree, local.cache(project), local.additions)
-    return latest[1]
+        mark_steps(snapshot, tree, [trace for trace in made.values() if trace])
+    return made
 
 
 def _follow(project: Project, tree: DiskTree, ids: list[str]) -> dict[str, Trace | None]:

@@ -42,8 +42,9 @@ def pins(behaviour: Behaviour, kind: str, sites: Sequence[Place]) -> list[Pin]:
     return list(found.values())
 
 
-def standings(behaviour: Behaviour, pinned: Iterable[Pin]) -> list[Standing]:
-    side, prover = Side(behaviour), Prover()
+def standings(behaviour: Behaviour, pinned: Iterable[Pin], parameters: Sequence[str] | None = None) -> list[Standing]:
+    """`parameters` are the names that it had when the pins were made."""
+    side, prover = Side(behaviour, names=parameters), Prover()
     actions = side.actions.all
     requirements = [each for each in actions if each.kind == "requires" and not each.head]
 

@@ -1,6 +1,6 @@
 """One version of an entry point, ready to be compared."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from ..behaviour import Behaviour
@@ -16,9 +16,13 @@ from .forms import Forms
 
 
 class Side:
-    def __init__(self, behaviour: Behaviour, earlier: "Side | None" = None) -> None:
-        """With the `earlier` version, what is only named anew gets the labels that it had there."""
+    def __init__(self, behaviour: Behaviour, earlier: "Side | None" = None, names: Sequence[str] | None = None) -> None:
+        """With the `earlier` version, what is only named anew gets the labels that it had there.
+
+        `names` are those of that version's parameters, where nothing else is left of it.
+        """
         self.behaviour, self._earlier = behaviour, earlier
+        self._names = [each.name for each in earlier.behaviour.parameters] if earlier else names
         self.summaries = summaries_under(behaviour.summary)
         self.functions = list(dict.fromkeys(each.function for each in self.summaries if each.function))
 
@@ -40,7 +44,7 @@ class Side:
     def _positions(self) -> dict[str, int]:
         """Callers know a parameter by its position. Where some came or went, its name says more."""
         names = [each.name for each in self.behaviour.parameters]
-        before = [each.name for each in self._earlier.behaviour.parameters] if self._earlier else names
+        before = names if self._names is None else self._names
         if len(before) == len(names):
             return {name: at for at, name in enumerate(names)}
         return {name: before.index(name) if name in before else len(before) + at for at, name in enumerate(names)}

@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 from .base import Record, only
 from .edges import Edge
 from .findings import Finding, Problem
+from .invariants import Invariant
 from .nodes import Node
 
 N = TypeVar("N", bound=Node)
@@ -32,6 +33,7 @@ class Graph:
     routines: list[Routine] = field(default_factory=list[Routine])
     calls_resolved: int = 0
     calls_unresolved: int = 0
+    invariants: list[Invariant] = field(default_factory=list[Invariant])  # the rescan adds them, for readers
 
     def add(self, node: N) -> N:
         """Add `node` unless its id is taken, and return the one that the graph holds."""

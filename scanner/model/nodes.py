@@ -167,6 +167,7 @@ class FunctionNode(Node, kw_only=True):
     auth_subjects: list[AuthSubject] = kept(list[AuthSubject])
     authority: list[AuthCheck] = kept(list[AuthCheck])  # empty if anyone may call it
     auth_summary: str = ""
+    open_writes: list[str] = []  # the keys that someone with no role can make it write, once the contract is set up
     upgrades: bool | None = False
     deploys: bool | None = False
     not_seen_through: list[str] = []

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .invariants import Invariant
+
 StepKind = Literal[
     "signs", "requires", "reads", "writes", "extends", "moves", "calls", "emits", "returns", "if", "loop", "unseen"
 ]
@@ -36,6 +38,7 @@ class TraceStep:
     library: str | None = None  # whose built-in sketch it comes from, in place of source
     via: str | None = None  # the procedural macro that wrote it, or the downloaded dependency that it runs in
     condition: str = ""  # of a branch: when its steps run
+    invariants: tuple[Invariant, ...] = ()  # those that it keeps
 
     @property
     def word(self) -> str:

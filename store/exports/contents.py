@@ -55,6 +55,7 @@ def as_json(contents: Contents) -> str:
         "nodes": [node.to_json() for node in snapshot.nodes.values()],
         "edges": [edge.to_json() for edge in snapshot.edges],
         "findings": [finding.to_json() for finding in ranked(snapshot.findings)],
+        "invariants": [each.to_json() for each in snapshot.invariants],
         "problems": [problem.to_json() for problem in snapshot.problems],
         "notes": contents.notes,
         "memories": contents.memories,

@@ -50,6 +50,7 @@ def as_markdown(contents: Contents) -> str:
     notes = (f"**{each.title}.** {each.note}" for each in TABLES.values() if contracts)
     blocks += _chapter("How to read the tables", [_list(notes)])
     blocks += _chapter("Warnings", [block for each in open_warnings(findings) for block in _warning(each)])
+    blocks += _chapter("Invariants", [_invariants(snapshot)])
     blocks += _chapter("Other findings", [_other_findings(findings)])
     for contract in contracts:
         blocks += _contract(snapshot, contract) + for_report(snapshot, contract, contents.traces)
@@ -95,6 +96,14 @@ def _warning(finding: Finding) -> Blocks:
     steps = (f"{code(place(step.path, step.line))} {prose(step.text)}" for step in finding.evidence)
     heading = f"### {finding.category}: {code(finding.id)}"
     return [heading, f"{prose(finding.message)} {_at(finding)}".rstrip(), _list(steps), f"Fix: {prose(finding.fix)}"]
+
+
+def _invariants(snapshot: Snapshot) -> str:
+    rows = [
+        [each.state, prose(each.statement or each.trouble), prose(" ".join(each.why.split())), code(each.id)]
+        for each in snapshot.invariants
+    ]
+    return _table(["State", "What must stay", "Why", "Id"], rows)
 
 
 def _other_findings(findings: list[Finding]) -> str:

@@ -43,6 +43,7 @@ def _tree(trace: Trace) -> Json:
             "sites": place(*step.sites[-1]) if step.sites else None,
             "link": step.node_ids[0] if len(step.node_ids) == 1 else step.raises and step.raises.node_id,
             "gist": gist(step) if visible(step.steps) else None,
+            "invariants": [each.brief_why for each in step.invariants],
             "open": step.number in opened,
             "steps": told(step.steps) if step.number in held else None,
         }

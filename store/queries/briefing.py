@@ -80,4 +80,8 @@ def _warnings(snapshot: Snapshot) -> list[str]:
     notes = len(snapshot.findings) - len(warnings) - accepted
     rest = [text for count, text in ((notes, plural(notes, "note")), (accepted, f"{accepted} accepted")) if count]
     lines = block(f"Warnings ({len(warnings)})", items, 8, "check --fail-on all") or ["No open warning."]
-    return lines + ([f"  Also {' and '.join(rest)}: stellar-memory check --all"] if rest else [])
+    lines += [f"  Also {' and '.join(rest)}: stellar-memory check --all"] if rest else []
+    holding, recorded = sum(each.state == "holds" for each in snapshot.invariants), len(snapshot.invariants)
+    return lines + (
+        [f"  Invariants that hold ({holding} of {recorded}): stellar-memory invariant list"] * bool(recorded)
+    )

@@ -49,6 +49,7 @@ from .authority import (
 from .builds import differences, only_built
 from .deployments import describe
 from .findings import ranked
+from .invariants import INVARIANTS, invariant_facts
 from .links import Link, calls_to, functions_of, links, links_from, links_to, touched
 from .lookup import side_role
 from .statements import Fact, Section, at_link, at_node, of_finding
@@ -85,7 +86,7 @@ _CONTEXT = ("deployed as", "deployed by", "tested by", "documented in", "mention
 
 def story(snapshot: Snapshot, node: Node) -> list[Section]:
     """Only the sections that have something to say."""
-    chapters: Chapters = {"About": _caveats(node)}
+    chapters: Chapters = {"About": _caveats(node), INVARIANTS: invariant_facts(snapshot, node)}
     own = _own_chapters(snapshot, node)
     for title, facts in (own or _plain(node)).items():
         chapters.setdefault(title, []).extend(facts)

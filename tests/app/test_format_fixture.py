@@ -72,3 +72,22 @@ def test_its_deployment_feature_run_and_accepted_finding_are_whole(old):
     assert [node.title for node in snapshot.of_kind(RunNode)] == ["Document the bank"]
     reasons = [finding.accepted.reason for finding in snapshot.findings if finding.accepted]
     assert reasons == ["Deployment sets the admin in the same transaction."]
+
+
+@pytest.mark.parametrize(
+    ("edit", "state"),
+    [
+        (("", ""), "holds"),
+        (("admin.require_auth();", "let signer = admin;\nsigner.require_auth();"), "holds"),
+        (("fn withdraw", "fn pay_out"), "holds"),
+        (("admin.require_auth();", ""), "broken"),
+    ],
+)
+def test_its_invariants_are_still_verified(project, edit, state):
+    shutil.copytree(FIXTURES / "format-3/project", project.root, dirs_exist_ok=True)
+    source = project.root / "bank/src/lib.rs"
+    source.write_text(source.read_text().replace(*edit))
+    assert {each.why: each.state for each in current(project).invariants} == {
+        "Only the admin takes money out.": state,
+        "The books have one writer.": state,
+    }

@@ -75,4 +75,5 @@ def _verdict(report: Report) -> str:
         return f"Passed: no {'' if report.against else 'open '}{noun}{scope}."
     against = f" --against {report.against}" if report.against else ""
     way_out = f"If one is no fault: stellar-memory accept ID --reason WHY{against}"
-    return f"Failed: {plural(len(report.failing), noun)}{scope}.\n{way_out}"
+    can_accept = any(each.category != "invariant" for each in report.failing)
+    return f"Failed: {plural(len(report.failing), noun)}{scope}." + f"\n{way_out}" * can_accept

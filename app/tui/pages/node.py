@@ -31,6 +31,7 @@ from ....store.queries.authority import (
 )
 from ....store.queries.builds import may_upgrade
 from ....store.queries.findings import is_open_warning, ranked
+from ....store.queries.invariants import INVARIANTS
 from ....store.queries.links import Link, calls_to, functions_of, links, links_from, site
 from ....store.queries.statements import Fact, Section
 from ....store.queries.story import findings_on, story
@@ -51,7 +52,7 @@ MAX_FACTS = 40
 
 _TITLED_BY_FACT = ("contract", "function", "storage", "asset", "error")  # their first fact serves as the title
 _DESCRIBED = (*_TITLED_BY_FACT, "type", "deployment", "event", "feature", "run")  # their facts cover all their data
-_TOP_SECTIONS = ("Who may call it", "Lifetime")
+_TOP_SECTIONS = ("Who may call it", INVARIANTS, "Lifetime")
 _SOURCE_LAST = ("contract", "storage", "feature")  # their source says little, so it goes last
 _MINOR_EDGES = ("defines", "documents", "mentions", "tests")  # listed last, in this order, and not drawn
 _SPOKES = ("calls", "token", "writes", "reads", "extends", "emits", "raises")

@@ -7,7 +7,7 @@ from ....store.queries.wording import place
 from ....store.text import shortened
 from ....widgets.blocks import Block, Fields, Heading, Paragraph, Sentence
 from ....widgets.panes import Row
-from ....widgets.text import ACCENT, MUTED, PLAIN
+from ....widgets.text import ACCENT, GOOD, MUTED, PLAIN
 from ..model import Model
 from ..names import short_place
 from ..views.steps import verb
@@ -30,6 +30,7 @@ def outline_blocks(model: Model, function_id: str) -> list[Block]:
     for step, depth, is_folded in lines[:MOST_LINES]:
         word, style = verb(step)
         text = (step.text, PLAIN), (f"  [{gist(step)}]" if is_folded else "", MUTED)
+        text += (("  invariant", GOOD),) if step.invariants else ()
         blocks.append(Sentence(text, ("  " * depth + word, style)))
     return blocks + ([Paragraph(f"… and {len(lines) - MOST_LINES} more", MUTED)] if lines[MOST_LINES:] else [])
 
@@ -42,10 +43,13 @@ def step_page(model: Model, function_id: str, number: str) -> Page | None:
     within = ((f"  [{gist(step)}]", MUTED),) if visible(step.steps) else ()
     word = f"{step.word} ", verb(step)[1]
     blocks: list[Block] = [Sentence((word, (step.text, PLAIN), *within))]
+    for each in step.invariants:
+        blocks += [Heading("Invariant", each.id), Paragraph(each.why)]
     blocks += [Heading("Source", place(path, line)), *source(model, path, line - _BEFORE, line + _AFTER, [line])]
     blocks += [Paragraph(text, MUTED) for text in sketched([step])]
     brief = Sentence((word, (shortened(step.text, _PREVIEW_LENGTH), PLAIN)))
-    preview = [brief, *source(model, path, line - 1, line + _AFTER, [line])]
+    reasons = [Paragraph(shortened(f"Invariant: {each.brief_why}", _PREVIEW_LENGTH), GOOD) for each in step.invariants]
+    preview = [brief, *reasons[:1], *source(model, path, line - 1, line + _AFTER, [line])]
     name = f"Step {number}, {short_place(path, line)}"
     return Page(name, blocks + _terms(trace, step), _links(model, step), path, line, function_id, preview)
 

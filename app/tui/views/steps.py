@@ -7,11 +7,12 @@ from ....scanner.model.traces import Trace, TraceStep, all_steps
 from ....store.queries.traces.outline import gist, opened_to_fit, visible
 from ....store.queries.wording import short_id
 from ....widgets.panes import Row
-from ....widgets.text import ACCENT, BAD, MUTED, NOTE, PLAIN, STRONG, WARN, Span
+from ....widgets.text import ACCENT, BAD, GOOD, MUTED, NOTE, PLAIN, STRONG, WARN, Span
 from ..model import Model
 from .view import View
 
 PREFIX = "steps:"
+INVARIANT: Span = ("invariant", GOOD)  # marks a step or a key that keeps one
 _STYLES = {"signs": NOTE, "requires": WARN, "writes": ACCENT, "moves": ACCENT, "unseen": BAD}
 
 
@@ -42,6 +43,7 @@ def _rows(function_id: str, model: Model) -> list[Row]:
 def _tree(model: Model, trace: Trace, steps: Sequence[TraceStep], parent: str | None) -> Iterator[Row]:
     for step in visible(steps, model.show_plumbing):
         id, aside = step_id(trace, step), ((gist(step), MUTED),) if visible(step.steps) else ()
+        aside = (INVARIANT, *aside) if step.invariants else aside
         text = step.text, MUTED if step.is_plumbing else PLAIN
         yield Row(id, (text,), aside, parent, step.number, lead=(verb(step),))
         yield from _tree(model, trace, step.steps, id)

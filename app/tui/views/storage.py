@@ -7,6 +7,7 @@ from ....store.text import plural
 from ....widgets.panes import Row
 from ....widgets.text import MUTED, PLAIN, STRONG, WARN, Span
 from ..model import Model
+from .steps import INVARIANT
 from .view import View, before_first_scan, marks, warnings_by_node
 
 
@@ -25,13 +26,14 @@ def tier(key: StorageNode) -> Span:
 
 def _rows(model: Model) -> list[Row]:
     warnings, rows = warnings_by_node(model), list[Row]()
+    held = {each.node_id for each in model.snapshot.invariants if each.state == "holds"}
     for owner, keys in keys_by_contract(model).items():
         group, warned = f"keys:{owner}", sum(warnings[key.id] for key in keys)
         rows.append(
             Row(group, ((model.names.of_id(owner), STRONG),), (*marks(warned), (plural(len(keys), "key"), MUTED)))
         )
         for key in keys:
-            aside = *marks(warnings[key.id], key), tier(key)
+            aside = *marks(warnings[key.id], key), *[INVARIANT] * (key.id in held), tier(key)
             rows.append(Row(key.id, ((model.names.of(key, key), PLAIN),), aside, group, key_name(key)))
     return rows
 

@@ -52,6 +52,8 @@ def describe_function(entry: Entry, gates: Gates) -> None:
     node.auth_subjects = _subjects(entry)
     node.authority = [_auth_check(entry, each) for each in authority]
     node.auth_summary = _summary(entry, authority, gates)
+    ungated = (each for each in entry.writes if not gates.is_closed(entry, each.guards))
+    node.open_writes = sorted({contract.key_id(entry.key(each)) for each in ungated})
     node.upgrades = bool(entry.of(Upgrade)) or unless_seen
     node.deploys = bool(entry.of(Deploy)) or unless_seen
     node.not_seen_through = sorted({effect.step.name for effect in entry.all(Unseen)})

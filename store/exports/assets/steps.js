@@ -15,6 +15,7 @@ function stepItem(id, step) {
     h(`span.verb.${step.kind}`, null, step.verb),
     nodeOf(step.link) ? h("a", { href: hrefTo(step.link) }, h("code", null, step.text)) : h("code", null, step.text),
     h("span.site", { title: step.sites }, step.place),
+    ...(step.invariants ?? []).map((why) => h("span.invariant", null, `Invariant: ${why}`)),
     step.gist && h(step.steps ? "span.gist" : "span.gist.cut", null, step.gist),
   ];
   const inner = step.steps && h("ol.steps", null, step.steps.map((each) => stepItem(id, each)));

@@ -6,6 +6,7 @@ from ....scanner.model import ErrorNode, FunctionNode, Node, StorageNode
 from ....scanner.model.traces import Trace
 from ...snapshot import Snapshot
 from ..builds import differences, only_built
+from ..invariants import INVARIANTS
 from ..statements import Fact, Section
 from ..wording import label
 from .outline import opened_to_fit, outline, terms_behind
@@ -14,7 +15,7 @@ from .turned import Tracer, functions_behind, turned_round
 
 TRACED_KINDS = FunctionNode, StorageNode, ErrorNode
 STEPS = "Steps, in running order"
-_OPENING = ("Not an exact answer", "About", "Who may call it", "Lifetime", "Variants")
+_OPENING = ("Not an exact answer", "About", INVARIANTS, "Who may call it", "Lifetime", "Variants")
 
 
 def traced_sections(snapshot: Snapshot, node: Node, tracer: Tracer, variants: Sequence[str] = ()) -> list[Section]:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from ....scanner.model import Json
 from ....scanner.model.traces import SCREEN, Trace, TraceStep, all_steps
 from ...errors import NotFound
-from ...text import shortened
+from ...text import plural, shortened
 from ..wording import place, short_id, some
 from .outline import Line, Places, gist, opened_to_fit, outline, plumbing_count, terms_behind, visible
 
 MOST_CHARACTERS = 12_000  # of an outline's steps and terms, which leaves an agent's reply room for the rest
 MOST_TERMS = 12
 _LONGEST_TEXT = 400
+_LONGEST_REASON = 160
 _VERB_WIDTH = len("requires")
 
 
@@ -90,12 +91,20 @@ def step_rows(trace: Trace, lines: Sequence[Line], *, whole: bool = False) -> li
         Row(
             f"{'  ' * depth}{step.number:<{widths[step.number.rpartition('.')[0]]}}  ",
             f"{step.word:<{_VERB_WIDTH}}  ",
-            step.text if whole else shortened(step.text, _LONGEST_TEXT),
+            (step.text if whole else shortened(step.text, _LONGEST_TEXT)) + invariant_remark(step, is_folded),
             gist(step) if is_folded else "",
             places.of(step),
         )
         for step, depth, is_folded in lines
     ]
+
+
+def invariant_remark(step: TraceStep, is_folded: bool) -> str:
+    """A folded step speaks for those within it."""
+    reasons = dict.fromkeys(shortened(each.brief_why, _LONGEST_REASON) for each in step.invariants)
+    inner = {each.id for within in all_steps(step.steps if is_folded else ()) for each in within.invariants}
+    told = "".join(f"  [invariant: {reason}]" for reason in reasons)
+    return told + (f"  [{plural(len(inner), 'invariant')} within]" if inner else "")
 
 
 def term_rows(trace: Trace, names: Iterable[str], *, whole: bool = False) -> list[Row]:
@@ -152,6 +161,7 @@ def _step_json(step: TraceStep) -> Json:
         "via": step.via,
         "nodes": list(step.node_ids),
         "terms": list(step.terms),
+        "invariants": [{"id": each.id, "why": each.why} for each in step.invariants],
     }
     told |= {name: value for name, value in optional.items() if value}
     return told | ({"steps": [_step_json(each) for each in step.steps]} if step.steps else {})

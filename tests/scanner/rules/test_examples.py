@@ -12,8 +12,8 @@ from support.examples import FAULTY, MENDED, example_source
 from support.versions import compared
 from support.workspaces import scan_text, workspace
 
-# These look at a deployment or at a project's tests, which a few lines of a contract cannot show.
-WITHOUT_EXAMPLE = ("drift-", "abi-deployed-", "mocked-gates", "untested-contract")
+# These look at a deployment, a project's tests or its vault, which a few lines of a contract cannot show.
+WITHOUT_EXAMPLE = ("drift-", "abi-deployed-", "mocked-gates", "untested-contract", "invariant-")
 CHECKS = [each for each in all_checks() if not each.rule.id.startswith(WITHOUT_EXAMPLE)]
 
 

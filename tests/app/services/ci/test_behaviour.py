@@ -3,7 +3,6 @@
 import pytest
 
 from soroban_memory.app.pipeline import behaviour
-from soroban_memory.app.pipeline.tracing import traces
 from support.versions import BANK, edited
 from support.workspaces import commit_all, git, workspace, write_files
 
@@ -103,12 +102,10 @@ def test_the_work_tree_is_compared_with_a_state_that_was_kept(project, change):
     assert behaviour.changes_since_kept(project, "mine") is None
 
 
-def test_a_fingerprint_and_a_pin_outlast_a_rename_and_not_a_loss(project, change):
+def test_a_fingerprint_outlasts_a_rename_and_not_a_loss(project, change):
     first = behaviour.fingerprints(project, [WITHDRAW, "function:Bank.absent"])
-    pinned = {WITHDRAW: behaviour.pin(project, WITHDRAW, traces(project, [WITHDRAW])[WITHDRAW].step("1"))}
     for edit, state in ((("owner", "holder"), "holds"), (("owner.require_auth();", ""), "gone")):
         change(*edit)
-        assert [each.state for each in behaviour.standings(project, pinned)[WITHDRAW]] == [state]
         assert (behaviour.fingerprints(project, [WITHDRAW]) == first) == (state == "holds")
 
 

@@ -1,0 +1,83 @@
+"""A digest of all the source that an entry point rests on, made without following it.
+
+A function's `reach_hash` covers the bodies that it runs. Macros, types and manifests lie outside those, so the rest
+of its crate and of that crate's dependencies enters too. An edit of another entry point's body leaves it alone.
+"""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from posixpath import dirname
+
+from ...base.data import grouped
+from ...base.text import decode
+from ...scanner.model import ContractNode, CrateNode, DependsOnEdge, FunctionNode, Routine
+from ...scanner.model.hashes import code_hash
+from ...scanner.workspace.tree import MAX_FILE_BYTES, SourceTree
+from ...store import cached
+from ...store.snapshot import Snapshot
+from .stamps import code_stamp, digest
+
+
+class CodeDigests:
+    def __init__(self, snapshot: Snapshot, tree: SourceTree) -> None:
+        self._snapshot, self._tree = snapshot, tree
+        self._earlier: dict[str, str] = cached.load(snapshot.project, "declarations") or {}
+        self._files: dict[str, str] = {}  # digests, by all that they depend on
+        self._of_contract = cache(self._declarations)
+
+    def of(self, function: FunctionNode) -> str:
+        run = [each for each in self._snapshot.routines if function.id in each.reached_by]
+        bodies = sorted(f"{each.name} {each.body_hash} {sorted(each.calls)}" for each in run)
+        own = function.body_hash or "", function.reach_hash or ""
+        return digest([*own, *bodies, self._of_contract(function.contract)])
+
+    def keep(self) -> None:
+        if self._files.keys() - self._earlier.keys():
+            cached.save(self._snapshot.project, "declarations", self._files)
+
+    def _declarations(self, contract_id: str) -> str:
+        contract = self._snapshot.get(contract_id, ContractNode)
+        folders = tuple(self._folders(contract.path or "")) if contract else ("",)
+        paths = (path for path in self._tree.stamps if self._matters(path, folders))
+        return digest(sorted(map(self._outside_bodies, paths)))
+
+    def _matters(self, path: str, folders: tuple[str, ...]) -> bool:
+        """A `#[path]` module may lie outside its crate's folder, and a manifest may inherit from one above."""
+        if path.endswith("Cargo.toml"):
+            above = path.removesuffix("Cargo.toml")
+            return any(folder.startswith(above) for folder in folders)
+        is_claimed = path.startswith(self._all_folders) and not path.startswith(folders)
+        return path.endswith(".rs") and not is_claimed and self._tree.size(path) <= MAX_FILE_BYTES
+
+    def _folders(self, path: str) -> Iterator[str]:
+        crates = [each for each in self._snapshot.of_kind(CrateNode) if path.startswith(_folder(each))]
+        for crate in crates:
+            yield _folder(crate)
+            needed = (edge.target for edge in self._snapshot.outgoing(crate.id, DependsOnEdge) if not edge.dev)
+            crates += [each for id in needed if (each := self._snapshot.get(id, CrateNode)) and each not in crates]
+
+    @cached_property
+    def _all_folders(self) -> tuple[str, ...]:
+        return tuple(map(_folder, self._snapshot.of_kind(CrateNode)))
+
+    @cached_property
+    def _routines(self) -> dict[str, list[Routine]]:
+        return grouped((each.path, each) for each in self._snapshot.routines)
+
+    def _outside_bodies(self, path: str) -> str:
+        spans = sorted({(each.line, each.end_line) for each in self._routines.get(path, ())})
+        key = digest([code_stamp("scanner"), path, self._tree.stamps[path], repr(spans)])
+        if key not in self._files:
+            self._files[key] = self._earlier.get(key) or self._hash(path, spans)
+        return self._files[key]
+
+    def _hash(self, path: str, spans: list[tuple[int, int]]) -> str:
+        """The first and last line of a function may hold other code too, so they stay."""
+        inner = {line for first, last in spans for line in range(first + 1, last)}
+        lines = decode(self._tree.read(path)).split("\n")
+        rest = [line for number, line in enumerate(lines, 1) if number not in inner]
+        return code_hash("\n".join(rest)) if path.endswith(".rs") else digest(" ".join(rest).split())
+
+
+def _folder(crate: CrateNode) -> str:
+    return f"{dirname(crate.path or '')}/".lstrip("/")

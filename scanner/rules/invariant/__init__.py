@@ -1,0 +1,1 @@
+"""Invariants that people recorded, and that no longer hold."""

@@ -1,0 +1,1 @@
+"""Invariants: their files, finding what they are on after a rename, and who may write a key."""
