@@ -4,6 +4,7 @@ A function's `reach_hash` covers the bodies that it runs. Macros, types and mani
 of its crate and of that crate's dependencies enters too. An edit of another entry point's body leaves it alone.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from posixpath import dirname
@@ -16,6 +17,8 @@ from ...scanner.workspace.tree import MAX_FILE_BYTES, SourceTree
 from ...store import cached
 from ...store.snapshot import Snapshot
 from .stamps import code_stamp, digest
+
+_TESTS = re.compile(r"(?m)^#\[cfg\(test\)\]\nmod \w+ \{\n(?:(?:[ \t].*)?\n)*+\}\s*\Z")  # as rustfmt ends a file
 
 
 class CodeDigests:
@@ -76,7 +79,7 @@ class CodeDigests:
         inner = {line for first, last in spans for line in range(first + 1, last)}
         lines = decode(self._tree.read(path)).split("\n")
         rest = [line for number, line in enumerate(lines, 1) if number not in inner]
-        return code_hash("\n".join(rest)) if path.endswith(".rs") else digest(" ".join(rest).split())
+        return code_hash(_TESTS.sub("", "\n".join(rest))) if path.endswith(".rs") else digest(" ".join(rest).split())
 
 
 def _folder(crate: CrateNode) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
+from ...base.collector import collector_paused
 from ...scanner.model import ContractNode, Evidence, FunctionNode, Node, StorageNode
 from ...scanner.model.changes import Standing
 from ...scanner.model.invariants import Invariant, State
@@ -36,7 +37,8 @@ _WAITING = _Verdict("unverified", "A source file is absent or does not parse.", 
 
 def verified(snapshot: Snapshot, tree: SourceTree) -> list[Invariant]:
     verifier = _Verifier(snapshot, tree)
-    invariants = list(map(verifier.verified, files.read_all(snapshot.project)))
+    with collector_paused():
+        invariants = list(map(verifier.verified, files.read_all(snapshot.project)))
     verifier.keep()
     return invariants
 
@@ -52,13 +54,19 @@ def mark_steps(snapshot: Snapshot, tree: SourceTree, traces: Iterable[Trace]) ->
                     step.invariants += (invariant,)
 
 
-def words_of(trace: Trace) -> dict[TraceStep, str]:
-    """For each of its own steps, a digest of all that the trace says of it."""
-    found: dict[TraceStep, str] = {}
-    for step, conditions in own_steps(trace.steps, ()):
-        terms = (trace.terms[name].text for name in terms_behind(trace, step.terms, len(trace.terms)))
-        found[step] = digest([step.word, step.text, *conditions, *terms, *trace.parameters])
-    return found
+def steps_of(trace: Trace) -> dict[TraceStep, tuple[str, ...]]:
+    """Its own, each with the conditions around it."""
+    return dict(own_steps(trace.steps, ()))
+
+
+def step_text(step: TraceStep) -> str:
+    return f"{step.word} {step.text}"
+
+
+def words_of(trace: Trace, step: TraceStep) -> str:
+    """A digest of all that the trace says of one of its own steps."""
+    terms = (trace.terms[name].text for name in terms_behind(trace, step.terms, len(trace.terms)))
+    return digest([step.word, step.text, *steps_of(trace)[step], *terms, *trace.parameters])
 
 
 def unseen_in(snapshot: Snapshot, contract: ContractNode, subject: Node) -> list[str]:
@@ -123,11 +131,9 @@ class _Verifier:
             return _HOLDS
         if unseen := [f"`{name}`" for name in unseen_in(self._snapshot, contract, node) if name not in claim.unseen]:
             where = node if claim.step else contract
-            told = f"`{label(where)}` now runs code that is not seen through ({some(unseen, 3)})."
-            evidence = Evidence(where.path or "", where.line or 1, told)
-            return _Verdict(
-                "unverified", f"{told} So it is not known whether this holds: {claim.statement}", [evidence]
-            )
+            told = f"`{label(where)}` now runs code that is not seen through: {some(unseen, 3)}."
+            trouble = f"The invariant on `{claim.name}` cannot be verified, since {told}"
+            return _Verdict("unverified", trouble, [Evidence(where.path or "", where.line or 1, told)])
         if isinstance(node, StorageNode):
             found = list(writers.breaches(self._snapshot, contract, node, claim, self._code.of))
             return _Verdict("broken", found[0].text, found) if found else _HOLDS
@@ -151,7 +157,7 @@ class _Verifier:
         from ...scanner.trace.render import render
 
         known = followed(self._snapshot.project, self._tree)
-        return function.id in known and step.words in words_of(with_room(lambda: render(function.id, known))).values()
+        return function.id in known and bool(_worded(with_room(lambda: render(function.id, known)), step))
 
 
 def _standings(snapshot: Snapshot, tree: SourceTree, function_id: str, step: Step) -> list[Standing]:
@@ -178,7 +184,10 @@ def _broken(function: FunctionNode, step: Step, standing: Standing) -> _Verdict:
 
 def _keeping(snapshot: Snapshot, tree: SourceTree, trace: Trace, step: Step) -> list[TraceStep]:
     sites = {each.sites for each in _standings(snapshot, tree, trace.function, step) if each.state == "holds"}
-    words, kinds = words_of(trace), {each.kind for each in step.pins}
-    placed = [each for each in words if each.sites in sites and each.kind in kinds]
-    worded = [each for each, told in words.items() if told == step.words]
+    kinds, worded = {each.kind for each in step.pins}, _worded(trace, step)
+    placed = [each for each in steps_of(trace) if each.sites in sites and each.kind in kinds]
     return [each for each in placed if each in worded] or placed or worded
+
+
+def _worded(trace: Trace, step: Step) -> list[TraceStep]:
+    return [each for each in steps_of(trace) if step_text(each) == step.text and words_of(trace, each) == step.words]

@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ...scanner.model import ContractNode, FunctionNode, Json, StorageNode, without_none
-from ...scanner.model.traces import Trace, TraceStep, all_steps
+from ...scanner.model.traces import Trace, TraceStep
 from ...scanner.workspace.disk import DiskTree
 from ...store.errors import Misuse, NotFound, Refused
 from ...store.invariants import files, identity
@@ -18,7 +18,7 @@ from ...store.queries.wording import bare_name, label, short_id, some
 from ...store.snapshot import Snapshot
 from ..pipeline.behaviour import pin
 from ..pipeline.code_digests import CodeDigests
-from ..pipeline.invariants import release, unseen_in, words_of
+from ..pipeline.invariants import release, step_text, steps_of, unseen_in, words_of
 from ..pipeline.rescan import building
 from ..pipeline.scanning import shared_graph
 from ..pipeline.tracing import trace_of, traces
@@ -40,10 +40,6 @@ class Proposal(NamedTuple):
         step = self.step and {"number": self.step.number, "text": step_text(self.step)}
         told = {"id": self.memory.id, "nodeId": self.node.id, "title": self.memory.title, "why": self.why}
         return without_none({**told, "step": step})
-
-
-def step_text(step: TraceStep) -> str:
-    return f"{step.word} {step.text}"
 
 
 def find_subject(snapshot: Snapshot, name: str, *, has_step: bool) -> Subject:
@@ -76,7 +72,7 @@ def _spellings(key: StorageNode) -> list[str]:
 
 def why_not(trace: Trace, step: TraceStep) -> str | None:
     """What can be told from the trace alone."""
-    if step not in words_of(trace):
+    if step not in steps_of(trace):
         return f"Step {step.number} belongs to another contract. Record it in the trace of that entry point."
     if step.kind == "reads":
         return f"Step {step.number} only reads. Choose the step that uses what it reads."
@@ -128,7 +124,7 @@ def _recorded(snapshot: Snapshot, function: FunctionNode, chosen: TraceStep, cod
     if not (pins := pin(snapshot.project, function.id, step)):
         cause = f"comes from {step.via}, which other clones may not see" if step.via else "has no effect of its own"
         raise Refused(f"Step {step.number} {cause}, so it cannot be verified. Choose another.")
-    return Step(text=step_text(step), pins=pins, parameters=trace.parameters, words=words_of(trace)[step], code=code)
+    return Step(text=step_text(step), pins=pins, parameters=trace.parameters, words=words_of(trace, step), code=code)
 
 
 def _refuse_a_second(snapshot: Snapshot, claim: Claim) -> None:
@@ -154,8 +150,7 @@ def proposal_of(snapshot: Snapshot, memory: Memory) -> Proposal | None:
     if (node := next((each for each in nodes if isinstance(each, Subject)), None)) is None:
         return None
     trace = traces(snapshot.project, [node.id]).get(node.id) if isinstance(node, FunctionNode) else None
-    own = words_of(trace) if trace else {}
-    steps = {step_text(each): each for each in all_steps(trace.steps if trace else ()) if each in own}
+    steps = {step_text(each): each for each in steps_of(trace)} if trace else {}
     title = " ".join(memory.title.split())
     quoted = [text for text in steps if text in title] or get_close_matches(title, steps, 2, 0.8)
     return Proposal(memory, node, steps[quoted[0]] if len(quoted) == 1 else None)

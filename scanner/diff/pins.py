@@ -1,10 +1,13 @@
 """What can be stored of a behaviour, and held against a later version without the old source."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from math import inf
 from typing import Any
 
+from ...base.data import grouped
 from ..behaviour import Behaviour
+from ..flow.terms import Carried, Round
 from ..model.changes import Pin, Standing
 from ..model.traces import Place
 from ..soroban.graph.functions import body_hash
@@ -36,15 +39,15 @@ def pins(behaviour: Behaviour, kind: str, sites: Sequence[Place]) -> list[Pin]:
             when = prover.holds(action.when.values())
             stored = _stored(when) if _size(when, _MOST_TESTS) <= _MOST_TESTS else None
             fails = action.kind == "requires" and not action.head
-            found[action.id] = Pin(
-                action.kind, words.action(action), action.id, action.subject, "" if fails else action.body, stored
-            )
+            told = action.kind, words.action(action), action.id, action.subject, "" if fails else action.body
+            loops = sorted(_loops_in(action, set()))
+            found[action.id] = Pin(*told, stored, loops, _course(side, loops))
     return list(found.values())
 
 
 def standings(behaviour: Behaviour, pinned: Iterable[Pin], parameters: Sequence[str] | None = None) -> list[Standing]:
     """`parameters` are the names that it had when the pins were made."""
-    side, prover = Side(behaviour, names=parameters), Prover()
+    side, prover = _side(behaviour, None if parameters is None else tuple(parameters)), Prover()
     actions = side.actions.all
     requirements = [each for each in actions if each.kind == "requires" and not each.head]
 
@@ -64,7 +67,42 @@ def standings(behaviour: Behaviour, pinned: Iterable[Pin], parameters: Sequence[
                 alike = [each for each in refusing if each.own and prover.variables(each.own) <= tested]
         return Standing("changed", alike[0].sites, Words(side).action(alike[0])) if alike else Standing("gone")
 
-    return [standing(each) for each in pinned]
+    def with_its_loops(pin: Pin) -> Standing:
+        found = standing(pin)
+        is_diverted = found.state == "holds" and pin.loops and _course(side, pin.loops) != pin.course
+        return Standing("changed", found.sites, pin.text) if is_diverted else found
+
+    return [with_its_loops(each) for each in pinned]
+
+
+@lru_cache(1)  # the invariants of one entry point come one after another
+def _side(behaviour: Behaviour, parameters: tuple[str, ...] | None) -> Side:
+    return Side(behaviour, names=parameters)
+
+
+def _loops_in(action: Action, seen: set[str]) -> Iterator[str]:
+    waiting = [*action.roles.values(), *action.when.values()]
+    while waiting:
+        if (form := waiting.pop()).digest not in seen:
+            seen.add(form.digest)
+            waiting += form.parts
+            if isinstance(form.term, Carried | Round):
+                yield form.digest
+
+
+def _course(side: Side, loops: Sequence[str]) -> str:
+    """A loop's variable is known by its first value alone. What it becomes, and what ends the loop, are actions."""
+    courses = grouped(
+        (each.roles["variable" if "variable" in each.roles else "round"].digest, each)
+        for each in side.actions.all
+        if each.kind == "loop"
+    )
+    waiting, seen, ids = list(loops), set[str](), set[str]()
+    for digest in waiting:
+        for action in courses.pop(digest, ()):
+            ids.add(action.id)
+            waiting += _loops_in(action, seen)
+    return hashed(*sorted(ids)) if loops else ""
 
 
 def _tests_any(prover: Prover, requirement: Action, variables: set[str]) -> bool:

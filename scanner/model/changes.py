@@ -145,6 +145,8 @@ class Pin:
     subject: str  # of what it acts on
     body: str  # of what it does; "" for a requirement, which may fail with any error
     when: list[Any] | None  # the condition on which it happens, or fails; None if too long to keep
+    loops: list[str] = field(default_factory=list[str])  # the rounds and variables of loops that it names
+    course: str = ""  # a digest of how those go on and end
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ...base.data import grouped
 from ...scanner.model import AuthCheck, ContractNode, Evidence, FunctionNode, StorageNode, WritesEdge, only
+from ..queries.authority import CONSTRUCTOR
 from ..queries.links import site
 from ..snapshot import Snapshot
 from .identity import find_function, function_identity
@@ -18,7 +19,7 @@ def writers_of(snapshot: Snapshot, key: StorageNode, code_of: CodeOf) -> list[Wr
         Writer(
             function=function_identity(snapshot, function),
             who=function.auth_summary,
-            signers=_signers(function.authority),
+            signers=[] if function.title == CONSTRUCTOR else _signers(function.authority),  # only the host calls it
             is_open=key.id in function.open_writes,
             code=code_of(function),
         )

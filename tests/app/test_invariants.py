@@ -104,6 +104,22 @@ def test_a_step_outlasts_a_refactoring_and_not_a_loss(bank, step, edit, state):
     assert len(bank.failing()) == (state != "holds")
 
 
+@pytest.mark.parametrize(
+    ("edit", "state"),
+    [
+        (("sum", "total"), "holds"),
+        (("theirs.shares += each", "theirs.shares += each - 1"), "holds"),
+        (("sum += each", "sum += each / 2"), "broken"),
+        (("sum += each;", "sum += each; if each > 5 { break; }"), "broken"),
+    ],
+)
+def test_a_step_rests_on_the_loops_that_work_out_its_values(bank, edit, state):
+    bank.start_from("        sum\n", "        assert!(sum < 100);\n        sum\n")
+    bank.add("grant", "--step", bank.number("< 100", "grant"))
+    bank.change(*edit)
+    assert bank.states == [state]
+
+
 def test_an_entry_point_that_was_there_already_is_no_successor(bank):
     start, end = BANK.index("    pub fn withdraw"), BANK.index("    pub fn grant")
     bank.start_from(LAST, BANK[start:end].replace(*RENAMED) + LAST)

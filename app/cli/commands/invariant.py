@@ -7,6 +7,7 @@ from ....store.invariants import files
 from ....store.locate import find_project
 from ....store.queries.traces.text import find_step
 from ....store.queries.wording import label, short_id
+from ...pipeline.invariants import step_text
 from ...pipeline.rescan import scanned
 from ...pipeline.tracing import trace_of
 from ...services import invariants
@@ -91,7 +92,7 @@ def _told(each: Invariant) -> str:
 
 
 def _offered(each: invariants.Proposal) -> str:
-    step = f", step {each.step.number}: {invariants.step_text(each.step)}" if each.step else f": {each.memory.title}"
+    step = f", step {each.step.number}: {step_text(each.step)}" if each.step else f": {each.memory.title}"
     lacking = " --step N" if isinstance(each.node, FunctionNode) and not each.step else ""
     lines = [f"proposed  {each.memory.id}", f"On {label(each.node)}{step}", f"Why: {' '.join(each.why.split())}"]
     return "\n  ".join([*lines, f"To record it: stellar-memory invariant add {each.memory.id}{lacking}"])
