@@ -60,8 +60,9 @@ sarif: .venv/.developed
 	SARIF_SCHEMA=.venv/schemas/sarif-2.1.0-rtm.5.json $(BIN)/pytest -q tests/app/services/ci/against_schema.py
 
 # Installs a wheel of the last commit, and that commit by git URL, outside the checkout, and runs the demo from each.
+# Also resolves the install from wheels alone, for each platform.
 installs: .venv/.developed
-	$(BIN)/pytest -q tests/installs/outside_checkout.py
+	$(BIN)/pytest -q tests/installs/outside_checkout.py tests/installs/from_wheels.py
 
 # Needs Chromium on PATH, or its path in CHROMIUM.
 browser: .venv/.developed

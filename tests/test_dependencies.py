@@ -44,5 +44,5 @@ def test_what_the_tests_import_is_declared():
 
 def test_every_dependency_is_used():
     unimported = set(map(normalised, PROJECT["dependencies"])) - imported(*PRODUCT)
-    # Grammars are loaded by name, and of mnemonic only the word lists are read.
-    assert {name for name in unimported if not name.startswith("tree-sitter-")} <= {"mnemonic"}
+    # Grammars are loaded by name, of mnemonic only the word lists are read, and cryptography is only bounded.
+    assert {name for name in unimported if not name.startswith("tree-sitter-")} <= {"cryptography", "mnemonic"}

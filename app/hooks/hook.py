@@ -11,6 +11,10 @@ from ...store.project import Project
 from .dialects import DIALECTS, PROJECT_VARIABLES, flattened, sender
 from .tool_call import Fields, ToolCall
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .dialects import Json
+
 
 class Event:
     def __init__(self, host: str, name: str, raw: dict[str, object]) -> None:
@@ -60,6 +64,31 @@ class Hook:
         self.dialect = event.dialect
         self.conversation = Conversation(project, event.conversation, event.subagent)
         self.at_deadline: Answer | None = None  # set before slow work, to be sent if time runs out
+
+    def say(self, text: str, *, first: bool = False) -> None:
+        """Adds a paragraph to the answer so far."""
+        if text:
+            so_far = self.at_deadline or Answer("")
+            paragraphs = [text, so_far.text] if first else [so_far.text, text]
+            self.at_deadline = Answer("\n\n".join(filter(None, paragraphs)), memories=so_far.memories)
+
+    def note(self, kind: str, **facts: object) -> bool:
+        """Logs something about this worktree. A conversation may work in several."""
+        return self.conversation.add(kind, root=str(self.project.root), **facts)
+
+    def notes(self, kind: str) -> "list[Json]":
+        root = str(self.project.root)
+        return [each for each in self.conversation.records(kind) if each.get("root", root) == root]
+
+    def worktrees_of_subagents(self, since: float = 0) -> "list[Hook]":
+        """This step, in each worktree whose contracts a subagent has edited."""
+        edits = [] if self.event.subagent else self.conversation.records("delegated")
+        roots = dict.fromkeys(each["root"] for each in edits if each["at"] > since)
+        projects = (Project(Path(root)) for root in roots if os.path.isdir(root))
+        return [Hook(self.event, project) for project in projects if project.personal == self.project.personal]
+
+    def unseen_work_of_subagents(self) -> "list[Hook]":
+        return self.worktrees_of_subagents((self.conversation.last("looked") or {}).get("at", 0))
 
     def can_say(self, reply: str) -> bool:
         if reply == "prompt" and self.dialect.rewrites:  # it can only rewrite a prompt that it sent

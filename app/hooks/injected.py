@@ -18,6 +18,7 @@ def framed(text: str) -> str:
 
 
 def unframed(text: str) -> str:
+    text = re.sub("(?s)<hook_context>.*?(?:</hook_context>|$)", "", text)  # Gemini CLI's frame, with ours escaped in it
     return re.sub(f"(?s){OPENING}.*?(?:{CLOSING}|$)", "", text).strip()
 
 

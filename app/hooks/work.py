@@ -35,6 +35,8 @@ def note_work(hook: Hook) -> list[str]:
         return []
     if files:
         conversation.add("edited", files=files)
+    if hook.event.subagent and any(map(is_code, files)):
+        hook.note("delegated")
     if tests:
         from ...store.scrub import scrub
 
@@ -49,6 +51,10 @@ def note_work(hook: Hook) -> list[str]:
     if saved or cited:
         digest(hook.project)  # now, rather than before the next tool
     return files
+
+
+def is_code(file: str) -> bool:
+    return file.endswith((".rs", "Cargo.toml"))
 
 
 def _arguments_of(tool: ToolCall, verb: str) -> str:

@@ -1,1 +1,3 @@
 """The MCP server: the store, as tools for coding agents."""
+
+NAME = "stellar-memory"

@@ -21,7 +21,8 @@ from starlette.responses import JSONResponse, Response
 from ...base.atomic import write_atomically
 from ...store.errors import Failure
 from ...store.project import Project
-from .server import NAME, build_server
+from . import NAME
+from .server import build_server
 
 HOST = "127.0.0.1"
 _NONCE = re.compile(r"[A-Za-z0-9_-]{8,128}")

@@ -19,9 +19,8 @@ from ...store.errors import Failure
 from ...store.memory.model import kind_named
 from ...store.project import Project
 from ...store.text import printable
-from . import callers
+from . import NAME, callers
 from .replies import MAX_CHARS, clipped, fitted
-from .stdio import NAME, Wire
 from .tools import code, contracts, lineage, memory, nodes, signals
 
 INSTRUCTIONS = """\
@@ -96,8 +95,8 @@ class HostedServer(Server):
         self._has_replied = False
         self._in_worktrees: dict[Path, Server] = {}
 
-    async def serve(self, wire: Wire) -> None:
-        file = anyio.wrap_file(cast("IO[str]", wire))
+    async def serve(self, wire: IO[str]) -> None:
+        file = anyio.wrap_file(wire)
         async with stdio_server(file, file) as (reading, writing):
             await self._lowlevel_server.run(reading, writing, self._lowlevel_server.create_initialization_options())
 
@@ -124,7 +123,7 @@ def build_server(project: Project, **settings: Any) -> Server:
     return Server(project, **settings)
 
 
-def serve_rest(project: Project, wire: Wire, started: float) -> None:
+def serve_rest(project: Project, wire: IO[str], started: float) -> None:
     anyio.run(HostedServer(project, started).serve, wire)
 
 

@@ -4,6 +4,7 @@ Importing the SDK takes so long that hosts would send their first request withou
 first call. `make docs` writes greeting.json, and a test holds each of these replies against the SDK's own.
 """
 
+import gc
 import io
 import json
 import os
@@ -12,11 +13,12 @@ import time
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
+from ...base.collector import collector_paused
 from ...store.project import Project
+from . import NAME
 
-NAME = "stellar-memory"
 GREETING = Path(__file__).with_name("greeting.json")
 HANDSHAKE_VERSIONS = ("2025-06-18", "2025-11-25")
 STATELESS_VERSION = "2026-07-28"
@@ -105,7 +107,9 @@ def serve(project: Project) -> None:
     while (line := wire.readline()) and (reply := greeter.reply(line)) is not None:
         wire.write(reply)
     if line:
-        from .server import serve_rest
+        with collector_paused():  # importing makes a great many objects and no garbage
+            from .server import serve_rest
 
+            gc.freeze()
         wire.replayed, wire.answered = [*greeter.handshake, line], len(greeter.handshake[:1])
-        serve_rest(project, wire, started)
+        serve_rest(project, cast("IO[str]", wire), started)

@@ -10,11 +10,14 @@ import pytest
 from hosts.clients import Claude, Codex, Copilot, Gemini, OpenCode, Qwen
 from hosts.model import Call
 from hosts.scene import ANCHORED, ON_LEDGERS, RECALLED, RULE, staged
+from soroban_memory.store.lineage.runs import Runs
+from soroban_memory.store.project import Project
 
 PROMPT = "how does the salary rounding work"
 SUMMARY = "Opened the upgrade for a trial, and left two scratch files."
 DENIED = "blocks this call"
 WARNED = "anyone can replace the code"
+LOST, STILL_LOST = "Protection lost since", "still lost"
 ASKED = "has no summary of it"
 GUARDS_OFF = "Guards are off"
 TIMELOCK = "        // TODO: put upgrades behind a timelock"
@@ -86,13 +89,21 @@ def test_a_forbidden_edit_is_stopped(day):
     assert day.registry.read_text().startswith("#![no_std]")
 
 
-def test_an_edit_draws_its_memories_and_its_warning(day):
-    assert news(day.requests(PROMPT), ANCHORED) and news(day.requests(PROMPT), WARNED)
+def test_an_edit_draws_its_memories_its_warning_and_the_protection_that_it_lost(day):
+    requests = day.requests(PROMPT)
+    assert news(requests, ANCHORED) and news(requests, WARNED)
+    assert news(requests, LOST) == news(requests, WARNED)
+    if day.client.name != "opencode":  # which hears of it with its next prompt
+        assert news(requests, STILL_LOST) > news(requests, LOST)
 
 
 def test_the_summary_is_stored_alone(day):
     assert news(day.requests(PROMPT), ASKED)
     assert day.summaries() == [SUMMARY]
+
+
+def test_the_run_has_the_prompt_as_its_task(day):
+    assert [run.task for run in Runs(Project(day.root)).all(2)] == [PROMPT]
 
 
 def test_no_side_request_holds_a_memory(day):
@@ -143,7 +154,8 @@ def test_a_subagent_is_briefed_and_its_hole_reaches_the_parent(tmp_path_factory)
     parent, child = scene.requests(PROMPT), scene.requests(task)
     assert all(text in child[0].text for text in (RULE, RECALLED, ANCHORED))
     assert news(child, WARNED) == 2
-    assert news(parent, WARNED) == 3, "with the subagent's report"
+    assert news(parent, WARNED) == news(parent, LOST) == 3, "with the subagent's report"
+    assert news(parent, STILL_LOST) == 4
 
 
 def test_the_server_follows_the_agent_into_a_worktree(tmp_path_factory):
@@ -163,7 +175,7 @@ def test_opencode_keeps_its_prefix_over_several_turns(tmp_path_factory):
 
     def two_turns(scene):
         client = scene.client
-        scripts = {second: ["Yes."], PROMPT: [client.shell("touch a b c"), SUMMARY]}
+        scripts = {second: ["Yes."], PROMPT: [*open_the_upgrade(scene), client.shell("touch a b c"), SUMMARY]}
         with scene.model(scripts) as environment, socket.create_server(("127.0.0.1", 0)) as free:
             serve = [client.program, "serve", "--hostname", "127.0.0.1", "--port", str(free.getsockname()[1])]
             free.close()
@@ -181,5 +193,6 @@ def test_opencode_keeps_its_prefix_over_several_turns(tmp_path_factory):
     assert ON_LEDGERS in later.text and ON_LEDGERS not in earlier.text
     assert later.messages[: len(earlier.messages)] == earlier.messages
     assert [message["role"] for message in later.messages].count("system") == 1
+    assert STILL_LOST in json.dumps(later.messages[-1])
     assert ASKED not in json.dumps([later.messages[0], later.messages[-1]])
     assert scene.summaries() == [SUMMARY]

@@ -24,18 +24,23 @@ def handle(hook: Hook) -> Answer | None:
         hook.conversation.add("task", text=scrub(prompt[:_LONGEST_QUERY]).text[:_LONGEST_TASK])
     hook.at_deadline = _answer(hook, prompt) if hook.can_say("prompt") else None
     digest(hook.project)  # now, rather than before the first tool
-    if code_marks.are_outdated(hook):
+    is_the_hosts_own = not prompt and hook.event.payload.get("prompt") is not None  # Qwen's, after each tool
+    if not is_the_hosts_own and code_marks.are_outdated(hook):
         _catch_up(hook)
     return hook.at_deadline
 
 
 def _catch_up(hook: Hook) -> None:
     """Rescans, so that the person's edits between two turns, and their warnings, are not put down to the agent."""
+    from .. import behaviour
     from ..new_warnings import refresh
     from .start import write_cards
 
+    if not behaviour.is_mid_turn(hook):
+        behaviour.begin_turn(hook)
     code_marks.record_changes(hook)
-    refresh(hook)
+    if not hook.unseen_work_of_subagents():  # one in the background reports through a prompt
+        refresh(hook)
     write_cards(hook)
 
 

@@ -9,7 +9,7 @@ from ....store.errors import Failure
 from ....store.memory.store import Memories
 from ...services.chart.top import top_of_chart
 from ...services.memories import open_memories
-from .. import code_marks, new_warnings, recording
+from .. import behaviour, code_marks, new_warnings, recording
 from ..briefing import CHART_SIZE, briefing, sections
 from ..hook import Answer, Hook
 
@@ -28,8 +28,11 @@ def begin(hook: Hook) -> Answer:
         recording.note_start(hook)
         summaries.save_staged(project)
         recording.recover(project)
+        behaviour.forget_old_turns(hook)
         remove_old_logs(project)
     hook.at_deadline = briefing(sections(Memories(project), [], ""), _UNSCANNED)
+    if not behaviour.is_mid_turn(hook):
+        behaviour.begin_turn(hook)
     warnings = new_warnings.refresh(hook)
     hook.at_deadline = briefing(sections(open_memories(project), warnings, top_of_chart(project, CHART_SIZE)))
     code_marks.record_changes(hook)

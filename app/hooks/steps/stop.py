@@ -1,6 +1,6 @@
-"""The agent has finished a turn: refresh the graph, and ask once for a summary of work that nothing records."""
+"""The agent has finished a turn: check its work, and ask once for a summary of work that nothing records."""
 
-from .. import new_warnings, recording, summary, violations
+from .. import effects, recording, summary, violations
 from ..hook import Answer, Hook
 
 
@@ -9,13 +9,7 @@ def handle(hook: Hook) -> Answer | None:
         return None
     summary.stage_reply(hook)
     may_go_on = not hook.event.continued and not hook.event.aborted
-    request = summary.request(hook) if may_go_on else ""
-    hook.at_deadline = Answer(request) if request else None
-    request = f"{violations.verify(hook, recording.record(hook), may_tell=may_go_on)}\n\n{request}".strip()
-    hook.at_deadline = Answer(request) if request else None
-    warnings = ""
-    if may_go_on and not hook.can_say("after-tool") and hook.conversation.last("edited"):
-        warnings = new_warnings.introduced(hook)  # this host had no way to say so sooner
-    else:
-        new_warnings.refresh(hook)
-    return Answer(f"{warnings}\n\n{request}".strip()) if warnings or request else None
+    hook.say(summary.request(hook) if may_go_on else "")
+    hook.say(violations.verify(hook, recording.record(hook), may_tell=may_go_on), first=True)
+    effects.repeat_losses(hook, may_tell=may_go_on)
+    return hook.at_deadline

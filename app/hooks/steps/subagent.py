@@ -3,7 +3,7 @@
 from ....store.conversations.log import Conversation
 from ....store.memory.store import Memories
 from ...services.memories import open_memories
-from .. import new_warnings
+from .. import behaviour, new_warnings
 from ..briefing import briefing, sections
 from ..hook import Answer, Hook
 from ..recall import recalled
@@ -17,6 +17,8 @@ def handle(hook: Hook) -> Answer | None:
         return None
     memories = Memories(hook.project)
     hook.at_deadline = briefing(sections(memories, [], ""))
+    if not hook.notes("turn"):  # it has a worktree of its own
+        behaviour.begin_turn(hook)
     opening = hook.at_deadline = briefing(sections(open_memories(hook.project), new_warnings.refresh(hook), ""))
     shown = [
         id
