@@ -13,13 +13,13 @@ MAX_PROBLEMS = 10
 
 
 def resume(cwd: str | None, as_json: bool = False) -> None:
-    from ...store.history.changes import since_last_look
     from ...store.history.git import GitState
     from ...store.queries.briefing_text import briefing_text
+    from ..pipeline.looks import look
 
     project = find_project(cwd)
     about = about_the_graph(project)
-    window = since_last_look(project, mark=True)
+    window = look(project, mark=True)
     for caveat in about["caveats"]:
         tell(caveat)
     if as_json:

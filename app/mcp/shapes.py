@@ -127,5 +127,6 @@ class Changes(Page):
     change_window: Json
     changed: list[Named]
     total_changed: int
+    behaves_differently: NotRequired[list[str]]
     open_tasks: list[Json]
     upgrade_findings: list[Json]

@@ -1,6 +1,5 @@
 """How behaviour differs between two versions of a project, and what can be kept of it for later."""
 
-import hashlib
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -13,12 +12,13 @@ from ...scanner.parallel import in_background
 from ...scanner.workspace.commit import UnknownRef
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.tree import SourceTree
-from ...scanner.workspace.versions import CODE, as_committed, code_files, with_code
+from ...scanner.workspace.versions import CODE, as_committed, with_code
 from ...store import cached
 from ...store.errors import Misuse
 from ...store.project import Project
 from .baseline import graph_at, tree_at
 from .following import followed
+from .kept_sources import kept_sources
 from .local import are_alike, local_for, local_stamp
 from .rescan import building, current
 from .scanning import scanner_cache, sources_key
@@ -62,23 +62,41 @@ def _between(
         raise Misuse(str(error)) from error
 
 
-def keep_sources(project: Project, name: str) -> None:
-    """Keeps the code as it is now in the user's cache, in place of what that name held. It needs no scan."""
-    disk = DiskTree(project.root)
-    cached.save(project, _kept(name), {path: disk.read(path) for path in code_files(disk)})
+def changes_by(project: Project, commit: str, ids: Collection[str]) -> Comparison | None:
+    """What one commit changed in these entry points. None unless it and its parent both have them and parse."""
+
+    def work() -> Comparison | None:
+        from ...scanner.behaviour import Behaviours
+        from ...scanner.diff.versions import compare_with_additions
+
+        disk, borrowed = DiskTree(project.root), Borrowed(scanner_cache(project))
+        trees = [as_committed(disk, tree_at(project, each)) for each in (f"{commit}^", commit)]
+        old, new = (Behaviours(tree, borrowed) for tree in trees)
+        shared = [id for id in ids if id in old and id in new]
+        seen = _compared_locally(project, trees[0], trees[1], shared, None) if shared and local_stamp(project) else None
+        found = seen or (compare_with_additions(old, new, shared, None) if shared else None)
+        is_whole = all(id in old for id in ids if id in new)
+        return found if found and not found.unread and (found.changes or is_whole) else None
+
+    from ...scanner.stack import with_room
+
+    cache, key = scanner_cache(project), f"changes by {commit} {sorted(ids)} {local_stamp(project)}"
+    if (kept := cache.get(key)) is None:
+        try:
+            with building, collector_paused():
+                cache.put(key, kept := [with_room(work)])
+        except (UnknownRef, Misuse):  # the first commit, or the oldest of a shallow clone
+            return None
+    return kept[0]
 
 
-def changes_since_kept(project: Project, name: str) -> Comparison | None:
+def changes_since_kept(project: Project, name: str, *, only: Collection[str] | None = None) -> Comparison | None:
     """From what `keep_sources` kept to the work tree. None if nothing is kept under that name."""
-    files: dict[str, bytes] | None = cached.load(project, _kept(name))
+    files = kept_sources(project, name)
     if files is None:
         return None
     disk = DiskTree(project.root)
-    return _compared(project, with_code(disk, files), disk, None, lambda: (NEW, current(project).routines))
-
-
-def forget_sources(project: Project, name: str) -> None:
-    cached.remove(project, _kept(name))
+    return _compared(project, with_code(disk, files), disk, only, lambda: (NEW, current(project).routines))
 
 
 def fingerprints(project: Project, ids: Sequence[str]) -> dict[str, str]:
@@ -167,7 +185,3 @@ def _compared_locally(
         return compare_with_additions(before, after, only, reach)
 
     return with_room(compare)
-
-
-def _kept(name: str) -> str:
-    return f"sources-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:16]}"

@@ -107,7 +107,7 @@ def build_and_write(
         if not _index_is_as_written(project) and index.read(project) is None:
             messages.append(f"{INDEX} was damaged or held a merge conflict, and is written anew. No note is lost.")
         _add_shared(build, writing=True)
-        log.record(project, graph)
+        _record(build)
         untracked = untracked_files(tree)
         # Only the notes show these, so a change to them must not make readers build the graph again.
         for_vault = _stamps(project, *_SHARED_MEMORIES)
@@ -154,9 +154,16 @@ def _join_for_reader(build: _Build, key: str, scanned: PackedGraph, scans: Scans
     _add_shared(build, writing=False)
     if project.git_common_dir or layout.exists(project):  # or the history would have to make a vault
         with suppress(Failure, OSError):  # a read-only project can still be read
-            log.record(project, build.graph)
+            _record(build)
     _add_local(build, scans)
     return _cache(build, key, scanned)
+
+
+def _record(build: _Build) -> None:
+    if first_scan := log.record(build.project, build.graph):
+        from .kept_sources import keep_look
+
+        keep_look(build.project, first_scan)
 
 
 def _read_chain(build: _Build, networks: list[str] | None) -> list[str]:

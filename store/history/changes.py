@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from ..errors import Failure
 from ..project import Project
@@ -14,6 +14,15 @@ SITTING_SECONDS = 30 * 60
 _KINDS = ("contract", "function", "storage", "deployment", "error", "type", "event", "asset", "task", "decision")
 
 
+class Behaved(TypedDict):
+    """One cause of changes in behaviour."""
+
+    summary: str
+    lost: bool
+    functions: list[str]
+    place: str
+
+
 class Window(NamedTuple):
     changes: list[Change]
     since: str | None  # the last look, or the first scan
@@ -21,6 +30,8 @@ class Window(NamedTuple):
     scans: int
     first_scan: bool  # there is nothing yet to compare with
     repeated: bool = False  # nothing is new, and these are the changes shown at the last look
+    looked: str | None = None  # the scan that the last look saw
+    behaviour: list[Behaved] | None = None  # None if it is not known
 
 
 def since_last_look(project: Project, *, mark: bool = False) -> Window:
@@ -33,7 +44,9 @@ def since_last_look(project: Project, *, mark: bool = False) -> Window:
     if look.get("saw") != latest.at:
         looked = Ledger.load(project, "looked")
         changes = ledger.compare(looked.marks, latest.marks, latest.renamed) if looked.at else []
-        window = window._replace(changes=sorted(changes, key=_rank), since=look.get("at") or looked.at)
+        window = window._replace(
+            changes=sorted(changes, key=_rank), since=look.get("at") or looked.at, looked=looked.at
+        )
     elif look.get("changes") and time.time() - look.get("clock", 0) < SITTING_SECONDS:
         changes = [Change(*each) for each in look["changes"]]
         return window._replace(changes=changes, since=look.get("since"), repeated=True)

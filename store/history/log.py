@@ -25,8 +25,8 @@ def scans(project: Project) -> list[Json]:
     return ledger.read(project, "scans").get("scans", [])
 
 
-def record(project: Project, graph: Graph) -> None:
-    """Note what differs from the last graph recorded. If nothing does, nothing is written."""
+def record(project: Project, graph: Graph) -> str | None:
+    """Note what differs from the last graph recorded, if anything does. Gives the time if this is the first scan."""
     at = now()
     with locked(project):
         old = Ledger.load(project)
@@ -34,7 +34,7 @@ def record(project: Project, graph: Graph) -> None:
         renamed = _follow_renames(old, graph)
         changes = ledger.compare(old.marks, marks, renamed)
         if old.at and not changes:
-            return
+            return None
         changed = {change.id: change for change in changes}
         for node_id, mark in marks.items():
             change = changed.get(node_id)
@@ -48,6 +48,7 @@ def record(project: Project, graph: Graph) -> None:
         ledger.write(project, {"scans": [*scans(project), entry][-KEPT:]}, "scans")
         # The first scan stands in for a look, so that the first `resume` has something to compare with.
         Ledger(at, marks, renamed).save(project, *(("marks",) if old.at else ("looked", "marks")))
+    return None if old.at else at
 
 
 def _mark(node: Node, at: str, known: Mark | None) -> Mark:

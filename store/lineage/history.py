@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...scanner.model import FeatureNode, FunctionNode, Json, Run, without_none
+from ...scanner.model.changes import Comparison
 from ..memory import anchors, present
 from ..memory.code import HELPER
 from ..memory.model import Memory
@@ -15,6 +16,8 @@ from .nodes import describe, entry_points_of, features_of
 from .runs import Runs
 from .subject import Subject
 
+MOST_CAUSES = 4  # of one commit
+
 
 @dataclass
 class Commit:
@@ -23,6 +26,7 @@ class Commit:
     author: str
     subject: str
     through: list[str] = field(default_factory=list[str])  # files of helpers, if it changed none of the code itself
+    behaviour: Comparison | None = None  # None where that could not be told
 
 
 @dataclass
@@ -34,8 +38,11 @@ class History:
     notes: list[str]  # why it may be incomplete
 
     def sections(self) -> list[Section]:
+        changing = [commit for commit in self.commits if commit.behaviour and commit.behaviour.changes]
+        others = [commit for commit in self.commits if commit not in changing]
         found = {
-            "Commits": [Fact(_commit_text(commit)) for commit in self.commits],
+            "Changed its behaviour": [fact for commit in changing for fact in _with_changes(commit)],
+            "Other commits" if changing else "Commits": [Fact(_commit_text(commit)) for commit in others],
             "Runs": [run_fact(run) for run in self.runs],
             "Lessons": [lesson_fact(lesson) for lesson in self.lessons],
             "Not known": [Fact(note) for note in self.notes],
@@ -47,7 +54,7 @@ class History:
         return "\n".join([f"History of {self.subject.id}", "", *lines])
 
     def to_json(self) -> Json:
-        commits = [without_none({**vars(each), "through": each.through or None}) for each in self.commits]
+        commits = [_commit_json(each) for each in self.commits]
         lists = {"commits": commits, "runs": [run.to_json() for run in self.runs], "lessons": self.lessons}
         return {"id": self.subject.id, **lists, "notes": self.notes}
 
@@ -104,6 +111,27 @@ def run_fact(run: Run) -> Fact:
     return Fact(f'{run.id} "{one_line(run.title)}" {describe(run)}{changed}', f"run:{run.id}")
 
 
+def _commit_json(commit: Commit) -> Json:
+    changes = commit.behaviour and [each.to_json() for each in commit.behaviour.changes]
+    return without_none({**vars(commit), "through": commit.through or None}) | {"behaviour": changes}
+
+
+def _with_changes(commit: Commit) -> list[Fact]:
+    """Lines are left out: they are those of that commit."""
+    causes = commit.behaviour.causes if commit.behaviour else []
+    has_several = len({id for cause in causes for id in cause.functions}) > 1
+    told = [
+        "  " + "LOST  " * cause.lost + one_line(cause.summary if has_several else cause.changes[0].summary, 240)
+        for cause in causes[:MOST_CAUSES]
+    ]
+    if causes[MOST_CAUSES:]:
+        told.append(
+            f"  and {len(causes) - MOST_CAUSES} more: stellar-memory impact {commit.hash[:8]}~..{commit.hash[:8]}"
+        )
+    return [Fact(text) for text in (_commit_text(commit), *told)]
+
+
 def _commit_text(commit: Commit) -> str:
     through = f", through a helper in {some(commit.through, 2)}" if commit.through else ""
-    return f"{commit.hash[:8]} {commit.date[:10]} {one_line(commit.subject, 120)} ({commit.author}{through})"
+    same = "; behaves the same" if commit.behaviour and not commit.behaviour.changes else ""
+    return f"{commit.hash[:8]} {commit.date[:10]} {one_line(commit.subject, 120)} ({commit.author}{through}{same})"

@@ -61,7 +61,8 @@ def subject_of(view: CodeView, name: str) -> Subject:
     if path == "." or path in view.files or any(file.startswith(f"{path}/") for file in view.files):
         return Subject(path, paths=[path])
     found = view.meanings(name)
-    found = [each for each in found if each.startswith("contract:")] or found
+    for kind in ("contract:", "function:"):  # an event or a helper often has the name of its entry point
+        found = [each for each in found if each.startswith(kind)] or found
     if len(found) > 1:
         raise NotFound(f"{len(found)} things are called {name}. Did you mean {some(found, 5)}?", suggestions=found[:5])
     if found and found[0].startswith(HELPER):

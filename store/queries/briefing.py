@@ -38,6 +38,7 @@ def briefing_json(snapshot: Snapshot, window: Window) -> Json:
             "deployments": [deployment(node) for node in snapshot.of_kind(DeploymentNode)],
             "changedSinceLastScan": [snapshot.node_json(node) | {"reason": reason} for node, reason in present[:25]],
             "removedSinceLastScan": [change.id for change in changes if change.reason == "removed"],
+            "behaviour": window.behaviour,
             "totalChanged": len(changes),
             "openTasks": [snapshot.node_json(task) for task in tasks[:20]],
             "totalTasks": len(tasks),

@@ -38,13 +38,28 @@ def briefing_text(about: About, git: GitState, window: Window) -> str:
         last, branch = git.commits[0], git.branch or "a detached HEAD"
         head.append(f"Last commit, {age(last.date)}, on {branch}: {shortened(last.subject, 200)}")
     commits = [f"{commit.hash[:7]} {commit.date[:10]} {shortened(commit.subject, 90)}" for commit in git.commits[:5]]
-    blocks = [head, *about["contents"], _changes(window), block("Recent commits", commits, 5, ""), *about["to_do"]]
+    blocks = [
+        head,
+        *about["contents"],
+        _behaviour(window),
+        _changes(window),
+        block("Recent commits", commits, 5, ""),
+        *about["to_do"],
+    ]
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
 
 def block(title: str, items: list[str], most: int, command: str) -> list[str]:
     more = [f"and {len(items) - most} more: stellar-memory {command}"] if len(items) > most else []
     return [title, *(f"  {line}" for item in items[:most] + more for line in item.split("\n"))] if items else []
+
+
+def _behaviour(window: Window) -> list[str]:
+    items = [
+        f"{'LOST  ' if each['lost'] else ''}{shortened(each['summary'], 300)}  [{each['place']}]"
+        for each in window.behaviour or ()
+    ]
+    return block("Behaves differently since you last looked", items, 8, "resume --json")
 
 
 def _changes(window: Window) -> list[str]:

@@ -7,7 +7,7 @@ from mcp.server.mcpserver import MCPServer
 from pydantic import Field
 
 from ....scanner.model import Category, ContractNode, Json, TaskNode, without_none
-from ....store.history.changes import since_last_look
+from ....store.history.changes import Behaved
 from ....store.project import Project
 from ....store.queries.briefing_text import ranked_changes
 from ....store.queries.findings import ranked, standing
@@ -15,6 +15,7 @@ from ....store.queries.lookup import find_contracts
 from ....store.queries.story import findings_on
 from ....store.queries.wording import NO_CONTRACT, one_line
 from ....store.snapshot import Snapshot
+from ...pipeline.looks import look
 from ...pipeline.rescan import scanned
 from ...services.upgrades import upgrade_risks
 from .. import shapes
@@ -46,7 +47,7 @@ def register(server: MCPServer, project: Project) -> None:
     def recent_changes(limit: Annotated[int, Field(ge=1, le=500)] = 50, cursor: Cursor = None) -> shapes.Changes:
         """What changed since the user last looked, open tasks, and what an upgrade would break."""
         snapshot = scanned(project)
-        window = since_last_look(project)
+        window = look(project)
         changes = [change.to_json() for change in ranked_changes(window)]
         span = without_none({"from": window.since, "to": window.until, "scans_recorded": window.scans})
         tasks = snapshot.of_kind(TaskNode)
@@ -54,6 +55,7 @@ def register(server: MCPServer, project: Project) -> None:
         rest: Json = {
             **without_none({"project": snapshot.name, "purpose": snapshot.purpose}),
             "change_window": {"note": "Only one scan so far: nothing to compare with."} if window.first_scan else span,
+            **_behaviour([] if cursor else window.behaviour or []),
             "total_changed": len(changes),
             "open_tasks": [] if cursor else shown,
             "total_open_tasks": len(tasks),
@@ -61,6 +63,14 @@ def register(server: MCPServer, project: Project) -> None:
             **note(snapshot, 'search_memory("*", kind="task") lists every task.' if tasks[MOST_TASKS:] else None),
         }
         return cast("shapes.Changes", paged("changed", changes, cursor, limit=limit, **rest))
+
+
+def _behaviour(causes: list[Behaved]) -> Json:
+    shown = [
+        ("Lost: " if each["lost"] else "") + f"{one_line(each['summary'], 300)} [{each['place']}]" for each in causes
+    ]
+    more = [f"and {len(shown) - MOST_RISKS} more"] if shown[MOST_RISKS:] else []
+    return {"behaves_differently": shown[:MOST_RISKS] + more} if shown else {}
 
 
 def _risks(snapshot: Snapshot) -> Json:

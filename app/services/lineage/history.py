@@ -5,11 +5,12 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from difflib import SequenceMatcher
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ....base import git
+from ....base.data import grouped
 from ....base.text import decode, read_text
 from ....scanner.model import ErrorNode, FunctionNode, TaskNode, TypeNode, only
 from ....store.errors import NotFound
@@ -21,17 +22,21 @@ from ....store.memory.code import CodeView
 from ....store.project import Project
 from ....store.queries.wording import some
 from ....store.scrub import scrub
+from ...pipeline.stamps import Progress
 from ..memories import open_memories
+from .past_behaviour import add_behaviour
 
 Lines = dict[str, list[tuple[int, int]]]  # by file: first and last lines, as the work tree has them
 
 _FORMAT = "--format=%x01%H%x00%ct%x00%cI%x00%an%x00%s"
 _LOG = ("--literal-pathspecs", "log", "--no-show-signature", "--no-ext-diff", "--no-textconv", "-s", _FORMAT)
 _ROW = r"(?m)^\x01(\w+)\0(\d+)\0([^\0]*)\0([^\0]*)\0(.*)"
+_CONSTANT = re.compile(r"^(?:    )?(?:pub(?:\(\w+\))? )?const (\w+) *:[^=]{1,200}=([^;]*);", re.M)
+_CAPITALS = re.compile(r"\b[A-Z][A-Z\d_]+\b")
 _MAX_PATHS = 400  # on one command line
 
 
-def history(project: Project, name: str, limit: int = 20) -> History:
+def history(project: Project, name: str, limit: int = 20, progress: Progress | None = None) -> History:
     memories = open_memories(project)
     with memories.reading():
         view = memories.view
@@ -39,6 +44,7 @@ def history(project: Project, name: str, limit: int = 20) -> History:
         commits, notes = commits_behind(project, view, subject, limit)
         runs = runs_behind(view.snapshot, Runs(project), subject)
         lessons = lessons_behind(memories, subject, runs[:limit])
+    notes += add_behaviour(project, subject, commits, progress)
     if not (commits or runs or lessons or subject.node or subject.routines or (project.root / subject.id).exists()):
         raise NotFound(f"Nothing is or was called {name}. `stellar-memory explain WORDS` searches.")
     if len(runs) > limit:
@@ -130,10 +136,37 @@ def _lines(view: CodeView, subject: Subject) -> tuple[Lines, Lines]:
             own.setdefault(routine.path, []).append(span)
         elif entries.intersection(routine.reached_by) and span not in own.get(routine.path, ()):
             helpers.setdefault(routine.path, []).append(span)
+    for path, span in _constants(view, [own, helpers]):
+        helpers.setdefault(path, []).append(span)
     if (node := subject.node) and node.path and node.line and isinstance(node, TypeNode | ErrorNode | TaskNode):
         below = read_text(inside(view.root, node.path)).split("\n")[node.line - 1 :]
         own[node.path] = [(node.line, node.line + (0 if isinstance(node, TaskNode) else _item_end(below)))]
     return own, helpers
+
+
+def _constants(view: CodeView, code: list[Lines]) -> list[tuple[str, tuple[int, int]]]:
+    """Where the constants are declared that this code names, and those that they name. A namesake may come along."""
+
+    @cache
+    def text_of(path: str) -> str:
+        return read_text(inside(view.root, path))
+
+    spans = [(path, span) for lines in code for path, each in lines.items() for span in each]
+    folders = tuple({path.partition("src/")[0] + "src/" for path, _ in spans})
+    declared = grouped(
+        (found[1], (path, found))
+        for path in view.files
+        if path.startswith(folders) and path.endswith(".rs")
+        for found in _CONSTANT.finditer(text_of(path))
+    )
+    texts = ["\n".join(text_of(path).split("\n")[first - 1 : last]) for path, (first, last) in spans]
+    found: list[tuple[str, tuple[int, int]]] = []
+    for text in texts:
+        for path, each in (one for name in _CAPITALS.findall(text) for one in declared.pop(name, ())):
+            first = text_of(path).count("\n", 0, each.start()) + 1
+            found.append((path, (first, first + each[0].count("\n"))))
+            texts.append(each[2])
+    return found
 
 
 def _item_end(lines: list[str]) -> int:
