@@ -82,6 +82,7 @@ def _anchored(project: Project) -> set[str]:
 
 
 def _quoted(memories: "Memories", ids: set[str]) -> str:
+    from ..memory.neighbours import of_many
     from ..memory.present import LONGEST_RECALL, quoted_within
 
     if not ids:
@@ -89,7 +90,9 @@ def _quoted(memories: "Memories", ids: set[str]) -> str:
     at = time.time() - _CLOCK_TICK
     with memories.reading():
         found = memories.with_ids(ids)
-        cards = [[m.id, m.path, file_stamp(m.path), at, quoted_within(memories, m, LONGEST_RECALL)] for m in found]
+        near = of_many(memories, found)
+        texts = [quoted_within(memories, each, LONGEST_RECALL, near[each.id]) for each in found]
+        cards = [[m.id, m.path, file_stamp(m.path), at, text] for m, text in zip(found, texts, strict=True)]
         sources = [_SOURCES, [file for file in memories.view.files if file.endswith(".rs")]]
     return "\n".join(map(json.dumps, [sources, *cards]))
 

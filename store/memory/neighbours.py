@@ -3,20 +3,23 @@
 Worked out when asked, so they follow edits by hand, merges and pools.
 """
 
+import zlib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
+from .. import cached
 from .claims import claim
 from .database import Database
 from .model import Memory, MemoryFields, digest
 from .similarity import Relation, fingerprint, own_words, relation
 from .store import Memories
-from .tables import near_keys, tombstone_keys
+from .tables import FILE_NAME, near_keys, tombstone_keys
 
 _MOST_HOLDERS = 100  # a word that more memories have tells nothing, and reading them all would make a list quadratic
 _CANDIDATES = 8
 _MOST_RIVALS = 5
+_MANY, _SAVED_AFTER = 50, 300
 
 
 class Neighbours(NamedTuple):
@@ -33,6 +36,35 @@ def of(memories: Memories, memory: Memory) -> Neighbours:
         if side := _standing(memory, other):
             getattr(found, side).append(other)
     return found._replace(rivals=found.rivals[:_MOST_RIVALS])
+
+
+def of_many(memories: Memories, wanted: Sequence[Memory]) -> dict[str, Neighbours]:
+    """By id. Most have none, and that is kept in the cache until a memory with one of their keys changes."""
+    if len(wanted) < _MANY:
+        return {each.id: of(memories, each) for each in wanted}
+    name = f"alone-{FILE_NAME}"
+    with memories.reading():
+        rows = memories.ask(lambda database: database.rows("SELECT id, CAST(memory AS BLOB) FROM memories"))
+        marks = {id: zlib.crc32(stored) for id, stored in rows}
+        earlier, alone = cached.load(memories.project, name) or (dict[str, int](), set[str]())
+        changed = [id for id, mark in marks.items() if earlier.get(id) != mark]
+        alone = alone - _sharing_a_key(memories, changed) if len(changed) < len(alone) else set[str]()
+        found = {each.id: Neighbours([], []) for each in wanted if each.id in alone}
+        due = [each for each in wanted if each.id not in alone]
+        for start in range(0, len(due), _SAVED_AFTER):  # a hook may run out of time
+            found |= {each.id: of(memories, each) for each in due[start : start + _SAVED_AFTER]}
+            cached.save(memories.project, name, (marks, {id for id, near in found.items() if not any(near)}))
+    return found
+
+
+def _sharing_a_key(memories: Memories, ids: list[str]) -> set[str]:
+    """They, and all that could have one of them among their `candidates`."""
+    changed = memories.with_ids(ids)
+    keys: set[int | str] = {key for each in changed for keys in near_keys(each) for key in keys}
+    keys.update(map(fingerprint, changed), (f">{id}" for id in ids))
+    lists = memories.ask(lambda database: [_holders(database, key) for key in keys])
+    rare = (each for each in lists if len(each) < _MOST_HOLDERS)
+    return {*ids, *(each.supersedes for each in changed)}.union(*rare)
 
 
 def arranged(found: Sequence[Memory], query: str = "") -> list[Memory]:

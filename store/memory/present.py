@@ -43,10 +43,10 @@ def wrong_values(memories: Memories, memory: Memory) -> list[str]:
     return []
 
 
-def _standing(memories: Memories, memory: Memory) -> Json:
+def _standing(memories: Memories, memory: Memory, near: neighbours.Neighbours | None = None) -> Json:
     """How it stands with the code and with other memories, less what is empty."""
     with memories.reading():
-        found, near = anchors.states(memories, memory), neighbours.of(memories, memory)
+        found, near = anchors.states(memories, memory), near or neighbours.of(memories, memory)
         warnings = [anchors.warning(found), *wrong_values(memories, memory), CONFLICT if memory.conflict else None]
     warnings += [_dispute(memory, rival) for rival in near.rivals]
     if memory.waiting:
@@ -148,9 +148,9 @@ def quoted(memories: Memories, memory: Memory) -> str:
     return _quoted(memory, _standing(memories, memory), memory.what, memory.learned)
 
 
-def quoted_within(memories: Memories, memory: Memory, limit: int) -> str:
+def quoted_within(memories: Memories, memory: Memory, limit: int, near: neighbours.Neighbours | None = None) -> str:
     """The words are cut before they are quoted, so that the origin and any warning always show."""
-    standing = _standing(memories, memory)
+    standing = _standing(memories, memory, near)
     whole = _quoted(memory, standing, memory.what, memory.learned)
     if len(whole) <= limit:
         return whole

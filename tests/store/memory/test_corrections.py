@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from soroban_memory.store.memory import present, recall, saving
+from soroban_memory.store.memory import neighbours, present, recall, saving
 from soroban_memory.store.memory.model import Actor, MemoryFields
 from soroban_memory.store.memory.permissions import agent
 from soroban_memory.store.memory.similarity import Relation, relation, says_nothing_new
@@ -180,6 +180,19 @@ def test_a_cut_quote_keeps_its_warning(project):
     memories, tail = Memories(project), " Trades are split into dust." * 60
     old, new = (saving.save(memories, MemoryFields("Fees", text + tail), PERSON).id for text in (DOWN, UP))
     assert f"the newer {new}" in present.quoted_within(memories, memories.get(old), 400)
+
+
+def test_those_known_to_be_alone_are_looked_at_again_only_when_one_like_them_changes(project, monkeypatch):
+    memories, looked_at, of = Memories(project), [], neighbours.of
+    texts = DOWN, "Deploy from a clean checkout", "Snapshots live beside their tests"
+    wanted = [memories.get(saving.save(memories, note(text), PERSON).id) for text in texts]
+    monkeypatch.setattr(neighbours, "_MANY", 1)
+    assert not any(map(any, neighbours.of_many(memories, wanted).values()))
+
+    rival = saving.save(memories, note(UP), PERSON).id
+    monkeypatch.setattr(neighbours, "of", lambda store, memory: looked_at.append(memory.id) or of(store, memory))
+    assert [each.id for each in neighbours.of_many(memories, wanted)[wanted[0].id].rivals] == [rival]
+    assert looked_at == [wanted[0].id]
 
 
 CONSTANTS = """// const FEE_BPS: u32 = 30;
