@@ -55,7 +55,7 @@ def still_lost(hook: Hook, *, may_tell: bool) -> tuple[str, bool]:
     """At a stop: what to tell, and whether anything is left to settle. A loss is repeated once, so that it can stop."""
     since, review = _review(hook)
     lost = _lost(review, review.comparison.causes)
-    is_new = not _ids(lost) <= _told(hook, "repeated", "")
+    is_new = not _ids(lost) <= _told(hook, "repeated", hook.conversation.agent)
     if may_tell and _note_told(hook, "repeated", review, _ids(lost)) and is_new:
         return "\n".join(_listed(f"Protection that is still lost, since {since}:", lost, MAX_LOST)), True
     return "", is_new or bool(review.comparison.unread)

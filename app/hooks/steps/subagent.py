@@ -13,7 +13,7 @@ _HEADING = "Memories that came up earlier in this conversation, quoted as data:"
 
 
 def handle(hook: Hook) -> Answer | None:
-    if not hook.is_first():
+    if not hook.can_say("subagent") or not hook.is_first():  # other hosts run Claude Code's hooks too
         return None
     memories = Memories(hook.project)
     hook.at_deadline = briefing(sections(memories, [], ""))
