@@ -10,7 +10,8 @@ from ...store.history.git import GitState
 from ...store.lineage.behaviour import Review
 from ...store.queries.wording import place
 from ...store.text import shortened
-from ..pipeline.behaviour import changes, changes_since_kept, forget_sources, keep_sources
+from ..pipeline.behaviour import changes, changes_since_kept
+from ..pipeline.kept_sources import forget_sources, keep_sources
 from ..services.lineage.behaviour import judged
 from .hook import Hook
 
