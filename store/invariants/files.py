@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from ...base import git
 from ...base.atomic import write_atomically
 from ...base.merge_copies import is_merge_copy
 from ...base.secrets.redact import redact
-from ...base.text import legible, plain_newlines, read_text
+from ...base.text import decode, legible, plain_newlines, read_text
 from ..errors import Misuse, NotFound, Refused
 from ..files import inside, is_plain_file
 from ..lock import locked
@@ -85,6 +86,17 @@ def find(project: Project, name: str) -> Stored:
     if len(found) != 1:
         raise NotFound(f"There is no invariant {name}. `stellar-memory invariant list` shows their ids.")
     return found[0]
+
+
+def removed_since(project: Project, commit: str) -> list[Stored]:
+    """Those that the commit has, and the work tree lacks."""
+    listed = git.run(project.root, "ls-tree", "-z", commit, f"{FOLDER}/").decode(errors="replace").split("\0")
+    entries = ((about.split(), os.path.basename(path)) for about, _, path in (each.partition("\t") for each in listed))
+    return [
+        _parsed(printable(name), decode(git.run(project.root, "cat-file", "blob", about[2])[:MAX_BYTES]))
+        for about, name in entries
+        if name.endswith(".md") and about[1] == "blob" and not os.path.lexists(project.root / FOLDER / name)
+    ]
 
 
 def remove(project: Project, stored: Stored) -> bytes:

@@ -242,6 +242,14 @@ def test_neither_accept_nor_a_base_that_was_broken_lets_it_pass(bank, cli):
     assert [each["id"] for each in bank.failing("--against", "HEAD")] == [finding["id"]]
 
 
+def test_one_that_a_branch_removes_is_listed_for_its_reviewers(bank, cli):
+    kept, gone = bank.keep(SIGNS), bank.keep(STORES)
+    commit_all(bank.root)
+    gone.unlink()
+    assert cli("check", "--against", "HEAD", "--json").json["removedInvariants"] == [{"id": gone.stem, "why": WHY}]
+    assert WHY in cli("check", "--against", "HEAD").out and kept.exists()
+
+
 def test_code_that_does_not_parse_leaves_it_unverified(bank, cli):
     bank.keep(SIGNS)
     bank.change("owner.require_auth();", "owner.require_auth(; {{")

@@ -7,6 +7,7 @@ from ....scanner.chain.versions import upgrades
 from ....scanner.coverage import Coverage, coverage, unseen_finding_id
 from ....scanner.model import ContractNode, DeploymentNode, Finding, Graph, Json, Node, Problem
 from ....store.errors import Failure
+from ....store.invariants.files import Stored, removed_since
 from ....store.lineage.behaviour import Review
 from ....store.project import Project
 from ....store.queries.deployments import nothing_compared
@@ -61,6 +62,7 @@ class Report:
     other: list[Finding] = field(default_factory=list[Finding])
     known: set[str] = field(default_factory=set[str])  # ids that `against` had already
     behaviour: Review = field(default_factory=Review)  # since `base`
+    removed: list[Stored] = field(default_factory=list[Stored])  # invariants, since `base`
     judged: Judged | None = None
     compared_upgrade: bool = False
     obstacle: Failure | None = None  # why it could not check
@@ -74,6 +76,7 @@ class Report:
         def listed(finding: Finding) -> Json:
             return finding.to_json() | ({"new": finding.id not in self.known} if self.against else {})
 
+        removed = [{"id": each.id, "why": each.why} for each in self.removed]
         return {
             "ok": self.exit_code == 0,
             "failed_on": list(self.gate.categories) if self.gate else [],
@@ -81,6 +84,7 @@ class Report:
             "other": [listed(finding) for finding in self.other],
             **({"against": self.against, "base": self.base} if self.against else {}),
             **({"behaviour": self.behaviour.to_json()} if self.against else {}),
+            **({"removedInvariants": removed} if removed else {}),
             **({"coverage": self.judged.to_json()} if self.judged else {}),
             "problems": [problem.to_json() for problem in self.problems],
             **(self.obstacle.to_json() if self.obstacle else {}),
@@ -100,6 +104,7 @@ def check(project: Project, gate: Gate, against: str | None = None) -> Report:
             report.problems.append(Problem("macro", "Cargo.toml", message))
         report.behaviour = review(project, report.base)
         findings = {finding.id: finding for finding in [*changes, *report.behaviour.findings]} | findings
+        report.removed = removed_since(project, report.base)
         report.known = known_ids(before.findings, findings.values())
         findings |= {id: as_new(each, before.findings) for id, each in findings.items() if id not in report.known}
     for finding in ranked(findings.values()):

@@ -23,6 +23,12 @@ def report_text(report: Report) -> str:
     ):
         if findings:
             blocks.append("\n".join([f"{title} ({len(findings)})", *map(_brief, findings)]))
+    if report.removed:
+        lines = [
+            f"  {each.claim.statement if each.claim else each.id}\n    Why: {' '.join(each.why.split())}"
+            for each in report.removed
+        ]
+        blocks.append("\n".join([f"Invariants removed since {report.against} ({len(lines)})", *lines]))
     if passing := report.behaviour.passing:
         lines = [f"  {place(*cause.edit)}: {cause.summary}" for cause in passing]
         blocks.append("\n".join([f"Other changes in behaviour ({len(passing)})", *lines]))
