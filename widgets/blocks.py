@@ -128,19 +128,11 @@ class Source:
 
     def lines(self, width: int) -> list[Strip]:
         digits = len(str(self.first + len(self.code)))
-        room = max(width - digits - 3, 8)
         lines = list[Strip]()
         for number, spans in enumerate(self._highlighted(), self.first):
-            marked, strip = number in self.marked, strip_of(spans)
+            marked = number in self.marked
             gutter = strip_of([(f"{'>' if marked else ' '}{number:>{digits}}", KEY if marked else MUTED)])
-            indent = min(len(strip.text) - len(strip.text.lstrip()), room // 3)
-            lead, left = gutter + strip_of([("│ ", MUTED)]), room
-            while strip.cell_length > left:
-                cut = _break_column(strip, left)
-                lines.append(lead + strip.crop(0, cut))
-                lead = strip_of([(f"{'':{digits + 1}}│ {'':{indent}}↪ ", MUTED)])
-                strip, left = strip.crop(cut), room - indent - 2
-            lines.append(lead + strip)
+            lines += code_lines(gutter, strip_of(spans), width)
         return lines
 
     def _highlighted(self) -> list[list[Span]]:
@@ -157,6 +149,19 @@ class Source:
             lines[-1].append((first, style))
             lines += [[(part, style)] for part in others]
         return lines[: len(code)]
+
+
+def code_lines(gutter: Strip, strip: Strip, width: int) -> list[Strip]:
+    """One line of code beside its gutter, wrapped under its own indent."""
+    room = max(width - gutter.cell_length - 2, 8)
+    indent = min(len(strip.text) - len(strip.text.lstrip()), room // 3)
+    lead, left, lines = gutter + strip_of([("│ ", MUTED)]), room, list[Strip]()
+    while strip.cell_length > left:
+        cut = _break_column(strip, left)
+        lines.append(lead + strip.crop(0, cut))
+        lead = strip_of([(f"{'':{gutter.cell_length}}│ {'':{indent}}↪ ", MUTED)])
+        strip, left = strip.crop(cut), room - indent - 2
+    return [*lines, lead + strip]
 
 
 def _break_column(strip: Strip, room: int) -> int:

@@ -28,14 +28,14 @@ def broken_since(snapshot: Snapshot, ref: str, name: str | None = None) -> tuple
     return before, mark_accepted(snapshot.project, findings)
 
 
-def upgrade_risks(snapshot: Snapshot) -> tuple[str | None, list[Finding]]:
-    """The baseline and the open warnings against it: the commit that is deployed where that is known, else HEAD."""
+def upgrade_risks(snapshot: Snapshot, ref: str = "HEAD", name: str = "HEAD") -> tuple[str | None, list[Finding]]:
+    """The baseline and the open warnings against it. What is deployed, where that is known, comes before HEAD."""
     findings = upgrade_findings(snapshot.graph)
     deployed = sorted({node.baseline for node in snapshot.of_kind(DeploymentNode) if node.baseline})
-    if deployed:
+    if deployed and ref == "HEAD":
         return ", ".join(deployed), open_warnings(findings)
     try:
-        _, since_head = broken_since(snapshot, "HEAD")
+        _, since = broken_since(snapshot, ref, name)
     except Misuse:  # no git, no commit yet, or a commit that does not parse
         return None, open_warnings(findings)
-    return "HEAD", open_warnings({finding.id: finding for finding in since_head + findings}.values())
+    return name, open_warnings({finding.id: finding for finding in since + findings}.values())

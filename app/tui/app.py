@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF012  (Textual reads BINDINGS from the class)
 
+import asyncio
 import gc
 import os
 from collections.abc import Awaitable
@@ -19,15 +20,16 @@ from ...widgets.blocks import Paragraph
 from ...widgets.dialogs import Notice, key_name
 from ...widgets.text import WARN
 from ..pipeline.rescan import last
+from ..services.lineage.bases import HEAD, Base
 from ..services.live.updates import ChainRead, Update
-from ..services.live.watcher import Watcher
+from ..services.live.watcher import Child, Watcher
 from .actions.export import ExportActions
 from .actions.findings import FindingActions
 from .actions.general import GeneralActions
-from .actions.memories import MemoryActions
 from .actions.navigation import NavigationActions
 from .actions.palette import PaletteActions
 from .actions.project import ProjectActions
+from .actions.review import ReviewActions
 from .actions.team import TeamActions
 from .keymap import BINDINGS
 from .settings import Settings
@@ -41,7 +43,7 @@ class MemoryApp(
     GeneralActions,
     NavigationActions,
     PaletteActions,
-    MemoryActions,
+    ReviewActions,
     TeamActions,
     FindingActions,
     ProjectActions,
@@ -69,27 +71,31 @@ class MemoryApp(
         self.run_worker(self.typeahead.deliver(self._handle_input))
 
     def on_ready(self) -> None:
-        if self.watcher:  # only now, so that starting its process does not delay the first paint
-            self.run_worker(self._follow(self.watcher))
+        if self.watcher:
+            self.watcher.request("look")
+        for child in self.child_processes:  # only now, so that starting them does not delay the first paint
+            self.run_worker(self._follow(child))
 
     async def on_unmount(self) -> None:
-        if self.watcher:
-            await self.watcher.stop()
+        await asyncio.gather(*(child.stop() for child in self.child_processes))
 
     @on(Driver.SignalResume)
     def _repaint(self) -> None:
         self.refresh(layout=True)
 
-    async def _follow(self, watcher: Watcher) -> None:
-        watcher.request("look")
-        async for update in watcher.updates():
+    async def _follow(self, child: Child) -> None:
+        async for update in child.updates():
             self.apply(update)
 
     def apply(self, update: Update) -> None:
         if isinstance(update, ChainRead):
             self.show_notice("Reading the chain", update.lines)
+        browser = self.browser
+        awaits_review = browser.view.id == "changes" and not (browser.list.cursor or self.model.review.items)
         if self.model.apply(update):
             self.reload()
+            if awaits_review and self.model.review.items and browser.pane is browser.list:
+                browser.step(-browser.list.cursor)  # the cursor would follow its row down, past what matters most
         self.show_bars()
 
     async def on_event(self, event: events.Event) -> None:
@@ -154,14 +160,16 @@ class MemoryApp(
         return None if self.focused else _ALT_DIGITS.get(key)
 
 
-def live_app(project: Project, settings: Settings) -> MemoryApp:
+def live_app(project: Project, settings: Settings, base: Base = HEAD) -> MemoryApp:
     """Opens on the graph as it was last stored. The watcher then scans, so nothing delays the first paint."""
     check_usable(project)
-    return MemoryApp(last(project) or Snapshot(project, Graph()), settings, Watcher(project))
+    app = MemoryApp(last(project) or Snapshot(project, Graph()), settings, Watcher(project))
+    app.compare_with(base)
+    return app
 
 
-def launch(project: Project, settings: Settings) -> int:
-    app = live_app(project, settings)
+def launch(project: Project, settings: Settings, base: Base = HEAD) -> int:
+    app = live_app(project, settings, base)
     # With the default thresholds, the garbage collector's passes over the graph would take most of a key's time.
     gc.freeze()
     gc.set_threshold(50_000, 20, 20)

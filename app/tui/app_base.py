@@ -16,7 +16,7 @@ from ...widgets.bar import Bar, Item
 from ...widgets.blocks import Block, Paragraph
 from ...widgets.dialogs import Answer, Confirm, Dialog, Field, Notice, Values
 from ...widgets.text import GOOD, Span
-from ..services.live.watcher import Watcher
+from ..services.live.watcher import Child, ReviewWatcher, Watcher
 from . import bars
 from .browser import Browser
 from .keymap import Keymap
@@ -55,6 +55,7 @@ class BaseApp(App[None], inherit_bindings=False):
     def __init__(self, snapshot: Snapshot, keymap: Keymap, watcher: Watcher | None, ansi_color: bool | None) -> None:
         super().__init__(ansi_color=ansi_color)
         self.keymap, self.watcher = keymap, watcher
+        self.child_processes: list[Child] = [watcher, ReviewWatcher(snapshot.project)] if watcher else []
         self.model = Model(snapshot, keymap.key)
         self.model.can_trace = watcher is not None
         self._asked_to_trace: tuple[str, Snapshot] | None = None

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ...store.queries.findings import ranked
+from ...store.text import plural
 from ...widgets.bar import Item, key_hint
 from ...widgets.text import BAD, GOOD, HEADING, KEY, MUTED, PLAIN, STRONG, Line
 from ..services.live.updates import CONFLICT, PROMOTABLE, RIVAL, UNDECIDED, WAITING
@@ -13,6 +14,7 @@ from .keymap import Keymap
 from .model import INACTIVE, Model
 from .views.catalog import VIEWS
 from .views.findings import place_name
+from .views.review import reach
 
 Sides = tuple[list[Item], list[Item]]
 MAX_CRUMBS = 5
@@ -36,13 +38,16 @@ def header(model: Model) -> Sides:
     else:
         took = f" scanned {scanned.at} in {scanned.seconds:.2f}s" if scanned and scanned.at else ""
         right = [Item(((" LIVE ", f"reverse bold {GOOD}"),), "scan.again"), Item(((took, MUTED),), rank=4)]
+    if lost := model.review.lost:
+        alarm = f" {plural(len(lost), 'protection')} LOST ", f"reverse {BAD}"
+        right.append(Item(((" ", PLAIN), alarm), "view.changes"))
     findings = (
         len(open_findings(model.snapshot)),
         len(latest.new),
         len(latest.fixed) + len(latest.accepted) + latest.grown,
     )
     edges = model.edge_count, len(latest.linked), len(latest.unlinked)
-    for name, counts, rank in (("findings", findings, 0), ("edges", edges, 2)) if model.snapshot.nodes else ():
+    for name, counts, rank in (("findings", findings, bool(lost)), ("edges", edges, 2)) if model.snapshot.nodes else ():
         line: Line = (" │ ", MUTED), (f"{name} {count_text(*counts)}", STRONG if any(counts[1:]) else PLAIN)
         right.append(Item(line, "view.changes" if any(counts[1:]) else "view.findings", rank))
     if model.undecided:
@@ -68,6 +73,9 @@ def breadcrumbs(model: Model, browser: Browser) -> Sides:
     *names, here = [name for name, _ in groupby(places)][-MAX_CRUMBS:]
     left = [Item(((f" {name} >", MUTED),), "back.go", len(names) - at + 1) for at, name in enumerate(names)]
     left.append(Item(((f" {here}", PLAIN),)))
+    if browser.view.id != "changes" and (lost := model.review.lost) and lost[0].cause:
+        what = f" {lost[0].cause.changes[0].reason} in {reach(model, lost[0].functions)} "
+        return left, [Item((("  LOST", BAD), (what, PLAIN)), "view.changes", 1)]
     news = [("NEW", BAD if finding.severity == "warn" else STRONG, finding) for finding in ranked(model.latest.new)]
     news += [("FIXED", GOOD, finding) for finding in model.latest.fixed]
     if not news:
@@ -98,7 +106,12 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
     if browser.view.id != "code" and browser.tab != "memories":
         wanted += [("code.definition", "definition", 5) if browser.shown.line else ("code.outline", "code", 5)]
     wanted += [(id, word, 0) for id, word in _hints_for_row(browser.model, browser.selected_id)]
-    wanted += [("memory.new", "memory", 1)]
+    if browser.model.review.at(browser.selected_id):
+        wanted += [("review.read", "read", 0), ("review.memory", "memory", 0)]
+    else:
+        wanted += [("memory.new", "memory", 1)]
+    if browser.view.id == "changes":
+        wanted += [("review.base", "base", 0)]
     if browser.view.id == "memories":
         wanted += [("memory.show_inactive", "hide retired" if browser.model.show_inactive else "show retired", 3)]
     wanted += [("pane.next", "pane", 5), ("open.editor", "editor", 4), ("copy.place", "copy", 7)]
@@ -115,8 +128,9 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
 
 def _hints_for_row(model: Model, row_id: str) -> list[tuple[str, str]]:
     card = (model.cards or {}).get(row_id)
-    if finding := model.finding(row_id.removeprefix("finding:")):
-        return [("finding.reopen", "reopen") if finding.accepted else ("finding.accept", "accept")]
+    if findings := model.findings_at(row_id):
+        is_accepted = all(each.accepted for each in findings)
+        return [("finding.reopen", "reopen") if is_accepted else ("finding.accept", "accept")]
     if card and card.state in INACTIVE:
         return [("memory.bring_back", "bring back")]
     if card and card.flag in (CONFLICT, PROMOTABLE):

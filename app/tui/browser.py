@@ -263,7 +263,8 @@ class Browser(Widget):
         self._set_titles()
 
     def _set_titles(self) -> None:
-        self.list.set_title(self.view.title + (f"  /{self.filter}" if self.filter else ""), _counter(self.list))
+        title = self.view.heading(self.model) if self.view.heading else self.view.title
+        self.list.set_title(title + (f"  /{self.filter}" if self.filter else ""), _counter(self.list))
         self.detail.set_title(self.shown.name or "Detail")
         self.links.set_title("Links", _counter(self.links))
         self.post_message(self.Moved())
@@ -273,6 +274,7 @@ class Browser(Widget):
         preview = self.single_pane and self.pane is self.list and not self.zoomed and self.size.height >= PREVIEW_FROM
         self.set_class(self.single_pane, "-single").set_class(preview, "-preview")
         self.set_class(bool(self.traced_function) or self.view.is_of_links, "-steps")
+        self.set_class(self.view.id == "changes", "-review")
         for pane in (self.list, self.detail, self.links):
             pane.set_class(pane is self.pane, "-active")
             pane.display = pane is self.pane or not self.single_pane or (preview and pane is self.detail)

@@ -73,8 +73,13 @@ _GROUPS = {
         ("memory.show_inactive", ".", "toggle_inactive", "Show or hide retired and forgotten memories"),
     ],
     "Findings": [
-        ("finding.accept", "a", "accept_finding", "Accept this finding, with a reason"),
+        ("finding.accept", "a", "accept_finding", "Accept this finding or lost protection, with a reason"),
         ("finding.reopen", "A", "reopen_finding", "Reopen this accepted finding"),
+    ],
+    "Review": [
+        ("review.base", "B", "pick_base", "Pick the base to review against: a branch, a commit, what is deployed"),
+        ("review.read", "v", "mark_read", "Mark this change as read and go to the next, or mark it as unread"),
+        ("review.memory", "n", "remember_change", "Write a memory on this change"),
     ],
     "Project": [
         ("open.editor", "e", "open_editor", "Open in $EDITOR at the line"),

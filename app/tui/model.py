@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...scanner.model import Finding
+from ...scanner.model import Finding, Node
 from ...scanner.model.traces import Trace
 from ...store.accepted import mark_accepted
+from ...store.history.facts import FactChange, changed_facts
 from ...store.history.ledger import Change
 from ...store.memory import neighbours
 from ...store.memory.model import Memory
@@ -19,6 +20,7 @@ from ...store.team.distill import Proposal
 from ..services.live.updates import (
     UNDECIDED,
     Card,
+    Compared,
     Failed,
     MemoriesChanged,
     Reviewed,
@@ -32,6 +34,7 @@ from ..services.live.updates import (
 from ..services.memories import PinnedMemories
 from .delta import Delta, counted_edges
 from .names import Names
+from .review import ReviewState
 
 if TYPE_CHECKING:
     from ...store.queries.explain import Reply
@@ -48,10 +51,12 @@ class Model:
         self.scanned: Scanned | None = None
         self.failure: str | None = None
         self.settled = Settled([], False, [], "", [])
+        self.review = ReviewState()
         self.latest = Delta()  # of the last scan that changed anything
         self.session = Delta()  # since the baseline
         self._baseline = snapshot
         self._earlier: list[Change] = []
+        self._at_base: dict[str, Node] = {}
         self.cards: dict[str, Card] | None = None  # None until the watcher has read the store, which can take a while
         self.recalled: int | None = None
         self._undecided = 0
@@ -100,8 +105,20 @@ class Model:
             yield self.memories
 
     def finding(self, finding_id: str) -> Finding | None:
-        known = (*self.snapshot.findings, *self.settled.upgrades)
+        known = (*self.snapshot.findings, *self.settled.upgrades, *self.review.findings)
         return next((finding for finding in known if finding.id == finding_id), None)
+
+    def findings_at(self, row_id: str) -> list[Finding]:
+        """The row's own, or those that one change in behaviour raises. Two changes are never accepted as one."""
+        if finding := self.finding(row_id.removeprefix("finding:")):
+            return [finding]
+        raised = [found for item in self.review.at(row_id) if (found := self.review.findings_of(item))]
+        return raised[0] if len(raised) == 1 else []
+
+    def changed_facts(self, node: Node) -> list[FactChange]:
+        """Since this sitting began; or else since the base, for a change that a scan before it had found."""
+        earlier = filter(None, (self._baseline.nodes.get(node.id), self._at_base.get(node.id)))
+        return next(filter(None, (changed_facts(each, node) for each in earlier)), list[FactChange]())
 
     def trace(self, function_id: str) -> Trace | None:
         return self.traced[function_id].trace if function_id in self.traced else None
@@ -127,9 +144,12 @@ class Model:
                 self.traced[update.node_id] = update
                 self.outdated_trace = None if self.outdated_trace == update.node_id else self.outdated_trace
                 return update.node_id == self.subject
+            case Compared():
+                return self.review.apply(update, self.snapshot)
             case Failed():
                 self.scanning, self.failure = None, update.message
             case Settled():
+                self._at_base |= update.at_base
                 if update.looked:
                     self._earlier, update = update.changes, update._replace(changes=[], looked=False)
                 elif update == self.settled:
@@ -158,6 +178,7 @@ class Model:
         self.reviewed = self.reviewed._replace(proposals=others)
 
     def reread_acceptances(self) -> None:
+        self.review.reread_acceptances(self.snapshot)
         findings = mark_accepted(self.project, self.snapshot.findings)
         self.settled = self.settled._replace(upgrades=mark_accepted(self.project, self.settled.upgrades))
         self._set_snapshot(

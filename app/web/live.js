@@ -5,6 +5,22 @@ function status(word, failure) {
   Object.assign(byId("failure"), { hidden: !failure, textContent: failure ?? "" });
 }
 
+const MOST_LOST = 5;
+byId("alerts").prepend(h("div", { id: "lost", role: "alert" }));
+
+function showLost(lost, notCompared) {
+  const words = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", null, part) : part));
+  const line = ({ text, node, at }) =>
+    h("div", null, h("b", null, "Protection lost. "), words(text), " ", h("a", { href: nodeOf(node) && hrefTo(node) }, at));
+  const more = lost.length - MOST_LOST;
+  put(
+    "lost",
+    lost.slice(0, MOST_LOST).map(line),
+    more > 0 && h("div", null, words(`And ${more} more, which \`stellar-memory impact\` lists.`)),
+    notCompared && h("div", null, words(`Behaviour was not compared. ${notCompared}`)),
+  );
+}
+
 let catchingUp = Promise.resolve();
 
 stepsOf = (id) =>
@@ -27,12 +43,13 @@ async function catchUp(versions, settled) {
 }
 
 function report(event) {
-  const { state: word, failure, versions } = JSON.parse(event.data);
+  const { state: word, failure, versions, lost, notCompared } = JSON.parse(event.data);
+  showLost(lost, notCompared);
   status(word, failure && `The rescan failed, so this is the last good picture. ${failure}`);
   catchingUp = catchingUp.then(() => catchUp(versions, event.type !== "scanning")).catch(() => status("OFFLINE"));
 }
 
 const events = new EventSource(`/events${location.search}`);
-for (const name of ["hello", "scanning", "scanned", "scan-failed", "reload"]) events.addEventListener(name, report);
+for (const name of ["hello", "scanning", "scanned", "scan-failed", "compared", "reload"]) events.addEventListener(name, report);
 events.addEventListener("bye", () => (events.close(), status("STOPPED")));
 events.onerror = () => status("OFFLINE");

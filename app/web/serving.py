@@ -11,8 +11,8 @@ from ...store.errors import Failure
 from ...store.project import Project
 from ...store.snapshot import Snapshot
 from ..pipeline.rescan import current
-from ..services.live.updates import Failed, MemoriesChanged, Scanned, Scanning
-from ..services.live.watcher import Watcher
+from ..services.live.updates import Compared, Failed, MemoriesChanged, Scanned, Scanning
+from ..services.live.watcher import Child, ReviewWatcher, Watcher
 from .server import Server
 from .site import Site
 
@@ -46,14 +46,16 @@ def serve(
 
 async def _until_stopped(project: Project, site: Site, *, watch: bool) -> None:
     """It keeps waking: a signal that another thread takes, or that comes as the loop lies down, does not wake it."""
-    following = asyncio.create_task(_follow(project, site) if watch else asyncio.Event().wait())
-    while not following.done():
-        await asyncio.wait([following], timeout=WAKE_SECONDS)
-    following.result()
+    children = Watcher(project, picture_only=True), ReviewWatcher(project)
+    jobs = [_follow(child, site) for child in children] if watch else [asyncio.Event().wait()]
+    tasks = [asyncio.create_task(job) for job in jobs]
+    while not (ended := [task for task in tasks if task.done()]):
+        await asyncio.wait(tasks, timeout=WAKE_SECONDS)
+    ended[0].result()
 
 
-async def _follow(project: Project, site: Site) -> None:
-    async with aclosing(Watcher(project, picture_only=True).updates()) as updates:
+async def _follow(child: Child, site: Site) -> None:
+    async with aclosing(child.updates()) as updates:
         async for update in updates:
             try:
                 match update:
@@ -61,6 +63,8 @@ async def _follow(project: Project, site: Site) -> None:
                         site.scanning()
                     case Scanned():
                         site.scanned(update.snapshot)
+                    case Compared():
+                        site.compared(update)
                     case Failed():
                         site.failed(update.message)
                     case MemoriesChanged():

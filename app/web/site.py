@@ -12,8 +12,10 @@ from ...store.exports.contents import Contents
 from ...store.exports.page import as_page
 from ...store.exports.steps import for_page
 from ...store.queries.traces.turned import functions_behind
+from ...store.queries.wording import place
 from ...store.snapshot import Snapshot
 from ..pipeline.tracing import traces
+from ..services.live.updates import Compared
 
 Event = tuple[str, str]  # its name, and its data as JSON
 
@@ -25,6 +27,8 @@ class Site:
         self._contents = Contents.gather(snapshot, personal=personal)
         self.page = as_page(self._contents, self._script)
         self._scanning, self._failure = False, ""
+        self._lost: list[dict[str, str]] = []
+        self._not_compared = ""
         self._tabs: list[SimpleQueue[Event]] = []
         self._changing = threading.Condition()
 
@@ -42,6 +46,16 @@ class Site:
     def failed(self, message: str) -> None:
         self._scanning, self._failure = False, message
         self._tell("scan-failed")
+
+    def compared(self, update: Compared) -> None:
+        """After a failure the last good result stays."""
+        review, before = update.review, (self._lost, self._not_compared)
+        self._not_compared = update.failure
+        if not update.failure:
+            lost = [each for each in review.comparison.causes if each.lost and not review.is_accepted(each)]
+            self._lost = [{"text": each.summary, "node": each.functions[0], "at": place(*each.edit)} for each in lost]
+        if before != (self._lost, self._not_compared):
+            self._tell("compared")
 
     def memories_changed(self) -> None:
         if self._redraw(None):
@@ -91,4 +105,5 @@ class Site:
     def _status(self) -> str:
         settled = "LIVE" if self._watching else "NOT WATCHING"
         state = "SCANNING" if self._scanning else "STALE" if self._failure or self._contents.snapshot.stale else settled
-        return json.dumps({"state": state, "failure": self._failure, "versions": self.page.versions})
+        review = all_printable({"lost": self._lost, "notCompared": self._not_compared})
+        return json.dumps({"state": state, "failure": self._failure, "versions": self.page.versions, **review})

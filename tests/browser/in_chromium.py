@@ -213,3 +213,21 @@ def test_an_entry_points_steps_fold_in_an_export_and_follow_a_save_in_a_live_pag
         expect(page.locator(".traced")).to_contain_text("!= Period, else")
         source.write_text(source.read_text().replace("== Some(period)", "== Some(period + 1)"))
         expect(page.locator(".traced")).to_contain_text("!= Period + 1, else")
+
+
+def test_a_live_page_shows_a_lost_protection_until_the_edit_is_undone(tmp_path, page, cli):
+    copy_demo(root := tmp_path / "payroll")
+    cli("scan", "--offline", cwd=root)
+    source = root / "contracts/payroll/src/lib.rs"
+    text = source.read_text()
+    with running_ui(Project(root), "--watch") as ui:
+        page.goto(ui.url)
+        expect(page.locator("#live")).to_have_text("LIVE")
+        source.write_text(text.replace("storage::require_admin(&env);", "", 1))
+        expect(page.locator("#lost")).to_contain_text("In Payroll.pay, signer is gone: signs the stored Admin")
+        page.reload()
+        page.locator("#lost a").click()
+        expect(page.locator(".subject")).to_contain_text("pay")
+        source.write_text(text)
+        expect(page.locator("#lost")).to_be_empty()
+        page.close()  # it may still be fetching

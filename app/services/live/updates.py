@@ -1,16 +1,19 @@
-"""What the child process reports."""
+"""What the child processes report."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....scanner.model import Finding
+from ....scanner.model import Finding, Node
 from ....scanner.model.traces import Trace
 from ....store.errors import Failure
 from ....store.history.ledger import Change
+from ....store.lineage.behaviour import Review
+from ....store.lineage.patch import Excerpt
 from ....store.memory.model import Memory
 from ....store.queries.statements import Section
 from ....store.snapshot import Snapshot
+from ..lineage.bases import Base
 
 if TYPE_CHECKING:
     from ....store.team.distill import Proposal
@@ -68,6 +71,19 @@ class Settled(NamedTuple):
     upgrades: list[Finding]
     baseline: str  # what `upgrades` compares with
     notes: list[Note]
+    at_base: Mapping[str, Node] = {}  # what `changes` name, as the base has it
+
+
+class Compared(NamedTuple):
+    """What behaves differently from the base."""
+
+    base: Base
+    commit: str | None = None  # None if there is none, and the code is compared with how the watcher found it
+    review: Review = Review()
+    hunks: Mapping[str, list[Excerpt]] = {}  # by the id of a cause's first change
+    added: Sequence[str] = ()  # entry points
+    removed: Sequence[str] = ()
+    failure: str = ""
 
 
 class Traced(NamedTuple):
@@ -101,11 +117,11 @@ class Reviewed(NamedTuple):
     proposals: "list[Proposal]"
 
 
-Update = Scanning | Scanned | Settled | Traced | Failed | ChainRead | MemoriesChanged | Reviewed
+Update = Scanning | Scanned | Settled | Compared | Traced | Failed | ChainRead | MemoriesChanged | Reviewed
 
 
 @contextmanager
-def reporting(send: Callable[[Update], None]) -> Generator[None]:
+def reporting(send: Callable[[Failed], None]) -> Generator[None]:
     """Turns what is raised inside into an update, so that the child lives on."""
     try:
         yield

@@ -1,4 +1,4 @@
-"""The parent's end: starts the child, hands on its updates, and starts another if it dies."""
+"""The parent's end: starts a child, hands on its updates, and starts another if it dies."""
 
 import asyncio
 import json
@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Literal
 
 from ....store.project import Project
+from ..lineage.bases import HEAD, Base
 from .updates import Failed, Update
 
 Request = Literal["scan", "chain", "look", "seen"]  # `look` reports the changes as it marks them seen
@@ -17,10 +18,10 @@ FIRST_PAUSE, LONGEST_PAUSE = 0.2, 30.0
 GRACE = 0.5  # seconds that the child has to finish a write
 
 
-class Watcher:
-    def __init__(self, project: Project, *, picture_only: bool = False) -> None:
-        """`picture_only` leaves the vault alone, and sends no `Settled`."""
-        self._arguments = [str(project.root), "--picture-only"] if picture_only else [str(project.root)]
+class Child:
+    def __init__(self, module: str, project: Project, *flags: str) -> None:
+        self._module, self._root, self._flags = module, str(project.root), flags
+        self._base = HEAD
         self.child: asyncio.subprocess.Process | None = None
         self._waiting: list[str] = []
         self._stopped = False
@@ -28,9 +29,10 @@ class Watcher:
     def request(self, request: Request) -> None:
         self._ask(request)
 
-    def trace(self, node_id: str) -> None:
-        """A `Traced` follows, unless another node is asked for first."""
-        self._ask(f"trace {json.dumps(node_id)}")
+    def compare_with(self, base: Base) -> None:
+        self._base = base
+        if self.child:
+            self._ask(f"base {json.dumps(base)}")
 
     def _ask(self, line: str) -> None:
         if self.child and self.child.stdin:
@@ -71,11 +73,33 @@ class Watcher:
             await child.wait()
 
     async def _start(self) -> asyncio.subprocess.Process:
-        command = sys.executable, "-P", "-m", f"{__package__}.worker", *self._arguments
+        base, module = self._base, f"{__package__}.{self._module}"
+        command = sys.executable, "-P", "-m", module, self._root, json.dumps(base), *self._flags
         pipe, nowhere = asyncio.subprocess.PIPE, asyncio.subprocess.DEVNULL
         self.child = await asyncio.create_subprocess_exec(
             *command, stdin=pipe, stdout=pipe, stderr=nowhere, limit=2**24, start_new_session=True
         )
+        if self._base != base:
+            self.compare_with(self._base)
         while self._waiting:
             self._ask(self._waiting.pop(0))
         return self.child
+
+
+class Watcher(Child):
+    """Scans on each save."""
+
+    def __init__(self, project: Project, *, picture_only: bool = False) -> None:
+        """`picture_only` leaves the vault alone, and sends no `Settled`."""
+        super().__init__("worker", project, *["--picture-only"] * picture_only)
+
+    def trace(self, node_id: str) -> None:
+        """A `Traced` follows, unless another node is asked for first."""
+        self._ask(f"trace {json.dumps(node_id)}")
+
+
+class ReviewWatcher(Child):
+    """Sends a `Compared` on each save."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__("reviewer", project)

@@ -1,31 +1,33 @@
-"""The child process: waits for saves, scans one at a time, and reports on stdout. It ends when its stdin does."""
+"""The child process that waits for saves, and scans one at a time."""
 
 import gc
 import json
-import os
-import pickle
 import sys
-import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from ....scanner.model import ContractNode
+from ....scanner.model import ContractNode, Node
 from ....scanner.model.traces import Trace
-from ....store.history.changes import since_last_look
+from ....store.errors import Misuse
+from ....store.history.changes import Window, since_last_look
 from ....store.locate import open_project
 from ....store.project import Project
 from ....store.queries.traces.turned import functions_behind, turned_round
 from ....store.snapshot import Snapshot
 from ....store.vault import layout
 from ....store.vault.config import Config
+from ...pipeline.baseline import graph_at
 from ...pipeline.rescan import current, rescan
 from ...pipeline.scanning import warm_up
 from ...pipeline.tracing import traces
+from ..lineage.bases import HEAD, Base, commit_for
 from ..upgrades import upgrade_risks
 from .file_watch import Concern, FileWatch
 from .job_queue import JobQueue
 from .memory_feed import MemoryFeed
+from .pipe import serve
 from .updates import ChainRead, Failed, Note, Scanned, Scanning, Settled, Traced, Update, reporting
 
 PROGRESS_EVERY = 0.25
@@ -34,7 +36,8 @@ _LOOKS = {"look", "seen"}
 
 
 class Worker:
-    def __init__(self, project: Project, send: Callable[[Update], None], *, picture_only: bool) -> None:
+    def __init__(self, project: Project, send: Callable[[Update], None], base: Base, *, picture_only: bool) -> None:
+        self._base = base
         self._project, self._send, self._picture_only = project, send, picture_only
         self.jobs = JobQueue()
         self._memories = MemoryFeed(project, send)
@@ -62,9 +65,11 @@ class Worker:
                 self._changed("memories")
 
     def ask(self, line: str) -> None:
-        job, _, node_id = line.strip().partition(" ")
-        if node_id:
-            self._to_trace.append(json.loads(node_id))
+        job, _, argument = line.strip().partition(" ")
+        if job == "trace":
+            self._to_trace.append(json.loads(argument))
+        elif job == "base":
+            self._base, job = Base(*json.loads(argument)), "check"
         self.jobs.add(job)
 
     def _changed(self, concern: Concern) -> None:
@@ -130,13 +135,25 @@ class Worker:
             self._write_vault(snapshot)
 
     def _settled(self, snapshot: Snapshot, jobs: set[str]) -> Settled:
-        baseline, risks = upgrade_risks(snapshot)
+        base = self._base
+        with suppress(Misuse):  # the other child tells why
+            base = base if base == HEAD else base._replace(ref=commit_for(self._project.root, base))
+        baseline, risks = upgrade_risks(snapshot, base.ref, base.name)
         notes = [
             Note(each.node_id or f"note:{each.path}", each.title, each.path, each.text) for each in snapshot.writings()
         ]
         window = since_last_look(self._project, mark=bool(jobs & _LOOKS) and self._is_wanted(snapshot))
         changes = [] if "seen" in jobs or (window.repeated and "look" not in jobs) else window.changes
-        return Settled(changes, "look" in jobs, risks, baseline or "what is deployed", notes)
+        at_base = self._nodes_at(base.ref, window)
+        return Settled(changes, "look" in jobs, risks, baseline or "what is deployed", notes, at_base)
+
+    def _nodes_at(self, ref: str, window: Window) -> dict[str, Node]:
+        ids = [each.id for each in window.changes if each.reason == "content-changed"]
+        try:
+            nodes = graph_at(self._project, ref).nodes if ids else {}
+        except Misuse:
+            return {}
+        return {id: nodes[id] for id in ids if id in nodes}
 
     def _write_vault(self, snapshot: Snapshot) -> None:
         if self._is_wanted(snapshot) and Config.load(self._project).get("tui.write_vault", True):
@@ -152,26 +169,9 @@ class Worker:
             self._send(Scanning(f"{what} {done} of {total}"))
 
 
-def main(root: str, *flags: str) -> None:
-    pipe, sending = os.fdopen(os.dup(sys.stdout.fileno()), "wb"), threading.Lock()
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not enter the pipe
-    requests = os.fdopen(os.dup(sys.stdin.fileno()))
-    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-
-    def send(update: Update) -> None:
-        message = pickle.dumps(update)
-        with sending:
-            pipe.write(len(message).to_bytes(8, "big") + message)
-            pipe.flush()
-
-    def listen() -> None:
-        for line in requests:
-            worker.ask(line)
-        os._exit(0)  # every write is atomic, so there is nothing to wait for
-
-    worker = Worker(open_project(Path(root)), send, picture_only="--picture-only" in flags)
-    threading.Thread(target=listen, daemon=True).start()
-    worker.run()
+def main(root: str, base: str, *flags: str) -> None:
+    picture_only = "--picture-only" in flags
+    serve(lambda send: Worker(open_project(Path(root)), send, Base(*json.loads(base)), picture_only=picture_only))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,13 @@ from ..app_base import BaseApp, Undo, requires
 
 
 def _open_finding(app: BaseApp) -> Finding:
-    finding = app.model.finding(app.browser.selected_id.removeprefix("finding:"))
+    """A change that loses a protection and also changes an event has two, which are accepted in turn."""
+    found = app.model.findings_at(app.browser.selected_id)
+    finding = min(found, key=lambda each: bool(each.accepted), default=None)
+    if not found and (items := app.model.review.at(app.browser.selected_id)):
+        if any(map(app.model.review.findings_of, items)):
+            raise Refused("Accept these one at a time: move down to a change.")
+        raise Refused(f"This passes `check` as it is. {app.keymap.key('review.read')} marks it as read.")
     if finding is None:
         raise Refused(f"Select a finding first: {app.keymap.key('view.findings')} lists them.")
     if finding.accepted:
@@ -20,7 +26,7 @@ def _open_finding(app: BaseApp) -> Finding:
 
 def _accepted_finding(app: BaseApp) -> tuple[Finding, str]:
     """The selected finding, and the reason for which it was accepted."""
-    finding = app.model.finding(app.browser.selected_id.removeprefix("finding:"))
+    finding = next((each for each in app.model.findings_at(app.browser.selected_id) if each.accepted), None)
     if not (finding and finding.accepted):
         raise Refused("Select an accepted finding first.")
     where = place(finding.accepted.path, finding.accepted.line)

@@ -121,6 +121,9 @@ def _pinned(memory: Memory) -> None:
 
 class MemoryActions(BaseApp):
     async def action_new_memory(self) -> None:
+        await self.write_memory(MemoryFields("", "", anchors=list(filter(None, [self.browser.page.node_id]))))
+
+    async def write_memory(self, draft: MemoryFields) -> None:
         curator = Curator(self)
 
         async def save(values: Values) -> None:
@@ -134,9 +137,8 @@ class MemoryActions(BaseApp):
             told = f"Saved, for you alone until you share it.{scrubbed}{rival}"
             await curator.do(lambda: curator.store.get(saved.id), told)
 
-        fields = _fields(MemoryFields("", "", anchors=list(filter(None, [self.browser.page.node_id]))))
         await self.fill_in(
-            "New memory", "Write down what the code cannot say. Secrets are scrubbed.", fields, "save", save
+            "New memory", "Write down what the code cannot say. Secrets are scrubbed.", _fields(draft), "save", save
         )
 
     @requires(a_memory())

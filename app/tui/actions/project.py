@@ -49,8 +49,8 @@ class ProjectActions(BaseApp):
         self.say(f"Copied {text}")
 
     def action_scan(self) -> None:
-        if self.watcher:
-            self.watcher.request("scan")
+        for child in self.child_processes:
+            child.request("scan")
 
     @requires(_has_deployment)
     def action_read_chain(self) -> None:

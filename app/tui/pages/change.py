@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from ....scanner.model import CallsEdge, Edge, Problem, ReadsEdge, WritesEdge
+from ....scanner.model import CallsEdge, Edge, FunctionNode, Node, Problem, ReadsEdge, WritesEdge
 from ....store.history.ledger import Change
 from ....store.queries.links import site, trail
 from ....store.queries.wording import place, some
 from ....widgets.blocks import Block, Heading, Paragraph
+from ....widgets.patch import BeforeAfter
 from ....widgets.text import MUTED, PLAIN, STRONG, WARN
 from ..model import Model
 from ..views.changes import REASONS, edge_text
 from .node import node_page
 from .page import Page, link_to, source_around
+from .review import told
 
 
 def edge_page(model: Model, source: str, kind: str, target: str) -> Page | None:
@@ -51,7 +53,27 @@ def change_page(model: Model, change: Change) -> Page:
     if node is None:
         return Page(change.title, [*lead, Paragraph(change.id), Paragraph(change.path or "", MUTED)])
     page = node_page(model, node)
+    if change.reason in ("content-changed", "body-changed", "helper-changed"):
+        lead += _what_differs(model, change, node)
     return replace(page, blocks=[*lead, *page.blocks], links=[link_to(model, node.kind, node), *page.links])
+
+
+def _what_differs(model: Model, change: Change, node: Node) -> list[Block]:
+    review, facts = model.review, model.changed_facts(node)
+    blocks: list[Block] = [BeforeAfter(*each) for each in facts]
+    earlier = f"{model.key('review.base')} picks an earlier base."
+    if items := review.reaching(node.id):
+        blocks += [Heading("Behaviour", f"since {review.since}"), *told(model, items)]
+    elif isinstance(node, FunctionNode) and review.is_complete:
+        blocks.append(Paragraph(f"No change in its behaviour was found since {review.since}. {earlier}"))
+    elif change.reason == "content-changed" and not facts:
+        blocks.append(Paragraph(f"That was before this sitting, and the base does not show it. {earlier}"))
+    return [*blocks, Heading("Now")]
+
+
+def since_page(model: Model) -> Page:
+    about = "Findings and edges that came or went in this sitting, and the nodes that changed since you last looked."
+    return Page("Since you last looked", [Paragraph(f"{about} {model.key('scan.baseline')} clears them.")])
 
 
 def problem_page(model: Model, problem: Problem) -> Page:

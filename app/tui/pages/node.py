@@ -43,6 +43,8 @@ from ...services.live.updates import Card
 from ..delta import edge_id
 from ..model import Model
 from ..names import short_place
+from ..review import Item
+from ..views.review import gist, verdict
 from ..views.view import severity
 from .memory import MAX_MEMORIES, memories_on
 from .page import Page, source
@@ -64,7 +66,9 @@ def node_page(model: Model, node: Node) -> Page:
     memory_blocks, memory_links = memories_on(model, node.id)
     warnings = [each for each in findings if is_open_warning(each)]
     others = [each for each in findings if not is_open_warning(each)]
-    rows = [_finding_row(model, node, each) for each in warnings] + memory_links[:MAX_MEMORIES]
+    changed = model.review.reaching(node.id)
+    rows = [_change_row(model, each) for each in changed]
+    rows += [_finding_row(model, node, each) for each in warnings] + memory_links[:MAX_MEMORIES]
     rows += _memories_named(model, sections.values()) + link_rows(model, node, linked)
     rows += [_finding_row(model, node, each) for each in others] + memory_links[MAX_MEMORIES:]
 
@@ -77,7 +81,7 @@ def node_page(model: Model, node: Node) -> Page:
         blocks.append(_data_fields(node))
     blocks += _section_blocks(model, [sections.pop(title) for title in _TOP_SECTIONS if title in sections])
     blocks += _who_can_upgrade(model, node)
-    blocks += _findings("Warnings", warnings)
+    blocks += _findings("Warnings", warnings) + _changes(model, changed)
     blocks += outline_blocks(model, node.id) if isinstance(node, FunctionNode) else []
     blocks += _section_blocks(model, model.traced[node.id].sections if node.id in model.traced else [], None)
     blocks += memory_blocks + _notes(model, node) + _neighbourhood(model, node, linked) + _authority(model, node)
@@ -94,6 +98,16 @@ def _finding_row(model: Model, node: Node, finding: Finding) -> Row:
     elsewhere = "" if finding.node_id == node.id else f"{model.names.of_id(finding.node_id or '', node)}: "
     word, style = severity(finding)
     return Row(f"finding:{finding.id}", ((f"  {word}", style), (elsewhere + finding.rule, PLAIN)))
+
+
+def _change_row(model: Model, item: Item) -> Row:
+    word, style = verdict(model, item)
+    return Row(item.id, ((f"  {word}", style), (gist(item).replace("`", ""), PLAIN)))
+
+
+def _changes(model: Model, items: list[Item]) -> list[Block]:
+    entries = tuple((verdict(model, each), (prose(gist(each)),)) for each in items)
+    return [Heading("Changed", f"since {model.review.since}"), Fields(entries)] if items else []
 
 
 def _findings(title: str, findings: list[Finding]) -> list[Block]:

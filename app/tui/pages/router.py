@@ -5,13 +5,14 @@ from ....store.project import VAULT
 from ....widgets.blocks import Paragraph
 from ....widgets.text import BAD, MUTED, STRONG
 from ..model import Model
-from .change import change_page, edge_page, failure_page, problem_page
+from .change import change_page, edge_page, failure_page, problem_page, since_page
 from .code import answer_page, file_page, site_page, symbol_page
 from .finding import finding_page
 from .groups import kind_page, layout_page
 from .memory import memory_page, proposal_page
 from .node import node_page
 from .page import Page
+from .review import review_failure_page, review_page
 from .step import step_page
 from .table import table_page
 
@@ -44,7 +45,11 @@ def _page(model: Model, id: str) -> Page | None:
         case "problem":
             return problem_page(model, model.snapshot.problems[int(rest)])
         case "failure":
-            return failure_page(model)
+            return review_failure_page(model) if rest == "review" else failure_page(model)
+        case "behaviour" | "reach":
+            return review_page(model, id)
+        case "since":
+            return since_page(model)
         case "unread":
             causes = [Paragraph(cause) for path, cause in model.memory_problems if path == rest]
             return Page("Not read in full", [Paragraph(rest, STRONG), *causes], path=rest)

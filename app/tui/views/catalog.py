@@ -22,6 +22,8 @@ def view_for(model: Model, target: str) -> View:
         return VIEWS[others.VIEW_BY_KIND.get(node.kind, "others")]
     if model.code and target in model.code.symbols:
         return code.VIEW
+    if target in model.review.items:
+        return changes.VIEW
     if target.startswith("finding:"):
         listed = any(target == f"finding:{finding.id}" for finding in model.snapshot.findings)
         return findings.VIEW if listed else changes.VIEW

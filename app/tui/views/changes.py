@@ -1,4 +1,4 @@
-"""What is wrong with the scan, what an upgrade would break, and what changed since you last looked."""
+"""What is wrong with the scan, what behaves differently, what an upgrade would break, and what else is new."""
 
 from collections.abc import Iterable
 
@@ -11,27 +11,42 @@ from ....widgets.text import ACCENT, BAD, GOOD, MUTED, PLAIN, WARN, Span
 from ..delta import edge_id
 from ..model import Model
 from .findings import place_name
+from .review import count_unread, progress, review_rows
 from .view import View, before_first_scan
 
 REASONS: dict[str, tuple[Span, str]] = {
     "first-seen": (("added", GOOD), "It is new."),
-    "content-changed": (("changed", WARN), "Its facts changed."),
+    "content-changed": (("changed", WARN), "It changed."),
     "body-changed": (("edited", WARN), "Its body changed."),
     "helper-changed": (("helper", WARN), "A helper that it runs changed."),
     "renamed": (("renamed", WARN), "It was renamed."),
     "removed": (("removed", BAD), "It was removed."),
 }
+_SINCE = Row("since:look", (("Since you last looked", MUTED),))
 
 
 def _rows(model: Model) -> list[Row]:
+    review, news = review_rows(model), _news(model)
+    if review and news:
+        news = [_SINCE, *(row._replace(parent=_SINCE.id) for row in news)]
+    return _troubles(model) + review + _breaking(model) + news
+
+
+def _troubles(model: Model) -> list[Row]:
     rows = [Row("failure:scan", (("FAILED", BAD), (model.failure, PLAIN)))] if model.failure else []
     for at, problem in enumerate(model.snapshot.problems):
         cells = ("PROBLEM", BAD), (place(problem.path, problem.line), PLAIN)
         rows.append(Row(f"problem:{at}", cells, ((problem.kind, MUTED),)))
-    breaking = [finding for finding in model.settled.upgrades if not finding.accepted]
-    session, listed = model.session, {finding.id for finding in breaking}
-    rows += _findings(model, "finding", ("BREAKS", BAD), breaking)
-    rows += _findings(model, "finding", ("NEW", BAD), (each for each in session.new if each.id not in listed))
+    return rows
+
+
+def _breaking(model: Model) -> list[Row]:
+    return _findings(model, "finding", ("BREAKS", BAD), (each for each in model.settled.upgrades if not each.accepted))
+
+
+def _news(model: Model) -> list[Row]:
+    session, listed = model.session, {each.id for each in model.settled.upgrades if not each.accepted}
+    rows = _findings(model, "finding", ("NEW", BAD), (each for each in session.new if each.id not in listed))
     rows += _findings(model, "fixed", ("FIXED", GOOD), session.fixed)
     rows += _findings(model, "finding", ("accepted", GOOD), session.accepted)
     rows += _edges(model, ("+ edge", GOOD), session.linked) + _edges(model, ("- edge", BAD), session.unlinked)
@@ -67,14 +82,18 @@ def _change(model: Model, change: Change) -> Row:
 
 
 def _count(model: Model) -> int:
-    return len(_rows(model))
+    return len(_troubles(model) + _breaking(model) + _news(model)) + count_unread(model) + bool(model.review.failure)
 
 
 def _empty(model: Model) -> str:
+    review = model.review
+    if review.compared is None and model.can_trace:
+        return f"Comparing with {review.since}…"
     return before_first_scan(model) or (
-        "Nothing has changed since you last looked.\n\nSave a source file: new and fixed findings, new edges, "
-        "and anything that an upgrade would break appear here."
+        f"Nothing behaves differently since {review.since}.\n\nSave a source file: what that changes in behaviour, "
+        "new and fixed findings, and anything that an upgrade would break appear here.\n\n"
+        f"{model.key('review.base')} reviews a branch, or everything since a commit or a deployment."
     )
 
 
-VIEW = View("changes", "Changes", _rows, _count, _empty)
+VIEW = View("changes", "Changes", _rows, _count, _empty, folded=lambda _: (), heading=progress)

@@ -6,7 +6,7 @@ from ....store.queries.links import functions_of
 from ....store.queries.lookup import find_contracts, side_role
 from ....store.queries.wording import short_id, some
 from ....widgets.panes import Row
-from ....widgets.text import MUTED, NOTE, PLAIN, STRONG, WARN, Span
+from ....widgets.text import BAD, MUTED, NOTE, PLAIN, STRONG, WARN, Span
 from ..model import Model
 from .view import View, before_first_scan, marks, warnings_by_node
 
@@ -21,6 +21,7 @@ _NOT_NAMES = {
 
 def _rows(model: Model) -> list[Row]:
     warnings, rows = warnings_by_node(model), list[Row]()
+    lost = {id: ("LOST", BAD) for item in model.review.lost for id in item.functions}
     for contract in find_contracts(model.snapshot, None):
         role = side_role(contract)
         about = (role, PLAIN) if role else (_upgrades(contract), NOTE)
@@ -28,6 +29,7 @@ def _rows(model: Model) -> list[Row]:
         rows.append(Row(contract.id, ((name, MUTED if role else STRONG),), aside, words=short_id(contract.id)))
         for function in functions_of(model.snapshot, contract.id):
             aside = (*marks(warnings[function.id], function), *_features(function), _caller(model, function))
+            aside = (lost[function.id], *aside) if function.id in lost else aside
             rows.append(Row(function.id, ((function.title, PLAIN),), aside, contract.id))
     return rows
 

@@ -20,6 +20,7 @@ class View:
     empty: Callable[[Model], str]  # shown when it has no rows
     folded: Callable[[Model], Collection[str]] | None = None  # the rows that start folded, if not all or none
     is_of_links: bool = False  # its rows lead elsewhere, and have ids like those of a page's links
+    heading: Callable[[Model], str] | None = None  # over its list, if not the title
 
 
 def before_first_scan(model: Model) -> str | None:

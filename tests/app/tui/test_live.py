@@ -95,7 +95,7 @@ async def test_a_renamed_key_shows_as_a_broken_upgrade_and_the_cursor_follows_a_
         await tui.wait_until(lambda: ("wage_of",) in tui.rows)
         assert tui.app.browser.selected_id == "function:EmployeeRegistry.wage_of"
         edit(demo, "Spender", "Payer", "contracts/treasury/src/lib.rs")
-        await tui.press("5", *"/spender", "enter")
+        await tui.press("5", *"/breaks spender", "enter")
         await tui.wait_for_text("BREAKS")
         await tui.press("g")
         assert "Compared with HEAD" in tui.screen

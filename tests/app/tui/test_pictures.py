@@ -5,14 +5,19 @@ After a deliberate change: `pytest tests/app/tui/test_pictures.py --snapshot-upd
 
 import pytest
 
-from soroban_memory.app.services.live.updates import Failed, Reviewed, Settled
+from soroban_memory.app.services.lineage.bases import HEAD
+from soroban_memory.app.services.lineage.behaviour import judged
+from soroban_memory.app.services.lineage.excerpts import Excerpts
+from soroban_memory.app.services.live.updates import Compared, Failed, Reviewed, Settled
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.scanner.model import Graph, ProjectNode
+from soroban_memory.scanner.model.changes import BehaviourChange, Comparison
+from soroban_memory.scanner.workspace.tree import MemoryTree
 from soroban_memory.store.history.ledger import Change
 from soroban_memory.store.memory.model import Memory, MemoryFields
 from soroban_memory.store.snapshot import Snapshot
 from soroban_memory.store.team.distill import Proposal
-from support.tui import LIB, NARROW, PAY, SET_TOKEN, WIDE, Driver, scanned, till_app, till_graph, write_memory
+from support.tui import CODE, LIB, NARROW, PAY, SET_TOKEN, WIDE, Driver, scanned, till_app, till_graph, write_memory
 
 SIZES = pytest.mark.parametrize("size", [WIDE, NARROW], ids=["120x36", "80x24"])
 SCREENS = {
@@ -64,6 +69,21 @@ def test_changes(compare, project, size):
     edited = Change(SET_TOKEN, "function", "set_token", LIB, "body-changed")
     updates = scanned(Snapshot(project, till_graph(fixed=True))), Settled([edited], False, [], "HEAD", [])
     assert compare("5 j", size, updates=updates)
+
+
+@SIZES
+def test_review(compare, project, size):
+    def change(id, kind, reason, before, after, line, **more):
+        return BehaviourChange(id, PAY, kind, reason, before, after, (), (), (LIB, line), id, **more)
+
+    signer = change("a", "signs", "signer is gone", "the stored Owner", None, 14, lost=True, harms=("a",))
+    amount = change(
+        "b", "moves", "amount changed", "amount of Token: Till -> to", "amount * 2 of Token: Till -> to", 17
+    )
+    edited = CODE.replace("        owner(&env).require_auth();\n", "").replace("&amount)", "&(amount * 2))")
+    comparison, excerpts = Comparison([signer, amount]), Excerpts(MemoryTree({LIB: CODE}), MemoryTree({LIB: edited}))
+    hunks = {cause.changes[0].id: excerpts.of(cause) for cause in comparison.causes}
+    assert compare("5", size, updates=[Compared(HEAD, "3f2a91c", judged(project, comparison), hunks, [SET_TOKEN])])
 
 
 def test_proposal(compare):
