@@ -90,13 +90,16 @@ def find(project: Project, name: str) -> Stored:
 
 def removed_since(project: Project, commit: str) -> list[Stored]:
     """Those that the commit has, and the work tree lacks."""
-    listed = git.run(project.root, "ls-tree", "-z", commit, f"{FOLDER}/").decode(errors="replace").split("\0")
-    entries = ((about.split(), os.path.basename(path)) for about, _, path in (each.partition("\t") for each in listed))
-    return [
-        _parsed(printable(name), decode(git.run(project.root, "cat-file", "blob", about[2])[:MAX_BYTES]))
-        for about, name in entries
-        if name.endswith(".md") and about[1] == "blob" and not os.path.lexists(project.root / FOLDER / name)
-    ]
+    try:
+        listed = git.run(project.root, "ls-tree", "-z", commit, f"{FOLDER}/").decode(errors="replace").split("\0")
+        entries = ((about.split(), path) for about, _, path in (each.partition("\t") for each in listed))
+        return [
+            _parsed(os.path.basename(path), decode(git.run(project.root, "cat-file", "blob", about[2])[:MAX_BYTES]))
+            for about, path in entries
+            if path.endswith(".md") and about[1] == "blob" and not os.path.lexists(project.root / path)
+        ]
+    except git.GitError as error:
+        raise Misuse(f"Git could not read the invariants of {commit}: {error}. Fetch that commit in full.") from error
 
 
 def remove(project: Project, stored: Stored) -> bytes:
