@@ -29,7 +29,7 @@ def register(server: MCPServer, project: Project) -> None:
     @server.tool(annotations=READ_ONLY)
     def project_signals(
         category: Category | None = None,
-        severity: Literal["info", "warn"] | None = None,
+        severity: Literal["warn", "info"] | None = None,
         contract: str | None = None,
         cursor: Cursor = None,
     ) -> shapes.Signals:
