@@ -173,7 +173,7 @@ def _broken(function: FunctionNode, step: Step, standing: Standing) -> _Verdict:
     name, site = label(function), standing.sites[-1] if standing.sites else (function.path or "", function.line or 1)
     now = f"{step.pins[0].kind} {standing.now}" if standing.now else ""
     if not now:
-        told, here = f"`{name}` no longer has the step `{step.text}`.", "The step is gone from this entry point."
+        told, here = f"`{name}` no longer has the step `{step.text}`.", "Nothing in it does the same now."
     elif standing.now in (each.text for each in step.pins):
         told = f"In `{name}`, `{step.text}` now happens in fewer cases, or rests on other values."
         here = "The step is here."

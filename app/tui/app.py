@@ -26,6 +26,7 @@ from ..services.live.watcher import Child, Watcher
 from .actions.export import ExportActions
 from .actions.findings import FindingActions
 from .actions.general import GeneralActions
+from .actions.invariants import InvariantActions
 from .actions.navigation import NavigationActions
 from .actions.palette import PaletteActions
 from .actions.project import ProjectActions
@@ -46,6 +47,7 @@ class MemoryApp(
     ReviewActions,
     TeamActions,
     FindingActions,
+    InvariantActions,
     ProjectActions,
     ExportActions,
 ):

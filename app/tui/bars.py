@@ -128,7 +128,11 @@ def hints(keymap: Keymap, browser: Browser) -> Sides:
 
 def _hints_for_row(model: Model, row_id: str) -> list[tuple[str, str]]:
     card = (model.cards or {}).get(row_id)
+    if row_id.startswith(("step:", "storage:")):
+        return [("invariant.add", "invariant")]
     if findings := model.findings_at(row_id):
+        if findings[0].category == "invariant":
+            return [("invariant.remove", "remove invariant")]
         is_accepted = all(each.accepted for each in findings)
         return [("finding.reopen", "reopen") if is_accepted else ("finding.accept", "accept")]
     if card and card.state in INACTIVE:

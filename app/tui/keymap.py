@@ -14,7 +14,7 @@ from .views.catalog import VIEWS
 _GROUPS = {
     "General": [
         ("go.palette", ":,ctrl+p", "palette", "Ask a question, or search code, notes, memories and actions"),
-        ("app.undo", "u", "undo", "Undo your last change to a memory or a finding"),
+        ("app.undo", "u", "undo", "Undo your last change to a memory, a finding or an invariant"),
         ("app.theme", "t", "next_theme", "Next theme: dark, light, the terminal's own"),
         ("help.show", "?", "help", "Help"),
         ("app.suspend", "ctrl+z", "suspend_process", "Suspend to the shell"),
@@ -80,6 +80,10 @@ _GROUPS = {
         ("review.base", "B", "pick_base", "Pick the base to review against: a branch, a commit, what is deployed"),
         ("review.read", "v", "mark_read", "Mark this change as read and go to the next, or mark it as unread"),
         ("review.memory", "n", "remember_change", "Write a memory on this change"),
+    ],
+    "Invariants": [
+        ("invariant.add", "i", "add_invariant", "Record that this step must stay, or who may write this key"),
+        ("invariant.remove", "I", "remove_invariant", "Remove this invariant"),
     ],
     "Project": [
         ("open.editor", "e", "open_editor", "Open in $EDITOR at the line"),

@@ -19,6 +19,8 @@ def _open_finding(app: BaseApp) -> Finding:
         raise Refused(f"This passes `check` as it is. {app.keymap.key('review.read')} marks it as read.")
     if finding is None:
         raise Refused(f"Select a finding first: {app.keymap.key('view.findings')} lists them.")
+    if finding.category == "invariant":
+        raise Refused(f"It cannot be accepted. Mend the code, or remove it with {app.keymap.key('invariant.remove')}.")
     if finding.accepted:
         raise Refused(f"It is accepted already. {app.keymap.key('finding.reopen')} reopens it.")
     return finding

@@ -30,7 +30,7 @@ def outline_blocks(model: Model, function_id: str) -> list[Block]:
     for step, depth, is_folded in lines[:MOST_LINES]:
         word, style = verb(step)
         text = (step.text, PLAIN), (f"  [{gist(step)}]" if is_folded else "", MUTED)
-        text += (("  invariant", GOOD),) if step.invariants else ()
+        text += (("  [invariant]", GOOD),) if step.invariants else ()
         blocks.append(Sentence(text, ("  " * depth + word, style)))
     return blocks + ([Paragraph(f"… and {len(lines) - MOST_LINES} more", MUTED)] if lines[MOST_LINES:] else [])
 

@@ -12,7 +12,6 @@ from ..model import Model
 from .view import View
 
 PREFIX = "steps:"
-INVARIANT: Span = ("invariant", GOOD)  # marks a step or a key that keeps one
 _STYLES = {"signs": NOTE, "requires": WARN, "writes": ACCENT, "moves": ACCENT, "unseen": BAD}
 
 
@@ -43,9 +42,9 @@ def _rows(function_id: str, model: Model) -> list[Row]:
 def _tree(model: Model, trace: Trace, steps: Sequence[TraceStep], parent: str | None) -> Iterator[Row]:
     for step in visible(steps, model.show_plumbing):
         id, aside = step_id(trace, step), ((gist(step), MUTED),) if visible(step.steps) else ()
-        aside = (INVARIANT, *aside) if step.invariants else aside
         text = step.text, MUTED if step.is_plumbing else PLAIN
-        yield Row(id, (text,), aside, parent, step.number, lead=(verb(step),))
+        mark = (("[invariant] ", GOOD),) if step.invariants else ()  # before the text, which may be cut short
+        yield Row(id, (text,), aside, parent, step.number, lead=(verb(step), *mark))
         yield from _tree(model, trace, step.steps, id)
 
 

@@ -5,9 +5,8 @@ from ....store.queries.lookup import find_contracts
 from ....store.queries.wording import key_name
 from ....store.text import plural
 from ....widgets.panes import Row
-from ....widgets.text import MUTED, PLAIN, STRONG, WARN, Span
+from ....widgets.text import GOOD, MUTED, PLAIN, STRONG, WARN, Span
 from ..model import Model
-from .steps import INVARIANT
 from .view import View, before_first_scan, marks, warnings_by_node
 
 
@@ -33,7 +32,7 @@ def _rows(model: Model) -> list[Row]:
             Row(group, ((model.names.of_id(owner), STRONG),), (*marks(warned), (plural(len(keys), "key"), MUTED)))
         )
         for key in keys:
-            aside = *marks(warnings[key.id], key), *[INVARIANT] * (key.id in held), tier(key)
+            aside = *marks(warnings[key.id], key), *[("invariant", GOOD)] * (key.id in held), tier(key)
             rows.append(Row(key.id, ((model.names.of(key, key), PLAIN),), aside, group, key_name(key)))
     return rows
 
