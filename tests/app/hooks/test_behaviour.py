@@ -128,7 +128,14 @@ def test_a_subagent_gets_the_rules_and_is_shown_what_its_parent_saw(agent, proje
     assert agent.send("before-tool", agent_id="a2", **about_to_edit) is None
 
 
-def test_a_broken_invariant_is_told_first_and_repeated(agent, monkeypatch):
+def test_a_broken_invariant_is_told_with_its_reason_and_repeated(agent, cli):
+    assert cli("invariant", "add", "Bank.withdraw", "--step", 1, "--why", "Only owners take funds").code == 0
+    assert "Only owners take funds" in change(agent, edited(BANK, "owner.require_auth();", ""))
+    assert "Only owners take funds" in agent.says("stop")
+    assert agent.send("stop", reply="Meant.") is None
+
+
+def test_no_number_of_warnings_crowds_out_an_invariant(agent, monkeypatch):
     def finding(number, category):
         return Finding(f"f{number}", category, "warn", category, f"Broke {category}.", "Undo it.", None, FILE, 1, [])
 
@@ -137,4 +144,3 @@ def test_a_broken_invariant_is_told_first_and_repeated(agent, monkeypatch):
     assert "did not:\n- [invariant]" in change(agent, BANK + "// later\n")
     text = agent.says("stop")
     assert "still broken" in text and "Broke invariant" in text and "Broke auth" not in text
-    assert agent.send("stop", reply="Meant.") is None
