@@ -1,4 +1,4 @@
-"""The TUI in a real pseudo-terminal, on a copy of a project with many memories, against three marks.
+"""The TUI in a real pseudo-terminal, on a copy of a project with many memories, against four marks.
 
 python benchmarks/tui.py PROJECT [MEMORIES] [FOLDER]      (default: 20000; a FOLDER is kept and reused)
 """
@@ -136,6 +136,10 @@ class Editor:
         writes = "".join(f"\n{self._env}.storage().instance().set(&{key}u32, &true);" for key in range(self._keys))
         self._path.write_text(self._text[: self._body] + writes + self._text[self._body :])
 
+    def write_only(self, key):
+        write = f"\n{self._env}.storage().instance().set(&{key}u32, &true);"
+        self._path.write_text(self._text[: self._body] + write + self._text[self._body :])
+
     def put_back(self):
         self._path.write_text(self._text)
 
@@ -176,29 +180,54 @@ def save_to_screen(terminal, editor):
     return seconds(lambda: (editor.save(), terminal.wait_for(r"edges \d+ \("))) - DEBOUNCE
 
 
+def bare_parse(project):
+    return seconds(lambda: subprocess.run([sys.executable, "-c", BARE_PARSE, project.root], check=True))
+
+
+def settle(terminal, parses):
+    """Until the work that follows a scan is over, which takes longer on a slow machine."""
+    terminal.rest(1 + 8 * statistics.median(parses))
+
+
+def review(project, count):
+    """From a save until the step that it adds is in the review, less the debounce."""
+    editor, saves, parses = Editor(project), [], [bare_parse(project)]
+
+    def change_to_screen(terminal, key):
+        terminal.forget()
+        return seconds(lambda: (editor.write_only(key), terminal.wait_for(rf"\+ writes +\S*{key}"))) - DEBOUNCE
+
+    try:
+        with tui(project) as terminal:
+            terminal.wait_for(f"Memories {count}")
+            terminal.type("5b")
+            terminal.wait_for("Nothing behaves differently")
+            terminal.rest(30 * parses[0])
+            for at in range(ROUNDS + 1):
+                saves.append(change_to_screen(terminal, 700 + at))
+                settle(terminal, parses)
+                parses.append(bare_parse(project))
+    finally:
+        editor.put_back()
+    return saves[0], statistics.median(saves[1:]), statistics.median(parses)
+
+
 def live(project, count):
     editor, idle, busy, saves, parses = Editor(project), [], [], [], []
-
-    def parse():
-        return seconds(lambda: subprocess.run([sys.executable, "-c", BARE_PARSE, project.root], check=True))
-
-    def settle(terminal):
-        """Until the work that follows a scan is over, which takes longer on a slow machine."""
-        terminal.rest(1 + 8 * statistics.median(parses))
 
     try:
         with tui(project) as terminal:
             terminal.wait_for(f"Memories {count}")
             terminal.type("1")
             editor.save()  # the first save also imports the scanner, and scans HEAD for what an upgrade would break
-            parses.append(parse())
+            parses.append(bare_parse(project))
             terminal.rest(30 * parses[0])
             for _ in range(ROUNDS):  # turn about, so that a busy machine slows both sides
                 terminal.type("b")  # which clears the header's "was"
-                settle(terminal)
+                settle(terminal, parses)
                 saves.append(save_to_screen(terminal, editor))
-                settle(terminal)
-                parses.append(parse())
+                settle(terminal, parses)
+                parses.append(bare_parse(project))
                 idle += keys_for(terminal, 1)
                 editor.save()
                 terminal.rest(HEAD_START_AFTER)
@@ -234,6 +263,10 @@ def main(source, count, folder):
     save, parse = map(statistics.median, (saves, parses))
     met += [report("save to screen less the debounce, against a parse", save, parse, 1)]
     report("  with the part of the debounce in which the scanner works", save + DEBOUNCE - HEAD_START_AFTER, parse)
+    first, save, parse = review(project, count)
+    met += [report("save to its change in behaviour less the debounce, against a parse", save, parse, 1)]
+    report("  with the part of the debounce in which the comparison runs", save + DEBOUNCE - HEAD_START_AFTER, parse)
+    report("  the first save of a sitting, less the debounce", first, parse)
     return all(met)
 
 

@@ -76,10 +76,9 @@ def test_review(compare, project, size):
     def change(id, kind, reason, before, after, line, **more):
         return BehaviourChange(id, PAY, kind, reason, before, after, (), (), (LIB, line), id, **more)
 
+    paid = "amount of Token: Till -> to"
     signer = change("a", "signs", "signer is gone", "the stored Owner", None, 14, lost=True, harms=("a",))
-    amount = change(
-        "b", "moves", "amount changed", "amount of Token: Till -> to", "amount * 2 of Token: Till -> to", 17
-    )
+    amount = change("b", "moves", "amount changed", paid, paid.replace("amount", "amount * 2"), 17)
     edited = CODE.replace("        owner(&env).require_auth();\n", "").replace("&amount)", "&(amount * 2))")
     comparison, excerpts = Comparison([signer, amount]), Excerpts(MemoryTree({LIB: CODE}), MemoryTree({LIB: edited}))
     hunks = {cause.changes[0].id: excerpts.of(cause) for cause in comparison.causes}
