@@ -146,11 +146,12 @@ def _keys(change: Change) -> list[Json]:
         for edge in (edge for each in change.entry_points for edge in snapshot.outgoing(each, ReadsEdge, WritesEdge)):
             if key := snapshot.get(edge.target, StorageNode):
                 row = rows.setdefault(key.id, {**_row(key), "key": key_name(key), "written": False})
-                row["written"] |= isinstance(edge, WritesEdge)
+                if isinstance(edge, WritesEdge) and not row["written"]:
+                    row["written" if snapshot is change.after else "noLongerWritten"] = True
     for key, row in rows.items():
         if key not in change.before.nodes or key not in change.after.nodes:
             row["change"] = "added" if key in change.after.nodes else "removed"
-    return sorted(rows.values(), key=lambda row: not row["written"])
+    return sorted(rows.values(), key=lambda row: ("noLongerWritten" not in row, not row["written"]))
 
 
 def _feature(change: Change, feature: FeatureNode) -> Json:

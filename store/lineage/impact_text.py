@@ -130,9 +130,12 @@ def _callers(contract: str, rows: list[Json]) -> Fact:
 
 
 def _keys(contract: str, rows: list[Json]) -> Fact:
-    groups: dict[str, list[str]] = {"added": [], "removed": [], "writes": [], "only reads": []}
+    groups: dict[str, list[str]] = {
+        verb: [] for verb in ("added", "removed", "no longer writes", "writes", "only reads")
+    }
     for row in rows:
-        groups[row.get("change") or ("writes" if row["written"] else "only reads")].append(row["key"])
+        use = "no longer writes" if row.get("noLongerWritten") else "writes" if row["written"] else "only reads"
+        groups[row.get("change") or use].append(row["key"])
     parts = [f"{verb} {_names(keys)}" for verb, keys in groups.items() if keys]
     return _of_contract(contract, rows, "; ".join(parts))
 
