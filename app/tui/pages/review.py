@@ -16,6 +16,7 @@ from .memory import MAX_MEMORIES, memories_on
 from .page import Page, link_to, source, source_around
 
 MOST_TOLD = 12  # changes on one page
+_PREVIEW_LENGTH = 240  # four lines of a narrow screen
 _GAP = Paragraph("")
 
 
@@ -31,9 +32,17 @@ def review_page(model: Model, row_id: str) -> Page | None:
     blocks = told(model, items) + memory_blocks
     node = nodes.get(functions[0])
     where = items[0].cause.edit if items[0].cause else (node.path, node.line) if node else (None, None)
-    preview = [each.closer() if isinstance(each, Patch) else each for each in blocks]
     links += memory_links[:MAX_MEMORIES]
-    return Page(reach(model, functions), blocks, links, *where, node and node.id, preview)
+    return Page(reach(model, functions), blocks, links, *where, node and node.id, _preview(blocks))
+
+
+def _preview(blocks: list[Block]) -> list[Block]:
+    """Long steps would push the hunk out of sight."""
+
+    def is_long(block: Block) -> bool:
+        return isinstance(block, BeforeAfter) and len(f"{block.before}{block.after}") > _PREVIEW_LENGTH
+
+    return [each.closer() if isinstance(each, Patch) else each for each in blocks if not is_long(each)]
 
 
 def told(model: Model, items: list[Item]) -> list[Block]:

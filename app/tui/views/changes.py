@@ -8,6 +8,7 @@ from ....store.queries.findings import ranked
 from ....store.queries.wording import place
 from ....widgets.panes import Row
 from ....widgets.text import ACCENT, BAD, GOOD, MUTED, PLAIN, WARN, Span
+from ...services.lineage.bases import HEAD
 from ..delta import edge_id
 from ..model import Model
 from .findings import place_name
@@ -50,7 +51,13 @@ def _news(model: Model) -> list[Row]:
     rows += _findings(model, "fixed", ("FIXED", GOOD), session.fixed)
     rows += _findings(model, "finding", ("accepted", GOOD), session.accepted)
     rows += _edges(model, ("+ edge", GOOD), session.linked) + _edges(model, ("- edge", BAD), session.unlinked)
-    return list({row.id: row for row in rows}.values()) + [_change(model, change) for change in model.changes]
+    changes = [_change(model, change) for change in model.changes if not _is_in_review(model, change)]
+    return list({row.id: row for row in rows}.values()) + changes
+
+
+def _is_in_review(model: Model, change: Change) -> bool:
+    """Against an earlier base, the review may tell of another edit to the same entry point."""
+    return change.reason != "content-changed" and model.review.base == HEAD and bool(model.review.reaching(change.id))
 
 
 def _findings(model: Model, prefix: str, what: Span, findings: Iterable[Finding]) -> list[Row]:
