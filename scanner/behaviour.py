@@ -75,9 +75,9 @@ class Behaviours(Mapping[str, Behaviour]):
             self.surveys[folder] = kept if is_current else self._analyser.survey(crates[folder], manifests)
         listed = [contract for survey in self.surveys.values() for contract in survey.contracts]
         wasm_names = {crates[folder].name.replace("-", "_"): folder for folder in folders}
-        self._directory = Directory(listed, crate_labels(crates), wasm_names)
+        self.directory = Directory(listed, crate_labels(crates), wasm_names)
         self.contracts: dict[str, Listed] = {  # by the id of each of their functions
-            f"function:{self._directory.label(each.folder, each.name)}.{name}": each
+            f"function:{self.directory.label(each.folder, each.name)}.{name}": each
             for each in listed
             for name in each.functions
         }
@@ -97,11 +97,24 @@ class Behaviours(Mapping[str, Behaviour]):
             name = function_id.rpartition(".")[2]
             declared = self._first_build_with(self.contracts[function_id], name)
             export, crate = declared.exports[name], declared.struct.module.crate
-            machine = self._machines.get(crate) or self._machines.setdefault(crate, Machine(crate, SorobanHost()))
+            machine = self.machine(crate)
             summary, parameters = machine.run_entry(export.function, {"Self": Type(declared.struct)})
-            found = Behaviour(function_id, export.site, parameters, summary, self._directory, machine)
+            found = Behaviour(function_id, export.site, parameters, summary, self.directory, machine)
             self._found[function_id] = found
         return self._found[function_id]
+
+    def machine(self, crate: LoadedCrate) -> Machine:
+        return self._machines.get(crate) or self._machines.setdefault(crate, Machine(crate, SorobanHost()))
+
+    def crate_of(self, function_id: str) -> LoadedCrate:
+        return self._first_build_with(self.contracts[function_id], function_id.rpartition(".")[2]).struct.module.crate
+
+    def builds_of(self, name: str) -> Iterator[LoadedCrate]:
+        """Of the crate with this name in Rust's spelling, or of all if no package is called so."""
+        named = [folder for folder in self.surveys if self.crates[folder].name.replace("-", "_") == name]
+        for folder in named or self.surveys:
+            for build in self.surveys[folder].builds:
+                yield self._analyser.program.load(self.crates[folder], build)
 
     def _first_build_with(self, contract: Listed, function: str) -> Declared:
         for at, build in enumerate(self.surveys[contract.folder].builds):

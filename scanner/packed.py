@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import convert, msgpack, to_builtins
 
-from .model import AnyEdge, AnyNode, Edge, Finding, Graph, Node, Problem, Routine
+from .model import AnyEdge, AnyNode, Edge, Finding, Graph, NamedConstant, Node, Problem, Routine
 from .model.invariants import Invariant
 
 Parts = dict[str, bytes]
@@ -19,6 +19,7 @@ _PARTS: dict[str, Callable[[Graph], object]] = {
     "findings": lambda graph: graph.findings,
     "problems": lambda graph: graph.problems,
     "routines": lambda graph: graph.routines,
+    "constants": lambda graph: graph.constants,
     "invariants": lambda graph: graph.invariants,
     "calls": lambda graph: (graph.calls_resolved, graph.calls_unresolved),
 }
@@ -78,10 +79,15 @@ class PackedGraph:
         """The cache of an earlier release, which the TUI opens on, lacks this part."""
         return _unpack(self.parts["invariants"], list[Invariant]) if "invariants" in self.parts else []
 
+    @cached_property
+    def constants(self) -> list[NamedConstant]:
+        return _unpack(self.parts["constants"], list[NamedConstant]) if "constants" in self.parts else []
+
     def whole(self) -> Graph:
         resolved, unresolved = _unpack(self.parts["calls"], tuple[int, int])
         edges, routines = [*self.edges], [*self.routines]
-        return Graph(self.nodes, edges, self.findings, self.problems, routines, resolved, unresolved, self.invariants)
+        parts = self.nodes, edges, self.findings, self.problems, routines, resolved, unresolved
+        return Graph(*parts, self.invariants, self.constants)
 
     def repack(self, graph: Graph) -> Parts:
         """`whole()` after some changes. An edge or a routine must have been replaced, never changed in place."""

@@ -13,6 +13,7 @@ from ..scanner.model import (
     Finding,
     Graph,
     Json,
+    NamedConstant,
     Node,
     Problem,
     ProjectNode,
@@ -67,6 +68,10 @@ class Snapshot:
     @property
     def routines(self) -> list[Routine]:
         return self._parts.routines
+
+    @property
+    def constants(self) -> list[NamedConstant]:
+        return self._parts.constants
 
     @property
     def invariants(self) -> list[Invariant]:

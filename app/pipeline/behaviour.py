@@ -1,6 +1,6 @@
 """How behaviour differs between two versions of a project, and what can be kept of it for later."""
 
-from collections.abc import Callable, Collection, Generator, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,16 +13,16 @@ from ...scanner.workspace.commit import UnknownRef
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.tree import SourceTree
 from ...scanner.workspace.versions import CODE, as_committed, with_code
-from ...store import cached
 from ...store.errors import Misuse
 from ...store.project import Project
 from .baseline import graph_at, tree_at
 from .following import followed
 from .kept_sources import kept_sources
 from .local import are_alike, local_for, local_stamp
-from .rescan import building, current
-from .scanning import scanner_cache, sources_key
+from .rescan import current
+from .scanning import scanner_cache
 from .stamps import digest
+from .turns import building
 
 if TYPE_CHECKING:
     from ...scanner.behaviour import Behaviour
@@ -97,23 +97,6 @@ def changes_since_kept(project: Project, name: str, *, only: Collection[str] | N
         return None
     disk = DiskTree(project.root)
     return _compared(project, with_code(disk, files), disk, only, lambda: (NEW, current(project).routines))
-
-
-def fingerprints(project: Project, ids: Sequence[str]) -> dict[str, str]:
-    """A digest of what each entry point does now. One whose source is not here has none."""
-
-    def compute(behaviour: "Behaviour") -> str:
-        from ...scanner.diff.pins import fingerprint
-
-        return fingerprint(behaviour)
-
-    key = sources_key(DiskTree(project.root))
-    kept = cached.load(project, "fingerprints")
-    found: dict[str, str | None] = kept[1] if kept and kept[0] == key else {}
-    if missing := [id for id in ids if id not in found]:
-        found |= dict.fromkeys(missing) | _of_each(project, missing, compute)
-        cached.save(project, "fingerprints", (key, found))
-    return {id: each for id in ids if (each := found[id])}
 
 
 def pin(project: Project, function_id: str, step: TraceStep) -> list[Pin]:

@@ -264,8 +264,12 @@ def _memories(build: _Build) -> "Memories | None":
         return None
     from ...store.memory.code import Code
     from ...store.memory.store import Memories
+    from .anchoring import BehaviourJudge
 
-    return Memories(project, Code(project.root, lambda: build.graph, lambda: build.tree.stamps))
+    def judge(snapshot: Snapshot) -> BehaviourJudge:
+        return BehaviourJudge(snapshot, lambda: snapshot)
+
+    return Memories(project, Code(project.root, lambda: build.graph, lambda: build.tree.stamps, judge))
 
 
 def _stamps(project: Project, *names: str) -> Watched:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from posixpath import dirname
 
-from ...base.data import grouped
+from ...base.data import grouped, reached
 from ...base.text import decode
 from ...scanner.model import ContractNode, CrateNode, DependsOnEdge, FunctionNode, Routine
 from ...scanner.model.hashes import code_hash
@@ -19,6 +19,7 @@ from ...store.snapshot import Snapshot
 from .stamps import code_stamp, digest
 
 _TESTS = re.compile(r"(?m)^#\[cfg\(test\)\]\nmod \w+ \{\n(?:(?:[ \t].*)?\n)*+\}\s*\Z")  # as rustfmt ends a file
+_KEPT_FILES = 5000  # digests that this use did not need, since invariants and anchors ask about different crates
 
 
 class CodeDigests:
@@ -26,21 +27,47 @@ class CodeDigests:
         self._snapshot, self._tree = snapshot, tree
         self._earlier: dict[str, str] = cached.load(snapshot.project, "declarations") or {}
         self._files: dict[str, str] = {}  # digests, by all that they depend on
-        self._of_contract = cache(self._declarations)
+        self._of_file = cache(self._declarations)
 
     def of(self, function: FunctionNode) -> str:
         run = [each for each in self._snapshot.routines if function.id in each.reached_by]
         bodies = sorted(f"{each.name} {each.body_hash} {sorted(each.calls)}" for each in run)
         own = function.body_hash or "", function.reach_hash or ""
-        return digest([*own, *bodies, self._of_contract(function.contract)])
+        contract = self._snapshot.get(function.contract, ContractNode)
+        return digest([*own, *bodies, self._of_file(contract and (contract.path or ""))])
+
+    def of_helper(self, name: str) -> str:
+        run = list(self._by_name.get(name, ()))
+        places = [self._of_file(each.path) for each in run]
+        run += [each for callee in reached([name], self._callees) for each in self._by_name.get(callee, ())]
+        return digest([*sorted(f"{each.name} {each.body_hash} {sorted(each.calls)}" for each in run), *places])
+
+    def of_constant(self, name: str) -> str:
+        """It may call a `const fn`, which is a body like any other where an entry point runs it too."""
+        paths = [each.path for each in self._snapshot.constants if each.name == name]
+        return digest([*map(self._of_file, paths), *self._const_functions])
 
     def keep(self) -> None:
         if self._files.keys() - self._earlier.keys():
-            cached.save(self._snapshot.project, "declarations", self._files)
+            older = [each for each in self._earlier.items() if each[0] not in self._files][-_KEPT_FILES:]
+            self._earlier = dict(older) | self._files
+            cached.save(self._snapshot.project, "declarations", self._earlier)
 
-    def _declarations(self, contract_id: str) -> str:
-        contract = self._snapshot.get(contract_id, ContractNode)
-        folders = tuple(self._folders(contract.path or "")) if contract else ("",)
+    def _callees(self, name: str) -> list[str]:
+        return [callee for each in self._by_name.get(name, ()) for callee in each.calls]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Routine]]:
+        return grouped((each.name, each) for each in self._snapshot.routines)
+
+    @cached_property
+    def _const_functions(self) -> list[str]:
+        paths = (path for path in self._routines if path in self._tree.stamps and b"const fn" in self._tree.read(path))
+        return sorted(each.body_hash for path in paths for each in self._routines[path])
+
+    def _declarations(self, path: str | None) -> str:
+        """Those that the code of one file can name."""
+        folders = ("",) if path is None else tuple(self._folders(path))
         paths = (path for path in self._tree.stamps if self._matters(path, folders))
         return digest(sorted(map(self._outside_bodies, paths)))
 

@@ -20,8 +20,9 @@ from ...store.project import Project
 from .baseline import graph_at, graphs_to_compare, tree_at
 from .behaviour import changes
 from .local import local_stamp
-from .rescan import building, current
+from .rescan import current
 from .scanning import scanner_cache
+from .turns import building
 
 
 class Difference(NamedTuple):

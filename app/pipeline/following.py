@@ -1,6 +1,5 @@
 """The entry points of the sources as they are now, each followed when it is first looked up."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ...scanner.workspace.tree import SourceTree
@@ -9,13 +8,13 @@ from .local import Local, local_for, local_stamp
 from .scanning import sources_key
 
 if TYPE_CHECKING:
-    from ...scanner.behaviour import Behaviour
+    from ...scanner.behaviour import Behaviours
 
 # For the next request of a watcher or a server: with what only this machine can see, and without.
-_latest: "dict[bool, tuple[str, Mapping[str, Behaviour]]]" = {}
+_latest: "dict[bool, tuple[str, Behaviours]]" = {}
 
 
-def followed(project: Project, tree: SourceTree, *, locally: bool = False) -> "Mapping[str, Behaviour]":
+def followed(project: Project, tree: SourceTree, *, locally: bool = False) -> "Behaviours":
     """The caller holds `building`. What is followed `locally` differs between machines, so no tracked file has it."""
     from ...scanner.behaviour import Behaviours
 

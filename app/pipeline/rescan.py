@@ -10,7 +10,6 @@ Both take the same steps:
 Most calls end at step 1, and start-up is most of their time, so the other steps are imported only when they run.
 """
 
-import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...scanner.workspace.disk import DiskTree
@@ -21,6 +20,7 @@ from ...store.vault import layout
 from ...store.vault.listing import list_notes
 from ...store.version import check_usable
 from .stamps import CachedGraph, Progress, Watched, WrittenVault, graph_key, unchanged
+from .turns import building
 
 if TYPE_CHECKING:
     from ...store.memory.store import Memories
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from ...store.snapshot import Snapshot
 
 _SKIPPED_CLONE = "{0} is a clone of its own, so it was not scanned. Make it a submodule, or scan it with -C {0}."
-building = threading.RLock()  # the scanner runs in one thread at a time
 _latest: "tuple[str, Watched, Snapshot] | None" = None  # for a process that stays, such as the MCP server
 
 

@@ -7,9 +7,9 @@ from ...scanner.workspace.disk import DiskTree
 from ...store.project import Project
 from ...store.queries.code import Code
 from ...store.snapshot import Snapshot
-from .rescan import building
 from .scanning import sources_key
 from .stamps import code_stamp
+from .turns import building
 
 _latest: Code | None = None  # for the next request of a watcher or a server
 

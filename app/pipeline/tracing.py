@@ -15,9 +15,10 @@ from ...store.queries.wording import label
 from ...store.snapshot import Snapshot
 from .following import followed
 from .local import local_stamp
-from .rescan import building, current
+from .rescan import current
 from .scanning import scanner_cache, sources_key
 from .stamps import watched_stamp
+from .turns import building
 
 if TYPE_CHECKING:
     from ...store.queries.traces.turned import Tracer

@@ -19,9 +19,9 @@ from ...store.snapshot import Snapshot
 from ..pipeline.behaviour import pin
 from ..pipeline.code_digests import CodeDigests
 from ..pipeline.invariants import release, step_text, steps_of, unseen_in, words_of
-from ..pipeline.rescan import building
 from ..pipeline.scanning import shared_graph
 from ..pipeline.tracing import trace_of, traces
+from ..pipeline.turns import building
 
 TAG = "invariant"  # of a memory that proposes one
 Subject = FunctionNode | StorageNode

@@ -6,7 +6,7 @@ from functools import cache
 from ...base import git
 from ...scanner.workspace.disk import DiskTree
 from ...store.conversations import cards
-from ...store.memory.code import Code, CodeView
+from ...store.memory.code import Code, CodeView, Judge
 from ...store.memory.model import Memory
 from ...store.memory.store import Memories, OnChange
 from ...store.memory.uncommitted import restage
@@ -18,12 +18,7 @@ from ...store.vault.listing import list_notes
 def open_memories(project: Project) -> Memories:
     """The graph is loaded only when an anchor needs it."""
 
-    def graph() -> Snapshot:
-        from ..pipeline.rescan import current
-
-        return current(project)
-
-    return Memories(project, _code(project, graph), _updating_copies(cards.renew))
+    return Memories(project, _code(project, lambda: _current(project)), _updating_copies(cards.renew))
 
 
 def memories_on_first_use(project: Project) -> Callable[[], Memories]:
@@ -34,9 +29,10 @@ def memories_on_first_use(project: Project) -> Callable[[], Memories]:
 class PinnedMemories(Memories):
     """Memories held against one picture of the code, so that reading them never starts a scan."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, *, may_wait: bool = False) -> None:
+        """Unless it `may_wait`, no code is followed to tell an anchor's state."""
         project = snapshot.project
-        super().__init__(project, _code(project, lambda: snapshot), _updating_copies(cards.drop))
+        super().__init__(project, _code(project, lambda: snapshot, may_wait), _updating_copies(cards.drop))
         self._view = CodeView(self.code)
 
     @property
@@ -45,8 +41,19 @@ class PinnedMemories(Memories):
         return self._view
 
 
-def _code(project: Project, graph: Callable[[], Snapshot]) -> Code:
-    return Code(project.root, graph, lambda: DiskTree(project.root).stamps)
+def _current(project: Project) -> Snapshot:
+    from ..pipeline.rescan import current
+
+    return current(project)
+
+
+def _code(project: Project, graph: Callable[[], Snapshot], may_wait: bool = True) -> Code:
+    def judge(snapshot: Snapshot) -> Judge:
+        from ..pipeline.anchoring import BehaviourJudge
+
+        return BehaviourJudge(snapshot, lambda: _current(project), may_wait=may_wait)
+
+    return Code(project.root, graph, lambda: DiskTree(project.root).stamps, judge)
 
 
 def _updating_copies(update_cards: Callable[[Memories, set[str]], None]) -> OnChange:

@@ -6,7 +6,7 @@ from functools import partial
 
 from ..flow.effects import Effects
 from ..flow.interpreter.machine import Machine
-from ..model import Graph, ImportsEdge, Routine, only
+from ..model import Graph, ImportsEdge, NamedConstant, Routine, code_hash, only
 from ..packed import pack
 from ..rules.judge import cut_short, judge
 from ..rust.builds import changes, find_builds
@@ -63,7 +63,11 @@ class Analyser:
     def _declarations(self, crate: Crate, build: Build) -> Graph:
         loaded = self.program.load(crate, build)
         problems = [problem for each in loaded.closure() if not each.is_library for problem in each.problems]
-        return Graph({node.id: node for node in reversed(declaration_nodes(loaded, self._labels))}, problems=problems)
+        nodes = {node.id: node for node in reversed(declaration_nodes(loaded, self._labels))}
+        constants = [
+            NamedConstant(name, each.origin.path, code_hash(each.source or "")) for name, each in loaded.constants()
+        ]
+        return Graph(nodes, problems=problems, constants=constants)
 
     def _listed(self, crate: Crate, builds: list[Build]) -> list[Listed]:
         """Each contract once, with what it has in any build."""

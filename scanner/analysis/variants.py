@@ -64,6 +64,7 @@ def join(variants: list[Variant]) -> Variant:
                 graph.add(_labelled_node(node, variants))
         graph.problems += variant.graph.problems
         graph.routines += variant.graph.routines
+        graph.constants += [each for each in variant.graph.constants if each not in graph.constants]
     graph.edges = list(_edges(variants, graph.nodes))
     fullest = max((each.graph for each in variants), key=lambda each: each.calls_resolved)
     graph.calls_resolved, graph.calls_unresolved = fullest.calls_resolved, fullest.calls_unresolved

@@ -21,8 +21,11 @@ _MOST_TESTS = 200  # of a stored condition; a longer one is known only by its di
 
 
 def fingerprint(behaviour: Behaviour) -> str:
+    return fingerprint_of(Side(behaviour))
+
+
+def fingerprint_of(side: Side) -> str:
     """Where part of it is not followed exactly, the text of all that it runs enters too."""
-    side = Side(behaviour)
     actions = side.actions.all
     once = {each.id for each in actions if each.is_repeatable}
     calls = [each.id for each in actions if each.kind in ("moves", "calls", "unseen")]

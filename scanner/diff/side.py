@@ -5,11 +5,13 @@ from functools import cached_property
 
 from ..behaviour import Behaviour
 from ..flow.interpreter.frame import Diverged, Frame
+from ..flow.interpreter.machine import Machine
 from ..flow.normal import tuple_of
 from ..flow.steps import Site, Summary, summaries_under
 from ..flow.terms import ENV, Param, Term, make
 from ..rust.items import Function, Impl
 from ..rust.types import resolve_type
+from ..soroban.directory import Directory
 from ..soroban.graph.functions import body_hash
 from .actions import Actions
 from .forms import Forms
@@ -50,25 +52,26 @@ class Side:
         return {name: before.index(name) if name in before else len(before) + at for at, name in enumerate(names)}
 
     def alone(self, function: Function, earlier: "Side | None" = None) -> "Side":
-        """A helper on arguments of its own. Its result includes what it makes of those that it borrows."""
-        machine = self.behaviour.machine
-        owner = function.owner
-        own_type = resolve_type(owner.type, owner.module, owner.generics) if isinstance(owner, Impl) else None
-        generics = {"Self": own_type and own_type._replace(generic=False)}
-        summary, parameters = machine.run_entry(function, generics)
-        if any(each.mutable for each in summary.body.parameters):
-            frame = Frame(machine, summary := Summary(None, summary.body), generics, {})
-            declared = [(each.name, frame.type(each.type)) for each in summary.body.parameters]
-            given: list[Term] = [ENV if kind == ENV.type else make(Param, name, kind) for name, kind in declared]
-            try:
-                result = machine.call(frame, function, dict(generics), given, function.origin.line)
-                borrowed = [
-                    each for each, parameter in zip(given, summary.body.parameters, strict=True) if parameter.mutable
-                ]
-                summary.value = tuple_of([result, *borrowed])
-            except Diverged:
-                summary.value = None
-        site = Site(*function.origin[:2])
-        return Side(
-            Behaviour(function.qualified, site, parameters, summary, self.behaviour.directory, machine), earlier
-        )
+        return Side(on_its_own(function, self.behaviour.machine, self.behaviour.directory), earlier)
+
+
+def on_its_own(function: Function, machine: Machine, directory: Directory) -> Behaviour:
+    """A helper on arguments of its own. Its result includes what it makes of those that it borrows."""
+    owner = function.owner
+    own_type = resolve_type(owner.type, owner.module, owner.generics) if isinstance(owner, Impl) else None
+    generics = {"Self": own_type and own_type._replace(generic=False)}
+    summary, parameters = machine.run_entry(function, generics)
+    if any(each.mutable for each in summary.body.parameters):
+        frame = Frame(machine, summary := Summary(None, summary.body), generics, {})
+        declared = [(each.name, frame.type(each.type)) for each in summary.body.parameters]
+        given: list[Term] = [ENV if kind == ENV.type else make(Param, name, kind) for name, kind in declared]
+        try:
+            result = machine.call(frame, function, dict(generics), given, function.origin.line)
+            borrowed = [
+                each for each, parameter in zip(given, summary.body.parameters, strict=True) if parameter.mutable
+            ]
+            summary.value = tuple_of([result, *borrowed])
+        except Diverged:
+            summary.value = None
+    site = Site(*function.origin[:2])
+    return Behaviour(function.qualified, site, parameters, summary, directory, machine)

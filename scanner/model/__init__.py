@@ -37,7 +37,7 @@ from .findings import (
     Severity,
     finding_id,
 )
-from .graph import Graph, Routine
+from .graph import Graph, NamedConstant, Routine
 from .hashes import code_hash
 from .nodes import (
     NODE_KINDS,
@@ -135,6 +135,7 @@ __all__ = [
     "MentionsEdge",
     "ModifiedEdge",
     "ModuleNode",
+    "NamedConstant",
     "NamedType",
     "Node",
     "NoteNode",

@@ -24,6 +24,14 @@ class Routine(Record):
     reached_by: list[str]  # ids of function nodes
 
 
+class NamedConstant(Record):
+    """A `const` or a `static`."""
+
+    name: str  # crate::module::NAME
+    path: str
+    value_hash: str  # of its value as written
+
+
 @dataclass(slots=True)
 class Graph:
     nodes: dict[str, Node] = field(default_factory=dict[str, Node])
@@ -34,6 +42,7 @@ class Graph:
     calls_resolved: int = 0
     calls_unresolved: int = 0
     invariants: list[Invariant] = field(default_factory=list[Invariant])  # the rescan adds them, for readers
+    constants: list[NamedConstant] = field(default_factory=list[NamedConstant])
 
     def add(self, node: N) -> N:
         """Add `node` unless its id is taken, and return the one that the graph holds."""
@@ -53,5 +62,6 @@ class Graph:
         self.findings += other.findings
         self.problems += other.problems
         self.routines += other.routines
+        self.constants += other.constants
         self.calls_resolved += other.calls_resolved
         self.calls_unresolved += other.calls_unresolved

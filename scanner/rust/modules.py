@@ -10,7 +10,21 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from ..model import Problem
 from ..workspace.cargo import Crate
 from .foreign import guess_source
-from .items import Enum, Foreign, Function, Generated, Impl, Import, Item, MacroCall, MacroDefinition, Origin, Path
+from .items import (
+    Constant,
+    Enum,
+    Foreign,
+    Function,
+    Generated,
+    Impl,
+    Import,
+    Item,
+    MacroCall,
+    MacroDefinition,
+    Origin,
+    Path,
+    Trait,
+)
 
 if TYPE_CHECKING:
     from .ir import Body
@@ -81,6 +95,13 @@ class LoadedCrate:
         for crate in found:
             found += [each for each in crate.externs.values() if isinstance(each, LoadedCrate) and each not in found]
         return found
+
+    def constants(self) -> list[tuple[str, Constant]]:
+        """Each with its full name, which for an associated one has its type's or trait's."""
+        found = [(each.qualified, each) for each in self.items if isinstance(each, Constant)]
+        for owner in (each for each in self.items if isinstance(each, Impl | Trait)):
+            found += [(f"{owner.qualified}::{each.name}", each) for each in owner.items if isinstance(each, Constant)]
+        return [(name, each) for name, each in found if each.source and each.name != "_"]
 
     def functions(self) -> list[Function]:
         members = [member for item in self.items for member in getattr(item, "items", None) or ()]

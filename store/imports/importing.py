@@ -89,7 +89,7 @@ class _Plan:
         view = self._memories.view
         marks = {target: mark for target in entry.anchors if (mark := view.mark(target))}
         marks |= marks_in_text(view, entry.text) if view.has_graph else {}
-        return _Ready(source, draft, replace(entry, anchors=[*marks]), marks, scrubbed)
+        return _Ready(source, draft, replace(entry, anchors=[*marks]), view.taken(marks), scrubbed)
 
     def decide(self, ready: list[_Ready], sources: list[Source]) -> None:
         memories = self._memories

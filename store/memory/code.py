@@ -4,22 +4,27 @@ import os
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ...base.data import grouped
 from ...base.text import read_text
-from ...scanner.model import ContractNode, FunctionNode, Graph, Node, code_hash
+from ...scanner.model import ContractNode, EmitsEdge, FunctionNode, Graph, Node, code_hash
 from ..errors import Misuse, NotFound
 from ..project import Project
 from ..snapshot import Snapshot
+from .events import Event
+from .folders import Folders
 from .model import Json, digest
 
 HELPER = "helper:"  # the anchor of a Rust function that is no entry point
+CONSTANT = "constant:"
+FOLLOWED = ("function:", HELPER, CONSTANT)  # anchors that change with what their code does
 _MAX_FILE_BYTES = 2 * 1024 * 1024
-_NAMED_KINDS = ("function", "contract", "storage", "type", "error", "event", "crate", "feature")
+_NAMED_KINDS = ("function", "contract", "storage", "type", "error", "event", "crate", "feature", "helper", "constant")
 # Stored anchors hold a digest of these fields of a node's JSON, so the list must not change.
 _SHAPE = ("durability", "ledgerName", "payloadTypes", "valueType", "shape", "fields", "variants", "topic")
 MAX_ANCHORS = 50
@@ -28,12 +33,39 @@ _NAME = re.compile(r"(?<![\w/.:-])(`?)((?:\.?/)?\w[\w-]*(?:(?:::|[./:])[A-Za-z_]
 _GENERIC_FILE_NAMES = ("mod.rs", "__init__.py", "index.ts", "index.js")
 
 
+class Marked(NamedTuple):
+    """An anchor as it was stored."""
+
+    names: tuple[str, ...]  # the ids that its code had
+    mark: Json
+    event: Callable[[], Event | None]  # the one that took the mark
+    candidates: Sequence[str] = ()  # where its code is gone: what it may have become
+
+
+class Verdict(NamedTuple):
+    state: str
+    detail: str = ""  # what changed, or for code that is gone, its likely new id
+
+
+class Judge(Protocol):
+    """Follows code to tell what it does."""
+
+    def reading(self, target: str) -> Json:
+        """What a mark keeps of that. Empty if it cannot be followed."""
+        ...
+
+    def verdict(self, marked: Marked, place: str | None) -> Verdict | None:
+        """`place` is where its code is now. None if there is no time to find out."""
+        ...
+
+
 class Code(NamedTuple):
     """How to get the graph and the list of files. Neither is asked for until an anchor needs it."""
 
     root: Path
     graph: Callable[[], Graph | Snapshot] | None = None
     files: Callable[[], Collection[str]] | None = None
+    judge: Callable[[Snapshot], Judge] | None = None
 
 
 def is_node(target: str) -> bool:
@@ -45,6 +77,8 @@ class CodeView:
 
     A mark is what an anchor remembers of its code: `hash` (its own), `reach` (a hash of all that it runs), `path`,
     `twins` (others with that hash), `unique` (nothing else had its name), `size`, and `now` (its id after a rename).
+    `taken` adds what costs more: `does`, `text` and `by` from the judge, and a folder's `files` and `copies`.
+    `seen` is its hash at the last scan, where that is another.
     """
 
     def __init__(self, code: Code) -> None:
@@ -62,6 +96,23 @@ class CodeView:
     def files(self) -> Collection[str]:
         return self._code.files() if self._code.files else ()
 
+    @cached_property
+    def judge(self) -> Judge | None:
+        return self._code.judge(self.snapshot) if self._code.judge else None
+
+    @cached_property
+    def folders(self) -> Folders:
+        return Folders(self.files, lambda path: (self.mark(path) or {}).get("hash", "none"))
+
+    def taken(self, marks: dict[str, Json]) -> dict[str, Json]:
+        """Marks of the code as it is now, made ready to be stored."""
+        return {target: {**mark, **self.details(target)} if mark else mark for target, mark in marks.items()}
+
+    def details(self, target: str) -> Json:
+        if not is_node(target):
+            return self.folders.sample(target) if os.path.isdir(self.root / target) else {}
+        return self.judge.reading(target) if target.startswith(FOLLOWED) and self.judge else {}
+
     def holds(self, node_id: str) -> bool:
         return node_id in self._index.marks
 
@@ -71,7 +122,11 @@ class CodeView:
             if target not in self._file_marks:
                 self._file_marks[target] = self._file_mark(target)
             return self._file_marks[target]
-        if (mark := self._index.marks.get(target)) and (twins := self._with_same_hash(target, mark)):
+        mark = self._index.marks.get(target)
+        twins = self._with_same_hash(target, mark) if mark else []
+        if target.startswith(CONSTANT):
+            twins = [each for each in twins if _last_name(each) == _last_name(target)]
+        if mark and twins:
             return {**mark, "twins": " ".join(twins)}
         return mark
 
@@ -79,16 +134,44 @@ class CodeView:
         """Where an anchor's code is now. Code that was already there under another name is not a rename."""
         written, target = target, was.get("now", target)
         for place in (target, written):  # another branch may not have the rename
-            if self.mark(place) is not None:
+            if self.mark(place) is not None and ("files" not in was or self.folders.has_files(place)):
                 return place
+        if "files" in was:  # ignored files may have stayed behind
+            return self.folders.moved(target, was) or (target if self.mark(target) else None)
         if not is_node(target):
             return self._moved_file(target, was)
-        found = [each for each in self._with_same_hash(target, was) if each not in was.get("twins", "").split()]
+        found = [each for each in self.copies(target, was) if self._is_related(target, was, each)]
         if len(found) > 1:
             found = [each for each in found if _last_name(each) == _last_name(target)]
         if len(found) == 1:
             return found[0]
         return node.id if (node := self.snapshot.node(target)) else self._moved_helper(target, was)
+
+    def copies(self, target: str, was: Json) -> list[str]:
+        """What has the code that it had, and was not there beside it."""
+        found = self._with_same_hash(target, {"hash": was.get("seen", was.get("hash", ""))})
+        return [each for each in found if each not in was.get("twins", "").split()]
+
+    def candidates(self, target: str, was: Json) -> list[str]:
+        """What code that is gone may have become: others of its contract or crate, and its copies."""
+        near = (each for each in self._index.marks if _same_kind(each, target) and _owner(each) == _owner(target))
+        return list(dict.fromkeys([*self.copies(target, was), *near])) if target.startswith(FOLLOWED) else []
+
+    def _is_related(self, target: str, was: Json, other: str) -> bool:
+        """Equal code is not enough. It must have kept its place, or else its name and those who use it."""
+        is_in_place = self._index.marks[other].get("path") == was.get("path")
+        has_its_name, is_beside = _last_name(other) == _last_name(target), _owner(other) == _owner(target)
+        if not target.startswith((HELPER, CONSTANT)):
+            return is_beside or (has_its_name and is_in_place and _owner(target) not in self._index.owners)
+        if target.startswith(CONSTANT):  # many have one value by chance
+            return has_its_name and (is_beside or is_in_place)
+        is_in_its_type = is_in_place and (has_its_name or other.rpartition("::")[0] == target.rpartition("::")[0])
+        return is_in_its_type or (has_its_name and (is_beside or self._is_run_by(_owner(target), other)))
+
+    def _is_run_by(self, crate: str, helper: str) -> bool:
+        routines = self.snapshot.routines
+        entries = {id for each in routines if HELPER + each.name == helper for id in each.reached_by}
+        return any(each.name.startswith(f"{crate}::") and not entries.isdisjoint(each.reached_by) for each in routines)
 
     def meanings(self, name: str) -> list[str]:
         """Every node, helper or file that `name` could stand for."""
@@ -98,7 +181,24 @@ class CodeView:
             files = [name] if name in self.files and "/" in name else self._files_ending(name)
             if files:
                 return files
-        return sorted(self._index.names.get(name.replace("::", "."), ()))
+        found = self._index.names.get(name.replace("::", "."), set())
+        return sorted(self._without_parts(found) if len(found) > 1 else found)
+
+    def _without_parts(self, namesakes: set[str]) -> set[str]:
+        """An entry point stands for its contract's event and helpers of the same name, and a key for its constant.
+
+        It also goes before a mock's function, and before one that is known only from an imported Wasm.
+        """
+        snapshot = self.snapshot
+        functions = [node for each in namesakes if (node := snapshot.get(each, FunctionNode))]
+        contracts = (snapshot.get(each.contract, ContractNode) for each in functions if each.body_hash)
+        owners = {each.id for each in contracts if each and not each.test_only}
+        entries = {each.id for each in snapshot.of_kind(FunctionNode) if each.contract in owners} if owners else None
+        entries = entries or {each.id for each in functions}
+        parts = {edge.target for each in entries for edge in snapshot.outgoing(each, EmitsEdge)}
+        parts |= {HELPER + each.name for each in snapshot.routines if not entries.isdisjoint(each.reached_by)}
+        parts |= {each.id for each in functions} - entries
+        return {each for each in namesakes - parts if not each.startswith(CONSTANT)} or namesakes
 
     def _files_ending(self, name: str) -> list[str]:
         same_name = self._by_file_name.get(posixpath.basename(name), ())
@@ -109,9 +209,10 @@ class CodeView:
         return [each for each in found if each != target and _same_kind(each, target)]
 
     def _moved_helper(self, target: str, was: Json) -> str | None:
-        """Moved to another module and edited too, while it is the only function of that name."""
-        found = self._index.names.get(_last_name(target), ()) if target.startswith(HELPER) and "unique" in was else ()
-        return next(iter(found)) if len(found) == 1 else None
+        """Moved to another module and edited too, while it is the only function or constant of that name."""
+        named = self._index.names.get(_last_name(target), ()) if "unique" in was else ()
+        found = [each for each in named if _same_kind(each, target)]
+        return found[0] if len(found) == 1 and self._is_related(target, was, found[0]) else None
 
     def _file_mark(self, path: str) -> Json | None:
         file = self.root / path
@@ -131,6 +232,9 @@ class CodeView:
         near = [each for each in alike if abs(_size(self.root / each) - size) <= size / 4]
         same = [each for each in near if (self.mark(each) or {}).get("hash") == was.get("hash")]
         found = same or (namesakes if "unique" in was else [])
+        if len(found) > 1:  # a copy elsewhere has less of its path
+            longest = max(_shared_ending(each, path) for each in found)
+            found = [each for each in found if _shared_ending(each, path) == longest > 1]
         return found[0] if len(found) == 1 else None
 
     @cached_property
@@ -157,7 +261,15 @@ class _Index:
         for helper in helpers:
             unique = {"unique": "yes"} if namesakes[_last_name(helper.name)] == 1 else {}
             marks[HELPER + helper.name] = {"path": helper.path, "hash": helper.body_hash, **unique}
+        namesakes = Counter(_last_name(each.name) for each in self._snapshot.constants)
+        for constant in self._snapshot.constants:
+            unique = {"unique": "yes"} if namesakes[_last_name(constant.name)] == 1 else {}
+            marks[CONSTANT + constant.name] = {"path": constant.path, "hash": constant.value_hash, **unique}
         return marks
+
+    @cached_property
+    def owners(self) -> set[str]:
+        return {_owner(each) for each in self.marks if not each.startswith((HELPER, CONSTANT))}
 
     @cached_property
     def by_hash(self) -> dict[str, list[str]]:
@@ -169,7 +281,7 @@ class _Index:
         found: dict[str, set[str]] = defaultdict(set)
         for target in self.marks:
             kind, _, name = target.partition(":")
-            if kind in _NAMED_KINDS or target.startswith(HELPER):
+            if kind in _NAMED_KINDS:
                 parts = re.sub(r"\(.*", "", name).replace("::", ".").split(".")
                 for start in range(len(parts)):
                     found[".".join(parts[start:])].add(target)
@@ -201,6 +313,17 @@ def _node_mark(node: Node) -> Json:
 
 def _last_name(target: str) -> str:
     return re.split("[.:]", target)[-1]
+
+
+def _owner(target: str) -> str:
+    """The contract or the crate in an id, or "" if it has none."""
+    owner, *rest = re.split(r"\.|::", target.partition(":")[2], maxsplit=1)
+    return owner if rest else ""
+
+
+def _shared_ending(one: str, other: str) -> int:
+    pairs = zip(reversed(one.split("/")), reversed(other.split("/")), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def _same_kind(one: str, other: str) -> bool:

@@ -15,6 +15,7 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
         if memory.everywhere and event.type == "edited":  # no file says which anchors the edit dropped
             memory.marks = {}
         if marks := data.get("marks"):
+            marks = _upkeep(memory, marks) if data.get("upkeep") else marks
             memory.marks |= marks
             memory.ended = [target for target in memory.ended if target not in marks]
         if event.type in ("confirmed", "promoted", "edited") and "via" not in data:  # a person here has read it
@@ -99,3 +100,12 @@ def _decision(event: Event) -> Json:
     successor = {"superseded_by": str(event.data["successor"])} if "successor" in event.data else {}
     via = {"via": str(event.data["via"])} if "via" in event.data else {}
     return {**why, **via, "by": event.by, "at": event.at, **successor}
+
+
+def _upkeep(memory: Memory, marks: dict[str, Json]) -> dict[str, Json]:
+    """A scan's notes on a mark must not undo the newer mark of a teammate whose counter was lower."""
+
+    def is_of(held: Json, mark: Json) -> bool:
+        return all(held[name] == mark.get(name) for name in ("hash", "reach", "does") if name in held)
+
+    return {target: mark for target, mark in marks.items() if is_of(memory.marks.get(target, {}), mark)}

@@ -37,7 +37,9 @@ def confirm(memories: Memories, memory_id: str, actor: Actor, undo: bool = False
     """A person vouches for it against the code as it is now, so a changed anchor is current again."""
     require(actor, "confirm")
     with memories.changing(memory_id) as memory:
-        changed = [] if undo else [each for each in anchors.states(memories, memory) if each.state == "changed"]
+        found = [] if undo else anchors.states(memories, memory)
+        changed = [each for each in found if each.state == "changed" and memories.view.mark(each.target)]
+        changed += [each for each in found if each.maybe]
         if memory.confirmed != undo and not changed:
             raise Refused(f"{memory.id} is {'not confirmed' if undo else 'confirmed already'}.")
         if not undo:

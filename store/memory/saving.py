@@ -62,6 +62,7 @@ def save(
     marks = given_marks(view, entry.anchors)
     with suppress(Failure):  # a project that cannot be scanned costs the anchors in the text, never the memory
         marks |= marks_in_text(view, entry.text)
+    marks = view.taken(marks)
     entry = replace(entry, id=new_id("nod"), anchors=list(marks), created=timestamp())
     if shared:
         entry = public_copy(memories, entry)
@@ -189,12 +190,13 @@ def settle(memories: Memories, memory_id: str, actor: Actor, keep: int) -> Memor
 def _marks(memories: Memories, old: Memory, new: Memory, names: list[str] | None) -> dict[str, Json]:
     view = memories.view
     if names is not None:
-        return given_marks(view, names)
+        return view.taken(given_marks(view, names))
     marks = {target: old.marks.get(target, {}) for target in old.live_anchors}
     if new.text == old.text or not view.has_graph:
         return marks
     places = {view.locate(target, mark) or target: mark for target, mark in marks.items()}
-    return {target: view.mark(target) or mark for target, mark in places.items()} | marks_in_text(view, new.text)
+    there = {target: mark for target in places if (mark := view.mark(target))}
+    return places | view.taken(there | marks_in_text(view, new.text))
 
 
 def _already_there(duplicate: Memory, wanted_shared: bool) -> str:

@@ -54,6 +54,10 @@ def _lines(fields: dict[str, Any]) -> Iterator[str]:
     yield from restated(fields)
     for anchor in fields["anchors"]:
         yield f"anchor: {anchor['target']} ({anchor['state']}{f', was {was}' if (was := anchor.get('was')) else ''})"
+        if change := anchor.get("change"):
+            yield f"  {change}"
+        if maybe := anchor.get("maybe"):
+            yield f"  it may now be {maybe}; if so, `confirm {fields['id']}` moves the anchor there"
     for name in _DETAILS:
         if value := fields.get(name):
             yield f"{name.replace('_', ' ')}: {value if isinstance(value, str) else ', '.join(value)}"

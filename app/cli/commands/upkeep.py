@@ -120,7 +120,9 @@ def validate(cwd: str | None, end_stale: bool, as_json: bool) -> None:
     for name, rows in groups.items():
         for memory, anchor in rows:
             show(f"{name:<8}{anchor.target}\n        {memory.id}  {memory.title}")
-    if groups["changed"]:
+            if anchor.detail:
+                show(f"        {anchor.detail}")
+    if groups["changed"] or any(anchor.maybe for _, anchor in stale):
         tell("If a memory still holds, `confirm ID` says so. Otherwise `edit` or `retire` it.")
     if not stale:
         show("Every anchor is current.")

@@ -28,12 +28,12 @@ def all_memories(project: Project) -> MemoriesChanged:
 
 
 def review(snapshot: Snapshot) -> Reviewed:
-    memories = PinnedMemories(snapshot)
+    memories = PinnedMemories(snapshot, may_wait=True)
     with memories.reading(sweep=False):
         outdated = {memory.id: anchor.state for memory, anchor in anchors.stale(memories)}
         newest = memories.listed(newest=True, limit=_MOST_COMPARED)
         outdated |= {memory.id: "disagrees" for memory in newest if present.wrong_values(memories, memory)}
-        return Reviewed(outdated, distill.proposals(memories))
+        return Reviewed(outdated, distill.proposals(memories), snapshot.version)
 
 
 class MemoryFeed:

@@ -115,6 +115,7 @@ class Reviewed(NamedTuple):
 
     outdated: dict[str, str]  # memories whose code is `changed` or `gone`, or `disagrees` with a value that they give
     proposals: "list[Proposal]"
+    version: str = ""  # of the graph. Until it is reviewed, a page may show an anchor as unchecked
 
 
 Update = Scanning | Scanned | Settled | Compared | Traced | Failed | ChainRead | MemoriesChanged | Reviewed

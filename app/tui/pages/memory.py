@@ -16,7 +16,6 @@ from .page import Page, link_to
 
 MAX_MEMORIES = 3
 MAX_OWN_WORDS = 8
-_ANCHOR_STATES = {"changed": anchors.CHANGED, "gone": anchors.GONE}
 _OFFERS = {
     "rule": "{origin} has this as a rule. Here it is advice, until you adopt it.",
     "update": "{origin} has another version of it.",
@@ -58,7 +57,7 @@ def memory_page(model: Model, memory_id: str) -> Page | None:
     blocks += [
         Paragraph(f"{model.names.of_id(anchor.target) or anchor.target}: {warning}", WARN, ("! ", WARN))
         for anchor in anchored
-        if (warning := _ANCHOR_STATES.get(anchor.state))
+        if (warning := anchors.warning([anchor]))
     ]
     disputes = [
         f"{_age(rival, memory)} says: {one_line(rival.title)}" for rival in near.rivals

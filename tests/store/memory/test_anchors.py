@@ -118,7 +118,7 @@ def test_recall_says_when_the_function_or_its_helper_changed(cli, project, chang
     change(old, new, path)
     told = "the code changed since this was written"
     assert all(told in cli(*words).out for words in (["search", "refunds"], ["context"], ["get", memory_id]))
-    assert mcp.data(project, "mem_search", query="refunds")["results"][0]["warning"] == told
+    assert mcp.data(project, "mem_search", query="refunds")["results"][0]["warning"].startswith(f"{told}: ")
     assert [each["id"] for each in cli("validate", "--json").json["changed"]] == [memory_id]
     assert cli("confirm", memory_id).code == 0
     assert anchors(cli, memory_id) == {REFUND: "current"}

@@ -102,13 +102,6 @@ def test_the_work_tree_is_compared_with_a_state_that_was_kept(project, change):
     assert behaviour.changes_since_kept(project, "mine") is None
 
 
-def test_a_fingerprint_outlasts_a_rename_and_not_a_loss(project, change):
-    first = behaviour.fingerprints(project, [WITHDRAW, "function:Bank.absent"])
-    for edit, state in ((("owner", "holder"), "holds"), (("owner.require_auth();", ""), "gone")):
-        change(*edit)
-        assert (behaviour.fingerprints(project, [WITHDRAW]) == first) == (state == "holds")
-
-
 def test_a_comparison_is_made_once_for_the_same_sources(project, change, monkeypatch):
     change(*NO_STORE)
     commit_all(project.root)
