@@ -46,7 +46,7 @@ def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]
 
 def map_in_parallel(
     work: Callable[[Job], Result], jobs: Sequence[Job], most_workers: int = MOST_WORKERS
-) -> Iterator[tuple[Job, Result]]:
+) -> Generator[tuple[Job, Result]]:
     """Each job with its result, in no fixed order. Jobs start in order, so put the longest first."""
     work, left = _collecting_garbage(work), dict(enumerate(jobs))
     if (count := min(cores(), len(jobs), most_workers)) > 1:

@@ -2,9 +2,11 @@
 
 from functools import partial
 
+from ...base.progress import Progress
 from ...store.memory.store import Memories
 from ...store.queries.explain import DEFAULT_HITS, Reply, inquire
 from ...store.queries.questions.inquiry import Inquiry
+from ...store.queries.reasons.written import Written
 from ...store.snapshot import Snapshot
 from ..pipeline.symbols import code_of
 from ..pipeline.tracing import tracer
@@ -15,7 +17,18 @@ def inquiry(snapshot: Snapshot, question: str) -> Inquiry:
 
 
 def ask(
-    snapshot: Snapshot, memories: Memories, question: str, kind: str | None = None, limit: int = DEFAULT_HITS
+    snapshot: Snapshot,
+    memories: Memories,
+    question: str,
+    kind: str | None = None,
+    limit: int = DEFAULT_HITS,
+    progress: Progress | None = None,
 ) -> Reply:
-    """It may trace entry points and index the code first, so a screen runs it off its own thread."""
-    return inquire(inquiry(snapshot, question), memories, kind, limit)
+    """It may trace entry points, and index the code and its history first, so a screen runs it off its own thread."""
+
+    def written() -> Written:
+        from .reasons.gathering import gather  # loads the parser
+
+        return gather(snapshot, progress)
+
+    return inquire(inquiry(snapshot, question), memories, kind, limit, written)

@@ -15,8 +15,10 @@ from .lockfile import Locked, Lockfile
 
 
 class Libraries:
-    def __init__(self, tree: SourceTree, crates: dict[str, Crate], project: Path) -> None:
-        self._tree, self._project = tree, project
+    def __init__(
+        self, tree: SourceTree, crates: dict[str, Crate], project: Path, *, with_sketched: bool = False
+    ) -> None:
+        self._tree, self._project, self._with_sketched = tree, project, with_sketched
         self.trees: dict[str, SourceTree] = {}  # by the folder of each library
         self.crates = dict(crates)  # the project's and the libraries, with the folder of each dependency that is here
         self.watched: set[Path] = set()  # what else would be found, if one of these changed
@@ -24,7 +26,9 @@ class Libraries:
         self._locks: dict[str, Lockfile] = {}
         self._folders: dict[Path, tuple[FolderTree, dict[str, Crate]]] = {}
         for crate in crates.values():
-            if not crate.is_proc_macro and any(each.folder is None and _is_wanted(each) for each in crate.dependencies):
+            if not crate.is_proc_macro and any(
+                each.folder is None and self._is_wanted(each) for each in crate.dependencies
+            ):
                 self._link(crate, self._lock(crate.workspace).of_crate(crate), crate.workspace)
 
     def _link(self, crate: Crate, locked: Locked | None, workspace: str) -> None:
@@ -36,7 +40,7 @@ class Libraries:
         if dependency.folder in self.crates:
             return dependency
         lock, vendor = self._lock(workspace), self._project / workspace / "vendor"
-        package = lock.resolved(user, dependency) if _is_wanted(dependency) else None
+        package = lock.resolved(user, dependency) if self._is_wanted(dependency) else None
         if package and package.source and lock.uses_the_sdk(package):
             self.watched.update(watched_folders(vendor))
             if found := next(filter(None, (self._read(each, package) for each in places(package, vendor))), None):
@@ -72,8 +76,7 @@ class Libraries:
             self._locks[workspace] = Lockfile(text)
         return self._locks[workspace]
 
-
-def _is_wanted(dependency: Dependency) -> bool:
-    """What is modelled stays so, since a model gives the same facts on every machine."""
-    is_modelled = dependency.package == "soroban-sdk" or is_pure(dependency.package.replace("-", "_"))
-    return not is_modelled and library_for(dependency) is None
+    def _is_wanted(self, dependency: Dependency) -> bool:
+        """What is modelled stays so, since a model gives the same facts on every machine."""
+        is_modelled = dependency.package == "soroban-sdk" or is_pure(dependency.package.replace("-", "_"))
+        return not is_modelled and (self._with_sketched or library_for(dependency) is None)

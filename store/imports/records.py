@@ -44,9 +44,13 @@ def read_record(document: Document, path: PurePath, problems: list[str]) -> Draf
             setattr(entry, name, pieces(scrub(printable(text)).text, LIMITS[name] - len(_CUT))[0] + _CUT)
             problems.append(f"it is longer than a memory, whose `{name}` ends with a pointer to it")
     entry.created = _date(field(document, "date"), path, problems)
-    is_ended = _ENDED.search(status) and not re.search(r"(?i)\b(?:part|not\b)", status)
     quoted = "\n".join(each.text for each in document.sections)
-    return Draft(entry, quoted=quoted, ended=shortened(scrub(printable(status)).text, 300) if is_ended else "")
+    return Draft(entry, quoted=quoted, ended=shortened(scrub(printable(status)).text, 300) if has_ended(status) else "")
+
+
+def has_ended(status: str) -> bool:
+    """Superseded or deprecated, and not only in part."""
+    return bool(_ENDED.search(status)) and not re.search(r"(?i)\b(?:part|not\b)", status)
 
 
 def field(document: Document, name: str) -> str:

@@ -9,6 +9,7 @@ from ..memory import anchors, present
 from ..memory.code import HELPER
 from ..memory.model import Memory
 from ..memory.store import Memories
+from ..queries.reasons.written import Quote
 from ..queries.statements import Fact, Section, section_lines
 from ..queries.wording import one_line, short_id, some
 from ..snapshot import Snapshot
@@ -36,11 +37,13 @@ class History:
     runs: list[Run]
     lessons: list[Json]
     notes: list[str]  # why it may be incomplete
+    reasons: list[Quote] = field(default_factory=list[Quote])
 
     def sections(self) -> list[Section]:
         changing = [commit for commit in self.commits if commit.behaviour and commit.behaviour.changes]
         others = [commit for commit in self.commits if commit not in changing]
         found = {
+            "Why": [each.fact() for each in self.reasons],
             "Changed its behaviour": [fact for commit in changing for fact in _with_changes(commit)],
             "Other commits" if changing else "Commits": [Fact(_commit_text(commit)) for commit in others],
             "Runs": [run_fact(run) for run in self.runs],
@@ -56,7 +59,12 @@ class History:
     def to_json(self) -> Json:
         commits = [_commit_json(each) for each in self.commits]
         lists = {"commits": commits, "runs": [run.to_json() for run in self.runs], "lessons": self.lessons}
-        return {"id": self.subject.id, **lists, "notes": self.notes}
+        return {
+            "id": self.subject.id,
+            **lists,
+            "reasons": [each.to_json() for each in self.reasons],
+            "notes": self.notes,
+        }
 
 
 def runs_behind(snapshot: Snapshot, runs: Runs, subject: Subject) -> list[Run]:

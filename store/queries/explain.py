@@ -1,6 +1,7 @@
 """Everything that bears on a question: the direct answer, then matching code, notes, docs and memories."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import get_args
@@ -18,7 +19,10 @@ from .code_search import evidence, search_code
 from .questions.answers import answer, is_question
 from .questions.inquiry import Inquiry
 from .questions.passages import Answer, Passage, answer_text
+from .questions.phrasings import REASON
 from .questions.words import words
+from .reasons.answer import why
+from .reasons.written import Written
 from .statements import Fact, Section
 from .wording import one_line, place
 
@@ -79,7 +83,7 @@ class Reply:
 
     @property
     def read_as(self) -> str:
-        return f"Read as: {self.answer.reading}." if self.answer.passages else _NO_ANSWER
+        return f"Read as: {self.answer.reading}." if self.answer.reading else _NO_ANSWER
 
     def answer_text(self, *, in_full: bool = False, is_tight: bool = False) -> str:
         """How the question was read, and the answer. Long lists are cut, unless `in_full`."""
@@ -91,13 +95,15 @@ class Reply:
         """Empty if nothing was found."""
         if not self.answer.passages:
             hits = [line for match in self.matches for line in match.lines(with_details=True)]
+            if self.answer.reading:
+                return "\n".join([self.read_as, *(["", "See also", *(f"  {hit}" for hit in hits)] if hits else [])])
             return "\n".join([self.read_as, *hits] if hits and self.is_question else hits)
         lines = [f"  {line}" for match in self.see_also for line in match.lines(with_details=match.kind == "memory")]
         return "\n".join([self.answer_text(in_full=in_full), *(["", "See also", *lines] if lines else [])])
 
 
-def inquire(asked: Inquiry, memories: Memories, kind: str | None, limit: int) -> Reply:
-    """With a kind and no words, lists that kind."""
+def inquire(asked: Inquiry, memories: Memories, kind: str | None, limit: int, written: Callable[[], Written]) -> Reply:
+    """With a kind and no words, lists that kind. `written` is called only if a reason is asked for."""
     snapshot, question = asked.snapshot, asked.question
     kinds = sorted({*KINDS, *SYMBOL_KINDS, *(node.kind for node in snapshot.nodes.values())})
     if kind and kind not in kinds:
@@ -109,7 +115,7 @@ def inquire(asked: Inquiry, memories: Memories, kind: str | None, limit: int) ->
             else []
         )
         return Reply(matches=listed[:limit] or _all_of(snapshot, memories, kind, limit))
-    told = Answer() if kind else answer(asked)
+    told = Answer() if kind else why(asked, written()) if asked.says(REASON) else answer(asked)
     told = replace(told, passages=[_with_lessons(snapshot, memories, each) for each in told.passages])
     matches = [_of_node(each.node, _NAMED) for each in told.passages if each.node]
     matches += [_of_symbol(each.symbol, _NAMED) for each in told.passages if each.symbol]

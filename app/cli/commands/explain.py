@@ -12,7 +12,7 @@ from ...services.memories import open_memories
 from .. import completers
 from ..command import Command
 from ..options import COUNT, json_option
-from ..output import show_json, show_outline, show_result, tell
+from ..output import ProgressLine, show_json, show_outline, show_result, tell
 
 EXAMPLES = 'Try a name, or ask "who can upgrade this?", "what can anyone call?" or "how does NAME work?".'
 
@@ -45,7 +45,8 @@ def explain(
     if ai and _show_inferred(snapshot, question, as_json):
         return
     limit = limit or (DEFAULT_HITS if question else 100_000)
-    reply = ask(snapshot, memories, question, kind, limit)
+    with ProgressLine() as progress:
+        reply = ask(snapshot, memories, question, kind, limit, progress)
     if not (question or kind):
         digest = overview(snapshot)
         show_result({"digest": digest}, digest, as_json)

@@ -22,9 +22,11 @@ from ....store.memory.code import CodeView
 from ....store.project import Project
 from ....store.queries.wording import some
 from ....store.scrub import scrub
+from ....store.snapshot import Snapshot
 from ...pipeline.stamps import Progress
 from ..memories import open_memories
 from .past_behaviour import add_behaviour
+from .past_reasons import past_of_item, reasons_behind
 
 Lines = dict[str, list[tuple[int, int]]]  # by file: first and last lines, as the work tree has them
 
@@ -40,7 +42,12 @@ def history(project: Project, name: str, limit: int = 20, progress: Progress | N
     memories = open_memories(project)
     with memories.reading():
         view = memories.view
-        subject = subject_of(view, name)
+        try:
+            subject = subject_of(view, name)
+        except NotFound:
+            if found := _of_item(view.snapshot, name.strip(), limit, progress):
+                return found
+            raise
         commits, notes = commits_behind(project, view, subject, limit)
         runs = runs_behind(view.snapshot, Runs(project), subject)
         lessons = lessons_behind(memories, subject, runs[:limit])
@@ -49,7 +56,19 @@ def history(project: Project, name: str, limit: int = 20, progress: Progress | N
         raise NotFound(f"Nothing is or was called {name}. `stellar-memory explain WORDS` searches.")
     if len(runs) > limit:
         notes.append(f"These are the latest {limit} of {len(runs)} runs. Raise the limit for more.")
-    return History(subject, commits, runs[:limit], lessons, notes)
+    reasons, unread = reasons_behind(view.snapshot, subject, progress)
+    return History(subject, commits, runs[:limit], lessons, notes + unread, reasons)
+
+
+def _of_item(snapshot: Snapshot, name: str, limit: int, progress: Progress | None) -> History | None:
+    """Of what is no part of the graph: a constant, a field, or anything that has been removed."""
+    if not (found := past_of_item(snapshot, name, progress)):
+        return None
+    log = _log(snapshot.project, len(found.commits), _Query(["--no-walk", *found.commits[:_MAX_PATHS], "--"], name))
+    rows = re.findall(_ROW, log or "") if found.commits else []
+    commits = [Commit(id, date, author, scrub(title).text) for id, _, date, author, title in rows]
+    older = ["There are older commits. Raise the limit to see them."] if commits[limit:] else []
+    return History(Subject(found.label), commits[:limit], [], [], found.notes + older, found.reasons)
 
 
 class _Query(NamedTuple):

@@ -26,6 +26,10 @@ class CodeActions(BaseApp):
     async def action_show_around(self, kind: str) -> None:
         self.browser.open_view(f"{kind}:{(await self._symbol_under_cursor()).id}")
 
+    async def action_why(self) -> None:
+        symbol = await self._symbol_under_cursor()
+        self.browser.open_view(f"{answer.KIND}:why `{symbol.qualified}`?")
+
     def on_browser_moved(self) -> None:
         view, snapshot = self.browser.view, self.model.snapshot
         if (view.id == "code" or view.is_of_links) and self._filled != (view.id, snapshot):

@@ -37,7 +37,7 @@ def lines_of(model: Model, question: str) -> list[tuple[Fact, str]]:
         for match in reply.see_also if passages else reply.matches:
             yield Fact(f"{match.kind} {match.title}", match.id, match.path, match.line), PLAIN
 
-    return list(lines()) if reply.answer.passages or reply.matches else []
+    return list(lines()) if reply.answer.reading or reply.matches else []
 
 
 def _rows(question: str, model: Model) -> list[Row]:

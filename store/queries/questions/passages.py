@@ -47,6 +47,7 @@ class Answer:
     reading: str = ""  # how the question was read
     passages: list[Passage] = field(default_factory=list[Passage])
     is_story: bool = False  # all that is known was asked for, so it may be long
+    is_quoted: bool = False  # it holds people's own words
 
 
 def passage(subject: Node | str, sections: Iterable[Section]) -> Passage:

@@ -4,7 +4,10 @@ ANY = ""
 QUESTION = r"^(wh(o|om|ose|at|ich|ere|en|y)|how|can|is|are|do|does|list|find|show)\b|\?"
 
 FAILING = r"\b(fail|revert|panic|trap|abort|error|throw|rais|go(es)? wrong|rejected|can.?t\b|cannot)"
-REASON = rf"^why\b(?!.*{FAILING})"
+REASON = (
+    rf"^(why|how come)\b((?!.*{FAILING})|.*\b(instead of|rather than)\b| (do|did|was|were) (?!i\b|my\b|it\b))"
+    rf"|^what\b(?!.*{FAILING}).*\b(reason(ing|s)?|rationale|motivation|purpose) (for|of|behind|to|that|we|why)\b"
+)
 SYMPTOM = r"\b(what|which) error\b.*\b(if|when|for|on|means?)\b"
 FAILURE = (
     rf"^(?!who|where|how (do|does|is|are) ).*({FAILING}(?!\w* (mode|codes? (are|exist)))"

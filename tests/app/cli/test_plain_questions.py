@@ -106,8 +106,9 @@ def test_what_is_not_seen_through_is_not_told_as_absent(project, cli):
 
 
 def test_a_question_with_no_direct_answer_says_that_it_was_searched_for(lender, cli):
-    assert cli("explain", "why is the deadline there?").out.startswith("Read as: a search for its words")
-    assert "a search for its words" in data(lender, "search_memory", query="why is the deadline there?")["note"]
+    question = "is the deadline on a full moon in winter?"
+    assert cli("explain", question).out.startswith("Read as: a search for its words")
+    assert "a search for its words" in data(lender, "search_memory", query=question)["note"]
 
 
 def test_absence_is_told_of_what_is_named(lender, cli):
