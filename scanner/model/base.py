@@ -14,6 +14,7 @@ from ...base.features import Label
 Json = dict[str, Any]
 T = TypeVar("T")
 
+BULLET = "•"  # in a summary, which is one line, starts each item of a list
 TAG = "$"  # the key that names the class of a packed node or edge
 
 

@@ -32,10 +32,16 @@ class AuthCheck(Record, kw_only=True):
     who: str
     key: str | None = None  # the id of the storage key that holds the signer or the role
     against: str | None = None  # what a signer is checked against, down to the field
+    all_of: list[list[str]] | None = None  # where the signer must pass several checks: one of each of these lists
     always: bool
     one_of: int | None = None  # of the checks with this number, one is made on every path
     path: str
     line: int | None = None
+
+    def checked_against(self) -> str:
+        """Such as "`Admin` and (`Has(minter)` or `Has(burner)`)"."""
+        lists = [[f"`{name}`" for name in each] for each in self.all_of or [[self.against]]]
+        return " and ".join(f"({' or '.join(each)})" if each[1:] else each[0] for each in lists)
 
 
 class AuthSubject(Record, kw_only=True):

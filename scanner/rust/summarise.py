@@ -6,6 +6,7 @@ from itertools import dropwhile, takewhile
 
 from tree_sitter import Node
 
+from ..model.base import BULLET
 from .items import (
     Alias,
     Attribute,
@@ -28,6 +29,7 @@ from .items import (
 )
 from .syntax import parts, text_of, tidy, without_comments
 
+_LIST_ITEM = re.compile(r"^(?:[*+-] +|(?=\d\d?[.)] ))")
 _NOT_PROSE = re.compile(r"^([^A-Za-z`]|TODO|FIXME|stellar-memory)|[;{}]$")  # a ruler, a task or disabled code
 UNKNOWN_TYPE = TypeRef(("_",))
 ITEM_KINDS = frozenset(
@@ -104,7 +106,7 @@ def _comment_above(item: Node, comments: list[Node]) -> str:
 
 def _first_paragraph(prose: Iterable[str]) -> str:
     text = dropwhile(lambda line: not line or line.startswith("#"), prose)
-    return " ".join(takewhile(bool, text))
+    return " ".join(_LIST_ITEM.sub(f"{BULLET} ", line) for line in takewhile(bool, text))
 
 
 def attribute_of(node: Node) -> Attribute:

@@ -4,8 +4,22 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from ...base.data import grouped
 from ..flow.effects import Effect
-from ..flow.facts import ABSENT, FAILED, GATED, HELD, LISTED, MATCHED, NO_FACTS, PRESENT, PROVED, SIGNS, Guards
+from ..flow.facts import (
+    ABSENT,
+    FAILED,
+    GATED,
+    HELD,
+    LISTED,
+    MATCHED,
+    NO_FACTS,
+    PRESENT,
+    PROVED,
+    SIGNS,
+    Guards,
+    compared_by,
+)
 from ..flow.sources import caller_controls, in_order, is_given, is_recovered, is_trusted, leaves, options, root, sources
 from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
@@ -23,6 +37,7 @@ class Authority(NamedTuple):
     site: Site
     against: str | None = None
     one_of: int | None = None
+    all_of: tuple[tuple[str, ...], ...] = ()
 
 
 class Writers(NamedTuple):
@@ -106,25 +121,45 @@ class Gates:
 
     def roles(self, entry: Entry, subject: Term, guards: Guards) -> list[Term] | None:
         """The stored state that vouches for `subject` under these guards; None if nothing does."""
-        compared = [each.step.stored for each in entry.all(Compare) if each.step.subject is subject]
+        compared = _compared(entry, subject)
         if guards.holds(subject, MATCHED):
             return compared
+        granted = self._granted_entries(entry, subject, guards) + self._granted_rows(entry, subject, guards)
+        if granted := granted + self._vouching_replies(entry, subject, guards):
+            return granted
         looked_up = entry.looked_up(subject)
-        required = [each for each in looked_up if guards.holds(each, PRESENT, HELD)]
-        tested = required or [
+        is_required = any(guards.holds(each, PRESENT, HELD) for each in looked_up)
+        if guards.holds(subject, LISTED) and not is_required:  # one check out of several
+            return compared + [each for each in looked_up if self.is_granted(self.contract.key(each))] or None
+        return None
+
+    def _requirements(self, entry: Entry, subject: Term, guards: Guards) -> list[list[Term]]:
+        """What `subject` must pass under these guards: one check of each list."""
+        needs: list[list[Term]] = []
+        if guards.holds(subject, MATCHED):
+            certain = {other for test in guards.conditions for one, other in compared_by(test) if one is subject}
+            compared = _compared(entry, subject)
+            needs += [[each] for each in compared if each in certain] or [compared]
+        needs += ([each] for each in self._granted_entries(entry, subject, guards))
+        needs += ([each] for each in self._vouching_replies(entry, subject, guards))
+        # Facts are kept by source, so of two maps in one entry either may be the one that passed.
+        rows = (each for each in self._granted_rows(entry, subject, guards) if sources(each) & guards.about(HELD))
+        needs += grouped((sources(each), each) for each in rows).values()
+        return needs or [self.roles(entry, subject, guards) or []]
+
+    def _granted_entries(self, entry: Entry, subject: Term, guards: Guards) -> list[Term]:
+        """The entries under the name of `subject` that must be there, or pass a test."""
+        looked_up = entry.looked_up(subject)
+        tested = [each for each in looked_up if guards.holds(each, PRESENT, HELD)] or [
             each
             for each in looked_up
             if guards.holds(each, FAILED) and not guards.holds(each, ABSENT) and not self.contract.is_a(each, "bool")
         ]
-        granted: list[Term] = [each for each in tested if self.is_granted(self.contract.key(each))]
-        granted += self._granted_rows(entry, subject, guards)
+        return [each for each in tested if self.is_granted(self.contract.key(each))]
+
+    def _vouching_replies(self, entry: Entry, subject: Term, guards: Guards) -> list[Term]:
         replies = (each for each in _replies_examined(entry) if subject in each.arguments)
-        granted += in_order(each for each in replies if guards.holds(each, HELD, FAILED) and self._vouches(each))
-        if granted:
-            return granted
-        if guards.holds(subject, LISTED) and not required:  # one check out of several
-            return compared + [each for each in looked_up if self.is_granted(self.contract.key(each))] or None
-        return None
+        return list(in_order(each for each in replies if guards.holds(each, HELD, FAILED) and self._vouches(each)))
 
     def _granted_rows(self, entry: Entry, subject: Term, guards: Guards) -> list[Term]:
         """The stored maps that must have a row for `subject`, or a row that passes a test."""
@@ -279,7 +314,7 @@ class Gates:
             found += [Authority("unknown", each.step.name, None, False, each.site) for each in entry.of(Unseen)[:1]]
         unique: dict[object, Authority] = {}
         for each in sorted(found, key=lambda each: not each.always):
-            unique.setdefault((each.kind, each.who, each.key, each.against), each)
+            unique.setdefault((each.kind, each.who, each.key, each.against, each.all_of), each)
         return list(unique.values())
 
     def _recoveries(self, entry: Entry) -> list[Authority]:
@@ -305,10 +340,14 @@ class Gates:
             return [Authority("stored", who, contract.origin(signer)[1], always, sign.site)]
         if not is_given(signer):
             return [Authority("unknown", who, None, always, sign.site)]
-        roles = self.roles(entry, signer, sign.guards)
-        if roles is not None:
-            places = sorted({place for role in roles for place in self._places(role)})
-            return [Authority("role", who, key, always, sign.site, name) for key, name in places or [(None, None)]]
+        if self.roles(entry, signer, sign.guards) is not None:
+            needs = self._requirements(entry, signer, sign.guards)
+            places = [{place for role in roles for place in self._places(role)} for roles in needs]
+            names = {frozenset(name for _, name in each) for each in places if each}
+            all_of = sorted(tuple(sorted(each)) for each in names if not any(other < each for other in names))
+            check = Authority("role", who, None, always, sign.site, all_of=tuple(all_of) if all_of[1:] else ())
+            told = sorted({place for each in places for place in each if any(place[1] in one for one in all_of)})
+            return [check._replace(key=key, against=name) for key, name in told] or [check]
         if _acts_for_itself(entry, signer):
             return [Authority("own", who, None, always, sign.site)]
         if entry.of(Unseen):  # absent code may hold it against a role
@@ -323,6 +362,10 @@ class Gates:
                     yield from ((key, f"{key.short}({name})") for name in names)
                 else:
                     yield key, self.contract.describe(each) if isinstance(root(each), Slot) else key.short
+
+
+def _compared(entry: Entry, subject: Term) -> list[Term]:
+    return [each.step.stored for each in entry.all(Compare) if each.step.subject is subject]
 
 
 def _role_names(slot: Slot) -> list[str]:

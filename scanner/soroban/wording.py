@@ -29,7 +29,8 @@ _PARTIES = {
 def who_must_sign(checks: list[AuthCheck]) -> str:
     def told(check: AuthCheck, forms: dict[str, str]) -> str:
         same = (each for each in checks if each.against and (each.kind, each.who) == (check.kind, check.who))
-        roles = " or ".join(dict.fromkeys(f"`{each.against}`" for each in same))
+        ways = dict.fromkeys(each.checked_against() for each in same)
+        roles = (", or " if any(each.all_of for each in checks) else " or ").join(ways)
         form = forms["unchecked" if check.kind == "unknown" and check.against else check.kind]
         return form.format(who=check.who, roles=roles or "another contract or a fixed address")
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from ...scanner.model import DeployedAsEdge, FunctionNode, Json, Node, StorageNode
+from ...scanner.model import ContractNode, DeployedAsEdge, FunctionNode, Json, Node, StorageNode
 from ..encoding import all_printable
 from ..queries.findings import ranked, standing
 from ..queries.lookup import caveats, own_contracts
@@ -80,12 +80,21 @@ def _node(snapshot: Snapshot, node: Node, traces: Traces) -> Json:
         "name": label(node),
         "shortName": _short_name(snapshot, node),
         "fullName": full_label(node),
+        "soughtAs": _sought_as(node),
         "place": place(node.path, node.line),
         "contract": deployed[0] if deployed else node.owner or None,
+        "testOnly": bool((owner := snapshot.get(node.owner or node.id, ContractNode)) and owner.test_only),
         "findings": [finding.id for finding in ranked(findings_on(snapshot, node))],
         "story": [[section.title, [_fact(fact, node) for fact in section.facts]] for section in sections],
         "traced": for_page(snapshot, node, traces),
     }
+
+
+def _sought_as(node: Node) -> list[str]:
+    """What a person may type for it."""
+    if isinstance(node, StorageNode):
+        return list(dict.fromkeys(filter(None, [bare_name(node), node.key, node.ledger_name])))
+    return [node.title]
 
 
 def _short_name(snapshot: Snapshot, node: Node) -> str:

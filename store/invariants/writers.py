@@ -70,15 +70,19 @@ def _asks_as_much(function: FunctionNode, was: Writer) -> bool:
 
 
 def _signers(checks: Sequence[AuthCheck]) -> list[Signer]:
-    """The checks of one address against several roles are alternatives, and so are those of one `one_of`."""
+    """Checks of one address against several roles are alternatives unless `all_of` joins them, as are a `one_of`'s."""
     groups = grouped((check.one_of or (check.kind, check.who), check) for check in checks).values()
     return [
-        Signer(
-            parties=sorted({party for check in same for party in _parties(check)}),
-            always=any(check.always or check.one_of is not None for check in same),
-        )
+        Signer(parties=parties, always=any(check.always or check.one_of is not None for check in same))
         for same in groups
+        for parties in _needed(same)
     ]
+
+
+def _needed(checks: list[AuthCheck]) -> list[list[str]]:
+    if (all_of := checks[0].all_of) and all(check.all_of == all_of for check in checks):
+        return [[f"role {name}" for name in each] for each in all_of]
+    return [sorted({party for check in checks for party in _parties(check)})]
 
 
 def _parties(check: AuthCheck) -> list[str]:

@@ -33,6 +33,7 @@ from ...scanner.model import (
     TypeNode,
     WritesEdge,
 )
+from ...scanner.model.base import BULLET
 from ..snapshot import Snapshot
 from ..text import plural
 from .authority import (
@@ -81,6 +82,7 @@ from .wording import (
 )
 
 Chapters = dict[str, list[Fact]]
+_MOST_ITEMS = 12
 _CONTEXT = ("deployed as", "deployed by", "tested by", "documented in", "mentioned in", "part of", "modified by")
 
 
@@ -140,8 +142,7 @@ def _function(snapshot: Snapshot, function: FunctionNode) -> Chapters:
     unseen = function.not_seen_through
     calls = links_from(snapshot, function.id, CallsEdge)
     about = [at_node(signature(function), function)]
-    if function.summary:
-        about.append(Fact(one_line(function.summary, 400)))
+    about += map(Fact, _doc_lines(function.summary, 400))
     if function.inherited:
         about.append(Fact(f"Its body is the default of the trait {function.inherited}."))
     if function.upgrades:
@@ -332,9 +333,17 @@ def _type(snapshot: Snapshot, type_: TypeNode) -> Chapters:
     }
 
 
+def _doc_lines(summary: str | None, most: int) -> list[str]:
+    """Its opening, then each item of its list."""
+    opening, *items = (summary or "").split(f"{BULLET} ")
+    lines = [opening, *(f"{BULLET} {item}" for item in items[:_MOST_ITEMS])]
+    more = [f"and {len(items) - _MOST_ITEMS} more in its doc comment"] if len(items) > _MOST_ITEMS else []
+    return [one_line(line, most) for line in lines if line] + more
+
+
 def _plain(node: Node) -> Chapters:
     body = node.body if isinstance(node, TaskNode) else None
-    about = [one_line(text, 600) for text in (node.summary, body) if text]
+    about = [*_doc_lines(node.summary, 600), *([one_line(body, 600)] if body else [])]
     if isinstance(node, ContractNode | DeploymentNode):
         about += describe(node)
     fields = [Fact(str(each)) for each in node.fields or ()] if isinstance(node, TypeNode) else []

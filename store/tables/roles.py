@@ -76,14 +76,17 @@ def _callers(function: FunctionNode) -> dict[Role, str]:
     if not checks:
         return {ANYONE: ""}
     found: dict[Role, str] = {}
-    for check in checks:
+    for check in sorted(checks, key=lambda each: len(each.all_of or ())):
         role = _role(check)
-        # Checks on one signer are alternatives: it must hold one of the roles.
+        # Checks on one signer are alternatives, but for those that `all_of` joins.
         others = [each for each in checks if each.who != check.who and _role(each) != role]
         needed = [each for each in others if each.always or each.one_of not in (None, check.one_of)]
         if role is ANY_SIGNER and any(_role(each) is not ANY_SIGNER for each in needed):
             continue
         remarks = [f"with {_signers(needed)}"] if needed else []
+        if further := [each for each in check.all_of or () if check.against not in each]:
+            also = " and ".join(" or ".join(f"`{name}`" for name in each) for each in further)
+            remarks.insert(0, f"if also {also}")
         if role is ANY_SIGNER:
             remarks.insert(0, f"as {_signers([each for each in checks if _role(each) is role])}")
         elif role is not UNKNOWN and not (check.always or check.one_of):
@@ -96,6 +99,8 @@ def _callers(function: FunctionNode) -> dict[Role, str]:
 
 def _signers(checks: list[AuthCheck]) -> str:
     def name(check: AuthCheck) -> str:
+        if check.all_of:
+            return f"one who is {check.checked_against()}"
         return f"`{check.who}`" if _role(check) is ANY_SIGNER else _role(check).name
 
     groups = grouped((check.one_of or check.who, check) for check in checks)

@@ -189,6 +189,15 @@ def test_a_key_keeps_its_writers_and_their_signers(bank, key, edit, state):
     assert [WHY in each["message"] for each in bank.failing()] == [True] * (state != "holds")
 
 
+def test_a_writer_that_needed_two_roles_may_not_lose_one(bank):
+    second = "assert!(Some(who.clone()) == env.storage().instance().get(&Key::Token));"
+    checks = f"who.require_auth(); assert!(who == admin(&env)); {second}"
+    bank.start_from(PAUSE, f"pub fn pause(env: Env, on: bool, who: Address) {{ {checks}")
+    bank.add("Paused")
+    bank.change(second, "")
+    assert bank.states == ["broken"]
+
+
 def test_a_writer_that_ran_only_once_may_not_run_again(bank):
     guard = "assert!(!env.storage().instance().has(&Key::Admin));"
     head = "(env: Env, admin: Address, token: Address) {"

@@ -1,5 +1,6 @@
 import pytest
 
+from soroban_memory.scanner.flow.interpreter.runs import RUNS_WITH_NUMBERS, SHARED_CALLS
 from soroban_memory.scanner.model import ContractNode
 from soroban_memory.store.snapshot import Snapshot
 from soroban_memory.store.tables.catalog import OVERVIEW, TABLES
@@ -125,3 +126,61 @@ def test_the_overview_has_the_main_contract_first_and_test_support_last(club):
     assert found["Trusts"][0] == "`Chair`: 5 entry points, upgrades"
     assert found["Trusts"][-1] == "Upgrade: `renew`, signed by `Chair`"
     assert rows(club, "calls", "Archive")["Archive"]["Called by"] == ["possibly Club"]
+
+
+ROLES = """
+#[contracttype] pub enum Access { Has(Address, Symbol) }
+fn has(e: &Env, who: &Address, role: Symbol) -> bool { e.storage().persistent().has(&Access::Has(who.clone(), role)) }
+fn other(e: &Env) -> Address { e.storage().instance().get(&Key::A).unwrap() }
+#[contractimpl] impl C {
+    pub fn f(e: Env, who: Address, flag: bool) {
+        who.require_auth();
+        let (x, y) = (has(&e, &who, symbol_short!("x")), has(&e, &who, symbol_short!("y")));
+        CHECKS
+    }
+}"""
+
+
+@pytest.mark.parametrize(
+    ("checks", "against", "calls"),
+    [
+        ("assert!(x && y)", "`Has(x)` and `Has(y)`", {"`Has(x)`": "if also `Has(y)`", "`Has(y)`": "if also `Has(x)`"}),
+        ("assert!(x || y)", "`Has(x)` or `Has(y)`", {"`Has(x)`": "", "`Has(y)`": ""}),
+        ("if flag { assert!(x) } else { assert!(y) }", "`Has(x)` or `Has(y)`", {"`Has(x)`": "", "`Has(y)`": ""}),
+        (
+            "assert!(who == admin(&e)); assert!(x)",
+            "`Admin` and `Has(x)`",
+            {"`Admin`": "if also `Has(x)`", "`Has(x)`": "if also `Admin`"},
+        ),
+        (
+            "if who != admin(&e) || who != other(&e) { panic!() }",
+            "`A` and `Admin`",
+            {"`A`": "if also `Admin`", "`Admin`": "if also `A`"},
+        ),
+        (
+            "assert!(who == admin(&e) || who == other(&e)); assert!(x)",
+            "(`A` or `Admin`) and `Has(x)`",
+            {"`A`": "if also `Has(x)`", "`Admin`": "if also `Has(x)`", "`Has(x)`": "if also `A` or `Admin`"},
+        ),
+        ("assert!(who == admin(&e)); if who == other(&e) { put(&e, Key::B) }", "`Admin`", {"`Admin`": ""}),
+        ("assert!(who == admin(&e) && !x)", "`Admin`", {"`Admin`": ""}),
+    ],
+)
+def test_checks_that_a_signer_must_all_pass_are_not_told_as_alternatives(project, checks, against, calls):
+    snapshot = Snapshot(project, scan_crate(ROLES.replace("CHECKS", checks)))
+    assert snapshot.nodes["function:C.f"].auth_summary == f"`who` must sign, and is checked against {against}."
+    found = {name: row["Can call"] for name, row in rows(snapshot, "roles", "C").items()}
+    assert found == {name: [f"`f` ({remark})" if remark else "`f`"] for name, remark in calls.items()}
+
+
+def test_a_much_used_helper_keeps_the_ttl_that_a_constant_gives_it(project):
+    code = """
+    const DAY: u32 = 17280;
+    fn keep(e: &Env, key: Key, n: u32, ledgers: u32) {
+        e.storage().persistent().set(&key, &n);
+        e.storage().persistent().extend_ttl(&key, ledgers, ledgers)
+    }
+    #[contractimpl] impl C { pub fn f(e: Env) { MANY keep(&e, Key::B, 0, DAY) } }"""
+    many = "".join(f"keep(&e, Key::A, {n}, DAY);" for n in range(SHARED_CALLS + RUNS_WITH_NUMBERS))
+    found = rows(Snapshot(project, scan_crate(code.replace("MANY", many))), "lifetimes", "C")
+    assert found["`Key::B`"]["Extended to"] == ["1 day"]

@@ -165,6 +165,8 @@ def _name(frame: Frame, node: ir.Named | ir.Associated) -> Term:
         value = frame.machine.names[key] = value_of(frame, node)
     if type(value) is Const and type(value.value) is str:
         frame.summary.constants.add(value)
+    elif type(value) is Const:
+        frame.named_numbers.add(value)
     return value
 
 

@@ -60,6 +60,7 @@ class Frame:
         self.jumps = 0  # how many paths have returned, or left a round
         self.error_fails = False  # an `Err` that it returns goes straight to the host
         self.closures_run: set[Term] = set()  # by this function itself, during its latest call
+        self.named_numbers: set[Term] = set()  # the values of the constants that it has used
         self.to_drop: list[int] = []  # the slots whose values have a `Drop`
 
     def type(self, declared: Type | None) -> Type | None:

@@ -196,7 +196,7 @@ class Machine:
             return run, True
         if run := _fitting(frame, budget.own.get(key)):
             return run, True
-        loose = budget.loosened(function, arguments)
+        loose = budget.loosened(function, arguments, frame.named_numbers)
         if loose is not None and (key := (*start, None, *loose)) in budget.own:
             return budget.own[key][0], False
         if is_recursive and budget.goes_round(function, loose or arguments):

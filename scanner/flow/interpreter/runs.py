@@ -6,6 +6,7 @@ not depend on which others ran before it, so each can be cached alone.
 """
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 from ...rust.items import Function
@@ -67,11 +68,12 @@ class Budget:
             return f"{MAX_CALL_DEPTH} deep"
         return f"{MAX_RUNS:,} runs" if self.total > MAX_RUNS and self.runs[function] >= RUNS_WITH_NUMBERS else None
 
-    def loosened(self, function: Function, arguments: list[Term]) -> list[Term] | None:
-        """None while the function has exact runs left."""
+    def loosened(self, function: Function, arguments: list[Term], named: Container[Term]) -> list[Term] | None:
+        """None while the function has exact runs left. The numbers that constants have `named` are few, and stay."""
         if self.runs[function] < RUNS_WITH_NUMBERS:
             return None
-        return list(map(_without_shape if self.runs[function] > RUNS_WITH_SHAPES else _without_numbers, arguments))
+        loosen = _without_shape if self.runs[function] > RUNS_WITH_SHAPES else _without_numbers
+        return [each if each in named else loosen(each) for each in arguments]
 
     def goes_round(self, function: Function, arguments: list[Term]) -> bool:
         """A recursive call has gone round twice, and no new constant may send it elsewhere."""

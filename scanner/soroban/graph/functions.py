@@ -87,6 +87,7 @@ def _auth_check(entry: Entry, authority: Authority) -> AuthCheck:
         who=authority.who,
         key=key,
         against=authority.against,
+        all_of=[list(each) for each in authority.all_of] or None,
         always=authority.always,
         one_of=authority.one_of,
         path=path,

@@ -54,7 +54,6 @@ const warningBadge = (count) => count > 0 && h("span.badge", { title: plural(cou
 
 // A key, function, token or deployment. Clicking the selected one lets go of it.
 function box(item, selector = "a.box") {
-  if (!item.id) return h("span.row.more", null, item.name);
   const selected = item.id === state.node;
   const attributes = {
     href: selected ? href({ node: state.open, finding: null, tab: "findings" }) : nodeOf(item.id) && hrefTo(item.id),

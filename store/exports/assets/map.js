@@ -1,13 +1,14 @@
 // The map: a card for each contract, an arrow for each call between two.
 
-const SMALLEST_FIT = 0.72; // below this, text is too small to read, and scrolling is better
+const SMALLEST_AT_FIRST = 0.72; // below this, text is too small to read, and scrolling is better
 const LARGEST_FIT = 1.35;
 const SMALLEST_TITLE = 0.68;
-let zoom = null; // null fits the window
+let zoom = null; // a scale, or "fit" for the whole map; until a button is pressed, its width decides
 
 function card(item) {
   const size = { width: `${data.drawing.cardWidth}px`, height: `${item.height}px` };
   const place = item.at && { position: "absolute", left: `${item.at[0]}px`, top: `${item.at[1]}px` };
+  const more = (row) => h("a.row.more", { href: hrefInto(item.id) }, row.name);
   return h(
     `div.card.${item.role ? "side" : ""}`,
     { style: { ...size, ...place }, "data-id": item.id },
@@ -18,7 +19,7 @@ function card(item) {
       item.lines.map((line) => h("span.counts", null, line)),
       item.tags.length > 0 && h("span.tags", null, item.tags.map((tag) => h("span.tag", null, tag))),
     ),
-    item.lists.map((rows) => h("div.rows", null, rows.map((row) => box(row, "a.row")))),
+    item.lists.map((rows) => h("div.rows", null, rows.map((row) => (row.id ? box(row, "a.row") : more(row))))),
   );
 }
 
@@ -41,23 +42,31 @@ function shelf(title, items) {
   return items.length > 0 && h("section.shelf", null, title && h("h2", null, title), h("div", null, items));
 }
 
+// The shelves wrap anew at each scale, so it is found by trying.
+function fitMap(map, scale) {
+  const canvas = byId("canvas");
+  const overflows = () => canvas.scrollWidth > canvas.clientWidth || canvas.scrollHeight > canvas.clientHeight;
+  for (map.style.zoom = scale; overflows() && scale > 0.02; ) map.style.zoom = scale *= 0.95;
+}
+
 function drawMap() {
   const { width, height, cards, calls, otherDeployments } = data.drawing;
   const apart = cards.filter((item) => !item.at);
   const wires = calls.map((call) => wire(call.possible ? "calls possible" : "calls", call.from, call.to, call.route, callLabel(call)));
-  const fit = Math.min(LARGEST_FIT, Math.max(SMALLEST_FIT, (byId("canvas").clientWidth - 56) / (width || 1)));
-  const scale = zoom ?? (width ? fit : 1);
-  const zoomTo = (text, title, value) =>
-    h("button", { title, "aria-label": title, onclick: () => ((zoom = value), draw()) }, text);
+  const across = width ? Math.min(LARGEST_FIT, (byId("canvas").clientWidth - 12) / (width + 44)) : 1;
+  const scale = typeof zoom === "number" ? zoom : Math.max(SMALLEST_AT_FIRST, across);
+  const drawn = () => byId("canvas").firstChild;
+  const zoomTo = (text, title, next) =>
+    h("button", { title, "aria-label": title, onclick: () => ((zoom = next(Number(drawn().style.zoom))), draw()) }, text);
   put(
     "bar",
     tableSwitch(),
     h(
       "div.switch",
       null,
-      zoomTo("−", "Zoom out", Math.max(0.2, scale / 1.2)),
-      zoomTo("Fit", "Fit the window", null),
-      zoomTo("+", "Zoom in", Math.min(2.5, scale * 1.2)),
+      zoomTo("−", "Zoom out", (now) => Math.max(Math.min(now, 0.2), now / 1.2)),
+      zoomTo("Fit", "Fit the window", () => "fit"),
+      zoomTo("+", "Zoom in", (now) => Math.min(2.5, now * 1.2)),
     ),
   );
   const size = { width: `${width}px`, height: `${height}px` };
@@ -77,4 +86,5 @@ function drawMap() {
   fitTitles();
   const possible = calls.some((call) => call.possible) && sample("plain possible", "may call");
   put("legend", sample("plain", "calls"), possible, h("span", null, warningBadge(1), "open warnings"), h("span.hint", null, "Open a contract to see inside it."));
+  if (zoom === "fit") fitMap(drawn(), across);
 }
