@@ -46,10 +46,13 @@ function report(event) {
   const { state: word, failure, versions, lost, notCompared } = JSON.parse(event.data);
   showLost(lost, notCompared);
   status(word, failure && `The rescan failed, so this is the last good picture. ${failure}`);
-  catchingUp = catchingUp.then(() => catchUp(versions, event.type !== "scanning")).catch(() => status("OFFLINE"));
+  catchingUp = catchingUp.then(() => catchUp(versions, event.type !== "scanning")).catch(() => byId("live").textContent === "STOPPED" || status("OFFLINE"));
 }
 
-const events = new EventSource(`/events${location.search}`);
-for (const name of ["hello", "scanning", "scanned", "scan-failed", "compared", "reload"]) events.addEventListener(name, report);
-events.addEventListener("bye", () => (events.close(), status("STOPPED")));
-events.onerror = () => status("OFFLINE");
+(async () => {
+  for (;;) {
+    const ending = await listen(report);
+    status(ending === "bye" ? "STOPPED" : "OFFLINE");
+    await rejoin();
+  }
+})();

@@ -36,7 +36,9 @@ class Server(ThreadingTCPServer):
         except OSError as error:
             raise Failure(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from error
         self.port = self.server_address[1]
-        self.token = secrets.token_urlsafe(32)  # in the address, since a cookie would go to every port
+        self.start = secrets.token_hex(16)  # anyone may know it
+        # It is in the address, since a cookie would go to every port.
+        self.token = hmac.new(site.secret.encode(), f"{self.port} {self.start}".encode(), "sha256").hexdigest()
         self.url = f"http://{HOST}:{self.port}/?token={self.token}"
         self.tickets: set[str] = set()
         self.hosts = [f"{name}:{self.port}" for name in (HOST, "localhost")]
@@ -65,7 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._reply(HTTPStatus.SEE_OTHER, "", {"Location": self._home.url})
         elif not self._has_token():
             advice = "Open the whole address that `stellar-memory ui` printed, with its token."
-            self._reply(HTTPStatus.UNAUTHORIZED, advice, {"WWW-Authenticate": "Bearer"})
+            self._reply(HTTPStatus.UNAUTHORIZED, advice, {"WWW-Authenticate": f'Bearer realm="{self._home.start}"'})
         elif self.command not in ("GET", "HEAD"):
             self._reply(HTTPStatus.METHOD_NOT_ALLOWED, "This page is read-only.", {"Allow": "GET, HEAD"})
         else:

@@ -7,6 +7,7 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import aclosing, suppress
 
+from ...store import cached
 from ...store.errors import Failure
 from ...store.project import Project
 from ...store.snapshot import Snapshot
@@ -22,7 +23,9 @@ WAKE_SECONDS = 0.25
 def serve(
     snapshot: Snapshot, *, port: int, watch: bool, personal: bool, open_browser: bool, started: Callable[[str], None]
 ) -> None:
-    project, site = snapshot.project, Site(snapshot, watching=watch, personal=personal)
+    project = snapshot.project
+    last_port, secret = cached.load(project, "served") or (0, "")
+    site = Site(snapshot, watching=watch, personal=personal, secret=secret)
 
     def catch_up() -> None:
         try:
@@ -30,7 +33,8 @@ def serve(
         except (Failure, OSError) as failure:
             site.failed(str(failure))
 
-    with Server(site, port, None if watch else catch_up) as server, suppress(KeyboardInterrupt):
+    with _bind(site, port, last_port, None if watch else catch_up) as server, suppress(KeyboardInterrupt):
+        cached.save(project, "served", (server.port, site.secret))
         signal.signal(signal.SIGTERM, lambda _number, _frame: signal.raise_signal(signal.SIGINT))
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
@@ -42,6 +46,14 @@ def serve(
         finally:
             site.close()
             server.shutdown()
+
+
+def _bind(site: Site, port: int, last_port: int, before_page: Callable[[], None] | None) -> Server:
+    """Tabs that are still open wait at the last port."""
+    if last_port and not port:
+        with suppress(Failure):
+            return Server(site, last_port, before_page)
+    return Server(site, port, before_page)
 
 
 async def _until_stopped(project: Project, site: Site, *, watch: bool) -> None:

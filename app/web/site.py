@@ -1,6 +1,7 @@
 """The page as it stands, and the news of it for every open tab."""
 
 import json
+import secrets
 import threading
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -21,9 +22,12 @@ Event = tuple[str, str]  # its name, and its data as JSON
 
 
 class Site:
-    def __init__(self, snapshot: Snapshot, *, watching: bool, personal: bool = False) -> None:
+    def __init__(self, snapshot: Snapshot, *, watching: bool, personal: bool = False, secret: str = "") -> None:
+        """With the `secret`, which only the page holds, an open tab works out the token of a later server."""
+        self.secret = secret or secrets.token_hex(32)
         self._personal, self._watching = personal, watching
-        self._script = Path(__file__).with_name("live.js").read_text("utf-8")
+        scripts = (Path(__file__).with_name(name).read_text("utf-8") for name in ("stream.js", "live.js"))
+        self._script = "\n".join([f"const SECRET = {json.dumps(self.secret)};", *scripts])
         self._contents = Contents.gather(snapshot, personal=personal)
         self.page = as_page(self._contents, self._script)
         self._scanning, self._failure = False, ""

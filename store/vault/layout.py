@@ -3,6 +3,7 @@
 from ...base.atomic import write_atomically
 from ..errors import Failure
 from ..lock import locked
+from ..personal.folder import LOCK
 from ..project import Project
 
 README = """\
@@ -22,6 +23,7 @@ NOTES_GITIGNORE = """\
 !*.md
 .*.tmp
 """
+ONLY_LOOKING = "Only looking: nothing is written in this project. `stellar-memory scan` makes its vault."
 
 
 class NoVault(Failure):
@@ -30,6 +32,16 @@ class NoVault(Failure):
 
 def exists(project: Project) -> bool:
     return any((project.vault / name).exists() for name in ("index.json", "config.toml", "notes"))
+
+
+def is_wanted(project: Project) -> bool:
+    """It is there, or something was saved that belongs in it. Outside git, `private` holds the personal store."""
+    return project.vault.is_dir() and any(not each.name.startswith((".", "private")) for each in project.vault.iterdir())
+
+
+def is_only_looked_at(project: Project) -> bool:
+    """Nobody has asked for a vault or saved anything, so nothing may be written outside the cache."""
+    return not (project.vault.exists() or (project.personal / LOCK).exists())
 
 
 def require(project: Project) -> None:

@@ -5,8 +5,6 @@ import click
 
 from ....store.errors import Misuse
 from ....store.locate import find_project
-from ....store.vault import layout
-from ...pipeline.rescan import rescan
 from ..command import Command
 from ..quick import resume
 
@@ -24,8 +22,6 @@ def tui(cwd: str | None, theme: str | None, against: str | None, keys: bool) -> 
     if not keys and not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         if against:
             raise Misuse(f"A review needs a terminal. `stellar-memory impact {against}` prints the same changes.")
-        if not layout.exists(project):
-            rescan(project)
         return resume(str(project.root))
     from ...services.lineage.bases import HEAD, named
     from ...tui.app import launch

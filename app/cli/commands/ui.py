@@ -9,7 +9,7 @@ from ..output import tell
 
 
 @click.command(cls=Command)
-@click.option("-p", "--port", default=0, metavar="PORT", help="on 127.0.0.1 (default: any free one)")
+@click.option("-p", "--port", default=0, metavar="PORT", help="on 127.0.0.1 (default: the last one, else any free one)")
 @click.option("--watch", is_flag=True, help="rescan offline on every save, and keep the page current")
 @click.option("--no-open", is_flag=True, help="do not open a browser")
 @click.option("--once", is_flag=True, help="write stellar-memory-graph.html, and serve nothing")

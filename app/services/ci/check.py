@@ -92,6 +92,7 @@ class Report:
 
 
 def check(project: Project, gate: Gate, against: str | None = None) -> Report:
+    layout.require(project)  # a gate that was never set up must not pass
     snapshot = scanned(project)
     findings = {finding.id: finding for finding in snapshot.findings}
     report, before = Report(gate, against), None

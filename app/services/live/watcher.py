@@ -13,7 +13,7 @@ from ....store.project import Project
 from ..lineage.bases import HEAD, Base
 from .updates import Failed, Update
 
-Request = Literal["scan", "chain", "look", "seen"]  # `look` reports the changes as it marks them seen
+Request = Literal["scan", "vault", "chain", "look", "seen"]  # `look` reports the changes as it marks them seen
 FIRST_PAUSE, LONGEST_PAUSE = 0.2, 30.0
 GRACE = 0.5  # seconds that the child has to finish a write
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ....scanner.model import ContractNode, Node
+from ....scanner.model import Node
 from ....scanner.model.traces import Trace
 from ....store.errors import Misuse
 from ....store.history.changes import Window, since_last_look
@@ -93,6 +93,8 @@ class Worker:
         announced = bool(jobs - {"check", *_LOOKS})
         if announced:
             self._send(Scanning("reading the chain" if "chain" in jobs else ""))
+        if "vault" in jobs:
+            rescan(project)
         if "chain" in jobs:
             self._send(ChainRead(rescan(project, online=True).messages))
         snapshot = current(project, self._progress if announced else None)
@@ -125,14 +127,12 @@ class Worker:
 
     def _settle(self, snapshot: Snapshot, jobs: set[str]) -> None:
         """The next save matters more than any of this, so each step gives way to it."""
-        if not layout.exists(self._project):  # outside git, changes are counted only once there is a vault
-            self._write_vault(snapshot)
         if self.jobs.pending:
             self.jobs.defer(jobs & _LOOKS)
             return
         self._send(self._settled(snapshot, jobs))
         if not self.jobs.pending:
-            self._write_vault(snapshot)
+            self._write_vault()
 
     def _settled(self, snapshot: Snapshot, jobs: set[str]) -> Settled:
         base = self._base
@@ -142,7 +142,7 @@ class Worker:
         notes = [
             Note(each.node_id or f"note:{each.path}", each.title, each.path, each.text) for each in snapshot.writings()
         ]
-        window = since_last_look(self._project, mark=bool(jobs & _LOOKS) and self._is_wanted(snapshot))
+        window = since_last_look(self._project, mark=bool(jobs & _LOOKS))
         changes = [] if "seen" in jobs or (window.repeated and "look" not in jobs) else window.changes
         at_base = self._nodes_at(base.ref, window)
         return Settled(changes, "look" in jobs, risks, baseline or "what is deployed", notes, at_base)
@@ -155,13 +155,9 @@ class Worker:
             return {}
         return {id: nodes[id] for id in ids if id in nodes}
 
-    def _write_vault(self, snapshot: Snapshot) -> None:
-        if self._is_wanted(snapshot) and Config.load(self._project).get("tui.write_vault", True):
+    def _write_vault(self) -> None:
+        if layout.is_wanted(self._project) and Config.load(self._project).get("tui.write_vault", True):
             rescan(self._project)
-
-    def _is_wanted(self, snapshot: Snapshot) -> bool:
-        """Nothing is written in a folder that was opened by mistake."""
-        return layout.exists(self._project) or bool(snapshot.of_kind(ContractNode))
 
     def _progress(self, what: str, done: int, total: int) -> None:
         if time.monotonic() - self._told_at > PROGRESS_EVERY:
