@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...store.locate import find_project
 from ...store.project import VAULT, Project
 from ...store.text import plural
+from ...store.vault import layout
 from ..pipeline.expanding import allowed
 from ..pipeline.rescan import about_the_graph, rescan, scanned
 from .output import ProgressLine, show, show_json, show_outline, tell
@@ -27,7 +28,7 @@ def resume(cwd: str | None, as_json: bool = False) -> None:
 
         show_json(briefing_json(scanned(project), window))
     else:
-        show_outline(briefing_text(about, GitState(project), window))
+        show_outline(briefing_text(about, GitState(project), window, layout.notice(project)))
 
 
 def scan(

@@ -26,6 +26,10 @@ def header(model: Model) -> Sides:
     left = [Item(((f" {model.snapshot.name} ", HEADING),))]
     if scanned and scanned.commit:
         left.append(Item(((f" {scanned.commit}  ", MUTED),), rank=3))
+    if model.lacks_vault:
+        left.append(Item(((" no vault ", MUTED),), "scan.vault", 1))
+        left.append(Item((("(cache only) ", MUTED),), "scan.vault", 5))
+        left.append(Item(((model.key("scan.vault"), KEY), (" makes one ", MUTED)), "scan.vault", 2))
     if model.scanning:
         right = [
             Item(((" SCANNING ", f"reverse {KEY}"),)),

@@ -90,6 +90,7 @@ _GROUPS = {
         ("copy.place", "y", "copy_place", "Copy file:line"),
         ("copy.id", "Y", "copy_id", "Copy the id"),
         ("scan.again", "r", "scan", "Scan again now"),
+        ("scan.vault", "V", "make_vault", "Make the vault, in .stellar-memory/"),
         ("scan.chain", "D", "read_chain", "Read the chain and compare the deployments"),
         ("scan.baseline", "b", "reset_baseline", "Mark the changes as seen"),
     ],

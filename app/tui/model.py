@@ -17,6 +17,7 @@ from ...store.queries.code import Code
 from ...store.snapshot import Snapshot
 from ...store.team.adoption import offer_for
 from ...store.team.distill import Proposal
+from ...store.vault import layout
 from ..services.live.updates import (
     UNDECIDED,
     Card,
@@ -82,6 +83,11 @@ class Model:
         if broken is None:
             return self.snapshot.stale
         return f"{broken.path} {'is absent' if broken.kind == 'absent' else 'does not parse'}"
+
+    @property
+    def lacks_vault(self) -> bool:
+        """And a watcher is there to make one."""
+        return self.can_trace and not layout.is_wanted(self.project)
 
     @property
     def changes(self) -> list[Change]:

@@ -21,6 +21,8 @@ function showLost(lost, notCompared) {
   );
 }
 
+byId("alerts").append(h("div", { id: "notice", hidden: true }));
+
 let catchingUp = Promise.resolve();
 
 stepsOf = (id) =>
@@ -43,7 +45,9 @@ async function catchUp(versions, settled) {
 }
 
 function report(event) {
-  const { state: word, failure, versions, lost, notCompared } = JSON.parse(event.data);
+  const { state: word, failure, versions, lost, notCompared, notice } = JSON.parse(event.data);
+  put("notice", rich(notice));
+  byId("notice").hidden = !notice;
   showLost(lost, notCompared);
   status(word, failure && `The rescan failed, so this is the last good picture. ${failure}`);
   catchingUp = catchingUp.then(() => catchUp(versions, event.type !== "scanning")).catch(() => byId("live").textContent === "STOPPED" || status("OFFLINE"));

@@ -15,6 +15,7 @@ from ...store.exports.steps import for_page
 from ...store.queries.traces.turned import functions_behind
 from ...store.queries.wording import place
 from ...store.snapshot import Snapshot
+from ...store.vault import layout
 from ..pipeline.tracing import traces
 from ..services.live.updates import Compared
 
@@ -110,4 +111,5 @@ class Site:
         settled = "LIVE" if self._watching else "NOT WATCHING"
         state = "SCANNING" if self._scanning else "STALE" if self._failure or self._contents.snapshot.stale else settled
         review = all_printable({"lost": self._lost, "notCompared": self._not_compared})
-        return json.dumps({"state": state, "failure": self._failure, "versions": self.page.versions, **review})
+        told = {"state": state, "failure": self._failure, "notice": layout.notice(self._contents.snapshot.project)}
+        return json.dumps({**told, "versions": self.page.versions, **review})

@@ -32,7 +32,7 @@ def ranked_changes(window: Window) -> list[Change]:
     return sorted(window.changes, key=lambda change: change.reason == "helper-changed")
 
 
-def briefing_text(about: About, git: GitState, window: Window) -> str:
+def briefing_text(about: About, git: GitState, window: Window, notice: str = "") -> str:
     head = list(about["head"])
     if git.commits:
         last, branch = git.commits[0], git.branch or "a detached HEAD"
@@ -45,6 +45,7 @@ def briefing_text(about: About, git: GitState, window: Window) -> str:
         _changes(window),
         block("Recent commits", commits, 5, ""),
         *about["to_do"],
+        [notice] if notice else [],
     ]
     return "\n\n".join("\n".join(lines) for lines in blocks if lines)
 
@@ -63,6 +64,8 @@ def _behaviour(window: Window) -> list[str]:
 
 
 def _changes(window: Window) -> list[str]:
+    if window.until is None:  # no history is kept
+        return []
     if window.first_scan:
         return ["This is the first look. Next time, what has changed is listed here."]
     since = "since you last looked" + (f" ({age(window.since)})" if window.since else "")

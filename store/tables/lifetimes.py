@@ -6,11 +6,9 @@ from ...scanner.model import ContractNode, StorageNode
 from ..queries.authority import setters
 from ..queries.statements import Fact
 from ..queries.storage import TIERS, extension_text, extensions, is_extended, keys_of, ttl_text
-from ..queries.wording import key_name, labelled, short_id, some
+from ..queries.wording import key_name, labelled, some
 from ..snapshot import Snapshot
-from .table import Cell, Column, Entry, Table, named
-
-_MOST_NAMED = 3
+from .table import Cell, Column, Entry, Table, distinct, named
 
 
 def _entries(snapshot: Snapshot, contract: ContractNode) -> list[Entry]:
@@ -29,12 +27,12 @@ def _unextended(snapshot: Snapshot, key: StorageNode) -> str:
 def _cells(snapshot: Snapshot, key: StorageNode) -> list[Cell]:
     found = extensions(snapshot, key)
     lives = [Fact(extension_text(each)) for each in found] or [Fact(_unextended(snapshot, key))]
-    extenders = (f"`{short_id(id).rpartition('.')[2]}`" for each in found for id in each.by)
+    extenders = (snapshot.nodes.get(id) for each in found for id in each.by)
     return [
         [Fact(key.durability)],
         [Fact(f"`{key.value_type}`")] if key.value_type else [],
         lives,
-        [Fact(some(extenders, _MOST_NAMED))] if found else [],
+        distinct(named(each) for each in extenders if each),
         [named(each) for each in setters(snapshot, key)],
     ]
 
@@ -43,7 +41,13 @@ TABLE = Table(
     "lifetimes",
     "Lifetimes",
     "Key",
-    (Column("Tier"), Column("Holds"), Column("Extended to"), Column("Extended by"), Column("Set by", inline=True)),
+    (
+        Column("Tier"),
+        Column("Holds"),
+        Column("Extended to"),
+        Column("Extended by", inline=True, most=3),
+        Column("Set by", inline=True),
+    ),
     "Days count 5 seconds a ledger. The network sets a new entry's TTL, and the longest. When it runs out a temporary "
     "entry is gone, and any other is archived until restored. Instance keys live as long as their contract.",
     _entries,

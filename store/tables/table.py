@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...scanner.model import ContractNode, Node
 from ..queries.overview import main_first
 from ..queries.statements import Fact
+from ..queries.wording import some
 from ..snapshot import Snapshot
 
 Cell = list[Fact]
@@ -17,6 +18,10 @@ class Column(NamedTuple):
     title: str
     inline: bool = False  # its facts are names, which share a line
     placed: bool = False  # its facts say little without their `file:line`
+    most: int | None = None  # of its names, so many are shown at first
+
+    def joined(self, names: Iterable[str]) -> str:
+        return some(names, self.most) if self.most else ", ".join(names)
 
 
 @dataclass(frozen=True, slots=True)

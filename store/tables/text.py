@@ -14,7 +14,7 @@ from .table import PARTIAL, Cell, Column, Entry, Table
 def as_grid(shown: Table, entries: list[Entry]) -> str:
     def cell(column: Column, facts: Cell) -> str:
         told = (prose(each.text) + (f" at {code(each.place)}" if column.placed and each.path else "") for each in facts)
-        return (", " if column.inline else " • ").join(told)
+        return column.joined(told) if column.inline else " • ".join(told)
 
     rows = [[prose(entry.name.text), *map(cell, shown.columns, entry.cells())] for entry in entries]
     return "\n".join(table([shown.subject, *(column.title for column in shown.columns)], rows)) if rows else ""
@@ -41,5 +41,5 @@ def _entry_lines(shown: Table, entry: Entry) -> list[str]:
     lines = [f"- {entry.name}"]
     for column, facts in zip(shown.columns, entry.cells(), strict=True):
         told = (str(each) if column.placed else each.text for each in facts)
-        lines += [f"  {column.title}: {(', ' if column.inline else ' | ').join(told)}"] if facts else []
+        lines += [f"  {column.title}: {column.joined(told) if column.inline else ' | '.join(told)}"] if facts else []
     return lines

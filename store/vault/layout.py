@@ -3,7 +3,7 @@
 from ...base.atomic import write_atomically
 from ..errors import Failure
 from ..lock import locked
-from ..personal.folder import LOCK
+from ..personal.folder import is_store
 from ..project import Project
 
 README = """\
@@ -23,7 +23,6 @@ NOTES_GITIGNORE = """\
 !*.md
 .*.tmp
 """
-ONLY_LOOKING = "Only looking: nothing is written in this project. `stellar-memory scan` makes its vault."
 
 
 class NoVault(Failure):
@@ -36,12 +35,19 @@ def exists(project: Project) -> bool:
 
 def is_wanted(project: Project) -> bool:
     """It is there, or something was saved that belongs in it. Outside git, `private` holds the personal store."""
-    return project.vault.is_dir() and any(not each.name.startswith((".", "private")) for each in project.vault.iterdir())
+    return project.vault.is_dir() and any(
+        not each.name.startswith((".", "private")) for each in project.vault.iterdir()
+    )
 
 
 def is_only_looked_at(project: Project) -> bool:
     """Nobody has asked for a vault or saved anything, so nothing may be written outside the cache."""
-    return not (project.vault.exists() or (project.personal / LOCK).exists())
+    return not (is_wanted(project) or is_store(project.personal))
+
+
+def notice(project: Project) -> str:
+    """For a reader's screen. Empty once there is a vault."""
+    return "" if exists(project) else "No vault yet: the graph is only in your cache. `stellar-memory scan` makes one."
 
 
 def require(project: Project) -> None:

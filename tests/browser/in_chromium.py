@@ -11,7 +11,7 @@ from soroban_memory.app.services.demo import copy_demo
 from soroban_memory.app.services.export import write
 from soroban_memory.app.web.server import Server
 from soroban_memory.app.web.site import Site
-from soroban_memory.scanner.model import ContractNode, Graph, UnknownCall
+from soroban_memory.scanner.model import CallsEdge, ContractNode, Graph, UnknownCall
 from soroban_memory.store.project import Project
 from soroban_memory.store.snapshot import Snapshot
 from support.club import CLUB
@@ -231,3 +231,127 @@ def test_a_live_page_shows_a_lost_protection_until_the_edit_is_undone(tmp_path, 
         source.write_text(text)
         expect(page.locator("#lost")).to_be_empty()
         page.close()  # it may still be fetching
+
+
+KEYS = [f"Shelf{name}{n}" for name in ("", "WithAVeryLongNameIndeed") for n in range(9)]
+SHOP = f"""
+//- shop/src/lib.rs
+use soroban_sdk::{{contract, contractimpl, contracttype, symbol_short, Env, Symbol}};
+#[contracttype] pub enum Key {{ {", ".join(KEYS)}, StockOfAllThatIsOnSale, Stock }}
+const TAKINGS_KEY: Symbol = symbol_short!("Cash");
+#[contract] pub struct ShopContract;
+#[contractimpl] impl ShopContract {{
+    /// Fills the shelves:
+    /// * the first from the front
+    ///   of the van
+    /// - the rest from the back
+    pub fn restock(e: Env) {{ {" ".join(f"e.storage().instance().set(&Key::{each}, &1u32);" for each in KEYS)} }}
+    pub fn stocks(e: Env) {{ e.storage().persistent().set(&Key::Stock, &1u32); }}
+    pub fn sell(e: Env) {{ e.storage().persistent().set(&Key::StockOfAllThatIsOnSale, &1u32); }}
+    pub fn count(e: Env) {{ e.storage().instance().set(&TAKINGS_KEY, &1u32); }}
+    {" ".join(f"pub fn keep{n}(e: Env) {{ e.storage().instance().extend_ttl(10, 20); }}" for n in range(6))}
+}}
+"""
+PHONE = {"width": 375, "height": 667}
+
+
+def test_on_a_phone_a_grids_header_leaves_room_for_its_rows(page, visit):
+    page.set_viewport_size(PHONE)
+    visit(scan_text(SHOP), "#open=contract:ShopContract&view=grid&node=function:ShopContract.sell&tab=details")
+    canvas, header, row = (page.locator(each).bounding_box() for each in ("#canvas", ".grid thead", ".box.selected"))
+    assert header["height"] < canvas["height"] / 2
+    assert header["y"] + header["height"] <= row["y"] <= canvas["y"] + canvas["height"] - row["height"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+@pytest.mark.parametrize("size", [PHONE, {"width": 1360, "height": 500}])
+def test_fit_shows_every_card_whole(page, visit, size):
+    graph = sample()
+    for n in range(12):
+        graph.add(ContractNode(f"contract:C{n}", f"C{n}", "lib.rs", 1))
+        graph.edges.append(CallsEdge(f"contract:C{n // 2}" if n else "contract:Treasury", f"contract:C{n}"))
+    page.set_viewport_size(size)
+    visit(graph)
+    page.click("text=Fit")
+    assert page.locator(".card").count() == 14
+    for card in page.locator(".card").all():
+        expect(card).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("stock", "Key::Stock (persistent)"),
+        ("stocks", "ShopContract.stocks"),
+        ("ShopContract.Stock", "Key::Stock (persistent)"),
+        ("shop.Key::Shelf3", "Key::Shelf3 (instance)"),
+        ("cash", "TAKINGS_KEY"),
+    ],
+)
+def test_search_puts_the_exact_name_first(page, visit, typed, first):
+    visit(scan_text(SHOP))
+    page.fill("#search", typed)
+    expect(page.locator("#hits a").first).to_contain_text(first)
+
+
+def test_search_can_show_every_hit_and_closes_when_it_is_left(page, visit):
+    visit(scan_text(SHOP))
+    page.fill("#search", "key::shelf")
+    page.click("#hits >> text=and 6 more")
+    expect(page.locator("#hits a")).to_have_count(len(KEYS))
+    page.click("#legend")
+    expect(page.locator("#hits")).to_be_hidden()
+    page.click("#search")
+    expect(page.locator("#hits")).to_be_visible()
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator("#hits")).to_be_hidden()
+
+
+def test_what_a_card_or_a_table_leaves_out_is_one_click_away(page, visit):
+    visit(scan_text(SHOP))
+    page.click(".card >> text=and 16 more")
+    expect(page.locator(".box.storage")).to_have_count(len(KEYS) + 3)
+    visit(scan_text(SHOP), "#table=lifetimes")
+    page.locator(".sheet >> text=and 3 more").first.click()
+    expect(page.locator(".sheet >> text=keep5")).to_have_count(1)
+
+
+def test_each_bullet_of_a_doc_comment_has_its_own_line(page, visit):
+    visit(scan_text(SHOP), "#open=contract:ShopContract&node=function:ShopContract.restock&tab=details")
+    lines = page.locator("#panel .facts").first.locator("li").all_inner_texts()
+    assert lines[1:] == ["Fills the shelves:", "• the first from the front of the van", "• the rest from the back"]
+
+
+def test_more_tabs_than_a_browser_has_connections_all_follow_a_save(project, browser):
+    write_files(project.root, workspace(CONTRACT))
+    with running_ui(project, "--watch") as ui, browser.new_context() as context:
+        tabs = [context.new_page() for _ in range(8)]
+        for tab in tabs:
+            tab.goto(f"{ui.url}#open=contract:Till")
+            expect(tab.locator("#live")).to_have_text("LIVE")
+        expect(tabs[0].locator("#notice")).to_contain_text("No vault yet")
+        tabs.pop().close()  # the one that holds the stream
+        write_files(project.root, workspace(CONTRACT.replace("// more", "pub fn empty_it(e: Env) {}")))
+        for tab in tabs:
+            expect(tab.locator(".box.function")).to_have_count(2)
+
+
+@pytest.mark.parametrize(("end", "word"), [("terminate", "STOPPED"), ("kill", "OFFLINE")])
+def test_open_tabs_carry_on_when_the_server_starts_again(project, browser, end, word):
+    write_files(project.root, workspace(CONTRACT))
+    with browser.new_context() as context:
+        tabs = [context.new_page(), context.new_page()]
+        with running_ui(project, "--watch") as first:
+            for tab in tabs:
+                tab.goto(f"{first.url}#open=contract:Till")
+                expect(tab.locator("#live")).to_have_text("LIVE")
+            getattr(first, end)()
+            for tab in tabs:
+                expect(tab.locator("#live")).to_have_text(word)
+        write_files(project.root, workspace(CONTRACT.replace("// more", "pub fn empty_it(e: Env) {}")))
+        with running_ui(project, "--watch") as second:
+            assert second.url != first.url
+            for tab in tabs:
+                expect(tab.locator("#live")).to_have_text("LIVE")
+                expect(tab.locator(".box.function")).to_have_count(2)
+                assert tab.url == f"{second.url}#open=contract:Till"

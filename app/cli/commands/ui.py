@@ -2,6 +2,7 @@ import click
 
 from ....store.errors import Misuse
 from ....store.locate import find_project
+from ....store.vault import layout
 from ...pipeline.rescan import scanned
 from ...services.export import write
 from ..command import Command
@@ -31,5 +32,7 @@ def ui(cwd: str | None, port: int, watch: bool, no_open: bool, once: bool, force
     def started(url: str) -> None:
         print(url, flush=True)
         tell(f"Serving {snapshot.name}{' and watching for saves' if watch else ''}. Ctrl+C stops.")
+        if notice := layout.notice(project):
+            tell(notice)
 
     return serve(snapshot, port=port, started=started, watch=watch, personal=personal, open_browser=not no_open)

@@ -19,6 +19,7 @@ from ....store.queries.wording import NO_CONTRACT, label, some
 from ....store.snapshot import Snapshot
 from ....store.tables.catalog import TABLES
 from ....store.tables.text import as_lines
+from ....store.vault import layout
 from ...pipeline.rescan import scanned
 from .. import shapes
 from ..replies import READ_ONLY, Cursor, clipped, grouped, note, page, paged
@@ -37,7 +38,8 @@ def register(server: MCPServer, project: Project) -> None:
         """Start here: purpose, contracts, who may call them, storage, deployments, tasks and warnings."""
         snapshot = scanned(project)
         if not (table or contract):
-            return clipped(overview(snapshot, max_chars), max_chars)
+            notice = layout.notice(project)
+            return clipped(f"{notice}\n\n{overview(snapshot, max_chars - len(notice))}".lstrip(), max_chars)
         contracts = find_contracts(snapshot, contract) if contract else None
         tables = [TABLES[table]] if table else TABLES.values()
         return clipped(as_lines(snapshot, tables, contracts, max_chars), max_chars)

@@ -15,6 +15,7 @@ from ....store.queries.lookup import find_contracts
 from ....store.queries.story import findings_on
 from ....store.queries.wording import NO_CONTRACT, one_line
 from ....store.snapshot import Snapshot
+from ....store.vault import layout
 from ...pipeline.looks import look
 from ...pipeline.rescan import scanned
 from ...services.upgrades import upgrade_risks
@@ -50,11 +51,12 @@ def register(server: MCPServer, project: Project) -> None:
         window = look(project)
         changes = [change.to_json() for change in ranked_changes(window)]
         span = without_none({"from": window.since, "to": window.until, "scans_recorded": window.scans})
+        why_none = layout.notice(project) or "Only one scan so far: nothing to compare with."
         tasks = snapshot.of_kind(TaskNode)
         shown = [{"title": task.title, "path": task.path, "line": task.line} for task in tasks[:MOST_TASKS]]
         rest: Json = {
             **without_none({"project": snapshot.name, "purpose": snapshot.purpose}),
-            "change_window": {"note": "Only one scan so far: nothing to compare with."} if window.first_scan else span,
+            "change_window": {"note": why_none} if window.first_scan else span,
             **_behaviour([] if cursor else window.behaviour or []),
             "total_changed": len(changes),
             "open_tasks": [] if cursor else shown,

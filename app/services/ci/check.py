@@ -14,6 +14,7 @@ from ....store.queries.deployments import nothing_compared
 from ....store.queries.findings import Gate, as_new, known_ids, ranked
 from ....store.snapshot import Snapshot
 from ....store.text import plural
+from ....store.vault import layout
 from ...pipeline.local import is_expanded, ways_to_see
 from ...pipeline.rescan import scanned
 from ..lineage.behaviour import review

@@ -24,6 +24,11 @@ def _has_deployment(app: BaseApp) -> None:
         raise Refused("No deployment is known. Add one with `stellar-memory deployment add`.")
 
 
+def _lacks_vault(app: BaseApp) -> None:
+    if not app.model.lacks_vault:
+        raise Refused("This project has its vault.")
+
+
 class ProjectActions(BaseApp):
     @requires(_has_file)
     def action_open_editor(self) -> None:
@@ -51,6 +56,12 @@ class ProjectActions(BaseApp):
     def action_scan(self) -> None:
         for child in self.child_processes:
             child.request("scan")
+
+    @requires(_lacks_vault)
+    def action_make_vault(self) -> None:
+        if self.watcher:
+            self.watcher.request("vault")
+        self.say("Writing the vault in .stellar-memory/. Commit it to share it.")
 
     @requires(_has_deployment)
     def action_read_chain(self) -> None:

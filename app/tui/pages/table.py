@@ -90,7 +90,7 @@ def _fields(table: Table, cells: list[Cell], *, placed: bool) -> Fields:
 
 def _lines(column: Column, cell: Cell, *, placed: bool) -> tuple[Line, ...]:
     if column.inline:
-        return (prose(", ".join(fact.text for fact in cell)),)
+        return (prose(column.joined(fact.text for fact in cell)),)
     places = (short_place(fact.path, fact.line) if placed or column.placed else "" for fact in cell)
     bullet = "· " if cell[1:] else "", MUTED
     return tuple(

@@ -1,6 +1,8 @@
 // The map: a card for each contract, an arrow for each call between two.
 
 const SMALLEST_AT_FIRST = 0.72; // below this, text is too small to read, and scrolling is better
+const PHONE = 600;
+const SMALLEST_ON_A_PHONE = 0.35; // there, two fingers enlarge it
 const LARGEST_FIT = 1.35;
 const SMALLEST_TITLE = 0.68;
 let zoom = null; // a scale, or "fit" for the whole map; until a button is pressed, its width decides
@@ -54,7 +56,7 @@ function drawMap() {
   const apart = cards.filter((item) => !item.at);
   const wires = calls.map((call) => wire(call.possible ? "calls possible" : "calls", call.from, call.to, call.route, callLabel(call)));
   const across = width ? Math.min(LARGEST_FIT, (byId("canvas").clientWidth - 12) / (width + 44)) : 1;
-  const scale = typeof zoom === "number" ? zoom : Math.max(SMALLEST_AT_FIRST, across);
+  const scale = typeof zoom === "number" ? zoom : Math.max(byId("canvas").clientWidth < PHONE ? SMALLEST_ON_A_PHONE : SMALLEST_AT_FIRST, across);
   const drawn = () => byId("canvas").firstChild;
   const zoomTo = (text, title, next) =>
     h("button", { title, "aria-label": title, onclick: () => ((zoom = next(Number(drawn().style.zoom))), draw()) }, text);
@@ -85,6 +87,7 @@ function drawMap() {
   );
   fitTitles();
   const possible = calls.some((call) => call.possible) && sample("plain possible", "may call");
-  put("legend", sample("plain", "calls"), possible, h("span", null, warningBadge(1), "open warnings"), h("span.hint", null, "Open a contract to see inside it."));
+  const warned = cards.some((each) => each.warnings) && h("span", null, warningBadge(1), "open warnings");
+  put("legend", sample("plain", "calls"), possible, warned, h("span.hint", null, "Open a contract to see inside it."));
   if (zoom === "fit") fitMap(drawn(), across);
 }

@@ -17,10 +17,12 @@ function tableFact([text, id, place], placed) {
   return [nodeOf(id) ? [h("a", { href: target, title: place }, rich(name)), rich(rest)] : rich(text), placed && where(place)];
 }
 
-function tableCell(column, facts) {
-  const told = facts.map((each) => tableFact(each, column.placed));
+function tableCell(column, facts, most = column.most ?? Infinity) {
+  const told = facts.slice(0, most).map((each) => tableFact(each, column.placed));
   const content = column.inline ? told.map((each, at) => [at > 0 && ", ", each]) : told.map((each) => h("div", null, each));
-  return h("td", { "data-title": column.title }, facts.length > 0 && content);
+  const showRest = (event) => event.target.closest("td").replaceWith(tableCell(column, facts, Infinity));
+  const rest = facts.length > most && [" ", h("button", { onclick: showRest }, `and ${facts.length - most} more`)];
+  return h("td", { "data-title": column.title }, content, rest);
 }
 
 function drawTable(table) {
