@@ -34,6 +34,7 @@ class Site:
         self._scanning, self._failure = False, ""
         self._lost: list[dict[str, str]] = []
         self._not_compared = ""
+        self._serial = 0  # of the latest event
         self._tabs: list[SimpleQueue[Event]] = []
         self._changing = threading.Condition()
 
@@ -104,6 +105,7 @@ class Site:
 
     def _tell(self, name: str) -> None:
         with self._changing:
+            self._serial += 1
             for tab in self._tabs:
                 tab.put((name, self._status()))
 
@@ -112,4 +114,4 @@ class Site:
         state = "SCANNING" if self._scanning else "STALE" if self._failure or self._contents.snapshot.stale else settled
         review = all_printable({"lost": self._lost, "notCompared": self._not_compared})
         told = {"state": state, "failure": self._failure, "notice": layout.notice(self._contents.snapshot.project)}
-        return json.dumps({**told, "versions": self.page.versions, **review})
+        return json.dumps({**told, "serial": self._serial, "versions": self.page.versions, **review})

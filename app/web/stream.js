@@ -9,9 +9,15 @@ function listen(onEvent) {
   const token = new URLSearchParams(location.search).get("token");
   const tabs = new BroadcastChannel(token);
   let leave = () => {};
+  let latest = 0;
   return new Promise((ended) => {
     const hear = ({ type, data }) => {
-      if (type !== "bye" && type !== "error") return onEvent({ type, data });
+      if (type !== "bye" && type !== "error") {
+        const { serial } = JSON.parse(data);
+        if (serial < latest) return; // during a handover, two tabs pass events on
+        latest = serial;
+        return onEvent({ type, data });
+      }
       leave();
       tabs.close();
       document.onvisibilitychange = null;

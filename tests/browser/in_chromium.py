@@ -38,7 +38,7 @@ def page(browser):
     tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
     yield tab
     tab.close()
-    assert errors == []
+    assert [each for each in errors if "ERR_CONNECTION_REFUSED" not in each] == []  # a tab looks for the next server
 
 
 @pytest.fixture
@@ -322,14 +322,14 @@ def test_each_bullet_of_a_doc_comment_has_its_own_line(page, visit):
     assert lines[1:] == ["Fills the shelves:", "• the first from the front of the van", "• the rest from the back"]
 
 
-def test_more_tabs_than_a_browser_has_connections_all_follow_a_save(project, browser):
+def test_more_tabs_than_a_browser_has_connections_all_follow_a_save(project, browser, cli):
     write_files(project.root, workspace(CONTRACT))
+    cli("scan", "--offline")
     with running_ui(project, "--watch") as ui, browser.new_context() as context:
         tabs = [context.new_page() for _ in range(8)]
         for tab in tabs:
             tab.goto(f"{ui.url}#open=contract:Till")
             expect(tab.locator("#live")).to_have_text("LIVE")
-        expect(tabs[0].locator("#notice")).to_contain_text("No vault yet")
         tabs.pop().close()  # the one that holds the stream
         write_files(project.root, workspace(CONTRACT.replace("// more", "pub fn empty_it(e: Env) {}")))
         for tab in tabs:
@@ -337,8 +337,9 @@ def test_more_tabs_than_a_browser_has_connections_all_follow_a_save(project, bro
 
 
 @pytest.mark.parametrize(("end", "word"), [("terminate", "STOPPED"), ("kill", "OFFLINE")])
-def test_open_tabs_carry_on_when_the_server_starts_again(project, browser, end, word):
+def test_open_tabs_carry_on_when_the_server_starts_again(project, browser, end, word, cli):
     write_files(project.root, workspace(CONTRACT))
+    cli("scan", "--offline")
     with browser.new_context() as context:
         tabs = [context.new_page(), context.new_page()]
         with running_ui(project, "--watch") as first:
@@ -355,3 +356,10 @@ def test_open_tabs_carry_on_when_the_server_starts_again(project, browser, end, 
                 expect(tab.locator("#live")).to_have_text("LIVE")
                 expect(tab.locator(".box.function")).to_have_count(2)
                 assert tab.url == f"{second.url}#open=contract:Till"
+
+
+def test_a_live_page_says_that_there_is_no_vault(project, page):
+    write_files(project.root, workspace(CONTRACT))
+    with running_ui(project) as ui:
+        page.goto(ui.url)
+        expect(page.locator("#notice")).to_contain_text("No vault yet")

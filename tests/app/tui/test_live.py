@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from soroban_memory.app.pipeline.rescan import rescan
 from soroban_memory.app.services.demo import copy_demo
 from soroban_memory.app.tui.app import live_app
 from soroban_memory.app.tui.settings import Settings
@@ -39,6 +40,7 @@ def warned(tui):
 
 
 async def test_adding_the_missing_check_and_saving_updates_the_screen(demo):
+    rescan(demo)
     async with run_app(live_app(demo, Settings(view="contracts"))) as tui:
         await tui.wait_for_text("LIVE")
         await tui.press(*":set_pay_token", "enter")

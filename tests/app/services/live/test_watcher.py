@@ -97,7 +97,8 @@ async def test_a_child_that_dies_is_replaced_and_one_that_is_left_ends(till):
     assert child.returncode is not None
 
 
-async def test_a_scan_that_fails_says_why_and_the_next_save_mends_it(till):
+async def test_a_scan_that_fails_says_why_and_the_next_save_mends_it(till, cli):
+    cli("scan", "--offline")
     async with watched(till) as live:
         await live.next(Settled)
         settings = (till.vault / "config.toml").read_text()
