@@ -152,7 +152,7 @@ def _join_for_reader(build: _Build, key: str, scanned: PackedGraph, scans: Scans
     if build.legacy:
         build.watch(project.vault / "index.json")
     _add_shared(build, writing=False)
-    if project.git_common_dir or layout.exists(project):  # or the history would have to make a vault
+    if not layout.is_only_looked_at(project):  # the history is kept in the project
         with suppress(Failure, OSError):  # a read-only project can still be read
             _record(build)
     _add_local(build, scans)

@@ -106,7 +106,8 @@ def _current_graph(project: Project, tree: DiskTree, key: str, progress: Progres
 
 def about_the_graph(project: Project) -> "About":
     """What `resume` says of `scanned`, without unpacking it."""
-    layout.require(project)
+    if not layout.exists(project):
+        scanned(project)
     check_usable(project)
     with building:
         tree = DiskTree(project.root)
@@ -114,9 +115,16 @@ def about_the_graph(project: Project) -> "About":
 
 
 def scanned(project: Project) -> "Snapshot":
-    """`current`, but refused in a folder that never had a scan, which is more likely a mistake than a project."""
-    layout.require(project)
-    return current(project)
+    """`current`, but refused in a folder with no vault and no contract, which is most likely a mistake."""
+    from ...scanner.model import ContractNode
+
+    snapshot = current(project)
+    if not (layout.exists(project) or snapshot.of_kind(ContractNode)):
+        raise layout.NoVault(
+            f"No Soroban contract was found in {project.root}, and it has no vault. "
+            "Give --cwd the contracts' folder, or run `stellar-memory scan` there to see why."
+        )
+    return snapshot
 
 
 def searchable(project: Project, memories: "Memories") -> "Snapshot":

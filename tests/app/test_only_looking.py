@@ -4,12 +4,14 @@ import shutil
 from urllib.request import urlopen
 
 import pytest
+from anyio import run_process
 
 from soroban_memory.app.tui.app import live_app
 from soroban_memory.app.tui.settings import Settings
 from soroban_memory.store.project import Project
 from support import mcp
 from support.pages import CONTRACT, running_ui
+from support.processes import COMMAND
 from support.tui import run_app
 from support.workspaces import commit_all, workspace, write_files
 
@@ -44,7 +46,7 @@ CALLS = {
     "mem_search": {"query": "cash"},
     "mem_context": {},
     "get_project_state": {},
-    "graph_symbol": {"name": "fill"},
+    "graph_symbol": {"symbol": "fill"},
 }
 
 
@@ -103,10 +105,11 @@ async def test_the_tui_writes_nothing_until_its_key_is_pressed(till):
 
 
 @pytest.mark.anyio
-async def test_a_shared_memory_makes_the_open_tui_write_the_vault(till, cli):
+async def test_a_shared_memory_makes_the_open_tui_write_the_vault(till):
     async with run_app(live_app(till, Settings())) as tui:
         await tui.wait_for_text("LIVE")
-        assert cli("save", "--title", "Cash", "--what", "The till holds cash.", "--shared").code == 0
+        save = "save", "--title", "Cash", "--what", "The till holds cash.", "--shared"
+        await run_process([*COMMAND, "-C", till.root, *save])
         await tui.wait_until((till.vault / "notes/.gitignore").exists)
 
 
@@ -116,3 +119,8 @@ def test_changes_are_counted_once_something_is_saved(till, cli):
     write_files(till.root, workspace(CONTRACT.replace("// more", "pub fn empty_it(e: Env) {}")))
     assert "function Till.empty_it: new" in cli("resume").out
     assert not (till.vault / "index.json").exists()
+
+
+def test_an_invariant_makes_the_vault_that_its_gate_needs(till, cli):
+    assert cli("invariant", "add", "cash", "--why", "Only filling may change it.").code == 0
+    assert cli("check", "--fail-on", "invariant").code == 0

@@ -7,6 +7,7 @@ from ....store.invariants import files
 from ....store.locate import find_project
 from ....store.queries.traces.text import find_step
 from ....store.queries.wording import label, short_id
+from ....store.vault import layout
 from ...pipeline.invariants import step_text
 from ...pipeline.rescan import scanned
 from ...pipeline.tracing import trace_of
@@ -54,6 +55,7 @@ def add(cwd: str | None, subject: str, number: str | None, why: str, as_json: bo
         step = find_step(trace_of(snapshot, node), number)
     why = why or (proposal.why if proposal else "")
     stored = invariants.add(snapshot, node, step, why, proposal.memory.id if proposal else None)
+    layout.create(snapshot.project)  # `check` needs one
     assert stored.claim
     if stored.claim.unseen:
         tell(f"It says nothing of the code that is not seen through: {', '.join(stored.claim.unseen[:5])}.")
