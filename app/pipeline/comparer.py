@@ -74,7 +74,21 @@ class Comparer:
             return Difference(Comparison(), [], [])
         reach, old, new = self._reach, self._followed, Behaviours(disk, Borrowed(scanner_cache(self._project)))
         ids = ({id for id, contract in each.contracts.items() if not contract.test_only} for each in (old, new))
-        return _difference(compare_with_additions(old, new, None, reach) or Comparison(), *ids)
+        settled = self._untouched(disk, new)
+        fresh = compare_with_additions(old, new, new.contracts.keys() - settled, reach) or Comparison()
+        kept = [each for each in self._latest[1].comparison.changes if each.function in settled] if self._latest else []
+        return _difference(Comparison(sorted(kept + fresh.changes, key=lambda each: each.function), fresh.unread), *ids)
+
+    def _untouched(self, disk: DiskTree, new: Behaviours) -> set[str]:
+        """The entry points whose crates are as at the last comparison. A long branch need not be followed again."""
+        if not self._latest or self._latest[1].comparison.unread or self._latest[0].keys() != disk.stamps.keys():
+            return set()
+        saved = [path for path, stamp in self._latest[0].items() if path.endswith(CODE) and stamp != disk.stamps[path]]
+        if not all(path.endswith(".rs") for path in saved):
+            return set()
+        surveys = (*self._followed.surveys.items(), *new.surveys.items())
+        touched = {folder for folder, survey in surveys if any(path in survey.files for path in saved)}
+        return {id for id, contract in new.contracts.items() if contract.folder not in touched}
 
     def _compared_locally(self, commit: str) -> Difference:
         """Through macros and downloaded dependencies."""

@@ -22,6 +22,7 @@ from ..services.live.updates import (
     UNDECIDED,
     Card,
     Compared,
+    Comparing,
     Failed,
     MemoriesChanged,
     Reviewed,
@@ -150,6 +151,9 @@ class Model:
                 self.traced[update.node_id] = update
                 self.outdated_trace = None if self.outdated_trace == update.node_id else self.outdated_trace
                 return update.node_id == self.subject
+            case Comparing():
+                self.review.is_comparing = True
+                return False
             case Compared():
                 return self.review.apply(update, self.snapshot)
             case Failed():

@@ -36,6 +36,7 @@ class ReviewState:
         self.compared: Compared | None = None  # None until the first comparison with this base
         self.items: dict[str, Item] = {}  # the most urgent first
         self.read = set[str]()
+        self.is_comparing = False
 
     def pick(self, base: Base) -> None:
         self.base, self.compared, self.items = base, None, {}
@@ -44,6 +45,7 @@ class ReviewState:
         """Whether it is news."""
         if update.base != self.base:
             return False
+        self.is_comparing = False
         if update.failure and self.compared:  # the last good result stays
             update = self.compared._replace(failure=update.failure)
         earlier, self.compared = (self.compared, self.read), update
@@ -59,15 +61,16 @@ class ReviewState:
 
     @property
     def since(self) -> str:
-        return "you opened this" if self.compared and not (self.compared.commit or self.failure) else self.base.name
+        has_no_commit = self.compared and not (self.compared.commit or self.compared.failure)
+        return "you opened this" if has_no_commit else self.base.name
 
     @property
-    def failure(self) -> str:
-        return self.compared.failure if self.compared else ""
+    def caveat(self) -> str:
+        return self.compared.caveat if self.compared else ""
 
     @property
     def is_complete(self) -> bool:
-        return bool(self.compared and not self.failure and not self.compared.review.comparison.unread)
+        return bool(self.compared and not self.caveat)
 
     @property
     def findings(self) -> list[Finding]:

@@ -17,7 +17,7 @@ function showLost(lost, notCompared) {
     "lost",
     lost.slice(0, MOST_LOST).map(line),
     more > 0 && h("div", null, words(`And ${more} more, which \`stellar-memory impact\` lists.`)),
-    notCompared && h("div", null, words(`Behaviour was not compared. ${notCompared}`)),
+    notCompared && h("div", null, words(`Not all behaviour was compared. ${notCompared}`)),
   );
 }
 

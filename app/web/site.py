@@ -56,7 +56,7 @@ class Site:
     def compared(self, update: Compared) -> None:
         """After a failure the last good result stays."""
         review, before = update.review, (self._lost, self._not_compared)
-        self._not_compared = update.failure
+        self._not_compared = update.caveat
         if not update.failure:
             lost = [each for each in review.comparison.causes if each.lost and not review.is_accepted(each)]
             self._lost = [{"text": each.summary, "node": each.functions[0], "at": place(*each.edit)} for each in lost]

@@ -13,6 +13,6 @@ class Excerpt(NamedTuple):
     """Hunks that lie close together, with the lines around them."""
 
     path: str
-    line: int  # of the first edit, in the new version
+    line: int  # in the new version
     lines: tuple[PatchLine, ...]
-    left_out: int = 0  # further lines, of a very long one
+    left_out: int = 0  # lines before and after these, of a long one

@@ -6,11 +6,12 @@ from ....base.secrets.redact import redact_file
 from ....base.text import decode
 from ....scanner.diff.edits import Edits, Hunk
 from ....scanner.model.changes import NEW, OLD, Cause
+from ....scanner.model.traces import Place
 from ....scanner.workspace.tree import SourceTree
 from ....store.lineage.patch import Excerpt, PatchLine
 
 CONTEXT = 3
-MOST_LINES = 120
+MOST_LINES, LEAD_IN = 50, 10
 MOST_EXCERPTS = 4
 
 
@@ -30,7 +31,7 @@ class Excerpts:
         if not any(hunks):  # the edit is somewhere in the function that starts there
             hunks = [each for each in self._edits.hunks_in(path) if each.lines[NEW].start >= line][:1]
         runs = dict.fromkeys(self._run_around(each) for each in hunks if each)
-        return [self._excerpt(run, line if run[0].path == path else 0) for run in list(runs)[:MOST_EXCERPTS]]
+        return [self._excerpt(run, [*sites, (NEW, cause.edit)]) for run in list(runs)[:MOST_EXCERPTS]]
 
     def _run_around(self, hunk: Hunk) -> tuple[Hunk, ...]:
         """With the hunks whose context it shares."""
@@ -46,13 +47,16 @@ class Excerpts:
             last += 1
         return tuple(hunks[first : last + 1])
 
-    def _excerpt(self, run: tuple[Hunk, ...], edited: int) -> Excerpt:
-        """Of a very long one, the part around the `edited` line."""
-        lines = list(self._lines(run))
-        at = next((at for at, each in enumerate(lines) if each.sign != "-" and each.number == edited), 0)
-        start = max(0, min(at - MOST_LINES // 2, len(lines) - MOST_LINES))
+    def _excerpt(self, run: tuple[Hunk, ...], sites: list[tuple[int, Place]]) -> Excerpt:
+        """Of a long one, such as a new file, the part around the first of `sites` that it edits."""
+        lines, place, start = list(self._lines(run)), run[0].start, 0
+        within = next(((side, site) for side, site in sites if self._edits.hunk_at(side, site) in run), None)
+        if within and len(lines) > MOST_LINES:
+            side, site = within
+            at = next((at for at, each in enumerate(lines) if each[:2] == ("-+"[side], site[1])), 0)
+            place, start = self._edits.now(side, site), max(at - LEAD_IN, 0)
         shown = tuple(lines[start : start + MOST_LINES])
-        return Excerpt(*run[0].start, shown, len(lines) - len(shown))
+        return Excerpt(*place, shown, len(lines) - len(shown))
 
     def _lines(self, run: tuple[Hunk, ...]) -> Iterator[PatchLine]:
         texts, at = self._both(run[0].path), max(run[0].lines[NEW].start - CONTEXT, 1)

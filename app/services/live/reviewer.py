@@ -24,7 +24,7 @@ from ..lineage.excerpts import Excerpts
 from .file_watch import Concern, FileWatch
 from .job_queue import JobQueue
 from .pipe import serve
-from .updates import Compared, Failed, Update, reporting
+from .updates import Compared, Comparing, Failed, Update, reporting
 
 
 class Reviewer:
@@ -40,6 +40,7 @@ class Reviewer:
         self._jobs.add("scan")
         while True:
             is_head_start, base = "prepare" in self._jobs.take(), self._base
+            self._send(Comparing())
             gc.disable()  # until the screen has the result
             if is_head_start:
                 with suppress(Exception):  # half a save may raise anything, and the next pass reports what stays

@@ -74,6 +74,10 @@ class Settled(NamedTuple):
     at_base: Mapping[str, Node] = {}  # what `changes` name, as the base has it
 
 
+class Comparing(NamedTuple):
+    """A `Compared` follows."""
+
+
 class Compared(NamedTuple):
     """What behaves differently from the base."""
 
@@ -84,6 +88,12 @@ class Compared(NamedTuple):
     added: Sequence[str] = ()  # entry points
     removed: Sequence[str] = ()
     failure: str = ""
+
+    @property
+    def caveat(self) -> str:
+        """Why it may not tell all."""
+        unread = self.review.comparison.unread
+        return self.failure or (f"{unread[0]} does not parse, here or in the base." if unread else "")
 
 
 class Traced(NamedTuple):
@@ -118,7 +128,7 @@ class Reviewed(NamedTuple):
     version: str = ""  # of the graph. Until it is reviewed, a page may show an anchor as unchecked
 
 
-Update = Scanning | Scanned | Settled | Compared | Traced | Failed | ChainRead | MemoriesChanged | Reviewed
+Update = Scanning | Scanned | Settled | Comparing | Compared | Traced | Failed | ChainRead | MemoriesChanged | Reviewed
 
 
 @contextmanager

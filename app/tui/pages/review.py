@@ -61,6 +61,8 @@ def _item(model: Model, item: Item) -> list[Block]:
     if isinstance(node, FunctionNode) and node.path and node.line:
         blocks += [Sentence(prose(node.auth_summary or "")), Heading("Source", place(node.path, node.line))]
         blocks += source(model, node.path, node.line, node.end_line or node.line)
+    breaking = (each for each in model.settled.upgrades if each.node_id == item.functions[0])
+    blocks += [Sentence(prose(f"{each.message} {each.fix}")) for each in breaking]
     return blocks
 
 
@@ -82,7 +84,7 @@ def _hunks(model: Model, cause: Cause) -> list[Block]:
     compared, blocks = model.review.compared, list[Block]()
     for each in compared.hunks.get(cause.changes[0].id, ()) if compared else ():
         blocks += [Heading("Edit", place(each.path, each.line)), Patch(each.lines)]
-        blocks += [Paragraph(f"… and {each.left_out} more lines", MUTED)] if each.left_out else []
+        blocks += [Paragraph(f"This edit has {each.left_out} more lines.", MUTED)] if each.left_out else []
     return blocks or [Heading("Source", place(*cause.edit)), *source_around(model, *cause.edit, 3)]
 
 
@@ -107,4 +109,5 @@ def _calls(change: BehaviourChange) -> list[Row]:
 
 def review_failure_page(model: Model) -> Page:
     advice = f"{model.key('review.base')} picks another base, and {model.key('scan.again')} tries again."
-    return Page("Not compared", [Paragraph(model.review.failure, STRONG), _GAP, Paragraph(advice)])
+    lead = "Not all behaviour was compared, so the list keeps what it last showed."
+    return Page("Not compared", [Paragraph(model.review.caveat, STRONG), _GAP, Paragraph(f"{lead} {advice}")])

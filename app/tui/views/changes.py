@@ -89,7 +89,7 @@ def _change(model: Model, change: Change) -> Row:
 
 
 def _count(model: Model) -> int:
-    return len(_troubles(model) + _breaking(model) + _news(model)) + count_unread(model) + bool(model.review.failure)
+    return len(_troubles(model) + _breaking(model) + _news(model)) + count_unread(model) + bool(model.review.caveat)
 
 
 def _empty(model: Model) -> str:

@@ -9,7 +9,7 @@ from ..review import Item
 
 def review_rows(model: Model) -> list[Row]:
     review = model.review
-    rows = [Row("failure:review", (("FAILED", BAD), (review.failure, PLAIN)))] if review.failure else []
+    rows = [Row("failure:review", (("SKIPPED", BAD), (review.caveat, PLAIN)))] if review.caveat else []
     for id, items in grouped((each.group, each) for each in review.items.values()).items():
         read = [review.is_read(each, model.snapshot) for each in items]
         functions = items[0].functions

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from soroban_memory.app.pipeline.rescan import rescan
 from soroban_memory.app.services.demo import copy_demo
 from soroban_memory.app.services.lineage.bases import HEAD, named
 from soroban_memory.app.services.lineage.behaviour import review
@@ -120,7 +121,7 @@ async def test_a_branch_is_reviewed_from_where_it_left_the_base(demo):
 
         git(demo.root, "branch", "-qD", "main")
         await tui.press("r")
-        await tui.wait_for_text("FAILED")
+        await tui.wait_for_text("SKIPPED")
         assert LOST in tui.rows
     async with reviewing(demo, named(demo.root, "HEAD~1")) as tui:
         assert "Changes since HEAD~1: 3 unread" in tui.screen
@@ -135,6 +136,7 @@ async def test_without_git_the_base_is_the_code_as_it_was_opened(demo):
 
 
 async def test_a_node_that_changed_says_which_facts_did(demo):
+    rescan(demo)
     async with reviewing(demo) as tui:
         await tui.wait_until(lambda: tui.app.model.settled.baseline)
         edit(demo, "Opens the next period", "Starts the next period")
