@@ -6,6 +6,8 @@ followed again (anchor_verdicts.py), which is imported only then.
 
 from collections.abc import Callable
 from functools import cached_property
+from math import inf
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from ...store import cached
@@ -20,17 +22,17 @@ _FILE = "anchor-states"
 
 
 class BehaviourJudge:
-    def __init__(self, snapshot: Snapshot, latest: Callable[[], Snapshot], *, may_wait: bool = True) -> None:
+    def __init__(self, snapshot: Snapshot, latest: Callable[[], Snapshot], patience: float = inf) -> None:
         """`latest` gives the graph of the files as they are, which `snapshot` may lag behind.
 
-        Unless it `may_wait`, it gives only the verdicts that are already known.
+        After `patience` seconds, it gives only the verdicts that are already known.
         """
-        self._snapshot, self._latest, self._may_wait = snapshot, latest, may_wait
+        self._snapshot, self._latest, self._until = snapshot, latest, monotonic() + patience
         self._known: dict[str, tuple[str, str]] = {}
         self._readings: dict[str, Json] = {}
 
     def reading(self, target: str) -> Json:
-        if not self._may_wait:  # it is kept for long, and the files may have changed
+        if monotonic() >= self._until:  # the TUI keeps one for long, and the files may have changed
             vars(self).pop("_verdicts", None)
             self._readings.clear()
         if target not in self._readings:
@@ -45,7 +47,7 @@ class BehaviourJudge:
             self._load()
         if key in self._known:
             return Verdict(*self._known[key])
-        if not self._may_wait:
+        if monotonic() >= self._until:
             return None
         found = self._verdicts.of(marked, place) if place else self._verdicts.of_gone(marked)
         self._keep(key, found)

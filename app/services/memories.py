@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from math import inf
 
 from ...base import git
 from ...scanner.workspace.disk import DiskTree
@@ -15,10 +16,10 @@ from ...store.snapshot import Snapshot
 from ...store.vault.listing import list_notes
 
 
-def open_memories(project: Project) -> Memories:
-    """The graph is loaded only when an anchor needs it."""
+def open_memories(project: Project, patience: float = inf) -> Memories:
+    """The graph is loaded only when an anchor needs it. Anchored code is followed for `patience` seconds at most."""
 
-    return Memories(project, _code(project, lambda: _current(project)), _updating_copies(cards.renew))
+    return Memories(project, _code(project, lambda: _current(project), patience), _updating_copies(cards.renew))
 
 
 def memories_on_first_use(project: Project) -> Callable[[], Memories]:
@@ -29,10 +30,10 @@ def memories_on_first_use(project: Project) -> Callable[[], Memories]:
 class PinnedMemories(Memories):
     """Memories held against one picture of the code, so that reading them never starts a scan."""
 
-    def __init__(self, snapshot: Snapshot, *, may_wait: bool = False) -> None:
-        """Unless it `may_wait`, no code is followed to tell an anchor's state."""
+    def __init__(self, snapshot: Snapshot, patience: float = 0) -> None:
+        """Without `patience`, no code is followed to tell an anchor's state."""
         project = snapshot.project
-        super().__init__(project, _code(project, lambda: snapshot, may_wait), _updating_copies(cards.drop))
+        super().__init__(project, _code(project, lambda: snapshot, patience), _updating_copies(cards.drop))
         self._view = CodeView(self.code)
 
     @property
@@ -47,11 +48,11 @@ def _current(project: Project) -> Snapshot:
     return current(project)
 
 
-def _code(project: Project, graph: Callable[[], Snapshot], may_wait: bool = True) -> Code:
+def _code(project: Project, graph: Callable[[], Snapshot], patience: float) -> Code:
     def judge(snapshot: Snapshot) -> Judge:
         from ..pipeline.anchoring import BehaviourJudge
 
-        return BehaviourJudge(snapshot, lambda: _current(project), may_wait=may_wait)
+        return BehaviourJudge(snapshot, lambda: _current(project), patience)
 
     return Code(project.root, graph, lambda: DiskTree(project.root).stamps, judge)
 

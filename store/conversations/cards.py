@@ -93,6 +93,7 @@ def _quoted(memories: "Memories", ids: set[str]) -> str:
         near = of_many(memories, found)
         texts = [quoted_within(memories, each, LONGEST_RECALL, near[each.id]) for each in found]
         cards = [[m.id, m.path, file_stamp(m.path), at, text] for m, text in zip(found, texts, strict=True)]
+        cards = [each for each in cards if each[0] not in memories.view.undecided]  # quoted when they are needed
         sources = [_SOURCES, [file for file in memories.view.files if file.endswith(".rs")]]
     return "\n".join(map(json.dumps, [sources, *cards]))
 

@@ -233,12 +233,15 @@ def _state(memories: Memories, view: CodeView, memory: Memory, target: str) -> A
             return AnchorState(last, "changed", target, change=f"{was['path']} does not parse or is absent")
         marked = marked._replace(candidates=view.candidates(last, was) if "hash" in was else [])
         verdict = view.judge.verdict(marked, None) if marked.candidates and view.judge else None
+        if marked.candidates and view.judge and not verdict:
+            view.undecided.add(memory.id)
         return AnchorState(last, "gone", target, maybe=verdict.detail if verdict else "")
     is_edited = _is_edited(was, view.mark(place) or {})
     if "does" not in was or not place.startswith(FOLLOWED):
         return AnchorState(place, "changed" if is_edited else "current", target)
     if view.judge and (verdict := view.judge.verdict(marked, place)):
         return AnchorState(place, verdict.state, target, verdict.detail)
+    view.undecided.add(memory.id)
     return AnchorState(place, "changed" if is_edited else "unchecked", target)
 
 

@@ -85,6 +85,7 @@ class CodeView:
         self._code = code
         self.root = code.root
         self.has_graph = code.graph is not None
+        self.undecided: set[str] = set()  # the memories for whose anchors the judge had no time
         self._file_marks: dict[str, Json | None] = {}
 
     @cached_property

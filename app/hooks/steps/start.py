@@ -13,6 +13,7 @@ from .. import behaviour, code_marks, new_warnings, recording
 from ..briefing import CHART_SIZE, briefing, sections
 from ..hook import Answer, Hook
 
+_CARD_SECONDS = 1  # for following anchored code after an edit; the rest waits until it is needed
 _UNSCANNED = "Left out: warnings and layout, as the scan did not finish. `stellar-memory scan` shows why."
 
 
@@ -43,4 +44,4 @@ def begin(hook: Hook) -> Answer:
 def write_cards(hook: Hook) -> None:
     digest(hook.project)  # now, rather than before the first tool
     if hook.can_say("before-tool"):
-        cards.write_all(open_memories(hook.project), hook.conversation)
+        cards.write_all(open_memories(hook.project, _CARD_SECONDS), hook.conversation)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from math import inf
 
 from ....store.memory import anchors, present, settling
 from ....store.memory.model import STATES
@@ -28,7 +29,7 @@ def all_memories(project: Project) -> MemoriesChanged:
 
 
 def review(snapshot: Snapshot) -> Reviewed:
-    memories = PinnedMemories(snapshot, may_wait=True)
+    memories = PinnedMemories(snapshot, patience=inf)
     with memories.reading(sweep=False):
         outdated = {memory.id: anchor.state for memory, anchor in anchors.stale(memories)}
         newest = memories.listed(newest=True, limit=_MOST_COMPARED)

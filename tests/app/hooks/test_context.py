@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from soroban_memory.app.hooks.steps import start
 from soroban_memory.app.pipeline import rescan
 from soroban_memory.store.conversations import summaries
 from soroban_memory.store.project import Project
@@ -109,6 +110,19 @@ def test_a_prompt_that_names_code_brings_what_is_known_of_it(agent, project, cli
     write_files(project.root, workspace(source))
     lesson = cli("save", "--title", "Audited in May", "--what", "Ask first.", "--anchor", anchor, "--json").json["id"]
     assert (lesson in str(agent.send("prompt", prompt=prompt))) == comes
+
+
+@pytest.mark.parametrize("seconds", [0, 60])
+def test_a_hook_says_what_changed_even_if_the_turn_began_with_no_time_for_it(agent, project, cli, monkeypatch, seconds):
+    monkeypatch.setattr(start, "_CARD_SECONDS", seconds)
+    source = (
+        VAULT.replace(GATE, f"{GATE} due(&env);") + "fn due(env: &Env) { assert!(env.ledger().sequence() > WAIT); }"
+    )
+    write_files(project.root, workspace(f"{source} const WAIT: u32 = 21;"))
+    cli("save", "--title", "Audited in May", "--what", "Ask first.", "--anchor", "due")
+    write_files(project.root, workspace(f"{source} const WAIT: u32 = 17;"))
+    agent.send("prompt", prompt="hello")
+    assert "WAIT (17)" in agent.says("before-tool", tool=edit("claude", project.root / "vault/src/lib.rs"))
 
 
 def test_after_a_compaction_memories_count_as_not_yet_shown(agent, save):
