@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 
 from ...base.data import grouped
 from ...base.text import read_text
-from ...scanner.model import ContractNode, EmitsEdge, FunctionNode, Graph, Node, code_hash
+from ...scanner.model import ContractNode, FunctionNode, Graph, Node, code_hash
 from ..errors import Misuse, NotFound
 from ..project import Project
 from ..snapshot import Snapshot
@@ -196,7 +196,8 @@ class CodeView:
         owners = {each.id for each in contracts if each and not each.test_only}
         entries = {each.id for each in snapshot.of_kind(FunctionNode) if each.contract in owners} if owners else None
         entries = entries or {each.id for each in functions}
-        parts = {edge.target for each in entries for edge in snapshot.outgoing(each, EmitsEdge)}
+        labels = set(map(_owner, entries))
+        parts = {each for each in namesakes if each.startswith("event:") and _owner(each) in labels}
         parts |= {HELPER + each.name for each in snapshot.routines if not entries.isdisjoint(each.reached_by)}
         parts |= {each.id for each in functions} - entries
         return {each for each in namesakes - parts if not each.startswith(CONSTANT)} or namesakes
