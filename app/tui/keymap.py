@@ -51,6 +51,7 @@ _GROUPS = {
         ("code.references", "f", "show_around('references')", "Find its references"),
         ("code.calls", ">", "show_around('calls')", "Walk the tree of what it calls"),
         ("code.callers", "<", "show_around('callers')", "Walk the tree of what calls it"),
+        ("code.why", "w", "why", "Quote the recorded reasons for it"),
     ],
     "Memories": [
         ("memory.accept", "m a", "accept_pending", "Accept this proposal, or a pool's offer"),

@@ -24,7 +24,12 @@ class _Comment(NamedTuple):
     is_trailing: bool  # it ends a line of code
 
 
-def comments_in(path: str, text: str) -> list[Source]:
+class Commented(NamedTuple):
+    items: list[Item]  # all that the file declares
+    comments: list[Source]
+
+
+def comments_in(path: str, text: str) -> Commented:
     root, lines = parse_product(text), text.split("\n")
     spans = [(node.start_point[0], node.end_point[0], item) for item, node in items_in(path, root)]
     starting = {first: item for first, _, item in reversed(spans)}
@@ -41,7 +46,7 @@ def comments_in(path: str, text: str) -> list[Source]:
             is_doc = is_of_module or row in starting
             code = "" if is_of_module else _code_at(lines, row, 1 if is_doc or comment.is_trailing else _LINES_BELOW)
             found.append(Source("comment", path, prose, (Tie(item, code=code),), is_doc=is_doc))
-    return found
+    return Commented([item for _, _, item in spans], found)
 
 
 def _comments(text: str) -> Iterator[_Comment]:

@@ -46,22 +46,23 @@ def read_commits(root: Path, ids: list[str], clean: Callable[[str], str]) -> lis
     objects = git.Objects(root)
 
     @lru_cache(maxsize=200)
-    def bodies(mode: str, blob: str) -> Bodies:
+    def version(mode: str, blob: str) -> _Version:
         content = objects.read(blob, MAX_FILE_BYTES + 1) if mode.startswith("100") else b""
         if len(content) > MAX_FILE_BYTES:
             raise _TooLarge
-        return _bodies(decode(content))
+        return _version(decode(content))
 
     def read(id: str, date: str, message: str, listing: str) -> Commit:
         before, after, renames = Bodies(), Bodies(), list[tuple[str, str]]()
         for old_mode, new_mode, old, new, renamed, path in _FILE.findall(listing):
             renames += [(renamed, path)] if renamed else []
             try:
-                sides = (bodies(old_mode, old), bodies(new_mode, new)) if is_product(path) and old != new else ()
+                sides = (version(old_mode, old), version(new_mode, new)) if is_product(path) and old != new else ()
             except _TooLarge:
                 continue
-            for found, side in zip((before, after), sides, strict=False):
-                found |= {item._replace(path=path): text for item, text in side.items()}
+            for found, side, other in zip((before, after), sides, reversed(sides), strict=False):
+                items = side.bodies if side.is_whole else other.bodies | side.bodies  # an error hides what follows it
+                found |= {item._replace(path=path): text for item, text in items.items()}
         text = clean(message[: 2 * _LONGEST_MESSAGE])[:_LONGEST_MESSAGE]
         return Commit(id, date, text, tuple(_ties(before, after)), tuple(renames))
 
@@ -77,14 +78,19 @@ class _TooLarge(Exception):
     pass
 
 
-def _bodies(text: str) -> Bodies:
+class _Version(NamedTuple):
+    bodies: Bodies
+    is_whole: bool  # it parses
+
+
+def _version(text: str) -> _Version:
     """A type's members are items of their own, so they are no part of its text."""
-    found: Bodies = {}
-    for item, node in items_in("", parse_product(text)):
+    found, root = Bodies(), parse_product(text)
+    for item, node in items_in("", root):
         if node.type != "impl_item":
             body = text_of(node)
             found[item] = found.get(item, "") + (body.partition("{")[0] if node.type in HOLDERS else body)
-    return found
+    return _Version(found, not root.has_error)
 
 
 def _ties(before: Bodies, after: Bodies) -> Iterator[Tie]:

@@ -23,7 +23,7 @@ from ...scanner.model import (
     WritesEdge,
 )
 from ..errors import Misuse, NotFound
-from ..memory.code import HELPER, CodeView, is_node
+from ..memory.code import CONSTANT, HELPER, CodeView, is_node
 from ..memory.globs import path_matches
 from ..queries.links import functions_of, site
 from ..queries.lookup import find_node
@@ -60,7 +60,7 @@ def subject_of(view: CodeView, name: str) -> Subject:
         return subject_of_node(snapshot, feature)
     if path == "." or path in view.files or any(file.startswith(f"{path}/") for file in view.files):
         return Subject(path, paths=[path])
-    found = view.meanings(name)
+    found = [each for each in view.meanings(name) if not each.startswith(CONSTANT)]
     for kind in ("contract:", "function:"):  # an event or a helper often has the name of its entry point
         found = [each for each in found if each.startswith(kind)] or found
     if len(found) > 1:

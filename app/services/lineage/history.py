@@ -4,6 +4,7 @@ import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache, partial
 from pathlib import Path
@@ -18,7 +19,7 @@ from ....store.files import inside
 from ....store.lineage.history import Commit, History, lessons_behind, runs_behind
 from ....store.lineage.runs import Runs
 from ....store.lineage.subject import Subject, subject_of
-from ....store.memory.code import CodeView
+from ....store.memory.code import CONSTANT, CodeView
 from ....store.project import Project
 from ....store.queries.wording import some
 from ....store.scrub import scrub
@@ -45,8 +46,9 @@ def history(project: Project, name: str, limit: int = 20, progress: Progress | N
         try:
             subject = subject_of(view, name)
         except NotFound:
-            if found := _of_item(view.snapshot, name.strip(), limit, progress):
-                return found
+            is_of_item = all(each.startswith(CONSTANT) for each in view.meanings(name.strip()))
+            if is_of_item and (found := _of_item(view.snapshot, name.strip(), limit, progress)):
+                return replace(found, lessons=lessons_behind(memories, found.subject, []))
             raise
         commits, notes = commits_behind(project, view, subject, limit)
         runs = runs_behind(view.snapshot, Runs(project), subject)
@@ -68,7 +70,7 @@ def _of_item(snapshot: Snapshot, name: str, limit: int, progress: Progress | Non
     rows = re.findall(_ROW, log or "") if found.commits else []
     commits = [Commit(id, date, author, scrub(title).text) for id, _, date, author, title in rows]
     older = ["There are older commits. Raise the limit to see them."] if commits[limit:] else []
-    return History(Subject(found.label), commits[:limit], [], [], found.notes + older, found.reasons)
+    return History(Subject(found.id), commits[:limit], [], [], found.notes + older, found.reasons)
 
 
 class _Query(NamedTuple):

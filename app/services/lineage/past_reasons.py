@@ -16,7 +16,7 @@ from ..reasons.gathering import gather
 
 
 class Past(NamedTuple):
-    label: str
+    id: str  # a symbol's, or the names of what is gone
     commits: list[str]
     reasons: list[Quote]
     notes: list[str]
@@ -36,7 +36,7 @@ def reasons_behind(snapshot: Snapshot, subject: Subject, progress: Progress | No
 
 def past_of_item(snapshot: Snapshot, name: str, progress: Progress | None) -> Past | None:
     """None if nothing was ever called so."""
-    if not re.fullmatch(r"\w+((::|\.)\w+)*", name):
+    if not re.fullmatch(r"(\w+:)?\w+((::|\.)\w+)*", name):
         return None
     code, written = code_of(snapshot), gather(snapshot, progress)
     symbols = [each for each in code.named(name) if each.has_body]
@@ -48,4 +48,4 @@ def past_of_item(snapshot: Snapshot, name: str, progress: Progress | None) -> Pa
     if not (symbols or commits):
         return None
     reasons = reasons_of(code, written, symbols, () if symbols else items)
-    return Past(some((item.label for item in items), 3), commits, reasons, written.notes)
+    return Past(symbols[0].id if symbols else some((item.label for item in items), 3), commits, reasons, written.notes)

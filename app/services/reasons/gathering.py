@@ -34,12 +34,12 @@ def gather(snapshot: Snapshot, progress: Progress | None = None) -> Written:
         tree, cache = DiskTree(project.root), _cache(project)
         comments = PerFile(tree, cache, "comments", comments_in)
         paths = counted(progress, "Reading comments", list(filter(is_product, tree.stamps)))
-        sources = [source for path in paths for source in comments[path]]
+        files = [comments[path] for path in paths]
+        sources = [source for file in files for source in file.comments]
         comments.save()
         commits, notes = commit_sources(project, cache, progress, None if progress else UNWATCHED_SECONDS)
-        return Written(
-            [*sources, *_pages(snapshot, tree, cache), *_of_libraries(project, tree, cache), *commits], notes
-        )
+        sources += [*_pages(snapshot, tree, cache), *_of_libraries(project, tree, cache), *commits]
+        return Written(sources, {item.label for file in files for item in file.items}, notes)
 
 
 def _cache(project: Project) -> Cache:
@@ -74,5 +74,5 @@ def _of_libraries(project: Project, tree: DiskTree, cache: Cache) -> Iterator[So
         for path in files.stamps:
             if path.startswith(f"{folder}/") and is_product(path.removeprefix(folder)):
                 origin = f"{crate.name} {crate.version}{path.removeprefix(folder)}"
-                yield from (source._replace(kind="library", origin=origin) for source in comments[path])
+                yield from (source._replace(kind="library", origin=origin) for source in comments[path].comments)
         comments.save()

@@ -80,8 +80,8 @@ def _fact(found: Found) -> Fact:
 
 def _reasons_beneath(code: Code, written: Written, symbols: Sequence[Symbol]) -> list[Quote]:
     """The comments that plainly give a reason in the helpers and constants that they use, nearest first."""
-    order = {item: at for at, item in enumerate(_items_of(code, _used_by(code, symbols)))}
-    comments = (each for each in written.sources if each.kind == "comment" and each.ties[0].item in order)
+    order = {item: at for at, item in enumerate(_used_by(code, written, symbols))}
+    comments = (each for each in written.sources if each.kind in ("comment", "library") and each.ties[0].item in order)
     return [
         written.quote(source, said[:1], [*source.ties], frozenset(), True)
         for source in sorted(comments, key=lambda each: order[each.ties[0].item])
@@ -89,11 +89,15 @@ def _reasons_beneath(code: Code, written: Written, symbols: Sequence[Symbol]) ->
     ]
 
 
-def _used_by(code: Code, symbols: Sequence[Symbol]) -> list[Symbol]:
+def _used_by(code: Code, written: Written, symbols: Sequence[Symbol]) -> list[Item]:
+    """Nearest first. A library's item is known only by the path that names it."""
+
     def used(id: str) -> list[str]:
         return [each.target.id for each in code.uses(code.symbols[id]) if each.target.kind in ("helper", "constant")]
 
-    return [code.symbols[id] for id in reached([each.id for each in symbols], used)]
+    own = [code.symbols[id] for id in reached([each.id for each in symbols], used)]
+    paths = (path for each in (*symbols, *own) for path in each.words.split() if "::" in path)
+    return [*_items_of(code, own), *(item for path in paths for item in written.in_libraries(path))]
 
 
 def _items_of(code: Code, symbols: Sequence[Symbol]) -> list[Item]:
@@ -114,7 +118,7 @@ def _topic(asked: Inquiry, written: Written) -> tuple[Topic, list[Symbol]]:
     values = (f"{each.signature.replace('_', '')} {each.value}" for each in symbols if each.kind == "constant")
     implied = {*re.findall(r"\d+", " ".join(values)), *(["contract"] if name or asked.named.contracts else [])}
     sought = [word for word in sought if word not in implied]
-    beneath = _items_of(asked.code, _used_by(asked.code, symbols))
+    beneath = _used_by(asked.code, written, symbols)
     folders = tuple(posixpath.dirname(each.path) + "/" for each in asked.named.contracts if each.path)
     hints = [word for word in left if word not in sought]
     names = [items[0].name] if items else [name] if name else []
@@ -136,7 +140,7 @@ def _subject(asked: Inquiry, written: Written) -> tuple[str, list[Symbol], list[
     actors = only(FunctionNode, asked.named.actors)
     if actors and re.search(rf"(?i)\b{re.escape(actors[0].title)}\b", asked.question):
         symbols = list(filter(None, (code.of_node(each) for each in actors if each.title == actors[0].title)))
-        return actors[0].title if symbols else "", symbols, _items_of(code, symbols)
+        return actors[0].title, symbols, _items_of(code, symbols) or written.in_libraries(actors[0].title)
     # A name that nothing has: a text about other code must not answer for it.
     unknown = next((each for each in asked.spelt if "_" in each.strip("_") and not each[0].isdigit()), "")
     is_used = any(unknown in each.words.split() for each in code.index.symbols)

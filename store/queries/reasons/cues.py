@@ -11,7 +11,7 @@ _AIMS = (
 _STRONG = re.compile(
     r"(?i)\b(?:because|so that|otherwise(?![ ,]*(?:\W|$|false|true|none|ok|returns?\b))|due to|in order (?:to|for)"
     r"|since (?:the|this|it|we|they|there|an?|all|no|that|\w+ (?:is|are|can|has|have|does|do|will|may))\b"
-    rf"|(?:to|would|will) (?:{_AIMS})\b|(?:avoid|prevent)(?:s|ing)\b|rationale|the reason|on purpose|deliberate"
+    rf"|(?:to|would|will) (?:{_AIMS})\b|(?:avoid|prevent)(?:s|ing)\b|rationale|the reason\b|on purpose|deliberate"
     r"|intentional|no longer (?:needed|used|necessary|required)|not (?:needed|necessary)|unused|redundant"
     r"|for (?:safety|security|efficiency|performance|simplicity|consistency|(?:backwards? )?compatibility))"
 )

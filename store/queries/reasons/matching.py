@@ -12,12 +12,14 @@ from ...search.nearest import Entry, Near, nearest, stem, stems
 from ...search.synonyms import SYNONYMS
 from ...search.words import terms
 from .cues import strength, strength_of
-from .written import Quote, Written
+from .written import Quote, Written, sentences
 
 _FOCUSED = 4  # items. The message of a commit that changed more is not about each of them
 _LEAST_SHARE = 0.6  # of the words asked, each weighted by its rarity
 _LEAST_SHARE_IF_TIED = 0.45
 _CLOSE = 0.55  # of the best score, for a runner-up
+_AS_GOOD = 0.75  # of the best reason's score, for a second reason that only words tie to the question
+_OPENING = 50  # characters of a sentence
 _MOST_SOURCES = 30
 _MENTIONED, _NEARBY = 0.75, 0.7  # the closeness of a text that names the subject, and of one on code that it runs
 _TRUST = {"comment": 1, "commit": 1, "record": 1.1, "library": 0.85, "doc": 0.6}
@@ -75,13 +77,17 @@ def matches(written: Written, topic: Topic) -> list[Found]:
     ranked = sorted((n._replace(score=n.score * _weight(n.item, topic)) for n in near), key=lambda n: -n.score)
     sought = stems(" ".join([*topic.words, *topic.names]))
     found: dict[str, Found] = {}
+    fitting: list[float] = []  # the scores of the reasons that fit
     for same in list(grouped((id(each.item.source), each) for each in ranked).values())[:_MOST_SOURCES]:
         if not topic.words or same[0].score >= _CLOSE * ranked[0].score:
             best, said = same[0].item, _said([each.item for each in same], topic)
             is_reason = best.strength > 0 or any(map(strength_of, said))
             quote = written.quote(best.source, said, best.ties[:6], sought, is_reason)
             missing = _lacking(topic.words, best, said)
-            found.setdefault(quote.text, Found(quote, missing, _fits(best, topic, len(missing))))
+            is_outdone = same[0].score < _AS_GOOD * max(fitting, default=0)
+            fits = _fits(best, topic, len(missing), is_outdone)
+            fitting += [same[0].score] if fits and is_reason and not best.source.is_ended else []
+            found.setdefault(quote.text, Found(quote, missing, fits))
     return sorted(found.values(), key=lambda each: each.quote.source.is_ended)
 
 
@@ -104,9 +110,11 @@ def _lacking(words: list[str], best: _Candidate, said: list[Paragraph]) -> tuple
     return tuple(word for word in words if not is_held(word))
 
 
-def _fits(best: _Candidate, topic: Topic, lacking: int) -> bool:
-    """A text on the very code that was named may lack a third of the words. Any other may lack a fifth."""
-    return lacking * (3 if topic.names and best.closeness > _MENTIONED else 5) <= len(topic.words)
+def _fits(best: _Candidate, topic: Topic, lacking: int, is_outdone: bool) -> bool:
+    """A text on the very code that was named may lack a third of the words. Any other may hold them by chance."""
+    if not topic.words or (topic.names and best.closeness > _MENTIONED):
+        return lacking * 3 <= len(topic.words)
+    return lacking * 5 <= len(topic.words) and not is_outdone
 
 
 def _candidates(source: Source, topic: Topic) -> Iterator[_Candidate]:
@@ -121,6 +129,12 @@ def _candidates(source: Source, topic: Topic) -> Iterator[_Candidate]:
         if not topic.names:
             yield _Candidate(source, paragraph, _spoken_of(source, text, topic), 1)
         elif closeness := _closeness(source, text, topic, own, reached, is_in_title):
+            if paragraph and closeness == _MENTIONED and not topic.words and source.kind != "record":
+                # It is about something else, but for the sentences that open with the subject.
+                naming = (each for each in sentences(text) if topic.is_named_in(each[:_OPENING]))
+                if not (told := " ".join(each for each in naming if strength(each) == 2)):
+                    continue
+                paragraph = paragraph._replace(text=told)
             yield _Candidate(source, paragraph, own or reached or ([] if is_commit else [*source.ties]), closeness)
 
 
@@ -131,7 +145,7 @@ def _closeness(source: Source, text: str, topic: Topic, own: list[Tie], reached:
     if source.kind != "commit":
         if own:
             return 1
-        if topic.own and source.ties and source.ties[0].item.name in topic.names:  # of a namesake
+        if topic.own and not reached and source.ties and source.ties[0].item.name in topic.names:  # of a namesake
             return 0
         return 0.9 if is_in_title else _MENTIONED if is_named else _NEARBY if reached or is_in_code else 0
     is_focused = len(source.ties) <= _FOCUSED
@@ -162,16 +176,13 @@ def _spoken_of(source: Source, text: str, topic: Topic) -> list[Tie]:
 
 
 def _by_words(candidates: list[_Candidate], topic: Topic) -> list[Near[_Candidate]]:
-    """The looser a text's tie to the subject, the more of the words it must hold."""
-
-    def least(candidate: _Candidate) -> float:
-        return _LEAST_SHARE_IF_TIED if topic.names and candidate.closeness > _MENTIONED else _LEAST_SHARE
-
-    found = nearest(map(_entry, candidates), topic.words, topic.hints)
-    fitting = [near for near in found if near.share >= least(near.item)]
+    least = _LEAST_SHARE_IF_TIED if topic.names else _LEAST_SHARE
+    words = [re.sub(r"^[a-z]+(?=\d)", "", word) for word in topic.words]  # the search parts `i128` in two
+    found = nearest(map(_entry, candidates), words, topic.hints)
+    fitting = [near for near in found if near.share >= least]
     # The code beside a text helps to find it, but the text itself must speak of the matter.
-    spoken = nearest((_own_words(near.item) for near in fitting), topic.words)
-    kept = {id(near.item) for near in spoken if near.share >= least(near.item) / 2}
+    spoken = nearest((_own_words(near.item) for near in fitting), words)
+    kept = {id(near.item) for near in spoken if near.share >= least / 2}
     return [near for near in fitting if id(near.item) in kept]
 
 
@@ -219,4 +230,4 @@ def _said(same: list[_Candidate], topic: Topic) -> list[Paragraph]:
         chosen += sorted(filter(strength_of, best[1:]), key=lambda each: -strength_of(each))[:1]
     if source.kind == "record" and not any(_DECISION.search(each.heading) for each in chosen):
         chosen += [each for each in source.paragraphs if _DECISION.search(each.heading)][:1]
-    return sorted(chosen, key=source.paragraphs.index)
+    return sorted(chosen, key=lambda each: source.paragraphs.index(each) if each in source.paragraphs else 0)

@@ -59,13 +59,18 @@ class Quote:
 @dataclass
 class Written:
     sources: list[Source]  # commits come newest first
+    declared: set[str]  # the labels of the items that the code has now
     notes: list[str]  # on what could not be read
 
     def items_named(self, name: str) -> list[Item]:
         """Those that something was written of, though they may be gone. `Type::name` picks among namesakes."""
         *owners, last = re.split(r"::|\.", name)
         found = self._by_name.get(last, [])
-        return [item for item in found if owners and item.owner == owners[-1]] or found
+        is_of_type = owners and owners[-1][:1].isupper()
+        return [item for item in found if not is_of_type or item.owner == owners[-1]]
+
+    def in_libraries(self, name: str) -> list[Item]:
+        return [item for item in self.items_named(name) if item in self._of_libraries]
 
     def commits_to(self, items: list[Item]) -> list[str]:
         return list(dict.fromkeys(commit.origin for item in items for commit, _ in self._commits.get(item, ())))
@@ -85,14 +90,14 @@ class Written:
             return ""
         changes = self._commits[ties[0].item]
         later = changes[: next(at for at, (commit, _) in enumerate(changes) if commit is source)]
-        if not later:
-            return ""
-        last, how = later[0][0].origin[:8], later[0][1].how
-        name = ties[0].item.label if ties[1:] else "it"
-        if how == "removed":
-            return f"{name} was removed since, in {last}"
+        name, is_there = ties[0].item.label if ties[1:] else "it", ties[0].item.label in self.declared
         if ties[0].how == "removed":
-            return f"{name} has come back since"
+            return "the code has that name again, or elsewhere" if is_there else ""
+        if not later:
+            return "" if is_there else f"{name} is gone since"
+        last = later[0][0].origin[:8]
+        if not is_there:
+            return f"{name} was removed since, in {last}" if later[0][1].how == "removed" else f"{name} is gone since"
         return f"{name} changed since in {plural(len(later), 'commit')}, last in {last}"
 
     @cached_property
@@ -100,8 +105,16 @@ class Written:
         return grouped((tie.item, (each, tie)) for each in self.sources if each.kind == "commit" for tie in each.ties)
 
     @cached_property
+    def _of_libraries(self) -> set[Item]:
+        return {each.ties[0].item for each in self.sources if each.kind == "library"}
+
+    @cached_property
     def _by_name(self) -> dict[str, list[Item]]:
         return grouped((item.name, item) for item in dict.fromkeys(t.item for s in self.sources for t in s.ties))
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
 
 
 def _clean(text: str, most: int = 10_000) -> str:
@@ -113,18 +126,18 @@ def _excerpt(text: str, sought: frozenset[str]) -> str:
     """Of a long paragraph, the run of sentences that says most of the matter."""
     if len(text) <= _LONGEST_QUOTE:
         return text
-    sentences = _SENTENCE_END.split(text)
+    parts = sentences(text)
 
     def run_from(start: int) -> tuple[int, int]:
         end = start + 1
-        while end < len(sentences) and len(" ".join(sentences[start : end + 1])) <= _LONGEST_QUOTE:
+        while end < len(parts) and len(" ".join(parts[start : end + 1])) <= _LONGEST_QUOTE:
             end += 1
         return start, end
 
     def worth(run: tuple[int, int]) -> int:
-        held = " ".join(sentences[run[0] : run[1]])
+        held = " ".join(parts[run[0] : run[1]])
         return len(sought & stems(held)) + 2 * strength(held)
 
-    start, end = max(map(run_from, range(len(sentences))), key=worth)
-    run = shortened(" ".join(sentences[start:end]), 2 * _LONGEST_QUOTE)
-    return "… " * bool(start) + run + " …" * (end < len(sentences))
+    start, end = max(map(run_from, range(len(parts))), key=worth)
+    run = shortened(" ".join(parts[start:end]), 2 * _LONGEST_QUOTE)
+    return "… " * bool(start) + run + " …" * (end < len(parts))

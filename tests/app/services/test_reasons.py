@@ -164,13 +164,22 @@ def test_what_was_removed_keeps_its_reason(fund):
         "Open the fund",
     ]
     assert [(each["commit"][:8], each["about"]) for each in past["reasons"]] == [(gone, ["Fund::sweep"])]
-    assert fund.run("history", "never_there").code != 0
+    assert fund.run("history", "never_there").code == fund.run("history", "Key::sweep").code != 0
+
+
+def test_a_passing_mention_is_no_reason_and_a_type_is_a_word(fund):
+    fund.commit("/// Pays out.", "/// Pays out, because it must. See SPARE.", "Describe")
+    assert NONE in fund.why("why SPARE?")
+    fund.commit("SPARE: u32", "SPARE: u64", "Make it u64 to avoid overflow")
+    assert "Reasons\n    “Make it u64" in fund.why("why u64 rather than u32?")
 
 
 def test_history_has_the_reasons_of_a_function_and_of_a_constant(fund):
     fund.commit("= 100", "= 200", "Raise the limit, because a salary was over it")
     assert "Why\n  “Round down, so that dust" in fund.run("history", "Fund.deposit").out
     assert "Why\n  “Raise the limit, because" in fund.run("history", "CAP").out
+    fund.run("save", "--title", "Legal set the limit", "--what", "Ask them first.", "--anchor", "CAP")
+    assert "Legal set the limit" in fund.run("history", "constant:fund::CAP").out
 
 
 def test_a_reason_follows_a_moved_item_and_a_renamed_file(fund):
@@ -181,6 +190,17 @@ def test_a_reason_follows_a_moved_item_and_a_renamed_file(fund):
     fund.commit("mod a;\nuse a::", "mod b;\nuse b::", "Rename")
     said = fund.why("why CAP?")
     assert "a salary was over it" in said and "Split" not in said
+
+
+def test_code_that_did_not_parse_or_came_back_is_not_called_removed(fund):
+    fund.commit("amount / 3", "amount / 4", "Give less, to keep a reserve")
+    fund.commit("fn shares(amount: i128) -> i128 {", "fn (amount: i128) -> i128 {{", "Break, because of haste")
+    fund.commit("fn (amount: i128) -> i128 {{", "fn shares(amount: i128) -> i128 {", "Mend")
+    said = fund.why("why `shares`?")
+    assert "to keep a reserve” (commit" in said and "removed" not in said and "haste" not in said
+    fund.commit(SWEEP, "", "Drop sweep, because anyone could call it")
+    fund.commit("}\n\nfn shares", SWEEP + "}\n\nfn shares", "Undo")
+    assert "removed Fund::sweep; the code has that name again" in fund.why("why `sweep`?")
 
 
 def test_a_reverted_commit_says_so_and_a_rebased_one_is_gone(fund):
@@ -269,6 +289,8 @@ def test_a_downloaded_library_gives_its_own_reasons(fund, tmp_path, monkeypatch)
     write_files(tmp_path / "cargo/registry/src/index/guard-1.0.0", files)
     monkeypatch.setenv("CARGO_HOME", str(tmp_path / "cargo"))
     write_files(fund.root, {"Cargo.toml": MANIFEST + 'guard = "1"\n', "Cargo.lock": lock})
+    fund.commit("env.storage().instance().remove", "guard::hand_over();\n env.storage().instance().remove", "Guard")
+    assert "lock the owner out" in fund.why("why does sweep take two steps?")
     said = fund.why("why does hand_over take two steps?")
     assert "lock the owner out.” (a library's comment on hand_over, guard 1.0.0/src/lib.rs:1)" in said
 

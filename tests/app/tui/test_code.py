@@ -33,6 +33,22 @@ def shown_line(tui):
     return (tui.app.model.project.root / page.path).read_text().split("\n")[page.line - 1]
 
 
+async def test_w_quotes_the_reasons_for_a_row(project, cli):
+    source = LENDER.replace("worse than none.", "worse than none, because it can be traded against.")
+    app = MemoryApp(current(open_shop(project, cli, source)), Settings())
+    app.model.apply(scanned())
+    async with run_app(app, WIDE) as tui:
+        await tui.press("c")
+        await tui.wait_for_text("Quote")
+        app.browser.go_to(GET)
+        await tui.press("w")
+        await tui.wait_for_text("Read as: the recorded reasons of get.")
+        await tui.press(*move_to(app.browser.list, "traded against"))
+        assert "// A stale price" in shown_line(tui)
+        await tui.press(*":why is the moon blue?", "enter")
+        await tui.wait_for_text("No reason is recorded")
+
+
 @pytest.mark.parametrize("size", [WIDE, NARROW])
 async def test_a_question_is_answered_and_each_line_leads_to_its_code(app, size):
     async with run_app(app, size) as tui:
