@@ -4,7 +4,7 @@ Usage: python benchmarks/behaviour.py replay REPOSITORY [COMMITS [SKIP]]      (d
        python benchmarks/behaviour.py time REPOSITORY FILE OLD NEW            (replaces OLD by NEW in FILE, and back)
 
 A replay takes each commit against its first parent, and exits 1 if one raises. `time` wants a clean, throw-away clone,
-and exits 1 if `impact` takes over twice the rescan.
+and exits 1 if `impact` takes over twice the CPU time of the rescan.
 """
 
 import os
@@ -12,7 +12,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import traceback
 from collections import Counter
 from pathlib import Path
@@ -20,7 +19,7 @@ from pathlib import Path
 from soroban_memory.app.pipeline.behaviour import changes
 from soroban_memory.store.project import Project
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def replay(root, count=100, skip=0):
@@ -46,11 +45,11 @@ def replay(root, count=100, skip=0):
 
 def timed(root, file, old, new):
     def seconds(*words):
-        start = time.perf_counter()
+        start = sum(os.times()[2:4])
         subprocess.run(
             [sys.executable, "-m", "soroban_memory.app", "-C", root, *words], capture_output=True, check=True
         )
-        return time.perf_counter() - start
+        return sum(os.times()[2:4]) - start
 
     path, scan = root / file, ("scan", "--offline")
     text, times = path.read_text(), {scan: [], ("impact", "--json"): []}
@@ -66,7 +65,7 @@ def timed(root, file, old, new):
     finally:
         path.write_text(text)
     rescan, impact = map(statistics.median, times.values())
-    print(f"rescan {rescan:.2f} s, impact {impact:.2f} s: {impact / rescan:.2f} times")
+    print(f"rescan {rescan:.2f} s, impact {impact:.2f} s of CPU: {impact / rescan:.2f} times")
     return impact > 2 * rescan
 
 

@@ -23,6 +23,7 @@ from .soroban.exports import Declared, declared_contracts
 from .soroban.results import Listed, Survey
 from .soroban.sdk.host import SorobanHost
 from .workspace.cargo import read_crates
+from .workspace.features import Build
 from .workspace.tree import SourceTree
 
 
@@ -82,8 +83,8 @@ class Behaviours(Mapping[str, Behaviour]):
             for name in each.functions
         }
         self._machines: dict[LoadedCrate, Machine] = {}
-        self._declared: dict[tuple[str, int], list[Declared]] = {}
-        self._found: dict[str, Behaviour] = {}
+        self._declared: dict[tuple[str, Build], list[Declared]] = {}
+        self._found: dict[tuple[str, LoadedCrate], Behaviour] = {}
 
     @property
     def is_expanded(self) -> bool:
@@ -93,21 +94,22 @@ class Behaviours(Mapping[str, Behaviour]):
         return not self.sources.additions.macro_crates or all(each.kind != "macro" for each in (*surveyed, *met))
 
     def __getitem__(self, function_id: str) -> Behaviour:
-        if function_id not in self._found:
-            name = function_id.rpartition(".")[2]
-            declared = self._first_build_with(self.contracts[function_id], name)
-            export, crate = declared.exports[name], declared.struct.module.crate
-            machine = self.machine(crate)
-            summary, parameters = machine.run_entry(export.function, {"Self": Type(declared.struct)})
-            found = Behaviour(function_id, export.site, parameters, summary, self.directory, machine)
-            self._found[function_id] = found
-        return self._found[function_id]
+        return self._followed(function_id, self._first_build_with(function_id))
+
+    def builds(self, function_id: str) -> list[Build]:
+        """Those of its crate, the simplest first."""
+        return self.surveys[self.contracts[function_id].folder].builds
+
+    def in_build(self, function_id: str, build: Build) -> Behaviour | None:
+        """None if that build lacks it."""
+        declared = self._declaring(function_id, build)
+        return declared and self._followed(function_id, declared)
 
     def machine(self, crate: LoadedCrate) -> Machine:
         return self._machines.get(crate) or self._machines.setdefault(crate, Machine(crate, SorobanHost()))
 
     def crate_of(self, function_id: str) -> LoadedCrate:
-        return self._first_build_with(self.contracts[function_id], function_id.rpartition(".")[2]).struct.module.crate
+        return self._first_build_with(function_id).struct.module.crate
 
     def builds_of(self, name: str) -> Iterator[LoadedCrate]:
         """Of the crate with this name in Rust's spelling, or of all if no package is called so."""
@@ -116,14 +118,26 @@ class Behaviours(Mapping[str, Behaviour]):
             for build in self.surveys[folder].builds:
                 yield self._analyser.program.load(self.crates[folder], build)
 
-    def _first_build_with(self, contract: Listed, function: str) -> Declared:
-        for at, build in enumerate(self.surveys[contract.folder].builds):
-            if (key := (contract.folder, at)) not in self._declared:
-                self._declared[key] = declared_contracts(self._analyser.program.load(self.crates[key[0]], build))
-            for each in self._declared[key]:
-                if each.struct.name == contract.name and function in each.exports:
-                    return each
-        raise KeyError(function)
+    def _followed(self, function_id: str, declared: Declared) -> Behaviour:
+        export, crate = declared.exports[function_id.rpartition(".")[2]], declared.struct.module.crate
+        if (key := (function_id, crate)) not in self._found:
+            machine = self.machine(crate)
+            summary, parameters = machine.run_entry(export.function, {"Self": Type(declared.struct)})
+            self._found[key] = Behaviour(function_id, export.site, parameters, summary, self.directory, machine)
+        return self._found[key]
+
+    def _first_build_with(self, function_id: str) -> Declared:
+        for build in self.builds(function_id):
+            if declared := self._declaring(function_id, build):
+                return declared
+        raise KeyError(function_id)
+
+    def _declaring(self, function_id: str, build: Build) -> Declared | None:
+        contract, name = self.contracts[function_id], function_id.rpartition(".")[2]
+        if (key := (contract.folder, build)) not in self._declared:
+            self._declared[key] = declared_contracts(self._analyser.program.load(self.crates[key[0]], build))
+        found = (each for each in self._declared[key] if each.struct.name == contract.name and name in each.exports)
+        return next(found, None)
 
     def __contains__(self, function_id: object) -> bool:
         return function_id in self.contracts

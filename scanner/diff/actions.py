@@ -45,6 +45,7 @@ class Action:
     path: tuple[Term, ...]  # all hold where it happens; for a requirement, where it fails
     sites: tuple[Place, ...]
     test: Term | None = None  # of a requirement: on what it fails, without the branches around it
+    helpers: tuple[tuple[int, str], ...] = ()  # those that it is in, each with the number of `sites` up to its call
     user: "Action | None" = None  # for the course of a loop: the first action that depends on it
     order: int = 0
     may_fail_unnoticed: bool = False  # a `try_` call whose outcome nothing looks at
@@ -110,6 +111,7 @@ class _Scope(NamedTuple):
     loops: tuple[Round, ...]  # around the present step, those of callers too
     own_loops: int  # how many of the last are this function's
     fails: Term | None = None  # within the arm of a requirement that fails: on what
+    helpers: tuple[tuple[int, str], ...] = ()
 
     def at(self, line: int) -> tuple[Place, ...]:
         path = self.summary.path
@@ -241,7 +243,9 @@ class Actions:
             self.is_cut_short = True
             return
         self._entered.add(call.summary)
-        self._block(call.summary.steps, _Scope(call.summary, scope.at(call.line), scope.loops, 0, scope.fails), path)
+        sites, function = scope.at(call.line), call.summary.function
+        helpers = (*scope.helpers, (len(sites), function.name)) if function else scope.helpers
+        self._block(call.summary.steps, _Scope(call.summary, sites, scope.loops, 0, scope.fails, helpers), path)
 
     def _leave(self, step: flow.Step, loops: Sequence[Round], scope: _Scope, path: tuple[Term, ...]) -> None:
         """`loops` are those that the jump concerns, the outermost first."""
@@ -283,7 +287,7 @@ class Actions:
         given = {role: each for role, each in terms.items() if each is not None}
         if kind != "requires" or (test and not test.varies):  # what depends on a round already names its loop
             given |= {f"loop {depth}": round for depth, round in enumerate(scope.loops)}
-        self._found.append(Action(kind, head, step, given, path, scope.at(step.line), test))
+        self._found.append(Action(kind, head, step, given, path, scope.at(step.line), test, scope.helpers))
 
 
 def conjuncts(condition: Form) -> list[Form]:

@@ -22,6 +22,7 @@ from .verdicts import named_constant, renaming
 
 _LEVELS = 4  # of a value that one statement is taken to have built
 _STATEMENT = 6  # lines
+_REWRITE = 30  # lines, removed or added, of the functions that an entry point runs
 
 
 class Origin(NamedTuple):
@@ -31,6 +32,14 @@ class Origin(NamedTuple):
     reshaping: str = ""  # in words, if the edit gives a struct other fields
 
 
+class Way(NamedTuple):
+    """An edited line that is a step's statement, or a call on the way there."""
+
+    site: Place
+    calls: int  # between it and the statement
+    helper: str  # that it calls on that way
+
+
 class Origins:
     def __init__(self, sides: tuple[Side, Side], edits: Edits, elsewhere: Sequence[Hunk]) -> None:
         """`elsewhere` are the edits to declarations."""
@@ -38,6 +47,7 @@ class Origins:
         self.edited = [{each: self._hunks_of(at, each) for each in side.functions} for at, side in enumerate(sides)]
         self._by_root: dict[tuple[str, str], Hunk] = {}
         self._hunks = list(dict.fromkeys(hunk for side in self.edited for each in side.values() for hunk in each))
+        self.is_a_rewrite = sum(len(lines) for each in self._hunks for lines in each.lines) > _REWRITE
 
     def of(self, found: Difference, root: Root | None) -> Origin:
         if root and (constant := named_constant(root)):
@@ -71,14 +81,22 @@ class Origins:
         )
         return any(self._built[1].get(mark) == origin.hunk for mark in marks)
 
-    def way_through(self, origin: Origin, found: Difference) -> tuple[Place | None, bool]:
-        """The line of that edit which leads to the step, and whether it is the step's own statement."""
+    def way_through(self, origin: Origin, found: Difference) -> Way | None:
         actions = [(NEW, found.new), (OLD, found.old), *enumerate(found.overtaken or ())]
         for side, action in actions:
             for up, site in enumerate(reversed(action.sites) if action and action.head != "becomes" else ()):
-                if origin.hunk and self._edits.hunk_at(side, site) == origin.hunk:
-                    return site, up == 0
-        return None, False
+                if action and origin.hunk and self._edits.hunk_at(side, site) == origin.hunk:
+                    called = (name for sites, name in action.helpers if up and sites >= len(action.sites) - up)
+                    return Way(site, up, next(called, ""))
+        return None
+
+    def helper_at(self, origin: Origin, way: Way | None) -> str:
+        """The name of the function that holds the edit, unless that is the entry point."""
+        path, line = way.site if way else ("", 0)
+        edited = [each for side in reversed(self.edited) for each, hunks in side.items() if origin.hunk in hunks]
+        around = (each for each in edited if each.origin.path == path and each.origin.line <= line <= each.end_line)
+        function = next(around, edited[0] if len({each.name for each in edited}) == 1 else None)
+        return function.name if function and all(function is not each.functions[0] for each in self._sides) else ""
 
     def function_at(self, origin: Origin) -> str | None:
         edited = (pair for side in reversed(self.edited) for pair in side.items())

@@ -74,7 +74,8 @@ class _Comparison:
             return
         before = self._sides[OLD].alone(old)
         after = self._sides[NEW].alone(new, before)
-        if len(before.behaviour.parameters) != len(after.behaviour.parameters):
+        was, now = ([each.type and each.type.name for each in side.behaviour.parameters] for side in (before, after))
+        if was != now:
             return  # its callers were edited too, and are compared with it inside them
         found = (each for each in differences(before.actions, after.actions, self._edits) if each.roots)
         entry = [each.behaviour.site[:2] for each in self._sides]
@@ -86,6 +87,7 @@ class _Comparison:
                 reason=change.reason if "`" in change.reason else f"changed inside `{new.name}`: {change.reason}",
                 sites_before=(entry[OLD], *change.sites_before),
                 sites_after=(entry[NEW], *change.sites_after),
+                inside="",
                 lost=False,
                 breaks_event=False,
                 harms=(),

@@ -34,6 +34,12 @@ class Root(NamedTuple):
         return labels in (["load", "load"], ["after", "after"])
 
     @property
+    def is_opaque(self) -> bool:
+        """It is, or is directly made of, the result of a helper that was not followed."""
+        forms = (form for each in (self.old, self.new) if each for form in (each, *each.parts))
+        return any(each.label.startswith(("helper", "blurred")) for each in forms)
+
+    @property
     def is_blurred(self) -> bool:
         """It may be only that one version was followed more exactly than the other."""
         labels = [each.label.partition(" ")[0] for each in (self.old, self.new) if each]

@@ -1,5 +1,6 @@
 """What a difference amounts to, and whether a protection went with it."""
 
+from itertools import product
 from typing import NamedTuple
 
 from ..flow.arithmetic import number_of
@@ -52,7 +53,8 @@ class Verdict(NamedTuple):
     breaks_event: bool = False
 
 
-def verdict_on(found: Difference) -> Verdict:
+def verdict_on(found: Difference, *, is_in_doubt: bool = False) -> Verdict:
+    """If it `is_in_doubt` what became of the step, it is lost only where that does not matter."""
     old, new, noun = found.old, found.new, _NOUNS[found.action.kind]
     if found.overtaken:
         return Verdict("order changed")
@@ -63,7 +65,7 @@ def verdict_on(found: Difference) -> Verdict:
             return Verdict(f"{noun} is gone, and another stands in for it")
         return Verdict(f"{noun} is gone", old.kind in PROTECTIONS, old.kind == "emits")
     if not found.is_kept and (loss := _loss(found, old, new)):
-        return Verdict(loss, lost=True)
+        return Verdict(loss, lost=not (is_in_doubt and _rests_on_pairing(loss, found, old)))
     if old.kind == "emits" and (breakage := _breakage(found, old, new)):
         return Verdict(breakage, breaks_event=True)
     return Verdict(_reason(found, old, new))
@@ -94,6 +96,25 @@ def _loss(found: Difference, old: Action, new: Action) -> str | None:
             is_its_own = old.own and (was is old.own or was in old.own.parts)
             return "requirement is replaced" if is_its_own else f"{_NOUNS[old.kind]} now applies in other cases"
     return None
+
+
+def _rests_on_pairing(loss: str, found: Difference, old: Action) -> bool:
+    """Another spelling of the same key or test would look like this too. No doubt is allowed about a signer."""
+    tests = product(*([each[side] for each in found.conditions] for side in (0, 1)))
+    if old.kind == "signs" or any(was and now and _are_opposite(was, now) for was, now in tests):
+        return False
+    if loss.endswith("fewer cases"):
+        return any(was and not now for was, now in found.conditions)
+    return loss.endswith(("other cases", "is replaced", "key changed"))
+
+
+def _are_opposite(old: Form, new: Form) -> bool:
+    was, now = ([each.digest for each in form.parts] for form in (old, new))
+    if old.label in _ORDERS and new.label in _ORDERS:
+        return was == now[::-1]
+    if {old.label, new.label} == {"==", "!="}:
+        return sorted(was) == sorted(now)
+    return (old.label, was) == ("not", [new.digest]) or (new.label, now) == ("not", [old.digest])
 
 
 def _drops_a_trap(root: Root) -> bool:
@@ -260,7 +281,7 @@ def _reason(found: Difference, old: Action, new: Action) -> str:
     role = next((role for role, roots in found.roles.items() if any(each.key == root.key for each in roots)), None)
     if role is None:
         return "requirement changed" if old.kind == "requires" else "condition changed"
-    return f"{role.rstrip(' 0123456789')} changed"
+    return f"{'loop' if role in ('variable', 'round') else role.rstrip(' 0123456789')} changed"
 
 
 def _are_opposite_roundings(old: str, new: str) -> bool:
@@ -271,6 +292,10 @@ def renaming(old: Form | None, new: Form | None) -> tuple[str, str] | None:
     """The two names of a variant or a field, if the declaration of each version has only its own."""
     if not (old and new) or type(old.term) is not type(new.term):
         return None
+    if old.label == new.label == "if":  # the same field of one value or another
+        names = (renaming(*pair) for pair in zip(old.parts, new.parts, strict=True) if pair[0].digest != pair[1].digest)
+        first = next(names, None)
+        return first if first and all(each == first for each in names) else None
     (was, before), (now, after) = _declared(old.term), _declared(new.term)
     return (was, now) if before and after and was not in after and now not in before else None
 

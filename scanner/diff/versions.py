@@ -15,6 +15,7 @@ from .edits import Edits, Hunk
 from .entry import changes_between
 
 _WORTH_WORKERS = 3  # entry points
+_ONE_BATCH = 8  # entry points of a crate; a second worker has to read it again
 
 Reach = tuple[int, Iterable[Routine]]  # a side, and the functions of that version's graph
 
@@ -49,6 +50,10 @@ def _edited_files(old: SourceTree, new: SourceTree) -> list[str]:
     return [path for path in files if path.endswith((".rs", ".toml"))]
 
 
+def _likeness(change: BehaviourChange) -> object:
+    return change.reason, change.lost, change.sites_before, change.sites_after
+
+
 class _Versions:
     def __init__(self, old: Behaviours, new: Behaviours) -> None:
         self._versions, trees = (old, new), (old.sources.tree, new.sources.tree)
@@ -70,7 +75,9 @@ class _Versions:
                     each for each in same if is_all or reached is None or not reached.isdisjoint(each)
                 ]
         followed = [pair for each in jobs.values() for pair in each]
-        batches = [each[start::2] for each in jobs.values() for start in (0, 1)]
+        batches = [
+            batch for each in jobs.values() for batch in ([each[::2], each[1::2]] if each[_ONE_BATCH:] else [each])
+        ]
         # A worker could not tell that a macro in a body gave no code.
         if len(followed) < _WORTH_WORKERS or self._versions[NEW].sources.additions.macro_crates:
             found = self._changes(followed)
@@ -138,12 +145,21 @@ class _Versions:
         return {entry for each in edited for entry in each.reached_by}
 
     def _changes(self, pairs: Iterable[tuple[str, str]]) -> list[BehaviourChange]:
+        return [change for earlier, id in pairs for change in self._in_each_build(earlier, id)]
+
+    def _in_each_build(self, earlier: str, id: str) -> Iterator[BehaviourChange]:
+        """Also in those that only one version has code for. A change is told in the simplest build that has it."""
         old, new = self._versions
-        return [
-            change
-            for earlier, id in pairs
-            for change in changes_between(old[earlier], new[id], self._edits, self._declarations(new.contracts[id]))
-        ]
+        builds = {*old.builds(earlier), *new.builds(id)}
+        declarations, told = self._declarations(new.contracts[id]), set[object]()
+        is_first = True
+        for build in sorted(builds, key=lambda each: (len(each.names), each.names)):
+            if (before := old.in_build(earlier, build)) and (after := new.in_build(id, build)):
+                found = changes_between(before, after, self._edits, declarations)
+                features = () if is_first else tuple(build.names)
+                yield from (replace(each, features=features) for each in found if _likeness(each) not in told)
+                told.update(map(_likeness, found))
+                is_first = False
 
     def _declarations(self, contract: Listed) -> list[Hunk]:
         files = [path for path in self._files if path in self._versions[NEW].surveys[contract.folder].files]

@@ -1,7 +1,6 @@
 """Actions and their differences, in the words of a trace."""
 
 import json
-from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,27 +12,20 @@ from ..flow.terms import Const, Context, Load, Slot, Term, inputs
 from ..model.changes import NEW, OLD
 from ..trace import wording
 from ..trace.changes import write_text
-from ..trace.glossary import Glossary
-from ..trace.names import Names
-from ..trace.phrases import Phrases
+from ..trace.phrases import AND
 from ..trace.stored import without_marks
 from .actions import Action, conjuncts
 from .forms import Form
 from .matching import Difference
+from .phrases import PlainPhrases
 from .roots import Root
 from .side import Side
 from .verdicts import named_constant, renaming
 
 _A_DAY = 86_400  # seconds
 _BRIEF = 80  # characters of a condition that is worth showing beside its step
+_CLAUSES = 3  # of the branches around a step that differ
 _LONGEST = 400  # characters
-
-
-class _PlainNames(Glossary):
-    """A step is read alone here, so two values of one name need not be told apart."""
-
-    def placeholder(self, identity: Hashable, name: str, define: Callable[[], str] | None) -> str:
-        return name
 
 
 class Words:
@@ -43,10 +35,8 @@ class Words:
         self._side = side
 
     @cached_property
-    def _phrases(self) -> Phrases:
-        entry = self._side.behaviour
-        parameters = [each.name for each in entry.parameters]
-        return Phrases(Names(entry.names, entry.summary, parameters), _PlainNames(parameters))
+    def _phrases(self) -> PlainPhrases:
+        return PlainPhrases(self._side.behaviour)
 
     def action(self, action: Action) -> str:
         return _finished(self._action(action))
@@ -59,8 +49,9 @@ class Words:
         condition = _finished(self._phrases.condition(branches[-1]).text)
         return f"{text}, if {condition}" if len(condition) <= _BRIEF else f"{text}, in some cases"
 
-    def condition(self, form: Form) -> str:
-        return _finished(self._phrases.condition(form.term).text)
+    def condition(self, *forms: Form, holds: bool = True) -> str:
+        clauses = [self._phrases.condition(each.term, holds) for each in forms]
+        return _finished(" and ".join(each.within(AND) if forms[1:] else each.text for each in clauses))
 
     def value(self, form: Form, *, in_full: bool = False) -> str:
         phrases, term = self._phrases, form.term
@@ -154,11 +145,15 @@ def contrast(words: tuple[Words, Words], found: Difference) -> Contrast:
     detail = "`{}` to `{}`".format(*names) if (names := renaming(root.old, root.new)) else detail
     pair = next((pair for pair, roots in found.conditions.items() if roots[0].key == root.key), None)
     if pair and not found.roles and (before == after or own.isdisjoint(pair)):
-        was, now = (f", if {words[side].condition(each)}" if each else "" for side, each in enumerate(pair))
+        branches = [each for each in found.conditions if own.isdisjoint(each)] if None in pair else []
+        branches = branches or [pair, *(each for each in found.conditions if None in each and own.isdisjoint(each))]
+        tests = [[form for each in branches[:_CLAUSES] if (form := each[side])] for side in (OLD, NEW)]
+        was, now = (f", if {words[side].condition(*each)}" if each else "" for side, each in enumerate(tests))
         if was != now and own.isdisjoint(pair):
             return Contrast(before + was, after + now, detail)
     if before != after:
-        return Contrast(before, after, detail)
+        is_under_a_name = " then " not in before + after
+        return Contrast(before, after, detail or (_special_case(words, root) if is_under_a_name else ""))
     if not (root.old and root.new):
         side, form = (OLD, root.old) if root.old else (NEW, root.new)
         assert form
@@ -167,7 +162,22 @@ def contrast(words: tuple[Words, Words], found: Difference) -> Contrast:
     was, now = _parts(words, root)
     if was == now:
         return Contrast(f"{before} (as it was worked out)", f"{after} (worked out another way)", differs=False)
-    return Contrast(f"{before} (via {was})", f"{after} (via {now})", detail or f"`{was}` to `{now}`")
+    return Contrast(
+        f"{before} (via {was})", f"{after} (via {now})", detail or _special_case(words, root) or f"`{was}` to `{now}`"
+    )
+
+
+def _special_case(words: tuple[Words, Words], root: Root) -> str:
+    """In words, if one version is the other but for one case."""
+    for side, whole, rest in ((NEW, root.new, root.old), (OLD, root.old, root.new)):
+        if whole and rest and whole.label == "if" and rest.digest in (each.digest for each in whole.parts[1:]):
+            test, then, otherwise = whole.parts
+            holds = otherwise.digest == rest.digest
+            case, usual = words[side].value(then if holds else otherwise), words[1 - side].value(rest)
+            if case != usual:
+                start = "now" if side == NEW else "no longer"
+                return f"{start} `{case}` in place of `{usual}` if `{words[side].condition(test, holds=holds)}`"
+    return ""
 
 
 def _parts(words: tuple[Words, Words], root: Root) -> tuple[str, str]:
@@ -181,7 +191,7 @@ def _parts(words: tuple[Words, Words], root: Root) -> tuple[str, str]:
     for old, new in (
         (root.around, pair) if root.around and is_a_bare_number and is_short else (pair, root.around or pair)
     ):
-        for in_full in (bool(old.parts and new.parts), True):
+        for in_full in (bool(old.parts and new.parts) and (old.label == "load") == (new.label == "load"), True):
             texts = words[0].value(old, in_full=in_full), words[1].value(new, in_full=in_full)
             if texts[0] != texts[1]:
                 return texts

@@ -34,14 +34,24 @@ class BehaviourChange:
     detail: str = ""  # the part that differs, where the steps do not show it: "`LOCK_TIME`: 21 days to 17 days"
     harms: tuple[str, ...] = ()  # an id for each lost protection or broken event that it stands for
     follows: int = 0  # further steps that differ for the same cause
+    inside: str = ""  # the helper that was edited
+    through: str = ""  # for a step that comes or goes with a call: the helper that is called
+    features: tuple[str, ...] = ()  # of the simplest build that has the change
+
+    @property
+    def heading(self) -> str:
+        """The reason, and where it applies."""
+        inside, through = f" in `{self.inside}`" * bool(self.inside), f", through `{self.through}`" * bool(self.through)
+        build = f", when built with `{', '.join(self.features)}`" * bool(self.features)
+        return self.reason + inside + through + build
 
     @property
     def summary(self) -> str:
         """On one line, with code in backticks."""
         before, after = (each and f"`{self.kind} {each}`" for each in (self.before, self.after))
         if self.detail and after:
-            return f"{self.reason}: {self.detail}, in {_ASIDE.split(after)[0].removesuffix('`')}`"
-        return f"{self.reason}: " + (f"was {before}, now {after}" if before and after else f"{before or after}")
+            return f"{self.heading}: {self.detail}, in {_ASIDE.split(after)[0].removesuffix('`')}`"
+        return f"{self.heading}: " + (f"was {before}, now {after}" if before and after else f"{before or after}")
 
     def to_json(self) -> Json:
         def spelt(sites: Iterable[Place]) -> list[str]:
@@ -57,6 +67,9 @@ class BehaviourChange:
             "cause": self.cause,
             "detail": self.detail or None,
             "follows": self.follows,
+            "inside": self.inside or None,
+            "through": self.through or None,
+            "features": list(self.features),
         }
 
 
@@ -112,6 +125,9 @@ class Cause:
 
 
 def _statement(change: BehaviourChange) -> object:
+    """The steps that one edited branch holds count as one."""
+    if change.reason.endswith(" cases"):
+        return change.kind, change.reason, change.inside
     return change.kind, change.reason, change.sites_before[-1:], change.sites_after[-1:]
 
 

@@ -52,7 +52,7 @@ class Review:
         first = cause.changes[0]
         label = "Lost" if cause.lost else "Event" if first.breaks_event else ""
         label += ", and accepted" * self.is_accepted(cause)
-        what = f"{first.reason}: {first.detail}" if first.detail else first.reason
+        what = f"{first.heading}: {first.detail}" if first.detail else first.heading
         head = f"- {f'**{label}:** ' if label else ''}{what}, at {code(place(*cause.edit))}. Reaches {cause.reach}."
         head += "".join(f" Finding {code(each.id)}." for each in [self.finding_of(first)] if each)
         head += f" {plural(first.follows, 'more step')} changed with it." if first.follows else ""

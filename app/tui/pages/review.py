@@ -67,7 +67,7 @@ def _item(model: Model, item: Item) -> list[Block]:
 
 
 def _reason(change: BehaviourChange) -> str:
-    return f"{change.reason}: {change.detail}" if change.detail else change.reason
+    return f"{change.heading}: {change.detail}" if change.detail else change.heading
 
 
 def _steps(model: Model, cause: Cause) -> list[Block]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from soroban_memory.app.pipeline import behaviour
+from soroban_memory.app.pipeline import behaviour, kept_sources
 from support.versions import BANK, edited
 from support.workspaces import commit_all, git, workspace, write_files
 
@@ -94,11 +94,11 @@ def test_two_commits_are_compared_whatever_the_work_tree_holds(project, change, 
 def test_the_work_tree_is_compared_with_a_state_that_was_kept(project, change):
     assert behaviour.changes_since_kept(project, "mine") is None
     change(*NO_CAP)
-    behaviour.keep_sources(project, "mine")
+    kept_sources.keep_sources(project, "mine")
     assert behaviour.changes_since_kept(project, "mine").changes == []
     change(*NO_CAP, *NO_STORE)
     assert [each.reason for each in behaviour.changes_since_kept(project, "mine").changes] == ["write is gone"]
-    behaviour.forget_sources(project, "mine")
+    kept_sources.forget_sources(project, "mine")
     assert behaviour.changes_since_kept(project, "mine") is None
 
 
