@@ -245,16 +245,16 @@ class Summary:
     function: Function | None  # None for a closure or an attribute
     body: ir.Body  # for those, that of the function around them
     attribute: str | None = None  # such as `only_owner`
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list[Step])
     value: Term | None = None  # None if it never returns
-    names: dict[Term, str] = field(default_factory=dict)  # what the source calls its longer terms
-    typed: list[tuple[Term, Term]] = field(default_factory=list)  # before and after a declared type
+    names: dict[Term, str] = field(default_factory=dict[Term, str])  # what the source calls its longer terms
+    typed: list[tuple[Term, Term]] = field(default_factory=list[tuple[Term, Term]])  # before and after a declared type
     constants: set[Const] = field(default_factory=lambda: set())  # the named strings that it mentions
-    ran: dict[Summary, None] = field(default_factory=dict)  # all that it called, with steps or without
+    ran: dict[Summary, None] = field(default_factory=dict["Summary", None])  # all that it called, with steps or without
     resolved: set[tuple[int, object]] = field(default_factory=lambda: set())  # calls, by line and callee
     unresolved: set[tuple[int, object]] = field(default_factory=lambda: set())
-    tested: list[Term] = field(default_factory=list)  # its conditions, also those that only select a value
-    edits: list[Edit] = field(default_factory=list)
+    tested: list[Term] = field(default_factory=list[Term])  # its conditions, also those that only select a value
+    edits: list[Edit] = field(default_factory=list[Edit])
     analysed: object = None  # kept for `guards.py`
     prepared: object = None  # and for `effects.py`
 

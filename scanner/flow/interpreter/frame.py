@@ -40,8 +40,8 @@ class Path:
 @dataclass(slots=True, eq=False, repr=False)
 class OpenLoop:
     round: Round
-    broken: list[Path] = field(default_factory=list)
-    continued: list[Path] = field(default_factory=list)
+    broken: list[Path] = field(default_factory=list[Path])
+    continued: list[Path] = field(default_factory=list[Path])
     outer_drops: int = 0  # how many of the locals to drop outlive a round
 
 
