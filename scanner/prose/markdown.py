@@ -7,7 +7,7 @@ from typing import NamedTuple
 SUMMARY_LENGTH = 300
 _HIDDEN = re.compile(r"\A---\n.*?\n---[ \t]*$|^[ \t]*(```+|~~~+)[^`\n]*$.*?(?:^[ \t]*\1|\Z)", re.S | re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_HEADING = re.compile(r"^(?:#{1,6}[ \t]+(.+)|(\w.*)\n(?:===+|---+)[ \t]*)$|<h\d[^<>]*>([^<]*)</h\d>", re.M)
+_HEADING = re.compile(r"^(?: {0,3}#{1,6}[ \t]+(.+)|(\w.*)\n(?:===+|---+)[ \t]*)$|<h\d[^<>]*>([^<]*)</h\d>", re.M)
 _NOT_PROSE = re.compile(r"\s*+(?:[|]|[-*+]\s|\d+[.)]\s|\[[^\]]+\]:|[-=*_]{3}|>\s*\[!|\W*(?:status|date)\W*:)", re.I)
 _IMAGE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])")
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\(([^()\s]*)[^()]*\)|\[[^\[\]]*\])")

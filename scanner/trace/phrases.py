@@ -272,7 +272,10 @@ class Phrases:
     def _record(self, record: Record) -> Phrase:
         if is_a(record, "()") and not record.base:
             return Phrase(f"({self.listed(record.values)})")
-        told = [self.field(name, value) for name, value in declared_fields(record).items() if not _is_handle(value)]
+        fields = declared_fields(record)
+        if record.type and not record.base and fields and [*fields] == [str(at) for at in range(len(fields))]:
+            return Phrase(f"{record.type.name}({self.listed(list(fields.values()))})")
+        told = [self.field(name, value) for name, value in fields.items() if not _is_handle(value)]
         told += [f"..{self.short(record.base).within(ATOM)}"] if record.base else []
         name = record.type.name if record.type else ""
         return Phrase(f"{name} {{ {', '.join(told)} }}".lstrip() if told else name)

@@ -42,6 +42,11 @@ def test_the_purpose_is_the_readmes_first_prose(encoding):
     assert graph.nodes["project:p"].summary == "Pays café staff in a token."
 
 
+def test_an_indented_heading_is_no_part_of_the_purpose():
+    graph = scanned({"README.md": " # The Till\nPays the staff.\n"})
+    assert graph.nodes["project:p"].summary == "Pays the staff."
+
+
 def test_a_task_is_a_comment_that_starts_with_a_marker():
     text = """fn f<'a>() { let s = "// TODO: a string"; let q = '"'; let r = r#"" // TODO: raw"#; } // FIXME(me): beside
 // not its second line

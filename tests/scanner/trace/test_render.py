@@ -209,3 +209,9 @@ def test_the_outline_opens_the_larger_part_of_two_that_do_not_both_fit():
 def test_a_term_that_doubles_at_each_line_stays_short():
     trace = trace_of("let x = n;" + "let x = x * x + x;" * 60 + "set(&e, &who, x);")
     assert max(len(text) for text in [trace.steps[-1].text, *(term.text for term in trace.terms.values())]) < 300
+
+
+def test_a_tuple_struct_is_told_as_it_is_written():
+    key = "#[contracttype] pub struct Seat(Address, u32);"
+    (step,) = told("e.storage().persistent().set(&Key::A, &Seat(who, 3));", key)
+    assert step.endswith("= Seat(who, 3)")
