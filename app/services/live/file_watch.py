@@ -16,6 +16,7 @@ from ....base import git
 from ....scanner.workspace.disk import DiskTree
 from ....scanner.workspace.visibility import is_skipped_folder
 from ....store.project import Project
+from ...pipeline.expanding import permission_file
 
 Concern = Literal["sources", "memories"]
 
@@ -36,6 +37,7 @@ class FileWatch:
         top = project.git_common_dir or project.root
         way_down = (folder for folder in project.personal.parents if top in folder.parents)
         self._stores = {project.vault, project.personal, *way_down}
+        self._expanded = permission_file(project)  # `scan --expand` changes no file of the project
 
     def follow(self) -> bool:
         """Watch the folders that there are now. True if they are others than before: a change may have been missed."""
@@ -64,6 +66,10 @@ class FileWatch:
         project = self._project
         if path.name.endswith(_EDITOR_FILES) or path.name.startswith((".#", "stellar-memory-")):
             return None
+        if path == self._expanded or (path == self._expanded.parent and change != Change.modified):
+            return "sources"
+        if path.is_relative_to(project.caches):
+            return None
         if path in self._stores:  # the first memory makes its store, which nothing could watch until then
             return "memories" if change == Change.added else None
         if path.is_relative_to(project.personal):
@@ -88,7 +94,7 @@ class FileWatch:
         project = self._project
         occupied = {folder for path in self._visible for folder in path.parents}
         wanted = [*self._stores, *(project.root / build for build in _BUILDS)]
-        wanted += [path.parent for path in (*self._stores, *self._heads)]
+        wanted += [path.parent for path in (*self._stores, *self._heads, self._expanded, self._expanded.parent)]
         for top, folders, files in os.walk(project.root):
             wanted.append(Path(top))
             ignored = files and Path(top) not in occupied

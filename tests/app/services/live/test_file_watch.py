@@ -41,6 +41,11 @@ def test_a_save_is_reported(project, concerns):
     assert "sources" in concerns()
 
 
+def test_an_expansion_in_another_process_is_reported(project, concerns, cli):
+    assert cli("scan", "--offline", "--expand").code == 0
+    assert "sources" in concerns()
+
+
 def test_a_busy_target_and_an_editors_own_files_are_not(project, concerns):
     write_files(project.root, {f"target/debug/build/{number}/out.rs": "" for number in range(50)})
     write_files(project.root, {"target/debug/a.rs": "fn a() {}", "a.log": "more", "till/src/.lib.rs.swp": ""})
