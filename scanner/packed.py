@@ -21,6 +21,7 @@ _PARTS: dict[str, Callable[[Graph], object]] = {
     "routines": lambda graph: graph.routines,
     "constants": lambda graph: graph.constants,
     "invariants": lambda graph: graph.invariants,
+    "behind": lambda graph: graph.behind,
     "calls": lambda graph: (graph.calls_resolved, graph.calls_unresolved),
 }
 
@@ -83,11 +84,15 @@ class PackedGraph:
     def constants(self) -> list[NamedConstant]:
         return _unpack(self.parts["constants"], list[NamedConstant]) if "constants" in self.parts else []
 
+    @cached_property
+    def behind(self) -> dict[str, list[str]]:
+        return _unpack(self.parts["behind"], dict[str, list[str]]) if "behind" in self.parts else {}
+
     def whole(self) -> Graph:
         resolved, unresolved = _unpack(self.parts["calls"], tuple[int, int])
         edges, routines = [*self.edges], [*self.routines]
         parts = self.nodes, edges, self.findings, self.problems, routines, resolved, unresolved
-        return Graph(*parts, self.invariants, self.constants)
+        return Graph(*parts, self.invariants, self.constants, self.behind)
 
     def repack(self, graph: Graph) -> Parts:
         """`whole()` after some changes. An edge or a routine must have been replaced, never changed in place."""

@@ -74,6 +74,10 @@ class Snapshot:
         return self._parts.constants
 
     @property
+    def behind(self) -> dict[str, list[str]]:
+        return self._parts.behind
+
+    @property
     def invariants(self) -> list[Invariant]:
         return self._parts.invariants
 

@@ -18,7 +18,7 @@ from ...store.project import Project
 from .baseline import graph_at, tree_at
 from .following import followed
 from .kept_sources import kept_sources
-from .local import are_alike, local_for, local_stamp
+from .local import are_alike, local_for, local_stamp, sight_stamp
 from .rescan import current
 from .scanning import scanner_cache
 from .stamps import digest
@@ -80,7 +80,7 @@ def changes_by(project: Project, commit: str, ids: Collection[str]) -> Compariso
 
     from ...scanner.stack import with_room
 
-    cache, key = scanner_cache(project), f"changes by {commit} {sorted(ids)} {local_stamp(project)}"
+    cache, key = scanner_cache(project), f"changes by {commit} {sorted(ids)} {sight_stamp(project)}"
     if (kept := cache.get(key)) is None:
         try:
             with building, collector_paused():
@@ -130,7 +130,7 @@ def _compared(
     with building, collector_paused():
         cache, key = (
             scanner_cache(project),
-            digest([name or repr([old.stamps, new.stamps]), repr(only and sorted(only)), local_stamp(project)]),
+            digest([name or repr([old.stamps, new.stamps]), repr(only and sorted(only)), sight_stamp(project)]),
         )
         kept: dict[str, Comparison] = cache.get("comparisons") or {}
         if key not in kept:

@@ -11,7 +11,7 @@ from functools import cache as once
 from typing import NamedTuple
 
 from ...scanner.cache import Borrowed, Cache
-from ...scanner.model import ContractNode, FunctionNode, Graph, Problem
+from ...scanner.model import FunctionNode, Graph, Problem
 from ...scanner.packed import PackedGraph, Parts, pack
 from ...scanner.parallel import in_background
 from ...scanner.rust.additions import NO_ADDITIONS, Additions
@@ -73,7 +73,7 @@ def _scanning_locally(
         return local
 
     def after(shared: Graph) -> Local:
-        if hiding := _hiding(shared):
+        if hiding := shared.hiding_crates():
             _add_libraries(local, project, tree, crates())
         libraries = (local.additions.crates[folder] for folder in local.additions.libraries)
         if hiding.isdisjoint(each.name.replace("-", "_") for each in libraries):
@@ -91,6 +91,12 @@ def _scanning_locally(
 def local_stamp(project: Project) -> str:
     """Changes with what the current graph saw beside the project's files. Empty if that was nothing."""
     return cached.load(project, "local") or ""
+
+
+def sight_stamp(project: Project) -> str:
+    """For a result that rests on other versions too: the next `--expand` may show what their macros hid."""
+    stamp = local_stamp(project)
+    return stamp and f"{stamp} {watched_stamp(str(permission_file(project)))}"
 
 
 def local_for(project: Project, tree: SourceTree) -> Local:
@@ -131,14 +137,9 @@ def _with_macros(project: Project, tree: SourceTree, crates: dict[str, Crate], p
 
         built, local.problems = macro_crates(tree, crates, project.root, store, leave_of(project), progress)
         local.additions = Additions(built, stamp=digest(each.folder.name for each in built.values()) if built else "")
-        local.watched[str(store / "built")] = watched_stamp(str(store / "built"))
+        locks = (project.root / each.workspace / "Cargo.lock" for each in crates.values() if each.is_proc_macro)
+        local.watched = {name: watched_stamp(name) for name in map(str, (store / "built", *locks))}
     return local
-
-
-def _hiding(graph: Graph) -> set[str]:
-    """The crates whose code some entry point runs unseen."""
-    nodes = (*graph.of_kind(FunctionNode), *graph.of_kind(ContractNode))
-    return {name for node in nodes for build in (node, *node.under_features) for name in build.hidden_by or ()}
 
 
 def _add_libraries(local: Local, project: Project, tree: SourceTree, crates: dict[str, Crate]) -> None:
@@ -183,5 +184,6 @@ def with_shared_hashes(graph: Graph, shared: Graph) -> Graph:
     hashes = {each.name: each.body_hash for each in shared.routines}
     for routine in graph.routines:
         routine.body_hash = hashes.get(routine.name, routine.body_hash)
+    graph.behind = dict.fromkeys(graph.nodes.keys() - shared.nodes.keys(), sorted(shared.hiding_crates()))
     graph.problems += [each for each in shared.problems if each.is_unparsed and each not in graph.problems]
     return graph

@@ -90,6 +90,9 @@ def add(
     with building:
         shared = Snapshot(project, shared_graph(project))
     subject, contract = shared.get(node.id, type(node)), shared.get(node.contract, ContractNode)
+    if node.id in snapshot.behind:
+        cause = "is seen only through a macro or a downloaded dependency"
+        raise Refused(f"{label(node)} {cause}, so other clones could not verify it. Save a memory on it instead.")
     if not (subject and contract) or contract.external:
         raise Refused(f"{label(node)} is not in the project's own source, so other clones could not verify it.")
     if subject.stale or any(each.stale for each in identity.functions_in(shared, contract)):

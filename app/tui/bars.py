@@ -48,9 +48,9 @@ def header(model: Model) -> Sides:
     findings = (
         len(open_findings(model.snapshot)),
         len(latest.new),
-        len(latest.fixed) + len(latest.accepted) + latest.grown,
+        len(latest.fixed) + len(latest.accepted) + latest.grown + latest.unseen_findings,
     )
-    edges = model.edge_count, len(latest.linked), len(latest.unlinked)
+    edges = model.edge_count, len(latest.linked), len(latest.unlinked) + latest.unseen_edges
     for name, counts, rank in (("findings", findings, bool(lost)), ("edges", edges, 2)) if model.snapshot.nodes else ():
         line: Line = (" │ ", MUTED), (f"{name} {count_text(*counts)}", STRONG if any(counts[1:]) else PLAIN)
         right.append(Item(line, "view.changes" if any(counts[1:]) else "view.findings", rank))

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..workspace.tree import Gap
+from ..workspace.tree import Gap, MemoryTree, SourceTree
 from .lockfile import Locked
 
 MOST_FILES = 20_000
+_READ = (".rs", "Cargo.toml")
 
 
 class FolderTree:
@@ -21,10 +22,14 @@ class FolderTree:
         self.gaps: dict[str, Gap] = {}
         for folder, folders, names in os.walk(root):
             folders[:] = [each for each in folders if not each.startswith(".") and len(self._files) < MOST_FILES]
-            for file in (os.path.join(folder, each) for each in names if each.endswith((".rs", "Cargo.toml"))):
+            for file in (os.path.join(folder, each) for each in names if each.endswith(_READ)):
                 if os.path.isfile(file) and not os.path.islink(file):
                     self._files[f"{name}/{Path(file).relative_to(root).as_posix()}"] = file, os.stat(file)
         self.stamps = {path: f"{it.st_size}:{it.st_mtime_ns}" for path, (_, it) in sorted(self._files.items())}
+
+    @property
+    def files(self) -> list[Path]:
+        return [Path(file) for file, _ in self._files.values()]
 
     def size(self, path: str) -> int:
         return self._files[path][1].st_size
@@ -36,6 +41,14 @@ class FolderTree:
 
     def committed(self, path: str) -> bytes | None:
         return None
+
+
+def vendored_in(tree: SourceTree, folder: str, name: str) -> SourceTree | None:
+    """The folder as that version of the project holds it, if it does. Equal content has equal stamps."""
+    if f"{folder}/Cargo.toml" not in tree.stamps:
+        return None
+    paths = (path for path in tree.stamps if path.startswith(f"{folder}/") and path.endswith(_READ))
+    return MemoryTree({name + path.removeprefix(folder): tree.read(path).replace(b"\r\n", b"\n") for path in paths})
 
 
 def cargo_home() -> Path:

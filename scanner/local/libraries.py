@@ -1,6 +1,5 @@
 """Joins downloaded dependencies to a project's crates, so that calls into them are followed."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +7,9 @@ from ...base.text import decode
 from ..soroban.libraries.table import is_pure, library_for
 from ..workspace.cargo import Crate, Dependency, read_crates
 from ..workspace.manifests import join
-from ..workspace.per_file import read_source
-from ..workspace.tree import MAX_FILE_BYTES, SourceTree
-from .downloaded import FolderTree, places, watched_folders
-from .lockfile import Locked, Lockfile
+from ..workspace.tree import SourceTree
+from .downloaded import FolderTree, places, vendored_in, watched_folders
+from .lockfile import Locked, Lockfile, read_lock
 
 
 class Libraries:
@@ -24,7 +22,7 @@ class Libraries:
         self.watched: set[Path] = set()  # what else would be found, if one of these changed
         self.missing: set[str] = set()  # the packages that would be followed if they were here
         self._locks: dict[str, Lockfile] = {}
-        self._folders: dict[Path, tuple[FolderTree, dict[str, Crate]]] = {}
+        self._folders: dict[Path, tuple[SourceTree, dict[str, Crate]]] = {}
         for crate in crates.values():
             if not crate.is_proc_macro and any(
                 each.folder is None and self._is_wanted(each) for each in crate.dependencies
@@ -55,25 +53,28 @@ class Libraries:
             self.missing.add(package.name)
         return replace(dependency, folder=None)
 
-    def _read(self, folder: Path, package: Locked) -> tuple[FolderTree, Crate] | None:
+    def _read(self, folder: Path, package: Locked) -> tuple[SourceTree, Crate] | None:
         if folder not in self._folders:
-            tree = FolderTree(folder, f"<{folder.name} {package.commit or package.version}>")
+            tree = self._source(folder, f"<{folder.name} {package.commit or package.version}>")
             self._folders[folder] = tree, read_crates(tree)[0]
         tree, crates = self._folders[folder]
         same = (each for each in crates.values() if (each.name, each.version or "0.0.0") == package[:2])
         return next(((tree, each) for each in same if each.root_file and not each.is_proc_macro), None)
 
+    def _source(self, folder: Path, name: str) -> SourceTree:
+        """People patch what is in `vendor/`, so each commit is read with its own copy."""
+        is_vendored = folder.parent.name == "vendor" and folder.is_relative_to(self._project)
+        if is_vendored and (own := vendored_in(self._tree, folder.relative_to(self._project).as_posix(), name)):
+            return own
+        on_disk = FolderTree(folder, name)
+        self.watched.update(on_disk.files if is_vendored else ())
+        return on_disk
+
     def _lock(self, workspace: str) -> Lockfile:
-        """A project may have git ignore it, so that it is on disk and not in the tree."""
         if workspace not in self._locks:
-            path, text = join(workspace, "Cargo.lock"), ""
-            if path in self._tree.stamps:
-                text = read_source(self._tree, path)
-            else:
-                self.watched.add(file := self._project / path)
-                if file.is_file() and not file.is_symlink() and os.path.getsize(file) <= MAX_FILE_BYTES:
-                    text = decode(file.read_bytes())
-            self._locks[workspace] = Lockfile(text)
+            if (path := join(workspace, "Cargo.lock")) not in self._tree.stamps:
+                self.watched.add(self._project / path)
+            self._locks[workspace] = Lockfile(decode(read_lock(self._tree, self._project, path)))
         return self._locks[workspace]
 
     def _is_wanted(self, dependency: Dependency) -> bool:

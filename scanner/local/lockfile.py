@@ -1,9 +1,11 @@
 """The packages of a `Cargo.lock`, and which version of each a crate uses."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from ..workspace.cargo import Crate, Dependency
+from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 
 _FIELD = re.compile(r'^(name|version|source|checksum) = "([^"]*)"', re.M)
 _DEPENDENCIES = re.compile(r"^dependencies = \[(.*?)\]", re.M | re.S)
@@ -57,6 +59,15 @@ class Lockfile:
             for each in self._by_name.get(written.partition(" ")[0], ())
             if f"{each.name} {each.version} ({each.source}) ".startswith(f"{written} ")
         ]
+
+
+def read_lock(tree: SourceTree, project: Path, path: str) -> bytes:
+    """A project may have git ignore it, so that it is on disk and not in the tree. Empty if there is none."""
+    if path in tree.stamps:
+        return tree.read(path) if tree.size(path) <= MAX_FILE_BYTES else b""
+    file = project / path
+    is_plain = file.is_file() and not file.is_symlink() and file.stat().st_size <= MAX_FILE_BYTES
+    return file.read_bytes() if is_plain else b""
 
 
 def _satisfies(version: str, requirement: str | None) -> bool:

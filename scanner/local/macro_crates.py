@@ -21,6 +21,7 @@ from ..workspace.manifests import join, manifest_in
 from ..workspace.per_file import read_source
 from ..workspace.tree import SourceTree
 from .leave import Leave
+from .lockfile import read_lock
 
 if TYPE_CHECKING:
     from .macro_server import MacroServer
@@ -91,7 +92,7 @@ def macro_crates(
     ready: dict[str, BuiltCrate] = {}
     problems: list[Problem] = []
     for crate in used_macro_crates(crates) if leave or (store / "built").exists() else ():
-        files, features = _files(tree, crates, crate), _features(crates, crate)
+        files, features = _files(tree, crates, crate, project), _features(crates, crate)
         folder = store / "built" / _digest(crate, features, files)
         server = _server_of(folder)
         if leave == Leave.BUILD and not (server and server.exists()):
@@ -133,17 +134,20 @@ def _features(crates: dict[str, Crate], crate: Crate) -> list[str]:
     return sorted({name for enabled in users for name in enabled.get(crate.folder, ()) if name in crate.features})
 
 
-def _files(tree: SourceTree, crates: dict[str, Crate], crate: Crate) -> dict[str, bytes]:
+def _files(tree: SourceTree, crates: dict[str, Crate], crate: Crate, project: Path) -> dict[str, bytes]:
     """Those of the crate and of the local crates that it is built from, with their workspaces' manifests."""
     needed = {crate.folder: crate}
     for each in (waiting := [crate]):
         for dependency in (*each.dependencies, *each.build_dependencies):
             if dependency.folder in crates and dependency.folder not in needed:
                 waiting.append(needed.setdefault(dependency.folder, crates[dependency.folder]))
-    shared = {join(crate.workspace, "Cargo.lock"), *(manifest_in(each.workspace) for each in needed.values())}
+    shared = {manifest_in(each.workspace) for each in needed.values()}
     inside = tuple(f"{folder}/" if folder else "" for folder in needed)
     own = (path for path in tree.stamps if path.startswith(inside) and crate_of(path, crates) in waiting)
-    return {path: tree.read(path) for path in sorted({*own, *shared.intersection(tree.stamps)})}
+    files = {path: tree.read(path) for path in {*own, *shared.intersection(tree.stamps)}}
+    if lock := read_lock(tree, project, lock_path := join(crate.workspace, "Cargo.lock")):
+        files[lock_path] = lock
+    return dict(sorted(files.items()))
 
 
 def _digest(crate: Crate, features: list[str], files: Mapping[str, bytes]) -> str:

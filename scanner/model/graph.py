@@ -7,7 +7,7 @@ from .base import Record, only
 from .edges import Edge
 from .findings import Finding, Problem
 from .invariants import Invariant
-from .nodes import Node
+from .nodes import ContractNode, FunctionNode, Node
 
 N = TypeVar("N", bound=Node)
 
@@ -43,6 +43,8 @@ class Graph:
     calls_unresolved: int = 0
     invariants: list[Invariant] = field(default_factory=list[Invariant])  # the rescan adds them, for readers
     constants: list[NamedConstant] = field(default_factory=list[NamedConstant])
+    # By the id of each node that only this machine sees: the crates that hide such code in other clones.
+    behind: dict[str, list[str]] = field(default_factory=dict[str, list[str]])
 
     def add(self, node: N) -> N:
         """Add `node` unless its id is taken, and return the one that the graph holds."""
@@ -54,6 +56,11 @@ class Graph:
 
     def of_kind(self, kind: type[N]) -> list[N]:
         return only(kind, self.nodes.values())
+
+    def hiding_crates(self) -> set[str]:
+        """Those whose code some entry point runs unseen, in any build."""
+        nodes = (*self.of_kind(FunctionNode), *self.of_kind(ContractNode))
+        return {name for node in nodes for build in (node, *node.under_features) for name in build.hidden_by or ()}
 
     def merge(self, other: "Graph") -> None:
         for node in other.nodes.values():

@@ -23,7 +23,7 @@ _SCANNER = Actor("check", "anchors")
 
 class AnchorState(Struct, frozen=True):
     target: str  # where the code is now
-    state: str  # current, changed or gone; unchecked where the graph was not at hand
+    state: str  # current, changed or gone; unchecked where the graph was not at hand, or hides its code
     written: str  # as the memory names it
     change: str = ""  # what behaves differently, where the earlier code is at hand
     maybe: str = ""  # for code that is gone: what it was probably renamed to
@@ -229,6 +229,8 @@ def _state(memories: Memories, view: CodeView, memory: Memory, target: str) -> A
     place = _place(view, target, was)
     marked = Marked(tuple(dict.fromkeys([last, target])), was, lambda: _marking(memories, memory, target))
     if place is None:
+        if view.may_hide(was):
+            return AnchorState(last, "unchecked", target)
         if any(each.is_unparsed and each.path == was.get("path") for each in view.snapshot.problems):
             return AnchorState(last, "changed", target, change=f"{was['path']} does not parse or is absent")
         marked = marked._replace(candidates=view.candidates(last, was) if "hash" in was else [])

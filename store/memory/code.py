@@ -78,7 +78,7 @@ class CodeView:
     A mark is what an anchor remembers of its code: `hash` (its own), `reach` (a hash of all that it runs), `path`,
     `twins` (others with that hash), `unique` (nothing else had its name), `size`, and `now` (its id after a rename).
     `taken` adds what costs more: `does`, `text` and `by` from the judge, and a folder's `files` and `copies`.
-    `seen` is its hash at the last scan, where that is another.
+    `seen` is its hash at the last scan, where that is another. `behind` names the crates that may hide it.
     """
 
     def __init__(self, code: Code) -> None:
@@ -113,6 +113,10 @@ class CodeView:
         if not is_node(target):
             return self.folders.sample(target) if os.path.isdir(self.root / target) else {}
         return self.judge.reading(target) if target.startswith(FOLLOWED) and self.judge else {}
+
+    def may_hide(self, was: Json) -> bool:
+        """Whether the code of this mark was seen through a macro or a dependency that is not seen through now."""
+        return "behind" in was and not self.snapshot.graph.hiding_crates().isdisjoint(was["behind"].split())
 
     def holds(self, node_id: str) -> bool:
         return node_id in self._index.marks
@@ -256,7 +260,7 @@ class _Index:
 
     @cached_property
     def marks(self) -> dict[str, Json]:
-        marks = {node.id: _node_mark(node) for node in self._snapshot.nodes.values()}
+        marks = {node.id: _node_mark(node, self._snapshot.behind) for node in self._snapshot.nodes.values()}
         entries = {(mark.get("path"), _last_name(name)) for name, mark in marks.items() if name.startswith("function:")}
         helpers = [each for each in self._snapshot.routines if (each.path, _last_name(each.name)) not in entries]
         namesakes = Counter(_last_name(helper.name) for helper in helpers)
@@ -300,16 +304,18 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _node_mark(node: Node) -> Json:
+def _node_mark(node: Node, behind: dict[str, list[str]]) -> Json:
     if isinstance(node, FunctionNode):
         own, reach = node.body_hash, node.reach_hash
     elif isinstance(node, ContractNode):
-        own, reach = digest({"functions": sorted(map(_last_name, node.functions))}), None
+        names = map(_last_name, node.functions)
+        in_every_clone = (name for name in names if f"function:{node.id.partition(':')[2]}.{name}" not in behind)
+        own, reach = digest({"functions": sorted(in_every_clone)}), None
     else:
         data = node.data_json()
         shape = {name: data[name] for name in _SHAPE if name in data}
         own, reach = digest(shape) if shape else None, None
-    mark = {"path": node.path, "hash": own, "reach": reach}
+    mark = {"path": node.path, "hash": own, "reach": reach, "behind": " ".join(behind.get(node.id, ()))}
     return {name: str(value) for name, value in mark.items() if value}
 
 

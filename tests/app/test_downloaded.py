@@ -1,11 +1,13 @@
 """Calls into a dependency are followed where Cargo has its source, and the vault does not show it."""
 
 import hashlib
+import shutil
 
 import pytest
 
 from soroban_memory.app.pipeline.rescan import current
 from soroban_memory.scanner.model import FunctionNode
+from support.memories import get, save
 from support.workspaces import commit_all, git, write_files
 
 REGISTRY, COMMIT = "registry+https://index.invalid/", "0123456789abcdef0123456789abcdef01234567"
@@ -120,3 +122,33 @@ def test_a_namesake_from_another_registry_is_told_by_its_checksum(project, home,
     kit(registry / "gate-kit-1.2.0")
     write_files(home, {".cargo/registry/cache/index-1/gate-kit-1.2.0.crate": archive})
     assert pay(project).hidden_by == hidden_by
+
+
+def test_an_edit_of_a_committed_vendored_copy_is_a_change(project, cli):
+    till(project)
+    kit(project.root / "vendor/gate-kit")
+    cli("scan", "--offline")
+    commit_all(project.root)
+    kit(project.root / "vendor/gate-kit", source=KIT.replace("boss.require_auth();", "let _ = 0;"))
+    failing = cli("check", "--against", "HEAD", "--json").json["failing"]
+    assert {each["rule"] for each in failing} == {"role-never-signs", "lost-protection"}
+
+
+def test_an_edit_of_an_ignored_vendored_copy_is_seen(project):
+    till(project)
+    write_files(project.root, {".gitignore": "vendor\n"})
+    kit(project.root / "vendor/gate-kit")
+    assert pay(project).requires_auth
+    (project.root / "vendor/gate-kit/src/lib.rs").write_text(KIT.replace("boss.require_auth();", "let _ = 0;"))
+    assert not pay(project).requires_auth
+
+
+def test_what_only_a_download_shows_takes_no_invariant_and_keeps_its_anchor(project, cli, registry):
+    till(project)
+    kit(registry / "gate-kit-1.2.0")
+    cli("scan", "--offline")
+    assert "seen only through" in cli("invariant", "add", "boss", "--why", "It signs each payment.").err
+    memory = save(cli, "The boss", "Three people hold the key.", "--anchor", "storage:Till.instance.boss")
+    shutil.rmtree(registry)
+    assert cli("validate", "--end-stale", "--json").json["ended"] == []
+    assert [each["state"] for each in get(cli, memory)["anchors"]] == ["unchecked"]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from soroban_memory.app.pipeline.rescan import current
+from soroban_memory.app.tui.delta import Delta
 from soroban_memory.scanner.local import cargo_build, macro_server
 from soroban_memory.scanner.model import FunctionNode, StorageNode
 from support.workspaces import commit_all, git, write_files
@@ -216,3 +217,44 @@ def test_a_stale_expansion_is_no_lost_protection(project, cli):
     report = cli("check", "--against", "HEAD", "--json").json
     assert [each["message"] for each in report["failing"]] == []
     assert cli("impact", "--json").json["behaviour"] == []
+
+
+def test_a_comparison_that_was_made_without_macros_is_made_again_with_them(project, cli):
+    edit(project, TILL, "#[only(Owner)]\n    pub fn pay", "#[only(Coin)]\n    pub fn pay")
+    expand(cli)
+    assert "Pass --expand" in cli("check", "--against", "HEAD").err
+    assert "signer changed" in cli("check", "--expand", "--against", "HEAD").out
+
+
+def test_a_stale_expansion_makes_no_finding_look_fixed(project, cli):
+    edit(project, MACROS, ".require_auth();", ";")
+    expand(cli)
+    before = current(project)
+    edit(project, MACROS, "A macro may print.", "Other code.")
+    delta = Delta.between(before, current(project))
+    assert (delta.fixed, delta.unlinked, delta.unseen_findings > 0) == ([], [], True)
+
+
+def test_an_anchor_is_not_gone_while_a_macro_hides_its_code(project, cli):
+    def outdated():
+        return {each["target"]: state for state, rows in cli("validate", "--json").json.items() for each in rows}
+
+    expand(cli)
+    anchors = ["contract:Till", "function:Till.upgrade", "storage:Till.instance.Owner"]
+    assert (
+        cli("save", "--title", "Keys", "--what", "Held by three.", *(f"--anchor={each}" for each in anchors)).code == 0
+    )
+    cli("scan", "--offline", "--no-expand")
+    assert outdated() == {}
+    assert cli("validate", "--end-stale").code == 0
+    edit(project, TILL, "#[derive(Replaceable)]\n", "")
+    expand(cli)
+    assert outdated() == {"function:Till.upgrade": "gone"}
+
+
+def test_a_lock_file_that_git_ignores_counts(project, cli):
+    write_files(project.root, {".gitignore": "Cargo.lock\n", "Cargo.lock": "version = 3\n"})
+    assert expand(cli) == []
+    assert function(project, "pay").hidden_by == []
+    write_files(project.root, {"Cargo.lock": "version = 3\n# updated\n"})
+    assert function(project, "pay").hidden_by == ["gates"]
