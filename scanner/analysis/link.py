@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..model import CallsEdge, Finding, FunctionNode, Graph, Routine, only
+from ..model import CallsEdge, Finding, FunctionNode, Graph, Routine, WritesEdge, only
 from ..soroban.results import Claim, Facts, Referral
 from ..soroban.wording import who_must_sign
 
@@ -17,6 +17,7 @@ class Peer(NamedTuple):
     is_gated: bool = False  # an address that it stores must sign, which may be the calling contract
     spends: bool = False  # some of what it moves is its own, or was left in its care: not only a signer's tokens
     open_payees: tuple[int, ...] = ()  # the arguments that it may pay, or allow tokens, with nobody's signature
+    hands_over: bool = False  # it replaces the role that gates it, or calls whichever function it is told to
 
 
 def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
@@ -47,7 +48,11 @@ def _stands(claim: Claim, peer: Peer) -> bool:
     if claim.payee is not None:
         return claim.payee in peer.open_payees
     if claim.ours is not None:
-        return peer.spends and peer.is_gated and set(peer.signers) <= set(claim.ours)
+        return (
+            (peer.hands_over if claim.hands_over else peer.spends)
+            and peer.is_gated
+            and set(peer.signers) <= set(claim.ours)
+        )
     return peer.moves_funds
 
 
@@ -84,16 +89,20 @@ def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
         {at for at, flow in paying if (flow.direction, flow.method) != ("between", "transfer")}, calls
     )
     approving = {edge.source for edge in calls if edge.target.startswith("asset:") and "approve" in edge.methods}
+    written = {(edge.source, edge.target) for edge in only(WritesEdge, graph.edges) if edge.source in wanted}
     peers: dict[str, Peer] = {}
     for node in filter(None, (graph.get(each, FunctionNode) for each in wanted)):
-        signing = {each.expr for each in node.auth_subjects}
+        signing = {each.expr for each in node.auth_subjects if each.origin != "storage"}
         names = [each.name for each in node.params if not each.type.endswith("Env")]
         signers = tuple(at for at, name in enumerate(names) if name in signing)
         is_gated = any(each.kind in ("stored", "role") and each.always for each in node.authority)
         paid = {flow.recipient for at, flow in paying if at == node.id and flow.direction != "between"}
         payees = tuple(at for at, name in enumerate(names) if name in paid or node.id in approving)
         is_open = node.requires_auth is False and not node.authority
-        peers[node.id] = Peer(node.id in moving, signers, is_gated, node.id in spending, payees if is_open else ())
+        replaces = any((node.id, each.key) in written for each in node.authority if each.kind == "stored")
+        hands_over = replaces or any(each.method is None for each in node.unknown_calls)
+        payees = payees if is_open else ()
+        peers[node.id] = Peer(node.id in moving, signers, is_gated, node.id in spending, payees, hands_over)
     return peers
 
 

@@ -143,6 +143,12 @@ class Guards:
         facts = self.settled | way
         return Guards(facts | {GATED} if _is_gated(facts, facts) else facts, frozenset())
 
+    @cached_property
+    def either_ways(self) -> list[list["Guards"]]:
+        """For each condition that joins tests with `||`, what holds if each of those is the one that passed."""
+        choices = (each.parts() for each in self.conditions if is_op(each, "or"))
+        return [[self.on(facts_of(test)) for test in tests] for tests in choices]
+
     def __contains__(self, flag: str) -> bool:
         return flag in self.facts
 

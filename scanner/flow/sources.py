@@ -53,6 +53,7 @@ _MARKS: dict[str, Term] = {
 }
 _SAME_ELEMENTS = ("reverse", "slice", "skip", "take", "step_by", "remove_at")
 _GROWING = ("push_back", "push_front", "set_at", "insert_at", "append")
+_PARSERS = "Address::from_string", "Address::from_str", "Address::from_string_bytes"
 _PLACES = (Param, Slot, Reply, Field, Payload)
 # What these give is no longer an entry's old value, more or less something.
 _CALCULATIONS = ("*", "/", "%", "neg", "abs", "pow", "min", "max", "<<", ">>", "mul_div_floor", "mul_div_ceil")
@@ -205,12 +206,14 @@ def leaves(term: Term) -> tuple[Term, ...]:
 
 
 def root(term: Term) -> Term:
-    """What a field or an element is part of."""
+    """What a field or an element is part of, or the argument that spells an address."""
     while True:
         if type(term) is Field or type(term) is Payload:
             term = term.whole
         elif type(term) is Op and term.operator in ("at", "lookup", "keys", "values"):
             term = term.operands[0]
+        elif type(term) is Opaque and term.name in _PARSERS and term.inputs and is_given(term.inputs[-1]):
+            term = term.inputs[-1]
         else:
             return term
 

@@ -108,7 +108,8 @@ def _claim(finding: Finding, harms: list[Harm]) -> Claim:
     callee, call = harms[0].callee or harms[0].obeyer, harms[0].effect.step
     if not callee or harms[1:] or not isinstance(call, Invoke):
         return Claim(finding)
-    return Claim(finding, callee, tuple(at for at, each in enumerate(call.arguments) if each is THIS))
+    ours = tuple(at for at, each in enumerate(call.arguments) if each is THIS)
+    return Claim(finding, callee, ours, hands_over=harms[0].hands_over)
 
 
 def cut_short(contract: Contract, gates: Gates) -> Iterator[Problem]:

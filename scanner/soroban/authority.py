@@ -127,11 +127,24 @@ class Gates:
         granted = self._granted_entries(entry, subject, guards) + self._granted_rows(entry, subject, guards)
         if granted := granted + self._vouching_replies(entry, subject, guards):
             return granted
+        if either := self._vouching_on_each_way(entry, subject, guards):
+            return either
         looked_up = entry.looked_up(subject)
         is_required = any(guards.holds(each, PRESENT, HELD) for each in looked_up)
         if guards.holds(subject, LISTED) and not is_required:  # one check out of several
             return compared + [each for each in looked_up if self.is_granted(self.contract.key(each))] or None
         return None
+
+    def _vouching_on_each_way(self, entry: Entry, subject: Term, guards: Guards) -> list[Term]:
+        """Another contract is asked about `subject`, as one check of several: it holds either of two roles, say."""
+
+        def vouching(way: Guards) -> list[Term]:
+            matched = _compared(entry, subject) if way.holds(subject, MATCHED) else []
+            return matched + self._granted_entries(entry, subject, way) + self._vouching_replies(entry, subject, way)
+
+        is_asked_about = any(subject in each.arguments for each in _replies_examined(entry))
+        found = (list(map(vouching, ways)) for ways in (guards.either_ways if is_asked_about else ()))
+        return in_order({role for each in found if all(each) for roles in each for role in roles})
 
     def _requirements(self, entry: Entry, subject: Term, guards: Guards) -> list[list[Term]]:
         """What `subject` must pass under these guards: one check of each list."""

@@ -20,7 +20,7 @@ from ..flow.sources import (
     stored_in,
 )
 from ..flow.steps import Deploy, Extend, Invoke, Movement, Read, Row, Sign, Site, Step, Unseen, Upgrade, Write
-from ..flow.terms import THIS, Const, Field, Op, Param, Payload, Reply, Slot, Term, is_a, tag_name
+from ..flow.terms import THIS, Const, Field, Op, Opaque, Param, Payload, Reply, Slot, Term, is_a, tag_name
 from ..model import ContractNode, Evidence, FunctionNode, StorageNode
 from ..rust.types import Type
 from .directory import Directory
@@ -271,6 +271,8 @@ class Contract:
         if isinstance(term, Payload):
             inner = "" if isinstance(term.tag, str) else f".{tag_name(term.tag)}.{term.position}"
             return self.describe(term.whole) + inner
+        if isinstance(term, Opaque):  # an address that is given as text
+            return self.describe(term.inputs[-1])
         if not isinstance(term, Op):
             return None
         whole = term.operands[0]

@@ -30,6 +30,7 @@ class Claim(NamedTuple):
     callee: str | None = None
     ours: tuple[int, ...] | None = None  # if given, the callee must also be gated, and have only these arguments sign
     payee: int | None = None  # if given, the callee must instead pay this argument at anyone's call
+    hands_over: bool = False  # with `ours`: it need move no funds, but must give up its role or pass on any call
 
 
 class Referral(NamedTuple):

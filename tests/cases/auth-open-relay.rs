@@ -22,6 +22,12 @@ impl Desk {
     pub fn pay_in(env: Env, from: Address, amount: i128) {
         safe(&env).fund(&from, &amount);
     }
+
+    pub fn trade(env: Env, from: Address, to: Address, amount: i128, least: i128) {
+        from.require_auth();
+        let credit = safe(&env).sell(&from, &amount);
+        safe(&env).buy(&to, &credit, &least);
+    }
 }
 //- safe/src/lib.rs
 #![no_std]
@@ -44,5 +50,15 @@ impl Safe {
     pub fn fund(env: Env, from: Address, amount: i128) {
         from.require_auth();
         coin(&env).transfer(&from, &env.current_contract_address(), &amount);
+    }
+
+    pub fn sell(env: Env, from: Address, amount: i128) -> i128 {
+        coin(&env).transfer(&from, &env.current_contract_address(), &amount);
+        amount
+    }
+
+    pub fn buy(env: Env, to: Address, credit: i128, least: i128) {
+        assert!(credit >= least);
+        Self::release(env, to, credit);
     }
 }

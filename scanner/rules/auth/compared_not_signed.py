@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...flow.effects import Effect
 from ...flow.facts import LISTED, MATCHED
-from ...flow.sources import caller_controls, root
-from ...flow.steps import Compare, Step
+from ...flow.sources import caller_controls, root, stored_in
+from ...flow.steps import Compare, Step, Write
 from ...flow.terms import Slot, Term
 from ...model import Rule
 from ...soroban.contract import Entry, per_entry
@@ -42,6 +42,7 @@ def check(opening: Opening) -> Iterator[Cause]:
         if is_allowed_by(entry, harm.effect, who):
             continue
         roles = stranger.gates.roles(entry, who, harm.effect.guards) or ()
+        roles = [each for each in roles if not _is_edited_by_its_owner(entry, each, harm.effect)]
         if role := next((each for each in roles if _is_a_role(stranger, each, who, harm)), None):
             name = stranger.describe(who)
             start = (
@@ -68,6 +69,14 @@ def _objects(entry: Entry) -> set[Term | None]:
     """The addresses that the call is for, and not by: they are paid, or their entries are brought up to date."""
     payees = {each.recipient for _, each in entry.movements if not caller_controls(each.amount)}
     return payees | {who for write in entry.writes for who in owners(entry, write.step.slot)}
+
+
+def _is_edited_by_its_owner(entry: Entry, stored: Term, effect: Effect[Step]) -> bool:
+    """Whoever keeps a list looks a member up in order to change it."""
+    step = effect.step
+    if not isinstance(step, Write) or step.slot not in stored_in(stored):
+        return False
+    return any(consents(entry, effect, each) for each in owners(entry, step.slot))
 
 
 def _is_a_role(stranger: Stranger, stored: Term, who: Term, harm: Harm) -> bool:

@@ -12,7 +12,9 @@ from ..queries.backing import is_owed
 from ..queries.harms import Harm, names
 from ..queries.parties import is_ours, owners, payments
 from ..queries.stranger import Stranger
-from ..queries.values import creates
+from ..queries.switches import switches
+from ..queries.updates import updates_of
+from ..queries.values import creates, waits_for_the_clock
 from ..queries.writes import takes_a_turn
 
 RULE = Rule(
@@ -20,9 +22,9 @@ RULE = Rule(
     "auth",
     "warn",
     "A fee is taken for authorization",
-    "A token asks the payer to sign, and the payer can be anyone. So whoever pays takes a role, changes a setting that "
-    "is otherwise gated, or draws an amount that the fee does not depend on. A place that is vacant, outbid, or bought "
-    "from its holder at a stored price is not reported.",
+    "A token asks the payer to sign, and the payer can be anyone. So whoever pays takes a role, changes a setting or "
+    "a pause that is otherwise gated, or draws an amount that the fee does not depend on. A place that is vacant, "
+    "outbid, or bought from its holder at a stored price is not reported.",
     "Require the signature of the stored role as well as the payment.",
 )
 EXAMPLE = """
@@ -52,7 +54,7 @@ def check(stranger: Stranger) -> Iterator[Harm]:
         key = entry.key(write).short
         if _buys_a_role(stranger, write) or _buys_an_office(stranger, write):
             yield Harm(RULE, write, f"take `{key}`", " by paying a fee", leads=_paid(entry))
-        elif is_flat and _buys_a_setting(stranger, write):
+        elif is_flat and (_buys_a_setting(stranger, write) or _buys_a_switch(stranger, write)):
             yield Harm(RULE, write, f"set `{key}`", " by paying a fee", leads=_paid(entry))
     for call, movement in stranger.movements if fees and is_flat else ():
         if movement.recipient and _buys_any_amount(entry, call, movement):
@@ -87,6 +89,17 @@ def _buys_an_office(stranger: Stranger, write: Effect[Write]) -> bool:
 def _buys_a_setting(stranger: Stranger, write: Effect[Write]) -> bool:
     """What only views read, such as a paid notice, sets nothing."""
     return stranger.overrides_a_setting(write) and stranger.dependant(write) is not None
+
+
+def _buys_a_switch(stranger: Stranger, write: Effect[Write]) -> bool:
+    """All that the call changes is a shared flag that stops other entry points, and that is otherwise gated."""
+    entry, changes = stranger.entry, updates_of(stranger.entry, write)
+    if sources(write.step.slot.key) or any(entry.key(each) != entry.key(write) for each in entry.writes):
+        return False
+    if waits_for_the_clock(write) or not (stranger.is_guarded_elsewhere(write) or stranger.keeper_of_a_flag(write)):
+        return False
+    flags = {each.place for each in changes if each.constant or each.value is None or is_given(each.value)}
+    return any(each.place in flags for each in switches(stranger.gates))
 
 
 def _buys_any_amount(entry: Entry, call: Effect[Invoke], movement: Movement) -> bool:

@@ -15,7 +15,7 @@ from ...flow.sources import (
     sources_of,
 )
 from ...flow.steps import Row, Write
-from ...flow.terms import THIS, Slot, Term, is_a
+from ...flow.terms import THIS, Reply, Slot, Term, is_a
 from ...model import Rule
 from ...soroban.contract import Entry
 from ..queries.harms import Harm, change, names
@@ -140,16 +140,30 @@ def _is_imposed(stranger: Stranger, write: Effect[Write]) -> bool:
     if has_a_stake(entry, write) or is_vetted(write):
         return False
     if dictated(write):
-        return is_a_role or not (creates(entry, write) and actors(entry, write))
+        return is_a_role or not (creates(entry, write) and (actors(entry, write) or _only_registers(stranger, write)))
     if value and is_worked_out(value):
         return _is_steered(entry, write, value)
-    if waits_for_the_clock(write) or answers(write) or moves_on(entry, write):
+    if waits_for_the_clock(write) or answers(write) or moves_on(entry, write) or _is_released(entry, write):
         return False
     if HASH in sources(write.step.slot.key):
         return is_a_role  # an operation's id, which an address only goes into
     if any(each.value and is_from_state(each.value) for each in _beside(stranger, write.step.slot)):
         return is_a_role  # a marker that goes with a checkpoint or a migration
     return is_a_role or stranger.is_guarded_elsewhere(write) or not creates(entry, write)
+
+
+def _only_registers(stranger: Stranger, write: Effect[Write]) -> bool:
+    """It holds nothing of the caller's but what its key is made from, so all callers would write the same."""
+    key = write.step.slot.key
+    is_reserved = stranger.is_guarded_elsewhere(write) and HASH not in sources(key)
+    return not is_reserved and all(given_in(each) <= given_in(key) for each in dictated(write))
+
+
+def _is_released(entry: Entry, write: Effect[Write]) -> bool:
+    """The owner is a contract, and what it answers about this one allows the change."""
+    replies = (each for each in write.guards.tested if isinstance(each, Reply))
+    asked = (each.address for each in replies if any(THIS in leaves(one) for one in each.arguments))
+    return any(each in owners(entry, write.step.slot) for each in asked)
 
 
 def _is_steered(entry: Entry, write: Effect[Write], value: Term) -> bool:

@@ -10,7 +10,7 @@ from ..queries.harms import Harm
 from ..queries.parties import actors, has_a_part, has_a_stake, is_paid, owners
 from ..queries.stranger import Stranger
 from ..queries.values import creates, dictated, is_reported, is_vetted
-from ..queries.writes import is_a_poke, takes_a_turn
+from ..queries.writes import adds_a_row, is_a_poke, marks_a_due_row, takes_a_turn
 
 RULE = Rule(
     "open-config",
@@ -48,6 +48,8 @@ def _is_exposed(stranger: Stranger, write: Effect[Write]) -> bool:
     is_reserved = stranger.is_guarded_elsewhere(write) and not actors(entry, write)
     if creates(entry, write):
         return is_reserved and not stranger.is_a_role(write) and not stranger.founds(write)
+    if marks_a_due_row(write) or (adds_a_row(write) and any(has_a_part(entry, each) for each in actors(entry, write))):
+        return False
     if is_vetted(write) or _is_open_to_all(stranger, write):
         return False
     if stranger.appoints(write) or any(each not in actors(entry, write) for each in dictated(write)):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from ...flow.effects import Effect
+from ...flow.facts import ABSENT, Guards
 from ...flow.sources import CLOCK, sources
 from ...flow.steps import Write
-from ...flow.terms import TRUE, Slot, is_a
+from ...flow.terms import TRUE, UNIT, Slot, is_a
 from ...model import Rule
 from ...rust.types import NUMBERS
 from ...soroban.contract import Entry
@@ -55,10 +56,21 @@ def check(stranger: Stranger) -> Iterator[Harm]:
         if is_earned or stranger.founds(write) or _reaches_a_goal(entry, write) or owners(entry, write.step.slot):
             continue
         if (_is_fixed(entry, write) or _hands_over_a_role(stranger, write)) and (gated := _gated(stranger, write)):
-            yield change(entry, write, RULE, f", which `{gated.name}` changes only behind a gate")
+            if not _waits_on_each_open_way(stranger, write):
+                yield change(entry, write, RULE, f", which `{gated.name}` changes only behind a gate")
         elif obeying := _obeyed_by(stranger, write):
             deed = f"{'advance' if write.raises else 'flip'} `{entry.key(write).short}`"
             yield Harm(RULE, write, deed, f", on which `{obeying.name}` depends")
+
+
+def _waits_on_each_open_way(stranger: Stranger, write: Effect[Write]) -> bool:
+    """Where the clock does not allow it, it takes a role, or there is nothing to remove."""
+
+    def is_allowed(way: Guards) -> bool:
+        is_idle = write.step.value is None and way.holds(write.step.slot, ABSENT)
+        return CLOCK in way.tested or is_idle or stranger.gates.is_gated(stranger.entry, way)
+
+    return any(all(map(is_allowed, ways)) for ways in write.guards.either_ways)
 
 
 def _reaches_a_goal(entry: Entry, write: Effect[Write]) -> bool:
@@ -74,7 +86,7 @@ def _is_fixed(entry: Entry, write: Effect[Write]) -> bool:
         return False
     if is_a_lock(entry, write) or marks_a_migration(entry, write):
         return False
-    is_a_default = creates(entry, write) and value is not TRUE
+    is_a_default = creates(entry, write) and value not in (TRUE, UNIT)
     is_a_toggle = value is not None and is_a(value, "bool") and [*sources(value)] == [write.step.slot]
     return (is_a_toggle or not (value and changed_sources(value))) and not is_a_default and not moves_on(entry, write)
 
@@ -89,7 +101,9 @@ def _hands_over_a_role(stranger: Stranger, write: Effect[Write]) -> bool:
 
 def _gated(stranger: Stranger, write: Effect[Write]) -> Entry | None:
     has_an_owner = sources(write.step.slot.key) and stranger.is_a_role(write)
-    return stranger.gated_sibling(write) if has_an_owner or stranger.is_guarded_elsewhere(write) else None
+    if has_an_owner or stranger.is_guarded_elsewhere(write):
+        return stranger.gated_sibling(write)
+    return stranger.keeper_of_a_flag(write)
 
 
 def _obeyed_by(stranger: Stranger, write: Effect[Write]) -> Entry | None:

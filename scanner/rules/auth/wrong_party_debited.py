@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...flow.effects import Effect
 from ...flow.facts import LISTED
-from ...flow.sources import caller_controls, is_given, lowered, sources, sources_of
+from ...flow.queries import before
+from ...flow.sources import caller_controls, given_in, is_given, lowered, sources, sources_of
 from ...flow.steps import Invoke, Movement, Row, Step, Write
 from ...flow.terms import THIS, Term
 from ...model import Rule
@@ -70,11 +71,20 @@ def check(stranger: Stranger) -> Iterator[Harm]:
 
 def _is_pulled(entry: Entry, call: Effect[Invoke], movement: Movement, owner: Term) -> bool:
     """An allowance to this contract is not the owner's leave for every charge. A subscription of theirs is."""
-    if consents(entry, call, owner):
+    if consents(entry, call, owner) or _takes_a_loan_back(entry, call, movement, owner):
         return False
     if any(each and caller_controls(each) for each in (movement.amount, movement.recipient)):
         return True
     return not (has_an_account(entry, owner, movement.amount) or call.guards.holds(owner, LISTED) or answers(call))
+
+
+def _takes_a_loan_back(entry: Entry, call: Effect[Invoke], movement: Movement, owner: Term) -> bool:
+    """The owner is first sent these tokens and called, so it can refuse by failing."""
+    earlier = [each.step for each in entry.of(Invoke) if each.always and before(each, call)]
+    sent = (each.movement for each in earlier if each.movement and each.address is call.step.address)
+    is_lent = any(each.recipient is owner and given_in(movement.amount) <= given_in(each.amount) for each in sent)
+    is_asked = any(each.address is owner and not each.is_tried for each in earlier)
+    return is_lent and is_asked and movement.recipient is THIS
 
 
 def _names_a_payer(stranger: Stranger, write: Effect[Write]) -> Iterator[Harm]:

@@ -24,6 +24,7 @@ class Harm(NamedTuple):
     is_total: bool = False  # it gives away everything, so one warning tells it whatever its subject
     words: str = ""  # an acceptance that lists no harms is matched on these; by default, on the deed
     obeyer: str | None = None  # as `callee`, for a harm that a broken gate may explain
+    hands_over: bool = False  # the callee must instead give up its own role, or pass on any call
     leads: Sequence[tuple[Effect[Step], str]] = ()  # the steps on the way to it, each with what happens there
 
     @property

@@ -6,15 +6,17 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ...flow.effects import Effect
-from ...flow.facts import HANDED, PRESENT, UNSEEN
+from ...flow.facts import GATED, HANDED, PRESENT, PROVED, SIGNS, UNSEEN, Guards
 from ...flow.sources import HASH, caller_controls, sources
 from ...flow.steps import Invoke, Movement, Sign, Step, Verify, Write
 from ...flow.terms import Slot, Tagged, Term
 from ...soroban.authority import Gates
 from ...soroban.contract import Contract, Entry, per_contract
 from ...soroban.keys import Key, may_be_spelt_alike
+from .grants import early_grants
 from .parties import is_address, orders
 from .unseen import may_hide_a_gate
+from .updates import updaters, updates_of
 from .values import carries, creates, dictated, ids_in, is_a_question, tested_slots, uses
 from .writes import places_of
 
@@ -46,11 +48,29 @@ class Stranger:
     def can_reach(self, effect: Effect[Step]) -> bool:
         """The gate may also be in code that we could not read, or in a contract that is shown the caller."""
         guards = effect.guards
-        if (self.trusts_unseen and UNSEEN in guards) or self.gates.is_closed(self.entry, guards):
+        return self._passes(guards) and not any(guards.holds(who, HANDED) for who in self._only_shown)
+
+    def can_order(self, call: Effect[Invoke]) -> bool:
+        """The same, for a rule that goes on to ask whether the callee is the gate."""
+        return self.can_reach(call) or (orders(self.entry) == [call.step] and self._passes(call.guards))
+
+    def _passes(self, guards: Guards) -> bool:
+        if (self.trusts_unseen and UNSEEN in guards) or self._is_closed(guards):
             return False
-        if HASH in guards.tested or any(guards.holds(each, PRESENT) for each in self._keys_on_file):
-            return False  # work was shown, or a signature
-        return not any(guards.holds(who, HANDED) for who in self._only_shown)
+        shows_a_signature = any(guards.holds(each, PRESENT) for each in self._keys_on_file)
+        return HASH not in guards.tested and not shows_a_signature  # a tested hash shows work
+
+    def _is_closed(self, guards: Guards) -> bool:
+        """A role that the call itself has just granted keeps no one out."""
+        entry, gates = self.entry, self.gates
+        if not gates.is_closed(entry, guards):
+            return False
+        if entry.is_hook or GATED in guards or PROVED in guards or gates.first_time_guard(entry, guards):
+            return True
+        granted = {each.listing for each in early_grants(entry) if each.write.always}
+        signed = (who for who in entry.signers if granted and guards.holds(who, SIGNS))
+        roles = {role for who in signed for role in gates.roles(entry, who, guards) or ()}
+        return not (roles and roles <= granted)
 
     @cached_property
     def _keys_on_file(self) -> list[Slot]:
@@ -107,6 +127,17 @@ class Stranger:
         """Other entry points write this key, and no stranger can make them."""
         others = self._other_writers(write)
         return bool(others) and others.isdisjoint(self.gates.writers(self.entry.key(write)).open)
+
+    def keeper_of_a_flag(self, write: Effect[Write]) -> Entry | None:
+        """It sets only flags of a shared record, and one of them is otherwise changed only behind a gate."""
+        changes = [] if sources(write.step.slot.key) else updates_of(self.entry, write)
+        for flag in changes if all(each.constant and each.place.path for each in changes) else ():
+            others = [each for each in updaters(self.contract, flag.place) if each[0] is not self.entry]
+            if all(self.gates.is_closed(entry, each.write.guards) for entry, each in others):
+                gated = (entry for entry, each in others if self.gates.is_gated(entry, each.write.guards))
+                if keeper := next(gated, None):
+                    return keeper
+        return None
 
     def appoints(self, write: Effect[Write]) -> bool:
         """An argument becomes the holder of a role, as the whole entry or as one field of it."""

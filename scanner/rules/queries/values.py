@@ -8,6 +8,7 @@ from ...flow.sources import (
     HASH,
     Sources,
     caller_controls,
+    general,
     given_in,
     is_calculated,
     is_from_state,
@@ -17,7 +18,7 @@ from ...flow.sources import (
     sources_of,
 )
 from ...flow.steps import Authorize, Invoke, Step, Write
-from ...flow.terms import Op, Param, Record, Reply, Slot, Term, is_a
+from ...flow.terms import Choice, Const, Op, Param, Record, Reply, Slot, Term, is_a
 from ...rust.types import NUMBERS
 from ...soroban.contract import Entry, per_entry
 
@@ -59,7 +60,15 @@ def _used(entry: Entry) -> Sources:
 def dictated(write: Effect[Write]) -> list[Term]:
     """The parts of what is written that the caller picks outright, other than those that name the entry."""
     parts, names = leaves(write.step.value) if write.step.value else (), leaves(write.step.slot.key)
-    return [each for each in parts if caller_controls(each) and not is_from_state(each) and each not in names]
+    sides = dict.fromkeys(side for each in parts for side in _picked(each))
+    return [each for each in sides if caller_controls(each) and not is_from_state(each) and each not in names]
+
+
+def _picked(part: Term) -> tuple[Term, ...]:
+    """Between an argument and the stored amount, as in `new.unwrap_or(old)`, the caller alone may decide."""
+    if isinstance(part, Choice) and is_from_state(part) and not is_from_state(part.condition):
+        return *_picked(general(part.then)), *_picked(general(part.otherwise))
+    return (part,)
 
 
 def ids_in(slot: Slot) -> frozenset[Term]:
@@ -70,7 +79,7 @@ def ids_in(slot: Slot) -> frozenset[Term]:
 def creates(entry: Entry, write: Effect[Write]) -> bool:
     """The entry is new: it or its id was found absent, or its key comes from a counter, a hash, the clock or chance."""
     slot = write.step.slot
-    is_fresh = sources(slot.key) & {*_counters(entry), HASH, CLOCK}
+    is_fresh = sources(slot.key) & {*_counters(entry), HASH, CLOCK} or _is_the_first_of_a_count(entry, write)
     is_unknown = any(is_calculated(each) and not sources(each) for each in leaves(slot.key))
     return bool(write.guards.holds(slot, ABSENT) or is_fresh or is_unknown or _has_a_new_id(entry, write))
 
@@ -84,6 +93,14 @@ def _counters(entry: Entry) -> set[Slot]:
         return bool(is_made_of_itself) and not sources(write.slot.key)
 
     return {write.step.slot for write in entry.writes if write.raises or grows(write.step)}
+
+
+def _is_the_first_of_a_count(entry: Entry, write: Effect[Write]) -> bool:
+    """A counter is the whole key, and this is the case in which it is unset and has its default."""
+    if not isinstance(write.step.slot.key, Const):
+        return False
+    unset = {each for each in _counters(entry) if write.guards.holds(each, ABSENT)}
+    return any(unset & sources(each.step.slot.key) and each.lines == write.lines for each in entry.writes)
 
 
 def _has_a_new_id(entry: Entry, write: Effect[Write]) -> bool:

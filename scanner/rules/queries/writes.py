@@ -1,10 +1,10 @@
 """What a write does to its entry: takes a turn on it, sets it for one call only, or changes one row."""
 
-from ...flow.arithmetic import number_of
+from ...flow.arithmetic import has_key, number_of
 from ...flow.assuming import assuming
 from ...flow.effects import Effect
 from ...flow.facts import tests_in
-from ...flow.normal import field, is_op
+from ...flow.normal import field, is_op, negate
 from ...flow.queries import before
 from ...flow.sources import (
     CLOCK,
@@ -65,6 +65,20 @@ def is_a_poke(write: Effect[Write]) -> bool:
     if not rows or any(map(caller_controls, NOTHING.union(*decided))):
         return False
     return waits_for_the_clock(write) or all(decided)
+
+
+def marks_a_due_row(write: Effect[Write]) -> bool:
+    """A poke that the clock allows, of some fields of a row that is there already."""
+    are_edits = all(isinstance(each, Record) and each.base for each in _changed_rows(write))
+    return are_edits and waits_for_the_clock(write) and is_a_poke(write)
+
+
+def adds_a_row(write: Effect[Write]) -> bool:
+    """All that changes in a stored map is one row, which was found absent."""
+    table = write.exact.value
+    if not isinstance(table, Op) or table.operator != "put" or len(_changed_rows(write)) != 1:
+        return False
+    return negate(has_key(*table.operands[:2])) in write.guards.conditions
 
 
 def _changed_rows(write: Effect[Write]) -> list[Term | None]:

@@ -1,6 +1,6 @@
 """A copy of an entry is changed, and the change never reaches storage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...flow.effects import Effect
 from ...flow.steps import Edit, Step, Write
@@ -36,23 +36,30 @@ EXAMPLE = """
 
 def check(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
-    for edit, part in lost_edits(entry):
+    firsts = {(edit.lines[-1], part.path): (edit, part) for edit, part in reversed(lost_edits(entry))}
+    for edit, part in reversed(firsts.values()):
         place = part.place(entry.contract)
         storing = (
             Sibling(other, "stores its change", each.write)
             for other, each in updaters(entry.contract, place)
             if each.shifts and other is not entry
         )
-        reads = [(each, "a copy is loaded") for each in entry.reads if each.exact.slot is part.load.slot]
-        steps: list[tuple[Effect[Step], str]] = [*reads[:1], (edit, "the copy is changed")]
+        reads = _nearest((each for each in entry.reads if each.exact.slot is part.load.slot), edit)
+        steps: list[tuple[Effect[Step], str]] = [(each, "a copy is loaded") for each in reads]
+        steps.append((edit, "the copy is changed"))
         fate = "never stores it"
         if undone := [each for each in entry.all(Write) if not each.commits and entry.key(each) == place.key]:
             if any(_stores(other, edit) for other, _ in entry.contract.writers.get(place.key, ())):
                 continue  # a helper stores it for other callers, and this one refuses that case
-            steps.append((undone[0], "it is stored, but the call then fails"))
+            steps.append((_nearest(undone, edit)[0], "it is stored, but the call then fails"))
             fate = "stores it only on the way to an error, which undoes the write"
         message, calls = f"changes a copy of `{place}` and {fate}", [(entry, f"and `{place}` stays as it was")]
         yield Fault(RULE, entry, message, place.key.short, steps, calls, next(storing, None))
+
+
+def _nearest(effects: Iterable[Effect[Step]], edit: Effect[Edit]) -> list[Effect[Step]]:
+    """Of a helper that is called in several places, the step in the same call as the edit."""
+    return sorted(effects, key=lambda each: -len(set(each.lines) & set(edit.lines)))[:1]
 
 
 def _stores(entry: Entry, edit: Effect[Edit]) -> bool:

@@ -24,8 +24,9 @@ RULE = Rule(
     "warn",
     "A total does not move with its parts",
     "Elsewhere an entry and a total change by the same amount. Here the entry changes and the total does not, so "
-    "shares, caps and rewards that rest on the total are wrong. A move from one entry to another is not reported. A "
-    "total that only ever counts up, and that nothing tests or divides by, may be meant to: that is a note.",
+    "shares, caps and rewards that rest on the total are wrong. A move from one entry to another is not reported, "
+    "nor an amount that goes to a total of its own, as each side of a bet does. A total that only ever counts up may "
+    "be meant to: that is a note if nothing tests or divides by it, or if another total follows the entry both ways.",
     "Change the total by the same amount.",
 )
 EXAMPLE = """
@@ -63,18 +64,23 @@ def check(contract: Contract) -> Iterator[Fault]:
     entries = [each for each in contract.entries if not each.is_hook]
     pairs: dict[tuple[Place, Place], dict[int, tuple[Entry, Update]]] = {}
     for entry in entries:
-        for part, total in ((one, other) for one in _moves(entry) for other in _moves(entry) if _sums(other, one)):
+        for part, total in _in_step(entry):
             pairs.setdefault((part.update.place, total.update.place), {}).setdefault(part.sign, (entry, total.update))
+    summed = {part for (part, _), by_sign in pairs.items() if len(by_sign) > 1}
+    lifelong = {total for (part, total), by_sign in pairs.items() if part in summed and len(by_sign) == 1}
     for (part, total), by_sign in pairs.items():
+        if any(_moves_them_apart(each, part, total) for each in entries):
+            continue
         for entry in (each for each in entries if not each.of(Unseen) and not _keeps_up(each, total)):
             for update, sign in _net_changes(entry, part, len(by_sign) > 1):
-                if _reconciles(entry, part, total):
+                if _reconciles(entry, part, total) or _counts_it_elsewhere(entry, part, total):
                     continue
                 sibling, followed = by_sign.get(sign) or next(iter(by_sign.values()))
                 is_a_sum = len(by_sign) > 1 or _is_a_divisor(contract, total)
                 if not is_a_sum and any(map(is_address, followed.names)):
                     continue  # two accounts of one party, such as a balance and an allowance
-                is_sure = is_a_sum or sign in by_sign or any(looks_at(each, total) for each in entries)
+                is_in_use = sign in by_sign or any(looks_at(each, total) for each in entries)
+                is_sure = is_a_sum or (is_in_use and total not in lifelong)
                 message = f"{_VERBS[sign]} `{part}` and leaves `{total}` as it was"
                 steps = [(update.write, f"`{part}` changes alone")]
                 calls = [(entry, f"and `{total}` is no longer the sum of `{part}`")]
@@ -106,6 +112,27 @@ def _moves(entry: Entry) -> list[Move]:
 def _sums(total: Move, part: Move) -> bool:
     is_wider = set(total.update.names) < set(part.update.names)
     return is_wider and total.sign == part.sign and digest(total.amount) == digest(part.amount)
+
+
+@per_entry
+def _in_step(entry: Entry) -> list[tuple[Move, Move]]:
+    return [(part, total) for part in _moves(entry) for total in _moves(entry) if _sums(total, part)]
+
+
+def _totals_of(entry: Entry, part: Place) -> set[Place]:
+    return {total.update.place for one, total in _in_step(entry) if one.update.place == part}
+
+
+def _moves_them_apart(entry: Entry, part: Place, total: Place) -> bool:
+    """Both change, by different amounts, while another total follows the part: that one is its sum."""
+    followers = _totals_of(entry, part)
+    return bool(followers) and total not in followers and any(each.update.place == total for each in _moves(entry))
+
+
+def _counts_it_elsewhere(entry: Entry, part: Place, total: Place) -> bool:
+    """The parts are shared out between totals that never move together, such as the two sides of a bet."""
+    beside = (_totals_of(each, part) for each in entry.contract.entries)
+    return bool(_totals_of(entry, part).difference(*(each for each in beside if total in each)))
 
 
 def _reconciles(entry: Entry, part: Place, total: Place) -> bool:

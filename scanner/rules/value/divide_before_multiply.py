@@ -68,8 +68,12 @@ def _results(entry: Entry) -> Iterator[tuple[Effect[Step], Term, str]]:
 
 
 def _changes_units(product: Term) -> bool:
-    """Both numbers are fixed, and the factor is the greater by far: whole days become a number with 18 decimals."""
-    divisor = number_of(unconverted(quotients_in(product)[0].operands[1]))
+    """Both numbers are fixed, and the factor is the greater by far: whole days become a number with 18 decimals.
+    Or the divisor is ten to the power of a token's decimals."""
+    divisors = [unconverted(each.operands[1]) for each in quotients_in(product)]
+    if all(is_op(each, "pow") and number_of(next(iter(each.parts()))) == 10 for each in divisors):
+        return True
+    divisor = number_of(divisors[0])
     return divisor is not None and any((number_of(each) or 0) >= 10 * divisor for each in product.parts())
 
 

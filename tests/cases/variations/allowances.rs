@@ -56,3 +56,33 @@ pub fn subject(env: Env, who: Address, owner: Address, amount: i128) {
     who.require_auth();
     coin(&env).transfer_from(&who, &owner, &who, &amount);
 }
+
+//= quiet: a borrower is called before its loan is taken back
+pub fn subject(env: Env, borrower: Address, amount: i128) {
+    coin(&env).transfer(&this(&env), &borrower, &amount);
+    env.invoke_contract::<()>(&borrower, &symbol_short!("on_loan"), vec![&env]);
+    coin(&env).transfer_from(&this(&env), &borrower, &this(&env), &(amount + amount / 100));
+}
+
+//= warns: a loan and its fee are taken back from someone who was not asked
+pub fn subject(env: Env, borrower: Address, amount: i128) {
+    coin(&env).transfer(&this(&env), &borrower, &amount);
+    coin(&env).transfer_from(&this(&env), &borrower, &this(&env), &(amount + amount / 100));
+}
+
+//= quiet: an owner raises an allowance that is paid out of their balance
+pub fn subject(env: Env, owner: Address, spender: Address, more: i128) {
+    owner.require_auth();
+    assert!(more > 0);
+    let key = Key::Allowance(owner, spender);
+    env.storage().persistent().update(&key, |old: Option<i128>| old.unwrap_or(0) + more);
+}
+pub fn spend(env: Env, spender: Address, owner: Address, amount: i128) {
+    spender.require_auth();
+    let key = Key::Allowance(owner.clone(), spender.clone());
+    let had: i128 = env.storage().persistent().get(&key).unwrap_or(0);
+    assert!(amount > 0 && had >= amount);
+    env.storage().persistent().set(&key, &(had - amount));
+    set_balance(&env, &owner, balance(&env, &owner) - amount);
+    coin(&env).transfer(&this(&env), &spender, &amount);
+}

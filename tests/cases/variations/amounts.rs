@@ -448,3 +448,10 @@ pub fn sibling(env: Env, a: Address, value: i128) {
     assert!(0 < value && value <= balance(&env, &a));
     set_balance(&env, &a, balance(&env, &a) - value);
 }
+
+//= quiet: an amount is cut to fewer decimals before a rate is applied
+pub fn subject(env: Env, to: Address, amount: i128, rate: i128) {
+    admin(&env).require_auth();
+    let decimals: u32 = env.storage().instance().get(&Key::Count).unwrap();
+    coin(&env).transfer(&this(&env), &to, &(amount / 10i128.pow(decimals - 3) * rate));
+}

@@ -87,3 +87,47 @@ pub fn give(env: Env, id: u32, to: Address) {
     env.storage().persistent().get::<_, Address>(&Key::Owner(id)).unwrap().require_auth();
     env.storage().persistent().set(&Key::Owner(id), &to);
 }
+
+//= warns: a fee buys the pause
+pub fn subject(env: Env, payer: Address) {
+    coin(&env).transfer(&payer, &this(&env), &10);
+    env.storage().instance().set(&Key::Paused, &true);
+}
+pub fn halt(env: Env) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::Paused, &true);
+}
+pub fn pay(env: Env, from: Address) {
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+    coin(&env).transfer(&from, &this(&env), &5);
+}
+
+//= warns: a fee lifts the pause
+pub fn subject(env: Env, payer: Address) {
+    coin(&env).transfer(&payer, &this(&env), &10);
+    env.storage().instance().set(&Key::Paused, &false);
+}
+pub fn halt(env: Env) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::Paused, &true);
+}
+pub fn pay(env: Env, from: Address) {
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+    coin(&env).transfer(&from, &this(&env), &5);
+}
+
+//= quiet: a sale closes itself, and records its buyer
+pub fn subject(env: Env, payer: Address) {
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+    coin(&env).transfer(&payer, &this(&env), &10);
+    env.storage().instance().set(&Key::Paused, &true);
+    env.storage().persistent().set(&Key::Marked(payer), &true);
+}
+pub fn halt(env: Env) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::Paused, &true);
+}
+pub fn pay(env: Env, from: Address) {
+    assert!(!env.storage().instance().get(&Key::Paused).unwrap_or(false));
+    coin(&env).transfer(&from, &this(&env), &5);
+}

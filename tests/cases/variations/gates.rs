@@ -238,3 +238,84 @@ pub fn subject(env: Env, value: u32) {
     token::StellarAssetClient::new(&env, &env.storage().instance().get(&Key::Coin).unwrap()).admin().require_auth();
     env.storage().instance().set(&Key::Fee, &value);
 }
+
+//= warns: an address that is given as text is only compared
+pub fn subject(env: Env, who: String, fee: u32, total: i128) -> Result<(), Refusal> {
+    check_admin(&env, &Address::from_string(&who))?;
+    env.storage().instance().set(&Key::Fee, &fee);
+    env.storage().instance().set(&Key::Total, &total);
+    Ok(())
+}
+
+//= quiet: an address that is given as text is compared and signs
+pub fn subject(env: Env, who: String, fee: u32) -> Result<(), Refusal> {
+    demand_admin(&env, &Address::from_string(&who))?;
+    env.storage().instance().set(&Key::Fee, &fee);
+    Ok(())
+}
+
+//= quiet: an address that is given as text signs for its own entry
+pub fn subject(env: Env, who: String, mark: u32) {
+    Address::from_string(&who).require_auth();
+    env.storage().persistent().set(&Key::Marked(Address::from_string(&who)), &mark);
+}
+
+//= quiet: a tried call vouches for the signer
+fn holds(env: &Env, who: &Address, role: u32) -> Result<(), Refusal> {
+    let asked = vec![env, who.into_val(env), role.into_val(env)];
+    let answer = env
+        .try_invoke_contract::<bool, Refusal>(&pool(env).address, &symbol_short!("holds"), asked)
+        .map_err(|_| Refusal::Again)
+        .and_then(|inner| inner.map_err(|_| Refusal::Again))?;
+    if answer { Ok(()) } else { Err(Refusal::No) }
+}
+pub fn subject(env: Env, who: Address, fee: u32) {
+    who.require_auth();
+    assert!(Self::holds(&env, &who, 0).is_ok());
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= quiet: a tried call vouches for one of two roles
+fn holds(env: &Env, who: &Address, role: u32) -> Result<(), Refusal> {
+    let asked = vec![env, who.into_val(env), role.into_val(env)];
+    let answer = env
+        .try_invoke_contract::<bool, Refusal>(&pool(env).address, &symbol_short!("holds"), asked)
+        .map_err(|_| Refusal::Again)
+        .and_then(|inner| inner.map_err(|_| Refusal::Again))?;
+    if answer { Ok(()) } else { Err(Refusal::No) }
+}
+pub fn subject(env: Env, who: Address, fee: u32) {
+    who.require_auth();
+    assert!(Self::holds(&env, &who, 0).is_ok() || Self::holds(&env, &who, 1).is_ok());
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= quiet: a tried call vouches, or the signer is the admin
+fn holds(env: &Env, who: &Address, role: u32) -> Result<(), Refusal> {
+    let asked = vec![env, who.into_val(env), role.into_val(env)];
+    let answer = env
+        .try_invoke_contract::<bool, Refusal>(&pool(env).address, &symbol_short!("holds"), asked)
+        .map_err(|_| Refusal::Again)
+        .and_then(|inner| inner.map_err(|_| Refusal::Again))?;
+    if answer { Ok(()) } else { Err(Refusal::No) }
+}
+pub fn subject(env: Env, who: Address, fee: u32) {
+    who.require_auth();
+    assert!({ let listed = Self::holds(&env, &who, 0).is_ok(); who == admin(&env) || listed });
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= warns: a tried call vouches, or the caller says so
+fn holds(env: &Env, who: &Address, role: u32) -> Result<(), Refusal> {
+    let asked = vec![env, who.into_val(env), role.into_val(env)];
+    let answer = env
+        .try_invoke_contract::<bool, Refusal>(&pool(env).address, &symbol_short!("holds"), asked)
+        .map_err(|_| Refusal::Again)
+        .and_then(|inner| inner.map_err(|_| Refusal::Again))?;
+    if answer { Ok(()) } else { Err(Refusal::No) }
+}
+pub fn subject(env: Env, who: Address, fee: u32, is_urgent: bool) {
+    who.require_auth();
+    assert!(Self::holds(&env, &who, 0).is_ok() || is_urgent);
+    env.storage().instance().set(&Key::Fee, &fee);
+}

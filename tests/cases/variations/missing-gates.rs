@@ -55,3 +55,39 @@ pub fn subject(env: Env, value: u32) {
     admin(&env).require_auth();
     env.storage().instance().set(&Key::Fee, &value);
 }
+
+//= warns: anyone lists a name that only the admin can take off
+pub fn subject(env: Env, name: Symbol) {
+    assert!(!env.storage().persistent().has(&Key::Price(name.clone())));
+    env.storage().persistent().set(&Key::Price(name), &());
+}
+pub fn unlist(env: Env, name: Symbol) {
+    admin(&env).require_auth();
+    env.storage().persistent().remove(&Key::Price(name));
+}
+
+//= warns: an optional argument replaces a stored amount
+pub fn subject(env: Env, id: u32, amount: Option<i128>) {
+    let old = job(&env, id);
+    env.storage().persistent().set(&Key::Job(id), &Job { amount: amount.unwrap_or(old.amount), ..old });
+}
+
+//= warns: anyone lowers a flag in a record that users also write
+pub fn subject(env: Env) {
+    env.storage().instance().set(&Key::Config, &Config { paused: false, ..config(&env) });
+}
+pub fn halt(env: Env) {
+    admin(&env).require_auth();
+    env.storage().instance().set(&Key::Config, &Config { paused: true, ..config(&env) });
+}
+pub fn pay(env: Env, from: Address) {
+    let old = config(&env);
+    assert!(!old.paused);
+    coin(&env).transfer(&from, &this(&env), &5);
+    env.storage().instance().set(&Key::Config, &Config { fee: old.fee + 1, ..old });
+}
+
+//= warns: anyone names the admin of the contract's token
+pub fn subject(env: Env, heir: Address) {
+    token::StellarAssetClient::new(&env, &coin(&env).address).set_admin(&heir);
+}

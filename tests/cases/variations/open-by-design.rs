@@ -197,3 +197,115 @@ pub fn subject(env: Env, who: Address) {
     env.storage().persistent().set(&Key::Marked(who.clone()), &true);
     coin(&env).transfer(&this(&env), &who, &s);
 }
+
+//= quiet: anyone registers a token under its own hash
+pub fn subject(env: Env, asset: Address) {
+    let id: BytesN<32> = env.crypto().sha256(&asset.clone().to_xdr(&env)).into();
+    assert!(!env.storage().persistent().has(&id));
+    env.storage().persistent().set(&id, &asset);
+}
+
+//= warns: anyone registers a token with a payee of their choice
+pub fn subject(env: Env, asset: Address, payee: Address) {
+    let id: BytesN<32> = env.crypto().sha256(&asset.clone().to_xdr(&env)).into();
+    assert!(!env.storage().persistent().has(&id));
+    env.storage().persistent().set(&id, &(asset, payee));
+}
+
+//= quiet: anyone clears the entry of a wallet that says it has left
+pub fn subject(env: Env, wallet: Address) {
+    let is_a_member: bool = env.invoke_contract(&wallet, &symbol_short!("uses"), vec![&env, this(&env).into_val(&env)]);
+    assert!(!is_a_member);
+    env.storage().persistent().remove(&Key::Marked(wallet));
+}
+
+//= warns: a wallet's answer does not consent to what the caller writes
+pub fn subject(env: Env, wallet: Address, payee: Address) {
+    let is_a_member: bool = env.invoke_contract(&wallet, &symbol_short!("uses"), vec![&env, this(&env).into_val(&env)]);
+    assert!(is_a_member);
+    env.storage().persistent().set(&Key::Marked(wallet), &payee);
+}
+
+//= quiet: a counter is itself the key, from its default on
+pub fn subject(env: Env, author: Address, text: Symbol) {
+    author.require_auth();
+    let count: u32 = env.storage().persistent().get(&Key::Count).unwrap_or(0);
+    env.storage().persistent().set(&count, &text);
+    env.storage().persistent().set(&Key::Count, &(count + 1));
+}
+
+//= quiet: a signer adds a free row to a map of records
+pub fn subject(env: Env, id: u32, client: Address, worker: Address) {
+    client.require_auth();
+    let mut jobs: Map<u32, Job> = env.storage().persistent().get(&Key::List).unwrap_or(Map::new(&env));
+    assert!(!jobs.contains_key(id) && jobs.len() < 50);
+    jobs.set(id, Job { client, worker, amount: 0, done: false, until: 0 });
+    env.storage().persistent().set(&Key::List, &jobs);
+}
+pub fn finish(env: Env, id: u32) {
+    let mut jobs: Map<u32, Job> = env.storage().persistent().get(&Key::List).unwrap();
+    let old = jobs.get(id).unwrap();
+    old.client.require_auth();
+    jobs.set(id, Job { done: true, ..old });
+    env.storage().persistent().set(&Key::List, &jobs);
+}
+
+//= warns: a signer replaces any row of a map of records
+pub fn subject(env: Env, id: u32, client: Address, worker: Address) {
+    client.require_auth();
+    let mut jobs: Map<u32, Job> = env.storage().persistent().get(&Key::List).unwrap_or(Map::new(&env));
+    assert!(jobs.len() < 50);
+    jobs.set(id, Job { client, worker, amount: 0, done: false, until: 0 });
+    env.storage().persistent().set(&Key::List, &jobs);
+}
+pub fn finish(env: Env, id: u32) {
+    let mut jobs: Map<u32, Job> = env.storage().persistent().get(&Key::List).unwrap();
+    let old = jobs.get(id).unwrap();
+    old.client.require_auth();
+    jobs.set(id, Job { done: true, ..old });
+    env.storage().persistent().set(&Key::List, &jobs);
+}
+
+//= quiet: anyone marks a row of a map of records as overdue
+pub fn subject(env: Env, id: u32) {
+    let mut jobs: Map<u32, Job> = env.storage().persistent().get(&Key::List).unwrap();
+    let old = jobs.get(id).unwrap();
+    assert!(env.ledger().timestamp() > old.until);
+    jobs.set(id, Job { done: true, ..old });
+    env.storage().persistent().set(&Key::List, &jobs);
+}
+pub fn finish(env: Env, id: u32) {
+    let mut jobs: Map<u32, Job> = env.storage().persistent().get(&Key::List).unwrap();
+    let old = jobs.get(id).unwrap();
+    old.client.require_auth();
+    jobs.set(id, Job { done: true, ..old });
+    env.storage().persistent().set(&Key::List, &jobs);
+}
+
+//= quiet: an owner takes a deputy off their own list
+pub fn subject(env: Env, owner: Address, deputy: Address) {
+    owner.require_auth();
+    let mut deputies: Vec<Address> = env.storage().persistent().get(&Key::Role(owner.clone())).unwrap();
+    if let Some(at) = deputies.first_index_of(&deputy) {
+        deputies.remove(at);
+        env.storage().persistent().set(&Key::Role(owner), &deputies);
+    }
+}
+pub fn act(env: Env, owner: Address, deputy: Address) {
+    deputy.require_auth();
+    let deputies: Vec<Address> = env.storage().persistent().get(&Key::Role(owner.clone())).unwrap();
+    assert!(deputies.contains(&deputy));
+    env.storage().persistent().set(&Key::Marked(owner), &true);
+}
+
+//= quiet: anyone removes a job that is overdue or missing
+pub fn subject(env: Env, id: u32) {
+    let stored: Option<Job> = env.storage().persistent().get(&Key::Job(id));
+    if stored.map(|each| each.until < env.ledger().timestamp()).unwrap_or(true) {
+        env.storage().persistent().remove(&Key::Job(id));
+    }
+}
+pub fn post(env: Env, id: u32, new: Job) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&Key::Job(id), &new);
+}

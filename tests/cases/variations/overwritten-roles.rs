@@ -35,3 +35,51 @@ pub fn subject(env: Env, heir: Address) {
     admin(&env).require_auth();
     old.require_auth();
 }
+
+//= warns: a role is granted and then looked up
+pub fn subject(env: Env, clerk: Address, heir: Address) {
+    clerk.require_auth();
+    env.storage().persistent().set(&Key::Role(heir), &true);
+    assert!(env.storage().persistent().has(&Key::Role(clerk)));
+}
+pub fn sweep(env: Env, clerk: Address, to: Address, amount: i128) {
+    clerk.require_auth();
+    assert!(env.storage().persistent().has(&Key::Role(clerk)));
+    coin(&env).transfer(&this(&env), &to, &amount);
+}
+
+//= quiet: a role is looked up and then granted
+pub fn subject(env: Env, clerk: Address, heir: Address) {
+    clerk.require_auth();
+    assert!(env.storage().persistent().has(&Key::Role(clerk)));
+    env.storage().persistent().set(&Key::Role(heir), &true);
+}
+pub fn sweep(env: Env, clerk: Address, to: Address, amount: i128) {
+    clerk.require_auth();
+    assert!(env.storage().persistent().has(&Key::Role(clerk)));
+    coin(&env).transfer(&this(&env), &to, &amount);
+}
+
+//= quiet: a role is granted to another and then looked up
+pub fn subject(env: Env, clerk: Address, heir: Address) {
+    clerk.require_auth();
+    assert!(clerk != heir);
+    env.storage().persistent().set(&Key::Role(heir), &true);
+    assert!(env.storage().persistent().has(&Key::Role(clerk)));
+}
+pub fn sweep(env: Env, clerk: Address, to: Address, amount: i128) {
+    clerk.require_auth();
+    assert!(env.storage().persistent().has(&Key::Role(clerk)));
+    coin(&env).transfer(&this(&env), &to, &amount);
+}
+
+//= warns: the signer is granted a role and then looked up
+pub fn subject(env: Env, clerk: Address, heir: Address) {
+    clerk.require_auth();
+    env.storage().persistent().set(&Key::Role(clerk.clone()), &true);
+    assert!(env.storage().persistent().has(&Key::Role(clerk)));
+}
+pub fn grant(env: Env, who: Address) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&Key::Role(who), &true);
+}

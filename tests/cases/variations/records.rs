@@ -788,3 +788,83 @@ pub fn subject(env: Env, a: Address) {
     list.push_back(token);
     env.storage().persistent().set(&Key::List, &list);
 }
+
+//= quiet: each side of a bet has a total of its own
+pub fn back(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+    env.storage().instance().update(&Key::Reserve, |old: Option<i128>| old.unwrap_or(0) + value);
+}
+pub fn subject(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+    env.storage().instance().update(&Key::Pending, |old: Option<i128>| old.unwrap_or(0) + value);
+}
+
+//= warns: one of two totals is left behind
+pub fn back(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+    env.storage().instance().update(&Key::Reserve, |old: Option<i128>| old.unwrap_or(0) + value);
+}
+pub fn subject(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+}
+
+//= quiet: a figure that moves by another amount is not the sum
+pub fn back(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+    env.storage().instance().update(&Key::Reserve, |old: Option<i128>| old.unwrap_or(0) + value);
+}
+pub fn lay(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+    env.storage().instance().update(&Key::Reserve, |old: Option<i128>| old.unwrap_or(0) + value / 2);
+}
+pub fn subject(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+}
+
+//= quiet: a capped lifetime total stands beside the sum
+pub fn put_in(env: Env, a: Address, value: i128) {
+    coin(&env).transfer(&a, &this(&env), &value);
+    set_balance(&env, &a, balance(&env, &a) + value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) + value);
+    assert!(env.storage().instance().update(&Key::Count, |old: Option<i128>| old.unwrap_or(0) + value) < 9000);
+}
+pub fn subject(env: Env, a: Address, value: i128) {
+    a.require_auth();
+    assert!(value > 0 && balance(&env, &a) >= value);
+    set_balance(&env, &a, balance(&env, &a) - value);
+    env.storage().instance().update(&Key::Total, |old: Option<i128>| old.unwrap_or(0) - value);
+    coin(&env).transfer(&this(&env), &a, &value);
+}
+
+//= warns: one helper counts failures on two ways to an error
+fn count_failure(env: &Env, step: u32) {
+    let mut settings = config(env);
+    settings.fee += step;
+    env.storage().instance().set(&Key::Config, &settings);
+}
+pub fn subject(env: Env, a: Address, value: u32) -> Result<(), Refusal> {
+    a.require_auth();
+    if value == 0 {
+        Self::count_failure(&env, 1 + value);
+        return Err(Refusal::No);
+    }
+    if value > 9 {
+        Self::count_failure(&env, value);
+        return Err(Refusal::Again);
+    }
+    Ok(())
+}
