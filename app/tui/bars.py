@@ -42,6 +42,10 @@ def header(model: Model) -> Sides:
     else:
         took = f" scanned {scanned.at} in {scanned.seconds:.2f}s" if scanned and scanned.at else ""
         right = [Item(((" LIVE ", f"reverse bold {GOOD}"),), "scan.again"), Item(((took, MUTED),), rank=4)]
+    if model.review.is_comparing and not model.scanning:
+        right.append(Item(((" comparing…", KEY),), "view.changes", 1))
+    elif model.review.caveat and not model.stale:
+        right.append(Item(((" not compared", BAD),), "view.changes", 1))
     if lost := model.review.lost:
         alarm = f" {plural(len(lost), 'protection')} LOST ", f"reverse {BAD}"
         right.append(Item(((" ", PLAIN), alarm), "view.changes"))

@@ -121,7 +121,7 @@ async def test_a_branch_is_reviewed_from_where_it_left_the_base(demo):
 
         git(demo.root, "branch", "-qD", "main")
         await tui.press("r")
-        await tui.wait_for_text("SKIPPED")
+        await tui.wait_for_text("not compared")
         assert LOST in tui.rows
     async with reviewing(demo, named(demo.root, "HEAD~1")) as tui:
         assert "Changes since HEAD~1: 3 unread" in tui.screen
