@@ -19,9 +19,9 @@ from .code_search import evidence, search_code
 from .questions.answers import answer, is_question
 from .questions.inquiry import Inquiry
 from .questions.passages import Answer, Passage, answer_text
-from .questions.phrasings import REASON
+from .questions.phrasings import FORBIDDEN, REASON
 from .questions.words import words
-from .reasons.answer import why
+from .reasons.answer import why, with_reasons
 from .reasons.written import Written
 from .statements import Fact, Section
 from .wording import one_line, place
@@ -116,6 +116,8 @@ def inquire(asked: Inquiry, memories: Memories, kind: str | None, limit: int, wr
         )
         return Reply(matches=listed[:limit] or _all_of(snapshot, memories, kind, limit))
     told = Answer() if kind else why(asked, written()) if asked.says(REASON) else answer(asked)
+    if not kind and asked.says(FORBIDDEN) and not asked.says(REASON):
+        told = with_reasons(told, asked, written())
     told = replace(told, passages=[_with_lessons(snapshot, memories, each) for each in told.passages])
     matches = [_of_node(each.node, _NAMED) for each in told.passages if each.node]
     matches += [_of_symbol(each.symbol, _NAMED) for each in told.passages if each.symbol]

@@ -15,7 +15,7 @@ from ....scanner.workspace.cargo import read_crates
 from ....scanner.workspace.disk import DiskTree
 from ....scanner.workspace.per_file import PerFile
 from ....store.project import Project
-from ....store.queries.reasons.cues import states_a_reason
+from ....store.queries.reasons.cues import reasons_in
 from ....store.queries.reasons.written import Written
 from ....store.snapshot import Snapshot
 from ...pipeline.rescan import building
@@ -51,7 +51,7 @@ def _cache(project: Project) -> Cache:
 
 
 def _pages(snapshot: Snapshot, tree: DiskTree, cache: Cache) -> Iterator[Source]:
-    """Of a doc that is no decision record, only the paragraphs that give a reason."""
+    """Of a doc that is no decision record, only the sentences that give a reason."""
     pages = PerFile(tree, cache, "pages", read_page)
 
     def read(kind: type[DocNode | DecisionNode]) -> list[Source]:
@@ -60,7 +60,7 @@ def _pages(snapshot: Snapshot, tree: DiskTree, cache: Cache) -> Iterator[Source]
 
     yield from with_successors(read(DecisionNode))
     for doc in read(DocNode):
-        if said := tuple(filter(states_a_reason, doc.paragraphs)):
+        if said := tuple(reason for each in doc.paragraphs for reason in reasons_in(each)):
             yield doc._replace(kind="doc", paragraphs=said)
     pages.save()
 

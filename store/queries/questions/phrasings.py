@@ -8,6 +8,7 @@ REASON = (
     rf"^(why|how come)\b((?!.*{FAILING})|.*\b(instead of|rather than)\b| (do|did|was|were) (?!i\b|my\b|it\b))"
     rf"|^what\b(?!.*{FAILING}).*\b(reason(ing|s)?|rationale|motivation|purpose) (for|of|behind|to|that|we|why)\b"
 )
+FORBIDDEN = r"^why (can.?t|cannot) (?!i\b|we\b)"  # asks for the check, and for its reason
 SYMPTOM = r"\b(what|which) error\b.*\b(if|when|for|on|means?)\b"
 FAILURE = (
     rf"^(?!who|where|how (do|does|is|are) ).*({FAILING}(?!\w* (mode|codes? (are|exist)))"

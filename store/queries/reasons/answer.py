@@ -28,10 +28,10 @@ _REMOVAL = r"\b(remov\w+|delet\w+|drop(ped)?|gone|rid of|no longer|any ?more|dis
 _ASKING = frozenset(
     map(
         stem,
-        """actually add always anymore behind choose chose chosen code come constant decide design ever exist
+        """actually add all allow always anymore behind choose chose chosen code come constant decide design ever exist
         function get go gone got instead introduce keep kept key like longer made make method motivation need needed now
-        one only point purpose rather rationale really reason require rid set still take thing up use used using value
-        way""".split(),  # noqa: SIM905
+        one only point purpose rather rationale really reason require rid set still take thing through up use
+        used using value way""".split(),  # noqa: SIM905
     )
 )
 
@@ -63,6 +63,16 @@ def why(asked: Inquiry, written: Written) -> Answer:
     ]
     told = passage(": ".join(["Why", *topic.names]), sections)
     return Answer(reading, [replace(told, symbol=symbols[0] if len(symbols) == 1 else None)], is_quoted=True)
+
+
+def with_reasons(told: Answer, asked: Inquiry, written: Written) -> Answer:
+    """Another answer, followed by the reasons that fit its question."""
+    topic = _topic(asked, written)[0]
+    found = matches(written, topic) if topic.words else []
+    if not (facts := [_fact(each) for each in found if each.fits and each.quote.is_reason][:MOST_QUOTES]):
+        return told
+    passages = [*told.passages, passage("Why", [Section("Reasons", facts)])]
+    return Answer(told.reading or "the recorded reasons", passages, is_quoted=True)
 
 
 def reasons_of(code: Code, written: Written, symbols: Sequence[Symbol], gone: Sequence[Item] = ()) -> list[Quote]:

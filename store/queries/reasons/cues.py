@@ -1,6 +1,8 @@
 """How English marks a reason. A text without such a mark may describe the code, but is never called its reason."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 from ....scanner.model.reasons import Paragraph
 
@@ -22,6 +24,11 @@ _WEAK = re.compile(
     r"|hence|therefore|avoid|prevent|unnecessary|is needed|needed (?:to|for|by))\b"
 )
 _HEADING = re.compile(r"(?i)\b(?:why|rationale|reasons?|reasoning|motivation|problem|root cause|drivers)\b")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])| (?=• )")
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
 
 
 def strength(text: str) -> int:
@@ -35,3 +42,12 @@ def strength_of(paragraph: Paragraph) -> int:
 
 def states_a_reason(paragraph: Paragraph) -> bool:
     return strength_of(paragraph) == 2
+
+
+def reasons_in(paragraph: Paragraph) -> Iterator[Paragraph]:
+    """Each sentence that gives a reason, with the one before it. Under a heading that says so, all of it."""
+    if _HEADING.search(paragraph.heading):
+        yield paragraph
+    elif strength(paragraph.text) == 2:
+        pairs = pairwise(["", *sentences(paragraph.text)])
+        yield from (paragraph._replace(text=" ".join(pair).strip()) for pair in pairs if strength(pair[1]) == 2)

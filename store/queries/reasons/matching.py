@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....base.data import grouped
@@ -11,8 +12,8 @@ from ....scanner.model.reasons import Item, Paragraph, Source, Tie
 from ...search.nearest import Entry, Near, nearest, stem, stems
 from ...search.synonyms import SYNONYMS
 from ...search.words import terms
-from .cues import strength, strength_of
-from .written import Quote, Written, sentences
+from .cues import sentences, strength, strength_of
+from .written import Quote, Written
 
 _FOCUSED = 4  # items. The message of a commit that changed more is not about each of them
 _LEAST_SHARE = 0.6  # of the words asked, each weighted by its rarity
@@ -83,7 +84,7 @@ def matches(written: Written, topic: Topic) -> list[Found]:
             best, said = same[0].item, _said([each.item for each in same], topic)
             is_reason = best.strength > 0 or any(map(strength_of, said))
             quote = written.quote(best.source, said, best.ties[:6], sought, is_reason)
-            missing = _lacking(topic.words, best, said)
+            missing = _missing(best, said, topic)
             is_outdone = same[0].score < _AS_GOOD * max(fitting, default=0)
             fits = _fits(best, topic, len(missing), is_outdone)
             fitting += [same[0].score] if fits and is_reason and not best.source.is_ended else []
@@ -91,11 +92,26 @@ def matches(written: Written, topic: Topic) -> list[Found]:
     return sorted(found.values(), key=lambda each: each.quote.source.is_ended)
 
 
-def _lacking(words: list[str], best: _Candidate, said: list[Paragraph]) -> tuple[str, ...]:
-    """Stricter than the search, to which `three` is short for `threshold`."""
-    if not words:
+def _missing(best: _Candidate, said: list[Paragraph], topic: Topic) -> tuple[str, ...]:
+    """A long text holds any words by chance. So unless it is on the code named, they must stand close together."""
+    if not topic.words:
         return ()
-    text = " ".join(text for each in (None, *said) for _, text in _entry(best._replace(paragraph=each)).texts)
+    if _is_on_subject(best, topic) or best.source.kind == "record" or not said:
+        texts = (text for each in (None, *said) for _, text in _entry(best._replace(paragraph=each)).texts)
+        return _lacking(topic.words, " ".join(texts))
+    around = " ".join(text for _, text in _entry(best._replace(paragraph=None)).texts)
+    needs_name = best.closeness == _MENTIONED and not topic.is_named_in(around)
+    pairs = (f"{each.heading} {' '.join(pair)}" for each in said for pair in pairwise(["", *sentences(each.text)]))
+    lacking = (
+        _lacking(topic.words, f"{around} {_plain_numbers(pair)}")
+        for pair in pairs
+        if not needs_name or topic.is_named_in(pair)
+    )
+    return min(lacking, key=len, default=tuple(topic.words))
+
+
+def _lacking(words: list[str], text: str) -> tuple[str, ...]:
+    """Stricter than the search, to which `three` is short for `threshold`."""
     held, gently = {*terms(text), *terms(re.sub(r"(?<=\w)-(?=\w)", "", text))}, stems(text)
 
     def is_held(word: str) -> bool:
@@ -110,9 +126,13 @@ def _lacking(words: list[str], best: _Candidate, said: list[Paragraph]) -> tuple
     return tuple(word for word in words if not is_held(word))
 
 
+def _is_on_subject(candidate: _Candidate, topic: Topic) -> bool:
+    return bool(topic.names) and candidate.closeness > _MENTIONED
+
+
 def _fits(best: _Candidate, topic: Topic, lacking: int, is_outdone: bool) -> bool:
     """A text on the very code that was named may lack a third of the words. Any other may hold them by chance."""
-    if not topic.words or (topic.names and best.closeness > _MENTIONED):
+    if not topic.words or _is_on_subject(best, topic):
         return lacking * 3 <= len(topic.words)
     return lacking * 5 <= len(topic.words) and not is_outdone
 

@@ -12,10 +12,9 @@ from ...search.nearest import stems
 from ...text import plural, printable, shortened
 from ..statements import Fact
 from ..wording import some
-from .cues import strength
+from .cues import sentences, strength
 
 _LONGEST_QUOTE = 420  # characters, of one paragraph
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])| (?=• )")
 _KINDS = {"library": "a library's comment", "record": "decision record"}
 
 
@@ -111,10 +110,6 @@ class Written:
     @cached_property
     def _by_name(self) -> dict[str, list[Item]]:
         return grouped((item.name, item) for item in dict.fromkeys(t.item for s in self.sources for t in s.ties))
-
-
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
 
 
 def _clean(text: str, most: int = 10_000) -> str:

@@ -142,6 +142,20 @@ def test_a_description_and_a_near_miss_are_not_called_reasons(fund):
     assert "It lacks: charity." in said
 
 
+def test_words_that_are_scattered_over_a_long_text_do_not_make_it_the_reason(fund):
+    text = "Audits come first. The code is small. It is read often. Payouts are weekly, because banks are slow."
+    write_files(fund.root, {"NOTES.md": f"# Notes\n\n{text}\n"})
+    assert "“It is read often. Payouts are weekly, because" in fund.why("why are payouts weekly?")
+    fund.commit("= 100", "= 200", f"Raise\n\n{text}")
+    assert "Reasons\n    No " in fund.why("why are audits weekly?")
+
+
+def test_why_something_cannot_be_done_gets_the_check_and_its_reason(fund):
+    fund.commit("amount <= CAP", "amount < CAP", "Refuse a deposit at the limit, because it overflowed")
+    said = fund.why("why can't a deposit be at the limit?")
+    assert "because it overflowed" in said and "It fails with" in said
+
+
 def test_a_commit_gives_the_reason_and_says_when_it_was_overtaken(fund):
     first = fund.commit("= 100", "= 200", "Raise the limit\n\nPayroll failed because a salary was over it.")
     fund.commit("amount / 7", "amount / 8", "Pay less, to keep a reserve")
@@ -217,6 +231,21 @@ def test_a_shallow_clone_blames_nothing_on_its_oldest_commit(fund, tmp_path):
     fund.root = tmp_path / "shallow"
     said = fund.why("why CAP?")
     assert NONE in said and "This clone is shallow" in said
+
+
+def test_a_project_in_a_folder_of_a_repository_has_its_own_commits(fund, tmp_path):
+    top = tmp_path / "top"
+    write_files(top, {"fund/Cargo.toml": MANIFEST, "fund/src/lib.rs": CODE, "src/lib.rs": CODE})
+    git(top, "init", "-q")
+    commit_all(top, "Open")
+    fund.root = top / "fund"
+    fund.commit("= 100", "= 200", "Raise it, because a salary was over it")
+    write_files(top, {"src/lib.rs": CODE.replace("= 100", "= 5")})
+    commit_all(top, "Lower it, because this is another project")
+    fund.run("init")
+    fund.run("scan")
+    said = fund.why("why CAP?")
+    assert "a salary was over it" in said and "another project" not in said
 
 
 def test_comments_answer_without_git_and_with_windows_line_ends(fund):
