@@ -19,6 +19,7 @@ from ....store.snapshot import Snapshot
 from ....store.vault import layout
 from ....store.vault.config import Config
 from ...pipeline.baseline import graph_at
+from ...pipeline.looks import look
 from ...pipeline.rescan import current, rescan
 from ...pipeline.scanning import warm_up
 from ...pipeline.tracing import traces
@@ -142,7 +143,7 @@ class Worker:
         notes = [
             Note(each.node_id or f"note:{each.path}", each.title, each.path, each.text) for each in snapshot.writings()
         ]
-        window = since_last_look(self._project, mark=bool(jobs & _LOOKS))
+        window = look(self._project, mark=True) if jobs & _LOOKS else since_last_look(self._project)
         changes = [] if "seen" in jobs or (window.repeated and "look" not in jobs) else window.changes
         at_base = self._nodes_at(base.ref, window)
         return Settled(changes, "look" in jobs, risks, baseline or "what is deployed", notes, at_base)
