@@ -160,7 +160,7 @@ def _join_for_reader(build: _Build, key: str, scanned: PackedGraph, scans: Scans
 
 
 def _record(build: _Build) -> None:
-    if first_scan := log.record(build.project, build.graph):
+    if first_scan := log.record(build.project, build.graph, code_stamp("scanner")):
         from .kept_sources import keep_look
 
         keep_look(build.project, first_scan)

@@ -17,6 +17,7 @@ from .renames import find_renames
 KEPT = 100
 LISTED = 500  # ids in one entry
 
+_OF_CODE = ("contract", "function", "storage", "type", "error", "event", "asset", "test")
 _NOT_CONTENT = re.compile(rb'[,{]"(?:line|endLine|stale|summaryFrom|bodyHash|reachHash)":(?:\d+|true|"\w*")|[{}]')
 
 
@@ -25,12 +26,18 @@ def scans(project: Project) -> list[Json]:
     return ledger.read(project, "scans").get("scans", [])
 
 
-def record(project: Project, graph: Graph) -> str | None:
-    """Note what differs from the last graph recorded, if anything does. Gives the time if this is the first scan."""
+def record(project: Project, graph: Graph, scanner: str = "") -> str | None:
+    """Note what differs from the last graph recorded, if anything does. Gives the time if this is the first scan.
+
+    `scanner` tells one release's from another's.
+    """
     at = now()
     with locked(project):
         old = Ledger.load(project)
         marks = {node_id: _mark(node, at, old.marks.get(node_id)) for node_id, node in graph.nodes.items()}
+        if ledger.read(project, "scanner").get("stamp") != scanner:
+            old = _after_an_upgrade(project, old, marks)
+            ledger.write(project, {"stamp": scanner}, "scanner")
         renamed = _follow_renames(old, graph)
         changes = ledger.compare(old.marks, marks, renamed)
         if old.at and not changes:
@@ -49,6 +56,22 @@ def record(project: Project, graph: Graph) -> str | None:
         # The first scan stands in for a look, so that the first `resume` has something to compare with.
         Ledger(at, marks, renamed).save(project, *(("marks",) if old.at else ("looked", "marks")))
     return None if old.at else at
+
+
+def _after_an_upgrade(project: Project, old: Ledger, marks: dict[str, Mark]) -> Ledger:
+    """Another scanner tells other facts of the same code, and that is no change. An edit still shows by its hashes."""
+    retold = {
+        node_id: (mark.content, marks[node_id].content)
+        for node_id, mark in old.marks.items()
+        if mark.kind in _OF_CODE and node_id in marks and mark.content != marks[node_id].content
+    }
+    for name in ("looked", "marks") if retold else ():
+        kept = old if name == "marks" else Ledger.load(project, name)
+        for node_id, (before, after) in retold.items():
+            if node_id in kept.marks and kept.marks[node_id].content == before:
+                kept.marks[node_id] = kept.marks[node_id]._replace(content=after, checksum=None)
+        kept.save(project, name)
+    return old
 
 
 def _mark(node: Node, at: str, known: Mark | None) -> Mark:

@@ -43,15 +43,15 @@ def backup_command(cwd: str | None, file: str, force: bool, as_json: bool) -> No
 
 
 @click.command(cls=Command)
-@click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...", help="files or folders (default: the usual ones)")
+@click.argument("file", nargs=-1, type=PATH, metavar="[PATH]...", help="files or folders (default: the usual ones)")
 @click.option("--dry-run", is_flag=True, help="only say what would be imported")
 @json_option
-def import_command(cwd: str | None, paths: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+def import_command(cwd: str | None, file: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Make memories of CLAUDE.md, AGENTS.md, Cursor rules, decision records, droids-mem's JSONL, or a backup.
 
     They are personal until you share them. Twice is harmless.
     """
-    memories, given = memories_in(cwd), [Path(each) for each in paths]
+    memories, given = memories_in(cwd), [Path(each) for each in file]
     if any(map(backup.is_backup, given)):
         if len(given) > 1:
             raise Misuse("Import a backup on its own.")

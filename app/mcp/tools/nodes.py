@@ -71,7 +71,9 @@ def register(server: MCPServer, project: Project) -> None:
         is_answered = reply.is_question and reply.answer.passages and not limit  # the answer names its own subjects
         written = [match.in_brief() for match in reply.see_also if match.kind != "doc"]  # by people, or remembered
         matches = written if is_answered else reply.matches
-        subjects = {each.subject_id for each in reply.answer.passages if told}  # the answer has their summaries
+        subjects = {
+            each.subject_id for each in reply.answer.passages if reply.is_question
+        }  # the answer has their summaries
         matches = [replace(match, summary=None) if match.id in subjects else match for match in matches]
         results = [match.to_json("matched_because") for match in matches]
         limit = limit or (_affordable(reply, results, rest) if is_search and not cursor else LISTED)

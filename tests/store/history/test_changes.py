@@ -82,3 +82,17 @@ def test_each_worktree_has_its_own_history_and_head(project, tmp_path):
     assert seen(project) == seen(side) == []
     assert (GitState(side).branch, GitState(side).commits[0].subject) == ("side", "Begin")
     assert GitState(side).head == git(side.root, "rev-parse", "HEAD").strip()
+
+
+def test_new_facts_of_another_release_are_no_change_but_an_edit_is(project):
+    def told_more(graph):
+        graph.nodes["function:Payroll.pay"].open_writes = ["LastPaid"]
+        return graph
+
+    log.record(project, payroll(), "old")
+    log.record(project, told_more(payroll()), "new")
+    assert seen(project) == []
+    log.record(project, payroll(body="b2"), "newer")
+    assert seen(project) == [("function:Payroll.pay", "body-changed")]
+    log.record(project, told_more(payroll(body="b2")), "newer")
+    assert seen(project) == [("function:Payroll.pay", "content-changed")]
