@@ -71,9 +71,7 @@ def register(server: MCPServer, project: Project) -> None:
         is_answered = reply.is_question and reply.answer.passages and not limit  # the answer names its own subjects
         written = [match.in_brief() for match in reply.see_also if match.kind != "doc"]  # by people, or remembered
         matches = written if is_answered else reply.matches
-        subjects = {
-            each.subject_id for each in reply.answer.passages if reply.is_question
-        }  # the answer has their summaries
+        subjects = {each.subject_id for each in reply.answer.passages if told}  # the answer has their summaries
         matches = [replace(match, summary=None) if match.id in subjects else match for match in matches]
         results = [match.to_json("matched_because") for match in matches]
         limit = limit or (_affordable(reply, results, rest) if is_search and not cursor else LISTED)
@@ -93,10 +91,11 @@ def register(server: MCPServer, project: Project) -> None:
 
 
 def _affordable(reply: Reply, results: list[Json], rest: Json) -> int:
-    """How many hits keep the reply within the length of what `explain` prints. There is always one."""
+    """How many hits keep the reply within the length of what `explain` prints. A memory or a note is never cut."""
     most = len(replace(reply, matches=reply.matches[:DEFAULT_HITS]).text())
     fitting = (n for n in range(LISTED, 0, -1) if size(paged("results", results, None, limit=n, **rest)) <= most)
-    return next(fitting, 1)
+    written = [n for n, each in enumerate(results[:DEFAULT_HITS], 1) if each["kind"] in ("memory", "note", "decision")]
+    return max([next(fitting, 1), *written])
 
 
 def _describe(snapshot: Snapshot, memories: Memories, name: str, cursor: str | None) -> Json:

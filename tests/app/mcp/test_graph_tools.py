@@ -108,3 +108,10 @@ def test_one_large_contract_is_paged(project, cli):
     assert len(overview) <= 2000
     assert "Ledger" in overview
     assert "round the fee up" in overview
+
+
+def test_a_memory_stays_on_the_first_page_under_an_answer(shop, cli):
+    saved = cli("save", "--title", "Refund limits", "--what", "Finance sets the cap of a refund", "--json").json
+    reply = data(shop, "search_memory", query="refund")
+    assert reply["answer"]
+    assert saved["id"] in [hit["id"] for hit in reply["results"]]
