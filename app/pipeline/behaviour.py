@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 from ...base.collector import collector_paused
@@ -45,6 +46,7 @@ def meanwhile(project: Project, old: str) -> Generator[Callable[[], Comparison]]
         return
     with building, collector_paused():
         routines = graph_at(project, old).routines  # before the scan, while the cache may still be of that commit
+    import_module("...scanner.behaviour", __package__)  # both sides of the fork need it, so it is loaded once
     with in_background(lambda: _between(project, old, None, None, lambda: (OLD, routines))) as result:
         yield lambda: changes(project, old) if local_stamp(project) else result()
 
