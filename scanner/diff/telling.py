@@ -77,6 +77,10 @@ class _Row:
         return bool(self.is_own or self.line or (self.way and is_small)) and len(self.texts.detail) <= _READABLE
 
     @property
+    def is_opaque(self) -> bool:
+        return not self.is_own and any(each.is_opaque for each in self.found.roots[:1])
+
+    @property
     def is_cut(self) -> bool:
         return LEFT_OUT in (self.texts.after or self.texts.before or "")
 
@@ -86,7 +90,7 @@ class _Row:
         if self.is_own or not self.found.roots:
             return False
         root, is_of_another_loop = self.found.roots[0], "variable" in self.found.roles
-        is_remote = root.is_renumbered or root.is_a_matter_of_time or root.is_opaque or is_of_another_loop
+        is_remote = root.is_renumbered or root.is_a_matter_of_time or self.is_opaque or is_of_another_loop
         return is_remote or not self.texts.differs
 
     @property
@@ -125,7 +129,7 @@ class Teller:
             is_a_guess = first.is_an_echo or not (first.way or self._origins.is_built_by(origin, first.found))
             is_a_guess = is_a_guess or any(each.digest in shown for each in _differing(first, _NEAR))
             host = next(iter(beside or (told if is_a_guess else ())), None)
-            if not host and function and len(causes) > 1:
+            if not host and function and (len(causes) > 1 or first.is_opaque):
                 host = next(iter(unclear), None) if first.is_in_a_rewrite else None
                 unclear[origin] = function
             if host:
@@ -133,12 +137,15 @@ class Teller:
             else:
                 told[origin] = self._changes(origin, [first], rows)
         for origin in unclear.keys() & told.keys():
-            told[origin] = [self._inside(told[origin][0], unclear, origin)]
+            is_opaque = all(each.is_opaque for each in causes[origin] if each.found.roots)
+            told[origin] = [self._inside(told[origin][0], unclear, origin, is_opaque=is_opaque)]
         return [change for changes in told.values() for change in changes]
 
-    def _inside(self, change: BehaviourChange, functions: dict[Origin, str], origin: Origin) -> BehaviourChange:
+    def _inside(
+        self, change: BehaviourChange, functions: dict[Origin, str], origin: Origin, *, is_opaque: bool
+    ) -> BehaviourChange:
         """Of a rewrite it is said once, for all the functions that no clear step speaks for."""
-        if not self._origins.is_a_rewrite:
+        if not (self._origins.is_a_rewrite or is_opaque):
             return replace(change, reason=f"changed inside `{functions[origin]}`", inside="")
         names = ", ".join(f"`{each}`" for each in dict.fromkeys(functions.values()))
         detail = "rewritten, and not proved to give the same values"
