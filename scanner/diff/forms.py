@@ -120,13 +120,15 @@ class Forms:
                 return "if"
             case terms.Param():
                 return f"param {self._positions.get(term.name, term.name)}"
+            case terms.Tagged(tag=Variant() as tag) if tag.is_a_number and tag.number is not None:
+                return f"const {tag.number}"
             case terms.Tagged():
-                return f"{'const' if isinstance(term.tag, Variant) and term.tag.code else 'variant'} {tag_of(term.tag)}"
+                return f"variant {tag_of(term.tag)}"
             case terms.Is():
                 return f"is {tag_of(term.tag)}"
             case terms.Payload():
                 return f"payload {tag_of(term.tag)} {term.position}"
-            case Record() if not (is_a(term, "()") and not term.base):
+            case Record() if term.base or not all(name.isdigit() for name in term.names):  # a tuple struct is a tuple
                 return " ".join(["record", *term.names, *([".."] if term.base else [])])
             case Record() | terms.Items():
                 return "list"

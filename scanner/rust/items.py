@@ -161,6 +161,12 @@ class Variant(Item):
         except ValueError:
             return None
 
+    @property
+    def is_a_number(self) -> bool:
+        """Whether the ledger knows it by its discriminant. That of a plain enum gets there only by a cast."""
+        is_plain = not self.enum.attribute("contracttype") and not any(each.members for each in self.enum.variants)
+        return self.code is not None or is_plain
+
     @cached_property
     def cast(self) -> Variant:
         """What `as u32` gives. A contract type's variant is otherwise encoded by its name."""

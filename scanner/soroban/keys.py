@@ -31,8 +31,7 @@ def _named(key: Term, constant_names: Mapping[object, str]) -> tuple[str, str, s
     if isinstance(key, Tagged) and isinstance(key.tag, Variant):
         variant, enum = key.tag, key.tag.enum
         name = f"{enum.name}::{variant.name}"
-        is_plain = not enum.attribute("contracttype") and not any(each.members for each in enum.variants)
-        if variant.code is not None or is_plain:
+        if variant.is_a_number:
             return name, str(variant.code if variant.number is None else variant.number), "number"
         return name, variant.name, "variant"
     if isinstance(key, Const):
