@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..flow.arithmetic import number_of
 from ..flow.terms import Const, Field, Is, Payload, Tagged, Term, is_a
-from ..rust.items import Struct, Variant
+from ..rust.items import Enum, Struct, Variant
 from ..rust.types import NUMBERS
 from .actions import Action
 from .forms import Form
@@ -297,14 +297,31 @@ def renaming(old: Form | None, new: Form | None) -> tuple[str, str] | None:
         first = next(names, None)
         return first if first and all(each == first for each in names) else None
     (was, before), (now, after) = _declared(old.term), _declared(new.term)
-    return (was, now) if before and after and was not in after and now not in before else None
+    if not (before and after and _is_one_type(before, after)):
+        return None
+    return (was, now) if was not in _names_in(after) and now not in _names_in(before) else None
 
 
-def _declared(term: Term) -> tuple[str, list[str]]:
-    """Its name, and those of all its siblings."""
+def _declared(term: Term) -> tuple[str, Enum | Struct | None]:
+    """Its name, and the type that declares it."""
     if isinstance(term, Tagged | Is | Payload) and isinstance(term.tag, Variant) and not term.tag.code:
-        return term.tag.name, [each.name for each in term.tag.enum.variants]
-    return (term.name, _members(term.whole)) if isinstance(term, Field) else ("", [])
+        return term.tag.name, term.tag.enum
+    struct = isinstance(term, Field) and term.whole.type and term.whole.type.head
+    return (term.name, struct) if isinstance(term, Field) and isinstance(struct, Struct) else ("", None)
+
+
+def _is_one_type(old: Enum | Struct, new: Enum | Struct) -> bool:
+    """It may have been renamed or moved within its crate, but then neither version has both."""
+
+    def is_beside(one: Enum | Struct, other: Enum | Struct) -> bool:
+        return any(each.qualified == one.qualified for each in other.module.crate.by_name.get(one.name, ()))
+
+    is_in_one_crate = old.module.crate.rust_name == new.module.crate.rust_name
+    return old.qualified == new.qualified or (is_in_one_crate and not is_beside(old, new) and not is_beside(new, old))
+
+
+def _names_in(holder: Enum | Struct) -> list[str]:
+    return [each.name for each in (holder.variants if isinstance(holder, Enum) else holder.members)]
 
 
 def _members(value: Term) -> list[str]:

@@ -133,6 +133,37 @@ def test_a_refactoring_is_no_change_in_either_direction(edit):
     assert [each.summary for each in compared(edited(BANK, *edit), BANK).causes] == []
 
 
+TWO_ENUMS = edited(
+    BANK,
+    "#[contracterror]",
+    "#[contracttype]\npub enum Role { Keeper }\n"
+    "mod other { #[soroban_sdk::contracttype] pub enum Key { Keeper } }\n#[contracterror]",
+)
+
+
+@pytest.mark.parametrize("key", ["Role::Keeper", "other::Key::Keeper"])
+def test_a_key_of_another_enum_is_another_party_and_no_new_name(key):
+    found = compared(TWO_ENUMS, edited(TWO_ENUMS, "get(&Key::Admin)", f"get(&{key})")).changes
+    assert {(each.reason, each.lost) for each in found} == {("signer changed", True), ("payee changed", True)}
+
+
+def test_a_key_may_be_renamed_together_with_its_enum():
+    (cause,) = causes("Admin", "Owner", "Key", "Slot")
+    assert {(each.reason, each.lost) for each in cause.changes} == {("stored name changed", False)}
+
+
+def test_a_field_of_another_struct_is_no_new_name():
+    capped = edited(
+        BANK,
+        "#[contracterror]",
+        "#[contracttype]\npub struct Terms { pub cap: i128 }\n#[contracterror]",
+        "to: Address, amount: i128)",
+        "to: Address, amount: i128, terms: Terms)",
+    )
+    (cause,) = compared(capped, edited(capped, "amount > held.shares", "amount > terms.cap")).causes
+    assert "stored name changed" not in {each.reason for each in cause.changes}
+
+
 def test_a_change_gives_the_step_before_and_after_with_its_sites():
     (cause,) = causes("&to, &(amount - fee)", "&owner, &(amount - fee)")
     (change,) = cause.changes
