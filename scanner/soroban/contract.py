@@ -260,7 +260,7 @@ class Contract:
             return " or ".join(sorted({self.describe(each) for each in known_options(term)}))
         if not is_calculated(term) and (place := self._describe_part(term)):
             return place
-        if DEPLOYED in sources(term) and is_a(term, "Address") and not stored_in(term):
+        if _is_deployed_here(term) and is_a(term, "Address") and not stored_in(term):
             return "the new contract"
         names = sorted({self.describe(each) for each in (*given_in(term), *stored_in(term))})
         return f"derived from {', '.join(names)}" if 0 < len(names) <= 2 else "computed"
@@ -285,13 +285,19 @@ class Contract:
         found, keys = sources(term), self.keys_in(term)
         if term is THIS:
             return "current_contract", None
-        if DEPLOYED in found and not keys:
+        if _is_deployed_here(term) and not keys:
             return "deployed", None
         if found and found == given_in(term):
             return "param", None
         if keys and found == stored_in(term):
             return "storage", keys[0] if len(keys) == 1 else None
         return "unknown", None
+
+
+def _is_deployed_here(term: Term) -> bool:
+    """`deployed_address` only works an address out, often that of another's contract."""
+    is_foretold = any(isinstance(each, Opaque) and each.name == "deployed_address" for each in leaves(term))
+    return DEPLOYED in sources(term) and not is_foretold
 
 
 def join_in_one_wasm(contracts: list[Contract]) -> None:

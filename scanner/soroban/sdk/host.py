@@ -247,7 +247,9 @@ def _sign(frame: Frame, signer: Term, arguments: Term | None, line: int) -> Term
 
 
 def _deploy(frame: Frame, deployer: Term, name: str, arguments: list[Term], line: int) -> Term:
-    if name.startswith("deploy") and name != "deployed_address":
+    if name == "deployed_address":
+        return opaque(name, [deployer], ADDRESS, "deployed")
+    if name.startswith("deploy"):
         address = field(deployer, "address") if is_a(deployer, "DeployerWithAddress") else None
         if address and address is not THIS:  # the host asks the address that the new one derives from
             _sign(frame, address, None, line)

@@ -150,6 +150,8 @@ def test_the_asset_client_mints_and_claws_back():
         ("stored::<Pair>(&e).second", "storage", "Key::A"),
         ("stored::<Vec<Address>>(&e).get(0).unwrap()", "storage", "Key::A"),
         ("far::RegistryClient::new(&e, &admin(&e)).coin()", "unknown", None),
+        ("e.deployer().with_current_contract(n).deploy_v2(n, ())", "deployed", None),
+        ("e.deployer().with_address(who, n).deployed_address()", "unknown", None),
     ],
 )
 def test_where_a_tokens_address_comes_from(address, origin, key):
