@@ -64,7 +64,8 @@ class MemoryStorage:
                 raise Misuse(f"Several ids start with {start}. Give more of it.")
             if not found or not (memory := self.find(found[0].id)):
                 causes = (f"{path}: {why}" for path, why in self.problems() if Path(path).stem == start)
-                advice = next(causes, "`search` and `list` show ids")
+                usual = "`search` and `list` show ids" if len(start) >= 8 else "Give at least four digits of an id"
+                advice = next(causes, usual)
                 raise NotFound(f"There is no memory {memory_id}. {advice}.", id=memory_id)
             return memory
 

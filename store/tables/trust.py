@@ -37,7 +37,13 @@ def _cells(snapshot: Snapshot, contract: ContractNode) -> list[Cell]:
 
 def _calls(snapshot: Snapshot, contract: ContractNode) -> Cell:
     calls = sorted(links_from(snapshot, contract.id, CallsEdge), key=lambda call: call.node.is_external)
-    facts = [Fact(f"{_call(call)}, at {some(f'`{at}`' for at in call.edge.addresses)}", call.node.id) for call in calls]
+    facts: list[Fact] = []
+    told: dict[str, Link[CallsEdge]] = {}
+    for call in calls:
+        at = some(f"`{each}`" for each in call.edge.addresses)
+        first = told.setdefault(at, call) if call.edge.possible else call
+        place = at if first is call or len(call.edge.addresses) < 2 else f"the same addresses as {label(first.node)}"
+        facts.append(Fact(f"{_call(call)}, at {place}", call.node.id))
     for origin, unknown in unidentified_calls(functions_of(snapshot, contract.id)).items():
         facts.append(Fact(f"Unidentified: {some((call.method or 'any function' for call in unknown), 5)}; {origin}"))
     if tokens := touched(snapshot, [contract], AssetNode):

@@ -184,3 +184,18 @@ def test_a_much_used_helper_keeps_the_ttl_that_a_constant_gives_it(project):
     many = "".join(f"keep(&e, Key::A, {n}, DAY);" for n in range(SHARED_CALLS + RUNS_WITH_NUMBERS))
     found = rows(Snapshot(project, scan_crate(code.replace("MANY", many))), "lifetimes", "C")
     assert found["`Key::B`"]["Extended to"] == ["1 day"]
+
+
+def test_contracts_that_may_each_be_the_one_called_name_their_addresses_once(project):
+    items = """
+        #[contractclient(name = "FeedClient")] pub trait Feed { fn price(e: Env) -> i128; }
+        #[contract] pub struct Fast;
+        #[contractimpl] impl Feed for Fast { fn price(e: Env) -> i128 { 1 } }
+        #[contract] pub struct Slow;
+        #[contractimpl] impl Feed for Slow { fn price(e: Env) -> i128 { 2 } }
+    """
+    graph = scan_body("FeedClient::new(&e, &who).price(); FeedClient::new(&e, &admin(&e)).price();", items)
+    assert rows(Snapshot(project, graph), "calls", "C")["C"]["Calls"] == [
+        "possibly Fast: price, at `Admin`, `who`",
+        "possibly Slow: price, at the same addresses as Fast",
+    ]

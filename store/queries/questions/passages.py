@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from ....scanner.model import Json, Node
 from ....scanner.model.symbols import Symbol
-from ..statements import Section
+from ..statements import Fact, Section
 from ..wording import full_label, one_line, some
 
 # The most facts of a section: in the first passage, and in the others.
 _CUTS = (None, None), (40, 20), (20, 10), (14, 5), (10, 5), (8, 3), (6, 2), (5, 1), (3, 1)
-_HEAD = re.compile(r"[:,;(]\s| = | \(| in | holds ")  # what ends the name that a fact starts with
+# The name that a fact starts with: an event's topics, a word before a comma, or all before the first mark.
+_HEAD = re.compile(r"\(.*?\)|\S+(?=, )|.*?(?=[:;(]\s| = | \(| in[ :]| holds |\.?$)", re.S)
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Passage:
             shown, rest = section.facts[:cut], section.facts[cut:]
             lines += [indent + section.title, *(f"{indent * 2}{fact}" for fact in shown)]
             if rest:
-                names = (one_line(_HEAD.split(fact.text)[0], 50) for fact in rest)
+                names = map(_name, rest)
                 lines.append(f"{indent * 2}and {len(rest)} more: {some(names, 24)}")
         return [line.replace("  [", " [") for line in lines] if is_tight else lines
 
@@ -48,6 +49,11 @@ class Answer:
     passages: list[Passage] = field(default_factory=list[Passage])
     is_story: bool = False  # all that is known was asked for, so it may be long
     is_quoted: bool = False  # it holds people's own words
+
+
+def _name(fact: Fact) -> str:
+    head = _HEAD.match(fact.text)
+    return one_line(head[0] if head else fact.text, 50)
 
 
 def passage(subject: Node | str, sections: Iterable[Section]) -> Passage:

@@ -26,6 +26,10 @@ def test_a_memory_is_one_markdown_file_outside_the_work_tree(cli, project):
     assert git(project.root, "status", "--porcelain", "--ignored") == ""
 
 
+def test_too_short_a_start_of_an_id_says_how_much_to_give(cli):
+    assert "at least four digits" in cli("get", save(cli, TITLE, WHAT)[:7]).err
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_kind_is_a_rule_until_it_is_promoted(cli, kind):
     assert get(cli, save(cli, TITLE, WHAT, "--kind", kind))["kind"] == kind
