@@ -3,7 +3,7 @@
 Usage: python benchmarks/hooks.py [MEMORIES] [--cpu]      (default 5000; --cpu counts CPU time, for a busy machine)
 
 An editable install slows the bare interpreter too, which flatters the ratios: measure an installed build.
-Exits 1 if a before-tool case passes 5x or a prompt case 25x.
+Exits 1 if a before-tool case passes 5x or a prompt case 15x.
 """
 
 import json
@@ -23,7 +23,7 @@ from soroban_memory.store.project import Project
 
 PROGRAM = str(Path(sys.executable).with_name("stellar-memory"))
 ROUNDS = 15
-MARKS = {"before-tool": 5, "prompt": 25}
+MARKS = {"before-tool": 5, "prompt": 15}
 PLAIN, ANCHORED = "notes.txt", "payout.ts"
 
 

@@ -50,6 +50,16 @@ def test_hooks_load_nothing_heavy(scanned, cli):
         assert loaded_by(scanned, "hook", "claude", event, stdin=json.dumps(payload)) & HEAVY == set()
 
 
+def test_a_prompt_searches_without_the_graph_or_what_whoosh_never_uses(scanned, cli):
+    assert cli("save", "--title", "Withdraw needs the admin", "--what", "Agreed.").code == 0
+    payload = json.dumps({"session_id": "s", "cwd": str(scanned.root), "prompt": "bump the copyright year"})
+    loaded_by(scanned, "hook", "claude", "start", stdin=payload)
+    assert cli("search", "withdraw").code == 0
+    loaded = loaded_by(scanned, "hook", "claude", "prompt", stdin=payload)
+    assert "whoosh.codec.whoosh3" in loaded
+    assert not loaded & {"asyncio", "urllib.request", "cached_property", "whoosh.query", "soroban_memory.scanner.model"}
+
+
 def test_help_imports_no_command_and_no_command_imports_a_heavy_library(project):
     assert "soroban_memory.app.cli.commands" not in loaded_by(project, "--help")
     assert loaded_by(project, "help", "--all") & HEAVY == {"click"}

@@ -6,7 +6,7 @@ import sys
 
 DEFAULT_COMMAND = "tui"
 # They end soon after making a great many objects, so collecting garbage would only cost time.
-SHORT_LIVED = ("scan", "check", "status", "resume")
+SHORT_LIVED = ("scan", "check", "status", "resume", "hook")
 PLAIN_FLAGS = {"scan": {"--offline", "--quiet", "--json", "--expand"}, "resume": {"--json"}}
 
 

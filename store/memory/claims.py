@@ -11,11 +11,11 @@ from .languages import AND, ENGLISH, FORMS, OR, Language, language_of
 NOT, BREAK = "¬", "."
 _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff"  # scripts with no spaces between words: each letter is a word
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out accents and vowel signs
-_WORD = re.compile(
-    r"[a-z]++(?=[ .,])|"  # the commonest case, for speed
-    rf"(?:(?<![\w-])-)?\d+(?:[.,_]\d+)*(?![a-z_\d])|[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+"
-    r"|[<>=!]=|[-=]>|<-|(?<=\w )-(?= \w)|[^\s`'\"\u2018-\u201f«»¿¡#\[\]{}-]"
-)
+_PLAIN = r"[a-z]++(?=[ .,])"  # the commonest case, for speed
+_NUMBER = r"(?:(?<![\w-])-)?\d+(?:[.,_]\d+)*(?![a-z_\d])"
+_SIGN = r"[<>=!]=|[-=]>|<-|(?<=\w )-(?= \w)|[^\s`'\"\u2018-\u201f«»¿¡#\[\]{}-]"
+_ASCII_WORD = rf"{_PLAIN}|{_NUMBER}|\w+|{_SIGN}"
+_WORD = rf"{_PLAIN}|{_NUMBER}|[{_UNSPACED}]|(?:[^\W{_UNSPACED}]+|[{_MARKS}])+|{_SIGN}"  # slow to compile
 _BREAKS = frozenset(".,;:!?()\u2013\u2014\u2026\u3001\u3002\u0964")
 _CONTRACTION = re.compile(r"\b(?:(ca)n|(wo)n|(\w+)n)['\u2019]t\b|(?<=\w)['\u2019](?:s|re|ve|m)\b")
 _ENDING = re.compile(r"(?<=\w\w)(?:(?:ing|i?(?<!e)ed|e|y)s?|ies|(?<!s)s)$")
@@ -51,7 +51,7 @@ class Claim:
         text = text.casefold() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
         if "'" in text or "\u2019" in text:
             text = _CONTRACTION.sub(_spelt_out, text)
-        self._words: list[str] = _WORD.findall(text.replace("\n", " . "))
+        self._words: list[str] = re.findall(_ASCII_WORD if text.isascii() else _WORD, text.replace("\n", " . "))
         found = language_of(self._words)
         self.language, self.is_known_language = found or ENGLISH, found is not None
         self.content = Counter[str](filter(None, map(_content_word(self.language), self._words)))

@@ -8,17 +8,19 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...base.data import grouped
 from ...base.text import read_text
-from ...scanner.model import ContractNode, FunctionNode, Graph, Node, code_hash
 from ..errors import Misuse, NotFound
 from ..project import Project
-from ..snapshot import Snapshot
 from .events import Event
 from .folders import Folders
 from .model import Json, digest
+
+if TYPE_CHECKING:  # a prompt's hook seldom needs the graph
+    from ...scanner.model import Graph, Node
+    from ..snapshot import Snapshot
 
 HELPER = "helper:"  # the anchor of a Rust function that is no entry point
 CONSTANT = "constant:"
@@ -63,9 +65,9 @@ class Code(NamedTuple):
     """How to get the graph and the list of files. Neither is asked for until an anchor needs it."""
 
     root: Path
-    graph: Callable[[], Graph | Snapshot] | None = None
+    graph: "Callable[[], Graph | Snapshot] | None" = None
     files: Callable[[], Collection[str]] | None = None
-    judge: Callable[[Snapshot], Judge] | None = None
+    judge: "Callable[[Snapshot], Judge] | None" = None
 
 
 def is_node(target: str) -> bool:
@@ -89,7 +91,10 @@ class CodeView:
         self._file_marks: dict[str, Json | None] = {}
 
     @cached_property
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> "Snapshot":
+        from ...scanner.model import Graph
+        from ..snapshot import Snapshot
+
         graph = self._code.graph() if self._code.graph else Graph()
         return Snapshot(Project(self.root), graph) if isinstance(graph, Graph) else graph
 
@@ -194,6 +199,8 @@ class CodeView:
 
         It also goes before a mock's function, and before one that is known only from an imported Wasm.
         """
+        from ...scanner.model import ContractNode, FunctionNode
+
         snapshot = self.snapshot
         functions = [node for each in namesakes if (node := snapshot.get(each, FunctionNode))]
         contracts = (snapshot.get(each.contract, ContractNode) for each in functions if each.body_hash)
@@ -226,6 +233,8 @@ class CodeView:
             return None
         if path not in self.files or file.name.startswith(".env") or file.stat().st_size > _MAX_FILE_BYTES:
             return {"path": path}  # a folder, or a file that we must not open
+        from ...scanner.model import code_hash
+
         text = read_text(file)
         hashed = code_hash(text) if path.endswith(".rs") else digest("".join(text.split()))
         mark = {"path": path, "hash": hashed, "size": str(file.stat().st_size)}
@@ -255,7 +264,7 @@ class CodeView:
 class _Index:
     """Every node and helper, by id, by hash and by name."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: "Snapshot") -> None:
         self._snapshot = snapshot
 
     @cached_property
@@ -304,7 +313,9 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _node_mark(node: Node, behind: dict[str, list[str]]) -> Json:
+def _node_mark(node: "Node", behind: dict[str, list[str]]) -> Json:
+    from ...scanner.model import ContractNode, FunctionNode
+
     if isinstance(node, FunctionNode):
         own, reach = node.body_hash, node.reach_hash
     elif isinstance(node, ContractNode):

@@ -28,7 +28,7 @@ class Update(NamedTuple):
 Source = Callable[[Any], Update | None]
 
 _open: dict[Path, tuple[str, Any, FullText]] = {}  # by folder: the manifest's stamp, the state and the index
-_thread_lock = threading.RLock()  # a Whoosh searcher shares its file positions
+_thread_lock = threading.RLock()  # a Whoosh reader shares its file positions
 
 
 class CachedIndex:

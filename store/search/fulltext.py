@@ -43,18 +43,19 @@ class FullText:
 
     def update(self, removed: Iterable[str], added: Iterable[Document]) -> None:
         with collector_paused():
-            if self._searcher.doc_count_all():
+            if self._reader.doc_count_all():
                 self._amend(removed, added)
             else:
                 self._fill(added)
         self._reopen()
 
     def _amend(self, removed: Iterable[str], added: Iterable[Document]) -> None:
-        numbers = [number for each in removed for number in self._searcher.document_numbers(id=each)]
+        held = (each for each in removed if ("id", each) in self._reader)
+        numbers = [number for each in held for number in self._reader.postings("id", each.encode()).all_ids()]
         with self._index.writer(limitmb=64) as writer:
-            writer.optimize = self._searcher.doc_count_all() - self._count + len(numbers) > _MOST_DELETED
+            writer.optimize = self._reader.doc_count_all() - self._count + len(numbers) > _MOST_DELETED
             for number in numbers:
-                self.length -= self._searcher.stored_fields(number)["length"]
+                self.length -= self._reader.stored_fields(number)["length"]
                 writer.delete_document(number)
             for document in added:
                 weighted, stored = _fields(document)
@@ -105,14 +106,14 @@ class FullText:
 
     def frequency(self, term: str) -> int:
         if term not in self._frequencies:
-            self._frequencies[term] = self._searcher.doc_frequency(_FIELD, term) - self._dead[term]
+            self._frequencies[term] = self._reader.doc_frequency(_FIELD, term) - self._dead[term]
         return self._frequencies[term]
 
     def rarity(self, term: str) -> float:
         return math.log((self._count + 1) / (self.frequency(term) + 1)) + 1
 
     def starting_with(self, prefix: str, limit: int) -> list[str]:
-        found = (term.decode() for term in self._searcher.reader().expand_prefix(_FIELD, prefix))
+        found = (term.decode() for term in self._reader.expand_prefix(_FIELD, prefix))
         return list(islice(filter(self.frequency, found), limit))
 
     def scores(self, term: str) -> Iterator[tuple[int, float]]:
@@ -131,12 +132,12 @@ class FullText:
 
     def hit(self, number: int) -> tuple[str, list[str], str]:
         """A document's id, the terms of its title, and its kind."""
-        return self._searcher.stored_fields(number)["hit"]
+        return self._reader.stored_fields(number)["hit"]
 
     def _reopen(self) -> None:
-        self._searcher: Any = self._index.searcher()
-        self._count: int = self._searcher.doc_count()
-        self._segments = list(self._searcher.reader().leaf_readers())
+        self._reader: Any = self._index.reader()  # a searcher would import every kind of query
+        self._count: int = self._reader.doc_count()
+        self._segments = list(self._reader.leaf_readers())
         self._lengths: list[dict[int, int]] = [{} for _ in self._segments]
         self._frequencies: dict[str, int] = {}
         self._dead = Counter[str]()

@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import chain
 
 _NAME = re.compile(r"\w+(?:['\u2019]\w{1,2}\b)?")
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
+_ASCII_PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
+_PART = rf"{_ASCII_PART}|[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+"  # slow to compile
 _LONGEST_TERM = 80
 
 # English function words: articles, pronouns, auxiliaries, conjunctions and the commonest prepositions.
@@ -46,7 +47,7 @@ def _words_of(name: str) -> tuple[str, ...]:
     name, *contraction = re.split("['\u2019]", name)
     if contraction == ["t"]:  # don't, can't
         return ("not",)
-    parts = [part.lower() for part in _PART.findall(name)]
+    parts = [part.lower() for part in re.findall(_ASCII_PART if name.isascii() else _PART, name)]
     return tuple(word[:_LONGEST_TERM] for word in ([*parts, "".join(parts)] if len(parts) > 1 else parts))
 
 

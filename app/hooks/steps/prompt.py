@@ -63,9 +63,13 @@ def _recalls(hook: Hook, prompt: str, briefed: list[str]) -> Iterator[Answer | N
         return
     from ....store.memory import prompted
     from ....store.memory.store import Memories
+    from ....store.search.quick_import import import_whoosh
 
     memories, shown, prompt = Memories(hook.project), {*hook.conversation.shown(), *briefed}, prompt[:_LONGEST_QUERY]
     with memories.reading():
+        if not memories.position()[1]:
+            return
+        import_whoosh()
         found, has_more = prompted.recalled(memories, prompt, MAX_RECALLED, shown), prompted.has_more(memories, prompt)
     yield recalled(hook, _HEADING, found)
     if has_more:
