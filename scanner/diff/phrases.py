@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 
 from ..behaviour import Behaviour
-from ..flow.steps import Call, steps_under
+from ..flow.steps import Call, Loop, steps_under
 from ..flow.terms import Choice, Const, Param, Term
 from ..trace.glossary import Glossary
 from ..trace.names import Names, bare
@@ -27,6 +27,8 @@ class PlainPhrases(Phrases):
         parameters = [each.name for each in entry.parameters]
         super().__init__(Names(entry.names, entry.summary, parameters), _PlainNames(parameters))
         self._entry = entry
+        rounds = (each.round for each in steps_under(entry.summary.steps) if isinstance(each, Loop))
+        self.counters = {each: self.names.counter(each.nesting) for each in rounds}
 
     def short(self, term: Term) -> Phrase:
         return self._telling(bare(term), super().short(term))

@@ -274,6 +274,8 @@ def _reason(found: Difference, old: Action, new: Action) -> str:
     kinds, around = [each.partition(" ")[0] for each in labels], root.around[0].label if root.around else ""
     if found.conditions and not found.roles and old.own and new.own and old.own.digest == new.own.digest:
         return "condition changed"
+    if _are_opposite(root.old, root.new):
+        return "comparison is turned round"
     if all(each in _ORDERS for each in kinds) or (around in _ORDERS and "const" in kinds):
         return "bound changed"
     if any(each in _ARITHMETIC for each in (*kinds, around)):

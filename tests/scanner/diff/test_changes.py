@@ -223,6 +223,18 @@ def test_a_signer_that_must_equal_the_stored_one_stands_in_for_it():
         assert all(compared(each, with_pause(weaker)).causes[0].lost for each in versions)
 
 
+def test_the_counters_of_two_loops_have_two_names():
+    nested = "for a in 0..9u32 { for b in 0..9u32 { assert!(all.get(a).unwrap() >= b); } }"
+    (change,) = compared(with_pause(nested), with_pause(nested.replace(">= b", "> b"))).changes
+    assert change.after.startswith("all[i] > j")
+
+
+def test_a_comparison_that_is_turned_round_is_no_mere_bound():
+    stored = "env.storage().instance().set(&Key::Total, &(if all.len() < 3 { 1 } else { 2 }));"
+    (change,) = compared(with_pause(stored), with_pause(stored.replace("< 3", "> 3"))).changes
+    assert change.reason == "comparison is turned round"
+
+
 def test_a_search_that_must_find_nothing_is_a_check_of_each_element():
     each = with_pause("for n in all.iter() { assert!(n > 3); }")
     assert compared(each, with_pause("assert!(all.iter().all(|n| n > 3));")).changes == []
