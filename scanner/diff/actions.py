@@ -143,6 +143,8 @@ class Actions:
         rivals, prover = self.forms.rival_keys(), Prover()
         runs, replaced = dict[str, list[Action]](), set[Action]()  # a run is of writes to one key, by its name
         for action in actions:
+            if prover.is_spent:
+                break
             if action.kind == "unseen":
                 runs.clear()
             elif isinstance(action.step, flow.Write):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..behaviour import Behaviour
 from ..model.changes import NEW, OLD, BehaviourChange
 from ..rust.items import Function
+from ..rust.macros import TooLarge
 from ..soroban.graph.functions import body_hash
 from .causes import Origins
 from .edits import Edits, Hunk
@@ -13,6 +14,7 @@ from .forms import hashed
 from .matching import Difference, differences
 from .side import Side
 from .telling import Teller
+from .workings import has_other_constants, works_differently
 
 
 def changes_between(
@@ -23,7 +25,7 @@ def changes_between(
     comparison = _Comparison(before, Side(new, before), edits, declarations)
     try:
         return comparison.changes()
-    except RecursionError:
+    except (TooLarge, RecursionError):
         return [comparison.unexplained()]
 
 
@@ -41,13 +43,18 @@ class _Comparison:
         told = teller.told(filter(None, map(self._what_is_sure, found)))
         for change in self._inside(is_all_quiet=not told):
             told += [] if any(each.cause == change.cause for each in told) else [change]
-        is_edited = self._origins.edited[NEW].get(self._sides[NEW].functions[0])
-        return told or ([self.unexplained()] if found and is_edited else [])
+        return told or ([self.unexplained()] if self._may_hide_a_change(found) else [])
 
-    def unexplained(self) -> BehaviourChange:
+    def _may_hide_a_change(self, found: Sequence[Difference]) -> bool:
+        is_edited = self._origins.edited[NEW].get(self._sides[NEW].functions[0])
+        if is_edited and (found or works_differently(*self._sides)):
+            return True
+        return bool(self._declarations) and has_other_constants(*self._sides)
+
+    def unexplained(self, helper: Function | None = None) -> BehaviourChange:
         was, now = ((each.behaviour.site[:2],) for each in self._sides)
         id = hashed(self._function, *(body_hash(each) for side in self._sides for each in side.functions))
-        reason = f"changed inside `{self._sides[NEW].functions[0].name}`"
+        reason = f"changed inside `{(helper or self._sides[NEW].functions[0]).name}`"
         steps = "code that was not followed exactly", "other such code"
         return BehaviourChange(id, self._function, "unseen", reason, *steps, was, now, now[0], id)
 
@@ -77,7 +84,14 @@ class _Comparison:
         was, now = ([each.type and each.type.name for each in side.behaviour.parameters] for side in (before, after))
         if was != now:
             return  # its callers were edited too, and are compared with it inside them
-        found = (each for each in differences(before.actions, after.actions, self._edits) if each.roots)
+        found = [each for each in differences(before.actions, after.actions, self._edits) if each.roots]
+        if (
+            not found
+            and after.actions.is_blurred
+            and self._origins.edited[NEW][new]
+            and works_differently(before, after)
+        ):
+            yield self.unexplained(new)
         entry = [each.behaviour.site[:2] for each in self._sides]
         for change in Teller((before, after), Origins((before, after), self._edits, self._declarations)).told(found):
             yield replace(

@@ -93,7 +93,9 @@ class Forms:
             self.met.append(Form(f"carried {self._number(term, parts[0].digest + parts[1].digest)}", parts, term))
             return self.met[-1]
         if isinstance(term, terms.Elided):
-            return Form("blurred", [self.of(each) for each in term.inputs if not each.varies], term, is_blurred=True)
+            given = [self.of(each) for each in term.inputs if not each.varies]
+            given += [Form(f"elided {term.digest}", (), term, is_blurred=True)] if term.digest else []
+            return Form("blurred", given, term, is_blurred=True)
         parts = [self.of(each) for each in term.parts()]
         if isinstance(term, terms.Opaque):
             if term.name in self._helpers and term.kind != "unseen":

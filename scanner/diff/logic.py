@@ -59,6 +59,10 @@ class Prover:
         self._variables: dict[Form, frozenset[str]] = {}
         self._left, self._left_in_all = 0, STEPS_IN_ALL
 
+    @property
+    def is_spent(self) -> bool:
+        return self._left_in_all <= 0
+
     def holds(self, conditions: Iterable[Form]) -> Formula:
         return every(self.formula(each, True) for each in conditions)
 

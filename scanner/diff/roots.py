@@ -1,9 +1,11 @@
 """The smallest parts in which two values differ. One edit shows as the same root in all that depends on it."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from .forms import UNORDERED, Form
+from ...base.data import grouped
+from .forms import UNORDERED, Form, hashed
 from .logic import CONDITIONS, Prover
 
 MOST_ROOTS = 12  # of one pair of values
@@ -93,19 +95,20 @@ def aligned(old: Sequence[Form], new: Sequence[Form]) -> list[tuple[Form | None,
     """Of two lists in no order, those that differ, each with the likeliest one of the other."""
     gone, added, pairs = list(old), list(new), list[tuple[Form | None, Form | None]]()
     for likeness in (_digest, _outline, outline, _relation, _anything):
+        waiting = grouped((likeness(each), each) for each in added) if gone else {}
         for one in list(gone) if added else ():
-            wanted = likeness(one)
-            if other := next((each for each in added if likeness(each) == wanted), None):
+            if alike := waiting.get(likeness(one)):
                 gone.remove(one)
-                added.remove(other)
+                added.remove(other := alike.pop(0))
                 pairs += [] if likeness is _digest else [(one, other)]
     return [*pairs, *((each, None) for each in gone), *((None, each) for each in added)]
 
 
+@lru_cache(1 << 12)
 def outline(form: Form, depth: int = 1) -> str:
-    """Its top levels."""
+    """A digest of its top levels."""
     parts = [outline(each, depth - 1) for each in form.parts] if depth else []
-    return f"{form.label}({','.join(sorted(parts) if form.label in UNORDERED else parts)})"
+    return hashed(form.label, *(sorted(parts) if form.label in UNORDERED else parts))
 
 
 def _digest(form: Form) -> str:

@@ -1,5 +1,6 @@
 """What a difference amounts to, and whether a protection went with it."""
 
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -150,6 +151,7 @@ def _is_stored(value: Form, key: Form, field: str | None = None) -> bool:
     return value.label == "load" and value.parts[0].digest == key.digest
 
 
+@lru_cache(1 << 12)  # values share their parts
 def _is_another_test(old: Form, new: Form) -> bool:
     """And not the same test with another bound, or on a value that is worked out differently."""
     if old.label in _ORDERS and new.label in _ORDERS:
@@ -168,6 +170,7 @@ def _is_another_test(old: Form, new: Form) -> bool:
     return (old.label != new.label and not renaming(old, new)) or _is_another(old, new, is_strict=False)
 
 
+@lru_cache(1 << 12)
 def _is_another(old: Form | None, new: Form | None, *, is_strict: bool) -> bool:
     """Whether it names another address, key or fact. If not `is_strict`, a value made of the same is the same."""
     if not (old and new) or old.digest == new.digest:

@@ -175,6 +175,9 @@ class Upgrade(Step):
     code: Term
 
 
+TOO_NESTED = "code past our limits"  # the name of what stands for a body that we gave up on
+
+
 @dataclass(slots=True, eq=False)
 class Unseen(Step):
     """Code whose source is absent, and which could sign or touch storage."""

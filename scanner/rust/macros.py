@@ -47,7 +47,7 @@ _ALIKE = {"path": "ty", "pat_param": "pat", "expr_2021": "expr"}
 
 
 class TooLarge(Exception):
-    """A macro that expands past the limits, or for ever."""
+    """Code past our limits, such as a macro that expands for ever."""
 
 
 class Budget:

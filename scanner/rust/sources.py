@@ -122,4 +122,5 @@ def missing_module(declaration: ModuleItem, expected: str) -> Problem:
 
 def too_deep(path: str, line: int | None = None) -> Problem:
     place = f"{path}:{line}" if line else path
-    return Problem("limit", path, f"{place} nests or expands too far to follow, and was skipped. Simplify it.", line)
+    message = f"{place} nests, branches or expands too far to follow, and was skipped. Simplify it."
+    return Problem("limit", path, message, line)

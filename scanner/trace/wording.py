@@ -4,7 +4,7 @@ import re
 
 from ...base.dates import ledgers_as_time
 from ..flow.normal import field
-from ..flow.steps import Compute, Emit, Extend, Fail, Invoke, Loop, Movement, Unseen
+from ..flow.steps import TOO_NESTED, Compute, Emit, Extend, Fail, Invoke, Loop, Movement, Unseen
 from ..flow.terms import UNKNOWN, Const, Items, Op, Record, Tagged, Term, is_a
 from .names import bare
 from .phrases import ATOM, CAST, SUM, Phrases, declared_fields
@@ -130,5 +130,7 @@ def loop_text(phrases: Phrases, loop: Loop, condition: Term | None) -> str:
 
 
 def unseen_text(phrases: Phrases, unseen: Unseen) -> str:
+    if unseen.name == TOO_NESTED:
+        return "the whole function: it nests or branches too far to follow"
     why = "it nests too far to follow" if unseen.is_past_a_limit else "its source is not here"
     return f"{unseen.name}({phrases.listed(unseen.arguments)}): {why}"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NoReturn
 
+from ...rust.macros import TooLarge
 from ...rust.types import Generics, Type, substitute
 from ..normal import all_of, any_of, cases, choice, is_positive, is_variant, negate, payload, sides_of, tagged, typed
 from ..state import Family, State, times_called, version_in
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from .machine import Machine
 
 MAX_CASES = 64
+MAX_WRITING_BRANCHES = 250  # in one function; each costs time for every key that the others write
 
 Locals = list[Term | None]
 Known = dict[Term, bool | Tag]  # conditions that are settled, and values whose variant is
@@ -58,6 +60,7 @@ class Frame:
         self.loops: list[OpenLoop] = []
         self.exits: list[Path] = []
         self.jumps = 0  # how many paths have returned, or left a round
+        self.writing_branches = 0
         self.error_fails = False  # an `Err` that it returns goes straight to the host
         self.closures_run: set[Term] = set()  # by this function itself, during its latest call
         self.named_numbers: set[Term] = set()  # the values of the constants that it has used
@@ -107,7 +110,7 @@ class Frame:
             if type(condition) is Is and not isinstance(condition.tag, str):
                 self.known[condition.value] = condition.tag
 
-    def decide(self, condition: Term) -> Term:
+    def decide(self, condition: Term, met: dict[Term, Term] | None = None) -> Term:
         """Without what the path has settled, so that two branches on one condition go together."""
         if not self.known:
             return condition
@@ -118,7 +121,8 @@ class Frame:
         if type(positive) is Is and not isinstance(positive.tag, str) and positive.value in self.known:
             return FALSE if holds else TRUE  # it is another variant
         if type(condition) is Op and condition.operator in ("and", "or"):
-            left = tuple(map(self.decide, condition.operands))
+            met = {} if met is None else met  # conditions share their parts
+            left = tuple([met.get(each) or met.setdefault(each, self.decide(each, met)) for each in condition.operands])
             if left != condition.operands:
                 return all_of(left) if condition.operator == "and" else any_of(left)
         return condition
@@ -213,6 +217,9 @@ class Frame:
                 break
         else:
             return paths[0].state
+        self.writing_branches += len(paths) - 1
+        if self.writing_branches > MAX_WRITING_BRANCHES:
+            raise TooLarge
         joined: State = {}
         for family in dict.fromkeys(family for path in paths for family in path.state):
             versions = [self.version(family, path.state) for path in paths]

@@ -15,7 +15,7 @@ from ...rust.sources import too_deep
 from ...rust.types import NUMBERS, Generics, Impls, Type, infer, member_types, substitute
 from ..normal import constant, field, opaque, record, sides_of, tuple_of
 from ..state import UNSEEN_CODE, State, after_repeats
-from ..steps import Call, Recur, Return, Summary, Unseen
+from ..steps import TOO_NESTED, Call, Recur, Return, Summary, Unseen
 from ..terms import (
     ENV,
     UNKNOWN,
@@ -45,7 +45,6 @@ from .runs import RUNS_OF_CALCULATIONS, SHARED_CALLS, Budget, Run
 MAX_SPLIT = 16
 _SHORT = 300  # characters; a shorter function is not tried as a long calculation
 _FIXED = frozenset((Const, Context))
-TOO_NESTED = "code past our limit of nesting"  # the macro that stands for a body that we gave up on
 
 
 class Host(Protocol):
@@ -108,7 +107,7 @@ class Machine:
         frame.error_fails = _is_a_result(frame.type(body.returns))
         try:
             self._run(frame, body.parameters, body.code, arguments)
-        except RecursionError:
+        except (TooLarge, RecursionError):
             self.problems.append(too_deep(function.origin.path, function.origin.line))
             frame = Frame(self, Summary(function, body), generics, {})
             self._run(frame, [], ir.Macro(("", TOO_NESTED), [], function.origin.line), [])

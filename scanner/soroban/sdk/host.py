@@ -7,10 +7,9 @@ from ...flow.arithmetic import calculate, convert, put
 from ...flow.interpreter.calls import call_method
 from ...flow.interpreter.frame import Frame
 from ...flow.interpreter.implicit import default_of
-from ...flow.interpreter.machine import TOO_NESTED
 from ...flow.interpreter.scalars import decoded, tried_conversion
 from ...flow.normal import constant, field, in_each_case, items, op, opaque, record
-from ...flow.steps import Authorize, Deploy, Sign, Upgrade, Verify
+from ...flow.steps import TOO_NESTED, Authorize, Deploy, Sign, Upgrade, Verify
 from ...flow.terms import (
     ADDRESS,
     ENV,

@@ -161,7 +161,7 @@ def test_a_much_used_helper_still_knows_its_key():
 
 def test_a_macro_that_never_ends_is_named_as_a_limit():
     graph = scan_sample(subject("macro_rules! again { () => { again!() } } again!();", ADMIN))
-    assert graph.nodes["function:Sample.subject"].not_seen_through == ["code past our limit of nesting"]
+    assert graph.nodes["function:Sample.subject"].not_seen_through == ["code past our limits"]
     assert [each.kind for each in graph.problems] == ["limit"]
 
 
