@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 
 from ..behaviour import Behaviour
-from ..flow.steps import Call, Loop, steps_under
-from ..flow.terms import Choice, Const, Param, Term
+from ..flow.steps import Call, Loop, Summary, inner_steps, steps_under
+from ..flow.terms import Choice, Const, Param, Round, Term
 from ..trace.glossary import Glossary
 from ..trace.names import Names, bare
 from ..trace.phrases import Phrase, Phrases
@@ -22,13 +22,27 @@ class _PlainNames(Glossary):
         return name
 
 
+def _loop_depths(summary: Summary) -> dict[Round, int]:
+    """How many loops stand around each, those of its callers too."""
+    depths, entered = dict[Round, int](), set[Summary]()
+    waiting = [(step, 0) for step in summary.steps]
+    for step, depth in waiting:
+        if isinstance(step, Loop):
+            depths.setdefault(step.round, depth)
+        if isinstance(step, Call) and step.summary not in entered:
+            entered.add(step.summary)
+            waiting += ((each, depth) for each in step.summary.steps)
+        else:
+            waiting += ((each, depth + isinstance(step, Loop)) for each in inner_steps(step))
+    return depths
+
+
 class PlainPhrases(Phrases):
     def __init__(self, entry: Behaviour) -> None:
         parameters = [each.name for each in entry.parameters]
         super().__init__(Names(entry.names, entry.summary, parameters), _PlainNames(parameters))
         self._entry = entry
-        rounds = (each.round for each in steps_under(entry.summary.steps) if isinstance(each, Loop))
-        self.counters = {each: self.names.counter(each.nesting) for each in rounds}
+        self.counters = {each: self.names.counter(depth) for each, depth in _loop_depths(entry.summary).items()}
 
     def short(self, term: Term) -> Phrase:
         return self._telling(bare(term), super().short(term))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import Misuse, Refused
 from ..scrub import scrub
+from ..text import plural
 from . import saving, sharing
 from .globs import rooted
 from .markdown import headline, render
@@ -39,7 +40,7 @@ def require_promotable(memory: Memory) -> None:
         raise Refused(f"{memory.id} is a rule already, in {memory.vault_path}.")
     if not memory.promotable and not memory.advice and not (memory.origin and memory.kind == "user_rule"):
         raise Refused(
-            f"{memory.id} has {memory.streak} good citations in a row since the last bad one, and promotion needs "
+            f"{memory.id} has {plural(memory.streak, 'good citation')} in a row, and promotion needs "
             f"more than {PROMOTION_STREAK}. To state a rule outright, use `rule add TEXT`.",
             streak=memory.streak,
             needed=PROMOTION_STREAK + 1,

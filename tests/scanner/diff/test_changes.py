@@ -224,7 +224,7 @@ def test_a_signer_that_must_equal_the_stored_one_stands_in_for_it():
 
 
 def test_the_counters_of_two_loops_have_two_names():
-    nested = "for a in 0..9u32 { for b in 0..9u32 { assert!(all.get(a).unwrap() >= b); } }"
+    nested = "fn tall(n: u32) { for b in 0..9u32 { assert!(n >= b); } } for a in 0..9u32 { tall(all.get(a).unwrap()); }"
     (change,) = compared(with_pause(nested), with_pause(nested.replace(">= b", "> b"))).changes
     assert change.after.startswith("all[i] > j")
 
