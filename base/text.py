@@ -11,7 +11,7 @@ from pathlib import Path
 
 def decode(raw: bytes) -> str:
     """Text as people save it. CRLF and a lone CR both become a newline, as in Python's text files and in Markdown."""
-    return plain_newlines(_decode(raw, "stellar-memory.windows")[0])
+    return plain_newlines(raw.decode() if raw.isascii() else _decode(raw, "stellar-memory.windows")[0])
 
 
 def read_text(path: Path) -> str:

@@ -5,7 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from itertools import chain
 
+from ...base.memo import memoized
 from .languages import AND, ENGLISH, FORMS, OR, Language, language_of
 
 NOT, BREAK = "¬", "."
@@ -46,15 +48,32 @@ def _spelt_out(found: re.Match[str]) -> str:
     return f"{verb} not" if verb else ""
 
 
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        return re.findall(_WORD, text)
+    if " - " in text:  # a minus or a dash, by the words on each side
+        return re.findall(_ASCII_WORD, text)
+    return [*chain.from_iterable(map(_words_in, text.split()))]
+
+
+@memoized
+def _words_in(unspaced: str) -> list[str]:
+    return re.findall(_ASCII_WORD, unspaced)
+
+
 class Claim:
     def __init__(self, text: str) -> None:
         text = text.casefold() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
         if "'" in text or "\u2019" in text:
             text = _CONTRACTION.sub(_spelt_out, text)
-        self._words: list[str] = re.findall(_ASCII_WORD if text.isascii() else _WORD, text.replace("\n", " . "))
+        self._words: list[str] = _words(text.replace("\n", " . "))
         found = language_of(self._words)
         self.language, self.is_known_language = found or ENGLISH, found is not None
-        self.content = Counter[str](filter(None, map(_content_word(self.language), self._words)))
+        self.stems = [*filter(None, map(_content_word(self.language), self._words))]  # of its content words
+
+    @cached_property
+    def content(self) -> Counter[str]:
+        return Counter(self.stems)
 
     @cached_property
     def surface(self) -> list[str]:
@@ -128,7 +147,7 @@ claim = lru_cache(maxsize=4096)(Claim)
 def _content_word(language: Language) -> Callable[[str], str]:
     """From a word to its stem, or to nothing if it is a function word that adds no content."""
 
-    @lru_cache(maxsize=100_000)
+    @memoized
     def stem(word: str) -> str:
         word = FORMS.get(word, word)
         if word in language.empty or word in language.links or word in AND or word in _BREAKS:

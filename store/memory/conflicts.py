@@ -23,6 +23,8 @@ def latest(versions: list[Event]) -> list[Json]:
 
 def competing(memory: Memory, duplicates: list[Memory], versions: list[Event]) -> list[Json]:
     """`duplicates` are the other files with its id in its store: a rule's text is in memories/ too."""
+    if len(versions) < 2 and not (duplicates or memory.conflict):
+        return []
     newest = latest(versions)
     marked = [side for copy in (memory, *duplicates) for side in copy.conflict]
     # Words that are none of the competing versions were merged by someone, which settles it.

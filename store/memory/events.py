@@ -74,6 +74,7 @@ class _Record(Struct):
 
 
 _DECODER = Decoder(_Record)
+_CHECKED = _Data.__optional_keys__
 
 
 def parse_event(text: str | bytes, shared: bool = False) -> Event:
@@ -83,15 +84,21 @@ def parse_event(text: str | bytes, shared: bool = False) -> Event:
     except (ValueError, RecursionError):
         record = None
     if record is None or record.format != FORMAT:
-        record = _unusual(parse_record(text, FORMAT))
+        record, is_plain = _unusual(parse_record(text, FORMAT)), False
+    else:  # most events are citations, whose data has nothing to check
+        is_plain = _is_plain(record.data)
     if not _NAMES.fullmatch(f"{record.id} {record.subject} {record.type}"):
         raise ValueError("its id, subject or type is not a plain name")
     if not 0 < record.lamport < _LARGEST_COUNTER:
         raise ValueError("its counter is out of range")
-    if not conforms(record.data, _Data) or (record.type in WORD_EVENTS and "words" not in record.data):
+    if not (is_plain or conforms(record.data, _Data)) or (record.type in WORD_EVENTS and "words" not in record.data):
         raise ValueError("its data is damaged")
     at, by = printable(record.at), printable(record.by)
     return Event(record.id, record.subject, record.type, record.lamport, at, by, record.data, shared)
+
+
+def _is_plain(data: Any) -> bool:
+    return data.__class__ is dict and _CHECKED.isdisjoint(data)
 
 
 def _unusual(fields: Json) -> _Record:

@@ -1,6 +1,7 @@
 """The function words of a few languages. In any other language every word counts, which errs towards keeping a text."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -71,6 +72,10 @@ _LEAST_EVIDENCE = 3  # bytes of function words: `a` or `to` is a word in many la
 
 
 def language_of(words: Collection[str]) -> Language | None:
-    used = _ANY_LANGUAGE.intersection(words)
+    return _language_using(_ANY_LANGUAGE.intersection(words))
+
+
+@lru_cache(maxsize=4096)
+def _language_using(used: frozenset[str]) -> Language | None:
     evidence = [len("".join(known & used).encode()) for known in _ALL_WORDS]
     return _LANGUAGES[evidence.index(max(evidence))] if max(evidence) >= _LEAST_EVIDENCE else None

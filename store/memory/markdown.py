@@ -24,6 +24,7 @@ _STRUCTURE = r"(?=\\*(?:##[ \t\xa0]+learned:?[ \t\xa0]*$|<{7}|>{7}))"
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?:[ \t]|$)", re.M)
 _COMMENTS = "#"  # among an entry's extra fields
 _TEXTS = ("task_type", "author", "created", "run", "origin")
+_SINGLE = ("title", *_TEXTS, "id", "format", "kind")  # the fields that hold one value
 
 
 class Parsed(Struct):
@@ -81,45 +82,45 @@ def split_front_matter(text: str, problems: list[str]) -> tuple[Json, str]:
 def _parse(text: str) -> Parsed:
     problems: list[str] = []
     fields, text = split_front_matter(text, problems)
-    if unusable := [f"{name}: {json.dumps(fields[name], ensure_ascii=False)}" for name in _unusable(fields)]:
+    texts = dict.fromkeys(_SINGLE, "") | {name: _text(fields[name]) for name in _SINGLE if name in fields}
+    if unusable := [f"{name}: {json.dumps(fields[name], ensure_ascii=False)}" for name in _unusable(fields, texts)]:
         fields[_COMMENTS] = [*_texts(fields.get(_COMMENTS, [])), *unusable]
     try:
-        fields["created"] = sortable(_text(fields.get("created")))
+        texts["created"] = sortable(texts["created"])
     except ValueError as error:
         problems.append(f"its `created` was not used: {error}")
-        fields[_COMMENTS] = [*_texts(fields.get(_COMMENTS, [])), f"created: {_text(fields.pop('created'))}"]
-    version = _text(fields.pop("format", ""))
+        fields[_COMMENTS] = [*_texts(fields.get(_COMMENTS, [])), f"created: {texts['created']}"]
+        texts["created"] = ""
+    version, title = texts["format"], texts["title"]
     if version.isdecimal() and int(version[:9]) > FORMAT:
         raise ValueError("a newer stellar-memory wrote it, so upgrade")
-    title = _text(fields.pop("title", ""))
     if (heading := _HEADING.match(text)) and title in ("", heading[1].strip()):
         title, text = heading[1].strip(), text[heading.end() :]
     what, learned = (*map(_unescaped, _LEARNED.split(text, 1)), "")[:2]
     entry = MemoryFields(title or headline(what or learned), what, learned)
-    entry.guard = Guard(*(_texts(fields.pop(name, [])) for name in vars(entry.guard)))
-    entry.tags = split_tags(_texts(fields.pop("tags", [])))
+    for name in fields.keys() & vars(entry.guard):
+        setattr(entry.guard, name, _texts(fields.pop(name)))
+    if "tags" in fields:
+        entry.tags = split_tags(_texts(fields.pop("tags")))
     anchors = fields.pop("anchors", [])  # an item of a list is whole: a node's id or a path may hold a comma
     entry.anchors = _texts(anchors.split(", ") if isinstance(anchors, str) else anchors)
     for name in _TEXTS:
-        setattr(entry, name, _text(fields.pop(name, "")))
-    if ID.fullmatch(_text(fields.get("id", ""))):
-        entry.id = _text(fields["id"])
-    fields.pop("id", None)
-    kind = kind_named(_text(fields.pop("kind", "")))
+        setattr(entry, name, texts[name])
+    if ID.fullmatch(texts["id"]):
+        entry.id = texts["id"]
+    kind = kind_named(texts["kind"])
     entry.kind = kind if kind in KINDS else ""
     if kind and not entry.kind:
         problems.append(f"its kind is unknown, so the default is used. Choose one of {', '.join(KINDS)}")
-    entry.extra = fields
+    entry.extra = {name: value for name, value in fields.items() if name not in texts}
     return Parsed(entry, problems)
 
 
-def _unusable(fields: Json) -> list[str]:
+def _unusable(fields: Json, texts: dict[str, str]) -> list[str]:
     """Our fields that hold what we cannot use, such as `id: ADR-17`. They become comments, so an edit keeps them."""
-    fits = {name: bool(_text(fields.get(name))) for name in ("title", *_TEXTS) if name in fields}
-    fits["id"] = bool(ID.fullmatch(_text(fields.get("id"))))
-    fits["format"] = _text(fields.get("format")).isdecimal()
-    fits["kind"] = kind_named(_text(fields.get("kind"))) in KINDS
-    return [name for name, is_fit in fits.items() if fields.get(name) and not is_fit]
+    fits = texts | {"id": ID.fullmatch(texts["id"]), "format": texts["format"].isdecimal()}
+    fits |= {"kind": kind_named(texts["kind"]) in KINDS}
+    return [name for name, is_fit in fits.items() if not is_fit and fields.get(name)]
 
 
 def without_colours(text: str) -> str:

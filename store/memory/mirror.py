@@ -3,6 +3,7 @@
 import os
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -72,8 +73,8 @@ class Mirror:
             return []
         with self.database.transaction(), collector_paused():
             subjects, self._files_gained = self._read_log(progress), 0
-            for path, place in counted(progress, "Reading memories", files.items()):
-                subjects |= self._read_file(path, place)
+            for batch in tables.batches(counted(progress, "Reading memories", files.items())):
+                subjects |= self._drop_files(batch) | self._read_files(batch)
             self.database.set_meta("files", (self.database.get_meta("files") or 0) + self._files_gained)
             rows = [(os.fsencode(path), *seen) for path, seen in folders.items()]
             self.database.many("INSERT OR REPLACE INTO folders VALUES (?, ?, ?)", rows)
@@ -106,28 +107,40 @@ class Mirror:
         was: dict[bytes, str] = dict(self.database.rows("SELECT path, stamp FROM files WHERE folder = ?", own))
         return [os.fsdecode(path) for path in sorted(was | now) if was.get(path) != now.get(path)], subfolders
 
-    def _read_file(self, path: str, place: Place) -> set[str]:
-        database, key, stamp = self.database, os.fsencode(path), file_stamp(path)
-        subjects = set(database.column("SELECT subject FROM files WHERE path = ?", key))
-        self._files_gained += bool(stamp) - len(subjects)
-        for subject in subjects:
-            for table in ("files", "contents", "problems"):
-                database.rows(f"DELETE FROM {table} WHERE path = ?", key)
-            database.rows("DELETE FROM events WHERE subject = ? AND source = ?", subject, key)
-        if stamp:
-            reading = places.read(path, place, self._places.folders[place])
-            subject = ""
+    def _drop_files(self, files: list[File]) -> set[str]:
+        """Returns the subjects that they had."""
+        database, paths = self.database, [os.fsencode(path) for path, _ in files]
+        known = database.rows(f"SELECT subject, path FROM files WHERE path IN ({','.join('?' * len(paths))})", *paths)
+        for table in ("files", "contents", "problems"):
+            database.many(f"DELETE FROM {table} WHERE path = ?", [(path,) for _, path in known])
+        database.many("DELETE FROM events WHERE subject = ? AND source = ?", known)
+        self._files_gained -= len(known)
+        return {subject for subject, _ in known} - {""}
+
+    def _read_files(self, files: list[File]) -> set[str]:
+        roots = self._places.folders
+        present: list[tuple[str, Place, str]] = [
+            (path, place, stamp) for path, place in files if (stamp := file_stamp(path))
+        ]
+        readings = [places.read(path, place, roots[place]) for path, place, _ in present]
+        rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)  # by statement
+        subjects: set[str] = set()
+        for (path, place, stamp), reading in zip(present, readings, strict=True):
+            key, subject = os.fsencode(path), ""
             if isinstance(reading.content, Event):
                 subject = reading.content.subject
-                database.rows(_ADD_EVENT, *tables.event_row(reading.content, key))
+                rows[_ADD_EVENT].append(tables.event_row(reading.content, key))
             elif reading.content:
                 subject = reading.content.id
-                database.rows("INSERT INTO contents VALUES (?, ?)", key, dump(reading.content))
+                rows["INSERT INTO contents VALUES (?, ?)"].append((key, dump(reading.content)))
             if reading.problem:
-                database.rows("INSERT INTO problems VALUES (?, 0, ?)", key, reading.problem)
-            folder = key if path == str(self._places.folders[place]) else os.path.dirname(key)
-            database.rows("INSERT INTO files VALUES (?, ?, ?, ?, ?)", key, folder, place, stamp, subject)
+                rows["INSERT INTO problems VALUES (?, 0, ?)"].append((key, reading.problem))
+            folder = key if path == str(roots[place]) else os.path.dirname(key)
+            rows["INSERT INTO files VALUES (?, ?, ?, ?, ?)"].append((key, folder, place, stamp, subject))
             subjects.add(subject)
+        for statement, values in rows.items():
+            self.database.many(statement, values)
+        self._files_gained += len(present)
         return subjects - {""}
 
     def _read_log(self, progress: Progress | None) -> set[str]:

@@ -7,6 +7,7 @@ import re
 import time
 import zlib
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any, Literal, Self, get_args
 
 from msgspec.json import Decoder
@@ -22,6 +23,7 @@ KINDS: tuple[str, ...] = get_args(Kind)
 VERDICTS: tuple[str, ...] = get_args(Verdict)
 LIMITS = {"title": 200, "what": 8192, "learned": 4096, "tags": 500, "task_type": 100}
 WORDS = ("title", "what", "learned", "kind", "tags", "task_type")  # a change to any of these is a new version
+_words_of = attrgetter(*WORDS)
 RECALLED = ("active", "promoted")
 STATES = (*RECALLED, "retired", "forgotten")
 PROMOTION_STREAK = 10  # promotion needs more good citations in a row than this
@@ -102,7 +104,7 @@ class MemoryFields:
 
     @property
     def words(self) -> Json:
-        return {name: getattr(self, name) for name in WORDS}
+        return dict(zip(WORDS, _words_of(self), strict=True))
 
     @property
     def is_section(self) -> bool:
@@ -188,8 +190,8 @@ _DECODER = Decoder(Memory)
 def dump(entry: MemoryFields) -> str:
     """With a checksum: text that was damaged in the cache must never be shown, or written back by an edit."""
     fields = {**vars(entry), "guard": vars(entry.guard)}
-    text = json.dumps(fields) if entry.extra else compact(fields).decode()  # `compact` would lose a NaN
-    return f"{zlib.crc32(text.encode())} {text}"
+    raw = json.dumps(fields).encode() if entry.extra else compact(fields)  # `compact` would lose a NaN
+    return f"{zlib.crc32(raw)} {raw.decode()}"
 
 
 def load(row: str) -> Memory:

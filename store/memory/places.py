@@ -114,7 +114,7 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
 
 def _is_copy(memory: Memory, root: Path) -> bool:
     """Whether a person copied another memory's file as a template: the file named for its id is a different one."""
-    original = os.path.join(root, f"{memory.id}.md")
+    original = f"{root}{os.sep}{memory.id}.md"
     if memory.path == original or os.path.exists(original):
         return memory.path != original
     if not memory.pinned:

@@ -8,6 +8,7 @@ from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
 
+from ...base.memo import memoized
 from .claims import BREAK, NOT, Claim, claim
 from .languages import AND, ENGLISH, OR, PAST, PERSONS
 from .model import MemoryFields
@@ -62,14 +63,19 @@ def own_words(one: MemoryFields, other: MemoryFields) -> list[str]:
 
 def fingerprint(entry: MemoryFields) -> int:
     """Equal for memories that are the SAME."""
-    return zlib.crc32(" ".join(sorted(claim(_text(entry)).content.elements())).encode(errors="replace"))
+    return zlib.crc32(" ".join(sorted(claim(_text(entry)).stems)).encode(errors="replace"))
 
 
 @lru_cache(maxsize=4096)
 def roots(text: str) -> tuple[str, ...]:
     """The starts of its content words, less numbers. The longest words come first, as they tend to be the rarest."""
-    words = sorted(sorted(claim(text).content), key=len, reverse=True)
-    return tuple({word[:_ROOT]: None for word in words if word != NOT and not word[-1].isdigit()})
+    words = sorted(sorted(claim(text).stems), key=len, reverse=True)
+    return tuple(dict.fromkeys(filter(None, map(_root, words))))
+
+
+@memoized
+def _root(word: str) -> str:
+    return "" if word == NOT or word[-1].isdigit() else word[:_ROOT]
 
 
 def jaccard(one: set[str], other: set[str]) -> float:

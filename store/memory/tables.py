@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, islice
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
 
+from ...base.data import grouped
 from ..encoding import compact, parsed
 from ..text import printable
 from .database import Database
@@ -40,6 +42,11 @@ CREATE TABLE IF NOT EXISTS changes (number INTEGER PRIMARY KEY AUTOINCREMENT, id
 LOG = b""  # the source of a personal event
 ANCHORED, ANCHORED_SHARED, WAITING = "anchored", "anchored shared", "waiting"
 _MOST_ROOTS = 12
+_BATCH = 200
+_EVENT_COLUMNS = "lamport, id, source, subject, type, at, by, data"  # a row sorts in Lamport order
+_COPIES = "SELECT subject, place, path, memory FROM files JOIN contents USING (path)"
+
+T = TypeVar("T")
 
 
 def event_row(event: Event, source: bytes) -> tuple[Any, ...]:
@@ -48,17 +55,25 @@ def event_row(event: Event, source: bytes) -> tuple[Any, ...]:
 
 def events_where(database: Database, condition: str, *values: object) -> list[Event]:
     """In Lamport order. An event that is both in the log and in a file counts once, as shared."""
-    columns = "id, subject, type, lamport, at, by, data, source"
-    rows = database.rows(f"SELECT {columns} FROM events WHERE {condition} ORDER BY lamport, id, source", *values)
-    events = (Event(*row[:6], data=parsed(row[6]), shared=row[7] != LOG) for row in rows)
-    distinct = list({event.id: event for event in events}.values())
-    return with_withheld_parts(distinct, lambda subject: [each.words for each in stored_copies(database, subject)])
+    return _events(database, database.rows(f"SELECT {_EVENT_COLUMNS} FROM events WHERE {condition}", *values))
+
+
+def _events(database: Database, rows: Iterable[Any]) -> list[Event]:
+    distinct = {
+        id: Event(id, subject, type, lamport, at, by, parsed(data), source != LOG)
+        for lamport, id, source, subject, type, at, by, data in sorted(rows)
+    }
+    events = [*distinct.values()]
+    return with_withheld_parts(events, lambda subject: [each.words for each in stored_copies(database, subject)])
 
 
 def stored_copies(database: Database, subject: str) -> list[Memory]:
     """What each file with this id says, the one that counts first."""
-    rows = database.rows("SELECT place, path, memory FROM files JOIN contents USING (path) WHERE subject = ?", subject)
-    return [load(row[2]) for row in sorted(rows, key=lambda row: (PRECEDENCE.index(row[0]), row[1]))]
+    return _copies(database.rows(f"{_COPIES} WHERE subject = ?", subject))
+
+
+def _copies(rows: list[Any]) -> list[Memory]:
+    return [load(row[3]) for row in sorted(rows, key=lambda row: (PRECEDENCE.index(row[1]), row[2]))]
 
 
 def refold(database: Database, subjects: Iterable[str]) -> list[str]:
@@ -67,7 +82,12 @@ def refold(database: Database, subjects: Iterable[str]) -> list[str]:
     Such a file holds words that no event has, or lost words that a tracked event has.
     """
     holders: dict[int | str, list[str]] = defaultdict(list)
-    by_hand = [subject for subject in subjects if _refold(database, subject, holders)]
+    by_hand: list[str] = []
+    for batch in batches(subjects):
+        versions = _folded(database, batch)
+        _store(database, versions)
+        _rekey(database, versions, holders)
+        by_hand += [each.subject for each in versions if _is_changed_by_hand(each)]
     # A key at a time, and in order, which is several times as fast as a row at a time.
     keys = sorted(holders, key=lambda key: (isinstance(key, str), key))
     adding = "INSERT OR IGNORE INTO keys SELECT ?, value FROM json_each(?)"
@@ -75,31 +95,65 @@ def refold(database: Database, subjects: Iterable[str]) -> list[str]:
     return by_hand
 
 
-def _refold(database: Database, subject: str, holders: dict[int | str, list[str]]) -> bool:
-    copies = stored_copies(database, subject)
-    events = events_where(database, "subject = ?", subject) if copies else []
-    new = fold(copies[0], events, copies[1:]) if copies else None
-    row = database.value("SELECT memory FROM memories WHERE id = ?", subject)
-    old = load(row) if row else None
-    if new is None:
-        database.rows("DELETE FROM memories WHERE id = ?", subject)
-    elif new != old:
-        summary = new.state, new.kind, new.shared, new.citations, new.created, bool(new.conflict)
-        database.rows("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?)", subject, *summary, dump(new))
-    if _key_inputs(old) != _key_inputs(new):
-        database.many("DELETE FROM keys WHERE key = ? AND id = ?", [(key, subject) for key in _keys(old)])
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    """Each step goes much faster over many memories than in turn with the other steps."""
+    rest = iter(items)
+    while batch := [*islice(rest, _BATCH)]:
+        yield batch
+
+
+class _Refolded(NamedTuple):
+    subject: str
+    old: Memory | None
+    new: Memory | None
+    events: list[Event]
+
+
+def _folded(database: Database, subjects: list[str]) -> list[_Refolded]:
+    def among(query: str, ids: Iterable[str]) -> list[Any]:
+        return database.rows(f"{query} IN (SELECT value FROM json_each(?))", compact([*ids]).decode())
+
+    files = grouped((row[0], row) for row in among(f"{_COPIES} WHERE subject", subjects))
+    copies = {subject: _copies(rows) for subject, rows in files.items()}
+    logged = among(f"SELECT {_EVENT_COLUMNS} FROM events WHERE subject", copies)
+    logged.sort(key=itemgetter(3))
+    events = {subject: _events(database, rows) for subject, rows in groupby(logged, itemgetter(3))}
+    old = {id: load(row) for id, row in among("SELECT id, memory FROM memories WHERE id", subjects)}
+    new = {id: fold(first, events.get(id, []), others) for id, (first, *others) in copies.items()}
+    return [_Refolded(id, old.get(id), new.get(id), events.get(id, [])) for id in subjects]
+
+
+def _store(database: Database, versions: list[_Refolded]) -> None:
+    rows = [
+        (id, new.state, new.kind, new.shared, new.citations, new.created, bool(new.conflict), dump(new))
+        for id, old, new, _ in versions
+        if new and new != old
+    ]
+    database.many("DELETE FROM memories WHERE id = ?", [(id,) for id, _, new, _ in versions if new is None])
+    database.many("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    changed = [(id,) for id, old, new, _ in versions if _search_inputs(old) != _search_inputs(new)]
+    database.many("INSERT OR REPLACE INTO changes (id) VALUES (?)", changed)
+
+
+def _rekey(database: Database, versions: list[_Refolded], holders: dict[int | str, list[str]]) -> None:
+    changed = [each for each in versions if _key_inputs(each.old) != _key_inputs(each.new)]
+    outdated = [(key, id) for id, old, _, _ in changed for key in _keys(old)]
+    database.many("DELETE FROM keys WHERE key = ? AND id = ?", outdated)
+    for id, _, new, _ in changed:
         for key in _keys(new):
-            holders[key].append(subject)
-    if _search_inputs(old) != _search_inputs(new):
-        database.rows("INSERT OR REPLACE INTO changes (id) VALUES (?)", subject)
+            holders[key].append(id)
+
+
+def _is_changed_by_hand(refolded: _Refolded) -> bool:
+    _, old, new, events = refolded
     if old and old.shared and not (new and new.shared):
         return True
-    tracked = [event.data["words"] for event in events if _tracks_words(event)]
+    tracked = [event.data["words"] for event in events if event.shared and _tracks_words(event)]
     return new is not None and (is_unrecorded(new, events) or any(words != new.words for words in tracked))
 
 
 def _tracks_words(event: Event) -> bool:
-    return event.shared and event.type in WORD_EVENTS and "words" not in withheld_parts(event)
+    return event.type in WORD_EVENTS and "words" not in withheld_parts(event)
 
 
 def is_unrecorded(memory: Memory, events: list[Event]) -> bool:

@@ -6,9 +6,8 @@ a compacted and a fresh index give the same scores.
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,47 +57,14 @@ class FullText:
                 self.length -= self._reader.stored_fields(number)["length"]
                 writer.delete_document(number)
             for document in added:
-                weighted, stored = _fields(document)
-                writer.add_document(id=document.id, terms=weighted, **stored)
-                self.length += len(weighted)
+                counts, stored = _fields(document)
+                writer.add_document(id=document.id, terms=[*counts.elements()], **stored)
+                self.length += stored["length"]
 
     def _fill(self, documents: Iterable[Document]) -> None:
-        """Writes the first segment through Whoosh's codec. Its writer would sort every posting, which is slow."""
-        from whoosh.codec.whoosh3 import W3Codec
-        from whoosh.index import TOC, clean_files
+        from .first_segment import fill
 
-        index, codec = self._index, W3Codec(compression=0)
-        storage, schema, name = index.storage, index.schema, index.indexname
-        segment = codec.new_segment(storage, name)
-        postings: dict[str, dict[str, list[int]]] = {"id": {}, _FIELD: defaultdict(list)}  # number, count, and so on
-        lengths: list[int] = []
-        with closing(codec.per_document_writer(storage, segment)) as writer:
-            for number, document in enumerate(documents):
-                weighted, stored = _fields(document)
-                writer.start_doc(number)
-                writer.add_field(_FIELD, schema[_FIELD], None, len(weighted))
-                for field, value in stored.items():
-                    writer.add_field(field, None, value, 0)
-                writer.finish_doc()
-                lengths.append(len(weighted))
-                postings["id"][document.id], holders = [number, 1], postings[_FIELD]
-                for term, count in Counter(weighted).items():
-                    holders[term] += number, count
-        with closing(codec.field_writer(storage, segment)) as writer:
-            for field, holders in postings.items():
-                writer.start_field(field, schema[field])
-                for term in sorted(holders):
-                    writer.start_term(term.encode())
-                    for number, count in zip(holders[term][::2], holders[term][1::2], strict=True):
-                        writer.add(number, count, count.to_bytes(4), lengths[number])
-                    writer.finish_term()
-                writer.finish_field()
-        segment.set_doc_count(len(lengths))
-        segment.create_compound_file(storage)
-        segment.compound, self.length = True, sum(lengths)
-        generation, segments = index.latest_generation() + 1, [segment] if lengths else []
-        TOC(schema, segments, generation).write(storage, name)
-        clean_files(storage, name, generation, segments)
+        self.length = fill(self._index, _FIELD, ((each.id, *_fields(each)) for each in documents))
 
     def optimize(self) -> None:
         self._index.optimize()
@@ -146,12 +112,12 @@ class FullText:
                 self._dead.update(reader.stored_fields(number)["held"].split())
 
 
-def _fields(document: Document) -> tuple[list[str], dict[str, Any]]:
+def _fields(document: Document) -> tuple[Counter[str], dict[str, Any]]:
     """Its terms, each as often as it weighs, and what is stored of it."""
     title = terms(document.title) or terms(document.title, stop_words=True)
     weighted = title * _TITLE_WEIGHT + terms(document.labels) * _LABEL_WEIGHT + terms(document.body)
-    stored = {"hit": (document.id, title, document.kind), "held": " ".join(set(weighted)), "length": len(weighted)}
-    return weighted, stored
+    counts = Counter(weighted)
+    return counts, {"hit": (document.id, title, document.kind), "held": " ".join(counts), "length": len(weighted)}
 
 
 def _memory_storage() -> Any:

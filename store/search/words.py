@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache
 from itertools import chain
+
+from ...base.memo import memoized
 
 _NAME = re.compile(r"\w+(?:['\u2019]\w{1,2}\b)?")
 _ASCII_PART = r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
@@ -23,7 +26,7 @@ def terms(text: str, *, stop_words: bool = False) -> list[str]:
     """Stems in order. An identifier gives its parts and its whole."""
     if stop_words:
         return [*map(_stem, words(text))]
-    return [*chain.from_iterable(map(_terms_of, _names(text)))]
+    return [*chain.from_iterable(map(_terms_of, text.split()))]
 
 
 def words(text: str) -> list[str]:
@@ -37,12 +40,12 @@ def _names(text: str) -> list[str]:
     return _NAME.findall(text)
 
 
-@lru_cache(maxsize=100_000)
-def _terms_of(name: str) -> tuple[str, ...]:
-    return tuple(term for term in map(_stem, _words_of(name)) if term not in STOP_WORDS)
+@memoized
+def _terms_of(unspaced: str) -> tuple[str, ...]:
+    return tuple(term for term in map(_stem, words(unspaced)) if term not in STOP_WORDS)
 
 
-@lru_cache(maxsize=100_000)
+@memoized
 def _words_of(name: str) -> tuple[str, ...]:
     name, *contraction = re.split("['\u2019]", name)
     if contraction == ["t"]:  # don't, can't
@@ -51,8 +54,13 @@ def _words_of(name: str) -> tuple[str, ...]:
     return tuple(word[:_LONGEST_TERM] for word in ([*parts, "".join(parts)] if len(parts) > 1 else parts))
 
 
-@lru_cache(maxsize=100_000)
+@memoized
 def _stem(word: str) -> str:
+    return word if word in STOP_WORDS else _stemmer()(word)
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
     from whoosh.lang.snowball.english import EnglishStemmer  # pyright: ignore[reportMissingTypeStubs]
 
-    return word if word in STOP_WORDS else str(EnglishStemmer().stem(word))  # pyright: ignore
+    return EnglishStemmer().stem  # pyright: ignore
