@@ -3,6 +3,7 @@
     python benchmarks/charts.py FOLDER
 
 FOLDER is only read. A cold build outlines every file, works out every call and writes every file's chart.
+On a busy machine go by the last figure: CPU time, with that of the workers divided by the number of cores.
 """
 
 import importlib
@@ -18,14 +19,16 @@ from tree_sitter import Language, Parser
 from soroban_memory.app.services.chart.charts import Chart, chart
 from soroban_memory.app.services.chart.codemap import CodeMap
 from soroban_memory.scanner.outline.languages import LANGUAGES
+from soroban_memory.scanner.parallel import cores
 from soroban_memory.store.project import Project
 
 
 def timed(work):
-    """With wall time, and the CPU time of this process and its workers."""
-    start, cpu = time.perf_counter(), sum(os.times()[:4])
+    """With wall time, the CPU time of this process, and that of its workers."""
+    start, before = time.perf_counter(), os.times()
     result = work()
-    return result, time.perf_counter() - start, sum(os.times()[:4]) - cpu
+    spent = [now - then for now, then in zip(os.times(), before, strict=True)]
+    return result, time.perf_counter() - start, sum(spent[:2]), sum(spent[2:4])
 
 
 def build_everything(project):
@@ -57,11 +60,14 @@ def main(folder):
             "no change, the root's chart": timed(lambda: chart(CodeMap(project)).text())[1:],
         }
     languages = Counter(code.outlines[path].language for path in paths)
-    print(f"{len(paths):,} files, {sum(code.outlines[path].lines for path in paths):,} lines, {os.cpu_count()} cores")
+    print(f"{len(paths):,} files, {sum(code.outlines[path].lines for path in paths):,} lines, {cores()} cores")
     print(", ".join(f"{count} {name}" for name, count in languages.most_common()))
-    bare = runs["bare parse, one thread"][0]
-    for name, (wall, cpu) in runs.items():
-        print(f"{name:28} {wall:6.2f} s ({cpu:.2f} s CPU) {len(paths) / wall:8,.0f} files/s {wall / bare:5.2f}x")
+    bare, bare_cpu, _ = runs["bare parse, one thread"]
+    for name, (wall, own, workers) in runs.items():
+        print(
+            f"{name:28} {wall:6.2f} s {len(paths) / wall:8,.0f} files/s {wall / bare:5.2f}x;"
+            f" CPU {(own + workers) / bare_cpu:.2f}x, {(own + workers / cores()) / bare_cpu:.2f}x a core"
+        )
 
 
 if __name__ == "__main__":

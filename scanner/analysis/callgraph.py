@@ -37,13 +37,13 @@ class _Part(NamedTuple):
     setup: str
     files: dict[str, str | None]
     calls: CallGraph
-    symbols: list[Symbol]
+    symbols: list[Symbol] | None  # None where only the calls were asked for
     uses: set[Use]
 
 
 def call_graph(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: str = "") -> CallGraph:
     graph: CallGraph = {}
-    for part in _parts(tree, crates, cache, version):
+    for part in _parts(tree, crates, cache, version, with_symbols=False):
         for caller, callees in part.calls.items():
             graph.setdefault(caller, set()).update(callees)
     return graph
@@ -51,8 +51,8 @@ def call_graph(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version
 
 def symbol_index(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: str, key: str) -> SymbolIndex:
     """`key` becomes the index's own version."""
-    parts = _parts(tree, crates, cache, version)
-    found = {symbol.id: symbol for part in parts for symbol in part.symbols}
+    parts = _parts(tree, crates, cache, version, with_symbols=True)
+    found = {symbol.id: symbol for part in parts for symbol in part.symbols or ()}
     seen, ids = Counter[str](), dict[str, str]()
     for symbol in sorted(found.values(), key=lambda each: (each.path, each.line, each.id)):
         name = symbol.id.partition(" ")[0]
@@ -65,7 +65,9 @@ def symbol_index(tree: SourceTree, crates: dict[str, Crate], cache: Cache, versi
     return SymbolIndex(key, [found[old]._replace(id=new) for old, new in ids.items()], numbered)
 
 
-def _parts(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: str) -> list[_Part]:
+def _parts(
+    tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: str, *, with_symbols: bool
+) -> list[_Part]:
     """Only the crates that an edit touches are followed again. `version` tells one release's cache from another's."""
     targets = {each.folder: each for crate in crates.values() for each in _targets(crate, tree)}
     setup = repr((version, list(crates.values())))
@@ -73,7 +75,7 @@ def _parts(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: st
     parts = {
         folder: part
         for folder, part in kept.items()
-        if folder in targets and part.setup == setup
+        if folder in targets and part.setup == setup and not (with_symbols and part.symbols is None)
         if all(tree.stamps.get(path) == stamp for path, stamp in part.files.items())
     }
 
@@ -84,8 +86,11 @@ def _parts(tree: SourceTree, crates: dict[str, Crate], cache: Cache, version: st
 
         return Analyser(Sources(tree, Cache()), crates)
 
+    def follow(folder: str) -> _Part:
+        return _follow(analyser(), tree, crates, targets[folder], setup, with_symbols)
+
     if outdated := [folder for folder in targets if folder not in parts]:
-        parts.update(map_in_parallel(lambda name: _follow(analyser(), tree, crates, targets[name], setup), outdated))
+        parts.update(map_in_parallel(follow, outdated))
         cache.put("calls", parts)
     return list(parts.values())
 
@@ -101,22 +106,27 @@ def _targets(crate: Crate, tree: SourceTree) -> Iterator[Crate]:
         yield replace(crate, folder=path, root_file=path, dependencies=dependencies)
 
 
-def _follow(analyser: "Analyser", tree: SourceTree, crates: dict[str, Crate], crate: Crate, setup: str) -> _Part:
+def _follow(
+    analyser: "Analyser", tree: SourceTree, crates: dict[str, Crate], crate: Crate, setup: str, with_symbols: bool
+) -> _Part:
     """What Cargo features add is followed too, in the first build that has it."""
     from ..flow.steps import summaries_under
     from ..rust.builds import find_builds
-    from .symbols import SymbolReader, key_of
+    from .symbols import SymbolReader, key_of, keys_in
 
     reader, files, calls = SymbolReader(tree), dict[str, str | None](), CallGraph()
+    seen: set[str] = set()
     for build in find_builds(crate, crates, analyser.program).compiled if crate.folder in crates else [DEFAULT]:
         loaded, machine = analyser.program.load(crate, build), analyser.machine(crate, build)
-        new = [each for each in loaded.functions() if key_of(each) not in reader.symbols or "cfg" in each.source]
+        new = [each for each in loaded.functions() if key_of(each) not in seen or "cfg" in each.source]
         summaries = summaries_under(*(machine.run_entry(each, _own_type(each))[0] for each in new))
-        reader.add_calls(summaries)
-        reader.add_items(loaded, machine)
+        seen |= keys_in(loaded)
+        if with_symbols:
+            reader.add_calls(summaries)
+            reader.add_items(loaded, machine)
         calls = _calls(summaries) | calls
         files |= {path: mark for each in loaded.closure() if not each.is_library for path, mark in each.files.items()}
-    return _Part(setup, files, calls, list(reader.symbols.values()), reader.uses)
+    return _Part(setup, files, calls, list(reader.symbols.values()) if with_symbols else None, reader.uses)
 
 
 def _own_type(function: "Function") -> "Generics":

@@ -42,6 +42,10 @@ def key_of(item: Item) -> str:
     return f"{_KINDS[type(item)]}:{_qualified(item)} {item.origin.path}:{item.origin.line}"
 
 
+def keys_in(crate: LoadedCrate) -> set[str]:
+    return {key_of(item) for item, _ in _declared(crate)}
+
+
 def _qualified(item: Item) -> str:
     return f"{item.enum.qualified}::{item.name}" if isinstance(item, Variant) else item.qualified
 

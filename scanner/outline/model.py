@@ -1,16 +1,20 @@
 """What one file declares and uses."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 CALLABLE = ("function", "method")
 
 
-class Call(NamedTuple):
+class _Record(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """Quick to encode and decode: a large tree has hundreds of thousands."""
+
+
+class Call(_Record, frozen=True):
     name: str
     on_member: bool  # `x.name()` rather than `name()`
 
 
-class Symbol(NamedTuple):
+class Symbol(_Record, frozen=True):
     name: str
     kind: str
     owner: str  # the enclosing types and modules, joined by dots; "" at the top of the file
@@ -22,7 +26,7 @@ class Symbol(NamedTuple):
     calls: tuple[Call, ...] = ()
 
 
-class Implementation(NamedTuple):
+class Implementation(_Record, frozen=True):
     """`name` implements or extends `base`."""
 
     name: str
@@ -30,7 +34,7 @@ class Implementation(NamedTuple):
     line: int
 
 
-class Outline(NamedTuple):
+class Outline(_Record, frozen=True):
     language: str
     lines: int
     symbols: tuple[Symbol, ...] = ()

@@ -1,6 +1,7 @@
 """Reads names, signatures and visibility off a syntax node."""
 
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -14,8 +15,8 @@ _DEFAULT_STRINGS = re.compile(r"""(= ?\w?)(?:"[^"]{24,}"|'[^']{24,}'|`[^`]{24,}`
 _BASE_KEYWORDS = ("extends", "implements")
 
 
-def text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+def text(node: Node, source: bytes) -> str:
+    return source[node.start_byte : node.end_byte].decode(errors="replace")
 
 
 def type_names(written: str) -> list[str]:
@@ -27,8 +28,9 @@ def type_names(written: str) -> list[str]:
     return [re.split(r"\.|::", path)[-1] for path in paths if path not in _BASE_KEYWORDS]
 
 
-def type_name(node: Node) -> str:
-    return (type_names(text(node)) or [one_line(text(node))])[-1]
+@lru_cache(maxsize=1024)
+def type_name(written: str) -> str:
+    return (type_names(written) or [one_line(written)])[-1]
 
 
 def one_line(written: str) -> str:
@@ -37,23 +39,24 @@ def one_line(written: str) -> str:
     return line if len(line) <= MAX_SIGNATURE else line[: MAX_SIGNATURE - 1] + "…"
 
 
-def signature(node: Node, source: bytes) -> str:
-    """A definition up to its body. A constant's value and a long default are left out: either may be a secret."""
+def signature(node: Node, source: bytes) -> tuple[str, int]:
+    """A definition up to its body, and where that is. A constant's value and a long default may be secrets, and go."""
     value = node.child_by_field_name("value") or node.child_by_field_name("right")
     if value is not None and value.type in _FUNCTION_VALUES:
         value = value.child_by_field_name("body")
     body = node.child_by_field_name("body") or value
     end = min(body.start_byte if body else node.end_byte, node.start_byte + 8 * MAX_SIGNATURE)
-    head = _DEFAULT_STRINGS.sub(r'\1"…"', source[node.start_byte : end].decode(errors="replace"))
-    head = _COMMENTS.sub("", head)
+    head = source[node.start_byte : end].decode(errors="replace")
+    head = _DEFAULT_STRINGS.sub(r'\1"…"', head) if "=" in head else head
+    head = _COMMENTS.sub("", head) if "/" in head or "#" in head else head
     if body is None and "(" not in head.partition("{")[0]:
         head = head.partition("{")[0]
-    return one_line(head).rstrip(" =:;,{").removesuffix(" =>")
+    return one_line(head).rstrip(" =:;,{").removesuffix(" =>"), end
 
 
-def import_name(node: Node) -> str:
+def import_name(written: str) -> str:
     """Of a Rust `use a::b::{C, D}` only `a::b`, so that a file's imports fit on a line."""
-    return one_line(text(node).removeprefix("import ").partition("{")[0]).strip("\"'<>`;").rstrip(":*") or "{…}"
+    return one_line(written.removeprefix("import ").partition("{")[0]).strip("\"'<>`;").rstrip(":*") or "{…}"
 
 
 def is_public(language: Language, node: Node, name: str, head: str, is_member: bool) -> bool:
@@ -75,10 +78,6 @@ def is_public(language: Language, node: Node, name: str, head: str, is_member: b
             return is_member or "static" not in modifiers
         case "modifier":
             return not any(word.endswith("private") for word in modifiers)
-
-
-def is_member_access(name: Node, source: bytes) -> bool:
-    return source[max(0, name.start_byte - 2) : name.start_byte].endswith((b".", b"->", b"::"))
 
 
 def _in_trait(node: Node) -> bool:

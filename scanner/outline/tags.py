@@ -15,6 +15,8 @@ from pathlib import Path
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Query, QueryCursor
 
+from ...base.secrets.detectors import find
+from ...base.secrets.redact import redact_file
 from . import syntax
 from .languages import Language
 from .model import CALLABLE, Call, Implementation, Outline, Symbol
@@ -23,6 +25,8 @@ MAX_DEPTH = 200  # syntax nested deeper is not searched, so a generated file can
 _OWNERS_OF_METHODS = ("class", "struct", "trait", "interface", "enum", "object", "scope")
 _QUERIES = Path(__file__).with_name("queries")
 _CALL_CAPTURES = ("reference.call", "reference.class")
+_MEMBER_ACCESS = (b".", b"->", b"::")
+_APART = b"\n\n;\n\n"  # so that one line is not read as the context of the next
 # A run of comments before a definition makes a query quadratic, and we show no comments.
 _DOC_COMMENTS = re.compile(r"\(comment\)\* @doc\s*\.|^.*\(#[\w-]+! @doc.*$", re.MULTILINE)
 
@@ -30,7 +34,10 @@ _DOC_COMMENTS = re.compile(r"\(comment\)\* @doc\s*\.|^.*\(#[\w-]+! @doc.*$", re.
 @dataclass(slots=True)
 class _Tag:
     node: Node
+    start: int
+    end: int
     name: str
+    name_span: tuple[int, int]
     kind: str
     rank: int = 0  # of two patterns that tag one name, the later wins: ours refine the wheel's
     owner: str = ""
@@ -41,13 +48,30 @@ class _Tag:
 @dataclass(slots=True)
 class _Tags:
     definitions: dict[tuple[int, bool], _Tag] = field(default_factory=dict[tuple[int, bool], _Tag])
-    calls: list[tuple[int, Call]] = field(default_factory=list[tuple[int, Call]])
+    calls: list[tuple[int, str, bool]] = field(default_factory=list[tuple[int, str, bool]])
     imports: list[tuple[int, str]] = field(default_factory=list[tuple[int, str]])
     implementations: list[Implementation] = field(default_factory=list[Implementation])
     tests: set[int] = field(default_factory=set[int])  # where the items marked as tests start
+    quoted: list[tuple[int, int]] = field(default_factory=list[tuple[int, int]])  # the bytes that the outline shows
 
 
 def outline(text: str, language: Language) -> Outline:
+    return _outline(text, language)[0]
+
+
+def redacted_outline(path: str, text: str, language: Language) -> Outline:
+    """Looking for secrets takes as long as parsing, so the whole file is searched only if the outline may hold one."""
+    if language.is_data:
+        return outline(redact_file(path, text), language)
+    found, quoted = _outline(text, language)
+    # Where a file does not parse, any part of a secret may have been taken for a name.
+    if (found.note or find(quoted)) and (redacted := redact_file(path, text)) != text:
+        return outline(redacted, language)
+    return found
+
+
+def _outline(text: str, language: Language) -> tuple[Outline, str]:
+    """With the lines that it quotes from."""
     source = text.encode(errors="replace")
     grammar, query = _load_grammar(language)
     root = Parser(grammar).parse(source).root_node
@@ -55,9 +79,9 @@ def outline(text: str, language: Language) -> Outline:
     cursor.set_max_start_depth(1 if language.name == "JSON" else MAX_DEPTH)
     tags = _Tags()
     for rank, captures in cursor.matches(root):
-        _collect(tags, rank, {capture: nodes[0] for capture, nodes in captures.items()}, source)
+        _collect(tags, rank, captures, source)
     symbols, loose_calls = _nest(tags, language, source)
-    return Outline(
+    found = Outline(
         language.name,
         count_lines(text),
         symbols,
@@ -66,17 +90,37 @@ def outline(text: str, language: Language) -> Outline:
         loose_calls,
         "does not parse in full, so symbols may be missing" if root.has_error else None,
     )
+    return found, _lines_of(tags.quoted, source)
+
+
+def _lines_of(spans: list[tuple[int, int]], source: bytes) -> str:
+    runs: list[list[int]] = []
+    for start, end in sorted(spans):
+        if not runs or start > runs[-1][1]:
+            runs.append([source.rfind(b"\n", 0, start) + 1, start - 1])
+        if end > runs[-1][1]:
+            line_end = source.find(b"\n", end)
+            runs[-1][1] = line_end if line_end >= 0 else len(source)
+    return _APART.join(source[start:end] for start, end in runs).decode(errors="replace")
 
 
 def count_lines(text: str) -> int:
     return text.count("\n") + (bool(text) and not text.endswith("\n"))
 
 
-def _collect(tags: _Tags, rank: int, captures: dict[str, Node], source: bytes) -> None:
-    name = captures.get("name")
-    for capture, node in captures.items():
-        if capture == "import":
-            tags.imports.append((node.start_byte, syntax.import_name(node)))
+def _collect(tags: _Tags, rank: int, captures: dict[str, list[Node]], source: bytes) -> None:
+    name = captures["name"][0] if "name" in captures else None
+    for capture, nodes in captures.items():
+        if capture == "name":
+            continue
+        node = nodes[0]
+        if name is not None and capture in _CALL_CAPTURES:
+            start, end = name.byte_range
+            called = source[start:end].decode(errors="replace").rpartition(".")[2]
+            tags.calls.append((start, called, source.endswith(_MEMBER_ACCESS, 0, start)))
+        elif capture == "import":
+            tags.imports.append((node.start_byte, syntax.import_name(syntax.text(node, source))))
+            tags.quoted.append(node.byte_range)
         elif capture == "test":
             item = node.next_named_sibling
             while item and (item.type == node.type or item.is_extra):
@@ -84,58 +128,67 @@ def _collect(tags: _Tags, rank: int, captures: dict[str, Node], source: bytes) -
             tags.tests.add(item.start_byte if item else -1)
         elif name is None:
             continue
-        elif capture in _CALL_CAPTURES:
-            called = syntax.text(name).rpartition(".")[2]
-            tags.calls.append((name.start_byte, Call(called, syntax.is_member_access(name, source))))
         elif capture in ("base", "bases"):
-            bases = syntax.type_names(syntax.text(node)) if capture == "bases" else [syntax.type_name(node)]
-            line = name.start_point.row + 1
-            tags.implementations += [Implementation(syntax.type_name(name), base, line) for base in bases]
+            written = syntax.text(node, source)
+            bases = syntax.type_names(written) if capture == "bases" else [syntax.type_name(written)]
+            heir, line = syntax.type_name(syntax.text(name, source)), name.start_point.row + 1
+            tags.implementations += [Implementation(heir, base, line) for base in bases]
+            tags.quoted += node.byte_range, name.byte_range
         elif capture == "scope":
-            tags.definitions[name.start_byte, True] = _Tag(node, syntax.type_name(name), "scope")
+            tags.definitions[name.start_byte, True] = _tag(
+                node, name, syntax.type_name(syntax.text(name, source)), "scope"
+            )
         elif capture.startswith("definition."):
             known = tags.definitions.get((name.start_byte, False))
             if known is None or known.rank < rank:
-                owner = syntax.type_name(captures["owner"]) if "owner" in captures else ""
-                kind = capture.removeprefix("definition.")
-                tags.definitions[name.start_byte, False] = _Tag(
-                    node, syntax.one_line(syntax.text(name)), kind, rank, owner
-                )
+                tag = _tag(node, name, syntax.one_line(syntax.text(name, source)), capture.removeprefix("definition."))
+                tags.definitions[name.start_byte, False], tag.rank = tag, rank
+                if "owner" in captures:
+                    tag.owner = syntax.type_name(syntax.text(captures["owner"][0], source))
+                    tags.quoted.append(captures["owner"][0].byte_range)
+
+
+def _tag(node: Node, name: Node, written: str, kind: str) -> _Tag:
+    return _Tag(node, node.start_byte, node.end_byte, written, name.byte_range, kind)
 
 
 def _nest(tags: _Tags, language: Language, source: bytes) -> tuple[tuple[Symbol, ...], tuple[Call, ...]]:
     """Finds the owner and the calls of each definition. What a function declares inside itself is part of it."""
-    kept: list[tuple[_Tag, Symbol]] = []
+    kept: list[tuple[_Tag, tuple[_Tag, ...]]] = []
     around: list[_Tag] = []
-    for tag in sorted(tags.definitions.values(), key=lambda tag: (tag.node.start_byte, -tag.node.end_byte)):
-        while around and around[-1].node.end_byte < tag.node.end_byte:
+    for tag in sorted(tags.definitions.values(), key=lambda tag: (tag.start, -tag.end)):
+        while around and around[-1].end < tag.end:
             around.pop()
         if around and around[-1].kind in CALLABLE:
             continue
         if tag.kind != "scope":
-            test = any(each.node.start_byte in tags.tests for each in (*around, tag))
-            kept.append((tag, _symbol(tag, around, test, language, source)))
+            kept.append((tag, tuple(around)))
+        tags.quoted.append(tag.name_span)
         around.append(tag)
     callers = [tag for tag, _ in kept if tag.kind in CALLABLE]
-    starts = [tag.node.start_byte for tag in callers]
+    starts = [tag.start for tag in callers]
     loose: dict[Call, None] = {}
-    for position, call in sorted(tags.calls):
+    for position, name, on_member in sorted(tags.calls):
         at = bisect_right(starts, position) - 1
-        (callers[at].calls if at >= 0 and position < callers[at].node.end_byte else loose)[call] = None
-    return tuple(symbol._replace(calls=tuple(tag.calls)) for tag, symbol in kept), tuple(loose)
+        (callers[at].calls if at >= 0 and position < callers[at].end else loose)[Call(name, on_member)] = None
+    return tuple(_symbol(tag, outer, tags, language, source) for tag, outer in kept), tuple(loose)
 
 
-def _symbol(tag: _Tag, around: list[_Tag], test: bool, language: Language, source: bytes) -> Symbol:
+def _symbol(tag: _Tag, around: tuple[_Tag, ...], tags: _Tags, language: Language, source: bytes) -> Symbol:
     node, kind = tag.node, tag.kind
     if kind in CALLABLE:
         kind = "method" if tag.owner or (around and around[-1].kind in _OWNERS_OF_METHODS) else "function"
-    head = tag.name if language.is_data else syntax.signature(node, source)
+    head, head_end = (tag.name, tag.start) if language.is_data else syntax.signature(node, source)
+    tags.quoted.append((tag.start, head_end))
+    test = bool(tags.tests) and any(each.start in tags.tests for each in (*around, tag))
     tag.public = syntax.is_public(language, node, tag.name, head, bool(around))
     if around and language.visibility in ("export", "underscore"):
         tag.public &= around[-1].public
-    owner = ".".join(filter(None, (*(each.name for each in around), tag.owner)))
-    end_line = node.end_point.row + (node.end_point.column > 0)
-    return Symbol(tag.name, kind, owner, node.start_point.row + 1, end_line, head, tag.public, test)
+    owner = ".".join(filter(None, [*[each.name for each in around], tag.owner]))
+    row, column = node.end_point
+    return Symbol(
+        tag.name, kind, owner, node.start_point.row + 1, row + (column > 0), head, tag.public, test, tuple(tag.calls)
+    )
 
 
 @cache

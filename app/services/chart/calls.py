@@ -11,6 +11,8 @@ from ....scanner.outline.model import CALLABLE, Call, Outline, Symbol
 from .definition import Calls, Definition
 
 _FOLDER_MODULES = ("index", "__init__")
+_CALLED = (*CALLABLE, "class", "constant")
+_Named = dict[str, list[Definition]]
 
 
 def match_calls(files: Mapping[str, list[Definition]], outlines: Mapping[str, Outline]) -> Calls:
@@ -18,34 +20,38 @@ def match_calls(files: Mapping[str, list[Definition]], outlines: Mapping[str, Ou
 
     `files` are those of one family of languages.
     """
-    homes: defaultdict[tuple[str, str, str], list[Definition]] = defaultdict(list)
-    modules: defaultdict[str, set[str]] = defaultdict(set)  # by symbol name, the modules that offer it
-    for path, definitions in files.items():
-        module = _module(path, outlines[path].language)
-        for each in definitions:
-            name = each.symbol.name
-            if each.symbol.kind in (*CALLABLE, "class", "constant"):
-                homes["file", path, name].append(each)
-                if LANGUAGES[each.language].shares_folder:
-                    homes["folder", posixpath.dirname(path), name].append(each)
-                if each.symbol.public:
-                    homes["module", module, name].append(each)
-                    modules[name].add(module)
-    calls: Calls = {}
+    in_file: defaultdict[str, _Named] = defaultdict(dict)
+    in_folder: defaultdict[str, _Named] = defaultdict(dict)
+    offers: defaultdict[str, _Named] = defaultdict(dict)  # by a symbol's name, then by the module that offers it
     for path, definitions in files.items():
         language = LANGUAGES[outlines[path].language]
+        module, own, beside = _module(path, language.name), in_file[path], in_folder[posixpath.dirname(path)]
+        for each in definitions:
+            name = each.symbol.name
+            if each.symbol.kind in _CALLED:
+                own.setdefault(name, []).append(each)
+                if language.shares_folder:
+                    beside.setdefault(name, []).append(each)
+                if each.symbol.public:
+                    offers[name].setdefault(module, []).append(each)
+    calls: Calls = {}
+    for path, definitions in files.items():
+        bare_methods = LANGUAGES[outlines[path].language].bare_methods
         imported = {word for name in outlines[path].imports for word in re.split(r"[./\\]", name)}
+        own, beside = in_file[path], in_folder[posixpath.dirname(path)]
+        matched: defaultdict[str, dict[Call, list[Definition]]] = defaultdict(dict)  # by the caller's owner
         for caller in definitions:
             found: list[Definition] = []
+            known = matched[caller.symbol.owner]
             for call in caller.symbol.calls:
-                offered = [
-                    each
-                    for module in imported & modules.get(call.name, set())
-                    for each in homes["module", module, call.name]
-                ]
-                own = homes.get(("file", path, call.name), [])
-                beside = homes.get(("folder", posixpath.dirname(path), call.name), [])
-                found += _nearest(call, caller, language.bare_methods, own, beside, offered)
+                if (name := call.name) in own or name in beside or name in offers:
+                    if call not in known:
+                        modules = offers.get(name, {})
+                        offered = [each for module in modules.keys() & imported for each in modules[module]]
+                        known[call] = _nearest(
+                            call, caller, bare_methods, own.get(name, []), beside.get(name, []), offered
+                        )
+                    found += known[call]
             if found:
                 calls[caller] = list(dict.fromkeys(found))
     return calls
@@ -61,6 +67,8 @@ def _nearest(
 ) -> list[Definition]:
     """The one definition that fits, in the caller's file, else in its package, else in what it imports."""
     for candidates in (own, beside, offered):
+        if not candidates:
+            continue
         if not call.on_member:
             fitting = [each for each in candidates if bare_methods or each.symbol.kind != "method"]
         else:  # `module.function()` is written like a method call

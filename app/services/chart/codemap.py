@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from ....base.collector import collector_paused
 from ....base.data import grouped
 from ....scanner.analysis.callgraph import CallGraph, RustFunction, call_graph
 from ....scanner.cache import Cache
@@ -51,7 +52,8 @@ class CodeMap:
 
     @cached_property
     def _rust_calls(self) -> CallGraph:
-        return call_graph(self.tree, read_crates(self.tree)[0], self.cache, self._version)
+        with collector_paused():
+            return call_graph(self.tree, read_crates(self.tree)[0], self.cache, self._version)
 
     def _family(self, family: str) -> dict[str, list[Definition]]:
         if family not in self._families:
@@ -67,10 +69,11 @@ class CodeMap:
     def _linked(self, definition: Definition) -> tuple[Calls, Calls]:
         family = LANGUAGES[definition.language].family
         if family not in self._calls:
-            if family == "rust":
-                callees = resolved_calls(self._rust_calls, self.rust_functions)
-            else:
-                callees = match_calls(self._family(family), self.outlines)
-            callers = grouped((target, caller) for caller, targets in callees.items() for target in targets)
+            with collector_paused():
+                if family == "rust":
+                    callees = resolved_calls(self._rust_calls, self.rust_functions)
+                else:
+                    callees = match_calls(self._family(family), self.outlines)
+                callers = grouped((target, caller) for caller, targets in callees.items() for target in targets)
             self._calls[family] = callees, callers
         return self._calls[family]

@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from soroban_memory.base.secrets.redact import redact_file
 from soroban_memory.scanner.outline.languages import LANGUAGES, language_of
-from soroban_memory.scanner.outline.tags import outline
+from soroban_memory.scanner.outline.tags import outline, redacted_outline
+from support.memories import noise, strkey
 
 # Each: the source, then its symbols (`+` public, `-` private, calls after `>`), imports and implementations.
 SAMPLES = {
@@ -172,3 +174,29 @@ def test_any_edit_gives_symbols_inside_the_file(path, at, removed, added):
     source = SAMPLES[path][0]
     found = outline(source[:at] + added + source[at + removed :], language_of(path))
     assert all(1 <= each.line <= each.end_line <= found.lines and "\n" not in each.signature for each in found.symbols)
+
+
+SEED, TOKEN = strkey("S"), f"ghp_{noise(36)}"
+WITH_SECRETS = {
+    "default.py": 'def connect(\n    password=\n    "hunter22",\n): pass',
+    "cut_short.py": f'def pay({"amount, " * 26}keys=["{SEED}"]): pass',
+    "wrapped.py": f'def pay(keys=["{SEED[:28]}"\n    "{SEED[28:]}"]): pass',
+    "import.ts": f'import x from "https://ada:{noise(20)}@example.com/x"',
+    "name.ts": f'class A {{\n"{TOKEN}"() {{}}\n}}',
+    "base.ts": f'class A extends\nsigned("{SEED}") {{}}',
+    "type.rs": f"impl Key for\n{SEED}\n{{\nfn a() {{}}\n}}",
+    "key.json": f'{{"{SEED}": 1}}',
+    "broken.c": f"-----BEGIN PRIVATE KEY-----\n{noise(64)};\nint\nAbCdEfGhIjKlMnOpQr();\n-----END PRIVATE KEY-----",
+}
+
+
+@pytest.mark.parametrize("path", WITH_SECRETS)
+def test_an_outline_that_would_quote_a_secret_is_that_of_the_redacted_file(path):
+    source, language = WITH_SECRETS[path], language_of(path)
+    assert redacted_outline(path, source, language) == outline(redact_file(path, source), language)
+    assert redacted_outline(path, source, language) != outline(source, language)
+
+
+def test_a_secret_in_a_body_leaves_the_outline_alone():
+    source = f'def pay():\n    sign(\n        "{SEED}")\n'
+    assert redacted_outline("a.py", source, language_of("a.py")) == outline(source, language_of("a.py"))

@@ -1,4 +1,4 @@
-from soroban_memory.scanner.analysis.callgraph import call_graph
+from soroban_memory.scanner.analysis.callgraph import call_graph, symbol_index
 from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.workspace.cargo import read_crates
 from soroban_memory.scanner.workspace.tree import MemoryTree
@@ -79,3 +79,11 @@ def test_an_edit_follows_only_the_crates_that_it_reaches(tmp_path):
             return super().read(path)
 
     assert graph_of(Watched(edited), Cache(tmp_path)) == graph_of(MemoryTree(edited))
+
+
+def test_symbols_are_indexed_after_only_the_calls_were_kept(tmp_path):
+    tree, cache = MemoryTree(workspace("//- a/src/lib.rs\npub fn pay() { check() }\nfn check() {}")), Cache(tmp_path)
+    crates, graph = read_crates(tree)[0], graph_of(tree, cache)
+    index = symbol_index(tree, crates, cache, "", "key")
+    assert [each.name for each in index.symbols] == ["pay", "check"]
+    assert graph_of(tree, cache) == graph

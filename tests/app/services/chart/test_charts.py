@@ -54,8 +54,8 @@ def test_only_changed_files_are_read_again(project, cli, monkeypatch):
     monkeypatch.setattr("soroban_memory.scanner.workspace.disk._COARSE_TICK", 0)
     write_files(project.root, WEB)
     cli("chart")
-    read, outline = [], tags.outline
-    monkeypatch.setattr(tags, "outline", lambda text, language: read.append(text) or outline(text, language))
+    read, outline = [], tags.redacted_outline
+    monkeypatch.setattr(tags, "redacted_outline", lambda *file: read.append(file[1]) or outline(*file))
     write_files(project.root, {"web/pay.ts": "export function wait() {}\n"})
     (project.root / "scripts/deploy.py").unlink()
     text = cli("chart").out
