@@ -36,12 +36,13 @@ class Accepted(FrozenRecord, frozen=True):
 
 
 class BrokenCheck(FrozenRecord, frozen=True):
-    """A helper that was meant as a gate, and fails for every entry point that relies on it."""
+    """The one cause of several findings: a helper that fails as a gate, or an entry point that has none."""
 
     id: str  # of the one finding that tells theirs
     name: str
     path: str
     line: int
+    opening: str = ""  # of an entry point: the words of each message, up to its deed
 
 
 @dataclass(slots=True)
@@ -99,9 +100,14 @@ def joined(findings: Iterable[Finding]) -> list[Finding]:
 
 def _whole(check: BrokenCheck, parts: list[Finding]) -> Finding:
     first, *others = parts
-    names = ", ".join(f"`{(each.node_id or '').rpartition('.')[2]}`" for each in others)
-    message = f"{first.message} The cause is in `{check.name}`, also reached from {names}."
-    evidence = [*first.evidence, *(Evidence(each.path or "", each.line or 1, each.message) for each in others)]
+    if check.opening:
+        *most, last = (each.message.removeprefix(check.opening).rstrip(".") for each in parts)
+        message = f"{check.opening}{','.join(most)} and{last}."
+        evidence = list(dict.fromkeys(step for each in parts for step in each.evidence))
+    else:
+        names = ", ".join(f"`{(each.node_id or '').rpartition('.')[2]}`" for each in others)
+        message = f"{first.message} The cause is in `{check.name}`, also reached from {names}."
+        evidence = [*first.evidence, *(Evidence(each.path or "", each.line or 1, each.message) for each in others)]
     harms = {name: words for each in parts for name, words in each.harms.items()}
     told = replace(first, id=check.id, message=message, path=check.path, line=check.line, evidence=evidence)
     return replace(told, harms=harms, parts=tuple(parts))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from ..flow.effects import Effect
 from ..flow.steps import Invoke, Step, Unseen
 from ..flow.terms import THIS
-from ..model import Finding, Problem, Rule
+from ..model import Finding, Problem, Rule, finding_id
+from ..model.findings import BrokenCheck
 from ..soroban.authority import Gates
 from ..soroban.contract import Contract
 from ..soroban.results import Claim
@@ -85,7 +86,7 @@ def _explained(stranger: Stranger, harms: list[Harm]) -> Explained:
 
 
 def _unexplained(stranger: Stranger, said: list[object], harms: list[Harm], told: set[Effect[Step]]) -> Iterator[Claim]:
-    """Where no gate was meant to be, each subject has a warning of its own."""
+    """Where no gate was meant to be, each subject has a warning of its own, so that it can be accepted alone."""
     entry, worst = stranger.entry, dict[str, Rule]()
     groups: dict[tuple[Rule, str], list[Harm]] = {}
     for harm in harms:
@@ -100,7 +101,9 @@ def _unexplained(stranger: Stranger, said: list[object], harms: list[Harm], told
 
 
 def _warning(stranger: Stranger, rule: Rule, harms: list[Harm], about: str) -> Claim:
-    return _claim(report(stranger, Cause(rule, f"Through `{stranger.entry.name}`, anyone can"), harms, about), harms)
+    entry, opening = stranger.entry, f"Through `{stranger.entry.name}`, anyone can"
+    check = BrokenCheck(finding_id(rule.id, entry.node.id, "no gate"), entry.name, *entry.site, opening)
+    return _claim(replace(report(stranger, Cause(rule, opening), harms, about), check=check), harms)
 
 
 def _claim(finding: Finding, harms: list[Harm]) -> Claim:

@@ -25,7 +25,8 @@ from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
 from .contract import Contract, Entry, per_entry
 from .keys import Key
-from .set_up import SetUp
+from .preconditions import orders_carried_out
+from .set_up import SetUp, shuts_itself_out
 from .wording import name_of
 
 
@@ -59,6 +60,15 @@ class Gates:
         self._writers: dict[Key, Writers] = {}
 
     def is_gated(self, entry: Entry, guards: Guards) -> bool:
+        return self._needs_a_role(entry, guards) or any(
+            guards.holds(slot, PRESENT) and self._is_a_roles_to_make(slot) for slot in orders_carried_out(entry)
+        )
+
+    def _is_a_roles_to_make(self, slot: Slot) -> bool:
+        makers = [each for each in self.contract.writers[self.contract.key(slot)] if each[1].step.value]
+        return bool(makers) and all(self._needs_a_role(entry, write.guards) for entry, write in makers)
+
+    def _needs_a_role(self, entry: Entry, guards: Guards) -> bool:
         if GATED in guards or PROVED in guards:
             return True
         if (entry, guards) not in self._gated:
@@ -228,7 +238,8 @@ class Gates:
                 (each, kinds) for each in entry.writes if (kinds := self._closes_the_door(entry, each))
             ]
         holding = guards or entry.on_success
-        return next((write for write, kinds in self._once[entry] if holding.holds(write.step.slot, *kinds)), None)
+        closing = (write for write, kinds in self._once[entry] if holding.holds(write.step.slot, *kinds))
+        return next(closing, None) or shuts_itself_out(entry)
 
     def acts_once(self, entry: Entry) -> Effect[Write] | None:
         """Also where a second call does not fail, but changes nothing."""

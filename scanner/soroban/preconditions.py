@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ..flow.facts import PRESENT
 from ..flow.normal import is_op
-from ..flow.sources import CLOCK, general, in_order, options, root, sources, stored_in
-from ..flow.steps import Invoke
+from ..flow.sources import CLOCK, HASH, general, given_in, in_order, options, root, sources, stored_in
+from ..flow.steps import Deploy, Invoke, Step, Upgrade, Write
 from ..flow.terms import Const, Field, Is, Op, Record, Slot, Tagged, Term, is_a
-from .contract import Entry
+from .contract import Entry, per_entry
 
 _MOST = 4
 _MOST_SETTERS = 3
@@ -25,6 +25,26 @@ def preconditions(entry: Entry) -> list[str]:
     counts = [clause for each in common if (clause := _count(entry, each))]
     told = list(dict.fromkeys(clause for kind in (staged, states, times, counts) for clause in sorted(kind)))
     return told if len(told) <= _MOST else [*told[:_MOST], "further conditions hold"]
+
+
+@per_entry
+def orders_carried_out(entry: Entry) -> list[Slot]:
+    """As in a timelock: it changes an entry that is filed under a hash of all that the caller passes, and does more."""
+    filed = dict.fromkeys(each.step.slot for each in entry.writes if HASH in sources(each.step.slot.key))
+    if not filed:
+        return []
+    deeds = [each.step for each in (*entry.changes, *entry.of(Invoke)) if getattr(each.step, "slot", None) not in filed]
+    chosen = {each for step in deeds for term in _terms_of(step) for each in given_in(term)}
+    return [slot for slot in filed if deeds and chosen <= given_in(slot.key)]
+
+
+def _terms_of(step: Step) -> list[Term]:
+    if isinstance(step, Write):
+        return [step.slot.key, *filter(None, [step.value])]
+    if isinstance(step, Invoke):
+        return [step.address, *step.arguments]
+    assert isinstance(step, Upgrade | Deploy)
+    return [step.code]
 
 
 def _consumed(entry: Entry) -> Iterator[tuple[Slot, str]]:

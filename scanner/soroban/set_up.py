@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 
 from ..flow.assuming import assuming
-from ..flow.facts import ABSENT, Guards, tests_in
+from ..flow.effects import Effect
+from ..flow.facts import ABSENT, PRESENT, Guards, tests_in
+from ..flow.normal import field, record
 from ..flow.sources import options, sources, stored_in
-from ..flow.terms import FALSE, Slot, Term, remembered
-from .contract import Contract, Entry
+from ..flow.steps import Write
+from ..flow.terms import FALSE, Record, Slot, Term, remembered
+from .contract import Contract, Entry, per_entry
 
 
 class SetUp:
@@ -26,14 +29,15 @@ class SetUp:
                     each.step.value for other, each in contract.writers[contract.key(slot)] if other is not entry
                 ]
                 if all(values):
-                    self._values[slot] = list(dict.fromkeys(one for each in values if each for one in options(each)))
+                    possible = (one for each in values if each for one in options(each))
+                    self._values[slot] = list(dict.fromkeys(_fixed_part(each, slot) for each in possible))
 
     def rules_out(self, guards: Guards) -> bool:
         """The path needs an entry to be absent, or to hold something that it never holds again."""
         if not self._values:
             return False
-        tested = self._values.keys() & frozenset[Slot]().union(*map(_slots_tested, guards.conditions))
-        return any(self._refutes(guards, slot) for slot in tested)
+        tested = self._values.keys() & _tested_by(guards)
+        return any(self._refutes(guards, slot) for slot in tested) or _needs_one_absent(guards, tested)
 
     def _refutes(self, guards: Guards, slot: Slot) -> bool:
         if guards.holds(slot, ABSENT):
@@ -45,10 +49,35 @@ class SetUp:
         return any((done.get(each) or assuming(each, {slot: value}, done)) is FALSE for each in guards.conditions)
 
 
+def _fixed_part(value: Term, place: Term) -> Term:
+    """`place` stands for the rest: another call's argument of the same name is another value."""
+    if isinstance(value, Record) and not value.base:
+        return record(value.type, {name: _fixed_part(each, field(place, name)) for name, each in value.fields.items()})
+    return place if sources(value) else value
+
+
+def _needs_one_absent(guards: Guards, slots: set[Slot]) -> bool:
+    held: dict[Slot, Term] = {slot: slot for slot in slots}
+    return len(held) > 1 and any(assuming(each, held) is FALSE for each in guards.conditions)
+
+
 @remembered
 def _slots_tested(condition: Term) -> frozenset[Slot]:
     return frozenset[Slot]().union(*map(stored_in, tests_in(condition)))
 
 
+def _tested_by(guards: Guards) -> frozenset[Slot]:
+    return frozenset[Slot]().union(*map(_slots_tested, guards.conditions))
+
+
 def _is_lasting(slot: Slot) -> bool:
     return slot.tier != "temporary" and not sources(slot.key)
+
+
+@per_entry
+def shuts_itself_out(entry: Entry) -> Effect[Write] | None:
+    """The write after which its own conditions can never hold again, though they did on empty storage."""
+    needs, tested = entry.on_success, _tested_by(entry.on_success)
+    writes = (each for each in entry.writes if each.always and _is_lasting(each.step.slot) and each.step.slot in tested)
+    first = next((each for each in writes if not needs.holds(each.step.slot, PRESENT)), None)
+    return first if first and SetUp(entry.contract, [entry]).rules_out(needs) else None

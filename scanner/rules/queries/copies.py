@@ -11,7 +11,7 @@ from ...flow.queries import before
 from ...flow.sources import CLOCK, caller_controls, sources, stored_in
 from ...flow.state import Family, family_of
 from ...flow.steps import Edit, Invoke, Read, Unseen, Verify, Write
-from ...flow.terms import Elided, Load, Slot, Term, inputs
+from ...flow.terms import Elided, Load, Op, Slot, Term, inputs
 from ...soroban.contract import Entry, per_entry
 from .amounts import chosen_in
 from .places import Part, Place, inside, loads_in, part_of, terms_under
@@ -98,4 +98,6 @@ def _passed_on(entry: Entry) -> set[str]:
     values: list[Term | None] = [write.exact.value for write in entry.writes]
     values += [each for call in entry.all(Invoke) for each in call.exact.arguments]
     values += [each for check in entry.all(Verify) for each in check.exact.arguments]  # a message is built to be signed
+    keys = terms_under([write.exact.slot.key for write in entry.writes])
+    values += [each.operands[0] for each in keys if isinstance(each, Op) and each.operator == "at"]  # a list to work off
     return set(map(digest, terms_under(values if entry.changes else [*values, entry.found.result])))

@@ -63,3 +63,44 @@ pub fn subject(env: Env, k: BytesN<32>, m: Bytes, s: BytesN<64>, value: u32) {
     env.crypto().ed25519_verify(&k, &m, &s);
     env.storage().instance().set(&Key::Fee, &value);
 }
+
+//= quiet: carries out what the admin filed under a hash of the arguments
+pub fn file(env: Env, id: BytesN<32>) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&id, &(env.ledger().timestamp() + 9));
+}
+pub fn subject(env: Env, fee: u32, oracle: Address) {
+    let id: BytesN<32> = env.crypto().sha256(&(fee, oracle.clone()).to_xdr(&env)).into();
+    let due: u64 = env.storage().persistent().get(&id).unwrap();
+    assert!(due <= env.ledger().timestamp());
+    env.storage().persistent().remove(&id);
+    env.storage().instance().set(&Key::Fee, &fee);
+    env.storage().instance().set(&Key::Oracle, &oracle);
+}
+
+//= warns: the hash that the admin filed leaves out an argument
+pub fn file(env: Env, id: BytesN<32>) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&id, &(env.ledger().timestamp() + 9));
+}
+pub fn subject(env: Env, fee: u32, oracle: Address) {
+    let id: BytesN<32> = env.crypto().sha256(&fee.to_xdr(&env)).into();
+    let due: u64 = env.storage().persistent().get(&id).unwrap();
+    assert!(due <= env.ledger().timestamp());
+    env.storage().persistent().remove(&id);
+    env.storage().instance().set(&Key::Fee, &fee);
+    env.storage().instance().set(&Key::Oracle, &oracle);
+}
+
+//= warns: anyone can file the hash that is carried out
+pub fn file(env: Env, id: BytesN<32>) {
+    assert!(!env.storage().persistent().has(&id));
+    env.storage().persistent().set(&id, &(env.ledger().timestamp() + 9));
+}
+pub fn subject(env: Env, fee: u32) {
+    let id: BytesN<32> = env.crypto().sha256(&fee.to_xdr(&env)).into();
+    let due: u64 = env.storage().persistent().get(&id).unwrap();
+    assert!(due <= env.ledger().timestamp());
+    env.storage().persistent().remove(&id);
+    env.storage().instance().set(&Key::Fee, &fee);
+}

@@ -868,3 +868,13 @@ pub fn subject(env: Env, a: Address, value: u32) -> Result<(), Refusal> {
     }
     Ok(())
 }
+
+//= quiet: a stored list is lengthened only to be worked off
+pub fn subject(env: Env, extra: Address) {
+    admin(&env).require_auth();
+    let mut list: Vec<Address> = env.storage().instance().get(&Key::List).unwrap();
+    list.push_front(extra);
+    for each in list.iter() {
+        env.storage().persistent().set(&Key::Marked(each), &true);
+    }
+}
