@@ -112,7 +112,7 @@ def _judged(project: Project, outcome: Outcome, patch: str) -> Outcome:
         verdict, evidence = reply["verdict"], " ".join(printable(reply["evidence"]).split())[:500]
     except Failure as failure:
         return replace(outcome, why=f"It has no guard, and no model judged it. {failure}")
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         return replace(outcome, why="It has no guard, and the model's reply could not be read.")
     if verdict not in ("kept", "violated"):
         return replace(outcome, why=f"It has no guard, and {model} could not tell.")

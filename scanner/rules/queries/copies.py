@@ -99,5 +99,7 @@ def _passed_on(entry: Entry) -> set[str]:
     values += [each for call in entry.all(Invoke) for each in call.exact.arguments]
     values += [each for check in entry.all(Verify) for each in check.exact.arguments]  # a message is built to be signed
     keys = terms_under([write.exact.slot.key for write in entry.writes])
-    values += [each.operands[0] for each in keys if isinstance(each, Op) and each.operator == "at"]  # a list to work off
+    values += [
+        each.operands[0] for each in keys if isinstance(each, Op) and each.operator == "at"
+    ]  # a list to work off
     return set(map(digest, terms_under(values if entry.changes else [*values, entry.found.result])))

@@ -232,7 +232,7 @@ def test_a_repositorys_server_gets_no_header_and_is_not_believed_about_mainnet(t
         said = cli("scan").err
     if network == "mainnet":
         assert theirs.requests == []
-        assert "set STELLAR_RPC_URL" in said
+        assert "export STELLAR_RPC_URL" in said
     else:
         assert theirs.requests
         assert not any("X-Key" in request["headers"] for request in theirs.requests)

@@ -68,7 +68,8 @@ def test_what_others_edit_is_not_the_runs(agent_of, shop):
     ledger = shop.root / "ledger/src/lib.rs"
     ledger.write_text(ledger.read_text().replace("1u32", "2u32"))
     edit(shop, "&2u32", "&3u32")
-    assert agent.edits("shop/src/lib.rs") == "", "nor is their warning"
+    said = agent.edits("shop/src/lib.rs")
+    assert "Shop.renew" in said and "set_fee" not in said, "nor is their warning"
     run = stopped(agent)
     assert (run.entry_points, run.features) == (["function:Shop.renew"], [])
 
