@@ -140,7 +140,7 @@ def _expanded(path: str) -> list[str]:
 
 def commands(line: str, folder: str) -> list[Command]:
     """Each simple command, without quotes. One behind `sudo`, `sh -c` or `$(...)` is listed in its own right."""
-    return _commands(line, folder, set())
+    return _commands(line.replace("\0", "").encode(errors="replace").decode(), folder, set())  # no path has those
 
 
 def _commands(line: str, folder: str, seen: set[tuple[str, str]]) -> list[Command]:

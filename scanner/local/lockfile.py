@@ -8,7 +8,7 @@ from ..workspace.cargo import Crate, Dependency
 from ..workspace.tree import MAX_FILE_BYTES, SourceTree
 
 _FIELD = re.compile(r'^(name|version|source|checksum) = "([^"]*)"', re.M)
-_DEPENDENCIES = re.compile(r"^dependencies = \[(.*?)\]", re.M | re.S)
+_DEPENDENCIES = re.compile(r"^dependencies = \[([^\[\]]*)\]", re.M)
 
 
 class Locked(NamedTuple):
@@ -72,10 +72,10 @@ def read_lock(tree: SourceTree, project: Path, path: str) -> bytes:
 
 def _satisfies(version: str, requirement: str | None) -> bool:
     """Judges the usual forms, `1.2`, `^1.2`, `~1.2` and `=1.2.3`, and lets any other pass."""
-    wanted = re.fullmatch(r"\s*([=^~]?)\s*(\d+(?:\.\d+)*)\s*", requirement or "")
+    wanted = re.fullmatch(r"\s*([=^~]?)\s*(\d{1,20}(?:\.\d{1,20})*)\s*", requirement or "")
     if not wanted:
         return True
-    least, locked = [int(each) for each in wanted[2].split(".")], [int(each) for each in re.findall(r"\d+", version)]
+    least, locked = ([int(each) for each in re.findall(r"\d{1,20}", text)] for text in (wanted[2], version))
     compatible = next((at for at, number in enumerate(least, 1) if number), len(least))
     fixed = {"=": len(least), "~": min(len(least), 2)}.get(wanted[1], compatible)
     return locked[:fixed] == least[:fixed] and locked >= least

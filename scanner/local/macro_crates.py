@@ -3,11 +3,12 @@
 import hashlib
 import re
 import shutil
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...base.errors import Failure
 from ..cache import Cache
@@ -33,11 +34,17 @@ _DECLARATION = re.compile(r"#\[\s*proc_macro(_attribute|_derive)?\s*(?:\(([^\]]*
 _KINDS: dict[str, Kind] = {"": "call", "_attribute": "attribute", "_derive": "derive"}
 
 
+class Build(NamedTuple):
+    server: Path
+    library: Path
+
+
 @dataclass
 class BuiltCrate:
     macros: Mapping[str, Kind]
     helpers: frozenset[str]
     folder: Path  # holds the library and the expansions, and is named after all that they were built from
+    build: Build
     project: Path
     may_run: bool
     _broken: dict[str, NotExpanded] = field(default_factory=dict[str, NotExpanded], compare=False)
@@ -59,7 +66,7 @@ class BuiltCrate:
         env = {"CARGO_MANIFEST_DIR": str(self.project / user.folder), "CARGO_CRATE_NAME": user.library_name}
         env |= {"CARGO_PKG_NAME": user.name, "CARGO_PKG_VERSION": user.version or "0.0.0"}
         try:
-            return self._server.expand(next(self.folder.glob("macros.*")), name, arguments, given, env)
+            return self._server.expand(self.build.library, name, arguments, given, env)
         except NotExpanded as error:
             if error.is_final:
                 return str(error)
@@ -70,7 +77,7 @@ class BuiltCrate:
     def _server(self) -> "MacroServer":
         from .macro_server import MacroServer
 
-        return MacroServer(_server_of(self.folder) or Path())
+        return MacroServer(self.build.server)
 
 
 def used_macro_crates(crates: dict[str, Crate]) -> list[Crate]:
@@ -94,17 +101,18 @@ def macro_crates(
     for crate in used_macro_crates(crates) if leave or (store / "built").exists() else ():
         files, features = _files(tree, crates, crate, project), _features(crates, crate)
         folder = store / "built" / _digest(crate, features, files)
-        server = _server_of(folder)
-        if leave == Leave.BUILD and not (server and server.exists()):
+        build = _whole_build(folder)
+        if leave == Leave.BUILD and not (build and build.server.exists()):
             if progress:
                 progress(f"Building {crate.name}", 0, 0)
             if cause := _build(crate, features, files, project, folder):
                 message = f"The macros of {crate.name} could not be built, so their code is not seen. {cause}"
                 problems.append(Problem("macro", crate.manifest, message))
                 continue
-        if _server_of(folder):
+            build = _whole_build(folder)
+        if build:
             macros, helpers = _declared(read_source(tree, crate.root_file or ""))
-            ready[crate.folder] = BuiltCrate(macros, helpers, folder, project, leave > Leave.NONE)
+            ready[crate.folder] = BuiltCrate(macros, helpers, folder, build, project, leave > Leave.NONE)
         else:
             message = f"The macros of {crate.name} are not built as they are now, so their code is not seen. {AGAIN}"
             problems.append(Problem("macro", crate.manifest, message))
@@ -113,9 +121,15 @@ def macro_crates(
     return ready, problems
 
 
-def _server_of(folder: Path) -> Path | None:
-    """Noted last, so it also says that the build is whole."""
-    return Cache(folder).get("server")
+def _whole_build(folder: Path) -> Build | None:
+    """It is noted last. None also if its library has since been lost or damaged."""
+    if not (noted := Cache(folder).get("build")):
+        return None
+    server, name, checksum = noted
+    try:
+        return Build(server, folder / name) if zlib.crc32((folder / name).read_bytes()) == checksum else None
+    except OSError:
+        return None
 
 
 def _declared(source: str) -> tuple[dict[str, Kind], frozenset[str]]:
@@ -167,13 +181,17 @@ def _build(crate: Crate, features: list[str], files: dict[str, bytes], project: 
     try:
         work.mkdir(parents=True, exist_ok=True)
         with FileLock(work / "lock"):
+            if (whole := _whole_build(folder)) and whole.server.exists():
+                return None  # another process built it meanwhile, and may be using it
+            if folder.exists() and not whole:  # what harmed it may have harmed Cargo's copy, which Cargo would trust
+                shutil.rmtree(work / "target", ignore_errors=True)
             built = build(Recipe(crate, features, files, dict(_patches(crate, files))), project, work)
             if MacroServer(built.server).protocol() not in PROTOCOLS:
                 raise NotExpanded("speaks a protocol that is not known", is_final=True)
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
-            shutil.copy(built.library, folder / f"macros{built.library.suffix}")
-            Cache(folder).put("server", built.server)
+            shutil.copy(built.library, library := folder / f"macros{built.library.suffix}")
+            Cache(folder).put("build", (built.server, library.name, zlib.crc32(library.read_bytes())))
     except NotExpanded as error:
         return f"This Rust's macro server {error}. Choose Rust 1.82 to 1.97 with RUSTUP_TOOLCHAIN."
     except (BuildFailed, Failure, OSError) as error:

@@ -48,6 +48,6 @@ def _name(node: Node) -> str:
 
 def names_in(code: str) -> str:
     """Each name and number once. Of strings, which may be secrets, only those that are spelt like a function."""
-    bare = re.sub(r'"([a-z_]{1,32})"|"(?:\\.|[^"\\])*"|//.*', r" \1 ", code)
+    bare = re.sub(r'"([a-z_]{1,32})"|(?<!\\)"(?:\\.|[^"\\])*"|//.*', r" \1 ", code)
     words = (word.replace("_", "") if word[0].isdigit() else word for word in re.findall(r"\w{1,50}\b", bare))
     return " ".join(dict.fromkeys(words))

@@ -53,9 +53,9 @@ def since_last_look(project: Project, *, mark: bool = False) -> Window:
     if mark:
         with suppress(Failure):  # a read-only project can still be looked at
             shown = {"since": window.since, "changes": window.changes}
-            if look.get("saw") != latest.at:
-                latest.save(project, "looked")
             ledger.write(project, {"at": now(), "clock": time.time(), "saw": latest.at, **shown}, "look")
+            if look.get("saw") != latest.at:  # last, so that a kill repeats the changes and loses none
+                latest.save(project, "looked")
     return window._replace(since=None) if window.first_scan else window
 
 

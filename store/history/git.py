@@ -1,5 +1,6 @@
 """What git knows, added when read: the branch, the latest commits, and when each note was first committed."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -7,8 +8,10 @@ from typing import Any, NamedTuple
 from ...base import git
 from .. import cached
 from ..project import VAULT, Project
+from ..text import shortened
 
 COMMITS = 15
+LONGEST_TITLE = 500  # characters
 _CACHE = "note-dates"
 
 
@@ -17,6 +20,11 @@ class Commit(NamedTuple):
     date: str
     author: str
     subject: str
+
+
+def short_title(title: str, clean: Callable[[str], str]) -> str:
+    """Git's is a message's first paragraph, however long. It is cut after `clean`, which must see whole secrets."""
+    return shortened(clean(title[: 20 * LONGEST_TITLE]), LONGEST_TITLE)
 
 
 class GitState:
@@ -49,7 +57,7 @@ class GitState:
             except git.GitError:
                 return []
             rows = [line.split("\0", 3) for line in log.split("\n") if line.count("\0") >= 3]
-            rows = [[*row[:3], redact(row[3])] for row in rows]
+            rows = [[*row[:3], short_title(row[3], redact)] for row in rows]
             if rows:
                 cached.save(self._project, "commits", (f"redacted {self.head}", rows))
         return [Commit(*row) for row in rows]

@@ -155,8 +155,8 @@ def _parsed(name: str, text: str) -> Stored:
         fields = json.loads(found[2], strict=False)
         if fields["format"] > FORMAT:
             return stored(None, "is of a later release, so upgrade stellar-memory")
-        claim = msgspec.convert(fields, Claim)
-    except (ValueError, KeyError, TypeError, RecursionError):
+        claim = msgspec.json.decode(msgspec.json.encode(fields), type=Claim)  # refuses half a surrogate pair, too
+    except (msgspec.MsgspecError, ValueError, KeyError, TypeError, RecursionError):
         return stored(None, "has a damaged record")
     if found[1] != _checksum(head, found[2]):
         return stored(None, "was edited outside its reason, and such an edit does not change what is verified")

@@ -1,4 +1,4 @@
-"""Invariants, `import`, `settle` and lessons for all projects: killed at each write, on a full disk, all at once."""
+"""Commands that store what a person decided or has seen: killed at each write, on a full disk, all at once."""
 
 import itertools
 import shutil
@@ -9,10 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from soroban_memory.store.lineage.read_marks import read_marks, set_read
 from support.memories import get, listed, save
 from support.processes import FILL_THE_DISK, posix
+from support.vaults import edit
 from support.versions import BANK
-from support.workspaces import git, workspace, write_files
+from support.workspaces import commit_all, git, workspace, write_files
 
 pytestmark = posix
 
@@ -20,6 +22,13 @@ RUN = """
 import sys
 from soroban_memory.app.cli.main import main
 sys.exit(main(["--cwd", sys.argv[1], *sys.argv[3:]]))
+"""
+MARK = """
+import pathlib, sys
+from soroban_memory.store.lineage.read_marks import set_read
+from soroban_memory.store.project import Project
+for mark in sys.argv[3:]:
+    set_read(Project(pathlib.Path(sys.argv[1])), [mark], read=True)
 """
 # Dies just before its Nth flush, rename or removal outside the cache.
 DIE = """
@@ -52,6 +61,13 @@ def adding_an_invariant(project, cli):
     return "invariant", "add", "withdraw", "--step", "1", "--why", "Or anyone takes the shares."
 
 
+def accepting_a_change(project, cli):
+    commit_all(project.root)
+    edit(project, " || amount > 1_000_000", "")
+    (finding,) = cli("check", "--against", "HEAD", "--json").json["failing"]
+    return "accept", finding["id"], "--reason", "The cap is lifted.", "--against", "HEAD"
+
+
 def importing(project, cli):
     write_files(project.root, instructions(FEES, KEYS))
     return ("import",)
@@ -77,11 +93,19 @@ def keeping_here(project, cli):
     return "everywhere", "--undo", save(cli, "Fees", FEES, "--everywhere")
 
 
-CHANGES = [adding_an_invariant, importing, importing_again, settling, keeping_everywhere, keeping_here]
+CHANGES = [
+    adding_an_invariant,
+    accepting_a_change,
+    importing,
+    importing_again,
+    settling,
+    keeping_everywhere,
+    keeping_here,
+]
 
 
-def start(script, root, number, words):
-    command = [sys.executable, "-P", "-c", script + RUN, root, str(number), *words]
+def start(script, root, number, words, then=RUN):
+    command = [sys.executable, "-P", "-c", script + then, root, str(number), *words]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
@@ -95,18 +119,15 @@ def state(cli):
         [
             *(("recalled", each["title"], get(cli, each["id"])["what"]) for each in held["memories"]),
             *(("everywhere", each["title"], "") for each in outside),
+            *(("accepted", line, "") for line in cli("accept").out.splitlines() if "lost-protection" in line),
             *(("invariant", each["state"], each["why"]) for each in invariants),
         ]
     )
 
 
-@pytest.fixture(params=CHANGES)
-def change(request, project, cli, home, tmp_path):
-    """A command, the states before and after it, and a function that goes back to before."""
-    write_files(project.root, workspace(BANK))
-    cli("scan", "--offline")
-    words = request.param(project, cli)
-    before, copies = state(cli), {project.root: tmp_path / "project-copy", home: tmp_path / "home-copy"}
+def bookmark(project, home, tmp_path):
+    """Gives a function that goes back to now."""
+    copies = {project.root: tmp_path / "project-copy", home: tmp_path / "home-copy"}
     for folder, copy in copies.items():
         shutil.copytree(folder, copy)
 
@@ -115,6 +136,16 @@ def change(request, project, cli, home, tmp_path):
             shutil.rmtree(folder)
             shutil.copytree(copy, folder)
 
+    return go_back
+
+
+@pytest.fixture(params=CHANGES)
+def change(request, project, cli, home, tmp_path):
+    """A command, the states before and after it, and a function that goes back to before."""
+    write_files(project.root, workspace(BANK))
+    cli("scan", "--offline")
+    words = request.param(project, cli)
+    before, go_back = state(cli), bookmark(project, home, tmp_path)
     assert cli(*words).code == 0
     after = state(cli)
     assert after != before
@@ -155,8 +186,8 @@ def test_on_a_full_disk_it_says_so_and_can_be_run_again(project, cli, change, ro
     assert state(cli) == after
 
 
-def at_once(commands):
-    processes = [start(WAIT, root, 0, words) for root, words in commands]
+def at_once(commands, then=RUN):
+    processes = [start(WAIT, root, 0, words, then) for root, words in commands]
     for process in processes:
         process.stdout.readline()
     with ThreadPoolExecutor(len(processes)) as pool:
@@ -184,3 +215,49 @@ def test_projects_keep_lessons_for_all_at_once(cli, tmp_path):
     saves = [(root, ("save", "--everywhere", "--title", root.name, "--what", text)) for root, text in lessons.items()]
     assert at_once(saves) == [0, 0, 0]
     assert sorted(get(cli, each["id"])["what"] for each in listed(cli)) == sorted(lessons.values())
+
+
+def test_read_marks_outlast_a_kill_a_full_disk_and_one_another(project):
+    set_read(project, ["first"], read=True)
+    for script, number in ((DIE, 1), (DIE, 2), (FILL_THE_DISK, 8)):
+        victim = start(script, project.root, number, ["second"], MARK)
+        victim.communicate()
+        assert (victim.returncode != 0, read_marks(project)) == (True, ["first"])
+    marks = [[f"{reader}{number}" for number in range(10)] for reader in "abc"]
+    assert at_once([(project.root, each) for each in marks], MARK) == [0, 0, 0]
+    assert sorted(read_marks(project)) == [*itertools.chain(*marks), "first"]
+
+
+@pytest.fixture
+def unseen_loss(project, cli):
+    """A signer is gone since the last look. Gives a function that checks what `resume` tells."""
+    write_files(project.root, workspace(BANK))
+    cli("scan", "--offline")
+    cli("resume")
+    edit(project, "owner.require_auth();", "")
+    cli("scan", "--offline")
+
+    def assert_it_is_told():
+        told = cli("resume").out
+        assert "function Bank.withdraw: " in told.partition("Changed since you last looked")[2], told
+
+    return assert_it_is_told
+
+
+def test_a_look_that_is_cut_short_is_not_taken_for_one(project, home, tmp_path, unseen_loss):
+    go_back = bookmark(project, home, tmp_path)
+    for number in itertools.count(1):
+        victim = start(DIE, project.root, number, ["resume"])
+        victim.communicate()
+        unseen_loss()
+        if victim.returncode != -signal.SIGKILL:
+            break
+        go_back()
+    assert (victim.returncode, number > 2) == (0, True)
+    for room in (0, 700):
+        go_back()
+        assert "signer is gone" in start(FILL_THE_DISK, project.root, room, ["resume"]).communicate()[0]
+        unseen_loss()
+    go_back()
+    assert at_once([(project.root, ["resume"])] * 3) == [0, 0, 0]
+    unseen_loss()

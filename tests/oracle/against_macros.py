@@ -1,6 +1,9 @@
 """Builds a small crate of procedural macros and expands it for real. Run by `make oracle`."""
 
+import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +12,7 @@ from soroban_memory.app.pipeline.rescan import current
 from soroban_memory.app.tui.delta import Delta
 from soroban_memory.scanner.local import cargo_build, macro_server
 from soroban_memory.scanner.model import FunctionNode, StorageNode
+from support.processes import COMMAND, FILL_THE_DISK
 from support.workspaces import commit_all, git, write_files
 
 HERE = Path(__file__).with_name("macros")
@@ -258,3 +262,41 @@ def test_a_lock_file_that_git_ignores_counts(project, cli):
     assert function(project, "pay").hidden_by == []
     write_files(project.root, {"Cargo.lock": "version = 3\n# updated\n"})
     assert function(project, "pay").hidden_by == ["gates"]
+
+
+def _cut_short(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+@pytest.mark.parametrize(
+    ("files", "damage"),
+    [("built/*/macros.*", Path.unlink), ("**/*.so", _cut_short), ("**/*", _cut_short)],
+    ids=["library lost", "libraries cut short", "all cut short"],
+)
+def test_a_damaged_build_is_made_again(project, cli, files, damage):
+    expand(cli, "--remember")
+    for path in filter(Path.is_file, list((project.cache / "macros").glob(files))):
+        damage(path)
+    edit(project, TILL, "amount > 0", "amount > 5")
+    assert function(project, "pay").hidden_by == ["gates"]
+    assert cli("scan", "--offline", "--json").json["problems"] == []
+    assert function(project, "pay").requires_auth
+
+
+def test_several_expand_at_once(project, cli):
+    command = [*COMMAND, "--cwd", project.root, "check", "--expand", "--json"]
+    checks = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(3)]
+    assert [json.loads(each.communicate()[0])["coverage"]["judged"] for each in checks] == [4, 4, 4]
+    assert function(project, "pay").requires_auth
+
+
+@pytest.mark.parametrize("room", [0, 100_000])
+def test_a_full_disk_leaves_nothing_that_stops_the_next_expansion(project, cli, room):
+    script = FILL_THE_DISK + "from soroban_memory.app.cli.main import main\nsys.exit(main(sys.argv[3:]))"
+    for amount in ("amount > 1", "amount > 2"):  # before the build, and after it
+        edit(project, TILL, "assert!(amount > ", f"assert!({amount} && amount > ")
+        words = "", str(room), "--cwd", project.root, "check", "--expand"
+        done = subprocess.run([sys.executable, "-P", "-c", script, *words], capture_output=True, text=True)
+        assert "Traceback" not in done.stderr
+        assert expand(cli) == []
+        assert function(project, "pay").requires_auth

@@ -10,6 +10,8 @@ import sys
 import pytest
 
 COMMAND = [sys.executable, "-P", "-m", "soroban_memory.app"]
+# Read now, since each test runs without the product's variables.
+_KILLS, _SEEDS = (os.environ.get(f"STELLAR_MEMORY_{name}") for name in ("KILLS", "SEEDS"))
 
 # Starts a child's script. From here on it can write no file past `sys.argv[2]` bytes.
 FILL_THE_DISK = """
@@ -23,8 +25,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals 
 
 
 def kill_count(default):
-    return int(os.environ.get("STELLAR_MEMORY_KILLS", default))
+    return int(_KILLS or default)
 
 
 def seeds(default):
-    return range(int(os.environ.get("STELLAR_MEMORY_SEEDS", default)))
+    return range(int(_SEEDS or default))

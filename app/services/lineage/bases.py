@@ -9,6 +9,7 @@ from ....base.secrets.redact import redact
 from ....scanner.model import DeploymentNode
 from ....scanner.workspace.commit import UnknownRef, commit_of
 from ....store.errors import Misuse
+from ....store.history.git import short_title
 from ....store.queries.wording import short_id, some
 from ....store.snapshot import Snapshot
 
@@ -75,7 +76,7 @@ def _refs(root: Path) -> list[Choice]:
     form = "--format=%(refname)%00%(refname:short)%00%(symref)%00%(creatordate:short)%00%(subject)"
     words = "for-each-ref", "--sort=-creatordate", f"--count={MOST_REFS}", form
     found = [
-        Choice(Base(name, name), kind, redact(subject), date)
+        Choice(Base(name, name), kind, short_title(subject, redact), date)
         for folder, kind in _KINDS.items()
         for _, name, alias_of, date, subject in _rows(git.run(root, *words, f"refs/{folder}"), 5)
         if not alias_of
@@ -85,7 +86,7 @@ def _refs(root: Path) -> list[Choice]:
 
 def _log(root: Path) -> list[Choice]:
     log = git.run(root, "log", "--no-show-signature", f"-{MOST_COMMITS}", "--format=%H%x00%cs%x00%s", "HEAD", "--")
-    return [Choice(Base(id, id[:7]), "commit", redact(subject), date) for id, date, subject in _rows(log, 3)]
+    return [Choice(Base(id, id[:7]), "commit", short_title(title, redact), date) for id, date, title in _rows(log, 3)]
 
 
 def _rows(output: bytes, columns: int) -> list[list[str]]:

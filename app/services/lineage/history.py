@@ -16,6 +16,7 @@ from ....base.text import decode, read_text
 from ....scanner.model import ErrorNode, FunctionNode, TaskNode, TypeNode, only
 from ....store.errors import NotFound
 from ....store.files import inside
+from ....store.history.git import short_title
 from ....store.lineage.history import Commit, History, lessons_behind, runs_behind
 from ....store.lineage.runs import Runs
 from ....store.lineage.subject import Subject, subject_of
@@ -68,9 +69,13 @@ def _of_item(snapshot: Snapshot, name: str, limit: int, progress: Progress | Non
         return None
     log = _log(snapshot.project, len(found.commits), _Query(["--no-walk", *found.commits[:_MAX_PATHS], "--"], name))
     rows = re.findall(_ROW, log or "") if found.commits else []
-    commits = [Commit(id, date, author, scrub(title).text) for id, _, date, author, title in rows]
+    commits = [Commit(id, date, author, _title(title)) for id, _, date, author, title in rows]
     older = ["There are older commits. Raise the limit to see them."] if commits[limit:] else []
     return History(Subject(found.id), commits[:limit], [], [], found.notes + older, found.reasons)
+
+
+def _title(title: str) -> str:
+    return short_title(title, lambda text: scrub(text).text)
 
 
 class _Query(NamedTuple):
@@ -95,7 +100,7 @@ def commits_behind(project: Project, view: CodeView, subject: Subject, limit: in
     times: dict[str, int] = {}
     for query, log in zip(queries, logs, strict=True):
         for name, seconds, date, author, title in re.findall(_ROW, log or ""):
-            commit = found.setdefault(name, Commit(name, date, author, scrub(title).text))
+            commit = found.setdefault(name, Commit(name, date, author, _title(title)))
             if query.is_helper and (name not in times or commit.through) and query.file not in commit.through:
                 commit.through.append(query.file)
             times[name] = int(seconds)

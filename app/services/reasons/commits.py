@@ -20,7 +20,7 @@ from ....store.text import printable
 
 MOST_COMMITS = 3_000
 _BATCH = 40
-_TRAILER = re.compile(r"(?im)^(?:[\w-]+-by|change-id|refs?|closes|fixes|resolves):? +(?:#\d+\W*|.*[<@\[].*)$")
+_TRAILER = re.compile(r"(?im)^(?:[\w-]+-by|change-id|refs?|closes|fixes|resolves):? ++(?:#\d+\W*|.*[<@\[].*)$")
 _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{7,64})")
 
 

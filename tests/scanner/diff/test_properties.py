@@ -7,7 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from soroban_memory.scanner.behaviour import behaviours
+from soroban_memory.scanner.trace.render import render
+from soroban_memory.scanner.workspace.tree import MemoryTree
+from support.processes import seeds
 from support.versions import compared
+from support.workspaces import workspace
 
 FRAME = """
 //- sums/src/lib.rs
@@ -40,7 +45,7 @@ OPERATORS = {
 MIRRORED = dict(zip(RELATIONS, (">", ">=", "==", "!=", "<", "<="), strict=True))
 OPPOSITE = dict(zip(RELATIONS, (">=", ">", "!=", "==", "<=", "<"), strict=True))
 INPUTS = [{"a": a, "b": b} for a, b in product(range(-3, 6), repeat=2)]
-SEEDS = range(60)
+SEEDS = seeds(60)
 
 
 def number(dice, depth=1):
@@ -105,13 +110,16 @@ class Spelling:
             )
         else:
             test, then, otherwise = self.term(parts[0]), *map(self.block, parts[1:])
-            arms = self.dice.choice([(test, then, otherwise), (f"!{test}", otherwise, then)])
+            arms = self.arms(test, then, otherwise)
             text = "if {} {{\n{}\n}} else {{\n{}\n}}".format(*arms)
         if self.dice.random() < 0.7:
             return text
         name, (a, b) = f"step_{len(self.helpers)}", self.names.values()
         self.helpers.append(f"fn {name}(env: &Env, {b}: i128, {a}: i128) {{\n{text}\n}}")
         return f"{name}(&env, {b}, {a});"
+
+    def arms(self, test, then, otherwise):
+        return self.dice.choice([(test, then, otherwise), (f"!{test}", otherwise, then)])
 
     def term(self, term):
         if not isinstance(term, tuple):
@@ -123,6 +131,43 @@ class Spelling:
         elif symbol != "-":
             ways.append(f"({right} {symbol} {left})")
         return self.dice.choice(ways)
+
+
+class Refactoring(Spelling):
+    """Keeps what a trace repeats from the source: the parameters' names, and the order of operands and of arms."""
+
+    def __init__(self, dice):
+        super().__init__(dice)
+        self.names = {"a": "a", "b": "b"}
+
+    def arms(self, test, then, otherwise):
+        return test, then, otherwise
+
+    def term(self, term):
+        if not isinstance(term, tuple):
+            return str(term)
+        symbol, left, right = term[0], self.term(term[1]), self.term(term[2])
+        ways = [f"({left} {symbol} {right})", f"({{ let left = {left}; left {symbol} {right} }})"]
+        return self.dice.choice([*ways, *([f"(!({left} {OPPOSITE[symbol]} {right}))"] if symbol in RELATIONS else [])])
+
+
+def traced(source):
+    """Its steps, with each helper's in the place of its call."""
+
+    def unfolded(steps):
+        for step in steps:
+            inner = list(unfolded(step.steps))
+            yield from inner if step.word == "runs" else [] if step.is_plumbing else [(step.word, step.text, inner)]
+
+    return list(unfolded(render("function:Sums.run", behaviours(MemoryTree(workspace(source)))).steps))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_refactoring_changes_no_trace(seed):
+    dice = random.Random(seed)
+    program = [*(statement(dice) for _ in range(3)), ("set", 2, number(dice))]
+    old, new = (traced(Refactoring(dice).source(program)) for _ in range(2))
+    assert old == new != []
 
 
 def mutated(dice, part):

@@ -5,10 +5,16 @@ import re
 
 import pytest
 
-from soroban_memory.scanner.cache import Cache
+from soroban_memory.scanner.behaviour import behaviours
+from soroban_memory.scanner.cache import Borrowed, Cache
+from soroban_memory.scanner.diff.versions import compare_trees
+from soroban_memory.scanner.model.changes import NEW
+from soroban_memory.scanner.model.traces import all_steps
 from soroban_memory.scanner.rust.syntax import parse, text_of
 from soroban_memory.scanner.scan import scan
+from soroban_memory.scanner.trace.render import render
 from soroban_memory.scanner.workspace.tree import MemoryTree
+from support.processes import seeds
 from support.workspaces import workspace
 
 FILES = workspace("""
@@ -139,7 +145,7 @@ def test_the_workspace_has_facts_and_findings_to_lose():
     assert {each.category for each in graph.findings if each.severity == "warn"} == {"auth", "ttl"}
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_after_any_edits_an_incremental_scan_equals_a_fresh_one(seed, tmp_path):
     pick, files = random.Random(seed), FILES
     before, changes = scanned(files, Cache(tmp_path)), 0
@@ -149,6 +155,26 @@ def test_after_any_edits_an_incremental_scan_equals_a_fresh_one(seed, tmp_path):
         assert scanned(files, Cache(tmp_path)) == fresh, f"step {step}"
         before, changes = fresh, changes + (fresh != before)
     assert changes >= 4
+
+
+def traces(files, cache=None):
+    known = behaviours(MemoryTree(files), cache)
+    return {
+        id: [(each.number, each.word, each.text) for each in all_steps(render(id, known).steps)] for id in sorted(known)
+    }
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+def test_after_any_edits_the_cache_and_the_graph_change_no_trace_and_no_comparison(seed, tmp_path):
+    pick, files, cache = random.Random(seed), FILES, Cache(tmp_path)
+    scanned(files, cache)
+    for step in range(6):
+        old, new = MemoryTree(files), MemoryTree(files := edited(files, pick))
+        reach = NEW, scanned(files, cache).routines
+        assert traces(files, cache) == traces(files), f"step {step}"
+        assert compare_trees(old, new, Borrowed(cache), reach=reach) == compare_trees(old, new), f"step {step}"
+        twin = files | {path: f"const UNUSED: u32 = 0;\n{files[path]}" for path in RUST if path in files}
+        assert compare_trees(new, MemoryTree(twin), Borrowed(cache)).changes == [], f"step {step}"
 
 
 @pytest.mark.parametrize("path", RUST)
@@ -197,7 +223,7 @@ def facts(graph):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 @pytest.mark.parametrize(
     "change", [reformatted, lambda text, pick: reordered(parse(text), pick)], ids=["format", "order"]
 )
@@ -206,6 +232,7 @@ def test_layout_changes_no_fact_hash_or_finding_id(change, seed):
     changed = FILES | {path: change(FILES[path], pick) for path in RUST}
     assert changed != FILES
     assert facts(scanned(changed)) == facts(scanned(FILES))
+    assert traces(changed) == traces(FILES)
 
 
 def test_which_entry_point_comes_first_changes_no_stored_type():
