@@ -7,7 +7,11 @@ import pytest
 
 from soroban_memory.app.pipeline.rescan import current
 from soroban_memory.scanner.model import DeployedAsEdge, FeatureNode, RunNode
-from support.vaults import WITHDRAW, contents, dead_links, note
+from soroban_memory.store.lineage.read_marks import read_marks
+from soroban_memory.store.project import user_data
+from support.memories import get, listed
+from support.vaults import WITHDRAW, contents, dead_links, edit, note
+from support.workspaces import commit_all
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 MEMORIES = {  # state, shared, version, useful citations, confirmed
@@ -75,7 +79,7 @@ def test_its_deployment_feature_run_and_accepted_finding_are_whole(old):
 
 
 @pytest.mark.parametrize(
-    ("edit", "state"),
+    ("change", "state"),
     [
         (("", ""), "holds"),
         (("admin.require_auth();", "let signer = admin;\nsigner.require_auth();"), "holds"),
@@ -83,11 +87,50 @@ def test_its_deployment_feature_run_and_accepted_finding_are_whole(old):
         (("admin.require_auth();", ""), "broken"),
     ],
 )
-def test_its_invariants_are_still_verified(project, edit, state):
+def test_its_invariants_are_still_verified(project, change, state):
     shutil.copytree(FIXTURES / "format-3/project", project.root, dirs_exist_ok=True)
     source = project.root / "bank/src/lib.rs"
-    source.write_text(source.read_text().replace(*edit))
+    source.write_text(source.read_text().replace(*change))
     assert {each.why: each.state for each in current(project).invariants} == {
         "Only the admin takes money out.": state,
         "The books have one writer.": state,
     }
+
+
+@pytest.fixture(params=["as found", "from a backup"])
+def extended(request, project, cli):
+    """Format 3, with the kinds of file and event that came after it was first written."""
+    added = FIXTURES / "format-3-additions"
+    for each in (FIXTURES / "format-3", added):
+        commit_all(project.root)  # an acceptance counts only on the branch that adds it
+        shutil.copytree(each / "project", project.root, dirs_exist_ok=True)
+        if request.param == "as found":
+            shutil.copytree(each / "personal", project.root / ".git/stellar-memory", dirs_exist_ok=True)
+    shutil.copytree(added / "data", user_data())
+    if request.param == "from a backup":
+        done = cli("import", added / "backup.jsonl", "--json").json
+        assert (done["memories"], done["runs"], done["problems"]) == (7, 1, [])
+    return project
+
+
+def test_its_lessons_imports_settlements_and_read_marks_are_whole(extended, cli):
+    held = {each["title"]: each["id"] for each in listed(cli)}
+    assert [each["title"] for each in cli("everywhere", "--json").json["memories"]] == ["Pin the SDK"]
+    assert {"Pin the SDK", "Audits", "The fee is 50 bps"} <= held.keys() and "The fee is 30 bps" not in held
+    assert "The fee is 30 bps" in cli("retired").out
+    assert get(cli, held["Withdrawals need the admin"])["what"] == "No other key may take money out."
+    assert read_marks(extended) == ["5d41402abc4b2a76"]
+    (extended.root / "CLAUDE.md").write_text("## Audits\n\nAudits precede every release.\n")
+    assert "1 unchanged" in cli("import").out
+    assert cli("doctor").code == 0
+
+
+def test_its_anchor_follows_behaviour_and_its_accepted_change_still_counts(extended, cli):
+    def anchor():
+        return get(cli, "nod_7707ebbab31dbbde")["anchors"][0]["state"]
+
+    edit(extended, "admin.require_auth();", "let signer = admin; signer.require_auth();")
+    assert anchor() == "current"
+    edit(extended, "signer.require_auth();", "")
+    assert anchor() == "changed"
+    assert "Lost, and accepted" in cli("impact").out
