@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from .machine import Machine
 
 MAX_CASES = 64
-MAX_WRITING_BRANCHES = 250  # in one function; each costs time for every key that the others write
+MAX_BRANCHES = 1_000  # with steps, in one function
+MAX_WRITING_BRANCHES = 250  # each of these costs time for every key that the others write
 
 Locals = list[Term | None]
 Known = dict[Term, bool | Tag]  # conditions that are settled, and values whose variant is
@@ -60,7 +61,7 @@ class Frame:
         self.loops: list[OpenLoop] = []
         self.exits: list[Path] = []
         self.jumps = 0  # how many paths have returned, or left a round
-        self.writing_branches = 0
+        self.branches = self.writing_branches = 0
         self.error_fails = False  # an `Err` that it returns goes straight to the host
         self.closures_run: set[Term] = set()  # by this function itself, during its latest call
         self.named_numbers: set[Term] = set()  # the values of the constants that it has used
@@ -160,6 +161,9 @@ class Frame:
             steps += _requirement(sides[1], first, line) if first_fails else _requirement(sides[0], second, line)
             steps += second if first_fails else first
         elif first or second:
+            self.branches += 1
+            if self.branches > MAX_BRANCHES:
+                raise TooLarge
             is_straight = is_positive(condition)
             steps.append(
                 Branch(line, condition, first, second) if is_straight else Branch(line, sides[1], second, first)

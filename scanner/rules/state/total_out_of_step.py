@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ....base.data import grouped
 from ...flow.arithmetic import number_of
 from ...flow.digests import digest
 from ...flow.sources import caller_controls, sources
@@ -109,14 +110,16 @@ def _moves(entry: Entry) -> list[Move]:
     return moves
 
 
-def _sums(total: Move, part: Move) -> bool:
-    is_wider = set(total.update.names) < set(part.update.names)
-    return is_wider and total.sign == part.sign and digest(total.amount) == digest(part.amount)
-
-
 @per_entry
 def _in_step(entry: Entry) -> list[tuple[Move, Move]]:
-    return [(part, total) for part in _moves(entry) for total in _moves(entry) if _sums(total, part)]
+    alike = grouped(((each.sign, digest(each.amount)), each) for each in _moves(entry))
+    return [
+        (part, total)
+        for part in _moves(entry)
+        if (names := set(part.update.names))
+        for total in alike[part.sign, digest(part.amount)]
+        if set(total.update.names) < names
+    ]
 
 
 def _totals_of(entry: Entry, part: Place) -> set[Place]:

@@ -4,7 +4,7 @@ import pytest
 
 from soroban_memory.scanner.behaviour import behaviours
 from soroban_memory.scanner.diff.pins import pins, standings
-from soroban_memory.scanner.flow.interpreter.frame import MAX_WRITING_BRANCHES
+from soroban_memory.scanner.flow.interpreter.frame import MAX_BRANCHES, MAX_WRITING_BRANCHES
 from soroban_memory.scanner.trace.render import render
 from soroban_memory.scanner.workspace.tree import MemoryTree
 from support.facts import PRELUDE, cases
@@ -77,5 +77,5 @@ def test_too_many_branches_that_write_are_refused_and_hide_no_lost_signer(branch
 
 
 def test_the_trace_of_a_refused_function_says_why():
-    body = "let m = n;" + BRANCHES["in a row"](MAX_WRITING_BRANCHES + 1)
+    body = lines(MAX_BRANCHES + 1, "if n == @ { who.require_auth() }")
     assert told(body)[0] == "unseen the whole function: it nests or branches too far to follow"
