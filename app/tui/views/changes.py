@@ -50,7 +50,7 @@ def _news(model: Model) -> list[Row]:
     rows = _findings(model, "finding", ("NEW", BAD), (each for each in session.new if each.id not in listed))
     rows += _findings(model, "fixed", ("FIXED", GOOD), session.fixed)
     rows += _findings(model, "finding", ("accepted", GOOD), session.accepted)
-    rows += _edges(model, ("+ edge", GOOD), session.linked) + _edges(model, ("- edge", BAD), session.unlinked)
+    rows += _edge_news(model)
     changes = [_change(model, change) for change in model.changes if not _is_in_review(model, change)]
     return list({row.id: row for row in rows}.values()) + changes
 
@@ -75,6 +75,17 @@ def _findings(model: Model, prefix: str, what: Span, findings: Iterable[Finding]
 def edge_text(model: Model, edge: Edge) -> str:
     target = model.names.of_id(edge.target, model.snapshot.nodes.get(edge.source))
     return f"{model.names.of_id(edge.source)} {edge.kind.replace('_', ' ')} {target}"
+
+
+def _edge_news(model: Model) -> list[Row]:
+    """An edge that went and came with other details, such as another method, has only changed."""
+    linked, unlinked = model.session.linked, model.session.unlinked
+    both = set(map(edge_id, linked)) & set(map(edge_id, unlinked))
+    return [
+        *_edges(model, ("+ edge", GOOD), [each for each in linked if edge_id(each) not in both]),
+        *_edges(model, ("~ edge", WARN), [each for each in linked if edge_id(each) in both]),
+        *_edges(model, ("- edge", BAD), [each for each in unlinked if edge_id(each) not in both]),
+    ]
 
 
 def _edges(model: Model, what: Span, edges: list[Edge]) -> list[Row]:

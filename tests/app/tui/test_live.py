@@ -59,6 +59,15 @@ async def test_adding_the_missing_check_and_saving_updates_the_screen(demo):
         await tui.wait_until(lambda: _in_vault(demo))
 
 
+async def test_an_edge_whose_details_changed_is_not_told_as_gone(demo):
+    rescan(demo)
+    async with run_app(live_app(demo, Settings(view="changes"))) as tui:
+        await tui.wait_for_text("LIVE")
+        edit(demo, "Err(PayrollError::AlreadyPaid)", "Err(PayrollError::NotEmployed)")
+        await tui.wait_until(lambda: ("~ edge", "Payroll.pay raises PayrollError") in tui.rows)
+        assert "- edge" not in tui.screen
+
+
 def _in_vault(project):
     lines = (project.vault / "index.json").read_text().splitlines()
     return any("function:Payroll.set_pay_token" in line and '"reads"' in line for line in lines)
