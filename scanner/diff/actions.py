@@ -49,6 +49,7 @@ class Action:
     user: "Action | None" = None  # for the course of a loop: the first action that depends on it
     order: int = 0
     may_fail_unnoticed: bool = False  # a `try_` call whose outcome nothing looks at
+    is_for_effect: bool = False  # a call whose reply is not used, so it is there to check, write or pay
     is_incidental: bool = False  # a requirement that only comes with working out a value
     roles: dict[str, Form] = field(default_factory=dict[str, Form])
     when: dict[str, Form] = field(default_factory=dict[str, Form])  # `path`, by digest
@@ -129,7 +130,7 @@ class Actions:
         self.is_cut_short = False
         scope = _Scope(entry, () if entry.path else (site,), (), 0)
         self._block(entry.steps, scope, ())
-        if entry.value is not None and bare(entry.value) is not UNIT:
+        if entry.value is not None and entry.gives(bare(entry.value)):
             line = entry.steps[-1].line if entry.steps else site[1]
             self._add("returns", "", flow.Return(line, entry.value), {"value": entry.value}, scope, ())
         for order, action in enumerate(self._found):
@@ -164,8 +165,10 @@ class Actions:
         yield from (formed for each in ranked if each.unwrapped is None for formed in self._with_loops(each))
         self.used = self.forms.digests()
         for each in ranked:
-            if isinstance(each.step, flow.Invoke) and each.step.is_tried:
-                each.may_fail_unnoticed = self.forms.of(each.step.reply).digest not in self.used
+            if isinstance(each.step, flow.Invoke):
+                is_unused = self.forms.of(each.step.reply).digest not in self.used
+                each.may_fail_unnoticed = is_unused and each.step.is_tried
+                each.is_for_effect = is_unused and not each.step.holder
         for each in (each for each in ranked if each.unwrapped is not None):
             value = self.forms.of(each.unwrapped or UNIT)
             is_arithmetic = isinstance(each.step, flow.Compute) or is_op(negate(each.test or TRUE), "fits")

@@ -64,7 +64,7 @@ def verdict_on(found: Difference, *, is_in_doubt: bool = False) -> Verdict:
     if not new:
         if found.is_kept:
             return Verdict(f"{noun} is gone, and another stands in for it")
-        return Verdict(f"{noun} is gone", old.kind in PROTECTIONS, old.kind == "emits")
+        return Verdict(f"{noun} is gone", _protects(old), old.kind == "emits")
     if not found.is_kept and (loss := _loss(found, old, new)):
         return Verdict(loss, lost=not (is_in_doubt and _rests_on_pairing(loss, found, old)))
     if old.kind == "emits" and (breakage := _breakage(found, old, new)):
@@ -72,13 +72,17 @@ def verdict_on(found: Difference, *, is_in_doubt: bool = False) -> Verdict:
     return Verdict(_reason(found, old, new))
 
 
+def _protects(action: Action) -> bool:
+    return action.kind in PROTECTIONS or action.is_for_effect
+
+
 def _loss(found: Difference, old: Action, new: Action) -> str | None:
     if any(map(_drops_a_trap, found.roots)):
         return "no longer fails on overflow"
-    if old.kind not in PROTECTIONS or old.is_incidental:
+    if not _protects(old) or old.is_incidental:
         return None
     if new.may_fail_unnoticed and not old.may_fail_unnoticed:
-        return "now goes on if the transfer fails"
+        return f"now goes on if the {_NOUNS[old.kind]} fails"
     for role in ("signer", "payer", "payee", "key"):
         if role in found.roles and _is_another(old.roles.get(role), new.roles.get(role), is_strict=role != "key"):
             return f"{role} changed"

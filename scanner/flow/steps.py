@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..rust import ir
 from ..rust.items import Function, Path, Struct
 from ..rust.types import Type
-from .terms import Carried, Const, Reply, Round, Slot, Term
+from .terms import UNIT, Carried, Const, Reply, Round, Slot, Term
 
 
 class Site(NamedTuple):
@@ -260,6 +260,10 @@ class Summary:
     edits: list[Edit] = field(default_factory=list[Edit])
     analysed: object = None  # kept for `guards.py`
     prepared: object = None  # and for `effects.py`
+
+    def gives(self, value: Term) -> bool:
+        """Whether returning that is a result. A last call with no semicolon hands on a reply that holds nothing."""
+        return bool(self.body.written_returns) and value is not UNIT
 
     @property
     def path(self) -> str | None:

@@ -7,7 +7,7 @@ from itertools import islice
 from ..behaviour import Behaviour
 from ..flow import steps as flow
 from ..flow.normal import is_op, is_variant, negate
-from ..flow.terms import UNIT, Const, Is, Slot, Term
+from ..flow.terms import Const, Is, Slot, Term
 from ..model import StorageNode
 from ..model.traces import Place, Raised, StepKind, Trace, TraceStep, all_steps
 from ..rust.items import Variant
@@ -217,7 +217,7 @@ class _Renderer:
     def _return(self, step: flow.Return, scope: _Scope, *, is_last: bool) -> list[TraceStep]:
         if scope.helper:
             return [] if is_last else [self._step("returns", scope.helper, step, scope, "leaves")]
-        if bare(step.value) is UNIT:
+        if not scope.summary.gives(bare(step.value)):
             return [] if is_last else [self._step("returns", "early", step, scope)]
         return [self._step("returns", self._phrases.short(step.value).text, step, scope)]
 
@@ -343,7 +343,7 @@ def _does_something(steps: list[TraceStep], idle: Sequence[str]) -> bool:
 
 
 def _is_silent(step: flow.Step, scope: _Scope) -> bool:
-    return isinstance(step, flow.Return) and (scope.helper is not None or bare(step.value) is UNIT)
+    return isinstance(step, flow.Return) and (scope.helper is not None or not scope.summary.gives(bare(step.value)))
 
 
 def _is_a_branch(steps: Sequence[flow.Step]) -> bool:

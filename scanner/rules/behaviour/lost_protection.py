@@ -8,8 +8,8 @@ RULE = Rule(
     "behaviour",
     "warn",
     "An edit takes a protection away",
-    "A signer, a requirement, a write or a transfer of the earlier version is gone or applies in fewer cases, "
-    "or tokens move between other parties. Nothing else in the entry point stands in for it.",
+    "A signer, a requirement, a write, a transfer or a call that is made for its effect is gone or applies in fewer "
+    "cases, or tokens move between other parties. Nothing else in the entry point stands in for it.",
     "Put it back. If the change is meant, accept this finding with the reason.",
 )
 EXAMPLE = """

@@ -235,6 +235,38 @@ def test_a_comparison_that_is_turned_round_is_no_mere_bound():
     assert change.reason == "comparison is turned round"
 
 
+PAYING = "far::VaultClient::new(&env, &who).pay_out(&all)"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason", "is_lost"),
+    [
+        (f"{PAYING};", "", "call is gone", True),
+        (f"if on {{ return {PAYING}; }}", "", "call is gone", True),
+        (f"{PAYING};", f"if on {{ {PAYING}; }}", "call now applies in fewer cases", True),
+        (f"{PAYING};", f"{PAYING.replace('pay_out', 'try_pay_out')};", "now goes on if the call fails", True),
+        (f"{PAYING};", f"{PAYING.replace('pay_out', 'pay_all')};", "method changed", False),
+        (
+            f"env.storage().instance().set(&Key::Total, &{PAYING});",
+            "env.storage().instance().set(&Key::Total, &1);",
+            "call is gone",
+            False,
+        ),
+        ("coin(&env).balance(&who);", "", "call is gone", False),
+    ],
+)
+def test_a_call_that_is_made_for_its_effect_is_a_protection(old, new, reason, is_lost):
+    found = compared(with_pause(old), with_pause(new)).changes
+    assert (reason, is_lost) in [(each.reason, each.lost) for each in found]
+
+
+def test_a_semicolon_after_the_last_call_is_no_change():
+    assert (
+        compared(with_pause(f"if on {{ return {PAYING}; }}"), with_pause(f"if on {{ {PAYING}; return; }}")).changes
+        == []
+    )
+
+
 def test_a_search_that_must_find_nothing_is_a_check_of_each_element():
     each = with_pause("for n in all.iter() { assert!(n > 3); }")
     assert compared(each, with_pause("assert!(all.iter().all(|n| n > 3));")).changes == []

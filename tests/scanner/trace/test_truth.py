@@ -89,6 +89,10 @@ def test_a_trace_says(body, line):
     assert line in told(body)
 
 
+def test_a_last_call_with_no_semicolon_is_no_result():
+    assert told("far::VaultClient::new(&e, &who).pay_out(&n)") == ["calls who.pay_out(n)"]
+
+
 def test_recursion_that_only_calculates_is_no_step():
     assert not [each for each in told("set(&e, &who, power(n))") if each.startswith("repeats")]
 
