@@ -19,6 +19,7 @@ _NAMED = r"""(?x)(?:secret|pass|pwd|token|credential|seed|key|[_-]sk\b)
         | \ \| | (?=\ )
     )
     [ \t]*+ (?P<quote>\\?["'`])? (?P<it>(?!\w++://)[^\s"'`,;()<>\[\]{}\\|]{6,}+) (?P<called>[(<\[{])?"""
+_CUES = ("key", "token", "secret", "pass", "pwd", "credential", "seed", "_sk", "-sk")  # how `_NAMED` starts
 _NAME = r"(?:[\w-]+ )?[\w-]*$"
 _WORDS = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])"
 _PASSWORD = r"(?:passw(?:or)?d|pwd|passphrase|(?:db|user|admin|smtp|redis|mail|auth) pass)$"
@@ -61,6 +62,8 @@ def random_values(sample: Sample) -> Iterator[Span]:
 @lru_cache(1)
 def _named(sample: Sample) -> list[Named]:
     text, named = sample.text, list[Named]()
+    if not any(map(sample.lowered.__contains__, _CUES)):
+        return named
     search, at = re.compile(_NAMED).search, 0
     while found := search(sample.lowered, at):
         # The value may itself be a name, as in `--token api_key=…`. Going back into each long one would take too long.

@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 _WAIT_SECONDS = 300  # another process may be reading a large store for the first time
+_ROWS_A_STATEMENT = 100
 
 
 class Database:
@@ -32,6 +34,7 @@ class Database:
         if not self.value("PRAGMA user_version"):
             token = f"INSERT OR IGNORE INTO meta VALUES ('token', '{os.urandom(8).hex()}')"
             meta = "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value)"
+            self._connection.execute("PRAGMA page_size = 16384")
             self._connection.executescript(
                 f"BEGIN IMMEDIATE; {meta}; {token}; {self._schema}; PRAGMA user_version = 1; COMMIT"
             )
@@ -79,6 +82,13 @@ class Database:
 
     def many(self, statement: str, rows: Any) -> None:
         self._connection.executemany(statement, rows)
+
+    def insert(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
+        """`statement` ends before VALUES. Many rows in one statement go in twice as fast as one in each."""
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            some = rows[start : start + _ROWS_A_STATEMENT]
+            places = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+            self._connection.execute(f"{statement} VALUES {places}", [*chain.from_iterable(some)])
 
     def get_meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)

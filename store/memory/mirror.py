@@ -24,7 +24,7 @@ from .stamp import file_stamp
 # look on every read; a large one once in (files / FILES_A_SECOND) seconds, which keeps it under 1% of the time.
 SMALL_STORE = 500
 FILES_A_SECOND = 1000
-_ADD_EVENT = "INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+_ADD_EVENT = "INSERT OR IGNORE INTO events"
 _TAIL_BYTES = 512
 _EVENTS_A_BATCH = 200_000
 _LINES_A_REPORT = 10_000
@@ -132,14 +132,14 @@ class Mirror:
                 rows[_ADD_EVENT].append(tables.event_row(reading.content, key))
             elif reading.content:
                 subject = reading.content.id
-                rows["INSERT INTO contents VALUES (?, ?)"].append((key, dump(reading.content)))
+                rows["INSERT INTO contents"].append((key, dump(reading.content)))
             if reading.problem:
-                rows["INSERT INTO problems VALUES (?, 0, ?)"].append((key, reading.problem))
+                rows["INSERT INTO problems"].append((key, 0, reading.problem))
             folder = key if path == str(roots[place]) else os.path.dirname(key)
-            rows["INSERT INTO files VALUES (?, ?, ?, ?, ?)"].append((key, folder, place, stamp, subject))
+            rows["INSERT INTO files"].append((key, folder, place, stamp, subject))
             subjects.add(subject)
         for statement, values in rows.items():
-            self.database.many(statement, values)
+            self.database.insert(statement, values)
         self._files_gained += len(present)
         return subjects - {""}
 
@@ -159,6 +159,8 @@ class Mirror:
             database.rows("DELETE FROM problems WHERE path = ? AND line > ?", os.fsencode(log), lines)
             damaged: list[tuple[bytes, int, str]] = []
 
+            source = bytearray(tables.LOG)  # `sqlite3` looks for an adapter each time it binds `bytes`
+
             def rows() -> Iterator[tuple[Any, ...]]:
                 nonlocal offset, lines
                 file.seek(offset)
@@ -168,16 +170,16 @@ class Mirror:
                     if line.endswith(b"\n"):
                         offset, lines = offset + len(line), number
                     try:
-                        if line.strip():
+                        if not line.isspace():
                             event = parse_event(line)
                             subjects.add(event.subject)
-                            yield tables.event_row(event, tables.LOG)
+                            yield tables.event_row(event, source)
                     except ValueError as error:
                         damaged.append((os.fsencode(log), number, f"line {number} was passed over: {error}"))
 
             unread = rows()
             while batch := sorted(islice(unread, _EVENTS_A_BATCH), key=itemgetter(0)):  # in order, they go in faster
-                database.many(_ADD_EVENT, batch)
+                database.insert(_ADD_EVENT, batch)
             database.many("INSERT INTO problems VALUES (?, ?, ?)", damaged)
             for name, value in {"log": stamp, "offset": offset, "lines": lines, "tail": _tail(file, offset)}.items():
                 database.set_meta(name, value)

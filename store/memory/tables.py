@@ -49,7 +49,7 @@ _COPIES = "SELECT subject, place, path, memory FROM files JOIN contents USING (p
 T = TypeVar("T")
 
 
-def event_row(event: Event, source: bytes) -> tuple[Any, ...]:
+def event_row(event: Event, source: bytes | bytearray) -> tuple[Any, ...]:
     return event.subject, source, event.id, event.type, event.lamport, event.at, event.by, compact(event.data).decode()
 
 
@@ -91,7 +91,8 @@ def refold(database: Database, subjects: Iterable[str]) -> list[str]:
     # A key at a time, and in order, which is several times as fast as a row at a time.
     keys = sorted(holders, key=lambda key: (isinstance(key, str), key))
     adding = "INSERT OR IGNORE INTO keys SELECT ?, value FROM json_each(?)"
-    database.many(adding, ((key, compact(holders[key]).decode()) for key in keys))
+    database.insert("INSERT OR IGNORE INTO keys", [(key, holders[key][0]) for key in keys if len(holders[key]) == 1])
+    database.many(adding, ((key, compact(holders[key]).decode()) for key in keys if len(holders[key]) > 1))
     return by_hand
 
 
@@ -130,9 +131,9 @@ def _store(database: Database, versions: list[_Refolded]) -> None:
         if new and new != old
     ]
     database.many("DELETE FROM memories WHERE id = ?", [(id,) for id, _, new, _ in versions if new is None])
-    database.many("INSERT OR REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    database.insert("INSERT OR REPLACE INTO memories", rows)
     changed = [(id,) for id, old, new, _ in versions if _search_inputs(old) != _search_inputs(new)]
-    database.many("INSERT OR REPLACE INTO changes (id) VALUES (?)", changed)
+    database.insert("INSERT OR REPLACE INTO changes (id)", changed)
 
 
 def _rekey(database: Database, versions: list[_Refolded], holders: dict[int | str, list[str]]) -> None:

@@ -14,10 +14,10 @@ _BLOCK = 128  # postings, as in Whoosh
 
 
 def fill(index: Any, field: str, documents: Iterable[tuple[str, dict[str, int], dict[str, Any]]]) -> int:
-    """Each document is an id, the counts of its terms, and what is stored. Returns the number of terms in all."""
+    """A document is its `id` term, the counts of its terms, and what is stored. Returns how many terms there are."""
     codec, storage, schema, name = W3Codec(compression=0), index.storage, index.schema, index.indexname
     segment = codec.new_segment(storage, name)
-    ids: dict[str, list[int]] = {}
+    ids: dict[str, list[int]] = defaultdict(list)
     holders: dict[str, list[int]] = defaultdict(list)  # a document's number, the count in it, and so on
     lengths: list[int] = []
     with closing(codec.per_document_writer(storage, segment)) as writer:
@@ -29,7 +29,7 @@ def fill(index: Any, field: str, documents: Iterable[tuple[str, dict[str, int], 
             for key, value in stored.items():
                 writer.add_field(key, None, value, 0)
             writer.finish_doc()
-            ids[document_id] = [number, 1]
+            ids[document_id] += number, 1
             for term, count in counts.items():
                 holders[term] += number, count
     with closing(codec.field_writer(storage, segment)) as writer:

@@ -6,6 +6,7 @@ a compacted and a fresh index give the same scores.
 """
 
 import math
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -20,6 +21,7 @@ _FIELD = "terms"
 _TITLE_WEIGHT, _LABEL_WEIGHT = 3, 2
 _B, _K1 = 0.75, 1.2  # Whoosh's defaults
 _MOST_DELETED = 2000  # each is read when the index is opened
+_BUCKETS = 4096
 
 
 class Document(NamedTuple):
@@ -49,8 +51,10 @@ class FullText:
         self._reopen()
 
     def _amend(self, removed: Iterable[str], added: Iterable[Document]) -> None:
-        held = (each for each in removed if ("id", each) in self._reader)
-        numbers = [number for each in held for number in self._reader.postings("id", each.encode()).all_ids()]
+        ids = set(removed)
+        buckets = (each for each in set(map(_bucket, ids)) if ("id", each) in self._reader)
+        near = (number for each in buckets for number in self._reader.postings("id", each.encode()).all_ids())
+        numbers = [number for number in near if self.hit(number)[0] in ids]
         with self._index.writer(limitmb=64) as writer:
             writer.optimize = self._reader.doc_count_all() - self._count + len(numbers) > _MOST_DELETED
             for number in numbers:
@@ -58,13 +62,13 @@ class FullText:
                 writer.delete_document(number)
             for document in added:
                 counts, stored = _fields(document)
-                writer.add_document(id=document.id, terms=[*counts.elements()], **stored)
+                writer.add_document(id=_bucket(document.id), terms=[*counts.elements()], **stored)
                 self.length += stored["length"]
 
     def _fill(self, documents: Iterable[Document]) -> None:
         from .first_segment import fill
 
-        self.length = fill(self._index, _FIELD, ((each.id, *_fields(each)) for each in documents))
+        self.length = fill(self._index, _FIELD, ((_bucket(each.id), *_fields(each)) for each in documents))
 
     def optimize(self) -> None:
         self._index.optimize()
@@ -110,6 +114,11 @@ class FullText:
         for reader, _ in self._segments:
             for number in reader.segment().deleted_docs() if reader.has_deletions() else ():
                 self._dead.update(reader.stored_fields(number)["held"].split())
+
+
+def _bucket(document_id: str) -> str:
+    """What a document is found by when it is removed. A term for each id would take a fifth of the time to fill."""
+    return f"{zlib.crc32(document_id.encode(errors='replace')) % _BUCKETS:x}"
 
 
 def _fields(document: Document) -> tuple[Counter[str], dict[str, Any]]:
