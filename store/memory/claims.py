@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from itertools import chain
 
 from ...base.memo import memoized
 from .languages import AND, ENGLISH, FORMS, OR, Language, language_of
@@ -53,7 +52,7 @@ def _words(text: str) -> list[str]:
         return re.findall(_WORD, text)
     if " - " in text:  # a minus or a dash, by the words on each side
         return re.findall(_ASCII_WORD, text)
-    return [*chain.from_iterable(map(_words_in, text.split()))]
+    return [word for each in text.split() for word in ((each,) if each.isalpha() else _words_in(each))]
 
 
 @memoized

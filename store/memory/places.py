@@ -103,10 +103,11 @@ def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
         memory.id = f"nod_{digest([place, Path(path).relative_to(root).as_posix()])}"
     memory.kind = memory.kind or ("user_rule" if memory.pinned else "fact")
     memory.what = memory.what or memory.title
-    memory.unmerged = bool(parsed.sides)
-    versions = [replace(Memory(**vars(side)), kind=side.kind or memory.kind) for side in parsed.sides]
-    memory.conflict = sides([scrubbed(version)[0] for version in versions])
-    memory.anchors = list(dict.fromkeys(name for each in (memory, *versions) for name in each.anchors))
+    if parsed.sides:
+        versions = [replace(Memory(**vars(side)), kind=side.kind or memory.kind) for side in parsed.sides]
+        memory.unmerged, memory.conflict = True, sides([scrubbed(version)[0] for version in versions])
+        memory.anchors = [name for each in (memory, *versions) for name in each.anchors]
+    memory.anchors = list(dict.fromkeys(memory.anchors))
     if memory.everywhere:  # they would name another project's code
         memory.anchors = []
     return Reading(memory, redact("; ".join(parsed.problems)) if parsed.problems else None)

@@ -8,7 +8,6 @@ from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
 
-from ...base.memo import memoized
 from .claims import BREAK, NOT, Claim, claim
 from .languages import AND, ENGLISH, OR, PAST, PERSONS
 from .model import MemoryFields
@@ -70,12 +69,7 @@ def fingerprint(entry: MemoryFields) -> int:
 def roots(text: str) -> tuple[str, ...]:
     """The starts of its content words, less numbers. The longest words come first, as they tend to be the rarest."""
     words = sorted(sorted(claim(text).stems), key=len, reverse=True)
-    return tuple(dict.fromkeys(filter(None, map(_root, words))))
-
-
-@memoized
-def _root(word: str) -> str:
-    return "" if word == NOT or word[-1].isdigit() else word[:_ROOT]
+    return tuple({word[:_ROOT]: None for word in words if word != NOT and not word[-1].isdigit()})
 
 
 def jaccard(one: set[str], other: set[str]) -> float:

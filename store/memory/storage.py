@@ -124,8 +124,8 @@ class MemoryStorage:
     def changed_since(self, number: int) -> list[Memory]:
         """Only those that are recalled."""
         with collector_paused():
-            found = self.where("id IN (SELECT id FROM changes WHERE number > ?) ORDER BY created, id", number)
-        return [memory for memory in found if memory.recalled]
+            found = self.where("id IN (SELECT id FROM changes WHERE number > ?)", number)
+            return sorted((memory for memory in found if memory.recalled), key=lambda each: (each.created, each.id))
 
     def problems(self) -> list[tuple[str, str]]:
         """Files and log lines that could not be used in full, each with the cause."""

@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from ...base.data import as_list, map_strings
+from ...base.secrets.detectors import find
 from ...base.secrets.redact import MARKER
 from ...base.text import legible, plain_newlines
 from ..errors import Misuse, Refused
-from ..scrub import Scrubbed, scrub
+from ..scrub import DETECTORS, Scrubbed, scrub
 from ..text import printable
 from .markdown import split_tags, without_colours
 from .model import KINDS, LIMITS, MemoryFields
@@ -19,6 +21,7 @@ E = TypeVar("E", bound=MemoryFields)
 Scrubber = Callable[[str], Scrubbed]
 _APART = "\n\n;\n\n"  # in ASCII text, no detector reads on past this
 _SCRUBBED = ("title", "what", "learned", "tags", "task_type", "anchors", "author", "origin", "extra")
+_scrubbed_fields = attrgetter(*_SCRUBBED)
 
 
 def scrub_all(value: Any, counts: Counter[str], scrubber: Scrubber = scrub) -> Any:
@@ -43,9 +46,9 @@ def scrubbed(entry: E, scrubber: Scrubber = scrub) -> tuple[E, Counter[str]]:
 
 def scrubbed_if_need_be(entry: E) -> E:
     """Nearly every stored file is clean, and one look at all its texts takes half as long as a look at each."""
-    texts = (text for name in _SCRUBBED if (value := getattr(entry, name)) for text in as_list(value))
+    texts = [text for value in _scrubbed_fields(entry) if value for text in as_list(value)]
     joined = "" if entry.extra else _APART.join(texts)
-    is_clean = joined and joined.isascii() and printable(joined) == joined and not scrub(joined).counts
+    is_clean = joined and joined.isascii() and printable(joined) == joined and not find(joined, DETECTORS)
     return entry if is_clean else scrubbed(entry)[0]
 
 
