@@ -13,6 +13,7 @@ from ..rust.builds import changes, find_builds
 from ..rust.items import Function
 from ..rust.modules import LoadedCrate
 from ..rust.program import Program
+from ..rust.reachable import reachable_code
 from ..rust.sources import Sources
 from ..rust.types import trait_of
 from ..soroban.authority import Gates
@@ -101,7 +102,17 @@ class Analyser:
 
     def facts(self, crate: Crate, builds: list[Build], directory: Directory, context: str, cores: int = 1) -> Facts:
         """`cores` is how many it may keep busy."""
-        followed = [self._follow(crate, build, directory, cores) for build in builds]
+        followed: list[tuple[Variant, Marks]] = []
+        by_code: dict[object, Variant] = {}
+        for build in builds:
+            loaded = self.program.load(crate, build)
+            code = reachable_code(loaded) if builds[1:] else None
+            if twin := by_code.get(code):
+                own = self._variant(crate, build, twin.graph)._replace(claims=twin.claims, referrals=twin.referrals)
+                followed.append((own, self._marks(loaded, ())))
+            else:
+                followed.append(self._follow(crate, build, directory, cores))
+                by_code[code] = followed[-1][0]
         whole = join([variant for variant, _ in followed])
         files = _all_marks(marks for _, marks in followed)
         return Facts(context, files, pack(whole.graph), whole.claims, whole.referrals)

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from .arithmetic import compare
 from .normal import all_of, any_of, choice, field, is_variant, negate, payload, tagged
 from .sources import general
-from .terms import UNTOUCHED, Choice, Field, Is, Load, Op, Payload, Slot, Term
+from .terms import NONE, UNTOUCHED, Choice, Field, Is, Load, Op, Payload, Slot, Term
 
 
-def assuming(condition: Term, held: Mapping[Slot, Term], earlier: dict[Term, Term] | None = None) -> Term:
-    """`held` has what the call finds in each slot when it starts. Calculations on those values stay as they are.
+def assuming(condition: Term, held: Mapping[Slot, Term | None], earlier: dict[Term, Term] | None = None) -> Term:
+    """`held` has what each slot holds when the call starts, or None. Calculations on those values stay as they are.
 
     `earlier` keeps the work for further conditions under the same `held`.
     """
@@ -23,7 +23,7 @@ def assuming(condition: Term, held: Mapping[Slot, Term], earlier: dict[Term, Ter
     def rebuilt(term: Term) -> Term:
         match term:
             case Load() if term.version is UNTOUCHED and isinstance(slot := general(term.slot), Slot) and slot in held:
-                return tagged("Some", held[slot])
+                return NONE if (value := held[slot]) is None else tagged("Some", value)
             case Is():
                 return is_variant(put_in(term.value), term.tag)
             case Payload():

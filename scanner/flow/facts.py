@@ -14,19 +14,15 @@ from .sources import (
     CLOCK,
     HASH,
     ROUNDS,
-    caller_controls,
     general,
-    is_from_state,
     is_given,
     is_trusted,
     leaves,
     root,
-    signers,
     sources,
     stored_in,
 )
-from .steps import Invoke, Sign, Step, Unseen, Verify
-from .terms import BOOL, THIS, TRUE, Carried, Choice, Const, Is, Left, Load, Op, Term, is_a, make, remembered
+from .terms import BOOL, TRUE, Carried, Choice, Const, Is, Left, Load, Op, Term, is_a, make, remembered
 
 GATED = "gated"  # someone whom the contract's state names has signed
 SIGNED = "signed"  # someone has signed
@@ -227,6 +223,19 @@ def _all_gated(alternatives: Sequence[Facts], context: Facts) -> bool:
 
 def closed(facts: Facts) -> Facts | None:
     """With what follows from them; None if they contradict one another."""
+    found = _closed(facts)
+    if found is None or GATED in found or SIGNED not in found:
+        return found
+    joins = [each for each in found if type(each) is OneOf]
+    # One check may pass in a loop, and another be tried only if it did not: each way is then closed by itself.
+    for one_of in (each for each in joins if joins[1:] and each.may_gate):
+        ways = [way for each in one_of.alternatives if (way := _closed(found | each.facts))]
+        if ways and all(GATED in way for way in ways):
+            facts = facts.union(ways[0].intersection(*ways[1:]))
+    return _closed(facts) if GATED in facts else found
+
+
+def _closed(facts: Facts) -> Facts | None:
     fresh = facts
     undecided: list[OneOf] = []
     while fresh:
@@ -250,9 +259,16 @@ def closed(facts: Facts) -> Facts | None:
 def _is_refuted(condition: Term, known: Facts) -> bool:
     if negate(condition) in known:
         return True
-    if type(condition) is Op and condition.operator in ("and", "or"):
+    if type(condition) is Op and condition.operator in ("and", "or") and not known.isdisjoint(_denials(condition)):
         return (any if condition.operator == "and" else all)(_is_refuted(each, known) for each in condition.operands)
     return False
+
+
+@remembered
+def _denials(condition: Term) -> frozenset[Term]:
+    """The opposite of each condition that it joins, at any depth."""
+    parts = condition.parts() if is_op(condition, "and", "or") else ()
+    return frozenset(map(negate, parts)).union(*map(_denials, parts))
 
 
 def within_bounds(facts: Facts) -> Facts:
@@ -397,40 +413,3 @@ def heeded_by(condition: Term) -> Facts:
     """For a condition on which the call fails or returns."""
     tests = (test for test in tests_in(condition) if examined_by(test) or type(test) is Is)
     return frozenset((HEEDED, slot) for test in tests for slot in stored_in(test) if slot.tier == "temporary")
-
-
-def facts_after(step: Step) -> Facts:
-    """What a step that is no branch, loop or helper adds."""
-    if isinstance(step, Sign):
-        return join(map(_signed_by, signers(step.signer))) or NO_FACTS
-    if isinstance(step, Invoke):
-        gained = frozenset(_of_a_call(step))
-        succeeds = make(Op, "succeeds", (step.reply,), BOOL)
-        return (
-            join([gained | {(RETURNED, succeeds)}, frozenset([(RETURNED, negate(succeeds))])]) or gained
-            if step.is_tried
-            else gained
-        )
-    if isinstance(step, Verify):
-        is_vouched = is_from_state(step.key) or not caller_controls(step.key)
-        return frozenset([PROVED] if is_vouched else [SIGNED, (SIGNS, general(step.key))])
-    return frozenset([UNSEEN]) if isinstance(step, Unseen) else NO_FACTS
-
-
-def _signed_by(signer: Term) -> Facts:
-    if caller_controls(signer):
-        return frozenset([SIGNED, (SIGNS, signer)])
-    # Stored, fixed, or one that we lost track of: the caller did not pick it.
-    return frozenset([SIGNED, (SIGNS, signer), GATED, *((HOLDER_SIGNS, each) for each in stored_in(signer))])
-
-
-def _of_a_call(call: Invoke) -> Iterable[object]:
-    is_known = not caller_controls(call.address)
-    if movement := call.movement:
-        signer, sender = movement.signer and general(movement.signer), movement.sender
-        if signer and signer is not THIS and is_known:
-            yield from [(DEBITED, signer), GATED] if is_trusted(signer) else [(DEBITED, signer)]
-        if sender and signer and not (signer is THIS and is_trusted(sender)):
-            yield PAID
-    elif not call.token and not call.holder and is_known:
-        yield from ((HANDED, leaf) for each in call.arguments for leaf in leaves(general(each)) if is_given(leaf))

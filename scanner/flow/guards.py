@@ -12,7 +12,6 @@ from .facts import (
     RETURNED,
     Facts,
     after_all_rounds,
-    facts_after,
     facts_of,
     for_any_round,
     heeded_by,
@@ -21,6 +20,7 @@ from .facts import (
     within_bounds,
 )
 from .normal import is_variant, negate
+from .step_facts import facts_after
 from .steps import Branch, Break, Call, Compute, Continue, Fail, Loop, Require, Return, Step, Summary
 from .terms import FALSE, TRUE, Const, Items, Left, Round, Tagged, Term, make
 

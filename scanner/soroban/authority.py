@@ -25,7 +25,7 @@ from ..flow.steps import Compare, Invoke, Sign, Site, Unseen, Verify, Write
 from ..flow.terms import THIS, Const, Field, Op, Payload, Reply, Slot, Tagged, Term
 from .contract import Contract, Entry, per_entry
 from .keys import Key
-from .preconditions import orders_carried_out
+from .preconditions import needs_entry, orders_carried_out
 from .set_up import SetUp, shuts_itself_out
 from .wording import name_of
 
@@ -61,11 +61,14 @@ class Gates:
 
     def is_gated(self, entry: Entry, guards: Guards) -> bool:
         return self._needs_a_role(entry, guards) or any(
-            guards.holds(slot, PRESENT) and self._is_a_roles_to_make(slot) for slot in orders_carried_out(entry)
+            needs_entry(guards, slot) and self._is_a_roles_to_make(slot) for slot in orders_carried_out(entry)
         )
 
     def _is_a_roles_to_make(self, slot: Slot) -> bool:
-        makers = [each for each in self.contract.writers[self.contract.key(slot)] if each[1].step.value]
+        writes = self.contract.writers[self.contract.key(slot)]
+        makers = [
+            (entry, each) for entry, each in writes if each.step.value and not needs_entry(each.guards, each.step.slot)
+        ]
         return bool(makers) and all(self._needs_a_role(entry, write.guards) for entry, write in makers)
 
     def _needs_a_role(self, entry: Entry, guards: Guards) -> bool:

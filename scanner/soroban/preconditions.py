@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..flow.facts import PRESENT
+from ..flow.assuming import assuming
+from ..flow.facts import PRESENT, Guards
 from ..flow.normal import is_op
 from ..flow.sources import CLOCK, HASH, general, given_in, in_order, options, root, sources, stored_in
 from ..flow.steps import Deploy, Invoke, Step, Upgrade, Write
-from ..flow.terms import Const, Field, Is, Op, Record, Slot, Tagged, Term, is_a
+from ..flow.terms import FALSE, Const, Field, Is, Op, Record, Slot, Tagged, Term, is_a
 from .contract import Entry, per_entry
 
 _MOST = 4
@@ -36,6 +37,12 @@ def orders_carried_out(entry: Entry) -> list[Slot]:
     deeds = [each.step for each in (*entry.changes, *entry.of(Invoke)) if getattr(each.step, "slot", None) not in filed]
     chosen = {each for step in deeds for term in _terms_of(step) for each in given_in(term)}
     return [slot for slot in filed if deeds and chosen <= given_in(slot.key)]
+
+
+def needs_entry(guards: Guards, slot: Slot) -> bool:
+    """Also where an absent entry reads as a default that is then refused."""
+    tests = (each for each in guards.conditions if slot in stored_in(each))
+    return guards.holds(slot, PRESENT) or any(assuming(each, {slot: None}) is FALSE for each in tests)
 
 
 def _terms_of(step: Step) -> list[Term]:

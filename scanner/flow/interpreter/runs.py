@@ -20,6 +20,7 @@ SHARED_CALLS = 200
 # After those, a function that keeps meeting new arguments loses first their numbers, then their shapes.
 RUNS_WITH_NUMBERS, RUNS_WITH_SHAPES = 12, 60
 RUNS_OF_CALCULATIONS = 4
+MANY_RUNS = 1_000  # of one entry point; past them, a function loses numbers and shapes at once
 MAX_RUNS = 20_000
 MAX_CALL_DEPTH = 200
 
@@ -72,7 +73,8 @@ class Budget:
         """None while the function has exact runs left. The numbers that constants have `named` are few, and stay."""
         if self.runs[function] < RUNS_WITH_NUMBERS:
             return None
-        loosen = _without_shape if self.runs[function] > RUNS_WITH_SHAPES else _without_numbers
+        is_spent = self.runs[function] > RUNS_WITH_SHAPES or self.total > MANY_RUNS
+        loosen = _without_shape if is_spent else _without_numbers
         return [each if each in named else loosen(each) for each in arguments]
 
     def goes_round(self, function: Function, arguments: list[Term]) -> bool:

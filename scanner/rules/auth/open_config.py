@@ -9,7 +9,7 @@ from ...model import Rule
 from ..queries.harms import Harm
 from ..queries.parties import actors, has_a_part, has_a_stake, is_paid, owners
 from ..queries.stranger import Stranger
-from ..queries.values import creates, dictated, is_reported, is_vetted
+from ..queries.values import creates, dictated, is_reported, is_vetted, waits_for_the_clock
 from ..queries.writes import adds_a_row, is_a_poke, marks_a_due_row, takes_a_turn
 
 RULE = Rule(
@@ -54,7 +54,8 @@ def _is_exposed(stranger: Stranger, write: Effect[Write]) -> bool:
         return False
     if stranger.appoints(write) or any(each not in actors(entry, write) for each in dictated(write)):
         return True
-    return is_a_role or (is_reserved and not is_reported(write) and not is_a_poke(write))
+    is_due = waits_for_the_clock(write) and takes_a_turn(entry, write)  # as when a vote that has ended is queued
+    return is_a_role or (is_reserved and not (is_reported(write) or is_a_poke(write) or is_due))
 
 
 def _is_open_to_all(stranger: Stranger, write: Effect[Write]) -> bool:

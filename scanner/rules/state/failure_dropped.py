@@ -1,6 +1,6 @@
 """Something fails, the error is thrown away, and the call goes on as if it had not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...flow.effects import Effect
 from ...flow.facts import examined_by, tests_in
@@ -10,7 +10,7 @@ from ...flow.sources import general, sources_of
 from ...flow.steps import Emit, Ignore, Invoke, Step
 from ...flow.terms import Term, is_a
 from ...model import Rule
-from ...soroban.contract import Entry
+from ...soroban.contract import Entry, per_entry
 from ..queries.amounts import chosen_in, identity
 from ..queries.books import postings, receipts
 from ..queries.faults import Fault
@@ -48,7 +48,7 @@ def check(stranger: Stranger) -> Iterator[Fault]:
 def _failed_calls(entry: Entry) -> Iterator[Fault]:
     for call in (each for each in entry.of(Invoke) if each.step.is_tried):
         others = [each for each in entry.changes if each is not call]
-        if others and not any(_asks_about(call, each) for each in terms_under(_outcomes(entry, call, others))):
+        if others and call.step.reply not in _heeded(entry)[bool(call.step.movement)]:
             what = f"`{call.step.method or 'a call'}` on `{entry.contract.describe(call.step.address)}`"
             fault = _fault(entry, what, subject(entry, call), call, others[-1])
             yield fault._replace(severity=None if call.step.movement or _is_booked(entry, call) else "info")
@@ -83,17 +83,22 @@ def _is_a_check(stranger: Stranger, tests: set[Term]) -> bool:
     return any(map(examined_by, tests)) and not is_of_a_role and not any(map(is_address, sources_of(tests)))
 
 
-def _outcomes(entry: Entry, call: Effect[Invoke], others: list[Effect[Step]]) -> Iterator[Term | None]:
-    """All by which a call can act on how this one went."""
-    yield from (each for effect in (call, *others, *entry.of(Emit)) for each in effect.guards.conditions)
-    yield from (write.exact.value for write in entry.writes)
-    yield from (each for other in entry.of(Invoke) for each in other.exact.arguments)
-    if not call.step.movement:
-        yield from (entry.found.result, *entry.found.tests)
+@per_entry
+def _heeded(entry: Entry) -> dict[bool, set[Term]]:
+    """The replies whose success is acted on, by whether their call moves funds: a mere test is then too little."""
+    calls = entry.of(Invoke)
+    acts = (*(each for each in calls if each.step.is_tried), *entry.changes, *entry.of(Emit))
+    used: list[Term | None] = [
+        each for guards in dict.fromkeys(act.guards for act in acts) for each in guards.conditions
+    ]
+    used += [write.exact.value for write in entry.writes]
+    used += [each for call in calls for each in call.exact.arguments]
+    acted_on = _asked_about(used)
+    return {True: acted_on, False: acted_on | _asked_about([entry.found.result, *entry.found.tests])}
 
 
-def _asks_about(call: Effect[Invoke], term: Term) -> bool:
-    return is_op(term, "succeeds") and general(next(iter(term.parts()))) is call.step.reply
+def _asked_about(terms: Iterable[Term | None]) -> set[Term]:
+    return {general(next(iter(each.parts()))) for each in terms_under(terms) if is_op(each, "succeeds")}
 
 
 def _rests_on(effect: Effect[Step], tests: set[Term]) -> bool:

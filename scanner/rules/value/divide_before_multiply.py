@@ -84,14 +84,17 @@ def _is_meant(entry: Entry, quotient: Op, product: Term) -> bool:
     rounds_to_a_step = not factors or identity(divisor) in map(identity, factors)
     counts_periods = CLOCK in sources(dividend) and not _is_below(entry, dividend, divisor)
     counts_units = any(identity(amount) == identity(quotient) for _, amount, _ in amounts(entry))
-    return rounds_to_a_step or counts_periods or counts_units or _keeps_digits(dividend) or _is_exact(entry, quotient)
+    return rounds_to_a_step or counts_periods or counts_units or _keeps_digits(quotient) or _is_exact(entry, quotient)
 
 
-def _keeps_digits(dividend: Term) -> bool:
-    """It was multiplied first. A finished `a * b / c` is an amount in its own right."""
+def _keeps_digits(quotient: Op) -> bool:
+    """It was multiplied first. A finished `a * b / c` is an amount in its own right, however it is rounded."""
+    dividend, divisor = map(unconverted, quotient.operands)
+    while isinstance(dividend, Op) and is_op(dividend, "+", "-") and sources(dividend.operands[1]) <= sources(divisor):
+        dividend = unconverted(dividend.operands[0])
     factors = (unconverted(each) for part in made_of(dividend) if is_op(part, "*") for each in part.parts())
     is_scaled = any((number_of(each) or 0) >= _SCALE or is_op(each, "pow") for each in factors)
-    return is_scaled or is_op(unconverted(dividend), "*")
+    return is_scaled or is_op(dividend, "*")
 
 
 def _is_exact(entry: Entry, quotient: Op) -> bool:

@@ -455,3 +455,10 @@ pub fn subject(env: Env, to: Address, amount: i128, rate: i128) {
     let decimals: u32 = env.storage().instance().get(&Key::Count).unwrap();
     coin(&env).transfer(&this(&env), &to, &(amount / 10i128.pow(decimals - 3) * rate));
 }
+
+//= quiet: a product that is rounded half up is multiplied again
+pub fn subject(env: Env, to: Address, shares: u32, price: u32, scale: u32) {
+    admin(&env).require_auth();
+    let worth = (shares * price + scale / 2) / scale;
+    coin(&env).transfer(&this(&env), &to, &i128::from(worth * config(&env).fee));
+}

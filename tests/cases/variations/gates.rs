@@ -319,3 +319,37 @@ pub fn subject(env: Env, who: Address, fee: u32, is_urgent: bool) {
     assert!(Self::holds(&env, &who, 0).is_ok() || is_urgent);
     env.storage().instance().set(&Key::Fee, &fee);
 }
+
+//= quiet: a list that is not empty holds the signer, or else the signer is the admin
+pub fn subject(env: Env, who: Address, total: u32) {
+    who.require_auth();
+    Self::listed_or_admin(&env, &who);
+    env.storage().instance().set(&Key::Total, &total);
+}
+fn listed_or_admin(env: &Env, who: &Address) {
+    let list: Vec<Address> = env.storage().instance().get(&Key::List).unwrap_or(Vec::new(env));
+    if !list.is_empty() && list.iter().any(|each| each == *who) {
+        return;
+    }
+    assert!(*who == admin(env));
+}
+
+//= quiet: a list holds the signer, or else the signer is the admin
+pub fn subject(env: Env, who: Address, total: u32) {
+    who.require_auth();
+    let list: Vec<Address> = env.storage().instance().get(&Key::List).unwrap_or(Vec::new(&env));
+    if !list.iter().any(|each| each == who) {
+        assert!(who == admin(&env));
+    }
+    env.storage().instance().set(&Key::Total, &total);
+}
+
+//= warns: an empty list lets any signer through
+pub fn subject(env: Env, who: Address, total: u32) {
+    who.require_auth();
+    let list: Vec<Address> = env.storage().instance().get(&Key::List).unwrap_or(Vec::new(&env));
+    if !list.is_empty() && !list.iter().any(|each| each == who) {
+        assert!(who == admin(&env));
+    }
+    env.storage().instance().set(&Key::Total, &total);
+}

@@ -309,3 +309,16 @@ pub fn post(env: Env, id: u32, new: Job) {
     admin(&env).require_auth();
     env.storage().persistent().set(&Key::Job(id), &new);
 }
+
+//= quiet: a vote that has ended is queued once
+pub fn subject(env: Env, id: u32) {
+    let mut record = job(&env, id);
+    assert!(!record.done && record.until < env.ledger().timestamp());
+    env.storage().persistent().set(&Key::Owner(id), &(id, record.amount));
+    record.done = true;
+    env.storage().persistent().set(&Key::Job(id), &record);
+}
+pub fn sibling(env: Env, id: u32) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&Key::Owner(id), &(id, 0i128));
+}

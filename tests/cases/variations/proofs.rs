@@ -104,3 +104,29 @@ pub fn subject(env: Env, fee: u32) {
     env.storage().persistent().remove(&id);
     env.storage().instance().set(&Key::Fee, &fee);
 }
+
+//= quiet: what the admin filed reads as zero when absent, and is marked as done
+pub fn file(env: Env, id: BytesN<32>) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&id, &(env.ledger().sequence() + 9));
+}
+pub fn subject(env: Env, fee: u32) {
+    let id: BytesN<32> = env.crypto().sha256(&fee.to_xdr(&env)).into();
+    let due: u32 = env.storage().persistent().get(&id).unwrap_or(0);
+    assert!(due > 1 && due <= env.ledger().sequence());
+    env.storage().persistent().set(&id, &1u32);
+    env.storage().instance().set(&Key::Fee, &fee);
+}
+
+//= warns: a hash that was never filed reads as due
+pub fn file(env: Env, id: BytesN<32>) {
+    admin(&env).require_auth();
+    env.storage().persistent().set(&id, &(env.ledger().sequence() + 9));
+}
+pub fn subject(env: Env, fee: u32) {
+    let id: BytesN<32> = env.crypto().sha256(&fee.to_xdr(&env)).into();
+    let due: u32 = env.storage().persistent().get(&id).unwrap_or(0);
+    assert!(due <= env.ledger().sequence());
+    env.storage().persistent().remove(&id);
+    env.storage().instance().set(&Key::Fee, &fee);
+}

@@ -26,7 +26,7 @@ def rules(graph):
     ("statements", "expected"),
     [
         ([DEPOSIT, UPGRADE], ["any-token-accepted", "signed-not-compared"]),
-        ([FEE, ADMIN, FEE], ["open-config", "open-config"]),
+        ([FEE, ADMIN, FEE], ["open-config"]),
         ([FEE, UPGRADE, PAYOUT], ["open-config", "open-payout", "open-upgrade"]),
         ([ONLY_COMPARED, FEE, ADMIN, UPGRADE], ["compared-not-signed"]),
         (["if amount > 0 {", ONLY_COMPARED, FEE, "} else {", UPGRADE, "}"], ["compared-not-signed", "open-upgrade"]),

@@ -3,6 +3,8 @@
 import pytest
 
 from soroban_memory.base.features import label_words
+from soroban_memory.scanner import parallel
+from soroban_memory.scanner.analysis.analyser import Analyser
 from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.chain.projection import as_deployed
 from soroban_memory.scanner.chain.versions import Index, Version
@@ -344,3 +346,36 @@ def test_a_deployment_is_held_against_the_build_that_it_is_most_like(names):
 def test_a_cfg_option_from_the_cargo_configuration_is_on(condition, config, is_on):
     files = workspace(f"//- c/src/lib.rs\n{PRELUDE}#[cfg({condition})] {IMPL}") | {".cargo/config.toml": config}
     assert ("function:C.upgrade" in scan(MemoryTree(files), "project").nodes) == is_on
+
+
+CHECK = f"fn check(e: &Env) {{ {SIGN} }}"
+ONLY_WITH_A = {
+    "a proof that nothing calls": (f"{CHECK}\n#[cfg({A})] mod proofs {{ use super::*; fn prove() {{}} }}", 1, []),
+    "another helper": (f"#[cfg(not({A}))] {CHECK} #[cfg({A})] fn check(e: &Env) {{}}", 2, [WITH_A]),
+    "another helper, imported under a new name": (
+        f"use m::inner as check; mod m {{ use super::*; #[cfg({A})] pub fn inner(e: &Env) {{}}\n"
+        f"#[cfg(not({A}))] pub fn inner(e: &Env) {{ {SIGN} }} }}",
+        2,
+        [WITH_A],
+    ),
+    "a helper that hides one from a glob": (
+        f"use m::*; mod m {{ use super::{{admin, Env}}; pub {CHECK} }}\n#[cfg({A})] fn check(e: &Env) {{}}",
+        2,
+        [WITH_A],
+    ),
+    "another constant": (
+        f"#[cfg({A})] const ON: bool = false;\n#[cfg(not({A}))] const ON: bool = true;\n"
+        f"fn check(e: &Env) {{ if ON {{ {SIGN} }} }}",
+        2,
+        [WITH_A],
+    ),
+}
+
+
+@pytest.mark.parametrize(("items", "followed", "warned"), ONLY_WITH_A.values(), ids=ONLY_WITH_A)
+def test_builds_that_run_the_same_code_are_followed_once(monkeypatch, items, followed, warned):
+    monkeypatch.setattr(parallel, "MOST_WORKERS", 1)
+    calls, follow = [], Analyser._follow
+    monkeypatch.setattr(Analyser, "_follow", lambda *given: calls.append(given) or follow(*given))
+    graph = scan_crate(upgrade_after("check(&e);", "\n" + items), FEATURES)
+    assert (len(calls), warnings(graph)) == (followed, warned)
