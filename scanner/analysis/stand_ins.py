@@ -7,7 +7,9 @@ from ..rust.modules import LoadedCrate, Module
 from ..rust.sources import Sources
 from ..workspace.cargo import Crate
 
-_TEST_FOLDER = re.compile(r"(^|/)(fixtures?|tests?|test[-_]?(data|utils?|suites?))(/|$)|(^|[/_-])mocks?([/_-]|$)")
+_TEST_FOLDER = re.compile(
+    r"(^|/)(fixtures?|tests?|test[-_]?(data|utils?|suites?))(/|$)|(^|[/_-])(mocks?|dummy|fake)([/_-]|$)"
+)
 _DECLARES_TESTS = re.compile(rb"cfg\(test\)|\bmod\s+tests?\b")
 
 

@@ -35,7 +35,7 @@ def judge(contract: Contract, gates: Gates) -> Iterator[Claim]:
         yield from _claims(said)
         if stranger.trusts_unseen and not (wary := Stranger(entry, gates, trusts_unseen=False)).ends_the_first_phase:
             yield from _claims(run(Unvouched(wary, _worst(run(wary, *FOLDERS))), *FOLDERS))
-    checks = broken_checks(contract, [(stranger.entry, cause) for stranger, cause, _ in gaps])
+    checks = broken_checks(gates, [(stranger.entry, cause) for stranger, cause, _ in gaps])
     for (stranger, cause, harms), check in zip(gaps, checks, strict=True):
         yield _claim(replace(report(stranger, cause, harms), check=check), harms)
     yield from _claims(said := [*run(contract, *FOLDERS), *run(gates, *FOLDERS)])

@@ -242,7 +242,7 @@ class Gates:
             ]
         holding = guards or entry.on_success
         closing = (write for write, kinds in self._once[entry] if holding.holds(write.step.slot, *kinds))
-        return next(closing, None) or shuts_itself_out(entry)
+        return next(closing, None) or shuts_itself_out(entry, holding)
 
     def acts_once(self, entry: Entry) -> Effect[Write] | None:
         """Also where a second call does not fail, but changes nothing."""

@@ -1,7 +1,8 @@
 """What set-up leaves in storage for good, and the paths that can therefore be taken only before it has ended."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
+from ...base.data import grouped
 from ..flow.assuming import assuming
 from ..flow.effects import Effect
 from ..flow.facts import ABSENT, PRESENT, Guards, tests_in
@@ -9,18 +10,18 @@ from ..flow.normal import field, record
 from ..flow.sources import options, sources, stored_in
 from ..flow.steps import Write
 from ..flow.terms import FALSE, Record, Slot, Term, remembered
-from .contract import Contract, Entry, per_entry
+from .contract import Contract, Entry, per_contract, per_entry
 
 
 class SetUp:
-    def __init__(self, contract: Contract, entries: Iterable[Entry]) -> None:
-        """`entries` have all run, and cannot run again."""
+    def __init__(self, contract: Contract, entries: Iterable[Entry], done: Container[Effect[Write]] = ()) -> None:
+        """`entries` have all run, and cannot run again. `done` are writes that they made, as not every call does."""
         self._values: dict[Slot, list[Term]] = {}  # all that an entry which is always there may hold
         self._assumed: dict[tuple[Slot, Term], dict[Term, Term]] = {}
         for entry in entries:
             left: dict[Slot, list[Term | None]] = {}
             for write in (each for each in entry.writes if _is_lasting(each.step.slot)):
-                if write.always:
+                if write.always or write in done:
                     left[write.step.slot] = [write.step.value]
                 elif write.step.slot in left:
                     left[write.step.slot].append(write.step.value)
@@ -74,10 +75,22 @@ def _is_lasting(slot: Slot) -> bool:
     return slot.tier != "temporary" and not sources(slot.key)
 
 
+def shuts_itself_out(entry: Entry, guards: Guards) -> Effect[Write] | None:
+    """The write after which these guards can never hold again, though they did on empty storage."""
+    lasting = _lasting_writes(entry)
+    tested = (_tested_by(guards) - guards.about(PRESENT)).intersection(lasting) if lasting else ()
+    passed = set(guards.conditions) if tested else ()
+    writes = (each for slot in tested for each in lasting[slot])
+    done = [each for each in writes if each.always or set(each.guards.conditions).issubset(passed)]
+    is_shut = done and _after(entry.contract, (entry, frozenset(done))).rules_out(guards)
+    return min(done, key=lambda each: each.position) if is_shut else None
+
+
 @per_entry
-def shuts_itself_out(entry: Entry) -> Effect[Write] | None:
-    """The write after which its own conditions can never hold again, though they did on empty storage."""
-    needs, tested = entry.on_success, _tested_by(entry.on_success)
-    writes = (each for each in entry.writes if each.always and _is_lasting(each.step.slot) and each.step.slot in tested)
-    first = next((each for each in writes if not needs.holds(each.step.slot, PRESENT)), None)
-    return first if first and SetUp(entry.contract, [entry]).rules_out(needs) else None
+def _lasting_writes(entry: Entry) -> dict[Term, list[Effect[Write]]]:
+    return grouped((each.step.slot, each) for each in entry.writes if _is_lasting(each.step.slot))
+
+
+@per_contract
+def _after(contract: Contract, call: tuple[Entry, frozenset[Effect[Write]]]) -> SetUp:
+    return SetUp(contract, call[:1], call[1])

@@ -48,7 +48,8 @@ def _is_exposed(stranger: Stranger, write: Effect[Write]) -> bool:
     is_reserved = stranger.is_guarded_elsewhere(write) and not actors(entry, write)
     if creates(entry, write):
         return is_reserved and not stranger.is_a_role(write) and not stranger.founds(write)
-    if marks_a_due_row(write) or (adds_a_row(write) and any(has_a_part(entry, each) for each in actors(entry, write))):
+    is_a_new_row = adds_a_row(entry, write) and any(has_a_part(entry, each) for each in actors(entry, write))
+    if is_a_new_row or marks_a_due_row(write):
         return False
     if is_vetted(write) or _is_open_to_all(stranger, write):
         return False

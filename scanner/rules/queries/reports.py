@@ -11,6 +11,7 @@ from ...flow.sources import is_trusted, sources, stored_in
 from ...flow.steps import Invoke, Sign, Step, Write
 from ...model import Finding, Rule, finding_id
 from ...model.findings import BrokenCheck
+from ...soroban.authority import Gates
 from ...soroban.contract import Contract, Entry, per_contract
 from .faults import Sibling, story
 from .harms import Cause, Harm, deeds, harm_names, names
@@ -81,11 +82,12 @@ def _having(contract: Contract, kind: type[Step]) -> list[Entry]:
     return [each for each in contract.entries if each.of(kind)]
 
 
-def broken_checks(contract: Contract, causes: Sequence[tuple[Entry, Cause]]) -> Iterator[BrokenCheck | None]:
-    """For each cause, the innermost helper with its flaw, if all that run this helper and change something have it."""
-    sound: dict[Rule, set[object]] = {}  # all that the entry points without its flaw run
+def broken_checks(gates: Gates, causes: Sequence[tuple[Entry, Cause]]) -> Iterator[BrokenCheck | None]:
+    """For each cause, the innermost helper with its flaw, if no entry point with a gate runs that helper."""
+    contract = gates.contract
+    sound: dict[Rule, set[object]] = {}
     for rule, faulty in grouped((cause.rule, entry) for entry, cause in causes).items():
-        others = {each for each in contract.entries if each.changes}.difference(faulty)
+        others = {each for each in contract.entries if gates.is_gated(each, each.on_success)}.difference(faulty)
         sound[rule] = {function for each in others for function in each.found.calls}
     for entry, cause in causes:
         lines = cause.flaw[0].lines[1:] if cause.flaw else ()

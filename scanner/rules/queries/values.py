@@ -95,6 +95,11 @@ def _counters(entry: Entry) -> set[Slot]:
     return {write.step.slot for write in entry.writes if write.raises or grows(write.step)}
 
 
+def is_counted(entry: Entry, name: Term) -> bool:
+    """It comes from what the call counts up or appends to, and from nothing else."""
+    return bool(sources(name)) and sources(name) <= _counters(entry)
+
+
 def _is_the_first_of_a_count(entry: Entry, write: Effect[Write]) -> bool:
     """A counter is the whole key, and this is the case in which it is unset and has its default."""
     if not isinstance(write.step.slot.key, Const):

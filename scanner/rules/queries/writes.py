@@ -19,7 +19,7 @@ from ...flow.sources import (
 from ...flow.steps import Step, Write
 from ...flow.terms import FALSE, Op, Record, Tagged, Term
 from ...soroban.contract import Entry
-from .values import changed_sources, waits_for_the_clock
+from .values import changed_sources, is_counted, waits_for_the_clock
 
 
 def takes_a_turn(entry: Entry, write: Effect[Write]) -> bool:
@@ -73,12 +73,13 @@ def marks_a_due_row(write: Effect[Write]) -> bool:
     return are_edits and waits_for_the_clock(write) and is_a_poke(write)
 
 
-def adds_a_row(write: Effect[Write]) -> bool:
-    """All that changes in a stored map is one row, which was found absent."""
+def adds_a_row(entry: Entry, write: Effect[Write]) -> bool:
+    """All that changes in a stored map is one row, which was found absent or is numbered by a counter."""
     table = write.exact.value
     if not isinstance(table, Op) or table.operator != "put" or len(_changed_rows(write)) != 1:
         return False
-    return negate(has_key(*table.operands[:2])) in write.guards.conditions
+    rows, name = table.operands[:2]
+    return negate(has_key(rows, name)) in write.guards.conditions or is_counted(entry, name)
 
 
 def _changed_rows(write: Effect[Write]) -> list[Term | None]:

@@ -61,7 +61,8 @@ def check(stranger: Stranger) -> Iterator[Fault]:
                 calls = (other, f"and `{place}` becomes `{old}`"), (entry, ""), (other, "again")
                 sibling = Sibling(other, "tests it first", ending.write)
                 steps = [(write, f"`{place}` becomes `{new}`, whatever it was")]
-                yield Fault(RULE, entry, message, str(place), steps, calls, sibling, in_entry=True, if_open=True)
+                fault = Fault(RULE, entry, message, str(place), steps, calls, sibling, in_entry=True, if_open=True)
+                yield fault._replace(severity="info" if is_administered(stranger.gates, other, ending.write) else None)
 
 
 @per_contract

@@ -45,7 +45,8 @@ def check(stranger: Stranger) -> Iterator[Fault]:
     entry = stranger.entry
     for step in entry.of(Compute):
         product = step.step.value
-        if all(_is_meant(entry, each, product) for each in quotients_in(product)):
+        lossy = [each for each in quotients_in(product) if not _is_meant(entry, each, product)]
+        if not lossy:
             continue
         for effect, _, what in [each for each in _results(entry) if goes_into(product, each[1])][:1]:
             yield Fault(
@@ -55,7 +56,7 @@ def check(stranger: Stranger) -> Iterator[Fault]:
                 "",
                 [(step, f"a rounded quotient is multiplied, and used at {effect.site.path}:{effect.site.line}")],
                 [(entry, "when the division leaves a remainder; below the divisor, the result is zero")],
-                severity="info" if _changes_units(product) else None,
+                severity="info" if _changes_units(product, lossy) else None,
             )
 
 
@@ -67,10 +68,10 @@ def _results(entry: Entry) -> Iterator[tuple[Effect[Step], Term, str]]:
             yield update.write, update.value, f"`{update.place}`"
 
 
-def _changes_units(product: Term) -> bool:
+def _changes_units(product: Term, quotients: list[Op]) -> bool:
     """Both numbers are fixed, and the factor is the greater by far: whole days become a number with 18 decimals.
     Or the divisor is ten to the power of a token's decimals."""
-    divisors = [unconverted(each.operands[1]) for each in quotients_in(product)]
+    divisors = [unconverted(each.operands[1]) for each in quotients]
     if all(is_op(each, "pow") and number_of(next(iter(each.parts()))) == 10 for each in divisors):
         return True
     divisor = number_of(divisors[0])

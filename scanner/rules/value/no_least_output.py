@@ -7,7 +7,7 @@ from ...flow.effects import Effect
 from ...flow.normal import is_op
 from ...flow.queries import before
 from ...flow.sources import sources, stored_in
-from ...flow.steps import Invoke
+from ...flow.steps import Authorize, Invoke
 from ...flow.terms import THIS, Reply, Term, is_a
 from ...model import Rule
 from ...soroban.contract import Entry
@@ -55,7 +55,9 @@ def check(stranger: Stranger) -> Iterator[Fault]:
 
 def _swaps(entry: Entry) -> list[Effect[Invoke]]:
     """Exchanges publish their interfaces with `swap` in the function's name, and the limit next after the amount."""
-    return [each for each in entry.of(Invoke) if "swap" in (each.step.method or "").split("_")]
+    named = (each for each in entry.of(Invoke) if "swap" in (each.step.method or "").split("_"))
+    can_pay = bool(entry.signers or entry.changes or entry.of(Authorize))  # else it only asks for a quote
+    return [each for each in named if can_pay or THIS in each.step.arguments]
 
 
 def _idle_limit(entry: Entry, call: Effect[Invoke]) -> str | None:

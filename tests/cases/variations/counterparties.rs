@@ -245,3 +245,9 @@ pub fn subject(env: Env, a: Address, meter: Address) {
     let d: u32 = env.invoke_contract(&meter, &symbol_short!("read"), vec![&env]);
     env.storage().persistent().set(&Key::Marked(a), &d);
 }
+
+//= quiet: a swap is only previewed
+pub fn subject(env: Env, amount: i128) -> i128 {
+    let pool: Address = env.storage().instance().get(&Key::Oracle).unwrap();
+    env.invoke_contract(&pool, &Symbol::new(&env, "preview_swap"), vec![&env, amount.into_val(&env), 0i128.into_val(&env)])
+}

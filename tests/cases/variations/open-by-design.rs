@@ -322,3 +322,22 @@ pub fn sibling(env: Env, id: u32) {
     admin(&env).require_auth();
     env.storage().persistent().set(&Key::Owner(id), &(id, 0i128));
 }
+
+//= growth: a row of a stored map is numbered by a counter
+pub fn subject(env: Env, client: Address, worker: Address) {
+    client.require_auth();
+    let id: u32 = env.storage().instance().get(&Key::Count).unwrap_or(0) + 1;
+    env.storage().instance().set(&Key::Count, &id);
+    let mut jobs: Map<u32, Job> = env.storage().instance().get(&Key::List).unwrap_or(Map::new(&env));
+    jobs.set(id, Job { client, worker, amount: 0, done: false, until: 0 });
+    env.storage().instance().set(&Key::List, &jobs);
+}
+pub fn sibling(env: Env, id: u32, client: Address) {
+    client.require_auth();
+    let mut jobs: Map<u32, Job> = env.storage().instance().get(&Key::List).unwrap();
+    let mut record = jobs.get(id).unwrap();
+    assert!(record.client == client);
+    record.done = true;
+    jobs.set(id, record);
+    env.storage().instance().set(&Key::List, &jobs);
+}

@@ -68,3 +68,16 @@ pub fn subject(env: Env, total: u32, count: u32) {
     env.storage().instance().set(&Key::Total, &total);
     env.storage().instance().set(&Key::Count, &count);
 }
+
+//= quiet: set-up returns at once when all of its keys are there
+pub fn subject(env: Env, deputy: Address, oracle: Address) {
+    if env.storage().instance().has(&Key::Pending) && env.storage().instance().has(&Key::Oracle) {
+        return;
+    }
+    env.storage().instance().set(&Key::Pending, &deputy);
+    env.storage().instance().set(&Key::Oracle, &oracle);
+}
+pub fn sibling(env: Env, total: u32) {
+    env.storage().instance().get::<_, Address>(&Key::Pending).unwrap().require_auth();
+    env.storage().instance().set(&Key::Total, &total);
+}
