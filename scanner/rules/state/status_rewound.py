@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ...flow.steps import Invoke
-from ...flow.terms import Const, Tagged, Term, tag_name
+from ...flow.terms import Const, Record, Tagged, Term, tag_name
 from ...model import Rule
 from ...soroban.contract import Contract, Entry, per_contract
 from ..queries.faults import Fault, Sibling
 from ..queries.outsiders import is_administered
-from ..queries.places import Place, looks_at, refuses
+from ..queries.places import Place, looks_at, part_of, refuses, ways
 from ..queries.stranger import Stranger
 from ..queries.updates import Update, updaters, updates
 from ..queries.values import creates
@@ -49,7 +49,7 @@ def check(stranger: Stranger) -> Iterator[Fault]:
     entry, contract = stranger.entry, stranger.contract
     for update in updates(entry):
         place, status, write = update.place, update.constant, update.write
-        if status is None or looks_at(entry, place) or creates(entry, write):
+        if status is None or looks_at(entry, place) or creates(entry, write) or _is_a_default(update):
             continue
         is_amended = not place.path or any(each.step.slot is write.step.slot for each in entry.reads)
         if not is_amended or entry.movements or is_administered(stranger.gates, entry, write):
@@ -63,6 +63,22 @@ def check(stranger: Stranger) -> Iterator[Fault]:
                 steps = [(write, f"`{place}` becomes `{new}`, whatever it was")]
                 fault = Fault(RULE, entry, message, str(place), steps, calls, sibling, in_entry=True, if_open=True)
                 yield fault._replace(severity="info" if is_administered(stranger.gates, other, ending.write) else None)
+
+
+def _is_a_default(update: Update) -> bool:
+    """It belongs to a blank record that stands in where none could be loaded. One that was loaded keeps its status."""
+    value, path = update.write.exact.value, update.place.path
+    wholes = list(_supplying(value, path[0])) if value and path else []
+    return any(map(part_of, wholes)) and not any(isinstance(each, Record) and each.base for each in wholes)
+
+
+def _supplying(value: Term, name: object) -> Iterator[Term]:
+    """The records that the field may come from."""
+    for each in ways(value):
+        if isinstance(each, Record) and each.base and name not in each.names:
+            yield from _supplying(each.base, name)
+        else:
+            yield each
 
 
 @per_contract
