@@ -4,7 +4,7 @@ pub use soroban_sdk::{Address, Bytes, BytesN, Env, Map, MuxedAddress, String, Sy
 use soroban_sdk::storage::{Instance, Persistent, Temporary};
 
 // Some value that depends on nothing that the caller or the contract controls.
-pub fn any<T>() -> T { core::any() }
+pub fn any<T>() -> T { core::unmodelled() }
 // Some value computed from `inputs`.
 pub fn mix<T>(inputs: _) -> T { core::compute(inputs) }
 // Whether `Item` is `List`, or one of its type arguments at any depth.
