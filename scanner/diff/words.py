@@ -153,7 +153,8 @@ def contrast(words: tuple[Words, Words], found: Difference) -> Contrast:
             return Contrast(before + was, after + now, detail)
     if before != after:
         is_under_a_name = " then " not in before + after
-        return Contrast(before, after, detail or (_special_case(words, root) if is_under_a_name else ""))
+        detail = detail or (_special_case(words, root) if is_under_a_name else "")
+        return Contrast(before, after, detail or _behind_a_name(words, root, before, after))
     if not (root.old and root.new):
         side, form = (OLD, root.old) if root.old else (NEW, root.new)
         assert form
@@ -178,6 +179,14 @@ def _special_case(words: tuple[Words, Words], root: Root) -> str:
                 start = "now" if side == NEW else "no longer"
                 return f"{start} `{case}` in place of `{usual}` if `{words[side].condition(test, holds=holds)}`"
     return ""
+
+
+def _behind_a_name(words: tuple[Words, Words], root: Root, before: str, after: str) -> str:
+    """The new step shows only the name of a variable, which says nothing of what was done to the old value."""
+    if not (root.old and root.new and root.old.digest in (each.digest for each in root.new.parts)):
+        return ""
+    was, now = words[OLD].value(root.old), words[NEW].value(root.new, in_full=True)
+    return f"`{was}` to `{now}`" if was in before and was not in after and len(now) <= 2 * _BRIEF else ""
 
 
 def _parts(words: tuple[Words, Words], root: Root) -> tuple[str, str]:

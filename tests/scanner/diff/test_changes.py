@@ -336,3 +336,11 @@ def test_one_event_for_two_branches_is_no_change():
     capped = edited(twice, "(1u32,", "(3u32,")
     assert compared(capped, with_pause(publish("(all.len().min(3), who)"))).changes == []
     assert compared(capped, with_pause(publish("(all.len().max(3), who)"))).changes
+
+
+def test_a_value_that_the_step_shows_only_by_name_is_spelt_out():
+    stored = "let mut all: Vec<Address> = env.storage().instance().get(&Key::Total).unwrap();"
+    passed = 'env.invoke_contract::<()>(&to, &symbol_short!("tell"), vec![&env, all.into_val(&env)]);'
+    old = edited(BANK, "owner.require_auth();", f"owner.require_auth();\n{stored}\n// more\n{passed}")
+    new = edited(old, "// more", "all.push_back(env.storage().instance().get(&Key::Operator).unwrap());")
+    assert "push_back(Total, Operator)" in compared(old, new).causes[0].summary
