@@ -8,7 +8,7 @@ from ..rust.sources import Sources
 from ..workspace.cargo import Crate
 
 _TEST_FOLDER = re.compile(
-    r"(^|/)(fixtures?|tests?|test[-_]?(data|utils?|suites?))(/|$)|(^|[/_-])(mocks?|dummy|fake)([/_-]|$)"
+    r"(^|/)(fixtures?|tests?|test[-_]?(data|utils?|suites?))(/|$)|(^|[/_-])(mocks?|dummy)([/_-]|$)"
 )
 _DECLARES_TESTS = re.compile(rb"cfg\(test\)|\bmod\s+tests?\b")
 

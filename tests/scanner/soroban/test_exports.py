@@ -123,12 +123,18 @@ def test_a_contract_is_known_by_crate_and_type_and_mocks_in_tests_are_none():
         #[contract] pub struct Pool;
         //- mocks/src/lib.rs
         #[contract] pub struct Oracle;
+        //- mock-feed/src/lib.rs
+        #[contract] pub struct Feed;
+        //- hammock/src/lib.rs
+        #[contract] pub struct Hammock;
     """)
     assert {node.id: node.data_json().get("testOnly") for node in graph.of_kind(ContractNode)} == {
         "contract:a.Pool": None,
         "contract:Shares": None,
         "contract:b.Pool": None,
         "contract:Oracle": True,
+        "contract:Feed": True,
+        "contract:Hammock": None,
     }
 
 
