@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 from support.shop import FEE_GATE, edit, open_shop
 from support.workspaces import commit_all, git
@@ -33,6 +34,8 @@ def test_an_edit_shows_with_no_scan_and_the_tree_stays_clean(project, cli):
 
 def test_it_imports_nothing_heavy(project, cli):
     open_shop(project, cli)
+    time.sleep(0.05)  # a file that was written a moment ago has a provisional stamp
+    cli("scan", "--offline")
     command = [sys.executable, "-P", "-X", "importtime", "-m", "soroban_memory.app", "-C", project.root, "resume"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}

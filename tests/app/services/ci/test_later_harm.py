@@ -115,7 +115,7 @@ def test_a_released_acceptance_goes_on_beside_a_later_harm_and_can_be_withdrawn(
     write(FEE, ADMIN)
     assert told(cli) == "Through `subject`, anyone can set `Admin`."
     assert cli("accept", warning["id"], "--undo").code == 0
-    assert len(failing(cli)) == 2
+    assert told(cli) == "Through `subject`, anyone can set `Fee` and set `Admin`."
     assert cli("accept", name, "--reason", "Which?").code == 3
     write(FEE)
     assert cli("accept", name, "--reason", "By its old id.", "--json").json["id"] == warning["id"]
