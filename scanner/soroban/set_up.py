@@ -6,7 +6,7 @@ from ...base.data import grouped
 from ..flow.assuming import assuming
 from ..flow.effects import Effect
 from ..flow.facts import ABSENT, PRESENT, Guards, tests_in
-from ..flow.normal import field, record
+from ..flow.normal import field, is_op, record
 from ..flow.sources import options, sources, stored_in
 from ..flow.steps import Write
 from ..flow.terms import FALSE, Record, Slot, Term, remembered
@@ -38,12 +38,20 @@ class SetUp:
         if not self._values:
             return False
         tested = self._values.keys() & _tested_by(guards)
-        return any(self._refutes(guards, slot) for slot in tested) or _needs_one_absent(guards, tested)
+        return any(self._refutes(guards, slot) for slot in tested) or self._needs_one_absent(guards)
 
     def _refutes(self, guards: Guards, slot: Slot) -> bool:
         if guards.holds(slot, ABSENT):
             return True
         return all(self._is_false_with(guards, slot, value) for value in self._values[slot])
+
+    def _needs_one_absent(self, guards: Guards) -> bool:
+        """As in `!(has(a) && has(b))`, which no one entry decides."""
+        for either in (each for each in guards.conditions if is_op(each, "or")):
+            slots = _slots_tested(either)
+            if slots <= self._values.keys() and assuming(either, {slot: slot for slot in slots}) is FALSE:
+                return True
+        return False
 
     def _is_false_with(self, guards: Guards, slot: Slot, value: Term) -> bool:
         done = self._assumed.setdefault((slot, value), {})
@@ -55,11 +63,6 @@ def _fixed_part(value: Term, place: Term) -> Term:
     if isinstance(value, Record) and not value.base:
         return record(value.type, {name: _fixed_part(each, field(place, name)) for name, each in value.fields.items()})
     return place if sources(value) else value
-
-
-def _needs_one_absent(guards: Guards, slots: set[Slot]) -> bool:
-    held: dict[Slot, Term] = {slot: slot for slot in slots}
-    return len(held) > 1 and any(assuming(each, held) is FALSE for each in guards.conditions)
 
 
 @remembered

@@ -47,13 +47,13 @@ EXAMPLE = """
 
 def check(stranger: Stranger) -> Iterator[Fault]:
     entry, contract = stranger.entry, stranger.contract
-    for update in updates(entry):
+    for update in () if entry.movements else updates(entry):  # a payment may buy another turn
         place, status, write = update.place, update.constant, update.write
-        if status is None or looks_at(entry, place) or creates(entry, write) or _is_a_default(update):
+        if status is None or creates(entry, write) or _is_a_default(update) or looks_at(entry, place):
             continue
         is_amended = not place.path or any(each.step.slot is write.step.slot for each in entry.reads)
-        if not is_amended or entry.movements or is_administered(stranger.gates, entry, write):
-            continue  # a payment may buy another turn
+        if not is_amended or is_administered(stranger.gates, entry, write):
+            continue
         for other, ending in _acting(contract, place):
             if ending.constant and _is_reopened(other, ending, ending.constant, status):
                 new, old = _word(status), _word(ending.constant)

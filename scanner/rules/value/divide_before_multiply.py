@@ -83,9 +83,11 @@ def _is_meant(entry: Entry, quotient: Op, product: Term) -> bool:
     dividend, divisor = quotient.operands
     factors = [each for each in list(product.parts())[:2] if not goes_into(quotient, each)]
     rounds_to_a_step = not factors or identity(divisor) in map(identity, factors)
+    if rounds_to_a_step or _keeps_digits(quotient):
+        return True
     counts_periods = CLOCK in sources(dividend) and not _is_below(entry, dividend, divisor)
     counts_units = any(identity(amount) == identity(quotient) for _, amount, _ in amounts(entry))
-    return rounds_to_a_step or counts_periods or counts_units or _keeps_digits(quotient) or _is_exact(entry, quotient)
+    return counts_periods or counts_units or _is_exact(entry, quotient)
 
 
 def _keeps_digits(quotient: Op) -> bool:
