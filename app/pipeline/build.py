@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...scanner.chain.places import ENVIRONMENT
 from ...scanner.model import Graph, Json, Problem
+from ...scanner.model.by_file import ByFile
 from ...scanner.model.invariants import Invariant
 from ...scanner.packed import PackedGraph
 from ...scanner.parallel import map_in_parallel
@@ -107,12 +108,14 @@ def build_and_write(
         if not _index_is_as_written(project) and index.read(project) is None:
             messages.append(f"{INDEX} was damaged or held a merge conflict, and is written anew. No note is lost.")
         _add_shared(build, writing=True)
-        _record(build)
+        _record(project, by_file := ByFile(graph))
         untracked = untracked_files(tree)
         # Only the notes show these, so a change to them must not make readers build the graph again.
         for_vault = _stamps(project, *_SHARED_MEMORIES)
         options = Options(progress or Options().progress, code_stamp("store"), map_in_parallel, set(untracked))
-        notes = write_vault(project, without_untracked_prose(graph, tree, untracked), _memory_sections(build), options)
+        if (tracked := without_untracked_prose(graph, tree, untracked)) is not graph:
+            by_file = ByFile(tracked)
+        notes = write_vault(project, by_file, _memory_sections(build), options)
         for_vault |= _stamps(project, "index.json", "README.md")
 
     _follow_anchors(build)
@@ -142,7 +145,7 @@ def empty_index(project: Project) -> None:
         config, build = Config.load(project), _Build(project, MemoryTree({}), Graph())
         if build.legacy:
             build.inventory().stored.take_over()  # only that index holds its deployments
-        index.write(project, Graph(), config.name, config.networks)
+        index.write_empty(project, config.name, config.networks)
         for name in ("scanned", "current", "written"):
             cached.save(project, name, None)
 
@@ -154,16 +157,16 @@ def _join_for_reader(build: _Build, key: str, scanned: PackedGraph, scans: Scans
     _add_shared(build, writing=False)
     if not layout.is_only_looked_at(project):  # the history is kept in the project
         with suppress(Failure, OSError):  # a read-only project can still be read
-            _record(build)
+            _record(project, ByFile(build.graph))
     _add_local(build, scans)
     return _cache(build, key, scanned)
 
 
-def _record(build: _Build) -> None:
-    if first_scan := log.record(build.project, build.graph, code_stamp("scanner")):
+def _record(project: Project, by_file: ByFile) -> None:
+    if first_scan := log.record(project, by_file, code_stamp("scanner")):
         from .kept_sources import keep_look
 
-        keep_look(build.project, first_scan)
+        keep_look(project, first_scan)
 
 
 def _read_chain(build: _Build, networks: list[str] | None) -> list[str]:

@@ -1,7 +1,7 @@
 """A fingerprint (a mark) of each node as this worktree last saw it. Two sets of marks tell what changed."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -75,10 +75,10 @@ def compare(before: Mapping[str, Mark], after: Mapping[str, Mark], renamed: Mapp
     was = {new: old for old, new in successors.items()}
     changes: list[Change] = []
     for node_id, mark in after.items():
-        if node_id not in before:
+        if (known := before.get(node_id)) is None:
             reason = "renamed" if node_id in was else "first-seen"
             changes.append(Change(node_id, mark.kind, mark.title, mark.path, reason, was.get(node_id)))
-        elif reason := _reason(before[node_id], mark):
+        elif known is not mark and (reason := _reason(known, mark)):
             changes.append(Change(node_id, mark.kind, mark.title, mark.path, reason))
     for node_id, mark in before.items():
         if node_id not in after and node_id not in successors:
@@ -116,7 +116,11 @@ def read(project: Project, name: str) -> Json:
         return {}
 
 
-def write(project: Project, fields: Json, *names: str) -> None:
-    content = json.dumps({"version": VERSION, "redacted": True, **fields}, separators=(",", ":"))
+def _encode(fields: Json) -> bytes:
+    return json.dumps(fields, separators=(",", ":")).encode()
+
+
+def write(project: Project, fields: Json, *names: str, encode: Callable[[Json], bytes] = _encode) -> None:
+    content = encode({"version": VERSION, "redacted": True, **fields})
     for name in names:
         write_atomically(folder(project) / f"{name}.json", content, durable=False)

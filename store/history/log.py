@@ -3,8 +3,12 @@
 import hashlib
 import re
 import zlib
+from contextlib import suppress
+
+from msgspec import Struct, json
 
 from ...scanner.model import FunctionNode, Graph, Json, Node, without_none
+from ...scanner.model.by_file import ByFile
 from ..encoding import compact
 from ..lock import locked
 from ..project import Project
@@ -21,20 +25,34 @@ _OF_CODE = ("contract", "function", "storage", "type", "error", "event", "asset"
 _NOT_CONTENT = re.compile(rb'[,{]"(?:line|endLine|stale|summaryFrom|bodyHash|reachHash)":(?:\d+|true|"\w*")|[{}]')
 
 
+class _Marks(Struct):
+    version: int
+    redacted: bool
+    at: str
+    marks: dict[str, Mark]
+    renamed: dict[str, str]
+    files: dict[str, str]  # while a file's digest holds, so do the marks of its nodes
+
+
 def scans(project: Project) -> list[Json]:
     """Oldest first. `changed` holds ids, and `removed:<id>` for vanished nodes."""
     return ledger.read(project, "scans").get("scans", [])
 
 
-def record(project: Project, graph: Graph, scanner: str = "") -> str | None:
+def record(project: Project, by_file: ByFile, scanner: str = "") -> str | None:
     """Note what differs from the last graph recorded, if anything does. Gives the time if this is the first scan.
 
     `scanner` tells one release's from another's.
     """
-    at = now()
+    at, graph = now(), by_file.graph
     with locked(project):
-        old = Ledger.load(project)
-        marks = {node_id: _mark(node, at, old.marks.get(node_id)) for node_id, node in graph.nodes.items()}
+        old, digests = _load(project)
+        edited = (nodes for path, nodes in by_file.nodes.items() if digests.get(path) != by_file.node_digests[path])
+        fresh = {node.id: _mark(node, at, old.marks.get(node.id)) for nodes in edited for node in nodes}
+        marks = {
+            node_id: fresh.get(node_id) or old.marks.get(node_id) or _mark(node, at, None)
+            for node_id, node in graph.nodes.items()
+        }
         if ledger.read(project, "scanner").get("stamp") != scanner:
             old = _after_an_upgrade(project, old, marks)
             ledger.write(project, {"stamp": scanner}, "scanner")
@@ -43,7 +61,7 @@ def record(project: Project, graph: Graph, scanner: str = "") -> str | None:
         if old.at and not changes:
             return None
         changed = {change.id: change for change in changes}
-        for node_id, mark in marks.items():
+        for node_id, mark in fresh.items():
             change = changed.get(node_id)
             known = old.marks.get(change.was if change and change.was else node_id)
             if known and known is not mark:
@@ -53,9 +71,19 @@ def record(project: Project, graph: Graph, scanner: str = "") -> str | None:
         sizes = {"nodeCount": len(graph.nodes), "edgeCount": len(graph.edges)}
         entry = without_none({"at": at, "commit": GitState(project).head, **sizes, "changed": ids[:LISTED]})
         ledger.write(project, {"scans": [*scans(project), entry][-KEPT:]}, "scans")
+        stored = Ledger(at, marks, renamed)._asdict() | {"files": by_file.node_digests}
         # The first scan stands in for a look, so that the first `resume` has something to compare with.
-        Ledger(at, marks, renamed).save(project, *(("marks",) if old.at else ("looked", "marks")))
+        ledger.write(project, stored, *(("marks",) if old.at else ("looked", "marks")), encode=compact)
     return None if old.at else at
+
+
+def _load(project: Project) -> tuple[Ledger, dict[str, str]]:
+    """With the digest of each file's nodes. A scan has msgspec at hand, which is faster; `resume` has not."""
+    with suppress(OSError, ValueError, RecursionError):
+        found = json.decode((ledger.folder(project) / "marks.json").read_bytes(), type=_Marks)
+        if found.version == ledger.VERSION and found.redacted:
+            return Ledger(found.at, found.marks, found.renamed), found.files
+    return Ledger.load(project), {}
 
 
 def _after_an_upgrade(project: Project, old: Ledger, marks: dict[str, Mark]) -> Ledger:

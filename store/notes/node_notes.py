@@ -20,6 +20,7 @@ from ..vault.note import CLOSE, OPEN, Note, compose, encode
 from ..vault.paths import digest
 from .folder import NotesFolder, Skipped
 from .hand_edits import HandEdits
+from .memo import Memo
 from .render import Renderer
 
 MAX_FIELD = 10_000  # characters of a value in the front matter
@@ -34,39 +35,46 @@ class _Generated(NamedTuple):
 class NodeNotes:
     """The notes during one scan."""
 
-    def __init__(self, snapshot: Snapshot, sections: dict[str, str], inputs: dict[str, str]) -> None:
+    def __init__(self, snapshot: Snapshot, sections: dict[str, str], memo: Memo) -> None:
         self.snapshot, self.project = snapshot, snapshot.project
-        self.paths = {node_id: f"{path}.md" for node_id, path in snapshot.wikilinks.items()}
+        self.paths = {node_id: f"{path}.md" for node_id, path in memo.paths.items()}
         self.catalog = Catalog.load(self.project)
         self.entries = self.catalog.entries
         self.folder = NotesFolder(self.project.vault / "notes")
         self.messages: list[str] = []
         self.rearranged: dict[str, None] = {}  # the notes whose generated parts held typed text
         self.skipped = dict(self.catalog.unreadable)
-        self._sections, self._inputs, self._renderer = sections, inputs, Renderer(snapshot)
+        self._sections, self._rendered = sections, memo.rendered
+        self._lineless, self._renderer = memo.lineless, Renderer(memo.lineless)
 
-    def is_due(self, node: Node) -> bool:
-        entry = self.entries.get(self.paths[node.id])
-        return entry is None or entry.inputs != self._inputs.get(node.id)
+    def due(self) -> list[Node]:
+        """Those whose notes are not known to be as they must be."""
+        nodes, entries, rendered = self.snapshot.nodes, self.entries, self._rendered
+        return [
+            nodes[node_id]
+            for node_id, path in self.paths.items()
+            if path not in entries or entries[path].rendered != rendered.get(node_id)
+        ]
 
     def create(self, node: Node) -> NoteInfo | None:
         """None if something is in the way. It changes nothing in this object, so another process may run it."""
         head, auto, rendered = self._generated(node)
         stamp = self.folder.create(self.paths[node.id], compose(head, auto, Note(), node.kind))
-        if not stamp:
-            return None
-        inputs = self._inputs.get(node.id, "")
-        return NoteInfo(stamp, True, node.id, node.title, node.path, rendered=rendered, inputs=inputs)
+        return NoteInfo(stamp, True, node.id, node.title, node.path, rendered=rendered) if stamp else None
+
+    def add_created(self, entries: dict[str, NoteInfo]) -> None:
+        """Takes what `create` gave, by node id."""
+        for node_id, entry in entries.items():
+            self.entries[self.paths[node_id]], self._rendered[node_id] = entry, entry.rendered
 
     def write(self, node: Node, former: Note | None = None) -> None:
         """`former` is the node's note from another path, whose human parts come along."""
-        path, inputs = self.paths[node.id], self._inputs.get(node.id, "")
+        path = self.paths[node.id]
         if path in self.catalog.unreadable:
             raise Skipped(self.catalog.unreadable[path])
         head, auto, rendered = self._generated(node)
-        entry = self.entries.get(path)
+        entry, self._rendered[node.id] = self.entries.get(path), rendered
         if former is None and entry and entry.rendered == rendered:
-            self.entries[path] = entry._replace(inputs=inputs)
             return
 
         def merged(note: Note) -> str:
@@ -84,7 +92,7 @@ class NodeNotes:
 
         note, stamp = self.folder.update(path, merged)
         self.entries[path] = NoteInfo.of(note, stamp, rendered)._replace(
-            generated=True, id=node.id, title=node.title, source=node.path, stale=False, moved_to=None, inputs=inputs
+            generated=True, id=node.id, title=node.title, source=node.path, stale=False, moved_to=None
         )
 
     def keep_hand_edits(self, note: Note, path: str, node: Node | None) -> None:
@@ -122,6 +130,7 @@ class NodeNotes:
             )
 
     def _generated(self, node: Node) -> _Generated:
+        node = self._lineless.nodes[node.id]
         described = {"id": node.id, "kind": node.kind, "title": node.title, "path": node.path, "summary": node.summary}
         head = "\n".join([front_matter.line(key, value[:MAX_FIELD]) for key, value in described.items() if value])
         auto = self._renderer.render(node, _without_markers(self._sections.get(node.id, "")))

@@ -1,6 +1,6 @@
 """A node's auto block: what it is, what is wrong with it, what it connects to, and where each fact comes from.
 
-Whatever is drawn on here must enter the note's digest in `writer.note_inputs`.
+A note is rendered again only when memo.py finds it outdated, so that must know of whatever is drawn on here.
 """
 
 from collections import defaultdict
@@ -60,7 +60,7 @@ class Renderer:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._paths = snapshot.wikilinks
-        self._links = {node.id: link(self._paths[node.id], _label(node)) for node in snapshot.nodes.values()}
+        self._links: dict[str, str] = {}
 
     def render(self, node: Node, memories: str = "") -> str:
         parts = [f"# {prose(_label(node))}"]
@@ -99,7 +99,7 @@ class Renderer:
         """With no totals: any two branches that add a node would conflict over them."""
         sections = _section("Warnings", self._warnings(self._snapshot.findings))
         for kind, title in _IN_PROJECT_NOTE.items():
-            sections += _section(title, _capped([f"- {self._links[node.id]}" for node in self._snapshot.of_kind(kind)]))
+            sections += _section(title, _capped([f"- {self._link(node.id)}" for node in self._snapshot.of_kind(kind)]))
         return sections
 
     def _contract(self, node: ContractNode) -> list[str]:
@@ -123,21 +123,21 @@ class Renderer:
             for row in rows
         ]
         edges = [edge for row in rows for edge in self._snapshot.outgoing(row.function.id)]
-        keys = sorted({edge.target for edge in edges if edge.target.startswith("storage:")} & self._links.keys())
+        keys = sorted({e.target for e in edges if e.target.startswith("storage:") and e.target in self._paths})
         members = [*[row.function.id for row in rows], *keys]
         findings = [finding for member in members for finding in self._snapshot.findings_of(member)]
         return [
             "\n".join(facts),
             *_section("Authority", table(["Function", "Who may call it", "Writes", "Moves"], cells) if cells else []),
             *_section("Warnings", self._warnings(findings)),
-            *_section("Interface", [f"- {code(signature(r.function))} {self._links[r.function.id]}" for r in rows]),
-            *_section("Storage", [f"- {self._links[key]}" for key in keys]),
+            *_section("Interface", [f"- {code(signature(r.function))} {self._link(r.function.id)}" for r in rows]),
+            *_section("Storage", [f"- {self._link(key)}" for key in keys]),
         ]
 
     def _function(self, node: FunctionNode) -> list[str]:
         checks = [f"{prose(who_may_call(node))}."]
         for check in node.authority:
-            key = f", kept in {self._links[check.key]}" if check.key in self._links else ""
+            key = f", kept in {self._link(check.key)}" if check.key in self._paths else ""
             when = "" if check.always else ", or another of these" if check.one_of else ", on some paths only"
             checks.append(f"- {code(check.who)} ({check.kind}){key}{when} at {code(check.path)}")
         facts = ["- Replaces the contract's code."] if node.upgrades else []
@@ -179,29 +179,34 @@ class Renderer:
         return parts + _section("Fields", fields) + _section("Variants", variants) + _section("Uses", self._types(node))
 
     def _types(self, node: Node) -> list[str]:
-        used = [self._links[each] for each in node.used_types.values() if each in self._links]
+        used = [self._link(each) for each in node.used_types.values() if each in self._paths]
         return [f"- **Types:** {', '.join(used)}"] if used else []
 
     def _warnings(self, findings: list[Finding]) -> list[str]:
         return [
-            f"- {self._links[finding.node_id]}: {prose(finding.message)}"
+            f"- {self._link(finding.node_id)}: {prose(finding.message)}"
             for finding in findings
-            if finding.severity == "warn" and not finding.accepted and finding.node_id in self._links
+            if finding.severity == "warn" and not finding.accepted and finding.node_id in self._paths
         ][:MAX_LINKS]
 
     def _connections(self, node: Node) -> list[str]:
         groups: dict[tuple[str, int], list[str]] = defaultdict(list)
         for edge in self._snapshot.outgoing(node.id):
             # A contract's functions are listed under Interface.
-            if edge.target in self._links and not (isinstance(edge, DefinesEdge) and isinstance(node, ContractNode)):
-                groups[edge.kind, 0].append(f"- {self._links[edge.target]}{_remark(edge)}{_evidence(edge)}")
+            if edge.target in self._paths and not (isinstance(edge, DefinesEdge) and isinstance(node, ContractNode)):
+                groups[edge.kind, 0].append(f"- {self._link(edge.target)}{_remark(edge)}{_evidence(edge)}")
         for edge in self._snapshot.incoming(node.id):
-            if edge.source in self._links:
-                groups[edge.kind, 1].append(f"- {self._links[edge.source]}{_remark(edge)}")
+            if edge.source in self._paths:
+                groups[edge.kind, 1].append(f"- {self._link(edge.source)}{_remark(edge)}")
         return [
             "\n".join([f"**{LABELS[kind][side].capitalize()}**", *_capped(sorted(groups[kind, side]))])
             for kind, side in sorted(groups, key=lambda group: (group[1], _ORDER.index(group[0])))
         ]
+
+    def _link(self, node_id: str) -> str:
+        if node_id not in self._links:
+            self._links[node_id] = link(self._paths[node_id], _label(self._snapshot.nodes[node_id]))
+        return self._links[node_id]
 
     def _table_link(self, here: Node, there: Node, label: str) -> str:
         """A wikilink's bar would end the cell."""

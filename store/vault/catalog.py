@@ -30,7 +30,6 @@ class NoteInfo(NamedTuple):
     moved_to: str | None = None
     human: str = ""  # as it is shown: without secrets
     rendered: str = ""  # a digest of the generated parts, if they are known to be as a scan wrote them
-    inputs: str = ""  # and one of all that they were rendered from
     date_fault: str = ""  # why `first_seen` is not used
 
     @staticmethod

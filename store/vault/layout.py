@@ -57,7 +57,6 @@ def require(project: Project) -> None:
 
 def create(project: Project, name: str | None = None) -> None:
     """Add whatever a vault lacks. `name` replaces the pinned name."""
-    from ...scanner.model import Graph
     from . import config, index
 
     with locked(project):
@@ -71,4 +70,4 @@ def create(project: Project, name: str | None = None) -> None:
             write_atomically(project.vault / "notes/.gitignore", NOTES_GITIGNORE, durable=False)
         if not (project.vault / "index.json").exists():
             settings = config.Config.load(project)
-            index.write(project, Graph(), settings.name, settings.networks)
+            index.write_empty(project, settings.name, settings.networks)

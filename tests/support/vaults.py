@@ -12,6 +12,7 @@ from soroban_memory.scanner.model import (
     WritesEdge,
     source,
 )
+from soroban_memory.scanner.model.by_file import ByFile
 from soroban_memory.store.history import log
 from soroban_memory.store.notes import writer
 
@@ -73,9 +74,13 @@ def payroll(
     return Graph({node.id: node for node in nodes}, edges)
 
 
+def record(project, graph, scanner=""):
+    log.record(project, ByFile(graph), scanner)
+
+
 def write_vault(project, graph, sections=None, progress=lambda *_: None):
-    log.record(project, graph)
-    return writer.write_vault(project, graph, sections or {}, writer.Options(progress))
+    record(project, graph)
+    return writer.write_vault(project, ByFile(graph), sections or {}, writer.Options(progress))
 
 
 def note(project, path=PAY):

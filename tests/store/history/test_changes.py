@@ -5,7 +5,7 @@ from soroban_memory.store.history import changes, ledger, log
 from soroban_memory.store.history.git import GitState
 from soroban_memory.store.project import Project
 from soroban_memory.store.snapshot import Snapshot
-from support.vaults import payroll
+from support.vaults import payroll, record
 from support.workspaces import commit_all, git
 
 TASK = TaskNode("task:a#1", "Do it", "a")
@@ -27,34 +27,34 @@ def seen(project, mark=False):
     ],
 )
 def test_each_kind_of_change(project, before, after, expected):
-    log.record(project, payroll(**before))
+    record(project, payroll(**before))
     assert changes.since_last_look(project).first_scan
-    log.record(project, payroll(**after))
+    record(project, payroll(**after))
     assert seen(project) == expected
 
 
 def test_changes_gather_until_a_person_looks(project, monkeypatch):
     for graph in (payroll(), payroll(body="b2"), payroll(body="b2", extra=[TASK])):
-        log.record(project, graph)
+        record(project, graph)
     both = [("function:Payroll.pay", "body-changed"), (TASK.id, "first-seen")]
     assert seen(project) == seen(project, mark=True) == seen(project) == both
     assert changes.since_last_look(project).repeated
     monkeypatch.setattr(changes, "SITTING_SECONDS", 0)
     assert seen(project) == []
-    log.record(project, payroll(body="b2"))
+    record(project, payroll(body="b2"))
     assert seen(project) == [(TASK.id, "removed")]
 
 
 def test_a_change_that_was_undone_is_not_listed(project):
     for graph in (payroll(), payroll(body="b2"), payroll(), payroll()):
-        log.record(project, graph)
+        record(project, graph)
     assert seen(project) == []
     assert len(log.scans(project)) == 3
 
 
 def test_dates_follow_a_rename(project):
-    log.record(project, payroll())
-    log.record(project, payroll("settle"))
+    record(project, payroll())
+    record(project, payroll("settle"))
     first, second = (scan["at"] for scan in log.scans(project))
     snapshot = Snapshot(project, payroll("settle"))
     assert snapshot.first_seen("function:Payroll.settle") == snapshot.last_changed("contract:Payroll") == first
@@ -62,11 +62,11 @@ def test_dates_follow_a_rename(project):
 
 
 def test_damaged_history_starts_again(project):
-    log.record(project, payroll())
+    record(project, payroll())
     changes.since_last_look(project, mark=True)
     for path in ledger.folder(project).iterdir():
         path.write_text('{"version": 1, "marks": [')
-    log.record(project, payroll(body="b2"))
+    record(project, payroll(body="b2"))
     assert changes.since_last_look(project).first_scan
 
 
@@ -76,8 +76,8 @@ def test_each_worktree_has_its_own_history_and_head(project, tmp_path):
     git(project.root, "worktree", "add", "-q", "-b", "side", tmp_path / "side")
     git(project.root, "pack-refs", "--all")
     side = Project(tmp_path / "side")
-    log.record(project, payroll())
-    log.record(side, payroll("other", body="b2"))
+    record(project, payroll())
+    record(side, payroll("other", body="b2"))
     assert side.personal == project.personal
     assert seen(project) == seen(side) == []
     assert (GitState(side).branch, GitState(side).commits[0].subject) == ("side", "Begin")
@@ -89,10 +89,10 @@ def test_new_facts_of_another_release_are_no_change_but_an_edit_is(project):
         graph.nodes["function:Payroll.pay"].open_writes = ["LastPaid"]
         return graph
 
-    log.record(project, payroll(), "old")
-    log.record(project, told_more(payroll()), "new")
+    record(project, payroll(), "old")
+    record(project, told_more(payroll()), "new")
     assert seen(project) == []
-    log.record(project, payroll(body="b2"), "newer")
+    record(project, payroll(body="b2"), "newer")
     assert seen(project) == [("function:Payroll.pay", "body-changed")]
-    log.record(project, told_more(payroll(body="b2")), "newer")
+    record(project, told_more(payroll(body="b2")), "newer")
     assert seen(project) == [("function:Payroll.pay", "content-changed")]
