@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from .arithmetic import compare
-from .normal import all_of, any_of, choice, field, is_variant, negate, payload, tagged
+from .normal import all_of, any_of, choice, field, is_op, is_variant, negate, payload, tagged
 from .sources import general
-from .terms import NONE, UNTOUCHED, Choice, Field, Is, Load, Op, Payload, Slot, Term
+from .terms import NONE, UNTOUCHED, Choice, Field, Is, Load, Op, Payload, Slot, Term, remembered
 
 
 def assuming(condition: Term, held: Mapping[Slot, Term | None], earlier: dict[Term, Term] | None = None) -> Term:
@@ -17,7 +17,7 @@ def assuming(condition: Term, held: Mapping[Slot, Term | None], earlier: dict[Te
 
     def put_in(term: Term) -> Term:
         if term not in done:
-            done[term] = rebuilt(term)
+            done[term] = term if held.keys().isdisjoint(_slots_read(term)) else rebuilt(term)
         return done[term]
 
     def rebuilt(term: Term) -> Term:
@@ -45,3 +45,12 @@ def assuming(condition: Term, held: Mapping[Slot, Term | None], earlier: dict[Te
         return put_in(term) is not term
 
     return put_in(condition)
+
+
+@remembered
+def _slots_read(term: Term) -> frozenset[Term]:
+    """Those that `assuming` may find in it, so that it can pass over the rest."""
+    if type(term) is Load:
+        return frozenset([general(term.slot)])
+    is_rebuilt = type(term) in (Is, Payload, Field, Choice) or is_op(term, "not", "and", "or", "==", "!=", "<", "<=")
+    return frozenset[Term]().union(*map(_slots_read, term.parts() if is_rebuilt else ()))

@@ -3,11 +3,13 @@
 A fact is a condition, one of the flags below, or a pair of a kind and a term in general form.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import Any
 
+from ...base.data import grouped
 from .arithmetic import compare
 from .normal import any_of, cases, is_op, is_positive, negate
 from .sources import (
@@ -22,7 +24,7 @@ from .sources import (
     sources,
     stored_in,
 )
-from .terms import BOOL, TRUE, Carried, Choice, Const, Is, Left, Load, Op, Term, is_a, make, remembered
+from .terms import BOOL, TRUE, Carried, Choice, Const, Is, Left, Load, Op, Slot, Term, is_a, make, remembered
 
 GATED = "gated"  # someone whom the contract's state names has signed
 SIGNED = "signed"  # someone has signed
@@ -140,6 +142,11 @@ class Guards:
         return Guards(facts | {GATED} if _is_gated(facts, facts) else facts, frozenset())
 
     @cached_property
+    def ways(self) -> list[list["Guards"]]:
+        """For each fork, what holds on each of its ways."""
+        return [list(map(self.on, fork)) for fork in self.forks]
+
+    @cached_property
     def either_ways(self) -> list[list["Guards"]]:
         """For each condition that joins tests with `||`, what holds if each of those is the one that passed."""
         choices = (each.parts() for each in self.conditions if is_op(each, "or"))
@@ -165,11 +172,22 @@ class Guards:
         return [each for each in self.facts if isinstance(each, Term)]
 
     @cached_property
+    def equals(self) -> dict[Term, list[Term]]:
+        """In general form, what each value must be equal to."""
+        equalities = (each for each in self.conditions if type(each) is Op and each.operator == "==")
+        return grouped(pair for each in equalities for pair in compared_by(each))
+
+    @cached_property
+    def slots_tested(self) -> frozenset[Slot]:
+        return frozenset[Slot]().union(*map(slots_tested, self.conditions))
+
+    @cached_property
     def _by_kind(self) -> dict[str, set[Term]]:
-        grouped: dict[str, set[Term]] = {}
+        found: defaultdict[str, set[Term]] = defaultdict(set)
         for kind, subject in _pairs(self.facts):
-            grouped.setdefault(HELD if kind in _ORDERS.values() else kind, set()).add(subject)
-        return grouped
+            found[kind].add(subject)
+        found[HELD].update(*map(found.__getitem__, _ORDERS.values()))
+        return found
 
 
 def _settled(facts: Facts) -> Facts:
@@ -406,6 +424,11 @@ def tests_in(condition: Term) -> tuple[Term, ...]:
             elif type(each) is Carried:
                 waiting += each.initial, each.next or each
     return tuple(each for each in found if not (type(each) in (Choice, Carried, Const) or is_op(each, "and")))
+
+
+@remembered
+def slots_tested(condition: Term) -> frozenset[Slot]:
+    return frozenset[Slot]().union(*map(stored_in, tests_in(condition)))
 
 
 @remembered

@@ -15,35 +15,34 @@ def gathering(look: Callable[[Term], tuple[Iterable[T], Iterable[Term]]]) -> Cal
     Only a loop's variable can lead back to itself, so sets are first made down to those.
     """
 
-    @remembered
     def down_to_variables(term: Term) -> tuple[frozenset[T], frozenset[Term]]:
         own, further = look(term)
-        found, variables = frozenset(own) or _NONE, _NONE
+        found, variables = frozenset(own) if own else _NONE, _NONE
         for part in further:
-            more, others = (_NONE, frozenset([part])) if type(part) is Carried else down_to_variables(part)
-            found, variables = _union(found, more), _union(variables, others)
-        return found, variables
+            if type(part) is Carried:
+                variables = variables if part in variables else variables | {part}
+                continue
+            more, others = part.cache.get(look) or down_to_variables(part)
+            if more and not more <= found:  # most often one holds the other, and is shared
+                found = more if found <= more else found | more
+            if others and not others <= variables:
+                variables = others if variables <= others else variables | others
+        result = term.cache[look] = found, variables
+        return result
 
     @remembered
     def in_all_rounds(variable: Term) -> frozenset[T]:
-        found, waiting, seen = _NONE, [variable], {variable}
+        found, waiting, seen = set[T](), [variable], {variable}
         for each in waiting:
-            more, others = down_to_variables(each)
-            found = _union(found, more)
+            more, others = each.cache.get(look) or down_to_variables(each)
+            found |= more
             waiting += others - seen
             seen |= others
-        return found
+        return frozenset(found)
 
     @remembered
     def gather(term: Term) -> frozenset[T]:
-        found, variables = down_to_variables(term)
-        for each in variables:
-            found = _union(found, in_all_rounds(each))
-        return found
+        found, variables = term.cache.get(look) or down_to_variables(term)
+        return found.union(*map(in_all_rounds, variables)) if variables else found
 
     return gather
-
-
-def _union(one: frozenset[T], other: frozenset[T]) -> frozenset[T]:
-    """Most often one holds the other, and is shared."""
-    return one if one is other or other <= one else other if one <= other else one | other

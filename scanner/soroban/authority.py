@@ -1,8 +1,8 @@
 """Whose authority an entry point needs, and which of its effects that authority covers."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ...base.data import grouped
 from ..flow.effects import Effect
@@ -29,6 +29,8 @@ from .preconditions import needs_entry, orders_carried_out
 from .set_up import SetUp, shuts_itself_out
 from .wording import name_of
 
+Method = TypeVar("Method", bound=Callable[..., object])
+
 
 class Authority(NamedTuple):
     kind: str  # docs/graph.md lists the kinds
@@ -49,15 +51,24 @@ class Writers(NamedTuple):
     all: set[Entry]
 
 
+def _remembered(method: Method) -> Method:
+    """Many effects share their guards, and every rule asks about them."""
+
+    @wraps(method)
+    def recall(gates: "Gates", *about: object) -> object:
+        if (key := (method, *about)) not in gates.answers:
+            gates.answers[key] = method(gates, *about)
+        return gates.answers[key]
+
+    return cast(Method, recall)
+
+
 class Gates:
     """What keeps strangers out of one contract. Whether an entry is a role depends on who else can write it."""
 
     def __init__(self, contract: Contract) -> None:
         self.contract = contract
-        self._gated: dict[tuple[Entry, Guards], bool] = {}
-        self._left: dict[tuple[Guards, SetUp], list[list[Guards]]] = {}
-        self._once: dict[Entry, list[tuple[Effect[Write], tuple[str, ...]]]] = {}
-        self._writers: dict[Key, Writers] = {}
+        self.answers: dict[object, Any] = {}
 
     def is_gated(self, entry: Entry, guards: Guards) -> bool:
         return self._needs_a_role(entry, guards) or any(
@@ -71,15 +82,11 @@ class Gates:
         ]
         return bool(makers) and all(self._needs_a_role(entry, write.guards) for entry, write in makers)
 
+    @_remembered
     def _needs_a_role(self, entry: Entry, guards: Guards) -> bool:
-        if GATED in guards or PROVED in guards:
+        if self._has_a_role(entry, guards):
             return True
-        if (entry, guards) not in self._gated:
-            forks = self._ways(guards, self._set_up)
-            self._gated[entry, guards] = self._has_a_role(entry, guards) or any(
-                all(self._has_a_role(entry, way) for way in ways) for ways in forks
-            )
-        return self._gated[entry, guards]
+        return any(all(self._has_a_role(entry, way) for way in ways) for ways in self._later_ways(guards))
 
     def _has_a_role(self, entry: Entry, guards: Guards) -> bool:
         if GATED in guards or PROVED in guards:
@@ -87,17 +94,18 @@ class Gates:
         signed = [who for who in entry.signers if guards.holds(who, SIGNS)]
         return any(self.roles(entry, who, guards) is not None for who in signed)
 
+    @_remembered
     def _ways(self, guards: Guards, set_up: SetUp) -> list[list[Guards]]:
         """For each fork, the ways that can be taken after set-up."""
-        if (guards, set_up) not in self._left:
-            forks = ([guards.on(way) for way in fork] for fork in guards.forks)
-            left = ([each for each in ways if not set_up.rules_out(each)] for ways in forks)
-            self._left[guards, set_up] = list(filter(None, left))
-        return self._left[guards, set_up]
+        return [left for ways in guards.ways if (left := [each for each in ways if not set_up.rules_out(each)])]
 
+    def _later_ways(self, guards: Guards) -> list[list[Guards]]:
+        return self._ways(guards, self._set_up) if guards.forks else []
+
+    @_remembered
     def for_a_stranger(self, entry: Entry, guards: Guards) -> Guards:
         """With all that holds on the ways that need no role: of "the owner or the admin signs", that the owner does."""
-        forks = self._ways(guards, self._set_up) if guards.forks else []
+        forks = self._later_ways(guards)
         open_ways = ([way.facts for way in ways if not self._has_a_role(entry, way)] for ways in forks)
         gained = NO_FACTS.union(*(each[0].intersection(*each[1:]) for each in open_ways if each))
         return guards if gained <= guards.facts else Guards(guards.settled | gained, guards.forks)
@@ -132,6 +140,7 @@ class Gates:
         entries = (each for each in self.contract.entries if each.name == "__constructor" or hands_over(each))
         return SetUp(self.contract, entries)
 
+    @_remembered
     def roles(self, entry: Entry, subject: Term, guards: Guards) -> list[Term] | None:
         """The stored state that vouches for `subject` under these guards; None if nothing does."""
         compared = _compared(entry, subject)
@@ -218,13 +227,12 @@ class Gates:
 
         return {key for key, writes in self.contract.writers.items() if any(is_open(*write) for write in writes)}
 
+    @_remembered
     def writers(self, key: Key) -> Writers:
-        if key not in self._writers:
-            writes = self.contract.writers.get(key, ())
-            gated = dict.fromkeys(entry for entry, write in writes if self.is_gated(entry, write.guards))
-            reachable = {entry for entry, write in writes if not self.is_closed(entry, write.guards)}
-            self._writers[key] = Writers(gated, reachable, {entry for entry, _ in writes})
-        return self._writers[key]
+        writes = self.contract.writers.get(key, ())
+        gated = dict.fromkeys(entry for entry, write in writes if self.is_gated(entry, write.guards))
+        reachable = {entry for entry, write in writes if not self.is_closed(entry, write.guards)}
+        return Writers(gated, reachable, {entry for entry, _ in writes})
 
     @cached_property
     def _later_values(self) -> dict[Key, set[Term | None]]:
@@ -234,20 +242,23 @@ class Gates:
             for key, writes in self.contract.writers.items()
         }
 
+    @_remembered
     def first_time_guard(self, entry: Entry, guards: Guards | None = None) -> Effect[Write] | None:
         """The write that keeps this entry point, or the path with these guards, from running twice."""
-        if entry not in self._once:
-            self._once[entry] = [
-                (each, kinds) for each in entry.writes if (kinds := self._closes_the_door(entry, each))
-            ]
         holding = guards or entry.on_success
-        closing = (write for write, kinds in self._once[entry] if holding.holds(write.step.slot, *kinds))
+        closing = (write for write, kinds in self._closing_writes(entry) if holding.holds(write.step.slot, *kinds))
         return next(closing, None) or shuts_itself_out(entry, holding)
+
+    @_remembered
+    def _closing_writes(self, entry: Entry) -> list[tuple[Effect[Write], tuple[str, ...]]]:
+        return [(each, kinds) for each in entry.writes if (kinds := self._closes_the_door(entry, each))]
 
     def acts_once(self, entry: Entry) -> Effect[Write] | None:
         """Also where a second call does not fail, but changes nothing."""
-        guards = [self.first_time_guard(entry, each.guards) for each in entry.changes]
-        return self.first_time_guard(entry) or (guards[0] if guards and all(guards) else None)
+        if (guard := self.first_time_guard(entry)) or not entry.changes:
+            return guard
+        is_once = all(self.first_time_guard(entry, each.guards) for each in entry.changes)
+        return self.first_time_guard(entry, entry.changes[0].guards) if is_once else None
 
     def _closes_the_door(self, entry: Entry, write: Effect[Write]) -> tuple[str, ...]:
         """The facts about its key that this write needs and then ends for good: it is unset, or its flag is down."""
@@ -313,6 +324,7 @@ class Gates:
             return whole if isinstance(term.tag, str) else (whole, term.tag.name, term.position)
         return (whole, term.operator) if isinstance(term, Op) and term.operator != "at" else whole
 
+    @_remembered
     def is_closed(self, entry: Entry, guards: Guards) -> bool:
         """A stranger cannot take this path on a contract that is set up."""
         return entry.is_hook or self.is_gated(entry, guards) or self.first_time_guard(entry, guards) is not None

@@ -5,11 +5,11 @@ from collections.abc import Container, Iterable
 from ...base.data import grouped
 from ..flow.assuming import assuming
 from ..flow.effects import Effect
-from ..flow.facts import ABSENT, PRESENT, Guards, tests_in
+from ..flow.facts import ABSENT, PRESENT, Guards, slots_tested
 from ..flow.normal import field, is_op, record
-from ..flow.sources import options, sources, stored_in
+from ..flow.sources import options, sources
 from ..flow.steps import Write
-from ..flow.terms import FALSE, Record, Slot, Term, remembered
+from ..flow.terms import FALSE, Record, Slot, Term
 from .contract import Contract, Entry, per_contract, per_entry
 
 
@@ -37,7 +37,7 @@ class SetUp:
         """The path needs an entry to be absent, or to hold something that it never holds again."""
         if not self._values:
             return False
-        tested = self._values.keys() & _tested_by(guards)
+        tested = self._values.keys() & guards.slots_tested
         return any(self._refutes(guards, slot) for slot in tested) or self._needs_one_absent(guards)
 
     def _refutes(self, guards: Guards, slot: Slot) -> bool:
@@ -48,7 +48,7 @@ class SetUp:
     def _needs_one_absent(self, guards: Guards) -> bool:
         """As in `!(has(a) && has(b))`, which no one entry decides."""
         for either in (each for each in guards.conditions if is_op(each, "or")):
-            slots = _slots_tested(either)
+            slots = slots_tested(either)
             if slots <= self._values.keys() and assuming(either, {slot: slot for slot in slots}) is FALSE:
                 return True
         return False
@@ -65,15 +65,6 @@ def _fixed_part(value: Term, place: Term) -> Term:
     return place if sources(value) else value
 
 
-@remembered
-def _slots_tested(condition: Term) -> frozenset[Slot]:
-    return frozenset[Slot]().union(*map(stored_in, tests_in(condition)))
-
-
-def _tested_by(guards: Guards) -> frozenset[Slot]:
-    return frozenset[Slot]().union(*map(_slots_tested, guards.conditions))
-
-
 def _is_lasting(slot: Slot) -> bool:
     return slot.tier != "temporary" and not sources(slot.key)
 
@@ -81,7 +72,7 @@ def _is_lasting(slot: Slot) -> bool:
 def shuts_itself_out(entry: Entry, guards: Guards) -> Effect[Write] | None:
     """The write after which these guards can never hold again, though they did on empty storage."""
     lasting = _lasting_writes(entry)
-    tested = (_tested_by(guards) - guards.about(PRESENT)).intersection(lasting) if lasting else ()
+    tested = (guards.slots_tested - guards.about(PRESENT)).intersection(lasting) if lasting else ()
     passed = set(guards.conditions) if tested else ()
     writes = (each for slot in tested for each in lasting[slot])
     done = [each for each in writes if each.always or set(each.guards.conditions).issubset(passed)]

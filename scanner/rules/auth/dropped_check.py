@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from ...flow.effects import Effect
 from ...flow.facts import LISTED, Guards, closed, facts_of
 from ...flow.steps import Ignore
+from ...flow.terms import Term
 from ...model import Rule
+from ...soroban.contract import Entry, per_entry
 from ..queries.harms import Cause, Opening
 
 RULE = Rule(
@@ -32,11 +35,16 @@ EXAMPLE = """
 
 def check(opening: Opening) -> Iterator[Cause]:
     stranger, entry = opening.stranger, opening.stranger.entry
-    for dropped in entry.of(Ignore):
-        answer = facts_of(dropped.step.value)
-        checked = [who for who in entry.signers if Guards(answer).holds(who, LISTED)]
-        if_required = closed(opening.harm.effect.guards.settled | answer) if checked else None
+    for dropped, who in _dropped_checks(entry):
+        if_required = closed(opening.harm.effect.guards.settled | facts_of(dropped.step.value))
         if if_required and stranger.gates.is_gated(entry, Guards(if_required)):
-            name = stranger.describe(checked[0])
-            start = f"`{entry.name}` checks `{name}` for a role and ignores the answer, so anyone can"
+            start = f"`{entry.name}` checks `{stranger.describe(who)}` for a role and ignores the answer, so anyone can"
             yield Cause(RULE, start, (dropped, "the answer is dropped"))
+
+
+@per_entry
+def _dropped_checks(entry: Entry) -> list[tuple[Effect[Ignore], Term]]:
+    """Each with the first signer that it is about."""
+    answers = ((each, Guards(facts_of(each.step.value))) for each in entry.of(Ignore))
+    checks = ((each, [who for who in entry.signers if answer.holds(who, LISTED)]) for each, answer in answers)
+    return [(each, signers[0]) for each, signers in checks if signers]

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
+from ....base.data import grouped
 from ...flow.effects import Effect
 from ...flow.facts import LISTED
 from ...flow.queries import before
 from ...flow.sources import caller_controls, given_in, is_given, lowered, sources, sources_of
 from ...flow.steps import Invoke, Movement, Row, Step, Write
-from ...flow.terms import THIS, Term
+from ...flow.terms import THIS, Slot, Term
 from ...model import Rule
-from ...soroban.contract import Entry
+from ...soroban.contract import Entry, per_entry
 from ..queries.backing import has_an_account
 from ..queries.harms import Harm, names
 from ..queries.parties import (
@@ -111,12 +112,22 @@ def _paid_out(stranger: Stranger, write: Effect[Write]) -> Iterator[Harm]:
 def _debited(entry: Entry, write: Effect[Write], credits: list[Write]) -> Iterator[list[Term]]:
     """The addresses in the key of an entry, or of a map's row, that is lowered at the caller's word."""
     slot = write.step.slot
-    rows = [each.step for each in entry.of(Row) if slot in sources(each.step.table)]
-    for named, value in [(owners(entry, slot), write.step.value), *((given_addresses(r.key), r.value) for r in rows)]:
-        if named and value and slot in lowered(value) and caller_controls(value) and not is_appended_to(value):
-            yield named
+    if owners(entry, slot) and write.lowers and _is_lowered(slot, write.step.value):
+        yield owners(entry, slot)
+    rows = (each for each in _written_rows(entry).get(slot, ()) if _is_lowered(slot, each.value))
+    yield from filter(None, (given_addresses(each.key) for each in rows))
     if owners(entry, slot) and _goes_to_another(entry, write, credits):
         yield owners(entry, slot)
+
+
+@per_entry
+def _written_rows(entry: Entry) -> dict[Term, list[Row]]:
+    """By the entry that holds their map."""
+    return grouped((slot, each.step) for each in entry.of(Row) if each.step.value for slot in sources(each.step.table))
+
+
+def _is_lowered(slot: Slot, value: Term | None) -> bool:
+    return value is not None and caller_controls(value) and slot in lowered(value) and not is_appended_to(value)
 
 
 def _goes_to_another(entry: Entry, write: Effect[Write], credits: list[Write]) -> bool:

@@ -1,6 +1,6 @@
 """What an amount is made of, and what the conditions of an entry point say about it. Ask these of exact terms."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from ...flow.arithmetic import number_of
 from ...flow.digests import digest
@@ -79,10 +79,18 @@ def _arguments_in(value: Term) -> tuple[Iterable[Term], Iterable[Term]]:
 
 
 @remembered
-def chosen_in(value: Term) -> list[Term]:
-    """The numbers in it that the caller gives, the nearest first."""
-    chosen = {each for each in _arguments_in(value) if is_a(each, *NUMBERS)} if given_in(value) else ()
-    return [each for each in made_of(value) if each in chosen] if len(chosen) > 1 else list(chosen)
+def chosen_in(value: Term) -> set[Term]:
+    """The numbers in it that the caller gives."""
+    return {each for each in _arguments_in(value) if is_a(each, *NUMBERS)} if given_in(value) else set()
+
+
+def nearest_first(parts: Collection[Term], value: Term) -> list[Term]:
+    """`parts` are among those that it is made of."""
+    return [each for each in made_of(value) if each in parts] if len(parts) > 1 else list(parts)
+
+
+def first_chosen(value: Term) -> Term:
+    return nearest_first(chosen_in(value), value)[0]
 
 
 def goes_into(part: Term, value: Term) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ....base.data import grouped
 from ...flow.digests import digest
 from ...flow.effects import Effect
 from ...flow.gathering import gathering
@@ -13,9 +14,10 @@ from ...flow.state import Family, family_of
 from ...flow.steps import Edit, Invoke, Read, Unseen, Verify, Write
 from ...flow.terms import Elided, Load, Op, Slot, Term, inputs
 from ...soroban.contract import Entry, per_entry
+from ...soroban.keys import Key
 from .amounts import chosen_in
 from .places import Part, Place, inside, loads_in, part_of, terms_under
-from .updates import go_together, is_of, updaters, updates
+from .updates import Update, go_together, is_of, updaters, updates
 
 
 class Overtaken(NamedTuple):
@@ -68,16 +70,20 @@ def is_edited_in_vain(entry: Entry, place: Place) -> bool:
 
 def _is_lost(entry: Entry, edit: Edit, part: Part) -> bool:
     new, place = edit.new, part.place(entry.contract)
-    stored = [each.value for each in updates(entry) if each.place.overlaps(place)]
+    stored = [each.value for each in _updates_by_key(entry).get(place.key, ()) if each.place.overlaps(place)]
     if new in stored or (stored and not (is_op(new, "+", "-") and caller_controls(new))):
         return False
-    if any(each is None or _lost_track_in(each) for each in stored):
+    is_a_sum = not edit.is_a_field and is_op(new, "+", "-")
+    if is_a_sum and (stored or not any(each.shifts for _, each in updaters(entry.contract, place))):
+        return False  # a calculation that starts from a stored number
+    if any(each is None or each.is_vague for each in stored) or any(map(_lost_track_in, filter(None, stored))):
         return False  # we cannot tell what went into it
-    if not edit.is_a_field and is_op(new, "+", "-"):
-        is_an_account = any(each.shifts for _, each in updaters(entry.contract, place))
-        if stored or not is_an_account:
-            return False  # a calculation that starts from a stored number
     return not sources(new) - {CLOCK} or digest(new) not in _passed_on(entry)
+
+
+@per_entry
+def _updates_by_key(entry: Entry) -> dict[Key, list[Update]]:
+    return grouped((each.place.key, each) for each in updates(entry))
 
 
 @gathering

@@ -1,11 +1,10 @@
 """The addresses in one entry point: whose entries it touches, who agrees to the call, and who pays."""
 
 from ...flow.effects import Effect
-from ...flow.facts import DEBITED, HANDED, PAID, SIGNED, SIGNS, Guards, compared_by
-from ...flow.normal import is_op
+from ...flow.facts import DEBITED, HANDED, PAID, SIGNED, SIGNS, Guards
 from ...flow.sources import given_in, in_order, is_calculated, is_given, is_trusted, leaves, sources, stored_in
 from ...flow.steps import Invoke, Movement, Step, Write
-from ...flow.terms import THIS, Slot, Term, is_a
+from ...flow.terms import THIS, Slot, Term, is_a, remembered
 from ...soroban.contract import Entry, per_entry
 from .values import carries, is_a_question
 
@@ -14,6 +13,7 @@ def is_address(term: Term) -> bool:
     return is_a(term, "Address", "MuxedAddress")
 
 
+@remembered
 def given_addresses(key: Term) -> list[Term]:
     return [leaf for leaf in leaves(key) if is_given(leaf) and is_address(leaf)]
 
@@ -95,15 +95,11 @@ def signs(guards: Guards, who: Term) -> bool:
     """On every way it signs, or is the same address as one that does."""
 
     def signs_on(way: Guards) -> bool:
-        equalities = (each for each in way.conditions if is_op(each, "=="))
-        same = (other for each in equalities for one, other in compared_by(each) if one is who)
-        return way.holds(who, SIGNS) or any(way.holds(each, SIGNS) for each in same)
+        return way.holds(who, SIGNS) or any(way.holds(each, SIGNS) for each in way.equals.get(who, ()))
 
     if guards.holds(who, SIGNS):
         return True
-    return SIGNED in guards and (
-        signs_on(guards) or any(all(signs_on(guards.on(way)) for way in fork) for fork in guards.forks)
-    )
+    return SIGNED in guards and (signs_on(guards) or any(all(map(signs_on, ways)) for ways in guards.ways))
 
 
 def is_allowed_by(entry: Entry, effect: Effect[Step], owner: Term) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...flow.arithmetic import compare
-from ...flow.facts import tests_in
+from ...flow.facts import slots_tested, tests_in
 from ...flow.gathering import gathering
 from ...flow.normal import is_op, is_variant
 from ...flow.sources import slots_of
@@ -24,7 +24,7 @@ from ...flow.terms import (
     remembered,
     tag_name,
 )
-from ...soroban.contract import Contract, Entry, per_entry
+from ...soroban.contract import Contract, Entry, per_contract, per_entry
 from ...soroban.keys import Key
 
 Path = tuple[str, ...]  # the fields that lead into a stored value
@@ -147,6 +147,11 @@ def places_in(contract: Contract, terms: Iterable[Term | None]) -> set[Place]:
     return {each.place(contract) for each in parts_in(terms)}
 
 
+@per_contract
+def places_of_parts(contract: Contract, parts: frozenset[Part]) -> set[Place]:
+    return {each.place(contract) for each in parts}
+
+
 @per_entry
 def tested_parts(entry: Entry) -> set[Part]:
     """Those that any condition of the entry point looks at."""
@@ -186,4 +191,5 @@ def refuses(contract: Contract, conditions: Iterable[Term], place: Place, value:
             return compare(test.operator, *(value if is_it(each) else each for each in test.operands))
         return value if is_it(test) else None
 
-    return any(outcome(each) is FALSE for each in conditions)
+    about_it = (each for each in conditions if place.key in map(contract.key, slots_tested(each)))
+    return any(outcome(each) is FALSE for each in about_it)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ....base.data import grouped
 from ...flow.arithmetic import number_of
 from ...flow.gathering import gathering
 from ...flow.queries import before
@@ -13,7 +14,7 @@ from ..queries.amounts import chosen_in
 from ..queries.copies import is_edited_in_vain
 from ..queries.faults import Fault, Sibling
 from ..queries.parties import is_address, is_called
-from ..queries.places import Part, Place, inside, parts_in, places_in
+from ..queries.places import Part, Place, inside, parts_in, places_in, places_of_parts
 from ..queries.updates import Update, updaters, updates
 
 RULE = Rule(
@@ -95,9 +96,10 @@ def _accruals(entry: Entry) -> Iterator[tuple[Update, Update]]:
 
 def _settlements(entry: Entry) -> Iterator[tuple[Update, Update]]:
     """Each holding that shifts, with an update for the same party that multiplies it by a rate."""
-    for update in (each for each in updates(entry) if not each.rows):
-        same = [each for each in _holdings(entry) if each.place != update.place and _is_for(update, each)]
-        held = {each.place(entry.contract) for each in _multiplied(update.value)} if same and update.value else ()
+    by_parties = grouped((_parties(each), each) for each in _holdings(entry))
+    for update in (each for each in updates(entry) if by_parties and not each.rows):
+        same = [each for each in by_parties.get(_parties(update), ()) if each.place != update.place]
+        held = places_of_parts(entry.contract, _multiplied(update.value)) if same and update.value else ()
         yield from ((each, update) for each in same if each.place in held)
 
 
@@ -109,8 +111,8 @@ def _multiplied(term: Term) -> tuple[Iterable[Part], Iterable[Term]]:
     return parts_in(factors) if factors else (), inside(term)
 
 
-def _is_for(update: Update, holding: Update) -> bool:
-    return set(filter(is_address, holding.names)) == set(filter(is_address, update.names))
+def _parties(update: Update) -> frozenset[Term]:
+    return frozenset(filter(is_address, update.names))
 
 
 def _is_a_holding(contract: Contract, held: Place) -> bool:
@@ -136,7 +138,7 @@ def _rises_with_a_part(entry: Entry, total: Update) -> bool:
 
 
 def _skips(entry: Entry, holding: Update, held: Place, kept: Place) -> bool:
-    is_settled = (each.place.overlaps(kept) and _is_for(each, holding) for each in updates(entry))
+    is_settled = (each.place.overlaps(kept) and _parties(each) == _parties(holding) for each in updates(entry))
     if holding.place != held:
         return False
     is_a_deal = holding.names or any(chosen_in(amount) for _, amount in holding.shifts)  # and no recount of a total

@@ -8,7 +8,17 @@ from ...flow.steps import Invoke
 from ...flow.terms import THIS, Term
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.amounts import addends, chosen_in, goes_into, held_against, identity, is_about_zero, is_balance, net
+from ..queries.amounts import (
+    addends,
+    chosen_in,
+    goes_into,
+    held_against,
+    identity,
+    is_about_zero,
+    is_balance,
+    nearest_first,
+    net,
+)
 from ..queries.books import Payment, Posting, accounts_in, openings, payouts, postings, receipts, redemption
 from ..queries.faults import Fault, Sibling
 from ..queries.outsiders import is_open_to_users
@@ -78,11 +88,16 @@ def _free_credits(entry: Entry) -> Iterator[Mismatch]:
 def _free(entry: Entry, amount: Term, posting: Posting, others: list[Term | None]) -> Iterator[str]:
     """The arguments that raise an amount, have no limit, and go into none of the others."""
     told = [each for call in entry.of(Invoke) if not call.step.movement for each in call.exact.arguments]
-    for chosen in (each for sign, part in addends(amount) if sign > 0 for each in chosen_in(part)):
+
+    def is_free(chosen: Term) -> bool:
+        if any(each and goes_into(chosen, each) for each in (*others, *told)):
+            return False
         limits = (each for each in held_against(entry, chosen) if not is_about_zero(each) and not is_balance(each))
-        is_limited = any(accounts_in(entry.contract, each) != [posting.account] for each in limits)
-        if not is_limited and not any(each and goes_into(chosen, each) for each in (*others, *told)):
-            yield entry.contract.describe(general(chosen))
+        return all(accounts_in(entry.contract, each) == [posting.account] for each in limits)
+
+    for part in (part for sign, part in addends(amount) if sign > 0):
+        free = set(filter(is_free, chosen_in(part)))
+        yield from (entry.contract.describe(general(each)) for each in nearest_first(free, part))
 
 
 def _one_sided_caps(entry: Entry) -> Iterator[Mismatch]:

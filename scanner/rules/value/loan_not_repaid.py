@@ -11,7 +11,7 @@ from ...flow.steps import Invoke
 from ...flow.terms import THIS, Op, Term
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.amounts import addends, chosen_in, goes_into, held_against, identity, is_balance, made_of
+from ..queries.amounts import addends, chosen_in, first_chosen, goes_into, held_against, identity, is_balance, made_of
 from ..queries.books import Payment, payouts, receipts
 from ..queries.faults import Fault
 from ..queries.outsiders import is_open_to_users, unvetted
@@ -51,7 +51,7 @@ def check(stranger: Stranger) -> Iterator[Fault]:
         if not (to and callback and is_open_to_users(stranger, loan.call)):
             continue
         if not _is_covered(entry, loan) and not _is_measured(entry, loan, callback):
-            name, amount = stranger.describe(to), stranger.describe(general(chosen_in(loan.amount)[0]))
+            name, amount = stranger.describe(to), stranger.describe(general(first_chosen(loan.amount)))
             yield Fault(
                 RULE,
                 entry,

@@ -7,7 +7,7 @@ from ...flow.steps import Invoke
 from ...flow.terms import Reply
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.amounts import chosen_in, held_against
+from ..queries.amounts import chosen_in, first_chosen, held_against
 from ..queries.books import Payment, Posting, Redemption, openings, payouts, postings, receipts, redemption, steps_of
 from ..queries.faults import Fault, Sibling
 from ..queries.outsiders import is_open_to_users, unvetted
@@ -81,7 +81,7 @@ def _is_a_gain(entry: Entry, posting: Posting) -> bool:
 
 
 def _fault(entry: Entry, posting: Posting, paid: Redemption) -> Fault:
-    account, name = posting.account, entry.contract.describe(general(chosen_in(posting.amount)[0]))
+    account, name = posting.account, entry.contract.describe(general(first_chosen(posting.amount)))
     verb = "raises" if posting.sign > 0 else "lowers"
     careful = (
         Sibling(other, "takes a payment for the same change", receipts(other)[0].call)

@@ -10,7 +10,7 @@ from ...flow.steps import Compute, Step
 from ...flow.terms import Op, Term, is_a
 from ...model import Rule
 from ...soroban.contract import Entry
-from ..queries.amounts import ceilings, chosen_in, goes_into, held_against, identity, is_about_zero
+from ..queries.amounts import ceilings, chosen_in, first_chosen, goes_into, held_against, identity, is_about_zero
 from ..queries.books import payments, receipts
 from ..queries.faults import Fault
 from ..queries.outsiders import is_open_to_users
@@ -57,7 +57,7 @@ def _underflows(entry: Entry, value: Term) -> Iterator[Wrap]:
         limits = (each for part in chosen_in(taken) for each in held_against(entry, part))
         if chosen_in(taken) and all(map(is_about_zero, limits)):
             for write in (each for each in entry.writes if each.exact.value and goes_into(value, each.exact.value)):
-                yield write, chosen_in(taken)[0], f"leaves a huge `{entry.key(write).short}`"
+                yield write, first_chosen(taken), f"leaves a huge `{entry.key(write).short}`"
 
 
 def _overflows(entry: Entry, value: Term) -> Iterator[Wrap]:
