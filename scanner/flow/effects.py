@@ -32,24 +32,20 @@ from .steps import (
     Call,
     Compare,
     Compute,
-    Deploy,
     Edit,
     Fail,
     Invoke,
     Read,
     Row,
-    Sign,
     Site,
     Step,
     Summary,
-    Upgrade,
     Write,
     summaries_under,
 )
 from .terms import Choice, Const, Op, Term
 
 S = TypeVar("S", bound=Step, covariant=True)
-_ACTS = (Write, Invoke, Upgrade, Deploy, Sign)
 _WITHOUT_GUARDS = (Read, Row, Compare, Compute, Fail)  # they change nothing, and are most of all steps
 _NO_GUARDS = Guards(NO_FACTS)
 
@@ -73,7 +69,6 @@ class Effect(Generic[S]):
     commits: bool  # False if it only happens on the way to a failure
     always: bool
     guards: Guards  # what holds on every successful path that has it, whether that is checked before or after
-    earlier: Guards  # of a write, a call, a signature or new code: what was checked before it
     value_type: Type | None  # of what a `Read` finds or a `Write` stores
     lowers: bool  # what a `Write` stores is the old value, less something
     raises: bool
@@ -166,11 +161,6 @@ class _Reach:
         return not self.ways or any(call.after is not None and outer.may_succeed for outer, call in self.ways)
 
     @cached_property
-    def earlier(self) -> Facts:
-        each = [outer.earlier | call.before for outer, call in self.ways] or [NO_FACTS]
-        return within_bounds(each[0].intersection(*each[1:]))
-
-    @cached_property
     def always(self) -> bool:
         return not self.ways or any(call.always and outer.always for outer, call in self.ways)
 
@@ -197,12 +187,11 @@ class _Reach:
             guards = _NO_GUARDS if placed.after is not None and self.may_succeed else None
         else:
             guards = self.closed(self.around(placed))
-        earlier = self.closed(self.earlier | placed.before) if guards and isinstance(step, _ACTS) else None
         commits, value_type = guards is not None, self._value_type(placed.step)
         always = commits and placed.always and self.always
-        known = guards or _NO_GUARDS, earlier or _NO_GUARDS
+        known = guards or _NO_GUARDS
         exact = step if isinstance(step, Compare) else placed.step
-        return Effect(step, exact, position, lines, self.attribute, commits, always, *known, value_type, *_trend(step))
+        return Effect(step, exact, position, lines, self.attribute, commits, always, known, value_type, *_trend(step))
 
     def _value_type(self, step: Step) -> Type | None:
         """A type belongs to the read that learned it."""
@@ -263,7 +252,7 @@ def effects_of(entry: Summary, anchor: Line | Site) -> Effects:
 
     def edited(summary: Summary, edit: Edit) -> Effect[Edit]:
         lines = lines_of(reaches.get(summary, top), summary, edit)
-        return Effect(edit, edit, 0, lines, None, True, False, _NO_GUARDS, _NO_GUARDS, None, False, False)
+        return Effect(edit, edit, 0, lines, None, True, False, _NO_GUARDS, None, False, False)
 
     def places(calls: Callable[[Summary], set[tuple[int, object]]]) -> set[object]:
         every = {(each.body, call) for each in ran for call in calls(each)}

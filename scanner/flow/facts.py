@@ -66,7 +66,9 @@ class OneOf:
     def __init__(self, alternatives: Sequence[Facts]) -> None:
         self.alternatives = list(map(_Alternative, alternatives))
         self.varies = self.may_gate = self.is_a_fork = False
+        self.clues: set[Term] = set()  # without one of these, no alternative is ruled out
         for each in self.alternatives:
+            self.clues.update(each.opposites, *map(_denials, each.returned))
             self.varies |= each.varies
             self.may_gate |= each.names_a_signer
             self.is_a_fork |= each.asks_someone
@@ -89,14 +91,15 @@ class _Alternative:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.varies = facts, False
         self.names_a_signer, self.asks_someone = SIGNED in facts, GATED in facts or PROVED in facts
-        self._opposites: set[Term] = set()
-        self._returned: list[Term] = []
+        self.opposites: set[Term] = set()
+        self.returned: list[Term] = []
         every: frozenset[Any] = facts
         for each in every:
             kind: object = each.__class__
             if kind is tuple:
                 if each[0] == RETURNED:
-                    self._returned.append(each[1])
+                    self.opposites.add(negate(each[1]))
+                    self.returned.append(each[1])
                 elif each[0] == MATCHED:
                     self.names_a_signer = True
                 elif each[0] == SIGNS:
@@ -106,12 +109,12 @@ class _Alternative:
             elif kind is not str:
                 self.varies |= each.varies
                 if not each.is_vague:
-                    self._opposites.add(negate(each))
+                    self.opposites.add(negate(each))
 
     def is_ruled_out(self, known: Facts) -> bool:
-        if not known.isdisjoint(self._opposites):
+        if not known.isdisjoint(self.opposites):
             return True
-        return bool(self._returned) and any(_is_refuted(each, known) for each in self._returned)
+        return bool(self.returned) and any(_is_refuted(each, known) for each in self.returned)
 
 
 class Guards:
@@ -228,8 +231,8 @@ def _is_gated(facts: Facts, context: Facts) -> bool:
         return True
     if SIGNED not in facts and SIGNED not in context:
         return False
-    others = (((SIGNS if kind == MATCHED else MATCHED), who) for kind, who in _pairs(facts) if kind in (SIGNS, MATCHED))
-    return any(each in facts or each in context for each in others)
+    others = [((SIGNS if kind == MATCHED else MATCHED), who) for kind, who in _pairs(facts) if kind in (SIGNS, MATCHED)]
+    return not (facts.isdisjoint(others) and context.isdisjoint(others))
 
 
 def _all_gated(alternatives: Sequence[Facts], context: Facts) -> bool:
@@ -257,17 +260,26 @@ def _closed(facts: Facts) -> Facts | None:
     fresh = facts
     undecided: list[OneOf] = []
     while fresh:
-        if _Alternative(fresh).is_ruled_out(facts):
-            return None
-        undecided += [each for each in fresh if type(each) is OneOf]
+        every: frozenset[Any] = fresh
+        for each in every:
+            if (kind := each.__class__) is tuple:
+                if each[0] == RETURNED and _is_refuted(each[1], facts):
+                    return None
+            elif kind is OneOf:
+                undecided.append(each)
+            elif kind is not str and not each.is_vague and negate(each) in facts:
+                return None
         follows: set[object] = set()
+        may_be_gated = GATED not in facts
         for one_of in undecided:
+            if not (one_of.may_gate and may_be_gated) and facts.isdisjoint(one_of.clues):
+                continue
             left = [each.facts for each in one_of.alternatives if not each.is_ruled_out(facts)]
             if not left:
                 return None
             if len(left) < len(one_of.alternatives):
                 follows |= left[0].intersection(*left[1:])
-            if one_of.may_gate and GATED not in facts and _all_gated(left, facts):
+            if one_of.may_gate and may_be_gated and _all_gated(left, facts):
                 follows.add(GATED)
         if fresh := frozenset(follows - facts):
             facts |= fresh

@@ -25,11 +25,6 @@ def before(one: Effect[Step], other: Effect[Step]) -> bool:
     return one.position < other.position
 
 
-def holds_before(effect: Effect[Step], condition: Term) -> bool:
-    """It was checked on every path to the effect."""
-    return implies(effect.earlier, condition)
-
-
 def holds_on_success(effect: Effect[Step], condition: Term) -> bool:
     """It was checked, before or after, in every successful call that has the effect."""
     return implies(effect.guards, condition)

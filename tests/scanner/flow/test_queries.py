@@ -5,7 +5,7 @@ import pytest
 from soroban_memory.scanner.flow.arithmetic import compare
 from soroban_memory.scanner.flow.effects import effects_of
 from soroban_memory.scanner.flow.normal import constant
-from soroban_memory.scanner.flow.queries import before, bounds, holds_before, holds_on_success, may_alias
+from soroban_memory.scanner.flow.queries import before, bounds, holds_on_success, may_alias
 from soroban_memory.scanner.flow.steps import Sign, Write
 from support.steps import behaviour_of
 
@@ -23,23 +23,23 @@ def followed(body, kind=Write):
 
 
 @pytest.mark.parametrize(
-    ("body", "earlier", "on_success"),
+    ("body", "holds"),
     [
-        ("if n < 0 { panic!() } set(&e, &who, n)", True, True),
-        ("assert!(n > 10); set(&e, &who, n)", True, True),
-        ("check(n).unwrap(); set(&e, &who, n)", True, True),
-        ("if n >= 0 { set(&e, &who, n) }", True, True),
-        ("if flag { assert!(n >= 0) } if flag { set(&e, &who, n) }", True, True),
-        ("set(&e, &who, n); assert!(n >= 0)", False, True),
-        ("if n > 1000 { panic!() } set(&e, &who, n)", False, False),
-        ("let _ = check(n); set(&e, &who, n)", False, False),
-        ("if flag { assert!(n >= 0) } set(&e, &who, n)", False, False),
+        ("if n < 0 { panic!() } set(&e, &who, n)", True),
+        ("assert!(n > 10); set(&e, &who, n)", True),
+        ("check(n).unwrap(); set(&e, &who, n)", True),
+        ("if n >= 0 { set(&e, &who, n) }", True),
+        ("if flag { assert!(n >= 0) } if flag { set(&e, &who, n) }", True),
+        ("set(&e, &who, n); assert!(n >= 0)", True),
+        ("if n > 1000 { panic!() } set(&e, &who, n)", False),
+        ("let _ = check(n); set(&e, &who, n)", False),
+        ("if flag { assert!(n >= 0) } set(&e, &who, n)", False),
     ],
 )
-def test_a_condition_holds_before_an_effect_or_by_the_end(body, earlier, on_success):
+def test_a_condition_holds_whether_it_is_checked_before_an_effect_or_after(body, holds):
     (write,), n = followed(body)
     is_no_debit = compare(">=", n, constant(0))
-    assert (holds_before(write, is_no_debit), holds_on_success(write, is_no_debit)) == (earlier, on_success)
+    assert holds_on_success(write, is_no_debit) is holds
 
 
 def test_bounds_are_the_tightest_of_the_comparisons():
