@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .analysis.analyser import Analyser
+from .analysis.entries import Entries
 from .analysis.refresh import digest_of, holds
 from .cache import Cache
 from .flow.digests import digest
@@ -84,6 +85,7 @@ class Behaviours(Mapping[str, Behaviour]):
         }
         self._machines: dict[LoadedCrate, Machine] = {}
         self._declared: dict[tuple[str, Build], list[Declared]] = {}
+        self._entries: dict[tuple[str, Build], Entries] = {}
         self._found: dict[tuple[str, LoadedCrate], Behaviour] = {}
 
     @property
@@ -104,6 +106,15 @@ class Behaviours(Mapping[str, Behaviour]):
         """None if that build lacks it."""
         declared = self._declaring(function_id, build)
         return declared and self._followed(function_id, declared)
+
+    def basis(self, function_id: str, build: Build) -> object:
+        """Where two versions have the same, it runs the same code in both. None if the last scan cannot tell."""
+        if not (declared := self._declaring(function_id, build)):
+            return None
+        crate = declared.struct.module.crate
+        if (key := (crate.manifest.folder, build)) not in self._entries:
+            self._entries[key] = Entries(crate, self._declared[key], self.machine(crate), self.sources, build)
+        return self._entries[key].basis(declared, declared.exports[function_id.rpartition(".")[2]])
 
     def machine(self, crate: LoadedCrate) -> Machine:
         return self._machines.get(crate) or self._machines.setdefault(crate, Machine(crate, SorobanHost()))

@@ -22,6 +22,7 @@ MOST_WORKERS = 8
 _MOST_NEW_OBJECTS = 1_500_000  # about 150 MB
 _NUMBER = 8  # bytes, of a job's number or a result's length
 _QUEUED = 64  # jobs; any pipe has room for their numbers
+_SHORT_WAIT = 0.15  # seconds
 _WATCHDOG = "ends with its parent"
 
 
@@ -42,6 +43,13 @@ def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]
             return work()
 
         yield result
+
+
+@contextmanager
+def on_a_spare_core(work: Callable[[], Result]) -> Generator[Callable[[], Result | None]]:
+    """For work that can be done without. The function gives None if it is not done soon, failed, or had no core."""
+    with closing(_Workers(lambda _: work(), 1, int(cores() > 1))) as workers:
+        yield lambda: next((found for _, found in workers.results(_SHORT_WAIT)), None)
 
 
 def map_in_parallel(
@@ -71,15 +79,15 @@ class _Workers(Generic[Result]):
                     for _ in range(_QUEUED // count):
                         self._send_next()
 
-    def results(self) -> Iterator[tuple[int, Result]]:
+    def results(self, timeout: float | None = None) -> Iterator[tuple[int, Result]]:
         """With the number of each job. That of a worker that died or raised an error is missing."""
         if not self._replies:
             return
         with selectors.DefaultSelector() as selector:
             for pipe in self._replies:
                 selector.register(pipe, selectors.EVENT_READ)
-            while selector.get_map():
-                for key, _ in selector.select():
+            while selector.get_map() and (ready := selector.select(timeout)):
+                for key, _ in ready:
                     if pickled := _read(key.fd, int.from_bytes(_read(key.fd, _NUMBER))):
                         self._send_next()
                         yield pickle.loads(pickled)

@@ -19,8 +19,8 @@ def resume(cwd: str | None, as_json: bool = False) -> None:
     from ..pipeline.looks import look
 
     project = find_project(cwd)
-    about = about_the_graph(project)
-    window = look(project, mark=True)
+    about, key = about_the_graph(project)
+    window = look(project, mark=True, key=key)
     for caveat in about["caveats"]:
         tell(caveat)
     if as_json:
@@ -43,7 +43,8 @@ def scan(
 ) -> None:
     project = find_project(cwd)
     with ProgressLine() as line, allowed(project, expand=expand, remember=remember):
-        outcome = rescan(project, online=not offline, networks=list(networks) or None, progress=None if quiet else line)
+        chosen, progress = list(networks) or None, None if quiet else line
+        outcome = rescan(project, online=not offline, networks=chosen, progress=progress, looks_ahead=True)
     totals, messages = outcome.totals, list(outcome.messages)
     if not totals["contracts"]:
         messages.append(_no_contract(project, totals["crates"], bool(outcome.problems)))

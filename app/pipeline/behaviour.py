@@ -13,7 +13,7 @@ from ...scanner.parallel import in_background
 from ...scanner.workspace.commit import UnknownRef
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.tree import SourceTree
-from ...scanner.workspace.versions import CODE, as_committed, with_code
+from ...scanner.workspace.versions import CODE, as_committed
 from ...store.errors import Misuse
 from ...store.project import Project
 from .baseline import graph_at, tree_at
@@ -94,11 +94,8 @@ def changes_by(project: Project, commit: str, ids: Collection[str]) -> Compariso
 
 def changes_since_kept(project: Project, name: str, *, only: Collection[str] | None = None) -> Comparison | None:
     """From what `keep_sources` kept to the work tree. None if nothing is kept under that name."""
-    files = kept_sources(project, name)
-    if files is None:
-        return None
-    disk = DiskTree(project.root)
-    return _compared(project, with_code(disk, files), disk, only, lambda: (NEW, current(project).routines))
+    kept = kept_sources(project, name, disk := DiskTree(project.root))
+    return kept and _compared(project, kept, disk, only, lambda: (NEW, current(project).routines))
 
 
 def pin(project: Project, function_id: str, step: TraceStep) -> list[Pin]:

@@ -31,13 +31,13 @@ def keep_marked(project: Project, sources: str, does: str) -> None:
 def marked_versions(project: Project, disk: DiskTree, marked: Marked) -> Iterator[tuple[str, SourceTree]]:
     """Those that may be the one, by name, the likeliest first. The caller holds each against the mark."""
     from ...scanner.workspace.commit import UnknownRef
-    from ...scanner.workspace.versions import as_committed, with_code
+    from ...scanner.workspace.versions import as_committed
     from .baseline import tree_at
 
     kept: dict[str, list[str]] = cached.load(project, _FILE) or {}
     for sources, marks in kept.items():
-        if marked.mark.get("does") in marks and (files := kept_sources(project, _name(sources))):
-            yield sources, with_code(disk, files)
+        if marked.mark.get("does") in marks and (version := kept_sources(project, _name(sources), disk)):
+            yield sources, version
     for commit in dict.fromkeys(_commits(project, marked)) if project.git_root else ():
         try:
             yield commit, as_committed(disk, tree_at(project, commit))

@@ -10,6 +10,7 @@ Both take the same steps:
 Most calls end at step 1, and start-up is most of their time, so the other steps are imported only when they run.
 """
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...scanner.workspace.disk import DiskTree
@@ -45,9 +46,17 @@ class Outcome(NamedTuple):
 
 
 def rescan(
-    project: Project, *, online: bool = False, networks: list[str] | None = None, progress: Progress | None = None
+    project: Project,
+    *,
+    online: bool = False,
+    networks: list[str] | None = None,
+    progress: Progress | None = None,
+    looks_ahead: bool = False,
 ) -> Outcome:
-    """Bring the vault up to date, making it if there is none. `online` reads the chain first."""
+    """Bring the vault up to date, making it if there is none.
+
+    `online` reads the chain first. `looks_ahead` prepares the next `resume` meanwhile.
+    """
     check_usable(project)
     with building:
         tree = DiskTree(project.root)
@@ -59,8 +68,10 @@ def rescan(
             return Outcome(project, False, 0, done["totals"], done["problems"], done["standing"] + skipped)
 
         from .local import both_scans
+        from .look_ahead import looking_ahead
 
-        with both_scans(project, tree, progress) as scans:
+        ahead = looking_ahead(project, tree) if looks_ahead else nullcontext()
+        with both_scans(project, tree, progress) as scans, ahead:
             from .build import build_and_write  # while the scanner runs on the other cores
 
             report = build_and_write(project, tree, scans, online, networks, progress)
@@ -104,14 +115,15 @@ def _current_graph(project: Project, tree: DiskTree, key: str, progress: Progres
     return graph
 
 
-def about_the_graph(project: Project) -> "About":
-    """What `resume` says of `scanned`, without unpacking it."""
+def about_the_graph(project: Project) -> "tuple[About, str]":
+    """What `resume` says of `scanned`, without unpacking it, and the graph's key."""
     if not layout.exists(project):
         scanned(project)
     check_usable(project)
     with building:
         tree = DiskTree(project.root)
-        return _current_graph(project, tree, graph_key(project, tree), None)["about"]
+        key = graph_key(project, tree)
+        return _current_graph(project, tree, key, None)["about"], key
 
 
 def scanned(project: Project) -> "Snapshot":

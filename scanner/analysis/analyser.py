@@ -123,7 +123,7 @@ class Analyser:
         variant, test_only = self._variant(crate, build, graph := Graph()), self._is_test_only(crate)
         routines: dict[Function, Routine] = {}
         contracts = declared_contracts(loaded)
-        entries = Entries(loaded, contracts, machine, self._sources, f"{crate.folder} {build.names}")
+        entries = Entries(loaded, contracts, machine, self._sources, build)
         if cores > 1:
             entries.run_ahead(cores)
         followed: list[Effects] = []

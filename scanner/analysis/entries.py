@@ -18,6 +18,7 @@ from ..rust.modules import LoadedCrate
 from ..rust.sources import Sources
 from ..rust.types import Type
 from ..soroban.exports import Declared, Export
+from ..workspace.features import Build
 from .batches import Name, Packer, Piece, unpack
 
 WORTH_WORKERS = 60_000  # characters of a crate's functions
@@ -41,9 +42,10 @@ class Entries:
     """Those of one build of one crate."""
 
     def __init__(
-        self, crate: LoadedCrate, contracts: list[Declared], machine: Machine, sources: Sources, name: str
+        self, crate: LoadedCrate, contracts: list[Declared], machine: Machine, sources: Sources, build: Build
     ) -> None:
-        self._machine, self._cache, self._name = machine, sources.cache, f"entries {name}"
+        self._machine, self._cache = machine, sources.cache
+        self._name = f"entries {crate.manifest.folder} {build.names}"
         exported = (export.function for each in contracts for export in each.exports.values())
         outlines = [_outline_of(each, sources) for each in crate.closure()] if self._cache.is_kept else []
         self._items = [*(item for items, _ in outlines for item in items), *exported]
@@ -85,6 +87,11 @@ class Entries:
         if texts:
             self._fresh[name] = texts, found
         return found
+
+    def basis(self, contract: Declared, export: Export) -> object:
+        """All the text that its kept effects rest on. None if none are kept for the code as it is."""
+        entry = self._valid(_name_of(contract, export))
+        return entry and (self._kept.outline, entry.texts)
 
     def _valid(self, name: Name) -> _Entry | None:
         entry = self._kept.entries.get(name)

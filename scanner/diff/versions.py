@@ -35,6 +35,17 @@ def compare_trees(
     return with_room(lambda: _Versions(Behaviours(old, cache), Behaviours(new, cache)).compared(only, reach))
 
 
+def compare_if_few(old: SourceTree, new: SourceTree, cache: Cache, most: int) -> Comparison | None:
+    """On one core. None if more than `most` entry points would have to be followed."""
+
+    def compare() -> Comparison | None:
+        versions = _Versions(Behaviours(old, cache), Behaviours(new, cache))
+        due = [pair for each in versions.due(None, None) for pair in each]
+        return versions.comparison(versions.changes(due)) if len(due) <= most else None
+
+    return with_room(compare)
+
+
 def compare_with_additions(
     old: Behaviours, new: Behaviours, only: Collection[str] | None, reach: Reach | None
 ) -> Comparison | None:
@@ -62,28 +73,39 @@ class _Versions:
         self._unread: set[str] = set()
 
     def compared(self, only: Collection[str] | None, reach: Reach | None) -> Comparison:
+        jobs = self.due(only, reach)
+        followed = [pair for each in jobs for pair in each]
+        # A worker could not tell that a macro in a body gave no code.
+        if len(followed) < _WORTH_WORKERS or self._versions[NEW].sources.additions.macro_crates:
+            return self.comparison(self.changes(followed))
+        batches = [batch for each in jobs for batch in ([each[::2], each[1::2]] if each[_ONE_BATCH:] else [each])]
+        return self.comparison(each for _, some in map_in_parallel(self.changes, batches) for each in some)
+
+    def comparison(self, changes: Iterable[BehaviourChange]) -> Comparison:
+        return Comparison(sorted(changes, key=lambda each: each.function), sorted(self._unread))
+
+    def due(self, only: Collection[str] | None, reach: Reach | None) -> list[list[tuple[str, str]]]:
+        """The entry points to follow, crate by crate."""
         reached = None if reach is None else self._reached(*reach)
         pairs = [pair for pair in self._pairs() if only is None or pair[NEW] in only]
-        jobs: dict[str, list[tuple[str, str]]] = {}
+        jobs: list[list[tuple[str, str]]] = []
         for folders, same in self._by_crate(pairs).items():
             edited = self._edited_for(folders)
             if edited is None:
                 continue
             is_all = self._is_built_differently(folders) or any(map(self._declares_differently, edited))
             if is_all or edited:
-                jobs[folders[NEW]] = [
-                    each for each in same if is_all or reached is None or not reached.isdisjoint(each)
-                ]
-        followed = [pair for each in jobs.values() for pair in each]
-        batches = [
-            batch for each in jobs.values() for batch in ([each[::2], each[1::2]] if each[_ONE_BATCH:] else [each])
-        ]
-        # A worker could not tell that a macro in a body gave no code.
-        if len(followed) < _WORTH_WORKERS or self._versions[NEW].sources.additions.macro_crates:
-            found = self._changes(followed)
-        else:
-            found = [each for _, some in map_in_parallel(self._changes, batches) for each in some]
-        return Comparison(sorted(found, key=lambda each: each.function), sorted(self._unread))
+                jobs.append([each for each in same if is_all or self._may_differ(each, reached)])
+        return jobs
+
+    def _may_differ(self, pair: tuple[str, str], reached: set[str] | None) -> bool:
+        """Without a graph to say what the edits reach, what the last scan has kept may show that they do not."""
+        if reached is not None:
+            return not reached.isdisjoint(pair)
+        old, new = self._versions
+        builds = {*old.builds(pair[OLD]), *new.builds(pair[NEW])}
+        bases = ((old.basis(pair[OLD], each), new.basis(pair[NEW], each)) for each in builds)
+        return any(one is None or one != other for one, other in bases)
 
     def _pairs(self) -> Iterator[tuple[str, str]]:
         """The ids of each entry point that both have. The only contract of a crate may have been renamed."""
@@ -144,7 +166,7 @@ class _Versions:
         edited = (each for each in routines if self._edits.hunks_within(side, each.path, each.line - 1, each.end_line))
         return {entry for each in edited for entry in each.reached_by}
 
-    def _changes(self, pairs: Iterable[tuple[str, str]]) -> list[BehaviourChange]:
+    def changes(self, pairs: Iterable[tuple[str, str]]) -> list[BehaviourChange]:
         return [change for earlier, id in pairs for change in self._in_each_build(earlier, id)]
 
     def _in_each_build(self, earlier: str, id: str) -> Iterator[BehaviourChange]:

@@ -6,7 +6,7 @@ import pytest
 # In a process of its own: a thread that another test left running would turn forking off.
 PRELUDE = """
 import os, time
-from soroban_memory.scanner.parallel import in_background, map_in_parallel
+from soroban_memory.scanner.parallel import in_background, map_in_parallel, on_a_spare_core
 os.sched_getaffinity = lambda _: {0, 1, 2}
 os.cpu_count = lambda: 3
 main = os.getpid()
@@ -22,6 +22,22 @@ def printed(code):
 
 def test_work_is_done_by_a_worker():
     assert printed("with in_background(os.getpid) as result: print(result() != main)") == "True"
+
+
+def test_spare_work_is_given_up_when_it_is_late_fails_or_has_no_core():
+    code = """
+import signal
+from soroban_memory.scanner import parallel
+def given(work):
+    with on_a_spare_core(work) as if_done:
+        return if_done()
+late = given(signal.pause)
+parallel._SHORT_WAIT = 50
+found = [late, given(lambda: os.getpid() != main), given(lambda: 1 / 0)]
+os.sched_getaffinity, os.cpu_count = lambda _: {0}, lambda: 1
+print([*found, given(os.getpid)])
+"""
+    assert printed(code) == "[None, True, None, None]"
 
 
 def test_every_job_is_done_once():
