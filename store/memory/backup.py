@@ -24,6 +24,7 @@ from .markdown import parse, render
 from .model import FORMAT, ID, Actor, Json, MemoryFields, load
 from .permissions import require
 from .store import Memories
+from .tables import event_ids
 from .validation import scrub_all, scrubbed
 
 _KIND = "stellar-memory-backup"
@@ -75,8 +76,8 @@ def _require_outdated(memories: Memories, path: Path) -> None:
         raise Refused(f"{path} exists and is not a backup. Name another file, or replace it with --force.")
     old = _read(path, memories.project.personal)
     erased = {each.subject for each in memories.events_of_type("erased")}
-    query = "SELECT id FROM events UNION SELECT subject FROM events UNION SELECT subject FROM files"
-    known = set(memories.column(query))
+    subjects = memories.column("SELECT subject FROM events UNION SELECT subject FROM files")
+    known = memories.ask(event_ids).union(subjects)
     lacking = {
         "memories": sum(each.id not in known for each in old.entries),
         "events": sum(each.id not in known and each.subject not in erased for each in old.events),
@@ -110,7 +111,7 @@ def import_backup(memories: Memories, path: Path, actor: Actor, dry_run: bool = 
     entries, events, problems = backup.entries, backup.events, backup.problems
     with memories.reading() if dry_run else memories.writing():
         erased = {each.subject for each in memories.events_of_type("erased")}
-        known = set(memories.column("SELECT id FROM events"))
+        known = memories.ask(event_ids)
         new = [each for each in {each.id: each for each in events}.values() if each.id not in known]
         new = [each for each in new if each.subject not in erased]
         theirs = grouped((each.subject, each.data["words"]) for each in events if each.type in WORD_EVENTS)

@@ -30,7 +30,7 @@ class Database:
         self._connection = sqlite3.connect(self._path or ":memory:", timeout=_WAIT_SECONDS, isolation_level=None)
         self._file = self._inode()
         self._connection.execute("PRAGMA synchronous = OFF")
-        self._connection.execute("PRAGMA cache_size = -200000")  # KiB, and used only by the first read of a large store
+        self._connection.execute("PRAGMA cache_size = -20000")  # KiB, and used only by the first read of a large store
         if not self.value("PRAGMA user_version"):
             token = f"INSERT OR IGNORE INTO meta VALUES ('token', '{os.urandom(8).hex()}')"
             meta = "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value)"

@@ -21,14 +21,14 @@ def fold(stored: Memory, events: list[Event], other_copies: Sequence[Memory] = (
         if event.type in ("confirmed", "promoted", "edited") and "via" not in data:  # a person here has read it
             memory.waiting = ""
         match event.type:
+            case "cited":
+                _apply_citation(memory, event)
             case "saved" if "supersedes" in data:
                 memory.supersedes = str(data["supersedes"])
             case "held" | "released":
                 memory.waiting = str(data.get("resembles", ""))
             case "reconciled":
                 memory.apart_from[str(data.get("other"))] = str(data.get("texts"))
-            case "cited":
-                _apply_citation(memory, event)
             case "confirmed" | "unconfirmed":
                 memory.confirmed = event.type == "confirmed"
             case "retired" | "reaffirmed" | "forgotten" | "restored":

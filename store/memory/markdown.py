@@ -70,7 +70,7 @@ def split_front_matter(text: str, problems: list[str]) -> tuple[Json, str]:
     """Its fields, and the text after it."""
     if (front := _FRONT.match(text)) and not _PROSE.match(front[1]):
         fields = _front_matter(front[1], problems)
-        if comments := re.findall(r"(?m)^#[ \t]*(\S.*)", front[1]):
+        if "#" in front[1] and (comments := re.findall(r"(?m)^#[ \t]*(\S.*)", front[1])):
             fields[_COMMENTS] = comments
         return fields, text[front.end() :]
     if unclosed := re.match(r"\s*---[ \t]*\n((?:\w+:.*\n)+)", text):
@@ -96,7 +96,7 @@ def _parse(text: str) -> Parsed:
         raise ValueError("a newer stellar-memory wrote it, so upgrade")
     if (heading := _HEADING.match(text)) and title in ("", heading[1].strip()):
         title, text = heading[1].strip(), text[heading.end() :]
-    what, learned = (*map(_unescaped, _LEARNED.split(text, 1)), "")[:2]
+    what, learned = (*map(_unescaped, _LEARNED.split(text, 1) if "##" in text else [text]), "")[:2]
     entry = MemoryFields(title or headline(what or learned), what, learned)
     for name in fields.keys() & vars(entry.guard):
         setattr(entry.guard, name, _texts(fields.pop(name)))

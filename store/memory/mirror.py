@@ -2,34 +2,26 @@
 
 import os
 import time
-import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
-from operator import itemgetter
-from typing import Any, BinaryIO
+from typing import Any
 
 from ...base.collector import collector_paused
 from ...base.progress import Progress, counted
 from ..personal.folder import is_store
-from . import places, tables
+from . import event_rows, places, tables
 from .database import Database
-from .events import Event, parse_event
+from .events import Event
+from .log_reader import read_log
 from .model import Memory, dump
-from .places import UNTRACKED, Place, Places
+from .places import UNTRACKED, File, Place, Places
 from .stamp import file_stamp
 
 # An edit in place leaves its folder's stamp alone, so only a look at every file finds it. A small store gets that
 # look on every read; a large one once in (files / FILES_A_SECOND) seconds, which keeps it under 1% of the time.
 SMALL_STORE = 500
 FILES_A_SECOND = 1000
-_ADD_EVENT = "INSERT OR IGNORE INTO events"
-_TAIL_BYTES = 512
-_EVENTS_A_BATCH = 200_000
-_LINES_A_REPORT = 10_000
-
-File = tuple[str, Place]
 
 
 class Mirror:
@@ -72,7 +64,7 @@ class Mirror:
         if not (files or folders or due or file_stamp(self._places.log) != (self.database.get_meta("log") or "")):
             return []
         with self.database.transaction(), collector_paused():
-            subjects, self._files_gained = self._read_log(progress), 0
+            subjects, self._files_gained = read_log(self.database, self._places.log, progress), 0
             for batch in tables.batches(counted(progress, "Reading memories", files.items())):
                 subjects |= self._drop_files(batch) | self._read_files(batch)
             self.database.set_meta("files", (self.database.get_meta("files") or 0) + self._files_gained)
@@ -122,14 +114,14 @@ class Mirror:
         present: list[tuple[str, Place, str]] = [
             (path, place, stamp) for path, place in files if (stamp := file_stamp(path))
         ]
-        readings = [places.read(path, place, roots[place]) for path, place, _ in present]
+        readings = self._places.read([(path, place) for path, place, _ in present])
         rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)  # by statement
         subjects: set[str] = set()
         for (path, place, stamp), reading in zip(present, readings, strict=True):
             key, subject = os.fsencode(path), ""
             if isinstance(reading.content, Event):
                 subject = reading.content.subject
-                rows[_ADD_EVENT].append(tables.event_row(reading.content, key))
+                rows[event_rows.ADD].append(event_rows.row(reading.content, key))
             elif reading.content:
                 subject = reading.content.id
                 rows["INSERT INTO contents"].append((key, dump(reading.content)))
@@ -142,50 +134,3 @@ class Mirror:
             self.database.insert(statement, values)
         self._files_gained += len(present)
         return subjects - {""}
-
-    def _read_log(self, progress: Progress | None) -> set[str]:
-        database, log = self.database, self._places.log
-        stamp = file_stamp(log)
-        if stamp == (database.get_meta("log") or ""):
-            return set()
-        subjects: set[str] = set()
-        with open(log if stamp and not log.is_symlink() else os.devnull, "rb") as file:
-            offset, lines = database.get_meta("offset") or 0, database.get_meta("lines") or 0
-            # The log only grows. If what we read last is no longer there, it was rewritten, and is read again.
-            if database.get_meta("log") and database.get_meta("tail") != _tail(file, offset):
-                subjects.update(database.column("SELECT DISTINCT subject FROM events WHERE source = ?", tables.LOG))
-                database.rows("DELETE FROM events WHERE source = ?", tables.LOG)
-                offset = lines = 0
-            database.rows("DELETE FROM problems WHERE path = ? AND line > ?", os.fsencode(log), lines)
-            damaged: list[tuple[bytes, int, str]] = []
-
-            source = bytearray(tables.LOG)  # `sqlite3` looks for an adapter each time it binds `bytes`
-
-            def rows() -> Iterator[tuple[Any, ...]]:
-                nonlocal offset, lines
-                file.seek(offset)
-                for number, line in enumerate(file, lines + 1):
-                    if progress and not number % _LINES_A_REPORT:
-                        progress("Reading events, in KiB", offset >> 10, os.fstat(file.fileno()).st_size + 1024 >> 10)
-                    if line.endswith(b"\n"):
-                        offset, lines = offset + len(line), number
-                    try:
-                        if not line.isspace():
-                            event = parse_event(line)
-                            subjects.add(event.subject)
-                            yield tables.event_row(event, source)
-                    except ValueError as error:
-                        damaged.append((os.fsencode(log), number, f"line {number} was passed over: {error}"))
-
-            unread = rows()
-            while batch := sorted(islice(unread, _EVENTS_A_BATCH), key=itemgetter(0)):  # in order, they go in faster
-                database.insert(_ADD_EVENT, batch)
-            database.many("INSERT INTO problems VALUES (?, ?, ?)", damaged)
-            for name, value in {"log": stamp, "offset": offset, "lines": lines, "tail": _tail(file, offset)}.items():
-                database.set_meta(name, value)
-        return subjects
-
-
-def _tail(file: BinaryIO, offset: int) -> str:
-    file.seek(max(offset - _TAIL_BYTES, 0))
-    return f"{os.fstat(file.fileno()).st_ino}-{zlib.crc32(file.read(min(offset, _TAIL_BYTES)))}"

@@ -7,7 +7,6 @@ import re
 import time
 import zlib
 from dataclasses import dataclass, field
-from operator import attrgetter
 from typing import Any, Literal, Self, get_args
 
 from msgspec.json import Decoder
@@ -23,7 +22,6 @@ KINDS: tuple[str, ...] = get_args(Kind)
 VERDICTS: tuple[str, ...] = get_args(Verdict)
 LIMITS = {"title": 200, "what": 8192, "learned": 4096, "tags": 500, "task_type": 100}
 WORDS = ("title", "what", "learned", "kind", "tags", "task_type")  # a change to any of these is a new version
-_words_of = attrgetter(*WORDS)
 RECALLED = ("active", "promoted")
 STATES = (*RECALLED, "retired", "forgotten")
 PROMOTION_STREAK = 10  # promotion needs more good citations in a row than this
@@ -104,7 +102,7 @@ class MemoryFields:
 
     @property
     def words(self) -> Json:
-        return dict(zip(WORDS, _words_of(self), strict=True))
+        return {name: getattr(self, name) for name in WORDS}
 
     @property
     def is_section(self) -> bool:

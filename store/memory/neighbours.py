@@ -14,7 +14,7 @@ from .database import Database
 from .model import Memory, MemoryFields, digest
 from .similarity import Relation, fingerprint, own_words, relation
 from .store import Memories
-from .tables import FILE_NAME, near_keys, tombstone_keys
+from .tables import FILE_NAME, tombstone_keys, word_keys
 
 _MOST_HOLDERS = 100  # a word that more memories have tells nothing, and reading them all would make a list quadratic
 _CANDIDATES = 8
@@ -60,8 +60,8 @@ def of_many(memories: Memories, wanted: Sequence[Memory]) -> dict[str, Neighbour
 def _sharing_a_key(memories: Memories, ids: list[str]) -> set[str]:
     """They, and all that could have one of them among their `candidates`."""
     changed = memories.with_ids(ids)
-    keys: set[int | str] = {key for each in changed for keys in near_keys(each) for key in keys}
-    keys.update(map(fingerprint, changed), (f">{id}" for id in ids))
+    keys: set[int | str] = {key for same, text, title in map(word_keys, changed) for key in (same, *text, *title)}
+    keys.update(f">{id}" for id in ids)
     lists = memories.ask(lambda database: [_holders(database, key) for key in keys])
     rare = (each for each in lists if len(each) < _MOST_HOLDERS)
     return {*ids, *(each.supersedes for each in changed)}.union(*rare)
@@ -126,8 +126,9 @@ def candidates(memories: Memories, memory: Memory) -> list[Memory]:
     """A few, in any state, among which its neighbours are."""
 
     def ids(database: Database) -> set[str]:
-        found = {memory.supersedes, *_holders(database, fingerprint(memory)), *_holders(database, f">{memory.id}")}
-        for keys in near_keys(memory):
+        same, *near = word_keys(memory)
+        found = {memory.supersedes, *_holders(database, same), *_holders(database, f">{memory.id}")}
+        for keys in near:
             lists = [_holders(database, key) for key in keys]
             rare = [each for each in lists if len(each) < _MOST_HOLDERS]
             shared = Counter(holder for each in rare for holder in each if holder != memory.id)

@@ -3,9 +3,10 @@
 import os
 import re
 import stat
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -16,8 +17,8 @@ from ..errors import Refused
 from ..project import Project, user_data
 from .conflicts import sides
 from .events import Event, parse_event
-from .markdown import parse
-from .model import Memory, digest
+from .markdown import Parsed, parse
+from .model import Memory, MemoryFields, digest
 from .validation import scrubbed, scrubbed_if_need_be
 
 MAX_FILE_BYTES = 256 * 1024
@@ -26,6 +27,13 @@ _EMPTY = "it is empty, so it is not a memory yet"
 Place = Literal["rules", "shared", "personal", "everywhere", "events"]
 PRECEDENCE: tuple[Place, ...] = ("rules", "shared", "personal", "everywhere")  # of the files that carry one id
 UNTRACKED: tuple[Place, ...] = ("personal", "everywhere")
+File = tuple[str, Place]
+T = TypeVar("T")
+
+
+class Reading(Struct):
+    content: Memory | Event | None = None
+    problem: str | None = None
 
 
 class Places:
@@ -46,17 +54,22 @@ class Places:
     def vacant_file(self, place: Place, memory_id: str) -> Path:
         """For a memory that has no file here. One that we could not read may still hold someone's words."""
         path = self.folders[place] / f"{memory_id}.md"
-        if os.path.lexists(path) and read(str(path), place, self.folders[place]).problem != _EMPTY:
+        if os.path.lexists(path) and self.read([(str(path), place)])[0].problem != _EMPTY:
             raise Refused(f"{path} is in the way, and was not read as {memory_id}. Mend it, or move it away.")
         return path
 
     def event_file(self, event: Event) -> Path:
         return self.folders["events"] / f"{event.id}.json"
 
-
-class Reading(Struct):
-    content: Memory | Event | None = None
-    problem: str | None = None
+    def read(self, files: list[File]) -> list[Reading]:
+        """Takes all of them through a step before the next, which is much faster than a file at a time."""
+        texts = [_tried(_text, path) for path, _ in files]
+        found = [_tried(_parsed, text, place) for text, (_, place) in zip(texts, files, strict=True)]
+        entries = iter(scrubbed_if_need_be([each.entry for each in found if isinstance(each, Parsed)]))
+        return [
+            _tried(_memory, next(entries), each, path, place, self.folders[place]) if isinstance(each, Parsed) else each
+            for each, (path, place) in zip(found, files, strict=True)
+        ]
 
 
 def rule_ending(memory_id: str) -> str:
@@ -75,27 +88,35 @@ def is_listed(place: Place, name: str) -> bool:
     return lowered.endswith(suffixes) and lowered != "readme.md" and not is_merge_copy(name)
 
 
-def read(path: str, place: Place, root: Path) -> Reading:
-    """`root` is the place's folder."""
+def _tried(step: Callable[..., T], *arguments: object) -> T | Reading:
     try:
-        if not stat.S_ISREG((found := os.lstat(path)).st_mode):
-            return Reading(problem="it is a link or not a file, so it was not read. Put the file itself there")
-        if found.st_size > MAX_FILE_BYTES:
-            return Reading(problem=f"it is over {MAX_FILE_BYTES // 1024} KiB, so it was not read. Split it")
-        with open(path, "rb", buffering=0) as file:
-            text = decode(file.read())
-        return Reading(parse_event(text, shared=True)) if place == "events" else _memory(text, path, place, root)
+        return step(*arguments)
     except OSError as error:
         return Reading(problem=f"it could not be read: {error.strerror}")
     except ValueError as error:
         return Reading(problem=f"it was not read: {error}")
 
 
-def _memory(text: str, path: str, place: Place, root: Path) -> Reading:
-    if "\0" in text:
-        return Reading(problem="it is not text, so it was not read. Save it as UTF-8")
-    parsed = parse(text)
-    memory = scrubbed_if_need_be(Memory(**vars(parsed.entry), path=path))
+def _text(path: str) -> str | Reading:
+    if not stat.S_ISREG((found := os.lstat(path)).st_mode):
+        return Reading(problem="it is a link or not a file, so it was not read. Put the file itself there")
+    if found.st_size > MAX_FILE_BYTES:
+        return Reading(problem=f"it is over {MAX_FILE_BYTES // 1024} KiB, so it was not read. Split it")
+    with open(path, "rb", buffering=0) as file:
+        return decode(file.read())
+
+
+def _parsed(text: str | Reading, place: Place) -> Parsed | Reading:
+    if isinstance(text, Reading):
+        return text
+    if place == "events":
+        return Reading(parse_event(text, shared=True))
+    return Reading(problem="it is not text, so it was not read. Save it as UTF-8") if "\0" in text else parse(text)
+
+
+def _memory(entry: MemoryFields, parsed: Parsed, path: str, place: Place, root: Path) -> Reading:
+    """`entry` is that of `parsed`, scrubbed."""
+    memory = Memory(**vars(entry), path=path)
     memory.shared, memory.pinned, memory.everywhere = place not in UNTRACKED, place == "rules", place == "everywhere"
     if not memory.title and not parsed.sides:
         return Reading(problem=_EMPTY)

@@ -82,7 +82,7 @@ def word_index(memories: Memories) -> CachedIndex:
         afresh = not state or state[0] != now[0] or state[1] > now[1]
         since = 0 if afresh else state[1]
         removed = [] if afresh else memories.ids_changed_since(since)
-        added = memories.counted("Indexing memories", memories.changed_since(since))
+        added = memories.changed_since(since, "Indexing memories")
         return Update(now, removed, map(document, added), afresh)
 
     return CachedIndex(memories.project.cache, "memories", source)

@@ -33,7 +33,7 @@ def file(memories: Memories) -> Path:
 
 
 def status(memories: Memories) -> Json:
-    recalled = memories.changed_since(0)
+    recalled = list(memories.changed_since(0))
     if not file(memories).exists():
         return {"built": False, "model": embedder.DEFAULT_MODEL, "memories": len(recalled), "pending": len(recalled)}
     database = _mended(memories)
@@ -129,7 +129,7 @@ def _catch_up(
     since = int(was_number) if was_token == token else 0
     if was_token == token and since == number:
         return 0
-    recalled = memories.changed_since(since)
+    recalled = list(memories.changed_since(since))
     maybe_removed = memories.ids_changed_since(since) if since else database.column("SELECT id FROM vectors")
     pending, folder = _pending(database, recalled)[:most], database.get_meta("folder")
     for start in range(0, len(pending), _BATCH):

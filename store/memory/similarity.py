@@ -62,14 +62,33 @@ def own_words(one: MemoryFields, other: MemoryFields) -> list[str]:
 
 def fingerprint(entry: MemoryFields) -> int:
     """Equal for memories that are the SAME."""
-    return zlib.crc32(" ".join(sorted(claim(_text(entry)).stems)).encode(errors="replace"))
+    return _checksum(sorted(claim(_text(entry)).stems))
 
 
 @lru_cache(maxsize=4096)
 def roots(text: str) -> tuple[str, ...]:
     """The starts of its content words, less numbers. The longest words come first, as they tend to be the rarest."""
-    words = sorted(sorted(claim(text).stems), key=len, reverse=True)
-    return tuple({word[:_ROOT]: None for word in words if word != NOT and not word[-1].isdigit()})
+    return tuple(_roots(sorted(claim(text).stems)))
+
+
+def sketch(entry: MemoryFields, most: int) -> tuple[int, list[str], list[str]]:
+    """Its fingerprint, and the first roots of its text and of its title. Caching these would slow a rebuild."""
+    text, title = sorted(Claim(_text(entry)).stems), sorted(Claim(entry.title).stems)
+    return _checksum(text), _roots(text, most), _roots(title, most)
+
+
+def _checksum(sorted_stems: list[str]) -> int:
+    return zlib.crc32(" ".join(sorted_stems).encode(errors="replace"))
+
+
+def _roots(sorted_stems: list[str], most: int | None = None) -> list[str]:
+    found: dict[str, None] = {}
+    for word in sorted(sorted_stems, key=len, reverse=True):
+        if word != NOT and not word[-1].isdigit():
+            found[word[:_ROOT]] = None
+            if len(found) == most:
+                break
+    return [*found]
 
 
 def jaccard(one: set[str], other: set[str]) -> float:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ...base.atomic import write_atomically
-from ...base.collector import collector_paused
 from ...base.progress import Progress, counted
 from ..errors import Failure, Misuse, NotFound, Refused
 from ..project import Project
@@ -20,9 +19,9 @@ from . import tables
 from .code import CodeView
 from .database import Database
 from .events import Event, append
-from .mirror import File, Mirror
+from .mirror import Mirror
 from .model import RECALLED, Actor, Memory, load, new_id, timestamp
-from .places import UNTRACKED, Places
+from .places import UNTRACKED, File, Places
 
 T = TypeVar("T")
 
@@ -121,11 +120,16 @@ class MemoryStorage:
     def ids_changed_since(self, number: int) -> list[str]:
         return self.column("SELECT id FROM changes WHERE number > ?", number)
 
-    def changed_since(self, number: int) -> list[Memory]:
-        """Only those that are recalled."""
-        with collector_paused():
-            found = self.where("id IN (SELECT id FROM changes WHERE number > ?)", number)
-            return sorted((memory for memory in found if memory.recalled), key=lambda each: (each.created, each.id))
+    def changed_since(self, number: int, step: str = "") -> Iterator[Memory]:
+        """Only those that are recalled, the oldest first. With `step`, they are counted under that name."""
+        changed = "id IN (SELECT id FROM changes WHERE number > ?)"
+        condition, values = _filter(RECALLED, None, None)
+        ids = self.column(
+            f"SELECT id FROM memories WHERE {condition} AND {changed} ORDER BY created, id", *values, number
+        )
+        for batch in tables.batches(self.counted(step, ids) if step else ids):
+            found = (memory for memory in self.with_ids(batch) if memory.recalled)
+            yield from sorted(found, key=lambda each: (each.created, each.id))
 
     def problems(self) -> list[tuple[str, str]]:
         """Files and log lines that could not be used in full, each with the cause."""

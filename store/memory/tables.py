@@ -3,22 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from ...base.data import grouped
-from ..encoding import compact, parsed
+from ..encoding import compact
 from ..text import printable
 from .database import Database
+from .event_rows import COLUMNS, events_in
 from .events import WORD_EVENTS, Event
 from .fold import fold
 from .model import Memory, MemoryFields, dump, load
 from .places import PRECEDENCE
-from .similarity import fingerprint, roots
+from .similarity import roots, sketch
 from .withheld import with_withheld_parts, withheld_parts
 
-FILE_NAME = "memories-10.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
+FILE_NAME = "memories-11.sqlite"  # the number changes with the schema, the fold, the keys or the detectors
 VECTORS_FILE = "vectors-2.sqlite"
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS folders (path BLOB PRIMARY KEY, place TEXT, stamp TEXT);
@@ -43,28 +44,25 @@ LOG = b""  # the source of a personal event
 ANCHORED, ANCHORED_SHARED, WAITING = "anchored", "anchored shared", "waiting"
 _MOST_ROOTS = 12
 _BATCH = 200
-_EVENT_COLUMNS = "lamport, id, source, subject, type, at, by, data"  # a row sorts in Lamport order
 _COPIES = "SELECT subject, place, path, memory FROM files JOIN contents USING (path)"
 
 T = TypeVar("T")
 
 
-def event_row(event: Event, source: bytes | bytearray) -> tuple[Any, ...]:
-    return event.subject, source, event.id, event.type, event.lamport, event.at, event.by, compact(event.data).decode()
-
-
 def events_where(database: Database, condition: str, *values: object) -> list[Event]:
-    """In Lamport order. An event that is both in the log and in a file counts once, as shared."""
-    return _events(database, database.rows(f"SELECT {_EVENT_COLUMNS} FROM events WHERE {condition}", *values))
+    """In Lamport order."""
+    return _events(database, database.rows(f"SELECT {COLUMNS} FROM events WHERE {condition}", *values))
+
+
+def event_ids(database: Database) -> set[str]:
+    subjects = groupby(database.each(f"SELECT {COLUMNS} FROM events ORDER BY subject"), itemgetter(0))
+    return {event.id for _, rows in subjects for event in events_in(rows)}
 
 
 def _events(database: Database, rows: Iterable[Any]) -> list[Event]:
-    distinct = {
-        id: Event(id, subject, type, lamport, at, by, parsed(data), source != LOG)
-        for lamport, id, source, subject, type, at, by, data in sorted(rows)
-    }
-    events = [*distinct.values()]
-    return with_withheld_parts(events, lambda subject: [each.words for each in stored_copies(database, subject)])
+    return with_withheld_parts(
+        events_in(rows), lambda subject: [each.words for each in stored_copies(database, subject)]
+    )
 
 
 def stored_copies(database: Database, subject: str) -> list[Memory]:
@@ -116,9 +114,9 @@ def _folded(database: Database, subjects: list[str]) -> list[_Refolded]:
 
     files = grouped((row[0], row) for row in among(f"{_COPIES} WHERE subject", subjects))
     copies = {subject: _copies(rows) for subject, rows in files.items()}
-    logged = among(f"SELECT {_EVENT_COLUMNS} FROM events WHERE subject", copies)
-    logged.sort(key=itemgetter(3))
-    events = {subject: _events(database, rows) for subject, rows in groupby(logged, itemgetter(3))}
+    logged = among(f"SELECT {COLUMNS} FROM events WHERE subject", copies)
+    logged.sort(key=itemgetter(0))
+    events = {subject: _events(database, rows) for subject, rows in groupby(logged, itemgetter(0))}
     old = {id: load(row) for id, row in among("SELECT id, memory FROM memories WHERE id", subjects)}
     new = {id: fold(first, events.get(id, []), others) for id, (first, *others) in copies.items()}
     return [_Refolded(id, old.get(id), new.get(id), events.get(id, [])) for id in subjects]
@@ -137,7 +135,7 @@ def _store(database: Database, versions: list[_Refolded]) -> None:
 
 
 def _rekey(database: Database, versions: list[_Refolded], holders: dict[int | str, list[str]]) -> None:
-    changed = [each for each in versions if _key_inputs(each.old) != _key_inputs(each.new)]
+    changed = [each for each in versions if not each.old or _key_inputs(each.old) != _key_inputs(each.new)]
     outdated = [(key, id) for id, old, _, _ in changed for key in _keys(old)]
     database.many("DELETE FROM keys WHERE key = ? AND id = ?", outdated)
     for id, _, new, _ in changed:
@@ -166,11 +164,10 @@ def is_unrecorded(memory: Memory, events: list[Event]) -> bool:
     )
 
 
-def near_keys(entry: MemoryFields) -> list[list[str]]:
-    """The keys of its text, and those of its title. A memory that is near it has several of either."""
-    return [
-        [mark + root for root in roots(text)[:_MOST_ROOTS]] for mark, text in (("~", entry.text), ("^", entry.title))
-    ]
+def word_keys(entry: MemoryFields) -> tuple[int, list[str], list[str]]:
+    """Its fingerprint, the keys of its text, and those of its title. A memory near it has several of either."""
+    fingerprint, text, title = sketch(entry, _MOST_ROOTS)
+    return fingerprint, ["~" + root for root in text], ["^" + root for root in title]
 
 
 def tombstone_keys(entry: MemoryFields) -> list[str]:
@@ -200,7 +197,8 @@ def _keys(memory: Memory | None) -> list[int | str]:
     """What a memory is looked up by: its words, what it supersedes, its anchors, and the hashes of their code."""
     if memory is None:
         return []
-    keys: list[int | str] = [fingerprint(memory), *chain(*near_keys(memory))]
+    fingerprint, text, title = word_keys(memory)
+    keys: list[int | str] = [fingerprint, *text, *title]
     keys += tombstone_keys(memory) if memory.state == "forgotten" else ()
     keys += [f">{printable(memory.supersedes)}"] if memory.supersedes else ()
     keys += [WAITING] if memory.waiting else ()

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from ...base.data import as_list, map_strings
+from ...base.data import map_strings
 from ...base.secrets.detectors import find
 from ...base.secrets.redact import MARKER
 from ...base.text import legible, plain_newlines
@@ -21,7 +22,7 @@ E = TypeVar("E", bound=MemoryFields)
 Scrubber = Callable[[str], Scrubbed]
 _APART = "\n\n;\n\n"  # in ASCII text, no detector reads on past this
 _SCRUBBED = ("title", "what", "learned", "tags", "task_type", "anchors", "author", "origin", "extra")
-_scrubbed_fields = attrgetter(*_SCRUBBED)
+_GROUP = 40
 
 
 def scrub_all(value: Any, counts: Counter[str], scrubber: Scrubber = scrub) -> Any:
@@ -38,18 +39,28 @@ def scrub_all(value: Any, counts: Counter[str], scrubber: Scrubber = scrub) -> A
     return map_strings(value, scrubbed_text, printable)
 
 
-def scrubbed(entry: E, scrubber: Scrubber = scrub) -> tuple[E, Counter[str]]:
+def scrubbed(entry: E, scrubber: Scrubber = scrub, fields: Iterable[str] = _SCRUBBED) -> tuple[E, Counter[str]]:
     counts = Counter[str]()
-    filled = ((name, value) for name in _SCRUBBED if (value := getattr(entry, name)))
+    filled = ((name, value) for name in fields if (value := getattr(entry, name)))
     return entry.but(**{name: scrub_all(value, counts, scrubber) for name, value in filled}), counts
 
 
-def scrubbed_if_need_be(entry: E) -> E:
-    """Nearly every stored file is clean, and one look at all its texts takes half as long as a look at each."""
-    texts = [text for value in _scrubbed_fields(entry) if value for text in as_list(value)]
-    joined = "" if entry.extra else _APART.join(texts)
-    is_clean = joined and joined.isascii() and printable(joined) == joined and not find(joined, DETECTORS)
-    return entry if is_clean else scrubbed(entry)[0]
+def scrubbed_if_need_be(entries: list[E]) -> list[E]:
+    """Nearly every stored file is clean, and one look at a field of many takes far less than a look at each."""
+    clean: list[E] = []
+    for start in range(0, len(entries), _GROUP):
+        group = entries[start : start + _GROUP]
+        doubtful = [name for name in _SCRUBBED if not _are_clean([*filter(None, map(attrgetter(name), group))])]
+        clean += [scrubbed(entry, fields=doubtful)[0] for entry in group] if doubtful else group
+    return clean
+
+
+def _are_clean(values: list[Any]) -> bool:
+    """False too where one look cannot tell."""
+    if not values or isinstance(values[0], dict):
+        return not values
+    joined = _APART.join(values if isinstance(values[0], str) else chain.from_iterable(values))
+    return joined.isascii() and printable(joined) == joined and not find(joined, DETECTORS)
 
 
 def checked(entry: E) -> tuple[E, Counter[str]]:

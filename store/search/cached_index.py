@@ -14,7 +14,7 @@ from ..files import stamp
 from .fulltext import Document, FullText
 
 T = TypeVar("T")
-FORMAT = 3  # changes with the analyser, the weights or the schema
+FORMAT = 4  # changes with the analyser, the weights or the schema
 
 
 class Update(NamedTuple):

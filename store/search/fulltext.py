@@ -61,8 +61,8 @@ class FullText:
                 self.length -= self._reader.stored_fields(number)["length"]
                 writer.delete_document(number)
             for document in added:
-                counts, stored = _fields(document)
-                writer.add_document(id=_bucket(document.id), terms=[*counts.elements()], **stored)
+                weighted, stored = _fields(document)
+                writer.add_document(id=_bucket(document.id), terms=weighted, **stored)
                 self.length += stored["length"]
 
     def _fill(self, documents: Iterable[Document]) -> None:
@@ -113,7 +113,7 @@ class FullText:
         self._dead = Counter[str]()
         for reader, _ in self._segments:
             for number in reader.segment().deleted_docs() if reader.has_deletions() else ():
-                self._dead.update(reader.stored_fields(number)["held"].split())
+                self._dead.update(set(reader.stored_fields(number)["held"].split()))
 
 
 def _bucket(document_id: str) -> str:
@@ -121,12 +121,11 @@ def _bucket(document_id: str) -> str:
     return f"{zlib.crc32(document_id.encode(errors='replace')) % _BUCKETS:x}"
 
 
-def _fields(document: Document) -> tuple[Counter[str], dict[str, Any]]:
+def _fields(document: Document) -> tuple[list[str], dict[str, Any]]:
     """Its terms, each as often as it weighs, and what is stored of it."""
     title = terms(document.title) or terms(document.title, stop_words=True)
     weighted = title * _TITLE_WEIGHT + terms(document.labels) * _LABEL_WEIGHT + terms(document.body)
-    counts = Counter(weighted)
-    return counts, {"hit": (document.id, title, document.kind), "held": " ".join(counts), "length": len(weighted)}
+    return weighted, {"hit": (document.id, title, document.kind), "held": " ".join(weighted), "length": len(weighted)}
 
 
 def _memory_storage() -> Any:

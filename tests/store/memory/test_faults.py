@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from soroban_memory.store.memory import lifecycle, mirror, recall, saving
+from soroban_memory.store.memory import lifecycle, log_reader, places, recall, saving
 from soroban_memory.store.memory.model import Actor, MemoryFields
 from soroban_memory.store.memory.store import Memories
 from support.memories import TITLE, WHAT, by_hand, found, get, listed, save
@@ -184,9 +184,9 @@ def test_no_command_reads_the_log_or_the_files_again(cli, project, monkeypatch):
     memory_id = save(cli)
     for number in range(20):
         cli("cite", save(cli, f"Lesson {number}", "Some text"))
-    parsed, parse_event, read = [], mirror.parse_event, mirror.places.read
-    monkeypatch.setattr(mirror, "parse_event", lambda line: parsed.append(line) or parse_event(line))
-    monkeypatch.setattr(mirror.places, "read", lambda *place: parsed.append(place) or read(*place))
+    parsed, parse_event, parse = [], log_reader.parse_event, places.parse
+    monkeypatch.setattr(log_reader, "parse_event", lambda line: parsed.append(line) or parse_event(line))
+    monkeypatch.setattr(places, "parse", lambda text: parsed.append(text) or parse(text))
     for words in (
         *(["list"], ["search", "lesson"], ["search", "lesson", "--as-of", "2999-01-01"], ["get", memory_id]),
         *(["context"], ["validate"], ["retired"], ["prune"], ["compact"], ["doctor"], ["rule", "list"]),
