@@ -4,6 +4,8 @@ import gc
 from collections.abc import Generator
 from contextlib import contextmanager
 
+_left: list[object] = []
+
 
 @contextmanager
 def collector_paused() -> Generator[None]:
@@ -15,3 +17,15 @@ def collector_paused() -> Generator[None]:
     finally:
         if collecting:
             gc.enable()
+
+
+def end_collecting() -> None:
+    """For a process that ends soon after making a great many objects."""
+    gc.disable()
+    _left.append(_left)  # a cycle, so that not even the end of this module frees it
+
+
+def leave_to_the_exit(*objects: object) -> None:
+    """After `end_collecting` they are never freed: one by one, that takes a twentieth of a large rescan."""
+    if _left:
+        _left.extend(objects)

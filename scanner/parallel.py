@@ -35,6 +35,13 @@ def cores() -> int:
 @contextmanager
 def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]:
     """Starts `work`, and gives a function to call once for its result. `work` must bear being run twice."""
+    with standing_by(work) as start:
+        yield start()
+
+
+@contextmanager
+def standing_by(work: Callable[[], Result]) -> Generator[Callable[[], Callable[[], Result]]]:
+    """As `in_background`, but gives a function that starts it later: a fork costs less while this process is small."""
     with closing(_Workers(lambda _: work(), 1, int(cores() > 1))) as workers:
 
         def result() -> Result:
@@ -42,13 +49,18 @@ def in_background(work: Callable[[], Result]) -> Generator[Callable[[], Result]]
                 return found
             return work()
 
-        yield result
+        def start() -> Callable[[], Result]:
+            workers.begin()
+            return result
+
+        yield start
 
 
 @contextmanager
 def on_a_spare_core(work: Callable[[], Result]) -> Generator[Callable[[], Result | None]]:
     """For work that can be done without. The function gives None if it is not done soon, failed, or had no core."""
     with closing(_Workers(lambda _: work(), 1, int(cores() > 1))) as workers:
+        workers.begin()
         yield lambda: next((found for _, found in workers.results(_SHORT_WAIT)), None)
 
 
@@ -59,6 +71,7 @@ def map_in_parallel(
     work, left = _collecting_garbage(work), dict(enumerate(jobs))
     if (count := min(cores(), len(jobs), most_workers)) > 1:
         with closing(_Workers(lambda number: work(jobs[number]), len(jobs), count)) as workers:
+            workers.begin()
             yield from ((left.pop(number), result) for number, result in workers.results())
     yield from ((job, work(job)) for job in left.values())
 
@@ -76,8 +89,11 @@ class _Workers(Generic[Result]):
                 self._queue, self._lifeline = self._pipe(), self._pipe()
                 for _ in range(count):
                     self._start()
-                    for _ in range(_QUEUED // count):
-                        self._send_next()
+
+    def begin(self) -> None:
+        """Until then they wait."""
+        for _ in range(_QUEUED if self._replies else 0):
+            self._send_next()
 
     def results(self, timeout: float | None = None) -> Iterator[tuple[int, Result]]:
         """With the number of each job. That of a worker that died or raised an error is missing."""

@@ -1,6 +1,7 @@
 """Plain values in the user's cache directory. One that is missing or damaged reads as None."""
 
 import marshal
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,15 @@ def load(project: Project, name: str) -> Any:
 
 def save(project: Project, name: str, value: Any) -> None:
     write_cache(_file(project, name), marshal.dumps(value))
+
+
+def link(project: Project, name: str, second_name: str) -> bool:
+    """Gives a value a second name, which keeps it when the first is saved again. False if that cannot be done."""
+    remove(project, second_name)
+    with suppress(OSError):
+        os.link(_file(project, name), _file(project, second_name))
+        return True
+    return False
 
 
 def remove(project: Project, name: str) -> None:

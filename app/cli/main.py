@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 
+from ...base.collector import end_collecting
+
 DEFAULT_COMMAND = "tui"
 # They end soon after making a great many objects, so collecting garbage would only cost time.
 SHORT_LIVED = ("scan", "check", "status", "resume", "hook")
@@ -17,7 +19,7 @@ def main(argv: list[str] | None = None) -> int:
     before, name, after = _split(words)
     short_lived = argv is None and name in SHORT_LIVED
     if short_lived:
-        gc.disable()
+        end_collecting()
     try:
         return _run(before, name, after)
     except KeyboardInterrupt:

@@ -7,21 +7,23 @@ What only some rescans need (notes, features, runs, memories) is imported late, 
 """
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...base.collector import leave_to_the_exit
 from ...scanner.chain.places import ENVIRONMENT
 from ...scanner.model import Graph, Json, Problem
-from ...scanner.model.by_file import ByFile
 from ...scanner.model.invariants import Invariant
 from ...scanner.packed import PackedGraph
-from ...scanner.parallel import map_in_parallel
+from ...scanner.parallel import map_in_parallel, standing_by
 from ...scanner.workspace.tree import MemoryTree, SourceTree
 from ...scanner.workspace.untracked import untracked_files
 from ...store import accepted, cached
+from ...store.by_file import ByFile
 from ...store.errors import Failure
 from ...store.files import stamp
 from ...store.history import log
@@ -33,10 +35,12 @@ from ...store.queries.status import totals
 from ...store.snapshot import Snapshot
 from ...store.vault import index, layout
 from ...store.vault.config import DEFAULT_NETWORKS, Config
+from ...store.vault.listing import list_notes
 from ...store.version import INDEX
 from .chain import offline
 from .chain.inventory import Inventory
 from .chain.online import read_chain
+from .kept_graphs import forget_graphs, save_current
 from .last_good import vault_knows_more, why_stale
 from .local import Scans
 from .stamps import CachedGraph, Progress, Watched, WrittenVault, code_stamp, digest, graph_key, watched_stamp
@@ -86,6 +90,19 @@ def build_and_write(
     networks: list[str] | None,
     progress: Progress | None,
 ) -> Report:
+    with standing_by(lambda: list_notes(project)) as start_listing:
+        return _build_and_write(project, tree, scans, online, networks, progress, start_listing)
+
+
+def _build_and_write(
+    project: Project,
+    tree: "DiskTree",
+    scans: Scans,
+    online: bool,
+    networks: list[str] | None,
+    progress: Progress | None,
+    start_listing: Callable[[], Callable[[], dict[str, str]]],
+) -> Report:
     from ...store.notes.writer import Options, write_vault
 
     layout.create(project)
@@ -105,16 +122,17 @@ def build_and_write(
         messages += _read_chain(build, configured if is_chosen else None)
 
     with locked(project):
+        listing = start_listing()
         if not _index_is_as_written(project) and index.read(project) is None:
             messages.append(f"{INDEX} was damaged or held a merge conflict, and is written anew. No note is lost.")
         _add_shared(build, writing=True)
-        _record(project, by_file := ByFile(graph))
+        _record(project, by_file := ByFile(PackedGraph.of(graph, scanned)))
         untracked = untracked_files(tree)
         # Only the notes show these, so a change to them must not make readers build the graph again.
         for_vault = _stamps(project, *_SHARED_MEMORIES)
-        options = Options(progress or Options().progress, code_stamp("store"), map_in_parallel, set(untracked))
+        options = Options(progress or Options().progress, code_stamp("store"), map_in_parallel, set(untracked), listing)
         if (tracked := without_untracked_prose(graph, tree, untracked)) is not graph:
-            by_file = ByFile(tracked)
+            by_file = ByFile(PackedGraph.of(tracked, scanned))
         notes = write_vault(project, by_file, _memory_sections(build), options)
         for_vault |= _stamps(project, "index.json", "README.md")
 
@@ -146,8 +164,8 @@ def empty_index(project: Project) -> None:
         if build.legacy:
             build.inventory().stored.take_over()  # only that index holds its deployments
         index.write_empty(project, config.name, config.networks)
-        for name in ("scanned", "current", "written"):
-            cached.save(project, name, None)
+        forget_graphs(project)
+        cached.remove(project, "written")
 
 
 def _join_for_reader(build: _Build, key: str, scanned: PackedGraph, scans: Scans) -> CachedGraph:
@@ -157,7 +175,7 @@ def _join_for_reader(build: _Build, key: str, scanned: PackedGraph, scans: Scans
     _add_shared(build, writing=False)
     if not layout.is_only_looked_at(project):  # the history is kept in the project
         with suppress(Failure, OSError):  # a read-only project can still be read
-            _record(project, ByFile(build.graph))
+            _record(project, ByFile(PackedGraph.of(build.graph, scanned)))
     _add_local(build, scans)
     return _cache(build, key, scanned)
 
@@ -293,7 +311,8 @@ def _cache(build: _Build, key: str, scanned: PackedGraph) -> CachedGraph:
         version=digest([key, *build.watched, *build.watched.values()]),
         stale=stale,
         about=about(Snapshot(build.project, build.graph, stale=stale)),
-        parts=scanned.repack(build.graph),
+        parts=PackedGraph.of(build.graph, scanned).parts,
     )
-    cached.save(build.project, "current", graph)
+    leave_to_the_exit(build, scanned)
+    save_current(build.project, graph, scanned.parts)
     return graph

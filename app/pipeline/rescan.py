@@ -20,6 +20,7 @@ from ...store.project import Project
 from ...store.vault import layout
 from ...store.vault.listing import list_notes
 from ...store.version import check_usable
+from .kept_graphs import load_current, load_last, with_parts
 from .stamps import CachedGraph, Progress, Watched, WrittenVault, graph_key, unchanged
 from .turns import building
 
@@ -98,21 +99,24 @@ def current(project: Project, progress: Progress | None = None) -> "Snapshot":
         key = graph_key(project, tree)
         if _latest and _latest[0] == key and unchanged(_latest[1]):
             return _latest[2]
-        graph = _current_graph(project, tree, key, progress)
+        kept = _still_good(project, key)
+        graph = (kept and with_parts(project, kept)) or _built(project, tree, key, progress)
         _latest = key, graph["watched"], _snapshot(project, graph, graph["stale"])
         return _latest[2]
 
 
-def _current_graph(project: Project, tree: DiskTree, key: str, progress: Progress | None) -> CachedGraph:
-    graph: CachedGraph | None = cached.load(project, "current")
-    if not (graph and graph["key"] == key and unchanged(graph["watched"])):
-        from .local import both_scans
+def _still_good(project: Project, key: str) -> CachedGraph | None:
+    graph = load_current(project)
+    return graph if graph and graph["key"] == key and unchanged(graph["watched"]) else None
 
-        with both_scans(project, tree, progress) as scans:
-            from .build import build_for_reader  # while the scanner runs on the other cores
 
-            graph = build_for_reader(project, tree, key, scans)
-    return graph
+def _built(project: Project, tree: DiskTree, key: str, progress: Progress | None) -> CachedGraph:
+    from .local import both_scans
+
+    with both_scans(project, tree, progress) as scans:
+        from .build import build_for_reader  # while the scanner runs on the other cores
+
+        return build_for_reader(project, tree, key, scans)
 
 
 def about_the_graph(project: Project) -> "tuple[About, str]":
@@ -123,7 +127,7 @@ def about_the_graph(project: Project) -> "tuple[About, str]":
     with building:
         tree = DiskTree(project.root)
         key = graph_key(project, tree)
-        return _current_graph(project, tree, key, None)["about"], key
+        return (_still_good(project, key) or _built(project, tree, key, None))["about"], key
 
 
 def scanned(project: Project) -> "Snapshot":
@@ -146,8 +150,7 @@ def searchable(project: Project, memories: "Memories") -> "Snapshot":
 
 def last(project: Project) -> "Snapshot | None":
     """The graph as last built, for a caller that has no time to scan."""
-    graph: CachedGraph | None = cached.load(project, "current")
-    if not graph:
+    if not (graph := load_last(project)):
         return None
     fresh = graph["key"] == graph_key(project, DiskTree(project.root)) and unchanged(graph["watched"])
     return _snapshot(project, graph, graph["stale"] if fresh else "Sources have changed since the last scan.")

@@ -10,12 +10,13 @@ from msgspec import DecodeError
 from ...base.collector import collector_paused
 from ...scanner.cache import Cache
 from ...scanner.model import Graph, Problem
-from ...scanner.packed import PackedGraph, Parts
+from ...scanner.packed import PackedGraph
 from ...scanner.workspace.disk import DiskTree
 from ...scanner.workspace.tree import SourceTree
 from ...store import cached
 from ...store.project import Project
 from ...store.vault.config import Config
+from .kept_graphs import load_scanned, save_scanned
 from .stamps import Progress, code_stamp, digest
 
 
@@ -24,7 +25,7 @@ def scanning(project: Project, tree: DiskTree, progress: Progress | None) -> Gen
     """Gives a function that waits for the graph, as it leaves the scanner."""
     key = sources_key(tree)
     with collector_paused():
-        if cached.load(project, "scanned-key") == key and (parts := _last_scanned(project, (key, _name(project)))):
+        if cached.load(project, "scanned-key") == key and (parts := load_scanned(project, (key, _name(project)))):
             yield lambda: PackedGraph(parts)
         else:
             from ...scanner import scan
@@ -55,7 +56,7 @@ def _finished(project: Project, tree: DiskTree, key: str, finish: Callable[[str]
         keep_last_good(graph, _last_graph(project) or last_written(project, tree.stamps.__contains__))
     account_for_absent(project, tree, graph)
     packed = PackedGraph.of(graph)
-    cached.save(project, "scanned", ((key, name), packed.parts))
+    save_scanned(project, (key, name), packed.parts)
     cached.save(project, "scanned-key", key)
     return packed
 
@@ -63,7 +64,7 @@ def _finished(project: Project, tree: DiskTree, key: str, finish: Callable[[str]
 def _last_graph(project: Project) -> Graph | None:
     """None also if another version of the scanner packed it, in another layout."""
     try:
-        return PackedGraph(parts).whole() if (parts := _last_scanned(project)) else None
+        return PackedGraph(parts).whole() if (parts := load_scanned(project)) else None
     except (DecodeError, KeyError):
         return None
 
@@ -72,11 +73,6 @@ def shared_graph(project: Project) -> Graph:
     """That of the sources as they are now, as every clone has it."""
     with scanning(project, DiskTree(project.root), None) as wait_for_scanner:
         return wait_for_scanner().whole()
-
-
-def _last_scanned(project: Project, key: tuple[str, str] | None = None) -> Parts | None:
-    last_key, parts = cached.load(project, "scanned") or (None, None)
-    return parts if key in (None, last_key) else None
 
 
 def _name(project: Project) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...base.data import grouped, reached
 from ..model import CallsEdge, Finding, FunctionNode, Graph, Routine, WritesEdge, only
 from ..soroban.results import Claim, Facts, Referral
 from ..soroban.wording import who_must_sign
@@ -26,11 +27,12 @@ def link(graphs: list[Graph], facts: list[Facts]) -> Graph:
         graph.merge(each)
     claims = [one for each in facts for one in each.claims]
     referrals = [one for each in facts for one in each.referrals]
-    peers = _peers(graph, {each.callee for each in [*claims, *referrals]})
+    calls = only(CallsEdge, graph.edges)
+    peers = _peers(graph, calls, {each.callee for each in [*claims, *referrals]})
     graph.findings += _upheld(claims, peers)
     _refer(graph, referrals, peers)
     graph.routines = _merge_routines(graph.routines)
-    _note_interfaces(graph)
+    _note_interfaces(graph, calls)
     _mark_stale(graph)
     return graph
 
@@ -79,14 +81,14 @@ def _refer(graph: Graph, referrals: list[Referral], peers: dict[str, Peer]) -> N
             node.auth_summary = who_must_sign(node.authority)
 
 
-def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
-    calls = only(CallsEdge, graph.edges)
+def _peers(graph: Graph, calls: list[CallsEdge], wanted: set[str | None]) -> dict[str, Peer]:
     flows = [(edge.source, flow) for edge in calls for flow in edge.flows or ()]
     paying = [(function, flow) for function, flow in flows if flow.direction in ("out", "mint", "between")]
-    moving = _with_callers({function for function, _ in paying}, calls)
+    paid_by, callers = grouped(paying), _callers(calls)
+    moving = _with_callers(set(paid_by), callers)
     # A plain transfer between others needs the sender's own signature.
     spending = _with_callers(
-        {at for at, flow in paying if (flow.direction, flow.method) != ("between", "transfer")}, calls
+        {at for at, flow in paying if (flow.direction, flow.method) != ("between", "transfer")}, callers
     )
     approving = {edge.source for edge in calls if edge.target.startswith("asset:") and "approve" in edge.methods}
     written = {(edge.source, edge.target) for edge in only(WritesEdge, graph.edges) if edge.source in wanted}
@@ -96,7 +98,7 @@ def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
         names = [each.name for each in node.params if not each.type.endswith("Env")]
         signers = tuple(at for at, name in enumerate(names) if name in signing)
         is_gated = any(each.kind in ("stored", "role") and each.always for each in node.authority)
-        paid = {flow.recipient for at, flow in paying if at == node.id and flow.direction != "between"}
+        paid = {flow.recipient for flow in paid_by.get(node.id, ()) if flow.direction != "between"}
         payees = tuple(at for at, name in enumerate(names) if name in paid or node.id in approving)
         is_open = node.requires_auth is False and not node.authority
         replaces = any((node.id, each.key) in written for each in node.authority if each.kind == "stored")
@@ -106,17 +108,17 @@ def _peers(graph: Graph, wanted: set[str | None]) -> dict[str, Peer]:
     return peers
 
 
-def _with_callers(functions: set[str], calls: Iterable[CallsEdge]) -> set[str]:
-    callers: dict[str, list[str]] = {}
-    for edge in calls:
-        for method in edge.methods if edge.target.startswith("contract:") else ():
-            callers.setdefault(f"function:{edge.target.partition(':')[2]}.{method}", []).append(edge.source)
-    reached, waiting = set(functions), list(functions)
-    while waiting:
-        found = set(callers.get(waiting.pop(), ())) - reached
-        reached |= found
-        waiting += found
-    return reached
+def _callers(calls: list[CallsEdge]) -> dict[str, list[str]]:
+    to_contracts = (edge for edge in calls if edge.target.startswith("contract:"))
+    return grouped(
+        (f"function:{edge.target.partition(':')[2]}.{method}", edge.source)
+        for edge in to_contracts
+        for method in edge.methods
+    )
+
+
+def _with_callers(functions: set[str], callers: dict[str, list[str]]) -> set[str]:
+    return functions.union(reached(functions, callers.get))
 
 
 def _merge_routines(routines: list[Routine]) -> list[Routine]:
@@ -124,17 +126,23 @@ def _merge_routines(routines: list[Routine]) -> list[Routine]:
     for routine in routines:
         first = merged.setdefault((routine.path, routine.line, routine.name), routine)
         if first is not routine:
-            first.calls, first.reached_by = first.calls + routine.calls, first.reached_by + routine.reached_by
+            first.calls += routine.calls
+            first.reached_by += routine.reached_by
     for routine in merged.values():
-        routine.calls, routine.reached_by = sorted(set(routine.calls)), sorted(set(routine.reached_by))
+        routine.calls, routine.reached_by = _each_once(routine.calls), _each_once(routine.reached_by)
     return [merged[key] for key in sorted(merged)]
 
 
-def _note_interfaces(graph: Graph) -> None:
+def _each_once(names: list[str]) -> list[str]:
+    """Sorted first: each crate's come nearly in order."""
+    return list(dict.fromkeys(sorted(names)))
+
+
+def _note_interfaces(graph: Graph, calls: list[CallsEdge]) -> None:
     """A contract also goes by the name of a hand-written client of it."""
-    for edge in only(CallsEdge, graph.edges):
+    for edge in (edge for edge in calls if edge.interface):
         alias, target = f"contract:{edge.interface}", graph.nodes.get(edge.target)
-        if edge.interface and target and alias not in graph.nodes:
+        if target and alias not in graph.nodes:
             target.aliases = sorted({*target.aliases, alias})
 
 

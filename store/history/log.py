@@ -8,7 +8,7 @@ from contextlib import suppress
 from msgspec import Struct, json
 
 from ...scanner.model import FunctionNode, Graph, Json, Node, without_none
-from ...scanner.model.by_file import ByFile
+from ..by_file import ByFile
 from ..encoding import compact
 from ..lock import locked
 from ..project import Project
@@ -47,8 +47,8 @@ def record(project: Project, by_file: ByFile, scanner: str = "") -> str | None:
     at, graph = now(), by_file.graph
     with locked(project):
         old, digests = _load(project)
-        edited = (nodes for path, nodes in by_file.nodes.items() if digests.get(path) != by_file.node_digests[path])
-        fresh = {node.id: _mark(node, at, old.marks.get(node.id)) for nodes in edited for node in nodes}
+        edited = (path for path, digest in by_file.nodes.digests.items() if digests.get(path) != digest)
+        fresh = {node.id: _mark(node, at, old.marks.get(node.id)) for path in edited for node in by_file.nodes.of(path)}
         marks = {
             node_id: fresh.get(node_id) or old.marks.get(node_id) or _mark(node, at, None)
             for node_id, node in graph.nodes.items()
@@ -71,7 +71,7 @@ def record(project: Project, by_file: ByFile, scanner: str = "") -> str | None:
         sizes = {"nodeCount": len(graph.nodes), "edgeCount": len(graph.edges)}
         entry = without_none({"at": at, "commit": GitState(project).head, **sizes, "changed": ids[:LISTED]})
         ledger.write(project, {"scans": [*scans(project), entry][-KEPT:]}, "scans")
-        stored = Ledger(at, marks, renamed)._asdict() | {"files": by_file.node_digests}
+        stored = Ledger(at, marks, renamed)._asdict() | {"files": by_file.nodes.digests}
         # The first scan stands in for a look, so that the first `resume` has something to compare with.
         ledger.write(project, stored, *(("marks",) if old.at else ("looked", "marks")), encode=compact)
     return None if old.at else at

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ...base.data import grouped, reached
 from ...scanner.model import CallsEdge, DefinesEdge, Edge, FunctionNode, ProjectNode, StorageNode, TestsEdge, only
-from ...scanner.model.by_file import ByFile
 from .. import cached
+from ..by_file import ByFile
 from ..encoding import compact
 from ..queries.wording import short_id
 from ..snapshot import Snapshot
@@ -82,7 +82,8 @@ class Memo:
 
     def _compare(self) -> list[set[str]]:
         """For each field of `_Told`, the ids that it now tells otherwise."""
-        changed, digests = [set[str]() for _ in _Told._fields], self._by_file.digests
+        changed, nodes, edges = [set[str]() for _ in _Told._fields], self._by_file.nodes, self._by_file.edges
+        digests = nodes.digests | {path: nodes.digests.get(path, "") + each for path, each in edges.digests.items()}
         for path in _differing({path: digest for path, (digest, _) in self._files.items()}, digests):
             old = _Told(*marshal.loads(self._files.pop(path)[1])) if path in self._files else _Told({}, {}, {}, {}, {})
             new = self._tell(path)
@@ -95,7 +96,7 @@ class Memo:
     def _tell(self, path: str) -> _Told:
         told, remarks = _Told({}, {}, {}, {}, {}), list[tuple[str, bytes]]()
         by_source = self._add_lines(path)
-        for node in self._by_file.nodes.get(path, ()):
+        for node in self._by_file.nodes.of(path):
             told.nodes[node.id] = _digest([self._lines.nodes[node.id]])
             told.titles[node.id] = node.title.encode(errors="surrogatepass")
             if isinstance(node, FunctionNode):
@@ -114,8 +115,8 @@ class Memo:
     def _add_lines(self, path: str) -> dict[str, list[Edge]]:
         """Gives the file's edges by their source."""
         self._read.add(path)
-        nodes = [self.lineless.nodes[node.id] for node in self._by_file.nodes.get(path, ())]
-        by_source = grouped((edge.source, self.lineless.edge(edge)) for edge in self._by_file.edges.get(path, ()))
+        nodes = [self.lineless.nodes[node.id] for node in self._by_file.nodes.of(path)]
+        by_source = grouped((edge.source, self.lineless.edge(edge)) for edge in self._by_file.edges.of(path))
         self._lines.add(nodes, by_source)
         return by_source
 

@@ -35,11 +35,10 @@ class _Generated(NamedTuple):
 class NodeNotes:
     """The notes during one scan."""
 
-    def __init__(self, snapshot: Snapshot, sections: dict[str, str], memo: Memo) -> None:
+    def __init__(self, snapshot: Snapshot, sections: dict[str, str], memo: Memo, catalog: Catalog) -> None:
         self.snapshot, self.project = snapshot, snapshot.project
         self.paths = {node_id: f"{path}.md" for node_id, path in memo.paths.items()}
-        self.catalog = Catalog.load(self.project)
-        self.entries = self.catalog.entries
+        self.catalog, self.entries = catalog, catalog.entries
         self.folder = NotesFolder(self.project.vault / "notes")
         self.messages: list[str] = []
         self.rearranged: dict[str, None] = {}  # the notes whose generated parts held typed text

@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...base.atomic import DRAFTS
+from ...base.collector import leave_to_the_exit
 from ...scanner.model import Node
-from ...scanner.model.by_file import ByFile
+from ..by_file import ByFile
 from ..project import VAULT, Project
 from ..snapshot import Snapshot
 from ..text import plural
 from ..vault import index
-from ..vault.catalog import NoteInfo
+from ..vault.catalog import Catalog, NoteInfo
 from ..vault.config import Config
 from .memo import Memo
 from .node_notes import NodeNotes
@@ -35,13 +36,14 @@ class Options(NamedTuple):
     release: str = ""  # changes with our own code, and then every note is rendered again
     spread: Spread = lambda work, jobs: ((job, work(job)) for job in jobs)  # over the cores
     untracked: Collection[str] = ()  # files whose words an earlier scan may have left in notes
+    listing: Callable[[], dict[str, str]] | None = None  # waits for a `list_notes` that began under the lock
 
 
 def write_vault(project: Project, by_file: ByFile, sections: dict[str, str], options: Options) -> Report:
     """`sections` holds Markdown by node id, for the end of the auto blocks. The caller holds the lock."""
     snapshot = Snapshot(project, by_file.graph)
     memo = Memo(snapshot, by_file, sections, options.release)
-    notes = NodeNotes(snapshot, sections, memo)
+    notes = NodeNotes(snapshot, sections, memo, Catalog.load(project, options.listing))
     drafts = [notes.folder.top / name for name in notes.catalog.drafts]
     for draft in [*drafts, *project.vault.glob(DRAFTS)]:  # left by a writer that was killed
         draft.unlink(missing_ok=True)
@@ -58,6 +60,7 @@ def write_vault(project: Project, by_file: ByFile, sections: dict[str, str], opt
     # The index goes last: the old one tells the notes which ids have changed.
     is_index_new = memo.write_index(index.head_of(config.name, snapshot.purpose, config.networks))
     memo.save()
+    leave_to_the_exit(notes, memo)
     return _report(notes, len(created) + is_index_new)
 
 

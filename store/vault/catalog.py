@@ -60,29 +60,31 @@ class Catalog:
     entries: dict[str, NoteInfo] = field(default_factory=dict[str, NoteInfo])  # by path from notes/
     drafts: list[str] = field(default_factory=list[str])
     unreadable: dict[str, str] = field(default_factory=dict[str, str])  # with the reason
+    _saved: dict[str, NoteInfo] = field(default_factory=dict[str, NoteInfo])
 
     @staticmethod
-    def load(project: Project) -> "Catalog":
-        catalog = Catalog(project)
+    def load(project: Project, listing: Callable[[], dict[str, str]] | None = None) -> "Catalog":
+        """`listing` waits for the result of `list_notes`, if another core is at it."""
         stored = cached.load(project, _CACHE)
-        known: dict[str, tuple[Any, ...]] = stored[1] if stored and stored[0] == NoteInfo._fields else {}
-        has_changed = False
-        for path, stamp in sorted(list_notes(project).items()):
-            if path.endswith(".tmp"):
-                if re.search(r"(^|/)\.\d+-\d+\.tmp$", path):
-                    catalog.drafts.append(path)
-            elif path in known and known[path][0] == stamp:
-                catalog.entries[path] = NoteInfo(*known[path])
-            else:
-                has_changed = True
-                catalog._read(path, stamp)
-        if has_changed:
-            catalog.save()
+        rows: dict[str, tuple[Any, ...]] = stored[1] if stored and stored[0] == NoteInfo._fields else {}
+        known = dict(zip(rows, map(NoteInfo._make, rows.values()), strict=True))
+        catalog = Catalog(project, _saved=known)
+        stamps = listing() if listing else list_notes(project)
+        for path in sorted(stamps):
+            if (entry := known.get(path)) and entry.stamp == stamps[path]:
+                catalog.entries[path] = entry
+            elif not path.endswith(".tmp"):
+                catalog._read(path, stamps[path])
+            elif re.search(r"(^|/)\.\d+-\d+\.tmp$", path):
+                catalog.drafts.append(path)
+        catalog.save()
         return catalog
 
     def save(self) -> None:
-        rows = {path: tuple(entry) for path, entry in self.entries.items()}
-        cached.save(self.project, _CACHE, (NoteInfo._fields, rows))
+        if self.entries != self._saved:
+            rows = dict(zip(self.entries, map(tuple, self.entries.values()), strict=True))
+            cached.save(self.project, _CACHE, (NoteInfo._fields, rows))
+            self._saved = dict(self.entries)
 
     def writings(self, owner: Callable[[str, str | None, str | None], str | None]) -> list[Writing]:
         found: list[Writing] = []

@@ -66,6 +66,7 @@ def test_a_graph_is_unpacked_as_it_was_packed(path, code):
     flows = [TokenFlow(method="transfer", direction="out", recipient="to")]
     graph.edges.append(CallsEdge("a", "b", None, [source(path, 4)], sites={"transfer": (path, 4)}, flows=flows))
     assert PackedGraph(pack(graph)).whole() == graph
+    assert PackedGraph(PackedGraph.of(graph).parts).whole() == graph
 
 
 def test_where_a_run_is_kept_is_no_part_of_it():

@@ -6,7 +6,7 @@ import pytest
 # In a process of its own: a thread that another test left running would turn forking off.
 PRELUDE = """
 import os, time
-from soroban_memory.scanner.parallel import in_background, map_in_parallel, on_a_spare_core
+from soroban_memory.scanner.parallel import in_background, map_in_parallel, on_a_spare_core, standing_by
 os.sched_getaffinity = lambda _: {0, 1, 2}
 os.cpu_count = lambda: 3
 main = os.getpid()
@@ -38,6 +38,21 @@ os.sched_getaffinity, os.cpu_count = lambda _: {0}, lambda: 1
 print([*found, given(os.getpid)])
 """
     assert printed(code) == "[None, True, None, None]"
+
+
+def test_a_worker_that_stands_by_waits_until_it_is_started():
+    code = """
+with standing_by(lambda: (os.getpid(), time.time())) as start:
+    time.sleep(0.1)
+    asked = time.time()
+    pid, began = start()()
+print(pid != main, began >= asked)
+"""
+    assert printed(code) == "True True"
+
+
+def test_a_worker_that_is_never_started_is_ended():
+    assert printed("with standing_by(os.getpid): pass\nos.wait()").startswith("ChildProcessError")
 
 
 def test_every_job_is_done_once():

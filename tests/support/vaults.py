@@ -12,7 +12,8 @@ from soroban_memory.scanner.model import (
     WritesEdge,
     source,
 )
-from soroban_memory.scanner.model.by_file import ByFile
+from soroban_memory.scanner.packed import PackedGraph
+from soroban_memory.store.by_file import ByFile
 from soroban_memory.store.history import log
 from soroban_memory.store.notes import writer
 
@@ -75,12 +76,12 @@ def payroll(
 
 
 def record(project, graph, scanner=""):
-    log.record(project, ByFile(graph), scanner)
+    log.record(project, ByFile(PackedGraph.of(graph)), scanner)
 
 
 def write_vault(project, graph, sections=None, progress=lambda *_: None):
     record(project, graph)
-    return writer.write_vault(project, ByFile(graph), sections or {}, writer.Options(progress))
+    return writer.write_vault(project, ByFile(PackedGraph.of(graph)), sections or {}, writer.Options(progress))
 
 
 def note(project, path=PAY):

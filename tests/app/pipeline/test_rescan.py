@@ -10,11 +10,14 @@ import pytest
 
 from soroban_memory.app.pipeline import rescan, scanning, stamps
 from soroban_memory.app.pipeline.rescan import current, last
+from soroban_memory.app.pipeline.scanning import shared_graph
 from soroban_memory.scanner.model import DeployedAsEdge, DocumentsEdge
+from soroban_memory.scanner.packed import pack
 from soroban_memory.scanner.workspace.tree import MAX_FILE_BYTES
 from soroban_memory.store import cached
 from soroban_memory.store.history.changes import since_last_look
 from soroban_memory.store.project import Project
+from soroban_memory.store.snapshot import Snapshot
 from soroban_memory.store.vault.catalog import MAX_NOTE_BYTES
 from support.vaults import BANK, SOURCE, WITHDRAW, add_text, contents, dead_links, edit, note
 from support.workspaces import commit_all, git, workspace, write_files
@@ -166,6 +169,35 @@ def test_a_graph_that_another_version_cached_is_passed_over(bank):
     cached.save(bank, "scanned", (key, {name: marshal.dumps([]) for name in parts}))
     (bank.root / "bank/Cargo.toml").write_text("[package")
     assert facts(current(bank))[:2] == before[:2]
+
+
+def test_the_last_graph_outlasts_a_run_of_the_scanner_alone(bank):
+    before = facts(current(bank))
+    edit(bank, "fn withdraw", "fn take")
+    assert facts(Snapshot(bank, shared_graph(bank))) != before
+    assert facts(last(bank)) == before
+
+
+def test_the_graph_is_cached_whole_where_files_cannot_be_linked(bank, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "link", refuse)
+    edit(bank, "fn withdraw", "fn take")
+    graph = current(bank).graph
+    cached.remove(bank, "scanned")
+    assert last(bank).graph == graph
+
+
+def test_the_graph_that_the_last_release_cached_is_the_last_one_until_a_scan(bank):
+    graph = current(bank).graph
+    whole = cached.load(bank, "graph") | {"key": "of that release", "parts": pack(graph)}
+    forget_cache(bank)
+    cached.save(bank, "current", whole)
+    assert last(bank).graph == graph
+    edit(bank, "fn withdraw", "fn take")
+    assert current(bank).graph == last(bank).graph != graph
+    assert cached.load(bank, "current") is None
 
 
 def test_with_neither_cache_nor_commit_the_index_holds_the_last_good_facts(bank):
