@@ -1,9 +1,10 @@
 """Which edit a difference comes from. A wrong guess groups a change badly, and never hides it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec.structs import astuple
 
 from ..flow import steps as flow
 from ..flow.digests import digest
@@ -217,7 +218,7 @@ def _terms_by_line(summary: flow.Summary) -> Iterator[tuple[int, list[Term]]]:
     waiting = list(summary.steps)
     for step in waiting:
         waiting += flow.inner_steps(step)
-        values = [getattr(step, each.name) for each in fields(step)]
+        values = astuple(step)
         values += step.arguments if isinstance(step, flow.Call | flow.Invoke | flow.Unseen) else ()
         values += [negate(step.condition)] if isinstance(step, flow.Branch | flow.Require) else ()
         yield step.line, [each for each in values if isinstance(each, Term)]

@@ -8,6 +8,8 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Generic, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from ..rust import ir
 from ..rust.items import Function, Item
 from ..rust.types import Type
@@ -57,8 +59,7 @@ class Line(NamedTuple):
     offset: int
 
 
-@dataclass(eq=False, repr=False)
-class Effect(Generic[S]):
+class Effect(Struct, Generic[S], eq=False):
     """A step of an entry point. Where helpers reach it in several ways, it tells what is true of them all."""
 
     step: S  # in general form; for its place, see `site`

@@ -1,7 +1,8 @@
 """Steps in general form, and the types that a summary learns of entries and replies."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from ..rust.types import Type, fuller
 from .facts import (

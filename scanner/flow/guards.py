@@ -6,6 +6,8 @@ A call is atomic, so a check that follows a write guards it as well as one that 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from .arithmetic import quotients_in
 from .facts import (
     NO_FACTS,
@@ -30,7 +32,7 @@ _RETURN, _ERROR = (Return, None), (Fail, None)  # the second returns an `Err`, w
 _GOES_ON: Outcomes = {None: NO_FACTS}
 
 
-class Placed(NamedTuple):
+class Placed(Struct):
     step: Step
     before: Facts
     after: Facts | None  # from the step to the summary's return; None if it is only on the way to a failure

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import msgspec
 
 from ..rust import ir
 from ..rust.items import Function, Path, Struct
@@ -17,26 +18,22 @@ class Site(NamedTuple):
     line: int
 
 
-@dataclass(slots=True, eq=False)
-class Step:
+class Step(msgspec.Struct, eq=False):
     line: int  # in the file of the summary that holds it
 
 
-@dataclass(slots=True, eq=False)
 class Read(Step):
     slot: Slot
     verb: str  # "get", "has", "update" or "try_update"
     value: Term  # the `Option` that it finds: a `Load`, or what this call wrote before
 
 
-@dataclass(slots=True, eq=False)
 class Write(Step):
     slot: Slot
     verb: str  # "set", "remove", "update" or "try_update"
     value: Term | None  # None for a removal
 
 
-@dataclass(slots=True, eq=False)
 class Row(Step):
     """One row of a map is looked up or changed. It reaches storage only with a `Write` of that map."""
 
@@ -46,7 +43,6 @@ class Row(Step):
     value: Term | None
 
 
-@dataclass(slots=True, eq=False)
 class Extend(Step):
     """In ledgers. The host traps if `low` is above `high`, or the entry is absent."""
 
@@ -56,20 +52,17 @@ class Extend(Step):
     target: Term | None = None  # only with limits: the TTL to extend to
 
 
-@dataclass(slots=True, eq=False)
 class Sign(Step):
     signer: Term
     arguments: Term | None  # of `require_auth_for_args`
 
 
-@dataclass(slots=True, eq=False)
 class Authorize(Step):
     """The contract signs for calls that others make beneath its next one."""
 
     entries: Term
 
 
-@dataclass(slots=True, eq=False)
 class Verify(Step):
     """Traps unless a signature is right."""
 
@@ -77,7 +70,6 @@ class Verify(Step):
     arguments: tuple[Term, ...]
 
 
-@dataclass(slots=True, eq=False)
 class Fail(Step):
     """The whole call ends here, and all that it did is undone."""
 
@@ -85,7 +77,6 @@ class Fail(Step):
     message: str = ""
 
 
-@dataclass(slots=True, eq=False)
 class Require(Step):
     condition: Term
     otherwise: Sequence[Step]  # they always end in failure, and are most often one `Fail`
@@ -99,7 +90,6 @@ class Require(Step):
         return last if isinstance(last, Fail) else None
 
 
-@dataclass(slots=True, eq=False)
 class Compute(Step):
     """Arithmetic that traps if it divides by zero, or if its result does not fit its type."""
 
@@ -108,14 +98,12 @@ class Compute(Step):
     wraps: bool = False  # and this is such a build
 
 
-@dataclass(slots=True, eq=False)
 class Ignore(Step):
     """A `bool`, an `Option` or a `Result` is thrown away."""
 
     value: Term
 
 
-@dataclass(slots=True, eq=False)
 class Compare(Step):
     """A condition holds an argument against stored state. It is among the effects, and never in the tree."""
 
@@ -123,7 +111,6 @@ class Compare(Step):
     stored: Term
 
 
-@dataclass(slots=True, eq=False)
 class Edit(Step):
     """A copy of something stored is changed in memory. It is kept beside the tree, and has no guards."""
 
@@ -140,7 +127,6 @@ class Movement(NamedTuple):
     amount: Term
 
 
-@dataclass(slots=True, eq=False)
 class Invoke(Step):
     """A call to another contract. With a `movement`, it moves the token at `address`."""
 
@@ -155,7 +141,6 @@ class Invoke(Step):
     holder: Term | None = None  # whose holding a token is asked for
 
 
-@dataclass(slots=True, eq=False)
 class Emit(Step):
     topics: Term  # a tuple or a list
     data: Term  # for a declared event, the whole struct
@@ -163,14 +148,12 @@ class Emit(Step):
     names: tuple[tuple[str, Term], ...] = ()  # the variables that hold its parts, where it is published
 
 
-@dataclass(slots=True, eq=False)
 class Deploy(Step):
     code: Term
     deployer: Term | None = None  # the address that the new one derives from, which must sign
     replaces: bool = False  # it changes the code of contracts that follow one of our executable tags
 
 
-@dataclass(slots=True, eq=False)
 class Upgrade(Step):
     code: Term
 
@@ -178,7 +161,6 @@ class Upgrade(Step):
 TOO_NESTED = "code past our limits"  # the name of what stands for a body that we gave up on
 
 
-@dataclass(slots=True, eq=False)
 class Unseen(Step):
     """Code whose source is absent, and which could sign or touch storage."""
 
@@ -189,7 +171,6 @@ class Unseen(Step):
     is_past_a_limit: bool = False  # its source is here, and we gave up
 
 
-@dataclass(slots=True, eq=False)
 class Recur(Step):
     """A recursive call that has gone round twice. Its steps are those of the calls around it."""
 
@@ -197,14 +178,12 @@ class Recur(Step):
     arguments: tuple[Term, ...]
 
 
-@dataclass(slots=True, eq=False)
 class Branch(Step):
     condition: Term
     then: Sequence[Step]
     otherwise: Sequence[Step]
 
 
-@dataclass(slots=True, eq=False)
 class Loop(Step):
     """Runs `body` once for each element of `round.over`, or with no list until it is left.
 
@@ -216,24 +195,20 @@ class Loop(Step):
     body: Sequence[Step]
 
 
-@dataclass(slots=True, eq=False)
 class Break(Step):
     round: Round
 
 
-@dataclass(slots=True, eq=False)
 class Continue(Step):
     round: Round
 
 
-@dataclass(slots=True, eq=False)
 class Return(Step):
     """Leaves the summary that holds it."""
 
     value: Term
 
 
-@dataclass(slots=True, eq=False)
 class Call(Step):
     """A helper, a closure or a guard attribute. Its steps already have the arguments put in."""
 
@@ -241,25 +216,26 @@ class Call(Step):
     arguments: tuple[Term, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Summary:
+class Summary(msgspec.Struct, eq=False):
     """What one function does with certain arguments. Calls that are alike share one, so never unfold a tree blindly."""
 
     function: Function | None  # None for a closure or an attribute
     body: ir.Body  # for those, that of the function around them
     attribute: str | None = None  # such as `only_owner`
-    steps: list[Step] = field(default_factory=list[Step])
+    steps: list[Step] = []
     value: Term | None = None  # None if it never returns
-    names: dict[Term, str] = field(default_factory=dict[Term, str])  # what the source calls its longer terms
-    typed: list[tuple[Term, Term]] = field(default_factory=list[tuple[Term, Term]])  # before and after a declared type
-    constants: set[Const] = field(default_factory=lambda: set())  # the named strings that it mentions
-    ran: dict[Summary, None] = field(default_factory=dict["Summary", None])  # all that it called, with steps or without
-    resolved: set[tuple[int, object]] = field(default_factory=lambda: set())  # calls, by line and callee
-    unresolved: set[tuple[int, object]] = field(default_factory=lambda: set())
-    tested: list[Term] = field(default_factory=list[Term])  # its conditions, also those that only select a value
-    edits: list[Edit] = field(default_factory=list[Edit])
+    names: dict[Term, str] = {}  # what the source calls its longer terms
+    typed: list[tuple[Term, Term]] = []  # before and after a declared type
+    constants: set[Const] = set()  # the named strings that it mentions
+    ran: dict[Summary, None] = {}  # all that it called, with steps or without
+    resolved: set[tuple[int, object]] = set()  # calls, by line and callee
+    unresolved: set[tuple[int, object]] = set()
+    tested: list[Term] = []  # its conditions, also those that only select a value
+    edits: list[Edit] = []
     analysed: object = None  # kept for `guards.py`
     prepared: object = None  # and for `effects.py`
+
+    __repr__ = object.__repr__
 
     def gives(self, value: Term) -> bool:
         """Whether returning that is a result. A last call with no semicolon hands on a reply that holds nothing."""

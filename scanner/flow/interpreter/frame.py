@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NoReturn
+
+from msgspec import Struct
 
 from ...rust.macros import TooLarge
 from ...rust.types import Generics, Type, substitute
@@ -29,8 +30,7 @@ class Diverged(Exception):
     """The current path ends here: it failed, returned or left a round of a loop."""
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Path:
+class Path(Struct, eq=False):
     """Where one way through some code ended."""
 
     value: Term
@@ -40,11 +40,10 @@ class Path:
     known: Known
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class OpenLoop:
+class OpenLoop(Struct, eq=False):
     round: Round
-    broken: list[Path] = field(default_factory=list[Path])
-    continued: list[Path] = field(default_factory=list[Path])
+    broken: list[Path] = []
+    continued: list[Path] = []
     outer_drops: int = 0  # how many of the locals to drop outlive a round
 
 

@@ -7,7 +7,8 @@ not depend on which others ran before it, so each can be cached alone.
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from ...rust.items import Function
 from ...rust.types import NUMBERS, Type
@@ -27,8 +28,7 @@ MAX_CALL_DEPTH = 200
 Place = tuple[int, tuple[str, ...]]  # a local, and the fields that lead into it
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Run:
+class Run(Struct, eq=False):
     """A summary, with what it takes to use it at another call."""
 
     summary: Summary

@@ -1,9 +1,10 @@
 """One entry point as a stranger meets it: the changes that no gate covers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from ...flow.effects import Effect
 from ...flow.facts import GATED, HANDED, PRESENT, PROVED, SIGNS, UNSEEN, Guards

@@ -1,7 +1,8 @@
 """Edges to other contracts and to tokens."""
 
-from dataclasses import replace
 from typing import cast
+
+from msgspec.structs import replace
 
 from ...flow.effects import Effect
 from ...flow.sources import known_options
