@@ -5,6 +5,7 @@ tree-sitter-bash 0.25 is no substitute: it loses the commands after `cat <<EOF;`
 
 import os
 import re
+from bisect import bisect
 
 from . import powershell
 
@@ -25,8 +26,8 @@ _VALUED_OPTIONS = {
 }
 _IN_PLACE = r"-[0-9aElnprsuwz]*i|--in-place"  # of sed and perl; `-Mstrict` and `-Ilib` are not
 _MAX_ALTERNATIVES = 200
-# With no closing line it is taken for a shift, or for text in quotes.
-_HEREDOC = r"(?<!<)<<-?[ \t]*['\"\\]?([\w.-]++)['\"]?([^\n]*+)\n(.*?)^[ \t]*\1[ \t\r]*(?=$|\))"
+_HEREDOC_START = r"(?<!<)<<-?[ \t]*['\"\\]?([\w.-]++)['\"]?"
+_HEREDOC_END = r"(?m)^[ \t]*+([\w.-]++)[ \t\r]*+(?=$|\))"
 _TOKEN = (
     r"#[^\n]*|\d*(?:&>>?|[<>]&|>[>|]?|<+)|\(\([^()\n]*\)\)|[;&|()`\n]"
     r"""|(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|()`<>'"\\]+)+"""
@@ -233,13 +234,24 @@ def _starts(words: list[str]) -> list[int]:
 
 
 def _without_heredocs(line: str) -> str:
-    """A here-document is data, unless a shell reads it."""
-
-    def kept(found: re.Match[str]) -> str:
-        opening = line[line.rfind("\n", 0, found.start()) + 1 : found.start()] + " " + found[2]
-        return found[2] + "\n" + (found[3] if _SHELLS & set(opening.split()) else "")
-
-    return re.sub(_HEREDOC, kept, line, flags=re.DOTALL | re.MULTILINE) if "<<" in line else line
+    """A here-document is data, unless a shell reads it. With no closing line, `<<` is a shift or text in quotes."""
+    if "<<" not in line:
+        return line
+    closings: dict[str, list[re.Match[str]]] = {}
+    for found in re.finditer(_HEREDOC_END, line):
+        closings.setdefault(found[1], []).append(found)
+    kept: list[str] = []
+    done = 0
+    for start in re.finditer(_HEREDOC_START, line):
+        ends = closings.get(start[1], [])
+        if start.start() < done or not ends or ends[-1].start() < start.end():
+            continue
+        end = ends[bisect(ends, start.end(), key=lambda each: each.start())]
+        rest, _, body = line[start.end() : end.start()].partition("\n")
+        opening = line[line.rfind("\n", 0, start.start()) + 1 : start.start()] + " " + rest
+        kept += line[done : start.start()], rest, "\n", body if _SHELLS & set(opening.split()) else ""
+        done = end.end()
+    return "".join([*kept, line[done:]])
 
 
 def _as_posix(line: str) -> str:

@@ -218,7 +218,7 @@ def _terms_by_line(summary: flow.Summary) -> Iterator[tuple[int, list[Term]]]:
     waiting = list(summary.steps)
     for step in waiting:
         waiting += flow.inner_steps(step)
-        values = astuple(step)
+        values = list(astuple(step))
         values += step.arguments if isinstance(step, flow.Call | flow.Invoke | flow.Unseen) else ()
         values += [negate(step.condition)] if isinstance(step, flow.Branch | flow.Require) else ()
         yield step.line, [each for each in values if isinstance(each, Term)]

@@ -12,6 +12,7 @@ from ...base.dates import sortable
 from ..encoding import parsed
 from ..scrub import scrub
 from ..text import printable, shortened
+from ..vault.front_matter import is_too_nested
 from .model import FORMAT, ID, KINDS, LIMITS, Guard, Json, MemoryFields, kind_named
 
 _FRONT = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S | re.M)
@@ -159,6 +160,8 @@ def _front_matter(text: str, problems: list[str]) -> Json:
 
 def _yaml(text: str) -> Json | None:
     """Every scalar stays text: `no` is not False, and a hash is not a number."""
+    if is_too_nested(text):
+        return None
     import yaml
 
     text = text.replace("\xa0", " ")

@@ -7,6 +7,8 @@ from typing import Any, cast
 _DESCRIBING = ("id", "kind", "title", "path", "summary", "tags")
 OWNED = (*_DESCRIBING, "first_seen", "last_changed", "former_ids", "moved_to", "stale", "stale_since")
 
+MAX_NESTING = 50
+
 Fields = dict[str, str]  # each key with its lines, verbatim
 
 _KEY = re.compile(r"""["']?([^\s#:"'-][^:"']*)["']?:(?:\s|$)""")
@@ -74,8 +76,20 @@ def _quoted(value: str) -> str:
     return _json_text(_UNPRINTABLE.sub("\ufffd", value))
 
 
+def is_too_nested(text: str) -> bool:
+    """For PyYAML, which takes time for every open bracket at each token. Those in double quotes do not count."""
+    depth = 0
+    for mark in re.findall(r'"(?:[^"\\\n]|\\.)*+"?|[][{}]', text):
+        depth = max(depth + (mark in "[{") - (mark in "]}"), 0)
+        if depth > MAX_NESTING:
+            return True
+    return False
+
+
 def _value(entry: str) -> Any:
     """None if the entry is not valid YAML. Every scalar is read as text."""
+    if is_too_nested(entry):
+        return None
     import yaml
 
     try:

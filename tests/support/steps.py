@@ -1,6 +1,6 @@
 """The steps of a few lines of Rust, in a form that can be compared."""
 
-from dataclasses import fields
+from msgspec.structs import asdict
 
 from soroban_memory.scanner.behaviour import behaviours
 from soroban_memory.scanner.flow.digests import digest
@@ -30,7 +30,7 @@ def _spelt(value):
         return digest(value)
     if isinstance(value, Step):
         ignored = ("line", "is_checked", "wraps", "message", "client", "declared")
-        return type(value).__name__, *(_spelt(getattr(value, f.name)) for f in fields(value) if f.name not in ignored)
+        return type(value).__name__, *(_spelt(each) for name, each in asdict(value).items() if name not in ignored)
     return [_spelt(each) for each in _inlined(value)] if isinstance(value, list | tuple) else value
 
 

@@ -22,6 +22,11 @@ def test_a_here_document_is_data_unless_a_shell_reads_it():
     assert [command.words for command in commands("cat <<EOF\nrm a\nEOF", "/")] == [["cat"]]
 
 
+def test_each_here_document_ends_at_its_own_next_closing_line():
+    line = "A\necho $((1 << B))\ncat <<A\ncat <<C\nA\nrm a\ncat <<A\nrm b\n  A\nrm c\nC"
+    assert [each.words[1] for each in commands(line, "/") if each.words[0] == "rm"] == ["a", "c"]
+
+
 @pytest.mark.parametrize(
     ("line", "changed"),
     [
