@@ -42,6 +42,7 @@ def analysing(
         surveys, facts = kept.surveys | fresh.surveys, kept.facts | fresh.facts
         with_contracts = [folder for folder in folders if surveys[folder].contracts]
         graphs = [declared[folder] for folder in folders] + [found[folder] for folder in with_contracts]
+        kept.facts.clear()  # the graph takes the place of their bytes
         return link(graphs, [facts[folder] for folder in with_contracts])
 
     with in_background(lambda: with_room(outdated)) as result:

@@ -33,11 +33,11 @@ _Placed = TypeVar("_Placed", AuthCheck, UnknownCall, TokenFlow, BuildDifference,
 
 
 class Lineless(Snapshot):
-    """A view of `whole`. Only what is asked for is copied, as an edit touches few notes."""
+    """A view of `whole`. Each node and edge is copied when asked for: an edit needs few, and all would fill memory."""
 
     def __init__(self, whole: Snapshot, wikilinks: dict[str, str]) -> None:
         super().__init__(whole.project, whole.graph, whole.version)
-        self._whole, self._nodes, self._edges = whole, _Nodes(whole.nodes), dict[int, Edge]()
+        self._whole, self._nodes = whole, _Nodes(whole.nodes)
         self.wikilinks = wikilinks
 
     @property
@@ -46,31 +46,24 @@ class Lineless(Snapshot):
 
     @property
     def edges(self) -> list[Edge]:
-        return list(map(self.edge, self._whole.edges))
+        return list(map(lineless_edge, self._whole.edges))
 
     def of_kind(self, *kinds: type[N]) -> list[N]:
         return [cast(N, self._nodes[node.id]) for node in self._whole.of_kind(*kinds)]
 
     def outgoing(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
-        return list(map(self.edge, self._whole.outgoing(node_id, kind, *more)))
+        return list(map(lineless_edge, self._whole.outgoing(node_id, kind, *more)))
 
     def incoming(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
-        return list(map(self.edge, self._whole.incoming(node_id, kind, *more)))
-
-    def edge(self, edge: E) -> E:
-        if (copy := self._edges.get(id(edge))) is None:
-            copy = self._edges[id(edge)] = _edge(edge)
-        return cast(E, copy)
+        return list(map(lineless_edge, self._whole.incoming(node_id, kind, *more)))
 
 
 class _Nodes(Mapping[str, Node]):
     def __init__(self, whole: dict[str, Node]) -> None:
-        self._whole, self._copies = whole, dict[str, Node]()
+        self._whole = whole
 
     def __getitem__(self, node_id: str) -> Node:
-        if (copy := self._copies.get(node_id)) is None:
-            copy = self._copies[node_id] = _node(self._whole[node_id])
-        return copy
+        return _node(self._whole[node_id])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._whole)
@@ -94,7 +87,7 @@ def _node(node: Node) -> Node:
     return node
 
 
-def _edge(edge: Edge) -> Edge:
+def lineless_edge(edge: E) -> E:
     edge = structs.replace(edge, provenance=_trail(edge.provenance))
     if isinstance(edge, CallsEdge):
         edge.sites, edge.flows = None, edge.flows and _records(edge.flows)

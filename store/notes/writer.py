@@ -21,6 +21,7 @@ Progress = Callable[[str, int, int], None]
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[tuple[Any, Any]]]  # each job with its result
 
 BATCH = 100  # new notes in one job
+ROUND = 40  # jobs, after which the processes end: each comes to hold a copy of all the graph that it has read
 MOST_NAMED = 5
 
 
@@ -73,10 +74,14 @@ def _create_missing(notes: NodeNotes, options: Options) -> set[str]:
     def create(batch: list[Node]) -> dict[str, NoteInfo]:
         return {node.id: entry for node in batch if (entry := notes.create(node))}
 
-    for _, entries in options.spread(create, batches):
-        notes.add_created(entries)
-        created.update(entries)
-        options.progress("Writing notes", len(created), len(missing))
+    if batches:  # here and once, or each process would index the edges
+        notes.snapshot.incoming("")
+        notes.snapshot.outgoing("")
+    for start in range(0, len(batches), ROUND):
+        for _, entries in options.spread(create, batches[start : start + ROUND]):
+            notes.add_created(entries)
+            created.update(entries)
+            options.progress("Writing notes", len(created), len(missing))
     return created
 
 
