@@ -186,10 +186,19 @@ def generate(root, contracts):
     return sum(text.count("\n") for path, text in files.items() if path.endswith(".rs"))
 
 
+def family(pid):
+    with suppress(OSError):
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        return [pid, *(each for child in children for each in family(child))]
+    return []
+
+
 def megabytes(pid):
+    """Nothing if a helper starts or ends meanwhile: the pages that it shares would count twice."""
     with suppress(OSError, IndexError):
-        own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]) / 1024
-        return own + sum(map(megabytes, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+        pids = family(pid)
+        kilobytes = sum(int(Path(f"/proc/{n}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]) for n in pids)
+        return kilobytes / 1024 if family(pid) == pids else 0
     return 0
 
 

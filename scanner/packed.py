@@ -1,7 +1,7 @@
 """A graph as bytes, in parts, so that a reader unpacks only those that it uses, and a scan packs each only once."""
 
 import marshal
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import chain, groupby
 from operator import attrgetter
@@ -43,8 +43,14 @@ def _small_parts(graph: Graph) -> Parts:
     return {name: _pack(part(graph)) for name, part in _SMALL_PARTS.items()}
 
 
-def _node_runs(graph: Graph) -> list[Run[Node]]:
-    return _runs(list(nodes) for _, nodes in groupby(graph.nodes.values(), attrgetter("path")))
+def _node_runs(graph: Graph, earlier: list[Run[Node]]) -> list[Run[Node]]:
+    by_first = {run.items[0].id: run for run in earlier if run.items}
+
+    def run_of(nodes: list[Node]) -> Run[Node]:
+        known = by_first.get(nodes[0].id)
+        return known if known and known.items == nodes else Run(nodes, _pack(nodes))
+
+    return [run_of(list(nodes)) for _, nodes in groupby(graph.nodes.values(), attrgetter("path"))]
 
 
 def _edge_runs(graph: Graph, earlier: list[Run[Edge]]) -> list[Run[Edge]]:
@@ -61,11 +67,7 @@ def _edge_runs(graph: Graph, earlier: list[Run[Edge]]) -> list[Run[Edge]]:
             rest.append([])
         rest[-1] += edges
         last = path
-    return kept + _runs(rest)
-
-
-def _runs(lists: Iterable[list[T]]) -> list[Run[T]]:
-    return [Run(items, _pack(items)) for items in lists]
+    return kept + [Run(edges, _pack(edges)) for edges in rest]
 
 
 def _pack(part: object) -> bytes:
@@ -94,10 +96,11 @@ class PackedGraph:
     def of(graph: Graph, earlier: "PackedGraph | None" = None) -> "PackedGraph":
         """Packed as `graph` is now, a file's nodes or edges in a part. It shares their objects, so unpacks nothing.
 
-        `graph` may be `earlier.whole()` after some changes. An edge or a routine must then have been replaced, never
-        changed in place, and no node moved to another file.
+        `graph` may be `earlier.whole()` after some changes. A node, an edge or a routine of that must then have been
+        replaced, never changed in place, and no node moved to another file.
         """
-        nodes, edges = _node_runs(graph), _edge_runs(graph, earlier.edge_runs if earlier else [])
+        nodes = _node_runs(graph, earlier.node_runs if earlier else [])
+        edges = _edge_runs(graph, earlier.edge_runs if earlier else [])
         routines = earlier.parts["routines"] if earlier and earlier.routines == graph.routines else None
         parts = {f"nodes {at}": run.packed for at, run in enumerate(nodes)}
         parts |= {f"edges {at}": run.packed for at, run in enumerate(edges)}

@@ -1,7 +1,7 @@
 """What follows the scanner in a rescan: join what the source does not say, write the vault, and cache the result.
 
 *Shared* facts are the same in every clone, and go into index.json and the notes. *Local* facts are added after the
-vault is written, so that only readers see them. A step may change a node in place. To change an edge, it replaces it.
+vault is written, so that only readers see them. To change one of the scanner's nodes or edges, a step replaces it.
 
 What only some rescans need (notes, features, runs, memories) is imported late, or it would slow every edit.
 """

@@ -3,7 +3,6 @@
 Readers get its graph. The vault is written from the first scan, so that it is the same in every clone.
 """
 
-import shutil
 from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -158,6 +157,8 @@ def _add_libraries(local: Local, project: Project, tree: SourceTree, crates: dic
 
 
 def _scan(project: Project, tree: DiskTree, local: Local) -> Parts:
+    import shutil
+
     from ...scanner.scan import scan
     from .last_good import account_for_absent, is_broken, keep_last_good
 

@@ -1,6 +1,5 @@
 """Starts the scanner, so that this process can import what is needed afterwards while another core analyses."""
 
-import shutil
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
 from pathlib import Path
@@ -91,6 +90,8 @@ def scanner_folder(project: Project) -> Path:
     """That of the scanner's own cache, begun afresh whenever its code changes."""
     folder = project.cache / f"scanner-{code_stamp('scanner')}"
     if not folder.exists():
+        import shutil
+
         for old in project.cache.glob("scanner-*"):
             shutil.rmtree(old, ignore_errors=True)
     return folder

@@ -1,4 +1,4 @@
-"""After any edits, a scan writes the vault that it would have written with no cache."""
+"""After any edits, a scan writes the vault, graph and history that it would have written with no cache."""
 
 import random
 import re
@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from soroban_memory.app.pipeline.rescan import last
+from soroban_memory.store.history.ledger import Ledger
 from soroban_memory.store.project import Project
 from support.vaults import dead_links
 
@@ -37,6 +39,9 @@ def test_an_incremental_scan_leaves_nothing_for_a_fresh_one_to_write(cli, tmp_pa
         if cli("scan", "--offline", "--json", cwd=project.root).json["problems"]:
             path.write_text(found.string)  # last good facts rest on the past, which a fresh scan does not have
             cli("scan", "--offline", cwd=project.root)
+        incremental, marks = last(project).graph, Ledger.load(project)
         shutil.rmtree(project.cache)
+        marks.save(project, "marks")  # without the digests that let a scan pass over a file
         assert cli("scan", "--offline", "--json", cwd=project.root).json["filesWritten"] == 0, (pattern, path)
+        assert (last(project).graph, Ledger.load(project)) == (incremental, marks)
         assert dead_links(project) == []
