@@ -6,10 +6,10 @@ Beside the standard `@definition.KIND`, `@reference.KIND` and `@name`, the files
 
 import importlib
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from tree_sitter import Language as Grammar
@@ -42,13 +42,13 @@ class _Tag:
     rank: int = 0  # of two patterns that tag one name, the later wins: ours refine the wheel's
     owner: str = ""
     public: bool = True
-    calls: dict[Call, None] = field(default_factory=dict[Call, None])
+    calls: tuple[Call, ...] = ()
 
 
 @dataclass(slots=True)
 class _Tags:
     definitions: dict[tuple[int, bool], _Tag] = field(default_factory=dict[tuple[int, bool], _Tag])
-    calls: list[tuple[int, str, bool]] = field(default_factory=list[tuple[int, str, bool]])
+    calls: list[tuple[int, int]] = field(default_factory=list[tuple[int, int]])  # the bytes of each called name
     imports: list[tuple[int, str]] = field(default_factory=list[tuple[int, str]])
     implementations: list[Implementation] = field(default_factory=list[Implementation])
     tests: set[int] = field(default_factory=set[int])  # where the items marked as tests start
@@ -73,13 +73,16 @@ def redacted_outline(path: str, text: str, language: Language) -> Outline:
 def _outline(text: str, language: Language) -> tuple[Outline, str]:
     """With the lines that it quotes from."""
     source = text.encode(errors="replace")
-    grammar, query = _load_grammar(language)
+    grammar, query, calling = _load_grammar(language)
     root = Parser(grammar).parse(source).root_node
     cursor = QueryCursor(query)
     cursor.set_max_start_depth(1 if language.name == "JSON" else MAX_DEPTH)
     tags = _Tags()
     for rank, captures in cursor.matches(root):
-        _collect(tags, rank, captures, source)
+        if rank in calling:
+            tags.calls.append(captures["name"][0].byte_range)
+        else:
+            _collect(tags, rank, captures, source)
     symbols, loose_calls = _nest(tags, language, source)
     found = Outline(
         language.name,
@@ -109,16 +112,10 @@ def count_lines(text: str) -> int:
 
 
 def _collect(tags: _Tags, rank: int, captures: dict[str, list[Node]], source: bytes) -> None:
-    name = captures["name"][0] if "name" in captures else None
+    name = captures.pop("name")[0] if "name" in captures else None
     for capture, nodes in captures.items():
-        if capture == "name":
-            continue
         node = nodes[0]
-        if name is not None and capture in _CALL_CAPTURES:
-            start, end = name.byte_range
-            called = source[start:end].decode(errors="replace").rpartition(".")[2]
-            tags.calls.append((start, called, source.endswith(_MEMBER_ACCESS, 0, start)))
-        elif capture == "import":
+        if capture == "import":
             tags.imports.append((node.start_byte, syntax.import_name(syntax.text(node, source))))
             tags.quoted.append(node.byte_range)
         elif capture == "test":
@@ -165,13 +162,27 @@ def _nest(tags: _Tags, language: Language, source: bytes) -> tuple[tuple[Symbol,
             kept.append((tag, tuple(around)))
         tags.quoted.append(tag.name_span)
         around.append(tag)
-    callers = [tag for tag, _ in kept if tag.kind in CALLABLE]
-    starts = [tag.start for tag in callers]
-    loose: dict[Call, None] = {}
-    for position, name, on_member in sorted(tags.calls):
-        at = bisect_right(starts, position) - 1
-        (callers[at].calls if at >= 0 and position < callers[at].end else loose)[Call(name, on_member)] = None
-    return tuple(_symbol(tag, outer, tags, language, source) for tag, outer in kept), tuple(loose)
+    loose = _share_out(sorted(tags.calls), [tag for tag, _ in kept if tag.kind in CALLABLE], source)
+    return tuple(_symbol(tag, outer, tags, language, source) for tag, outer in kept), loose
+
+
+def _share_out(spans: list[tuple[int, int]], callers: list[_Tag], source: bytes) -> tuple[Call, ...]:
+    """Gives each caller its calls, and returns those outside any."""
+    calls = [_call(source[start:end], source.endswith(_MEMBER_ACCESS, 0, start)) for start, end in spans]
+    starts = [start for start, _ in spans]
+    loose: list[Call] = []
+    done = 0
+    for tag in callers if calls else ():
+        first = bisect_left(starts, tag.start, done)
+        loose += calls[done:first]
+        done = bisect_left(starts, tag.end, first)
+        tag.calls = tuple(dict.fromkeys(calls[first:done]))
+    return tuple(dict.fromkeys(loose + calls[done:]))
+
+
+@lru_cache(maxsize=1024)
+def _call(written: bytes, on_member: bool) -> Call:
+    return Call(written.decode(errors="replace").rpartition(".")[2], on_member)
 
 
 def _symbol(tag: _Tag, around: tuple[_Tag, ...], tags: _Tags, language: Language, source: bytes) -> Symbol:
@@ -187,12 +198,13 @@ def _symbol(tag: _Tag, around: tuple[_Tag, ...], tags: _Tags, language: Language
     owner = ".".join(filter(None, [*[each.name for each in around], tag.owner]))
     row, column = node.end_point
     return Symbol(
-        tag.name, kind, owner, node.start_point.row + 1, row + (column > 0), head, tag.public, test, tuple(tag.calls)
+        tag.name, kind, owner, node.start_point.row + 1, row + (column > 0), head, tag.public, test, tag.calls
     )
 
 
 @cache
-def _load_grammar(language: Language) -> tuple[Grammar, Query]:
+def _load_grammar(language: Language) -> tuple[Grammar, Query, set[int]]:
+    """With the numbers of the patterns that find calls."""
     packages = [importlib.import_module(f"tree_sitter_{name}") for name in language.grammars]
     entry: Callable[[], object] = getattr(packages[-1], language.entry)
     grammar = Grammar(entry())
@@ -202,12 +214,14 @@ def _load_grammar(language: Language) -> tuple[Grammar, Query]:
         files.append(_QUERIES / "jsx.scm")
     source = _DOC_COMMENTS.sub("", "\n".join(file.read_text("utf-8") for file in files if file.is_file()))
     query = Query(grammar, source)
-    encoded = source.encode()
+    encoded, calling = source.encode(), set[int]()
     for index in range(query.pattern_count):
         pattern = encoded[query.start_byte_for_pattern(index) : query.end_byte_for_pattern(index)].decode()
         if not _is_used(pattern, language):
             query.disable_pattern(index)
-    return grammar, query
+        elif any(f"@{capture}" in pattern for capture in _CALL_CAPTURES):
+            calling.add(index)
+    return grammar, query, calling
 
 
 def _is_used(pattern: str, language: Language) -> bool:

@@ -12,6 +12,7 @@ from .definition import Calls, Definition
 
 _FOLDER_MODULES = ("index", "__init__")
 _CALLED = (*CALLABLE, "class", "constant")
+_SEPARATOR = re.compile(r"[./\\]")
 _Named = dict[str, list[Definition]]
 
 
@@ -37,7 +38,7 @@ def match_calls(files: Mapping[str, list[Definition]], outlines: Mapping[str, Ou
     calls: Calls = {}
     for path, definitions in files.items():
         bare_methods = LANGUAGES[outlines[path].language].bare_methods
-        imported = {word for name in outlines[path].imports for word in re.split(r"[./\\]", name)}
+        imported = {word for name in outlines[path].imports for word in _SEPARATOR.split(name)}
         own, beside = in_file[path], in_folder[posixpath.dirname(path)]
         matched: defaultdict[str, dict[Call, list[Definition]]] = defaultdict(dict)  # by the caller's owner
         for caller in definitions:

@@ -4,6 +4,7 @@ import posixpath
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from ....base.collector import collector_paused
 from ....scanner.model import Json, without_none
 from ....scanner.outline.languages import LANGUAGES
 from ....store.errors import NotFound
@@ -35,7 +36,8 @@ class Chart:
         if self.folders:
             rows = [_folder_row(self.code, folder, paths) for folder, paths in self.folders.items()]
             parts.append("\n".join(["## Folders, each with a chart of its own", *rows]))
-        return "\n\n".join([*parts, *(_section(self.code, path) for path in self.files)])
+        with collector_paused():
+            return "\n\n".join([*parts, *(_section(self.code, path) for path in self.files)])
 
     def to_json(self) -> Json:
         folders = [
@@ -94,7 +96,8 @@ def _section(code: CodeMap, path: str) -> str:
     if LANGUAGES[outline.language].is_data:
         return "\n".join([*rows, few((each.label for each in definitions), 20)]).rstrip()
     listed = [each for each in definitions if not each.symbol.test]
-    return "\n".join([*rows, *signature_rows(listed, lambda each: called_by(each, code.callers(each)))])
+    callers = code.links(outline.language).callers if listed else {}
+    return "\n".join([*rows, *signature_rows(listed, lambda each: called_by(each, callers.get(each, [])))])
 
 
 def _languages(code: CodeMap, paths: list[str]) -> str:

@@ -1,6 +1,7 @@
 """One look at a project's code. Calls are worked out for a family of languages only when it is asked about."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from ....base.collector import collector_paused
 from ....base.data import grouped
@@ -17,6 +18,11 @@ from .calls import match_calls, place_functions, resolved_calls
 from .definition import TOP_LEVEL, Calls, Definition
 
 
+class Links(NamedTuple):
+    callees: Calls
+    callers: Calls
+
+
 class CodeMap:
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -25,7 +31,7 @@ class CodeMap:
         self._version = code_stamp("scanner")
         self.outlines = outlines(self.tree, self.cache, self._version)
         self._families: dict[str, dict[str, list[Definition]]] = {}
-        self._calls: dict[str, tuple[Calls, Calls]] = {}
+        self._calls: dict[str, Links] = {}
 
     def files_under(self, place: str) -> list[str]:
         """The outlined files that are `place` or lie in it; "" is the whole project."""
@@ -40,10 +46,23 @@ class CodeMap:
         return sorted(found, key=lambda each: each.symbol.line)
 
     def callees(self, definition: Definition) -> list[Definition]:
-        return self._linked(definition)[0].get(definition, [])
+        return self.links(definition.language).callees.get(definition, [])
 
     def callers(self, definition: Definition) -> list[Definition]:
-        return self._linked(definition)[1].get(definition, [])
+        return self.links(definition.language).callers.get(definition, [])
+
+    def links(self, language: str) -> Links:
+        """All the calls in its family."""
+        family = LANGUAGES[language].family
+        if family not in self._calls:
+            with collector_paused():
+                if family == "rust":
+                    callees = resolved_calls(self._rust_calls, self.rust_functions)
+                else:
+                    callees = match_calls(self._family(family), self.outlines)
+                callers = grouped((target, caller) for caller, targets in callees.items() for target in targets)
+            self._calls[family] = Links(callees, callers)
+        return self._calls[family]
 
     @cached_property
     def rust_functions(self) -> dict[RustFunction, Definition]:
@@ -65,15 +84,3 @@ class CodeMap:
         outline = self.outlines[path]
         script = Symbol(TOP_LEVEL, "script", "", 1, outline.lines, TOP_LEVEL, False, False, outline.calls)
         return [Definition(path, outline.language, symbol) for symbol in (*outline.symbols, script)]
-
-    def _linked(self, definition: Definition) -> tuple[Calls, Calls]:
-        family = LANGUAGES[definition.language].family
-        if family not in self._calls:
-            with collector_paused():
-                if family == "rust":
-                    callees = resolved_calls(self._rust_calls, self.rust_functions)
-                else:
-                    callees = match_calls(self._family(family), self.outlines)
-                callers = grouped((target, caller) for caller, targets in callees.items() for target in targets)
-            self._calls[family] = callees, callers
-        return self._calls[family]

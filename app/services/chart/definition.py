@@ -1,8 +1,9 @@
 """A symbol in its file, as a node of the call graph and as a row in a table of signatures."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from ....scanner.model import Json
 from ....scanner.outline.model import Symbol
@@ -12,8 +13,7 @@ BY_NAME = "matched by name, so some may be missing or wrong"
 RESOLVED = "resolved as the compiler would; tests and calls between contracts are left out"
 
 
-@dataclass(slots=True, eq=False)
-class Definition:
+class Definition(Struct, eq=False, gc=False):
     path: str
     language: str
     symbol: Symbol
