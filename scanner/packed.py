@@ -140,16 +140,15 @@ class PackedGraph:
 
     @cached_property
     def invariants(self) -> list[Invariant]:
-        """The cache of an earlier release, which the TUI opens on, lacks this part."""
-        return _unpack(self.parts["invariants"], list[Invariant]) if "invariants" in self.parts else []
+        return _unpack(self.parts["invariants"], list[Invariant])
 
     @cached_property
     def constants(self) -> list[NamedConstant]:
-        return _unpack(self.parts["constants"], list[NamedConstant]) if "constants" in self.parts else []
+        return _unpack(self.parts["constants"], list[NamedConstant])
 
     @cached_property
     def behind(self) -> dict[str, list[str]]:
-        return _unpack(self.parts["behind"], dict[str, list[str]]) if "behind" in self.parts else {}
+        return _unpack(self.parts["behind"], dict[str, list[str]])
 
     def whole(self) -> Graph:
         resolved, unresolved = _unpack(self.parts["calls"], tuple[int, int])

@@ -8,12 +8,12 @@ import os
 
 from ...store import cached
 from ...store.project import Project
-from .stamps import CachedGraph
+from .stamps import CachedGraph, code_stamp
 
 Parts = dict[str, bytes]  # of a PackedGraph
 
 _SCANNED, _CURRENT, _BASE = "scanned", "graph", "graph-base"
-_WHOLE = "current"  # release 0.3 kept the current graph in one file
+_FORMER = "current"  # as large as the graph, and left by an earlier release
 _ID = "id"  # a part that tells one scanned graph from another
 
 
@@ -30,13 +30,14 @@ def load_scanned(project: Project, key: tuple[str, str] | None = None) -> Parts 
 def save_current(project: Project, graph: CachedGraph, scanned: Parts) -> None:
     base = scanned if cached.link(project, _SCANNED, _BASE) else {}
     own = {name: None if part == base.get(name) else part for name, part in graph["parts"].items()}
-    cached.save(project, _CURRENT, graph | {"parts": (base.get(_ID), own)})
-    cached.remove(project, _WHOLE)
+    cached.save(project, _CURRENT, (code_stamp("scanner"), graph | {"parts": (base.get(_ID), own)}))
+    cached.remove(project, _FORMER)
 
 
 def load_current(project: Project) -> CachedGraph | None:
-    """Its parts can be used only after `with_parts`."""
-    return cached.load(project, _CURRENT)
+    """Its parts can be used only after `with_parts`. None also if another release packed them, in its own layout."""
+    scanner, graph = cached.load(project, _CURRENT) or (None, None)
+    return graph if scanner == code_stamp("scanner") else None
 
 
 def with_parts(project: Project, graph: CachedGraph) -> CachedGraph | None:
@@ -48,11 +49,6 @@ def with_parts(project: Project, graph: CachedGraph) -> CachedGraph | None:
     return {**graph, "parts": {name: part or base[name] for name, part in own.items()}}
 
 
-def load_last(project: Project) -> CachedGraph | None:
-    """With its parts, whichever release built it."""
-    return with_parts(project, graph) if (graph := load_current(project)) else cached.load(project, _WHOLE)
-
-
 def forget_graphs(project: Project) -> None:
-    for name in (_CURRENT, _WHOLE, _BASE, _SCANNED):
+    for name in (_CURRENT, _BASE, _SCANNED):
         cached.remove(project, name)

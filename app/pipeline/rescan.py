@@ -20,7 +20,7 @@ from ...store.project import Project
 from ...store.vault import layout
 from ...store.vault.listing import list_notes
 from ...store.version import check_usable
-from .kept_graphs import load_current, load_last, with_parts
+from .kept_graphs import load_current, with_parts
 from .stamps import CachedGraph, Progress, Watched, WrittenVault, graph_key, unchanged
 from .turns import building
 
@@ -150,7 +150,8 @@ def searchable(project: Project, memories: "Memories") -> "Snapshot":
 
 def last(project: Project) -> "Snapshot | None":
     """The graph as last built, for a caller that has no time to scan."""
-    if not (graph := load_last(project)):
+    kept = load_current(project)
+    if not (graph := kept and with_parts(project, kept)):
         return None
     fresh = graph["key"] == graph_key(project, DiskTree(project.root)) and unchanged(graph["watched"])
     return _snapshot(project, graph, graph["stale"] if fresh else "Sources have changed since the last scan.")

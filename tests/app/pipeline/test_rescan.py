@@ -12,7 +12,6 @@ from soroban_memory.app.pipeline import rescan, scanning, stamps
 from soroban_memory.app.pipeline.rescan import current, last
 from soroban_memory.app.pipeline.scanning import shared_graph
 from soroban_memory.scanner.model import DeployedAsEdge, DocumentsEdge
-from soroban_memory.scanner.packed import pack
 from soroban_memory.scanner.workspace.tree import MAX_FILE_BYTES
 from soroban_memory.store import cached
 from soroban_memory.store.history.changes import since_last_look
@@ -189,12 +188,12 @@ def test_the_graph_is_cached_whole_where_files_cannot_be_linked(bank, monkeypatc
     assert last(bank).graph == graph
 
 
-def test_the_graph_that_the_last_release_cached_is_the_last_one_until_a_scan(bank):
+def test_a_graph_that_another_release_packed_is_not_the_last_one(bank):
     graph = current(bank).graph
-    whole = cached.load(bank, "graph") | {"key": "of that release", "parts": pack(graph)}
-    forget_cache(bank)
-    cached.save(bank, "current", whole)
-    assert last(bank).graph == graph
+    kept = cached.load(bank, "graph")[1] | {"parts": {"nodes": marshal.dumps([])}}
+    cached.save(bank, "graph", ("another scanner", kept))
+    cached.save(bank, "current", kept)  # where the last release put it
+    assert last(bank) is None
     edit(bank, "fn withdraw", "fn take")
     assert current(bank).graph == last(bank).graph != graph
     assert cached.load(bank, "current") is None
