@@ -3,9 +3,11 @@
 Worked out when asked, so they follow edits by hand, merges and pools.
 """
 
+import json
 import zlib
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from .. import cached
@@ -38,6 +40,12 @@ def of(memories: Memories, memory: Memory) -> Neighbours:
     return found._replace(rivals=found.rivals[:_MOST_RIVALS])
 
 
+def newer_rivals(memories: Memories, memory: Memory) -> list[Memory]:
+    """Those of its `rivals` that may replace it. A search asks this of each hit, so it compares no others."""
+    newer = sorted((each for each in candidates(memories, memory) if is_newer(each, memory)), key=written, reverse=True)
+    return [each for each in newer if _standing(memory, each) == "rivals"][:_MOST_RIVALS]
+
+
 def of_many(memories: Memories, wanted: Sequence[Memory]) -> dict[str, Neighbours]:
     """By id. Most have none, and that is kept in the cache until a memory with one of their keys changes."""
     if len(wanted) < _MANY:
@@ -62,7 +70,7 @@ def _sharing_a_key(memories: Memories, ids: list[str]) -> set[str]:
     changed = memories.with_ids(ids)
     keys: set[int | str] = {key for same, text, title in map(word_keys, changed) for key in (same, *text, *title)}
     keys.update(f">{id}" for id in ids)
-    lists = memories.ask(lambda database: [_holders(database, key) for key in keys])
+    lists = memories.ask(lambda database: _holders(database, keys))
     rare = (each for each in lists if len(each) < _MOST_HOLDERS)
     return {*ids, *(each.supersedes for each in changed)}.union(*rare)
 
@@ -127,11 +135,12 @@ def candidates(memories: Memories, memory: Memory) -> list[Memory]:
 
     def ids(database: Database) -> set[str]:
         same, *near = word_keys(memory)
-        found = {memory.supersedes, *_holders(database, same), *_holders(database, f">{memory.id}")}
+        found = {memory.supersedes, *chain(*_holders(database, [same, f">{memory.id}"]))}
         for keys in near:
-            lists = [_holders(database, key) for key in keys]
+            lists = _holders(database, keys)
             rare = [each for each in lists if len(each) < _MOST_HOLDERS]
-            shared = Counter(holder for each in rare for holder in each if holder != memory.id)
+            shared = Counter(chain.from_iterable(rare))
+            del shared[memory.id]
             least = max(2, len(keys) // 3) - (len(lists) - len(rare)) // 2
             found.update(holder for holder, count in shared.most_common(_CANDIDATES) if count >= least)
         return found - {"", memory.id}
@@ -171,5 +180,8 @@ def _are_reconciled(one: Memory, other: Memory) -> bool:
     return bool(said) and pair_digest(one, other) in said
 
 
-def _holders(database: Database, key: int | str) -> list[str]:
-    return database.column("SELECT id FROM keys WHERE key = ? LIMIT ?", key, _MOST_HOLDERS)
+def _holders(database: Database, keys: Iterable[int | str]) -> list[list[str]]:
+    """The ids that have each key, up to `_MOST_HOLDERS`. One query and one row a key: a search asks for hundreds."""
+    ids = "SELECT group_concat(id, ' ') FROM (SELECT id FROM keys WHERE key = wanted.value LIMIT ?2)"
+    found = database.column(f"SELECT ({ids}) FROM json_each(?1) AS wanted", json.dumps([*keys]), _MOST_HOLDERS)
+    return [each.split() if each else [] for each in found]

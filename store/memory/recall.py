@@ -136,8 +136,8 @@ def slots(
             if memory.recalled and is_wanted(memory):  # what has faded comes last in a search that someone asked for
                 hits[memory.id] = Hit(memory, match.score * freshness(memory))
     for hit in _arranged(hits, query)[:limit]:
-        for rival in neighbours.of(memories, hit.memory).rivals:
-            if rival.id not in hits and neighbours.is_newer(rival, hit.memory) and is_wanted(rival):
+        for rival in neighbours.newer_rivals(memories, hit.memory):
+            if rival.id not in hits and is_wanted(rival):
                 hits[rival.id] = Hit(rival, 0)
     return _arranged(hits, query)[:limit]
 

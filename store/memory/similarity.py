@@ -77,6 +77,11 @@ def sketch(entry: MemoryFields, most: int) -> tuple[int, list[str], list[str]]:
     return _checksum(text), _roots(text, most), _roots(title, most)
 
 
+@lru_cache(maxsize=4096)
+def _root_set(text: str) -> set[str]:
+    return {word[:_ROOT] for word in claim(text).stems if word != NOT and not word[-1].isdigit()}
+
+
 def _checksum(sorted_stems: list[str]) -> int:
     return zlib.crc32(" ".join(sorted_stems).encode(errors="replace"))
 
@@ -98,11 +103,11 @@ def jaccard(one: set[str], other: set[str]) -> float:
 @lru_cache(maxsize=10_000)
 def compare(one: str, other: str) -> Relation | None:
     a, b = claim(one), claim(other)
+    mine, theirs = _root_set(one), _root_set(other)
+    if (len(mine & theirs) < 2 or jaccard(mine, theirs) < NEAR) and (mine != theirs or a.content != b.content):
+        return None
     if a.words == b.words and a.surface == b.surface:
         return Relation.SAME
-    mine, theirs = set(roots(one)), set(roots(other))
-    if a.content != b.content and (len(mine & theirs) < 2 or jaccard(mine, theirs) < NEAR):
-        return None
     if _contradict(a, b):
         return Relation.DIFFERS
     if a.content == b.content:
@@ -224,7 +229,7 @@ def _follow(words: list[str], within: list[str]) -> bool:
 
 def _is_retitled(one: MemoryFields, other: MemoryFields) -> bool:
     """Whether the bodies carry the claim, and the titles have nothing to do with each other."""
-    mine, theirs = set(roots(one.title)), set(roots(other.title))
+    mine, theirs = _root_set(one.title), _root_set(other.title)
     is_long = len(roots(_body(one))) >= _SHORTEST_BODY and max(len(mine), len(theirs)) >= _SHORTEST_TITLE
     return is_long and not mine & theirs
 

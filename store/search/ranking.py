@@ -46,15 +46,15 @@ def rank(index: FullText, query: str) -> Iterator[Match]:
             totals[number] = totals.get(number, 0) + score
             matched[number] = matched.get(number, 0) | 1 << bit
     weights = {term: index.rarity(others[0] if others else term) for term, others in related.items()}
-    scored = sorted((-total * matched[number].bit_count() / len(used), number) for number, total in totals.items())
-    for score, number in scored:
+    scores = {number: totals[number] * matched[number].bit_count() / len(used) for number in sorted(totals)}
+    for number in sorted(scores, key=scores.__getitem__, reverse=True):
         document_id, title, kind = index.hit(number)
         shared = [term for bit, term in enumerate(used) if matched[number] >> bit & 1]
         named = {other for term in shared for other in related[term]}.intersection(title)
         share = sum(weights[term] for term in shared) / sum(weights.values())
         # One word in common is chance, unless it is all that was asked.
         relevant = len(shared) >= min(2, len(asked)) and (share >= _FLOOR or _names_title(index, named, set(title)))
-        yield Match(document_id, -score, share, relevant, kind)
+        yield Match(document_id, scores[number], share, relevant, kind)
 
 
 def _names_title(index: FullText, named: set[str], title: set[str]) -> bool:
