@@ -110,14 +110,16 @@ def _follow(
     analyser: "Analyser", tree: SourceTree, crates: dict[str, Crate], crate: Crate, setup: str, with_symbols: bool
 ) -> _Part:
     """What Cargo features add is followed too, in the first build that has it."""
+    from ..flow.interpreter.shallow import ShallowMachine
     from ..flow.steps import summaries_under
     from ..rust.builds import find_builds
+    from ..soroban.sdk.host import SorobanHost
     from .symbols import SymbolReader, key_of, keys_in
 
     reader, files, calls = SymbolReader(tree), dict[str, str | None](), CallGraph()
     seen: set[str] = set()
     for build in find_builds(crate, crates, analyser.program).compiled if crate.folder in crates else [DEFAULT]:
-        loaded, machine = analyser.program.load(crate, build), analyser.machine(crate, build)
+        machine = ShallowMachine(loaded := analyser.program.load(crate, build), SorobanHost())
         new = [each for each in loaded.functions() if key_of(each) not in seen or "cfg" in each.source]
         summaries = summaries_under(*(machine.run_entry(each, _own_type(each))[0] for each in new))
         seen |= keys_in(loaded)

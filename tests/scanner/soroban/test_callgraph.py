@@ -1,3 +1,5 @@
+import pytest
+
 from soroban_memory.scanner.analysis.callgraph import call_graph, symbol_index
 from soroban_memory.scanner.cache import Cache
 from soroban_memory.scanner.workspace.cargo import read_crates
@@ -47,6 +49,34 @@ def test_methods_go_by_the_receivers_type_and_recursion_ends():
         impl Till { fn len(&self, n: u32) -> u32 { n } }
         pub fn size(pool: &Pool, list: Vec<u32>) -> u32 { pool.len(list.len()) }
     """) == {("size:4", "len:2"), ("len:2", "len:2")}
+
+
+def test_a_callee_that_is_not_entered_still_gives_its_type_and_changes_what_it_borrows():
+    assert calls("""
+        //- a/src/lib.rs
+        pub struct Pool;
+        impl Pool { fn load() -> Self { Pool } fn pay(&self) {} }
+        fn bump(count: &mut u32) { *count += 1 }
+        pub fn run() { let mut count = 0; bump(&mut count); if count > 0 { Pool::load().pay() } }
+    """) == {("run:4", "bump:3"), ("run:4", "load:2"), ("run:4", "pay:2")}
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "fn help<T: Fee>(fee: T) { fee.take() }\npub fn run() { help(Flat) }",
+        "fn help(fee: impl Fee) { fee.take() }\npub fn run() { help(Flat) }",
+        "fn help(fee: &dyn Fee) { fee.take() }\npub fn run() { help(&Flat) }",
+        "struct Held(Box<dyn Fee>); fn help(held: Held) { held.0.take() }\npub fn run() { help(Held(Box::new(Flat))) }",
+        "fn help() { chosen().take() }\nfn chosen() -> impl Fee { Flat }",
+        "pub fn run() { fn help() { Flat.take() } help() }",
+    ],
+)
+def test_a_callee_is_entered_where_only_a_caller_shows_what_it_calls(helper):
+    head = (
+        "//- a/src/lib.rs\npub trait Fee { fn take(&self); } pub struct Flat;\nimpl Fee for Flat { fn take(&self) {} }"
+    )
+    assert ("help:3", "take:2") in calls(f"{head}\n{helper}")
 
 
 def test_programs_beside_a_library_are_followed_into_it():
