@@ -19,7 +19,7 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 MOST_WORKERS = 8
-_MOST_NEW_OBJECTS = 1_500_000  # about 150 MB
+_MOST_NEW_OBJECTS = 1_000_000  # about 100 MB
 _NUMBER = 8  # bytes, of a job's number or a result's length
 _QUEUED = 64  # jobs; any pipe has room for their numbers
 _SHORT_WAIT = 0.15  # seconds

@@ -130,7 +130,8 @@ def _build_and_write(
         untracked = untracked_files(tree)
         # Only the notes show these, so a change to them must not make readers build the graph again.
         for_vault = _stamps(project, *_SHARED_MEMORIES)
-        options = Options(progress or Options().progress, code_stamp("store"), map_in_parallel, set(untracked), listing)
+        release = code_stamp("store") + code_stamp("scanner")  # whose model words the index's lines
+        options = Options(progress or Options().progress, release, map_in_parallel, set(untracked), listing)
         if (tracked := without_untracked_prose(graph, tree, untracked)) is not graph:
             by_file = ByFile(PackedGraph.of(tracked, scanned))
         notes = write_vault(project, by_file, _memory_sections(build), options)
