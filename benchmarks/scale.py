@@ -187,19 +187,24 @@ def generate(root, contracts):
 
 
 def family(pid):
+    """It and all below it, less those that have ended and hold no memory."""
     with suppress(OSError):
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-        return [pid, *(each for child in children for each in family(child))]
+        if Path(f"/proc/{pid}/statm").read_text().split()[0] != "0":
+            children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+            return [pid, *(each for child in children for each in family(child))]
     return []
+
+
+def own_megabytes(pid):
+    with suppress(OSError, IndexError):
+        return int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]) / 1024
+    return 0
 
 
 def megabytes(pid):
     """Nothing if a helper starts or ends meanwhile: the pages that it shares would count twice."""
-    with suppress(OSError, IndexError):
-        pids = family(pid)
-        kilobytes = sum(int(Path(f"/proc/{n}/smaps_rollup").read_text().split("\nPss:")[1].split()[0]) for n in pids)
-        return kilobytes / 1024 if family(pid) == pids else 0
-    return 0
+    total = sum(map(own_megabytes, pids := family(pid)))
+    return total if family(pid) == pids else 0
 
 
 def run(root, *words, watch_memory):

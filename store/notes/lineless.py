@@ -3,7 +3,7 @@
 Findings stay as they are: only notes show them, and by file alone.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TypeVar, cast
 
 from msgspec import structs
@@ -29,15 +29,17 @@ from ...scanner.model import (
 )
 from ..snapshot import E, N, Snapshot
 
+_MOST_COPIES = 15_000
+_Item = TypeVar("_Item")
 _Placed = TypeVar("_Placed", AuthCheck, UnknownCall, TokenFlow, BuildDifference, TestCase)
 
 
 class Lineless(Snapshot):
-    """A view of `whole`. Each node and edge is copied when asked for: an edit needs few, and all would fill memory."""
+    """A view of `whole`. Nodes and edges are copied when asked for: an edit needs few, and all would fill memory."""
 
     def __init__(self, whole: Snapshot, wikilinks: dict[str, str]) -> None:
         super().__init__(whole.project, whole.graph, whole.version)
-        self._whole, self._nodes = whole, _Nodes(whole.nodes)
+        self._whole, self._nodes, self.edge = whole, _Nodes(whole.nodes), _remembering(_edge)
         self.wikilinks = wikilinks
 
     @property
@@ -46,30 +48,44 @@ class Lineless(Snapshot):
 
     @property
     def edges(self) -> list[Edge]:
-        return list(map(lineless_edge, self._whole.edges))
+        return list(map(self.edge, self._whole.edges))
 
     def of_kind(self, *kinds: type[N]) -> list[N]:
         return [cast(N, self._nodes[node.id]) for node in self._whole.of_kind(*kinds)]
 
     def outgoing(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
-        return list(map(lineless_edge, self._whole.outgoing(node_id, kind, *more)))
+        return cast(list[E], list(map(self.edge, self._whole.outgoing(node_id, kind, *more))))
 
     def incoming(self, node_id: str, kind: type[E] = Edge, *more: type[E]) -> list[E]:
-        return list(map(lineless_edge, self._whole.incoming(node_id, kind, *more)))
+        return cast(list[E], list(map(self.edge, self._whole.incoming(node_id, kind, *more))))
 
 
 class _Nodes(Mapping[str, Node]):
     def __init__(self, whole: dict[str, Node]) -> None:
-        self._whole = whole
+        self._whole, self._copy = whole, _remembering(_node)
 
     def __getitem__(self, node_id: str) -> Node:
-        return _node(self._whole[node_id])
+        return self._copy(self._whole[node_id])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._whole)
 
     def __len__(self) -> int:
         return len(self._whole)
+
+
+def _remembering(copy: Callable[[_Item], _Item]) -> Callable[[_Item], _Item]:
+    """By identity, which holds while the whole graph lives."""
+    copies: dict[int, _Item] = {}
+
+    def remembered(item: _Item) -> _Item:
+        if (known := copies.get(id(item))) is None:
+            if len(copies) >= _MOST_COPIES:
+                copies.clear()
+            known = copies[id(item)] = copy(item)
+        return known
+
+    return remembered
 
 
 def _node(node: Node) -> Node:
@@ -87,7 +103,7 @@ def _node(node: Node) -> Node:
     return node
 
 
-def lineless_edge(edge: E) -> E:
+def _edge(edge: Edge) -> Edge:
     edge = structs.replace(edge, provenance=_trail(edge.provenance))
     if isinstance(edge, CallsEdge):
         edge.sites, edge.flows = None, edge.flows and _records(edge.flows)

@@ -17,7 +17,7 @@ from ..queries.wording import short_id
 from ..snapshot import Snapshot
 from ..vault import index
 from ..vault.paths import note_paths
-from .lineless import Lineless, lineless_edge
+from .lineless import Lineless
 from .render import linked_ids
 
 _CACHE = "vault"
@@ -116,7 +116,7 @@ class Memo:
         """Gives the file's edges by their source."""
         self._read.add(path)
         nodes = [self.lineless.nodes[node.id] for node in self._by_file.nodes.of(path)]
-        by_source = grouped((edge.source, lineless_edge(edge)) for edge in self._by_file.edges.of(path))
+        by_source = grouped((edge.source, self.lineless.edge(edge)) for edge in self._by_file.edges.of(path))
         self._lines.add(nodes, by_source)
         return by_source
 

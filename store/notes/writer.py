@@ -21,7 +21,7 @@ Progress = Callable[[str, int, int], None]
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[tuple[Any, Any]]]  # each job with its result
 
 BATCH = 100  # new notes in one job
-ROUND = 40  # jobs, after which the processes end: each comes to hold a copy of all the graph that it has read
+ROUND = 20  # jobs, after which the processes end: each comes to hold a copy of all the graph that it has read
 MOST_NAMED = 5
 
 

@@ -25,6 +25,7 @@ from soroban_memory.scanner.scan import scan
 from soroban_memory.scanner.workspace.disk import DiskTree
 from soroban_memory.store import cached
 from soroban_memory.store.history import ledger, log
+from soroban_memory.store.notes import lineless, writer
 from soroban_memory.store.notes.render import Renderer
 from soroban_memory.store.project import Project
 from support.vaults import contents, payroll, write_vault
@@ -136,3 +137,14 @@ def test_an_index_that_something_else_changed_is_written_whole(project, damage):
     index.write_bytes(index.read_bytes().replace(*damage))
     write_vault(project, payroll(body="b2"))
     assert index.read_bytes() == expected
+
+
+def test_notes_are_the_same_however_few_are_made_or_copied_at_a_time(project, demo, monkeypatch):
+    write_vault(project, demo)
+    expected = contents(project.vault)
+    for folder in (project.vault, project.cache):
+        shutil.rmtree(folder)
+    for module, name in ((writer, "BATCH"), (writer, "ROUND"), (lineless, "_MOST_COPIES")):
+        monkeypatch.setattr(module, name, 3)
+    assert write_vault(project, demo).written == len(demo.nodes) + 1
+    assert contents(project.vault) == expected
