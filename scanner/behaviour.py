@@ -78,6 +78,7 @@ class Behaviours(Mapping[str, Behaviour]):
         listed = [contract for survey in self.surveys.values() for contract in survey.contracts]
         wasm_names = {crates[folder].name.replace("-", "_"): folder for folder in folders}
         self.directory = Directory(listed, crate_labels(crates), wasm_names)
+        self.context = digest_of((listed, manifests))  # as that of a scan's facts
         self.contracts: dict[str, Listed] = {  # by the id of each of their functions
             f"function:{self.directory.label(each.folder, each.name)}.{name}": each
             for each in listed

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from ..analysis.refresh import holds
 from ..behaviour import Behaviours
 from ..cache import Cache
 from ..model import Routine
 from ..model.changes import NEW, OLD, BehaviourChange, Comparison
 from ..parallel import map_in_parallel
-from ..soroban.results import Listed
+from ..soroban.results import Facts, Listed
 from ..stack import with_room
 from ..workspace.tree import SourceTree
 from .edits import Edits, Hunk
@@ -94,9 +95,16 @@ class _Versions:
             if edited is None:
                 continue
             is_all = self._is_built_differently(folders) or any(map(self._declares_differently, edited))
-            if is_all or edited:
+            if is_all or (edited and (reached is not None or not self._ran_none_of_it(folders))):
                 jobs.append([each for each in same if is_all or self._may_differ(each, reached)])
         return jobs
+
+    def _ran_none_of_it(self, folders: tuple[str, str]) -> bool:
+        """The last scan's facts of the crate rest on no file that differs, as is usual after an edit to a library."""
+        facts: Facts | None = self._versions[NEW].sources.cache.get(f"facts {folders[NEW]}")
+        if facts is None or folders[OLD] != folders[NEW]:
+            return False
+        return all(holds(each.sources, facts, each.context) for each in self._versions)
 
     def _may_differ(self, pair: tuple[str, str], reached: set[str] | None) -> bool:
         """Without a graph to say what the edits reach, what the last scan has kept may show that they do not."""
