@@ -55,6 +55,8 @@ def timed(root, file, old, new):
     text, times = path.read_text(), {scan: [], ("impact", "--json"): []}
     assert old in text
     seconds(*scan), seconds("impact")
+    for kept in Path(os.environ["XDG_CACHE_HOME"]).rglob("code-*"):
+        kept.unlink()  # the last look's, or the scan's time would include preparing `resume`
     try:
         for _ in range(ROUNDS):
             for command, taken in times.items():

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from ...flow.sources import caller_controls
 from ...model import Finding, Rule
+from ...soroban.contract import Contract, per_contract
+from ...soroban.keys import Key
 from ..queries.stranger import Stranger
 
 RULE = Rule(
@@ -29,6 +31,12 @@ def check(stranger: Stranger) -> Iterator[Finding]:
     if not guard or not decides or stranger.gates.is_gated(entry, guard.guards):
         return
     key = entry.key(guard)
-    if not any(writer.is_hook for writer, _ in stranger.siblings(guard)):
+    if not (_is_set_by_a_hook(entry.contract, key) and any(each.is_hook for each, _ in stranger.siblings(guard))):
         message = f"`{entry.name}` runs only once, guarded by `{key.short}`, but for whoever calls it first."
         yield RULE.finding(entry.node, message, entry.story(f"`{key.short}` is set", guard))
+
+
+@per_contract
+def _is_set_by_a_hook(contract: Contract, key: Key) -> bool:
+    """Asked first, since going through the siblings of each entry point takes quadratic time."""
+    return any(entry.is_hook for entry, _ in contract.writers[key])

@@ -13,6 +13,7 @@ from ...model import Finding, Rule, finding_id
 from ...model.findings import BrokenCheck
 from ...soroban.authority import Gates
 from ...soroban.contract import Contract, Entry, per_contract
+from ...soroban.keys import Key
 from .faults import Sibling, story
 from .harms import Cause, Harm, deeds, harm_names, names
 from .parties import actors, is_ours, owners
@@ -48,13 +49,18 @@ def _sequels(stranger: Stranger, write: Effect[Write]) -> Iterator[tuple[Entry, 
         yield dependant, f"or wait for someone to: it goes by `{key.short}`"
 
 
+@per_contract
+def _signed_writes(contract: Contract, key: Key) -> list[tuple[Entry, Effect[Write]]]:
+    return [(entry, write) for entry, write in contract.writers[key] if entry.signers]
+
+
 def _siblings(stranger: Stranger, effect: Effect[Step]) -> Iterator[Sibling]:
     """Those that make the same kind of change behind a gate. Failing that, any that shows the contract's gate."""
     contract, step = stranger.contract, effect.step
     signed = _having(contract, Sign)
     is_personal = isinstance(step, Write) and bool(owners(stranger.entry, step.slot))
     if isinstance(step, Write):
-        writers = contract.writers[contract.key(step.slot)]
+        writers = _signed_writes(contract, contract.key(step.slot))
         alike = ((entry, write) for entry, write in writers if write.step.value or not step.value)
     elif isinstance(step, Invoke):
         alike = ((entry, call) for entry in signed for call, movement in entry.movements if is_ours(movement))
